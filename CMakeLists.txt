@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(playout VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Monte Carlo strategy simulator and analyzer for tabletop games")
+
+option(PLAYOUT_TESTS "Build the tests, if cmocka is installed" ON)
+option(PLAYOUT_WERROR "Treat warnings as errors" OFF)
+option(PLAYOUT_CORE_ONLY "Build only the engine, games and agents, as for a cross-compiled test" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Only the code that is compiled per instruction set gains from -O3, and it asks for that itself.
+string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -ffp-contract=off
+                    $<$<BOOL:${PLAYOUT_WERROR}>:-Werror>)
+
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(engine)
+if(NOT PLAYOUT_CORE_ONLY)
+  add_subdirectory(analysis)
+endif()
+if(PLAYOUT_TESTS AND TARGET cmocka)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

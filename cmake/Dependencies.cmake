@@ -1,0 +1,24 @@
+# A target for a library that ships no CMake or pkg-config files.
+function(playout_find_library target header library)
+  find_path(${target}_INCLUDE_DIR ${header} ${ARGN})
+  find_library(${target}_LIBRARY ${library} ${ARGN})
+  if(${target}_INCLUDE_DIR AND ${target}_LIBRARY)
+    add_library(${target} UNKNOWN IMPORTED)
+    set_target_properties(${target} PROPERTIES
+      IMPORTED_LOCATION ${${target}_LIBRARY}
+      INTERFACE_INCLUDE_DIRECTORIES ${${target}_INCLUDE_DIR})
+  endif()
+endfunction()
+
+playout_find_library(csv csv.h csv REQUIRED)
+playout_find_library(cmocka cmocka.h cmocka)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+if(NOT PLAYOUT_CORE_ONLY)
+  find_package(PkgConfig REQUIRED)
+  find_package(GSL REQUIRED)
+  pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
+  pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+  # Where parallel HDF5 is installed too, it takes over the name "hdf5".
+  pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
+endif()

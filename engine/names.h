@@ -1,0 +1,27 @@
+/* Finding a name that a user typed, and suggesting one when that fails. */
+#ifndef ENGINE_NAMES_H
+#define ENGINE_NAMES_H
+
+#include <playout/status.h>
+#include <stdbool.h>
+
+/* Equal but for letter case, in any script. */
+bool po_same_name(const char *a, const char *b);
+
+/* Collects the known names one at a time, to refuse an unknown one helpfully. Start it as
+ * `(po_suggestion){.typed = name}`. */
+typedef struct {
+    const char *typed;
+    int count, distance;
+    char nearest[128];
+    char known[256];
+} po_suggestion;
+
+void po_suggestion_add(po_suggestion *suggestion, const char *name);
+
+/* "unknown agent 'covr' for dragonslayer; did you mean 'cover'?", or the known names where none is
+ * near. `owner` may be NULL. Returns PO_BAD_INPUT. */
+po_status po_refuse_unknown(const po_suggestion *suggestion, const char *kind, const char *owner,
+                            po_error *error);
+
+#endif

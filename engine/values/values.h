@@ -1,0 +1,49 @@
+/* Turns what users write into checked values. */
+#ifndef ENGINE_VALUES_VALUES_H
+#define ENGINE_VALUES_VALUES_H
+
+#include <playout/parameters.h>
+#include <stddef.h>
+
+/* KEY=VALUE. The key is a parameter, or TABLE.ROW.COLUMN. */
+typedef struct {
+    const char *key, *value;
+} po_setting;
+
+/* Where the files that a scenario names come from: the disk, or a result file that holds copies.
+ * `read` gives bytes that live as long as the source, followed by a NUL that `size` leaves out. */
+typedef struct {
+    po_status (*read)(void *context, const char *path, const char **bytes, size_t *size,
+                      po_error *error);
+    void *context;
+} po_file_source;
+
+typedef struct {
+    const char *owner;              /* for messages: "dragonslayer", "agent cover" */
+    const po_parameter *parameters; /* may be NULL; must outlive the values */
+    const po_setting *settings;     /* a later one wins; cells apply after whole tables */
+    int setting_count;
+    const po_values *game;       /* where `of` is looked up; NULL for a game's own values */
+    const po_file_source *files; /* NULL reads the disk */
+} po_values_request;
+
+po_status po_values_create(const po_values_request *request, po_values **values, po_error *error);
+void po_values_free(po_values *values);
+
+const po_parameter *po_values_parameters(const po_values *values);
+/* Whether the value differs from its preset. */
+bool po_values_changed(const po_values *values, const char *name);
+
+/* What a key of a setting refers to: its declaration, and its present value as text. */
+po_status po_values_find(const po_values *values, const char *key, const po_parameter **parameter,
+                         const char **text, po_error *error);
+
+/* A table as clean UTF-8 CSV that reads back to the same values. The caller frees it. */
+po_status po_values_write_table(const po_values *values, const char *table, char **csv,
+                                po_error *error);
+
+/* What a parameter allows, for people: "2 to 3", "fight or match", "1 to 8 numbers from 2 to 100".
+ */
+void po_parameter_describe_range(const po_parameter *parameter, char *text, size_t capacity);
+
+#endif
