@@ -1,0 +1,159 @@
+#include "analysis/sheet.h"
+
+#include <math.h>
+#include <string.h>
+
+static const size_t cell_sizes[] = {
+    [PO_CELL_TEXT] = sizeof(const char *),
+    [PO_CELL_INTEGER] = sizeof(int64_t),
+    [PO_CELL_REAL] = sizeof(double),
+    [PO_CELL_ESTIMATE] = sizeof(po_estimate),
+};
+
+const char *po_keep_text(GStringChunk *texts, const char *text) {
+    if (!text) return NULL;
+    if (g_utf8_validate(text, -1, NULL)) return g_string_chunk_insert_const(texts, text);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(texts, valid);
+}
+
+po_sheet *po_sheet_create(const char *name, const char *title, po_visibility visibility) {
+    po_sheet *sheet = g_new0(po_sheet, 1);
+    sheet->texts = g_string_chunk_new(1024);
+    sheet->name = po_keep_text(sheet->texts, name);
+    sheet->title = po_keep_text(sheet->texts, title ? title : "");
+    sheet->visibility = visibility;
+    return sheet;
+}
+
+void po_sheet_free(po_sheet *sheet) {
+    for (int i = 0; i < sheet->column_count; i++) g_free(sheet->columns[i].cells);
+    g_free(sheet->columns);
+    g_string_chunk_free(sheet->texts);
+    g_free(sheet);
+}
+
+static bool names_a_bound_of(const char *name, const char *estimate) {
+    if (!g_str_has_prefix(name, estimate)) return false;
+    const char *rest = name + strlen(estimate);
+    return strcmp(rest, "_low") == 0 || strcmp(rest, "_high") == 0;
+}
+
+static bool is_taken(const po_sheet *sheet, const char *name, po_cell_type type) {
+    for (int i = 0; i < sheet->column_count; i++) {
+        const po_column *other = &sheet->columns[i];
+        if (strcmp(other->name, name) == 0) return true;
+        if (other->type == PO_CELL_ESTIMATE && names_a_bound_of(name, other->name)) return true;
+        if (type == PO_CELL_ESTIMATE && names_a_bound_of(other->name, name)) return true;
+    }
+    return false;
+}
+
+const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label, po_cell_type type,
+                            unsigned hints) {
+    g_assert(sheet->capacity == 0);
+    const char *wanted = po_keep_text(sheet->texts, *name ? name : "_");
+    const char *given = wanted;
+    for (int suffix = 2; is_taken(sheet, given, type); suffix++) {
+        g_autofree char *numbered = g_strdup_printf("%s_%d", wanted, suffix);
+        given = po_keep_text(sheet->texts, numbered);
+    }
+    sheet->columns = g_renew(po_column, sheet->columns, (size_t)sheet->column_count + 1);
+    sheet->columns[sheet->column_count++] = (po_column){
+        .name = given,
+        .label = po_keep_text(sheet->texts, label ? label : name),
+        .type = type,
+        .hints = hints,
+    };
+    return given;
+}
+
+void po_sheet_note(po_sheet *sheet, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    sheet->note = po_keep_text(sheet->texts, note);
+}
+
+static void grow(po_sheet *sheet) {
+    sheet->capacity = MAX(16, 2 * sheet->capacity);
+    for (int i = 0; i < sheet->column_count; i++) {
+        po_column *column = &sheet->columns[i];
+        column->cells = g_realloc_n(column->cells, sheet->capacity, cell_sizes[column->type]);
+    }
+}
+
+static void *next_cell(po_sheet *sheet, po_cell_type type) {
+    g_assert(sheet->column_count > 0 && sheet->columns[sheet->next_column].type == type);
+    if (sheet->rows == sheet->capacity) grow(sheet);
+    char *cell = (char *)sheet->columns[sheet->next_column].cells + sheet->rows * cell_sizes[type];
+    if (++sheet->next_column == sheet->column_count) {
+        sheet->next_column = 0;
+        sheet->rows++;
+    }
+    return cell;
+}
+
+void po_put_text(po_sheet *sheet, const char *text) {
+    bool has_row_above = sheet->rows > 0;
+    const char **cell = next_cell(sheet, PO_CELL_TEXT);
+    if (!text) text = "";
+    /* Long sheets repeat a label down many rows, which then need no look-up. */
+    *cell =
+        has_row_above && strcmp(cell[-1], text) == 0 ? cell[-1] : po_keep_text(sheet->texts, text);
+}
+
+void po_put_format(po_sheet *sheet, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    po_put_text(sheet, text);
+}
+
+void po_put_integer(po_sheet *sheet, int64_t value) {
+    *(int64_t *)next_cell(sheet, PO_CELL_INTEGER) = value;
+}
+
+void po_put_real(po_sheet *sheet, double value) {
+    *(double *)next_cell(sheet, PO_CELL_REAL) = value;
+}
+
+void po_put_estimate(po_sheet *sheet, po_estimate value) {
+    *(po_estimate *)next_cell(sheet, PO_CELL_ESTIMATE) = value;
+}
+
+void po_put_missing(po_sheet *sheet) {
+    po_cell_type type = sheet->columns[sheet->next_column].type;
+    if (type == PO_CELL_TEXT) po_put_text(sheet, "");
+    if (type == PO_CELL_INTEGER) po_put_integer(sheet, PO_MISSING_INTEGER);
+    if (type == PO_CELL_REAL) po_put_real(sheet, NAN);
+    if (type == PO_CELL_ESTIMATE) po_put_estimate(sheet, (po_estimate){NAN, NAN, NAN});
+}
+
+const po_column *po_sheet_find(const po_sheet *sheet, const char *name) {
+    for (int i = 0; name && i < sheet->column_count; i++)
+        if (strcmp(sheet->columns[i].name, name) == 0) return &sheet->columns[i];
+    return NULL;
+}
+
+const char *po_cell_text(const po_column *column, size_t row) {
+    return column->type == PO_CELL_TEXT ? ((const char *const *)column->cells)[row] : NULL;
+}
+
+po_estimate po_cell_number(const po_column *column, size_t row) {
+    if (column->type == PO_CELL_ESTIMATE) return ((const po_estimate *)column->cells)[row];
+    double value = NAN;
+    if (column->type == PO_CELL_REAL) value = ((const double *)column->cells)[row];
+    if (column->type == PO_CELL_INTEGER) {
+        int64_t integer = ((const int64_t *)column->cells)[row];
+        if (integer != PO_MISSING_INTEGER) value = (double)integer;
+    }
+    return (po_estimate){value, value, value};
+}
+
+bool po_cell_missing(const po_column *column, size_t row) {
+    const char *text = po_cell_text(column, row);
+    return text ? *text == '\0' : isnan(po_cell_number(column, row).mean);
+}

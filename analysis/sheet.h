@@ -1,0 +1,92 @@
+/* A table of results. ("Table" alone means a game's input, such as its dragons.)
+ *
+ * Declare the columns, then put cells from left to right; a full row starts the next.
+ *
+ *     po_sheet *wins = po_record_sheet(record, "wins", "Who wins", PO_SHEET_SUMMARY);
+ *     po_sheet_column(wins, "seat", "Seat", PO_CELL_TEXT, 0);
+ *     po_sheet_column(wins, "win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR);
+ *     for (int seat = 0; seat < seats; seat++) {
+ *         po_put_format(wins, "%d: %s", seat + 1, agents[seat]);
+ *         po_put_estimate(wins, shares[seat]);
+ *     }
+ *
+ * All text is copied, and invalid UTF-8 is replaced. Renderers do the escaping. */
+#ifndef ANALYSIS_SHEET_H
+#define ANALYSIS_SHEET_H
+
+#include "analysis/estimate.h"
+#include <glib.h>
+#include <playout/status.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { PO_CELL_TEXT, PO_CELL_INTEGER, PO_CELL_REAL, PO_CELL_ESTIMATE } po_cell_type;
+
+/* How people see a column. CSV and HDF5 always hold the plain numbers. */
+enum {
+    PO_HINT_PERCENT = 1, /* 0.25 reads 25% */
+    PO_HINT_SIGNED = 2,  /* a difference: +1.5 */
+    PO_HINT_BAR = 4,     /* with a bar beside it */
+    PO_HINT_HIDDEN = 8,  /* only in CSV, the file and figures */
+};
+
+typedef enum {
+    PO_SHEET_SUMMARY, /* on the terminal, in the report and in the file */
+    PO_SHEET_DETAIL,  /* in the report and the file */
+    PO_SHEET_DATA,    /* in the file, and for figures */
+} po_visibility;
+
+/* A missing text is "", and a missing real or estimate is NaN. */
+#define PO_MISSING_INTEGER INT64_MIN
+
+typedef struct {
+    const char *name;  /* in CSV and HDF5, where an estimate is NAME, NAME_low and NAME_high */
+    const char *label; /* for people */
+    po_cell_type type;
+    unsigned hints;
+    void *cells; /* const char *, int64_t, double or po_estimate; equal texts share one address */
+} po_column;
+
+/* Read the fields freely; change them through the functions. */
+typedef struct {
+    const char *name, *title, *note; /* note: NULL, or a sentence to stand under it */
+    po_visibility visibility;
+    po_column *columns;
+    int column_count;
+    size_t rows; /* complete ones */
+
+    size_t capacity;
+    int next_column;
+    GStringChunk *texts;
+} po_sheet;
+
+/* Adds a column, before any cell. A NULL label repeats the name. Returns the name, which has a
+ * suffix if it was taken: where users choose names, give figures the returned one. */
+const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label, po_cell_type type,
+                            unsigned hints);
+void po_sheet_note(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
+
+/* Each fills the next cell, whose column must have that type. */
+void po_put_text(po_sheet *sheet, const char *text);
+void po_put_format(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
+void po_put_integer(po_sheet *sheet, int64_t value);
+void po_put_real(po_sheet *sheet, double value);
+void po_put_estimate(po_sheet *sheet, po_estimate value);
+void po_put_missing(po_sheet *sheet); /* any type */
+
+/* NULL if there is none, or `name` is NULL. */
+const po_column *po_sheet_find(const po_sheet *sheet, const char *name);
+
+bool po_cell_missing(const po_column *column, size_t row);
+/* NULL unless the column holds text. */
+const char *po_cell_text(const po_column *column, size_t row);
+/* Any number as an estimate, without width if it has none; NaN if missing or text. */
+po_estimate po_cell_number(const po_column *column, size_t row);
+
+/* For the record, which owns its sheets. */
+po_sheet *po_sheet_create(const char *name, const char *title, po_visibility visibility);
+void po_sheet_free(po_sheet *sheet);
+/* A valid UTF-8 copy that lives as long as `texts`; NULL stays NULL. */
+const char *po_keep_text(GStringChunk *texts, const char *text);
+
+#endif
