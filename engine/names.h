@@ -4,9 +4,13 @@
 
 #include <playout/status.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Equal but for letter case, in any script. */
 bool po_same_name(const char *a, const char *b);
+
+/* Equal for names that are the same. Comparing these first makes a long search quick. */
+uint32_t po_name_hash(const char *name);
 
 /* Collects the known names one at a time, to refuse an unknown one helpfully. Start it as
  * `(po_suggestion){.typed = name}`. */

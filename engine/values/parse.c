@@ -1,0 +1,186 @@
+/* From one written value to its checked, canonical form. */
+#include "engine/names.h"
+#include "engine/utf8.h"
+#include "engine/values/spelling.h"
+#include "engine/values/store.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+enum { RANGE_BYTES = 256 };
+
+/* A number or a name: a whole value, or one item of a list. */
+typedef struct {
+    double number;
+    const char *text;
+} item;
+
+static char *keep(const po_values *values, const char *text) {
+    return po_pool_copy(&values->root->pool, text, strlen(text));
+}
+
+static po_status parse_number(const po_values *values, const po_value *value, const char *text,
+                              item *parsed, po_error *error) {
+    const po_parameter *parameter = value->parameter;
+    double number = 0;
+    PO_TRY(po_read_number(text, values->dot_may_group && !value->given, &number, error));
+    if (parameter->type != PO_REAL && number != trunc(number))
+        return PO_REFUSE(error, "%s is not a whole number", text);
+
+    bool declared = po_parameter_has_range(parameter);
+    double limit = parameter->type == PO_REAL ? HUGE_VAL : INT_MAX;
+    double low = declared ? fmax(parameter->low, -limit) : -limit;
+    double high = declared ? fmin(parameter->high, limit) : limit;
+    if (number < low || number > high)
+        return PO_REFUSE(error, "%s is out of range (%s to %s)", text, po_spell_number(low).text,
+                         po_spell_number(high).text);
+    *parsed = (item){number, keep(values, po_spell_number(number).text)};
+    return parsed->text ? PO_OK : PO_NO_MEMORY(error);
+}
+
+static po_status parse_choice(const po_values *values, const char *choices, const char *text,
+                              item *parsed, po_error *error) {
+    char *rest = keep(values, choices);
+    if (!rest) return PO_NO_MEMORY(error);
+    const char *choice = rest;
+    int count = 0;
+    for (; rest; count++) {
+        *parsed = (item){count, strsep(&rest, "/")};
+        if (po_same_name(parsed->text, text)) return PO_OK;
+    }
+    po_suggestion suggestion = {.typed = text};
+    for (int i = 0; i < count; i++, choice += strlen(choice) + 1)
+        po_suggestion_add(&suggestion, choice);
+    return po_refuse_unknown(&suggestion, "value", NULL, error);
+}
+
+static po_status parse_name(const po_values *values, const po_parameter *parameter,
+                            const char *text, item *parsed, po_error *error) {
+    const po_value *source = po_value_referred(values, parameter);
+    /* Names that rearrange another list of names come from where that list's do. */
+    if (!parameter->choices && source && source->parameter->type == PO_NAMES) {
+        parameter = source->parameter;
+        source = po_value_referred(values, parameter);
+    }
+    if (parameter->choices) return parse_choice(values, parameter->choices, text, parsed, error);
+    if (!source || source->parameter->type != PO_TABLE)
+        return PO_REFUSE(error, "it is declared with neither choices nor a table to choose from");
+
+    int row = po_table_find_row(source, text);
+    if (row < 0) return po_table_refuse_row(source, text, error);
+    *parsed = (item){row, keep(values, source->rows[row]->name)};
+    return parsed->text ? PO_OK : PO_NO_MEMORY(error);
+}
+
+static po_status parse_piece(const po_values *values, const po_value *list, const char *start,
+                             const char *end, item *parsed, po_error *error) {
+    char *text = po_pool_copy(&values->root->pool, start, (size_t)(end - start));
+    if (!text) return PO_NO_MEMORY(error);
+    po_tidy(text);
+    if (!*text) return PO_REFUSE(error, "'%s' has an empty item", list->written);
+    if (list->parameter->type == PO_NAMES)
+        return parse_name(values, list->parameter, text, parsed, error);
+    if (strchr(text, ','))
+        return PO_REFUSE(error, "'%s' is not a number; separate the items of a list with /", text);
+    return parse_number(values, list, text, parsed, error);
+}
+
+/* Parses the item at `start`, and finds its end. A row's name may itself hold a few slashes. */
+static po_status parse_item(const po_values *values, const po_value *list, const char *start,
+                            const char **end, item *parsed, po_error *error) {
+    enum { MOST_SLASHES = 4 };
+    *end = strchrnul(start, '/');
+    po_status status = parse_piece(values, list, start, *end, parsed, error);
+    if (status != PO_BAD_INPUT || list->parameter->type != PO_NAMES) return status;
+    for (int slashes = 0; **end && slashes < MOST_SLASHES; slashes++) {
+        *end = strchrnul(*end + 1, '/');
+        if (parse_piece(values, list, start, *end, parsed, NULL) == PO_OK) return PO_OK;
+    }
+    return status;
+}
+
+static po_status join_items(const po_values *values, po_value *list, const item *items,
+                            po_error *error) {
+    size_t size = 0;
+    for (int i = 0; i < list->length; i++) size += strlen(items[i].text) + 1;
+    char *end = po_pool_take(&values->root->pool, size);
+    list->items = po_pool_take(&values->root->pool, (size_t)list->length * sizeof(int));
+    if (!end || !list->items) return PO_NO_MEMORY(error);
+    list->text = list->length ? end : "none";
+    for (int i = 0; i < list->length; i++) {
+        if (i > 0) *end++ = '/';
+        end = stpcpy(end, items[i].text);
+        list->items[i] = (int)items[i].number;
+    }
+    return PO_OK;
+}
+
+static po_status parse_list(const po_values *values, po_value *list, const char *text,
+                            po_error *error) {
+    size_t pieces = 1;
+    for (const char *c = text; *c; c++) pieces += *c == '/';
+    item *items = po_pool_take(&values->root->pool, pieces * sizeof(item));
+    if (!items) return PO_NO_MEMORY(error);
+
+    int length = 0;
+    for (const char *next = po_same_name(text, "none") ? NULL : text; next; length++) {
+        const char *end = NULL;
+        PO_TRY(parse_item(values, list, next, &end, &items[length], error));
+        next = *end ? end + 1 : NULL;
+    }
+    if (length < list->parameter->fewest || length > po_parameter_most(list->parameter))
+        return PO_REFUSE(error, "the list has %d item%s, but takes %d to %d", length,
+                         length == 1 ? "" : "s", list->parameter->fewest,
+                         po_parameter_most(list->parameter));
+    list->length = length;
+    return join_items(values, list, items, error);
+}
+
+static po_status parse_text(const po_values *values, po_value *value, const char *text,
+                            po_error *error) {
+    item parsed = {-1, text};
+    bool truth = false;
+    switch (value->parameter->type) {
+    case PO_INT:
+    case PO_REAL:
+        PO_TRY(parse_number(values, value, text, &parsed, error));
+        break;
+    case PO_BOOL:
+        PO_TRY(po_read_truth(text, &truth, error));
+        parsed = (item){truth, truth ? "true" : "false"};
+        break;
+    case PO_CHOICE:
+        PO_TRY(parse_name(values, value->parameter, text, &parsed, error));
+        break;
+    case PO_INTS:
+    case PO_NAMES:
+        value->number = -1;
+        return parse_list(values, value, text, error);
+    case PO_TEXT:
+        break;
+    case PO_TABLE:
+        return PO_REFUSE(error, "a column cannot be a table");
+    }
+    value->number = parsed.number;
+    value->text = parsed.text;
+    return PO_OK;
+}
+
+static po_status refuse_empty(const po_parameter *parameter, po_error *error) {
+    char range[RANGE_BYTES];
+    po_parameter_describe_range(parameter, range, sizeof range);
+    return PO_REFUSE(error, "a value is missing (%s)", range);
+}
+
+po_status po_value_parse(const po_values *values, po_value *value, po_error *error) {
+    const po_parameter *parameter = value->parameter;
+    bool is_cell = values->table != NULL;
+    if (!value->written || (is_cell && !*value->written)) value->written = parameter->preset;
+    if (!value->written) return is_cell ? refuse_empty(parameter, error) : PO_OK;
+    if (!po_is_utf8(value->written)) return PO_REFUSE(error, "the value is not UTF-8 text");
+    if (*value->written) return parse_text(values, value, value->written, error);
+
+    bool optional = !parameter->preset || !*parameter->preset || parameter->type == PO_TEXT;
+    return optional ? PO_OK : refuse_empty(parameter, error);
+}
