@@ -33,10 +33,19 @@ void po_sheet_free(po_sheet *sheet) {
     g_free(sheet);
 }
 
+int po_column_parts(const po_column *column) {
+    return column->type == PO_CELL_ESTIMATE ? 3 : 1;
+}
+
+const char *po_part_suffix(int part) {
+    if (part == 0) return "";
+    return part == 1 ? "_low" : "_high";
+}
+
 static bool names_a_bound_of(const char *name, const char *estimate) {
     if (!g_str_has_prefix(name, estimate)) return false;
     const char *rest = name + strlen(estimate);
-    return strcmp(rest, "_low") == 0 || strcmp(rest, "_high") == 0;
+    return strcmp(rest, po_part_suffix(1)) == 0 || strcmp(rest, po_part_suffix(2)) == 0;
 }
 
 static bool is_taken(const po_sheet *sheet, const char *name, po_cell_type type) {

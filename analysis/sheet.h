@@ -77,6 +77,10 @@ void po_put_missing(po_sheet *sheet); /* any type */
 /* NULL if there is none, or `name` is NULL. */
 const po_column *po_sheet_find(const po_sheet *sheet, const char *name);
 
+/* In CSV and HDF5 an estimate has three parts, whose names end in "", "_low" and "_high". */
+int po_column_parts(const po_column *column);
+const char *po_part_suffix(int part);
+
 bool po_cell_missing(const po_column *column, size_t row);
 /* NULL unless the column holds text. */
 const char *po_cell_text(const po_column *column, size_t row);

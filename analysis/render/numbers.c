@@ -70,8 +70,13 @@ po_phrase po_say_real(double value, unsigned hints) {
     return po_say_fixed(value, decimals_for_digits(value * scale_of(hints), REAL_DIGITS), hints);
 }
 
+po_phrase po_say_rounded(double value, int decimals, unsigned hints) {
+    bool is_never_or_always = value == 0 || (value == 1 && hints & PO_HINT_PERCENT);
+    return po_say_fixed(value, is_never_or_always ? 0 : decimals, hints);
+}
+
 po_phrase po_say_mean(po_estimate estimate, unsigned hints) {
-    return po_say_fixed(estimate.mean, po_supported_decimals(estimate, hints), hints);
+    return po_say_rounded(estimate.mean, po_supported_decimals(estimate, hints), hints);
 }
 
 po_phrase po_say_interval(po_estimate estimate, unsigned hints) {
@@ -80,8 +85,8 @@ po_phrase po_say_interval(po_estimate estimate, unsigned hints) {
     int decimals = po_supported_decimals(estimate, hints);
     po_phrase phrase;
     g_snprintf(phrase.text, sizeof phrase.text, "%s to %s",
-               po_say_fixed(estimate.low, decimals, hints).text,
-               po_say_fixed(estimate.high, decimals, hints).text);
+               po_say_rounded(estimate.low, decimals, hints).text,
+               po_say_rounded(estimate.high, decimals, hints).text);
     return phrase;
 }
 

@@ -22,6 +22,8 @@ po_phrase po_say_estimate(po_estimate estimate, unsigned hints); /* 52.3% (52.1%
 /* The decimals that an interval supports, and a value with that many. */
 int po_supported_decimals(po_estimate estimate, unsigned hints);
 po_phrase po_say_fixed(double value, int decimals, unsigned hints);
+/* The same, but exactly 0 and 100% have no decimals, which tells them from rounded values. */
+po_phrase po_say_rounded(double value, int decimals, unsigned hints);
 
 /* For programs: the fewest digits that read back as the same double. */
 po_phrase po_say_exactly(double value);

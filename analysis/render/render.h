@@ -22,7 +22,7 @@ char *po_render_text(const po_record *record, po_text_style style);
 char *po_render_json(const po_record *record);
 
 /* The sheet of that name, or the main one for NULL. */
-po_status po_render_csv(const po_record *record, const char *sheet, char **csv, po_error *error);
+po_status po_render_csv(const po_record *record, const char *name, char **csv, po_error *error);
 
 typedef enum { PO_PLOT_SVG, PO_PLOT_PNG, PO_PLOT_PDF, PO_PLOT_TEXT } po_plot_format;
 

@@ -5,6 +5,7 @@
 #include "analysis/record.h"
 #include "analysis/store/whole_file.h"
 
+#define PO_FORMAT_NAME "playout"
 #define PO_FORMAT_VERSION 1
 
 typedef struct {

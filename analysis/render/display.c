@@ -1,0 +1,117 @@
+#include "analysis/render/display.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+static bool is_unsafe(gunichar letter) {
+    bool sets_direction =
+        (letter >= 0x202A && letter <= 0x202E) || (letter >= 0x2066 && letter <= 0x2069);
+    return g_unichar_iscntrl(letter) || sets_direction || letter == 0xFFFE || letter == 0xFFFF;
+}
+
+char *po_printable(const char *text) {
+    GString *clean = g_string_new(NULL);
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        if (letter == '\n' || letter == '\r' || letter == '\t') letter = ' ';
+        g_string_append_unichar(clean, is_unsafe(letter) ? 0xFFFD : letter);
+    }
+    return g_string_free(clean, false);
+}
+
+int po_display_width(const char *text) {
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        if (!g_unichar_iszerowidth(letter)) width += g_unichar_iswide(letter) ? 2 : 1;
+    }
+    return width;
+}
+
+char **po_wrap(const char *text, int width) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    int used = 0;
+    for (char **word = words; *word; word++) {
+        int length = po_display_width(*word);
+        if (word != words) {
+            bool fits = used + 1 + length <= width;
+            g_string_append_c(lines, fits ? ' ' : '\n');
+            used = fits ? used + 1 : 0;
+        }
+        g_string_append(lines, *word);
+        used += length;
+    }
+    return g_strsplit(lines->str, "\n", -1);
+}
+
+po_column_look po_column_look_of(const po_column *column, size_t rows) {
+    po_column_look look = {.column = column, .fewest_decimals = INT_MAX};
+    for (size_t row = 0; row < rows; row++) {
+        po_estimate number = po_cell_number(column, row);
+        if (!isfinite(number.mean)) continue;
+        look.bar_low = fmin(look.bar_low, isfinite(number.low) ? number.low : number.mean);
+        look.bar_high = fmax(look.bar_high, isfinite(number.high) ? number.high : number.mean);
+        if (!(number.low < number.high)) continue;
+        look.has_intervals = true;
+        int decimals = po_supported_decimals(number, column->hints);
+        look.fewest_decimals = MIN(look.fewest_decimals, decimals);
+    }
+    /* Shares are drawn against the whole, unless that would leave them all stubs. */
+    bool are_shares = (column->hints & (PO_HINT_PERCENT | PO_HINT_SIGNED)) == PO_HINT_PERCENT;
+    if (are_shares && look.bar_high > 0.3) look.bar_high = fmax(look.bar_high, 1);
+    return look;
+}
+
+/* A column reads better with one number of decimals, so a row may give up its last. */
+static int decimals_in_column(const po_column_look *look, po_estimate number) {
+    unsigned hints = look->column->hints;
+    int own = po_supported_decimals(number, hints);
+    if (own - 1 != look->fewest_decimals || number.low == number.high) return own;
+    po_phrase low = po_say_fixed(number.low, own - 1, hints);
+    po_phrase high = po_say_fixed(number.high, own - 1, hints);
+    return strcmp(low.text, high.text) == 0 ? own : own - 1;
+}
+
+po_shown_number po_show_number(const po_column_look *look, size_t row) {
+    const po_column *column = look->column;
+    po_estimate number = po_cell_number(column, row);
+    unsigned hints = column->hints;
+    po_shown_number shown = {.value = po_say_real(number.mean, hints)};
+    if (isnan(number.mean) || column->type == PO_CELL_REAL) return shown;
+    if (column->type == PO_CELL_INTEGER) {
+        int64_t integer = ((const int64_t *)column->cells)[row];
+        if (!(hints & (PO_HINT_PERCENT | PO_HINT_SIGNED))) shown.value = po_say_integer(integer);
+        return shown;
+    }
+    int decimals = decimals_in_column(look, number);
+    shown.value = po_say_rounded(number.mean, decimals, hints);
+    shown.interval = shown.margin = po_say_interval(number, hints);
+    if (!(number.low < number.high)) return shown;
+    g_snprintf(shown.interval.text, sizeof shown.interval.text, "%s to %s",
+               po_say_rounded(number.low, decimals, hints).text,
+               po_say_rounded(number.high, decimals, hints).text);
+    double margin = fmax(number.high - number.mean, number.mean - number.low);
+    g_snprintf(
+        shown.margin.text, sizeof shown.margin.text, "±%s",
+        po_say_fixed(margin, po_supported_decimals(number, hints), hints & PO_HINT_PERCENT).text);
+    return shown;
+}
+
+double po_bar_position(const po_column_look *look, double value) {
+    double position = (value - look->bar_low) / (look->bar_high - look->bar_low);
+    return position > 0 ? fmin(position, 1) : 0;
+}
+
+po_phrase po_interval_heading(const po_record *record) {
+    po_phrase heading;
+    g_snprintf(heading.text, sizeof heading.text, "%.8g%% interval", 100 * record->confidence);
+    return heading;
+}
+
+bool po_has_facts(const po_record *record, po_fact_kind kind) {
+    PO_EACH (po_fact, fact, record->facts)
+        if (fact->kind == kind) return true;
+    return false;
+}

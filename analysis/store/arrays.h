@@ -1,0 +1,36 @@
+/* One-dimensional, compressed, checksummed HDF5 datasets: all that a result file is made of. */
+#ifndef ANALYSIS_STORE_ARRAYS_H
+#define ANALYSIS_STORE_ARRAYS_H
+
+#include "analysis/record.h"
+#include <hdf5.h>
+
+/* Any HDF5 identifier, released at the end of its scope. */
+void po_h5_release(const hid_t *id);
+#define PO_H5_AUTO __attribute__((cleanup(po_h5_release))) hid_t
+
+/* Call first: it readies and silences the library. Returns the properties to open files with. */
+hid_t po_h5_start(void);
+
+/* Properties to create a file, group or dataset without timestamps. */
+hid_t po_h5_timeless(hid_t property_class);
+hid_t po_h5_text_type(size_t bytes);
+
+/* How many elements of that size make a chunk. Blocks are best written at multiples of it. */
+size_t po_array_chunk(size_t element_size);
+
+hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t length);
+bool po_array_write(hid_t array, hid_t type, uint64_t first, size_t count, const void *elements);
+bool po_array_save(hid_t parent, const char *name, hid_t type, size_t length, const void *elements);
+bool po_array_save_json(hid_t parent, const char *name, const json_t *json);
+
+/* Fails for an array that claims more elements than the file can hold. */
+hid_t po_array_open(hid_t parent, const char *name, uint64_t *length);
+bool po_array_read(hid_t array, hid_t type, uint64_t first, size_t count, void *elements);
+/* The elements and a final NUL, to g_free; NULL unless the array has exactly that type. */
+void *po_array_load(hid_t parent, const char *name, hid_t type, size_t *length);
+hid_t po_array_type(hid_t parent, const char *name);
+/* NULL unless it holds an object. */
+json_t *po_array_load_json(hid_t parent, const char *name);
+
+#endif
