@@ -83,7 +83,7 @@ void po_record_finding(po_record *record, po_tone tone, const char *format, ...)
 
 const po_attachment *po_record_find_attachment(const po_record *record, const char *path) {
     g_autofree char *valid = g_utf8_make_valid(path, -1);
-    PO_EACH (po_attachment, attachment, record->attachments)
+    PO_FOR_ITEMS (po_attachment, attachment, record->attachments)
         if (strcmp(attachment->path, valid) == 0) return attachment;
     return NULL;
 }
@@ -113,7 +113,7 @@ static bool names_a_sheet(const po_record *record, const char *name) {
 }
 
 static bool names_a_figure(const po_record *record, const char *name) {
-    PO_EACH (po_figure, figure, record->figures)
+    PO_FOR_ITEMS (po_figure, figure, record->figures)
         if (g_ascii_strcasecmp(figure->name, name) == 0) return true;
     return false;
 }
@@ -192,7 +192,7 @@ po_status po_record_check(const po_record *record, po_error *error) {
         if (sheet->next_column != 0)
             return PO_FAIL(error, "table '%s' ends in half a row", sheet->name);
     }
-    PO_EACH (po_figure, figure, record->figures) {
+    PO_FOR_ITEMS (po_figure, figure, record->figures) {
         const char *fault = figure_fault(figure);
         if (fault) return PO_FAIL(error, "figure '%s' %s", figure->name, fault);
     }

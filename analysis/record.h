@@ -85,8 +85,8 @@ typedef struct {
     GStringChunk *texts;
 } po_record;
 
-/* Runs over a GArray: `PO_EACH(po_fact, fact, record->facts) puts(fact->label);` */
-#define PO_EACH(type, item, array)                 \
+/* Runs over a GArray: `PO_FOR_ITEMS(po_fact, fact, record->facts) puts(fact->label);` */
+#define PO_FOR_ITEMS(type, item, array)            \
     for (const type *item = (void *)(array)->data; \
          item && item < (const type *)(void *)(array)->data + (array)->len; item++)
 

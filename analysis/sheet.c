@@ -33,7 +33,7 @@ void po_sheet_free(po_sheet *sheet) {
     g_free(sheet);
 }
 
-int po_column_parts(const po_column *column) {
+int po_column_parts(const po_cells *column) {
     return column->type == PO_CELL_ESTIMATE ? 3 : 1;
 }
 
@@ -50,7 +50,7 @@ static bool names_a_bound_of(const char *name, const char *estimate) {
 
 static bool is_taken(const po_sheet *sheet, const char *name, po_cell_type type) {
     for (int i = 0; i < sheet->column_count; i++) {
-        const po_column *other = &sheet->columns[i];
+        const po_cells *other = &sheet->columns[i];
         if (strcmp(other->name, name) == 0) return true;
         if (other->type == PO_CELL_ESTIMATE && names_a_bound_of(name, other->name)) return true;
         if (type == PO_CELL_ESTIMATE && names_a_bound_of(other->name, name)) return true;
@@ -67,8 +67,8 @@ const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label
         g_autofree char *numbered = g_strdup_printf("%s_%d", wanted, suffix);
         given = po_keep_text(sheet->texts, numbered);
     }
-    sheet->columns = g_renew(po_column, sheet->columns, (size_t)sheet->column_count + 1);
-    sheet->columns[sheet->column_count++] = (po_column){
+    sheet->columns = g_renew(po_cells, sheet->columns, (size_t)sheet->column_count + 1);
+    sheet->columns[sheet->column_count++] = (po_cells){
         .name = given,
         .label = po_keep_text(sheet->texts, label ? label : name),
         .type = type,
@@ -88,7 +88,7 @@ void po_sheet_note(po_sheet *sheet, const char *format, ...) {
 static void grow(po_sheet *sheet) {
     sheet->capacity = MAX(16, 2 * sheet->capacity);
     for (int i = 0; i < sheet->column_count; i++) {
-        po_column *column = &sheet->columns[i];
+        po_cells *column = &sheet->columns[i];
         column->cells = g_realloc_n(column->cells, sheet->capacity, cell_sizes[column->type]);
     }
 }
@@ -141,17 +141,17 @@ void po_put_missing(po_sheet *sheet) {
     if (type == PO_CELL_ESTIMATE) po_put_estimate(sheet, (po_estimate){NAN, NAN, NAN});
 }
 
-const po_column *po_sheet_find(const po_sheet *sheet, const char *name) {
+const po_cells *po_sheet_find(const po_sheet *sheet, const char *name) {
     for (int i = 0; name && i < sheet->column_count; i++)
         if (strcmp(sheet->columns[i].name, name) == 0) return &sheet->columns[i];
     return NULL;
 }
 
-const char *po_cell_text(const po_column *column, size_t row) {
+const char *po_cell_text(const po_cells *column, size_t row) {
     return column->type == PO_CELL_TEXT ? ((const char *const *)column->cells)[row] : NULL;
 }
 
-po_estimate po_cell_number(const po_column *column, size_t row) {
+po_estimate po_cell_number(const po_cells *column, size_t row) {
     if (column->type == PO_CELL_ESTIMATE) return ((const po_estimate *)column->cells)[row];
     double value = NAN;
     if (column->type == PO_CELL_REAL) value = ((const double *)column->cells)[row];
@@ -162,7 +162,7 @@ po_estimate po_cell_number(const po_column *column, size_t row) {
     return (po_estimate){value, value, value};
 }
 
-bool po_cell_missing(const po_column *column, size_t row) {
+bool po_cell_missing(const po_cells *column, size_t row) {
     const char *text = po_cell_text(column, row);
     return text ? *text == '\0' : isnan(po_cell_number(column, row).mean);
 }

@@ -45,13 +45,13 @@ typedef struct {
     po_cell_type type;
     unsigned hints;
     void *cells; /* const char *, int64_t, double or po_estimate; equal texts share one address */
-} po_column;
+} po_cells;
 
 /* Read the fields freely; change them through the functions. */
 typedef struct {
     const char *name, *title, *note; /* note: NULL, or a sentence to stand under it */
     po_visibility visibility;
-    po_column *columns;
+    po_cells *columns;
     int column_count;
     size_t rows; /* complete ones */
 
@@ -75,17 +75,17 @@ void po_put_estimate(po_sheet *sheet, po_estimate value);
 void po_put_missing(po_sheet *sheet); /* any type */
 
 /* NULL if there is none, or `name` is NULL. */
-const po_column *po_sheet_find(const po_sheet *sheet, const char *name);
+const po_cells *po_sheet_find(const po_sheet *sheet, const char *name);
 
 /* In CSV and HDF5 an estimate has three parts, whose names end in "", "_low" and "_high". */
-int po_column_parts(const po_column *column);
+int po_column_parts(const po_cells *column);
 const char *po_part_suffix(int part);
 
-bool po_cell_missing(const po_column *column, size_t row);
+bool po_cell_missing(const po_cells *column, size_t row);
 /* NULL unless the column holds text. */
-const char *po_cell_text(const po_column *column, size_t row);
+const char *po_cell_text(const po_cells *column, size_t row);
 /* Any number as an estimate, without width if it has none; NaN if missing or text. */
-po_estimate po_cell_number(const po_column *column, size_t row);
+po_estimate po_cell_number(const po_cells *column, size_t row);
 
 /* For the record, which owns its sheets. */
 po_sheet *po_sheet_create(const char *name, const char *title, po_visibility visibility);

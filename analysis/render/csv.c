@@ -21,7 +21,7 @@ static void append_real(GString *out, double value) {
     g_string_append_c(out, ',');
 }
 
-static void append_cell(GString *out, const po_column *column, size_t row) {
+static void append_cell(GString *out, const po_cells *column, size_t row) {
     po_estimate number = po_cell_number(column, row);
     if (column->type == PO_CELL_TEXT) {
         append_text(out, po_cell_text(column, row), "");

@@ -46,7 +46,7 @@ char **po_wrap(const char *text, int width) {
     return g_strsplit(lines->str, "\n", -1);
 }
 
-po_column_look po_column_look_of(const po_column *column, size_t rows) {
+po_column_look po_column_look_of(const po_cells *column, size_t rows) {
     po_column_look look = {.column = column, .fewest_decimals = INT_MAX};
     for (size_t row = 0; row < rows; row++) {
         po_estimate number = po_cell_number(column, row);
@@ -75,7 +75,7 @@ static int decimals_in_column(const po_column_look *look, po_estimate number) {
 }
 
 po_shown_number po_show_number(const po_column_look *look, size_t row) {
-    const po_column *column = look->column;
+    const po_cells *column = look->column;
     po_estimate number = po_cell_number(column, row);
     unsigned hints = column->hints;
     po_shown_number shown = {.value = po_say_real(number.mean, hints)};
@@ -111,7 +111,7 @@ po_phrase po_interval_heading(const po_record *record) {
 }
 
 bool po_has_facts(const po_record *record, po_fact_kind kind) {
-    PO_EACH (po_fact, fact, record->facts)
+    PO_FOR_ITEMS (po_fact, fact, record->facts)
         if (fact->kind == kind) return true;
     return false;
 }

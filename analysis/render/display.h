@@ -19,13 +19,13 @@ char **po_wrap(const char *text, int width);
 
 /* What the rows of a column of numbers have in common. */
 typedef struct {
-    const po_column *column;
+    const po_cells *column;
     bool has_intervals;
     int fewest_decimals;
     double bar_low, bar_high;
 } po_column_look;
 
-po_column_look po_column_look_of(const po_column *column, size_t rows);
+po_column_look po_column_look_of(const po_cells *column, size_t rows);
 
 typedef struct {
     po_phrase value, interval, margin; /* 52.3%; 52.1% to 52.6%; ±0.3% */

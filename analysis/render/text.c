@@ -45,10 +45,10 @@ static void append_facts(GString *out, const po_record *record, po_text_style st
     if (!po_has_facts(record, kind)) return;
     if (heading) append_heading(out, style, heading);
     int width = 0;
-    PO_EACH (po_fact, fact, record->facts)
+    PO_FOR_ITEMS (po_fact, fact, record->facts)
         if (fact->kind == kind) width = MAX(width, po_display_width(fact->label));
     width = MIN(width, WIDEST_LABEL);
-    PO_EACH (po_fact, fact, record->facts) {
+    PO_FOR_ITEMS (po_fact, fact, record->facts) {
         if (fact->kind != kind) continue;
         g_autofree char *label = po_printable(fact->label);
         g_string_append(out, "  ");
@@ -81,7 +81,7 @@ static void append_findings(GString *out, const po_record *record, po_text_style
         [PO_TONE_WARNING] = {"  ! ", PO_INK_YELLOW},
     };
     if (record->findings->len > 0) append_heading(out, style, "Findings");
-    PO_EACH (po_finding, finding, record->findings) {
+    PO_FOR_ITEMS (po_finding, finding, record->findings) {
         po_text_ink(out, style, tones[finding->tone].ink, tones[finding->tone].mark);
         append_prose(out, style, NULL, 4, finding->text);
     }

@@ -40,7 +40,7 @@ static const char **figure_text(po_figure *figure, int index) {
 static json_t *write_sheet(const po_sheet *sheet) {
     json_t *columns = json_array();
     for (int i = 0; i < sheet->column_count; i++) {
-        const po_column *column = &sheet->columns[i];
+        const po_cells *column = &sheet->columns[i];
         json_t *json = json_pack("{ss ss ss}", "name", column->name, "label", column->label, "type",
                                  cell_types[column->type]);
         for (unsigned bit = 0; hint_names[bit]; bit++)
@@ -66,21 +66,21 @@ static json_t *write_figure(po_figure figure) {
 
 json_t *po_description_write(const po_record *record) {
     json_t *facts = json_array();
-    PO_EACH (po_fact, fact, record->facts)
+    PO_FOR_ITEMS (po_fact, fact, record->facts)
         json_array_append_new(facts, json_pack("{ss ss ss}", "kind", fact_kinds[fact->kind],
                                                "label", fact->label, "value", fact->value));
     json_t *findings = json_array();
-    PO_EACH (po_finding, finding, record->findings)
+    PO_FOR_ITEMS (po_finding, finding, record->findings)
         json_array_append_new(
             findings, json_pack("{ss ss}", "tone", tones[finding->tone], "text", finding->text));
     json_t *sheets = json_array();
     for (unsigned i = 0; i < record->sheets->len; i++)
         json_array_append_new(sheets, write_sheet(record->sheets->pdata[i]));
     json_t *figures = json_array();
-    PO_EACH (po_figure, figure, record->figures)
+    PO_FOR_ITEMS (po_figure, figure, record->figures)
         json_array_append_new(figures, write_figure(*figure));
     json_t *inputs = json_array();
-    PO_EACH (po_attachment, attachment, record->attachments)
+    PO_FOR_ITEMS (po_attachment, attachment, record->attachments)
         json_array_append_new(inputs, json_string(attachment->path));
     return json_pack("{ss ss sb sf so so so ss* so so}", "kind", record->kind, "title",
                      record->title, "partial", record->partial, "confidence", record->confidence,

@@ -11,7 +11,7 @@ static hid_t row_type(const po_sheet *sheet, const size_t *widths) {
     hid_t row = H5Tcreate(H5T_COMPOUND, size);
     size_t offset = 0;
     for (int i = 0; i < sheet->column_count; i++) {
-        const po_column *column = &sheet->columns[i];
+        const po_cells *column = &sheet->columns[i];
         hid_t number = column->type == PO_CELL_INTEGER ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
         PO_H5_AUTO type =
             column->type == PO_CELL_TEXT ? po_h5_text_type(widths[i]) : H5Tcopy(number);
@@ -24,7 +24,7 @@ static hid_t row_type(const po_sheet *sheet, const size_t *widths) {
     return row;
 }
 
-static size_t column_width(const po_column *column, size_t rows) {
+static size_t column_width(const po_cells *column, size_t rows) {
     if (column->type != PO_CELL_TEXT) return NUMBER_BYTES * (size_t)po_column_parts(column);
     const char *const *texts = column->cells;
     size_t width = 1;
@@ -35,7 +35,7 @@ static size_t column_width(const po_column *column, size_t rows) {
 
 static void pack_row(char *packed, const po_sheet *sheet, const size_t *widths, size_t row) {
     for (int i = 0; i < sheet->column_count; i++) {
-        const po_column *column = &sheet->columns[i];
+        const po_cells *column = &sheet->columns[i];
         if (column->type == PO_CELL_TEXT) {
             strncpy(packed, po_cell_text(column, row), widths[i]);
         } else {
@@ -84,7 +84,7 @@ bool po_rows_load(hid_t group, po_sheet *sheet) {
     g_autofree size_t *widths = g_new0(size_t, (size_t)sheet->column_count);
     int member = 0;
     for (int i = 0; i < sheet->column_count; i++) {
-        const po_column *column = &sheet->columns[i];
+        const po_cells *column = &sheet->columns[i];
         if (member >= H5Tget_nmembers(stored)) return false;
         PO_H5_AUTO type = H5Tget_member_type(stored, (unsigned)member);
         widths[i] = column->type == PO_CELL_TEXT ? H5Tget_size(type) : column_width(column, 0);
