@@ -14,16 +14,22 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Only the code that is compiled per instruction set gains from -O3, and it asks for that itself.
+# The hot loops are vectorized by hand, so -O3 would add only size and build time.
 string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -ffp-contract=off
+                    -Wno-missing-field-initializers
                     $<$<BOOL:${PLAYOUT_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+include(cmake/Games.cmake)
+include(cmake/PlayoutWide.cmake)
 
 add_subdirectory(engine)
+add_subdirectory(agents)
+add_subdirectory(catalog)
 if(NOT PLAYOUT_CORE_ONLY)
   add_subdirectory(analysis)
 endif()

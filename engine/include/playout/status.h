@@ -20,8 +20,8 @@ typedef struct {
 /* Writes the message. It may quote `error->message`, to put a context before it. */
 PO_API void po_error_set(po_error *error, const char *format, ...) PO_PRINTF(2, 3);
 
-#define PO_REFUSE(error, ...) (po_error_set(error, __VA_ARGS__), PO_BAD_INPUT)
-#define PO_FAIL(error, ...) (po_error_set(error, __VA_ARGS__), PO_FAILED)
+#define PO_REFUSE(error, ...) (po_error_set(error, __VA_ARGS__), (po_status)PO_BAD_INPUT)
+#define PO_FAIL(error, ...) (po_error_set(error, __VA_ARGS__), (po_status)PO_FAILED)
 
 /* Returns from the caller if `call` fails. */
 #define PO_TRY(call)                            \

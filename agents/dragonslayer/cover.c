@@ -1,0 +1,87 @@
+/* Rolls the smallest die that is likely to make up the deficit, and keeps the big ones for later.
+ */
+#include "agents.h"
+
+typedef struct {
+    bool reroll;
+    int dice;
+    int reach[2][MOST_DICE]; /* the largest deficit that a die covers, for the dragon and for
+                                fighters */
+    /* With the usual dice one look-up tells which of them are too small for a deficit. */
+    bool tabled[2];
+    uint8_t too_small[2][16];
+} cover_plan;
+
+static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
+    (void)error;
+    const dragonslayer_rules *rules = setup->rules;
+    cover_plan *plan = shared;
+    double factor = po_real(setup->values, "factor");
+    plan->reroll = po_int(setup->values, "reroll");
+    plan->dice = rules->dice;
+    for (int piece = DRAGON; piece <= FIRST_FIGHTER; piece++) {
+        for (int die = 0; die < rules->dice; die++) {
+            /* The nudge lets 1.1 * 10 be 11, as it is on paper. */
+            double reach = factor > 0 ? rules->sides[piece][die] / factor + 1e-9 : PO_LANE_MAX;
+            plan->reach[piece][die] = reach < PO_LANE_MAX ? (int)reach : PO_LANE_MAX;
+            for (int deficit = 0; deficit < 16; deficit++)
+                if (deficit > plan->reach[piece][die])
+                    plan->too_small[piece][deficit] |= (uint8_t)(1 << die);
+        }
+        plan->tabled[piece] = plan->reach[piece][rules->dice - 1] < 15;
+    }
+    return PO_OK;
+}
+
+PO_INLINE po_wide largest_die(po_wide dice) {
+    static const uint8_t low[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
+    static const uint8_t high[16] = {0, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7};
+    return po_max(po_look_up(low, dice & 15), po_look_up(high, dice >> 4));
+}
+
+PO_INLINE po_wide smallest_other_than(po_wide hand, po_wide too_small) {
+    po_wide enough = hand & ~too_small;
+    return largest_die(po_select(enough == 0, hand, enough & -enough));
+}
+
+static po_status decide(const void *shared, const po_turn *turn) {
+    const cover_plan *plan = shared;
+    if (turn->ask->decision == DECIDE_REROLL) {
+        reroll_to_survive(plan->reroll, turn);
+        return PO_OK;
+    }
+    const int piece = turn->ask->role != ROLE_DRAGON;
+    const po_wide *hand = po_seen(turn, SEE_HAND, 0), *deficit = po_seen(turn, SEE_DEFICIT, 0);
+    po_wide *move = turn->move[0];
+    if (plan->tabled[piece]) {
+        PO_EACH (v, turn) {
+            po_wide row = po_clamp(deficit[v], po_all(0), po_all(15));
+            move[v] = smallest_other_than(hand[v], po_look_up(plan->too_small[piece], row));
+        }
+        return PO_OK;
+    }
+    PO_EACH (v, turn) {
+        po_wide too_small = {0};
+        for (int die = 0; die < plan->dice; die++)
+            too_small |= (deficit[v] > po_all(plan->reach[piece][die])) & po_all(1 << die);
+        move[v] = smallest_other_than(hand[v], too_small);
+    }
+    return PO_OK;
+}
+
+static const po_parameter parameters[] = {
+    {"factor", PO_REAL, "2", 0, 20, .step = 0.25,
+     .help = "a die covers a deficit if it has this many times as many sides"},
+    REROLL_PARAMETER,
+    {0},
+};
+
+const po_agent cover_agent = {
+    .size = sizeof(po_agent),
+    .name = "cover",
+    .help = "the smallest unused die that covers the deficit, else the largest",
+    .parameters = parameters,
+    .plan_size = sizeof(cover_plan),
+    .configure = configure,
+    .decide = decide,
+};

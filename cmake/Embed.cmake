@@ -1,0 +1,13 @@
+# Writes OUTPUT, a C file with each input as `const char PREFIX<stem>_<extension>[]`.
+function(playout_embed output prefix)
+  set(content "")
+  foreach(input ${ARGN})
+    get_filename_component(name ${input} NAME)
+    string(MAKE_C_IDENTIFIER ${prefix}${name} name)
+    file(READ ${input} bytes HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    string(APPEND content "const char ${name}[] = {${bytes}0};\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${input})
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} @ONLY CONTENT "@content@")
+endfunction()

@@ -1,0 +1,22 @@
+/* NAME or NAME:KEY=VALUE,KEY=VALUE. Brackets keep a value's commas:
+ * rollout:base=(mix:eat=1,rest=2). */
+#ifndef ENGINE_AGENT_SPEC_H
+#define ENGINE_AGENT_SPEC_H
+
+#include "engine/values/values.h"
+
+typedef struct {
+    const char *name;
+    po_setting *settings;
+    int setting_count;
+    char *text; /* all the others point into this */
+} po_agent_spec;
+
+po_status po_agent_spec_parse(const char *text, po_agent_spec *spec, po_error *error);
+void po_agent_spec_release(po_agent_spec *spec);
+
+/* Text that parses back to this name and these settings, or NULL without memory. The caller frees
+ * it. */
+char *po_agent_spec_write(const char *name, const po_setting *settings, int count);
+
+#endif

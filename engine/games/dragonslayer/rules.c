@@ -1,0 +1,312 @@
+#include "state.h"
+
+enum { SETTING_UP, BETWEEN_FIGHTS, CHOOSING_DIE, OFFERING_REROLL };
+
+typedef struct {
+    const dragonslayer_rules *rules;
+    po_batch *batch;
+    state *s;
+    cursor *at;
+} table;
+
+static int seat_of(table t, int piece) {
+    return seat_of_piece(t.rules, t.at->dragon_seat, piece);
+}
+
+static int role_of(table t, int piece) {
+    if (piece == DRAGON) return ROLE_DRAGON;
+    return piece < t.rules->players ? ROLE_KNIGHT : ROLE_KNAVE;
+}
+
+static const char *piece_name(table t, int piece) {
+    static const char *const names[] = {"dragon", "knight", "knave"};
+    return names[role_of(t, piece)];
+}
+
+PO_INLINE po_wide total_of(const state *s, int piece, long v) {
+    return piece == DRAGON ? s->dragon_total[v] : s->dragon_total[v] - s->deficit[piece][v];
+}
+
+static void begin_fight(table t) {
+    const po_mask *playing = t.batch->playing;
+    const po_wide all_dice = po_all((1 << t.rules->dice) - 1);
+    const po_wide dragon_start = po_all(t.rules->edge[seat_of(t, DRAGON)]);
+    po_wide *tick = po_retick(t.batch);
+    PO_EACH (v, t.batch) {
+        tick[v] = t.s->fights[v];
+        t.s->fights[v] -= playing[v];
+        t.s->dragon_total[v] = dragon_start;
+    }
+    for (int piece = 0; piece < t.rules->pieces; piece++) {
+        po_wide deficit =
+            dragon_start - po_all(t.rules->head_start + t.rules->edge[seat_of(t, piece)]);
+        PO_EACH (v, t.batch) {
+            t.s->alive[piece][v] = playing[v];
+            t.s->hand[piece][v] = all_dice & playing[v];
+            t.s->deficit[piece][v] = deficit & playing[v];
+        }
+    }
+    PO_TELL(t.batch, playing[0], "Fight %d: seat %d is the dragon", t.s->fights[0][0],
+            t.at->dragon_seat + 1);
+}
+
+static void begin_round(table t) {
+    PO_EACH (v, t.batch) t.s->rounds[v] -= t.s->alive[DRAGON][v];
+    if (t.batch->watched)
+        PO_EACH (v, t.batch) t.s->in_round[v] = t.s->alive[DRAGON][v];
+    PO_TELL(t.batch, t.s->alive[DRAGON][0], "  Round %d", t.at->round + 1);
+}
+
+static int slot_of_roll(table t) {
+    return t.at->round * MOST_PIECES + t.at->piece;
+}
+
+static void roll_chosen_die(table t) {
+    const int piece = t.at->piece;
+    const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
+    const uint8_t *sides_of = t.rules->sides[piece];
+    state *s = t.s;
+    PO_EACH (v, t.batch) {
+        po_mask rolls = s->alive[piece][v];
+        po_wide die = s->move[v], sides = po_look_up(sides_of, die) & rolls;
+        s->hand[piece][v] &= ~po_bit(die);
+        s->sides[v] = sides;
+        s->roll[v] = po_below(draw, v, rolls, sides) - rolls;
+    }
+    PO_TELL(t.batch, s->alive[piece][0], "    seat %d's %s rolls %d on the d%d, for a total of %d",
+            seat_of(t, piece) + 1, piece_name(t, piece), s->roll[0][0], s->sides[0][0],
+            (total_of(s, piece, 0) + s->roll[0])[0]);
+}
+
+static bool offer_reroll(table t) {
+    const int piece = t.at->piece, seat = seat_of(t, piece), rule = t.rules->reroll;
+    if (rule == REROLL_OFF || (rule == REROLL_DYING && piece == DRAGON)) return false;
+    po_mask any = {0};
+    PO_EACH (v, t.batch) {
+        po_mask eligible = po_when(rule == REROLL_ANY) | (t.s->deficit[piece][v] > t.s->roll[v]);
+        any |= t.s->offered[v] = t.s->alive[piece][v] & (t.s->points[seat][v] > 0) & eligible;
+    }
+    return po_any(any);
+}
+
+static void reroll(table t) {
+    const int piece = t.at->piece, seat = seat_of(t, piece);
+    state *s = t.s;
+    po_mask any = {0};
+    PO_EACH (v, t.batch) any |= s->offered[v] &= s->move[v] != 0;
+    if (!po_any(any)) return;
+    const po_draw draw = po_draw_at(t.batch->dice, FIRST_REROLL_SLOT + slot_of_roll(t));
+    PO_EACH (v, t.batch) {
+        po_mask again = s->offered[v];
+        s->roll[v] = po_select(again, po_roll(draw, v, again, s->sides[v]), s->roll[v]);
+        s->points[seat][v] += again;
+        s->rerolls[seat][v] -= again;
+    }
+    PO_TELL(t.batch, any, "      it gives up a point and rolls %d instead, for a total of %d",
+            s->roll[0][0], (total_of(s, piece, 0) + s->roll[0])[0]);
+}
+
+static void check_instant_win(table t) {
+    const int piece = t.at->piece, seat = seat_of(t, piece);
+    const po_wide just_short = po_all(t.rules->instant_win - 1);
+    state *s = t.s;
+    PO_EACH (v, t.batch) {
+        po_mask wins = s->alive[piece][v] & (total_of(s, piece, v) + s->roll[v] > just_short);
+        if (!po_any(wins)) continue;
+        t.batch->winners[v] |= wins & po_all(1 << seat);
+        t.batch->playing[v] &= ~wins;
+        s->instant_wins[v] -= wins;
+        for (int other = 0; other < MOST_PIECES; other++) s->alive[other][v] &= ~wins;
+        PO_TELL(t.batch, wins, "Seat %d reaches %d and wins the match at once", seat + 1,
+                t.rules->instant_win);
+    }
+}
+
+static void dragon_advances(table t) {
+    state *s = t.s;
+    PO_EACH (v, t.batch) {
+        po_wide roll = s->roll[v];
+        s->dragon_total[v] += roll;
+        for (int piece = FIRST_FIGHTER; piece < MOST_PIECES; piece++)
+            s->deficit[piece][v] += roll & s->alive[piece][v];
+    }
+}
+
+/* A fighter falls when its own roll leaves it behind the dragon; a tie holds. */
+static void fighter_strikes_back(table t) {
+    const int piece = t.at->piece;
+    state *s = t.s;
+    PO_EACH (v, t.batch) {
+        po_wide deficit = s->deficit[piece][v] - s->roll[v];
+        po_mask falls = deficit > 0;
+        PO_TELL(t.batch, falls & s->alive[piece][v], "      it is %d short, and falls", deficit[0]);
+        s->alive[piece][v] &= ~falls;
+        s->hand[piece][v] &= ~falls;
+        s->deficit[piece][v] = deficit & ~falls;
+    }
+}
+
+static void count_roll(table t) {
+    if (t.rules->instant_win) check_instant_win(t);
+    if (t.at->piece == DRAGON)
+        dragon_advances(t);
+    else
+        fighter_strikes_back(t);
+    if (t.rules->reroll == REROLL_OFF) return;
+    PO_EACH (v, t.batch) t.s->sides[v] = t.s->roll[v] = t.s->offered[v] = po_all(0);
+}
+
+/* In a lone fight the standing is how far a seat's best living piece is ahead of the dragon. */
+static void report_fight_standing(table t) {
+    PO_EACH (v, t.batch) {
+        for (int seat = 0; seat < t.rules->players; seat++)
+            t.s->standing[seat][v] = po_all(seat ? -1 : 0);
+        for (int piece = FIRST_FIGHTER; piece < t.rules->pieces; piece++) {
+            po_wide *best = &t.s->standing[seat_of(t, piece)][v];
+            *best = po_select(t.s->alive[piece][v], po_max(*best, -t.s->deficit[piece][v]), *best);
+        }
+    }
+    po_round_ends(t.batch, t.s->in_round);
+}
+
+/* Returns whether any fight goes on. */
+static bool end_round(table t) {
+    state *s = t.s;
+    po_mask any = {0};
+    PO_EACH (v, t.batch) any |= s->alive[DRAGON][v] = s->alive[1][v] | s->alive[2][v];
+    if (t.batch->watched && !t.rules->match) report_fight_standing(t);
+    return ++t.at->round < t.rules->dice && po_any(any);
+}
+
+/* A bit for each seat that scores in this fight. */
+PO_INLINE po_wide scorers(const state *s, long v, const po_wide seat_bit[MOST_PIECES],
+                          po_mask both_score) {
+    po_mask first = s->alive[1][v], second = s->alive[2][v],
+            only_higher = first & second & ~both_score;
+    po_mask first_scores = first & ~(only_higher & (s->deficit[1][v] > s->deficit[2][v]));
+    po_mask second_scores = second & ~(only_higher & (s->deficit[2][v] > s->deficit[1][v]));
+    return (~(first | second) & seat_bit[DRAGON]) | (first_scores & seat_bit[1]) |
+           (second_scores & seat_bit[2]);
+}
+
+static void tell_seats(table t, po_wide seats, const char *what) {
+    for (int seat = 0; seat < t.rules->players; seat++)
+        PO_TELL(t.batch, po_has_bit(seats, seat), "Seat %d %s", seat + 1, what);
+}
+
+static void award_points(table t, long v, po_wide scored) {
+    po_wide winners = {0};
+    for (int seat = 0; seat < t.rules->players; seat++) {
+        po_mask scores = po_has_bit(scored, seat);
+        po_wide points = t.s->points[seat][v] -= scores;
+        winners |= scores & (points >= po_all(t.rules->points_to_win)) & po_all(1 << seat);
+        PO_TELL(t.batch, scores, "  Seat %d scores, and has %d", seat + 1, points[0]);
+    }
+    po_mask undecided = t.batch->playing[v] & (winners == 0);
+    po_mask capped = undecided & (t.s->fights[v] >= po_all(t.rules->max_fights));
+    t.s->in_round[v] = t.batch->playing[v];
+    t.batch->winners[v] |= winners;
+    t.batch->capped[v] |= capped;
+    t.batch->playing[v] = undecided & ~capped;
+    tell_seats(t, winners, "wins the match");
+    PO_TELL(t.batch, capped, "The match is capped after %d fights, with no winner",
+            t.rules->max_fights);
+}
+
+static po_step end_fight(table t) {
+    po_wide seat_bit[MOST_PIECES];
+    for (int piece = 0; piece < MOST_PIECES; piece++)
+        seat_bit[piece] = po_all(1 << seat_of(t, piece));
+    const po_mask both_score = po_when(t.rules->both_score);
+    if (!t.rules->match) {
+        PO_EACH (v, t.batch) t.batch->winners[v] = scorers(t.s, v, seat_bit, both_score);
+        tell_seats(t, t.batch->winners[0], "wins the fight");
+        return PO_DONE;
+    }
+    PO_EACH (v, t.batch)
+        award_points(t, v, scorers(t.s, v, seat_bit, both_score) & t.batch->playing[v]);
+    po_round_ends(t.batch, t.s->in_round);
+    *t.at = (cursor){.phase = BETWEEN_FIGHTS, .dragon_seat = seat_of(t, FIRST_FIGHTER)};
+    return PO_LAP;
+}
+
+static po_step next_turn(table t) {
+    t.at->phase = CHOOSING_DIE;
+    if (++t.at->piece < t.rules->pieces) return PO_ASK;
+    t.at->piece = DRAGON;
+    if (!end_round(t)) return end_fight(t);
+    begin_round(t);
+    return PO_ASK;
+}
+
+static void hand_out_first_points(table t) {
+    for (int seat = 0; t.rules->match && seat < t.rules->players; seat++)
+        PO_EACH (v, t.batch) t.s->points[seat][v] = po_all(t.rules->first_points[seat]);
+}
+
+po_step advance(const void *rules, po_batch *batch) {
+    const table t = {rules, batch, batch->state, batch->cursor};
+    if (t.at->phase == SETTING_UP) hand_out_first_points(t);
+    if (t.at->phase == SETTING_UP || t.at->phase == BETWEEN_FIGHTS) {
+        begin_fight(t);
+        begin_round(t);
+        t.at->phase = CHOOSING_DIE;
+        return PO_ASK;
+    }
+    if (t.at->phase == OFFERING_REROLL) {
+        reroll(t);
+    } else {
+        roll_chosen_die(t);
+        t.at->phase = OFFERING_REROLL;
+        if (offer_reroll(t)) return PO_ASK;
+    }
+    count_roll(t);
+    return next_turn(t);
+}
+
+/* The dragon's deficit is the lead of the best living fighter. */
+static void work_out_dragon_deficit(table t) {
+    state *s = t.s;
+    PO_EACH (v, t.batch) {
+        po_wide first = -s->deficit[1][v] | (~s->alive[1][v] & PO_MISSING);
+        po_wide second = -s->deficit[2][v] | (~s->alive[2][v] & PO_MISSING);
+        s->deficit[DRAGON][v] = po_max(first, second);
+    }
+}
+
+void ask(const void *rules, po_batch *batch, po_ask *ask) {
+    const table t = {rules, batch, batch->state, batch->cursor};
+    const int piece = t.at->piece;
+    const bool rerolling = t.at->phase == OFFERING_REROLL;
+    if (piece == DRAGON) work_out_dragon_deficit(t);
+    ask->decision = rerolling ? DECIDE_REROLL : DECIDE_DIE;
+    ask->who = rerolling ? t.s->offered : t.s->alive[piece];
+    ask->seat = seat_of(t, piece);
+    ask->role = role_of(t, piece);
+    ask->round = t.at->round;
+    ask->step = t.at->round + (ask->role == ROLE_KNAVE ? MOST_DICE : 0);
+    ask->move = &t.s->move;
+
+    ask->facts[SEE_PIECE] = piece;
+    ask->facts[SEE_ROUND] = t.at->round + 1;
+    ask->seen[SEE_HAND] = t.s->hand[piece];
+    ask->seen[SEE_DEFICIT] = t.s->deficit[piece];
+    ask->seen[SEE_HANDS] = t.s->hand[DRAGON];
+    ask->seen[SEE_DEFICITS] = t.s->deficit[FIRST_FIGHTER];
+    ask->seen[SEE_ALIVE] = t.s->alive[DRAGON];
+    ask->seen[SEE_POINTS] = t.s->points[0];
+    if (t.rules->instant_win) ask->seen[SEE_DRAGON_TOTAL] = t.s->dragon_total;
+    if (!rerolling) return;
+    ask->seen[SEE_SIDES] = t.s->sides;
+    ask->seen[SEE_ROLL] = t.s->roll;
+}
+
+void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form) {
+    (void)rules, (void)batch;
+    if (ask->decision == DECIDE_DIE)
+        po_allow(form, 0,
+                 &(po_domain){.options = ask->seen[SEE_HAND],
+                              .rule = "each die is rolled once in a fight"});
+    else
+        po_allow(form, 0, &(po_domain){0});
+}

@@ -1,0 +1,32 @@
+#ifndef DRAGONSLAYER_STATE_H
+#define DRAGONSLAYER_STATE_H
+
+#include "view.h"
+
+/* A piece's rolls of one fight lie together, and its rerolls in later blocks that are seldom made.
+ */
+enum { FIRST_REROLL_SLOT = MOST_DICE * MOST_PIECES, SLOTS = 2 * FIRST_REROLL_SLOT };
+
+/* Totals are kept as deficits, and a fallen piece is all zeros, so that equal positions look equal.
+ */
+typedef struct {
+    po_column alive[MOST_PIECES]; /* the dragon's: the fight goes on */
+    po_column hand[MOST_PIECES];
+    po_column deficit[MOST_PIECES]; /* the dragon's is scratch */
+    po_column dragon_total;
+    po_column move;
+    po_column sides, roll, offered; /* while a reroll is on offer */
+    po_column points[MOST_PLAYERS], rerolls[MOST_PLAYERS];
+    po_column fights, rounds, instant_wins;
+    po_column standing[MOST_PLAYERS], in_round;
+} state;
+
+typedef struct {
+    int phase, dragon_seat, round, piece;
+} cursor;
+
+po_step advance(const void *rules, po_batch *batch);
+void ask(const void *rules, po_batch *batch, po_ask *ask);
+void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form);
+
+#endif

@@ -1,0 +1,82 @@
+#include "engine/kernels/parts.h"
+#include "engine/threefry.h"
+
+static void spread_key(const po_block *block, po_words key[5]) {
+    for (int i = 0; i < 5; i++) key[i] = (po_words){0} + block->key.word[i];
+}
+
+PO_INLINE void set_counter(const po_block *block, po_words ticket, po_words tick, po_words stream,
+                           po_words counter[4]) {
+    counter[0] = ticket + (uint32_t)block->page;
+    counter[1] = (po_words){0} + (uint32_t)(block->page >> 32);
+    counter[2] = tick | stream << PO_STREAM_SHIFT;
+    counter[3] = (po_words){0} + block->last_word;
+}
+
+PO_INLINE po_wide streams_at(const po_block *block, int v) {
+    return block->seats ? ((const po_wide *)block->seats)[v] + 1 : po_all(block->stream);
+}
+
+#if PO_LANES == 1
+
+void generate(const po_block *block, int vectors, void *columns) {
+    (void)vectors;
+    const po_lane *ticket = block->tickets, *tick = block->ticks;
+    po_column *out = columns;
+    po_words key[5], x[1][4];
+    spread_key(block, key);
+    set_counter(block, (uint32_t)*ticket, PO_LANE_BITS == 16 ? (uint16_t)*tick : (uint32_t)*tick,
+                (uint32_t)streams_at(block, 0)[0], x[0]);
+    po_threefry(key, x, 1);
+    for (int half = 0; half < PO_BLOCK_SLOTS; half++)
+        out[half][0] = po_all((int)(x[0][half / 2] >> (half % 2 * 16) & 0xFFFF));
+}
+
+#elif PO_LANE_BITS == 16
+
+/* The even lanes are one chain and the odd lanes another, so nothing moves across a word. */
+void generate(const po_block *shared, int vectors, void *columns) {
+    const po_block block = *shared;
+    const po_wide *tickets = block.tickets, *ticks = block.ticks;
+    po_column *out = columns;
+    po_words key[5];
+    spread_key(&block, key);
+    for (int v = 0; v < vectors; v++) {
+        po_words ticket = (po_words)tickets[v], tick = (po_words)ticks[v];
+        po_words stream = (po_words)streams_at(&block, v), x[2][4];
+        set_counter(&block, ticket & 0xFFFF, tick & 0xFFFF, stream, x[0]);
+        set_counter(&block, ticket >> 16, tick >> 16, stream >> 16, x[1]);
+        po_threefry(key, x, 2);
+#pragma GCC unroll 4
+        for (long i = 0; i < 4; i++) {
+            out[2 * i][v] = po_interleave((po_wide)x[0][i], (po_wide)(x[1][i] << 16));
+            out[2 * i + 1][v] = po_interleave((po_wide)(x[0][i] >> 16), (po_wide)x[1][i]);
+        }
+    }
+}
+
+#else
+
+/* Two vectors at a time; a column has room for an even number. */
+void generate(const po_block *shared, int vectors, void *columns) {
+    const po_block block = *shared;
+    const po_wide *tickets = block.tickets, *ticks = block.ticks;
+    po_column *out = columns;
+    po_words key[5];
+    spread_key(&block, key);
+    for (int v = 0; v < vectors; v += 2) {
+        po_words x[2][4];
+#pragma GCC unroll 2
+        for (int c = 0; c < 2; c++)
+            set_counter(&block, (po_words)tickets[v + c], (po_words)ticks[v + c],
+                        (po_words)streams_at(&block, v + c), x[c]);
+        po_threefry(key, x, 2);
+#pragma GCC unroll 8
+        for (int half = 0; half < PO_BLOCK_SLOTS; half++) {
+            out[half][v] = (po_wide)(x[0][half / 2] >> (half % 2 * 16) & 0xFFFF);
+            out[half][v + 1] = (po_wide)(x[1][half / 2] >> (half % 2 * 16) & 0xFFFF);
+        }
+    }
+}
+
+#endif

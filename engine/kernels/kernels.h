@@ -1,0 +1,96 @@
+/* The engine's own loops over columns, compiled for each instruction set and lane width. The rest
+ * of the engine is compiled once, and handles columns only as `void *`. */
+#ifndef ENGINE_KERNELS_KERNELS_H
+#define ENGINE_KERNELS_KERNELS_H
+
+#include "engine/generator.h"
+#include <playout/game.h>
+#include <playout/isa.h>
+#include <stddef.h>
+
+enum { PO_MAX_LANES = 512 };
+
+/* One block of draws for each lane of a batch. */
+typedef struct {
+    po_key key;
+    uint64_t page; /* a game's index is this plus its ticket */
+    const void *tickets, *ticks;
+    const void *seats; /* if given, a lane's stream is its seat + 1 */
+    int stream;
+    uint32_t last_word;
+} po_block;
+
+typedef struct {
+    const void *move, *who;
+    const void *seats; /* NULL counts all lanes as seat 0 */
+    int seat_count, options;
+    size_t seat_stride;
+} po_choice_count;
+
+/* The tallied form of a thing's owners: how many, how many of them won, and how many won in all. */
+enum { PO_OWNERS_SHIFT = 0, PO_WINNING_OWNERS_SHIFT = 5, PO_JOINT_WINNERS_SHIFT = 10 };
+
+typedef struct {
+    int lane_bytes, vector_lanes, column_lanes;
+    size_t column_bytes;
+
+    /* Writes PO_BLOCK_SLOTS columns. */
+    void (*generate)(const po_block *block, int vectors, void *columns);
+
+    /* Makes the first `lanes` lanes true, and numbers them from `first`. */
+    void (*enrol)(int first, int lanes, void *playing, void *tickets);
+    bool (*any)(const void *masks, int vectors);
+    /* Lists the false lanes in rising order, and returns how many. */
+    int (*list_false)(const void *masks, int lanes, uint16_t *list);
+    /* The lanes of `who` whose seat has a bit in `seat_bits`; false if there are none. */
+    bool (*with_seats)(const void *who, const void *seats, unsigned seat_bits, int vectors,
+                       void *out);
+    void (*copy_where)(const void *who, const void *from, int vectors, void *to);
+
+    /* Zeroes the move outside `who`, and returns the first illegal lane or -1. */
+    int (*check)(const po_field *field, const po_domain *domain, const void *who, int vectors,
+                 void *move);
+    void (*count_choices)(const po_choice_count *request, int vectors, uint64_t *counts);
+    /* Counts the lanes equal to each value, and returns the sum. */
+    int (*count_values)(const void *column, int vectors, const int32_t *values, int count,
+                        int *counts);
+    void (*code_owners)(const void *owners, const void *winners, int vectors, void *codes);
+} po_kernels;
+
+/* NULL if that set was not built. */
+static inline const po_kernels *po_kernels_for(po_isa isa, int lane_bits) {
+    extern const po_builds po_kernels_16, po_kernels_32;
+    return (lane_bits == 16 ? &po_kernels_16 : &po_kernels_32)->by_isa[isa];
+}
+
+static inline int32_t po_lane_get(const po_kernels *kernels, const void *column, int lane) {
+    return kernels->lane_bytes == 2 ? ((const int16_t *)column)[lane]
+                                    : ((const int32_t *)column)[lane];
+}
+
+static inline void po_lane_set(const po_kernels *kernels, void *column, int lane, int32_t value) {
+    if (kernels->lane_bytes == 2)
+        ((int16_t *)column)[lane] = (int16_t)value;
+    else
+        ((int32_t *)column)[lane] = value;
+}
+
+static inline void po_lanes_copy(const po_kernels *kernels, void *to, const uint16_t *to_lanes,
+                                 const void *from, const uint16_t *from_lanes, int count) {
+    if (kernels->lane_bytes == 2)
+        for (int i = 0; i < count; i++)
+            ((int16_t *)to)[to_lanes[i]] = ((const int16_t *)from)[from_lanes[i]];
+    else
+        for (int i = 0; i < count; i++)
+            ((int32_t *)to)[to_lanes[i]] = ((const int32_t *)from)[from_lanes[i]];
+}
+
+static inline void *po_column_at(const po_kernels *kernels, const void *first, int index) {
+    return (char *)first + (size_t)index * kernels->column_bytes;
+}
+
+static inline int po_vectors_for(const po_kernels *kernels, int lanes) {
+    return (lanes + kernels->vector_lanes - 1) >> __builtin_ctz((unsigned)kernels->vector_lanes);
+}
+
+#endif

@@ -1,0 +1,120 @@
+/* One decision: the agents answer, and the game's `legal` checks them. */
+#include "engine/play/stage.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void po_allow(po_form *form, int field, const po_domain *domain) {
+    const po_stage *stage = form->stage;
+    const po_field *declared =
+        &stage->scenario->schema.decisions[form->ask->decision].fields[field].field;
+    form->visit(form, field, declared, domain,
+                po_column_at(stage->kernels, form->ask->move, field));
+}
+
+void po_stage_walk(po_stage *stage, const po_ask *ask, po_form *form) {
+    form->stage = stage;
+    form->ask = ask;
+    stage->game->legal(stage->scenario->rules, &stage->batch, ask, form);
+}
+
+static void report_illegal(po_stage *stage, int field, const po_domain *domain, int value,
+                           int lane) {
+    const po_ask *ask = &stage->ask;
+    const po_decision_entry *decision = &stage->scenario->schema.decisions[ask->decision];
+    const po_field *declared = &decision->fields[field].field;
+    int seat = ask->seats ? po_lane_get(stage->kernels, ask->seats, lane) : ask->seat;
+    char number[16], range[64];
+    (void)snprintf(number, sizeof number, "%d", value);
+    (void)snprintf(range, sizeof range, "it must be from %d to %d", declared->low, declared->high);
+    const char *label = po_field_label(declared, ask->role, value);
+    bool in_range = value >= declared->low && value <= declared->high;
+    po_stage_fail(stage, lane, "agent %s in seat %d made an illegal move, %s=%s: %s",
+                  stage->actors[stage->actor_of[seat]].strategy->spec, seat + 1,
+                  decision->fields[field].name, label ? label : number,
+                  !in_range      ? range
+                  : domain->rule ? domain->rule
+                                 : "the rules do not allow it now");
+}
+
+static void count_field(po_stage *stage, int field, const po_field *declared, const void *move) {
+    const po_schema *schema = &stage->scenario->schema;
+    const po_ask *ask = &stage->ask;
+    size_t first = po_choice_index(schema, ask->decision, field, ask->role, ask->round,
+                                   ask->seats ? 0 : ask->seat);
+    int options = declared->high + 1;
+    stage->kernels->count_choices(&(po_choice_count){move, ask->who, ask->seats,
+                                                     schema->layout.seats, options,
+                                                     (size_t)options},
+                                  stage->batch.vectors, stage->choices + first);
+}
+
+static void check_field(po_form *form, int field, const po_field *declared, const po_domain *domain,
+                        void *move) {
+    po_stage *stage = form->stage;
+    const po_kernels *kernels = stage->kernels;
+    int lane = kernels->check(declared, domain, form->ask->who, stage->batch.vectors, move);
+    if (lane >= 0) {
+        report_illegal(stage, field, domain, po_lane_get(kernels, move, lane), lane);
+        memset(move, 0, kernels->column_bytes); /* the rest of `legal` still reads it */
+    } else if (declared->counted && stage->choices && !stage->failed) {
+        count_field(stage, field, declared, move);
+    }
+}
+
+static void call_actor(po_stage *stage, const po_actor *actor, const void *who, void *move) {
+    const po_strategy *strategy = actor->strategy;
+    po_error error;
+    error.message[0] = '\0';
+    po_turn turn = {
+        .vectors = stage->batch.vectors,
+        .ask = &stage->ask,
+        .who = who,
+        .move = move,
+        .notes = actor->notes,
+        .dice = po_stage_seat_dice(stage, &stage->ask, strategy->setup.draws[stage->ask.decision]),
+        .worker = actor->worker,
+        .error = &error,
+        .stage = stage};
+    if (actor->agent->decide(strategy->plan, &turn) != PO_OK)
+        po_stage_fail(stage, -1, "agent %s: %s", strategy->spec, error.message);
+}
+
+/* Each actor answers the whole batch once, and only its own lanes are kept. */
+static void call_each_actor(po_stage *stage) {
+    const po_kernels *kernels = stage->kernels;
+    const po_ask *ask = &stage->ask;
+    int vectors = stage->batch.vectors,
+        fields = stage->scenario->schema.decisions[ask->decision].field_count;
+    bool first = true;
+    for (const po_actor *actor = stage->actors; actor < stage->actors + stage->actor_count;
+         actor++) {
+        if (!kernels->with_seats(ask->who, ask->seats, actor->seats, vectors, stage->actor_who))
+            continue;
+        call_actor(stage, actor, stage->actor_who, first ? ask->move : stage->actor_move);
+        for (int field = 0; !first && field < fields; field++)
+            kernels->copy_where(stage->actor_who, po_column_at(kernels, stage->actor_move, field),
+                                vectors, po_column_at(kernels, ask->move, field));
+        first = false;
+    }
+}
+
+static void meter_lanes(const po_stage *stage) {
+    int idle = 0;
+    stage->kernels->count_values(stage->ask.who, stage->batch.vectors, &(int32_t){0}, 1, &idle);
+    int lanes = stage->batch.vectors * stage->kernels->vector_lanes;
+    stage->meter->decisions += (uint64_t)(lanes - idle);
+    stage->meter->lanes += (uint64_t)lanes;
+}
+
+bool po_stage_decide(po_stage *stage) {
+    const po_ask *ask = &stage->ask;
+    if (stage->meter) meter_lanes(stage);
+    if (ask->seats && stage->actor_count > 1)
+        call_each_actor(stage);
+    else
+        call_actor(stage, &stage->actors[stage->actor_of[ask->seats ? 0 : ask->seat]], ask->who,
+                   ask->move);
+    if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
+    return !stage->failed;
+}

@@ -1,0 +1,74 @@
+/* What the rules tell the engine while they play: narration, standings and failures. */
+#include "engine/play/stage.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void po_tell(po_batch *batch, const char *format, ...) {
+    const po_narrator *narrator = &((po_stage *)batch)->narrator;
+    if (!narrator->tell) return;
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    narrator->tell(narrator->context, line);
+}
+
+po_step po_stop(po_batch *batch, const po_mask *where, const char *format, ...) {
+    po_stage *stage = (po_stage *)batch;
+    po_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    int lane = 0;
+    while (where && lane < stage->lanes && !po_lane_get(stage->kernels, where, lane)) lane++;
+    po_stage_fail(stage, where && lane < stage->lanes ? lane : -1, "%s: %s", stage->game->name,
+                  cause.message);
+    return PO_STOPPED;
+}
+
+static uint8_t sole_leader(const po_stage *stage, int lane) {
+    const po_layout *layout = &stage->scenario->schema.layout;
+    int64_t best = INT64_MIN;
+    int leader = 0;
+    for (int seat = 0; seat < layout->seats; seat++) {
+        int32_t standing = po_lane_get(
+            stage->kernels, po_stage_column(stage, stage->state_column + layout->standing + seat),
+            lane);
+        if (standing < best) continue;
+        leader = standing > best ? seat + 1 : 0;
+        best = standing;
+    }
+    return (uint8_t)leader;
+}
+
+void po_round_ends(po_batch *batch, const po_mask *who) {
+    po_stage *stage = (po_stage *)batch;
+    for (int lane = 0; batch->watched && lane < stage->lanes; lane++) {
+        if (!po_lane_get(stage->kernels, who, lane)) continue;
+        po_lead_log *log = &stage->leads[lane];
+        uint8_t leader = sole_leader(stage, lane);
+        if (log->rounds < PO_MAX_ROUNDS) log->leader[log->rounds++] = leader;
+        if (!leader) continue;
+        if (log->latest && log->latest != leader && log->changes < PO_MOST_LEAD_CHANGES)
+            log->changes++;
+        log->latest = leader;
+    }
+}
+
+void po_stage_count_leads(const po_stage *stage, int lane, po_leads *leads) {
+    const po_lead_log *log = &stage->leads[lane];
+    int32_t winners = po_lane_get(stage->kernels, stage->batch.winners, lane);
+    leads->games++;
+    leads->changes[log->changes]++;
+    for (int round = 0; round < log->rounds; round++) {
+        leads->reached[round]++;
+        if (!log->leader[round]) continue;
+        uint64_t share = (uint64_t)po_win_share(winners, log->leader[round] - 1);
+        leads->led[round]++;
+        leads->won[round] += share;
+        leads->won_squares[round] += share * share;
+    }
+}

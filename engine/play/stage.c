@@ -1,0 +1,191 @@
+#include "engine/play/stage.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 64, CACHE_BUDGET = 384 * 1024, FEWEST_LANES = 128 };
+
+static int cast_actors(po_stage *stage, po_strategy *const *seats) {
+    int notes = 0;
+    for (int seat = 0; seat < stage->scenario->schema.layout.seats; seat++) {
+        const po_strategy *strategy = seats[seat];
+        int actor = strategy->setup.notes ? stage->actor_count : 0;
+        while (actor < stage->actor_count && stage->actors[actor].strategy != strategy) actor++;
+        if (actor == stage->actor_count)
+            stage->actors[stage->actor_count++] =
+                (po_actor){.strategy = strategy, .agent = strategy->code.by_isa[stage->isa]};
+        stage->actors[actor].seats |= 1U << seat;
+        stage->actor_of[seat] = actor;
+        notes += strategy->setup.notes;
+    }
+    return notes;
+}
+
+/* A decision's draws may straddle one more block than they fill. */
+static int blocks_for_agents(const po_stage *stage) {
+    int most = 0;
+    for (int actor = 0; actor < stage->actor_count; actor++)
+        for (int decision = 0; decision < PO_MAX_DECISIONS; decision++) {
+            int draws = stage->actors[actor].strategy->setup.draws[decision];
+            if (draws > most) most = draws;
+        }
+    return most <= 1 ? 1 : (most + 2 * PO_BLOCK_SLOTS - 2) / PO_BLOCK_SLOTS;
+}
+
+/* Hands out the stage's one allocation. Run without memory, it only measures. */
+typedef struct {
+    char *memory;
+    size_t used;
+} carver;
+
+static void *carve(carver *from, size_t count, size_t size) {
+    void *piece = from->memory ? from->memory + from->used : NULL;
+    from->used += (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return piece;
+}
+
+static po_dice carve_dice(po_stage *stage, carver *from, int stream, int blocks) {
+    po_dice dice = {.stage = stage, .stream = stream, .blocks = blocks, .slots = PO_MAX_SLOTS};
+    dice.columns = carve(from, (size_t)blocks * PO_BLOCK_SLOTS, stage->kernels->column_bytes);
+    dice.tags = carve(from, (size_t)blocks, sizeof *dice.tags);
+    return dice;
+}
+
+static size_t lay_out(po_stage *stage, void *memory) {
+    const po_schema *schema = &stage->scenario->schema;
+    size_t column = stage->kernels->column_bytes;
+    size_t columns = (size_t)stage->state_column + (size_t)schema->layout.columns;
+    int blocks = blocks_for_agents(stage);
+    carver from = {memory, 0};
+    stage->columns = carve(&from, columns, column);
+    stage->rules_dice = carve_dice(stage, &from, 0, schema->layout.slots / PO_BLOCK_SLOTS + 1);
+    for (int seat = 0; seat < schema->layout.seats; seat++)
+        stage->seat_dice[seat] = carve_dice(stage, &from, seat + 1, blocks);
+    stage->mixed_dice = carve_dice(stage, &from, 0, blocks);
+    stage->mixed_seats = carve(&from, 1, column);
+    stage->actor_who = carve(&from, 1, column);
+    stage->actor_move = carve(&from, (size_t)schema->most_fields, column);
+    stage->kept = carve(&from, columns, sizeof *stage->kept);
+    stage->leads = carve(&from, (size_t)stage->kernels->column_lanes, sizeof *stage->leads);
+    return from.used;
+}
+
+/* A game with much state plays fewer lanes at once, to stay in the second-level cache. */
+static int choose_capacity(const po_stage *stage) {
+    int lanes = stage->kernels->column_lanes;
+    while (lanes > FEWEST_LANES &&
+           lanes * stage->kernels->lane_bytes * stage->kept_count > CACHE_BUDGET)
+        lanes /= 2;
+    return lanes;
+}
+
+static void wire_up(po_stage *stage) {
+    const po_schema *schema = &stage->scenario->schema;
+    for (int column = 0; column < stage->state_column + schema->layout.columns; column++)
+        if (column < stage->state_column ||
+            schema->keeping[column - stage->state_column] != PO_SCRATCH)
+            stage->kept[stage->kept_count++] = column;
+    stage->capacity = choose_capacity(stage);
+    for (int actor = 0, column = PO_ENGINE_COLUMNS; actor < stage->actor_count; actor++) {
+        stage->actors[actor].notes = po_stage_column(stage, column);
+        column += stage->actors[actor].strategy->setup.notes;
+    }
+    stage->batch = (po_batch){.state = po_stage_column(stage, stage->state_column),
+                              .cursor = stage->cursor,
+                              .playing = po_stage_column(stage, PO_COLUMN_PLAYING),
+                              .winners = po_stage_column(stage, PO_COLUMN_WINNERS),
+                              .capped = po_stage_column(stage, PO_COLUMN_CAPPED),
+                              .dice = &stage->rules_dice};
+}
+
+static po_status furnish(po_stage *stage, po_strategy *const *seats, po_error *error) {
+    stage->state_column = PO_ENGINE_COLUMNS + cast_actors(stage, seats);
+    stage->memory = calloc(1, lay_out(stage, NULL) + ALIGNMENT);
+    if (!stage->memory) return PO_FAIL(error, "out of memory");
+    lay_out(stage, (char *)stage->memory + -(uintptr_t)stage->memory % ALIGNMENT);
+    wire_up(stage);
+    if (stage->game->open)
+        PO_TRY(stage->game->open(stage->scenario->rules, &stage->batch.worker, error));
+    for (po_actor *actor = stage->actors; actor < stage->actors + stage->actor_count; actor++)
+        if (actor->agent->open)
+            PO_TRY(actor->agent->open(actor->strategy->plan, &actor->worker, error));
+    return PO_OK;
+}
+
+po_status po_stage_create(const po_scenario *scenario, po_strategy *const *seats, po_isa isa,
+                          po_stage **stage, po_error *error) {
+    if (!seats) seats = scenario->seats;
+    po_stage *made = calloc(1, sizeof *made);
+    if (!made) return PO_FAIL(error, "out of memory");
+    made->scenario = scenario;
+    made->isa = po_playable_isa(scenario, seats, isa);
+    made->game = scenario->library->game.by_isa[made->isa];
+    made->kernels = po_kernels_for(made->isa, scenario->library->game.lane_bits);
+    made->epoch = 1;
+    po_status status = furnish(made, seats, error);
+    if (status == PO_OK)
+        *stage = made;
+    else
+        po_stage_free(made);
+    return status;
+}
+
+void po_stage_free(po_stage *stage) {
+    if (!stage) return;
+    for (po_actor *actor = stage->actors; actor < stage->actors + stage->actor_count; actor++)
+        if (actor->worker && actor->agent->close) actor->agent->close(actor->worker);
+    if (stage->batch.worker && stage->game->close) stage->game->close(stage->batch.worker);
+    free(stage->memory);
+    free(stage);
+}
+
+void po_stage_ask(po_stage *stage) {
+    po_ask *ask = &stage->ask;
+    ask->decision = ask->seat = ask->role = ask->round = ask->step = 0;
+    ask->seats = NULL;
+    memset((void *)ask->seen, 0,
+           (size_t)stage->scenario->schema.observation_count * sizeof(void *));
+    stage->game->ask(stage->scenario->rules, &stage->batch, ask);
+}
+
+po_step po_stage_advance(po_stage *stage) {
+    for (;;) {
+        po_step step = stage->game->advance(stage->scenario->rules, &stage->batch);
+        if (stage->failed || step == PO_STOPPED) {
+            po_stage_fail(stage, -1, "%s stopped without a reason", stage->game->name);
+            return PO_STOPPED;
+        }
+        if (step != PO_ASK) return step;
+        po_stage_ask(stage);
+        if (stage->kernels->any(stage->ask.who, stage->batch.vectors)) return PO_ASK;
+    }
+}
+
+po_step po_stage_play_lap(po_stage *stage) {
+    po_step step = po_stage_advance(stage);
+    while (step == PO_ASK) step = po_stage_decide(stage) ? po_stage_advance(stage) : PO_STOPPED;
+    return step;
+}
+
+void po_stage_fail(po_stage *stage, int lane, const char *format, ...) {
+    if (stage->failed) return;
+    po_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+
+    if (stage->lanes == 1) lane = 0;
+    stage->failed = true;
+    stage->failed_game_known = lane >= 0 && !stage->imagined && !stage->script.choose;
+    if (!stage->failed_game_known) {
+        po_error_set(&stage->error, "%s", cause.message);
+        return;
+    }
+    const void *tickets = po_stage_column(stage, PO_COLUMN_TICKET);
+    stage->failed_game = stage->page + (uint64_t)po_lane_get(stage->kernels, tickets, lane);
+    po_error_set(&stage->error, "game %llu: %s", (unsigned long long)stage->failed_game,
+                 cause.message);
+}

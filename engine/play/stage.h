@@ -1,0 +1,161 @@
+/* A stage holds one batch of games and their agents, and moves them one step at a time. Playing,
+ * replay, search and exact evaluation all drive the rules through it. It belongs to one thread. */
+#ifndef ENGINE_PLAY_STAGE_H
+#define ENGINE_PLAY_STAGE_H
+
+#include "engine/scenario.h"
+#include "engine/tally/tally.h"
+
+/* A stage's games all lie in one page of indices, and each lane holds only its ticket within it. */
+enum { PO_PAGE_GAMES = 32768 };
+
+typedef struct po_stage po_stage;
+
+/* Replaces chance on a one-lane stage. `odds` is NULL for n equal outcomes; n is at least 2. */
+typedef struct {
+    int (*choose)(void *context, const po_address *address, int n, const double *odds);
+    void *context;
+} po_script;
+
+typedef struct {
+    void (*tell)(void *context, const char *line);
+    void *context;
+} po_narrator;
+
+/* One stream of draws, with the blocks that it has made so far. */
+struct po_dice {
+    po_stage *stage;
+    int stream, decision;
+    const void *seats; /* if given, each lane uses its own seat's stream */
+    int first_slot, slots;
+    int blocks;
+    void *columns;
+    uint64_t *tags;
+};
+
+/* Who led after each round, as a seat counted from 1, or 0 for a tie. */
+typedef struct {
+    uint8_t leader[PO_MAX_ROUNDS];
+    uint8_t rounds, latest, changes;
+} po_lead_log;
+
+/* A strategy on this stage. One with notes is cast anew for each seat. */
+typedef struct {
+    const po_strategy *strategy;
+    const po_agent *agent;
+    unsigned seats;
+    void *notes, *worker;
+} po_actor;
+
+/* The engine's columns come first, then the notes, then the game's state. */
+enum {
+    PO_COLUMN_PLAYING,
+    PO_COLUMN_WINNERS,
+    PO_COLUMN_CAPPED,
+    PO_COLUMN_TICK,
+    PO_COLUMN_TICKET,
+    PO_ENGINE_COLUMNS
+};
+
+/* For the benchmark: how many lanes were asked, of how many that the vectors had. */
+typedef struct {
+    uint64_t decisions, lanes;
+} po_meter;
+
+struct po_stage {
+    po_batch batch; /* first, so that the public functions can find the stage */
+    const po_scenario *scenario;
+    const po_game *game;
+    const po_kernels *kernels;
+    po_isa isa;
+    int capacity, lanes;
+    _Alignas(8) unsigned char cursor[PO_CURSOR_BYTES];
+    po_ask ask;
+
+    /* Set these as needed. */
+    po_key key;
+    uint64_t page;
+    bool imagined;
+    po_script script;
+    po_narrator narrator;
+    uint64_t *choices; /* a tally's, to count into */
+    po_meter *meter;
+
+    /* After PO_STOPPED or a failed decision: the cause, and the game if it is known. */
+    bool failed, failed_game_known;
+    uint64_t failed_game;
+    po_error error;
+
+    po_actor actors[PO_MAX_SEATS];
+    int actor_count, actor_of[PO_MAX_SEATS];
+
+    void *columns;
+    int state_column; /* where the game's begin */
+    int *kept;        /* the columns that travel with a lane, rising */
+    int kept_count;
+    po_lead_log *leads;
+
+    uint64_t epoch; /* rises whenever cached draws go stale */
+    po_dice rules_dice, seat_dice[PO_MAX_SEATS], mixed_dice;
+    void *mixed_seats; /* the seats that mixed_dice's blocks were made for */
+    void *actor_who, *actor_move;
+    void *memory;
+};
+
+/* `seats` has a strategy for each seat; NULL takes the scenario's. The stage uses `isa` if it can.
+ */
+po_status po_stage_create(const po_scenario *scenario, po_strategy *const *seats, po_isa isa,
+                          po_stage **stage, po_error *error);
+void po_stage_free(po_stage *stage);
+
+static inline void *po_stage_column(const po_stage *stage, int column) {
+    return po_column_at(stage->kernels, stage->columns, column);
+}
+
+static inline void *po_stage_outcome(const po_stage *stage, int outcome) {
+    int column =
+        outcome < PO_FIRST_METRIC
+            ? PO_COLUMN_WINNERS + outcome
+            : stage->state_column + stage->scenario->schema.outcomes[outcome].metric.column;
+    return po_stage_column(stage, column);
+}
+
+/* New games with consecutive tickets, which the caller may overwrite before the first step. */
+void po_stage_start(po_stage *stage, int first_ticket, int lanes);
+
+/* Plays on until some lane must decide (and fills in `ask`), a lap ends, or all is over. */
+po_step po_stage_advance(po_stage *stage);
+/* Fills in `ask` again, for a position that was put in place by hand. */
+void po_stage_ask(po_stage *stage);
+/* Lets the agents answer, then checks and counts their moves. False on failure. */
+bool po_stage_decide(po_stage *stage);
+/* Steps and decides until the next PO_LAP, PO_DONE or PO_STOPPED. */
+po_step po_stage_play_lap(po_stage *stage);
+
+/* Keeps the first failure. `lane` is -1 if no one game is to blame. */
+void po_stage_fail(po_stage *stage, int lane, const char *format, ...) PO_PRINTF(3, 4);
+
+/* Visits the fields of the pending decision. `visit` must leave a legal value in each asked lane of
+ * `move`. Copy this struct into the start of a larger one to carry more. */
+struct po_form {
+    void (*visit)(po_form *form, int field, const po_field *declared, const po_domain *domain,
+                  void *move);
+    po_stage *stage;
+    const po_ask *ask;
+};
+
+void po_stage_walk(po_stage *stage, const po_ask *ask, po_form *form);
+
+/* Copies lanes between stages of one scenario and instruction set, or within one. */
+void po_stage_move_lanes(po_stage *to, const uint16_t *to_lanes, const po_stage *from,
+                         const uint16_t *from_lanes, int count);
+/* Sets the number of lanes in use, and clears the rest of the last vector. */
+void po_stage_resize(po_stage *stage, int lanes);
+
+/* Points a seat's dice, or with `ask->seats` every lane's own, at the pending decision. */
+po_dice *po_stage_seat_dice(po_stage *stage, const po_ask *ask, int draws);
+
+/* Adds the finished game in `lane` to the counts of who led and who won. */
+void po_stage_count_leads(const po_stage *stage, int lane, po_leads *leads);
+
+#endif

@@ -1,0 +1,81 @@
+/* A scenario is a game with its parameters, tables and an agent in each seat. Once made it never
+ * changes, so any number of threads can play it. */
+#ifndef ENGINE_SCENARIO_H
+#define ENGINE_SCENARIO_H
+
+#include "engine/isa.h"
+#include "engine/schema.h"
+#include "engine/values/values.h"
+#include <playout/agent.h>
+
+/* A scenario in the user's words. */
+typedef struct {
+    const char *game;
+    const po_setting *settings;
+    int setting_count;
+    const char *agents[PO_MAX_SEATS];
+    const char *other_agents; /* for the seats left NULL; if NULL too, the game's default */
+    const po_grant_request *grants;
+    int grant_count;
+    const po_file_source *files; /* NULL reads the disk */
+} po_recipe;
+
+/* The one-lane build is always there; others may be NULL. */
+typedef struct {
+    const po_game *by_isa[PO_ISA_COUNT];
+    int lane_bits;
+} po_game_code;
+
+typedef struct {
+    const po_agent *by_isa[PO_ISA_COUNT];
+} po_agent_code;
+
+/* Where a scenario's code comes from. It is released together with the scenario. */
+typedef struct po_library {
+    po_game_code game;
+    const char *default_agent;
+    po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
+                            po_error *error);
+    void (*release)(struct po_library *library);
+} po_library;
+
+typedef struct po_scenario po_scenario;
+
+/* An agent with its parameters, configured for one scenario. */
+typedef struct {
+    po_agent_setup setup; /* first, so that `configure` can reach the rest with po_strategy_of */
+    const po_scenario *scenario;
+    po_agent_code code;
+    char *spec; /* as --agent takes it */
+    po_values *values;
+    void *plan;
+} po_strategy;
+
+struct po_scenario {
+    po_library *library;
+    const po_game *game; /* the one-lane build */
+    po_values *values;
+    void *rules;
+    po_schema schema;
+    po_strategy *seats[PO_MAX_SEATS]; /* seats with the same spec share one */
+    const po_file_source *files;      /* only while the scenario is being made */
+};
+
+/* Takes over the library, even on failure. Callers outside the engine use po_catalog_build. */
+po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_scenario **scenario,
+                               po_error *error);
+void po_scenario_free(po_scenario *scenario);
+
+/* For agents that are built on others, and need them beside the scenario's own. */
+po_status po_strategy_create(const po_scenario *scenario, const char *spec, po_strategy **strategy,
+                             po_error *error);
+void po_strategy_free(po_strategy *strategy);
+
+static inline const po_strategy *po_strategy_of(const po_agent_setup *setup) {
+    return (const po_strategy *)setup;
+}
+
+/* `wanted`, or one lane if the game or one of these strategies (one for each seat) needs that. */
+po_isa po_playable_isa(const po_scenario *scenario, po_strategy *const *seats, po_isa wanted);
+
+#endif

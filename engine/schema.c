@@ -1,0 +1,285 @@
+#include "engine/schema.h"
+
+#include "engine/names.h"
+#include <playout/game.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct po_schema_block {
+    struct po_schema_block *next;
+    max_align_t data[];
+};
+
+/* Zeroed memory that lives as long as the schema. A failure is reported by po_schema_finish. */
+static void *allocate(po_schema *schema, size_t size) {
+    struct po_schema_block *block = calloc(1, sizeof *block + size);
+    if (!block) {
+        schema->fault = "more than fits in memory";
+        return NULL;
+    }
+    block->next = schema->blocks;
+    schema->blocks = block;
+    return block->data;
+}
+
+/* Makes room for one more item, doubling whenever the count is a power of two. */
+static void *grow(po_schema *schema, void *items, int count, size_t size) {
+    if (count & (count - 1)) return items;
+    void *larger = allocate(schema, (size_t)(count ? 2 * count : 1) * size);
+    if (larger && count) memcpy(larger, items, (size_t)count * size);
+    return larger;
+}
+
+static const char *join(po_schema *schema, const char *name, const char *item) {
+    if (!name) return NULL;
+    size_t size = strlen(name) + (item ? strlen(item) + 1 : 0) + 1;
+    char *text = allocate(schema, size);
+    if (!text) return "";
+    (void)snprintf(text, size, "%s%s%s", name, item ? "." : "", item ? item : "");
+    return text;
+}
+
+static const char *keep(po_schema *schema, const char *text) {
+    return join(schema, text, NULL);
+}
+
+static const char *keep_help(po_schema *schema, const char *text) {
+    return text ? keep(schema, text) : "";
+}
+
+static void add_outcome(po_schema *schema, po_outcome outcome) {
+    po_outcome *outcomes = grow(schema, schema->outcomes, schema->outcome_count, sizeof outcome);
+    if (!outcomes) return;
+    if (outcome.metric.step <= 0) outcome.metric.step = 1;
+    outcomes[schema->outcome_count++] = outcome;
+    schema->outcomes = outcomes;
+}
+
+void po_schema_begin(po_schema *schema, const po_game *game, const po_grant_request *grants,
+                     int grant_count) {
+    *schema = (po_schema){.game = game, .grants = grants, .grant_count = grant_count};
+    add_outcome(schema, (po_outcome){PO_WINNER_BITS,
+                                     "winners",
+                                     0,
+                                     {.name = "winners", .help = "a bit for each seat that won"}});
+    add_outcome(schema,
+                (po_outcome){PO_AMOUNT,
+                             "capped",
+                             0,
+                             {.name = "capped",
+                              .help = "stopped by a limit that the rulebook does not have"}});
+}
+
+void po_schema_release(po_schema *schema) {
+    while (schema->blocks) {
+        struct po_schema_block *block = schema->blocks;
+        schema->blocks = block->next;
+        free(block);
+    }
+}
+
+void po_declare_layout(po_schema *schema, const po_layout *layout) {
+    if (layout->seats < 1 || layout->seats > PO_MAX_SEATS || layout->columns < 0 ||
+        layout->slots < 0) {
+        schema->fault = "a layout without 1 to 16 seats";
+        return;
+    }
+    schema->layout = *layout;
+    schema->layout.round_name = keep(schema, layout->round_name);
+    schema->layout.currency = keep(schema, layout->currency);
+    schema->keeping = allocate(schema, (size_t)layout->columns);
+    if (schema->keeping) memset(schema->keeping, PO_SCRATCH, (size_t)layout->columns);
+}
+
+void po_declare_columns(po_schema *schema, po_keeping keeping, int first, int count) {
+    if (!schema->keeping || first < 0 || first + count > schema->layout.columns) {
+        schema->fault = "columns outside its layout, or before it";
+        return;
+    }
+    for (int column = first; column < first + count; column++)
+        if (schema->keeping[column] != PO_POSITION) schema->keeping[column] = (signed char)keeping;
+}
+
+static void add_metric(po_schema *schema, po_outcome_kind kind, const po_metric *metric) {
+    po_outcome outcome = {kind, join(schema, metric->name, metric->item), 0, *metric};
+    outcome.metric.name = keep(schema, metric->name);
+    outcome.metric.item = keep(schema, metric->item);
+    outcome.metric.help = keep_help(schema, metric->help);
+    outcome.metric.labels = keep(schema, metric->labels);
+    po_declare_columns(schema, PO_LEDGER, metric->column,
+                       metric->per_seat ? schema->layout.seats : 1);
+    if (!metric->per_seat) add_outcome(schema, outcome);
+
+    const char *stem = outcome.name;
+    for (int seat = 1; metric->per_seat && seat <= schema->layout.seats; seat++) {
+        char number[12];
+        (void)snprintf(number, sizeof number, "%d", seat);
+        outcome.name = join(schema, stem, number);
+        outcome.seat = seat;
+        outcome.metric.column = metric->column + seat - 1;
+        add_outcome(schema, outcome);
+    }
+}
+
+void po_declare_metric(po_schema *schema, const po_metric *metric) {
+    if (metric->name)
+        add_metric(schema, PO_AMOUNT, metric);
+    else
+        schema->fault = "a metric without a name";
+}
+
+void po_declare_role(po_schema *schema, const char *name, unsigned seats) {
+    po_role *roles = grow(schema, schema->roles, schema->role_count, sizeof *roles);
+    if (!roles) return;
+    if (schema->decision_count > 0) schema->fault = "a role after a decision";
+    roles[schema->role_count++] = (po_role){keep_help(schema, name), seats};
+    schema->roles = roles;
+}
+
+void po_declare_decision(po_schema *schema, const po_decision *decision) {
+    if (schema->decision_count == PO_MAX_DECISIONS) {
+        schema->fault = "more than 32 decisions";
+        return;
+    }
+    int rounds = decision->rounds > PO_MAX_ROUNDS ? PO_MAX_ROUNDS : decision->rounds;
+    schema->decisions[schema->decision_count++].decision =
+        (po_decision){keep_help(schema, decision->name), keep_help(schema, decision->help),
+                      rounds < 1 ? 1 : rounds, decision->sealed};
+}
+
+static const char *const *keep_labels(po_schema *schema, const po_field *field) {
+    if (!field->labels) return NULL;
+    int count = (field->high + 1) * (field->labels_by_role ? po_counted_roles(schema) : 1);
+    const char **labels = allocate(schema, (size_t)count * sizeof *labels);
+    for (int i = 0; labels && i < count; i++) labels[i] = keep_help(schema, field->labels[i]);
+    return labels;
+}
+
+int po_declare_field(po_schema *schema, const po_field *field) {
+    bool labelled = field->labels && field->low == 0 && field->high <= 15;
+    if (schema->decision_count == 0 || !field->name || field->low > field->high ||
+        (!labelled && (field->counted || field->labels))) {
+        schema->fault = "a field without a decision, a name, a range or labels that fit it";
+        return 0;
+    }
+    po_decision_entry *decision = &schema->decisions[schema->decision_count - 1];
+    po_field_entry *fields = grow(schema, decision->fields, decision->field_count, sizeof *fields);
+    if (!fields) return 0;
+    decision->fields = fields;
+
+    po_field_entry *entry = &fields[decision->field_count++];
+    *entry = (po_field_entry){*field, join(schema, field->name, field->item), schema->choice_count};
+    entry->field.name = keep(schema, field->name);
+    entry->field.item = keep(schema, field->item);
+    entry->field.help = keep_help(schema, field->help);
+    entry->field.labels = keep_labels(schema, field);
+    if (field->counted)
+        schema->choice_count += (size_t)po_counted_roles(schema) *
+                                (size_t)decision->decision.rounds * (size_t)schema->layout.seats *
+                                (size_t)(field->high + 1);
+    if (decision->field_count > schema->most_fields) schema->most_fields = decision->field_count;
+    return decision->field_count - 1;
+}
+
+void po_declare_observations(po_schema *schema, const po_observation *list, int count) {
+    if (schema->observation_count + count > PO_MAX_OBSERVATIONS) {
+        schema->fault = "more than 64 observations";
+        return;
+    }
+    for (const po_observation *one = list; one < list + count; one++)
+        schema->observations[schema->observation_count++] = (po_observation){
+            keep_help(schema, one->name), keep_help(schema, one->help), one->sight, one->count};
+}
+
+void po_declare_thing(po_schema *schema, const po_thing *thing, po_grant grants[PO_MAX_SEATS]) {
+    memset(grants, 0, PO_MAX_SEATS * sizeof *grants);
+    po_thing_entry *things = grow(schema, schema->things, schema->thing_count, sizeof *things);
+    if (!things) return;
+    schema->things = things;
+    po_thing_entry *entry = &things[schema->thing_count++];
+    *entry = (po_thing_entry){*thing, thing->tracked ? schema->outcome_count : -1};
+    entry->thing.name = keep_help(schema, thing->name);
+    entry->thing.help = keep_help(schema, thing->help);
+    if (thing->tracked)
+        add_metric(schema, PO_OWNER_BITS,
+                   &(po_metric){.name = "owners",
+                                .item = thing->name,
+                                .help = "the seats that owned it",
+                                .column = thing->owners});
+
+    for (int i = 0; i < schema->grant_count; i++) {
+        const po_grant_request *grant = &schema->grants[i];
+        if (grant->seat >= schema->layout.seats || !po_same_name(grant->thing, entry->thing.name))
+            continue;
+        grants[grant->seat].count++;
+        grants[grant->seat].price += grant->price;
+    }
+}
+
+static po_status check_grant(const po_schema *schema, const po_grant_request *grant,
+                             po_error *error) {
+    const char *game = schema->game->name;
+    if (grant->seat >= schema->layout.seats)
+        return PO_REFUSE(error, "cannot grant to seat %d: this game has seats 1 to %d",
+                         grant->seat + 1, schema->layout.seats);
+    if (schema->thing_count == 0) return PO_REFUSE(error, "%s has nothing to grant", game);
+    po_suggestion suggestion = {.typed = grant->thing};
+    for (int i = 0; i < schema->thing_count; i++) {
+        po_suggestion_add(&suggestion, schema->things[i].thing.name);
+        if (!po_same_name(grant->thing, schema->things[i].thing.name)) continue;
+        if (grant->priced && !schema->layout.currency)
+            return PO_REFUSE(error, "%s has no currency, so '%s' cannot have a price", game,
+                             grant->thing);
+        return PO_OK;
+    }
+    return po_refuse_unknown(&suggestion, "thing", game, error);
+}
+
+po_status po_schema_finish(po_schema *schema, po_error *error) {
+    const po_layout *layout = &schema->layout;
+    if (!schema->fault && !schema->keeping) schema->fault = "no layout";
+    if (layout->round_name &&
+        (layout->standing < 0 || layout->standing + layout->seats > layout->columns))
+        schema->fault = "a standing outside its layout";
+    if (schema->fault) return PO_REFUSE(error, "%s declares %s", schema->game->name, schema->fault);
+    for (int i = 0; i < schema->grant_count; i++)
+        PO_TRY(check_grant(schema, &schema->grants[i], error));
+    schema->grants = NULL;
+    schema->grant_count = 0;
+    return PO_OK;
+}
+
+int po_find_outcome(const po_schema *schema, const char *name) {
+    for (int i = 0; i < schema->outcome_count; i++)
+        if (po_same_name(schema->outcomes[i].name, name)) return i;
+    return -1;
+}
+
+int po_find_decision(const po_schema *schema, const char *name) {
+    for (int i = 0; i < schema->decision_count; i++)
+        if (strcmp(schema->decisions[i].decision.name, name) == 0) return i;
+    return -1;
+}
+
+int po_find_field(const po_schema *schema, int decision, const char *name) {
+    if (decision < 0 || decision >= schema->decision_count) return -1;
+    for (int i = 0; i < schema->decisions[decision].field_count; i++)
+        if (strcmp(schema->decisions[decision].fields[i].name, name) == 0) return i;
+    return -1;
+}
+
+int po_find_observation(const po_schema *schema, const char *name) {
+    for (int i = 0; i < schema->observation_count; i++)
+        if (strcmp(schema->observations[i].name, name) == 0) return i;
+    return -1;
+}
+
+int po_seat_count(const po_schema *schema) {
+    return schema->layout.seats;
+}
+
+const char *po_field_label(const po_field *field, int role, int value) {
+    if (!field->labels || value < 0 || value > field->high) return NULL;
+    return field->labels[(field->labels_by_role ? role * (field->high + 1) : 0) + value];
+}

@@ -1,0 +1,102 @@
+/* A game's description as the rest of the program reads it. */
+#ifndef ENGINE_SCHEMA_H
+#define ENGINE_SCHEMA_H
+
+#include <playout/schema.h>
+
+typedef enum {
+    PO_AMOUNT,
+    PO_WINNER_BITS, /* a bit for each seat that won: all win shares come from its distribution */
+    PO_OWNER_BITS,  /* a bit for each seat that owned a thing; tallied as in kernels.h */
+} po_outcome_kind;
+
+/* One number that every game ends with. */
+typedef struct {
+    po_outcome_kind kind;
+    const char *name; /* in full: "rounds", "points.2", "owners.Dynamo" */
+    int seat;         /* from 1; 0 unless it is per seat */
+    po_metric metric; /* as declared, with this outcome's own column and a step above 0 */
+} po_outcome;
+
+/* The first two outcomes of every game. Their columns are the engine's. */
+enum { PO_OUTCOME_WINNERS, PO_OUTCOME_CAPPED, PO_FIRST_METRIC };
+
+typedef struct {
+    po_field field;
+    const char *name;    /* in full */
+    size_t first_choice; /* see po_choice_index */
+} po_field_entry;
+
+typedef struct {
+    po_decision decision; /* with `rounds` at least 1 */
+    po_field_entry *fields;
+    int field_count;
+} po_decision_entry;
+
+typedef struct {
+    const char *name;
+    unsigned seats;
+} po_role;
+
+typedef struct {
+    po_thing thing;
+    int outcome; /* of its owners; -1 if they are not tracked */
+} po_thing_entry;
+
+typedef struct {
+    int seat; /* from 0 */
+    const char *thing;
+    bool priced;
+    int price;
+} po_grant_request;
+
+enum { PO_SCRATCH = -1 };
+
+struct po_schema {
+    po_layout layout;
+    signed char *keeping; /* for each column, a po_keeping or PO_SCRATCH */
+    po_outcome *outcomes;
+    po_role *roles;
+    po_thing_entry *things;
+    int outcome_count, role_count, thing_count, decision_count, observation_count;
+    po_decision_entry decisions[PO_MAX_DECISIONS];
+    po_observation observations[PO_MAX_OBSERVATIONS];
+    int most_fields;
+    size_t choice_count;
+
+    /* While the game configures itself. */
+    const struct po_game *game;
+    const po_grant_request *grants;
+    int grant_count;
+    const char *fault;
+    struct po_schema_block *blocks;
+};
+
+void po_schema_begin(po_schema *schema, const struct po_game *game, const po_grant_request *grants,
+                     int grant_count);
+/* Checks the declarations and the grants. */
+po_status po_schema_finish(po_schema *schema, po_error *error);
+void po_schema_release(po_schema *schema);
+
+/* -1 for an unknown name. */
+int po_find_outcome(const po_schema *schema, const char *name);
+
+/* Choices are counted for at least one role. */
+static inline int po_counted_roles(const po_schema *schema) {
+    return schema->role_count > 0 ? schema->role_count : 1;
+}
+
+/* Where a counted field's option 0 is in a tally's `choices`; the other options follow it. */
+static inline size_t po_choice_index(const po_schema *schema, int decision, int field, int role,
+                                     int round, int seat) {
+    const po_decision_entry *entry = &schema->decisions[decision];
+    int rounds = entry->decision.rounds;
+    int row = (role * rounds + (round < rounds ? round : rounds - 1)) * schema->layout.seats + seat;
+    return entry->fields[field].first_choice +
+           (size_t)row * (size_t)(entry->fields[field].field.high + 1);
+}
+
+/* NULL if the field has no labels. */
+const char *po_field_label(const po_field *field, int role, int value);
+
+#endif

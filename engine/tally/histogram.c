@@ -1,0 +1,157 @@
+#include "engine/tally/histogram.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COARSE_BITS = 11, MOST_COMPARED = 64 };
+
+static int32_t *slot_of(const po_histogram *histogram, int32_t value) {
+    uint32_t size = 4 * (uint32_t)histogram->capacity;
+    uint32_t at = ((uint32_t)value * 0x9E3779B1U) >> (__builtin_clz(size) + 1);
+    while (histogram->slots[at] && histogram->values[histogram->slots[at] - 1] != value)
+        at = (at + 1) & (size - 1);
+    return &histogram->slots[at];
+}
+
+static void index_values(po_histogram *histogram) {
+    memset(histogram->slots, 0, 4 * (size_t)histogram->capacity * sizeof *histogram->slots);
+    for (int i = 0; i < histogram->size; i++) *slot_of(histogram, histogram->values[i]) = i + 1;
+}
+
+/* Counts, values and slots share one allocation, which `counts` owns. */
+static bool grow(po_histogram *histogram) {
+    size_t capacity = histogram->capacity ? 2 * (size_t)histogram->capacity : 16;
+    uint64_t *counts = malloc(capacity * (sizeof *counts + 5 * sizeof(int32_t)));
+    if (!counts) return false;
+    int32_t *values = (int32_t *)(counts + capacity);
+    for (int i = 0; i < histogram->size; i++) {
+        counts[i] = histogram->counts[i];
+        values[i] = histogram->values[i];
+    }
+    free(histogram->counts);
+    histogram->counts = counts;
+    histogram->values = values;
+    histogram->slots = values + capacity;
+    histogram->capacity = (int)capacity;
+    index_values(histogram);
+    return true;
+}
+
+static int32_t coarsened(po_histogram *histogram, int32_t value, uint64_t count) {
+    if (value == PO_NOT_RECORDED || abs(value) < 1 << COARSE_BITS) return value;
+    int32_t unit = 1 << (32 - __builtin_clz((unsigned)abs(value)) - COARSE_BITS);
+    int32_t kept = value / unit * unit;
+    histogram->sum_lost += (po_int128)(value - kept) * count;
+    histogram->squares_lost += ((po_int128)value * value - (po_int128)kept * kept) * count;
+    return kept;
+}
+
+/* There must be room for one more value. */
+static void insert(po_histogram *histogram, int32_t value, uint64_t count) {
+    if (histogram->coarse) value = coarsened(histogram, value, count);
+    int32_t *slot = slot_of(histogram, value);
+    if (*slot) {
+        histogram->counts[*slot - 1] += count;
+        return;
+    }
+    histogram->values[histogram->size] = value;
+    histogram->counts[histogram->size] = count;
+    *slot = ++histogram->size;
+}
+
+/* In place: the rebuilt entries never overtake the ones being read. */
+static void coarsen(po_histogram *histogram) {
+    int size = histogram->size;
+    histogram->coarse = true;
+    if (size == 0) return;
+    histogram->size = 0;
+    index_values(histogram);
+    for (int i = 0; i < size; i++) insert(histogram, histogram->values[i], histogram->counts[i]);
+}
+
+bool po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count) {
+    if (count == 0) return true;
+    if (histogram->size == histogram->capacity && !grow(histogram)) return false;
+    insert(histogram, value, count);
+    if (histogram->size > PO_MOST_EXACT_VALUES) coarsen(histogram);
+    return true;
+}
+
+/* Returns how many lanes it counted: all whole vectors, or none if they hold a new value. */
+static int add_by_comparison(po_histogram *histogram, const po_kernels *kernels, const void *column,
+                             int lanes) {
+    int vectors = po_vectors_for(kernels, lanes + 1) - 1, whole = vectors * kernels->vector_lanes;
+    int counts[MOST_COMPARED];
+    if (histogram->coarse || histogram->size > MOST_COMPARED ||
+        histogram->size > 4 * kernels->vector_lanes || vectors < 4 ||
+        kernels->count_values(column, vectors, histogram->values, histogram->size, counts) != whole)
+        return 0;
+    for (int i = 0; i < histogram->size; i++) histogram->counts[i] += (uint64_t)counts[i];
+    return whole;
+}
+
+bool po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
+                             int lanes) {
+    int32_t missing = kernels->lane_bytes == 2 ? INT16_MIN : INT32_MIN;
+    for (int lane = add_by_comparison(histogram, kernels, column, lanes); lane < lanes; lane++) {
+        int32_t value = po_lane_get(kernels, column, lane);
+        int32_t known = histogram->size ? *slot_of(histogram, value) : 0;
+        if (known)
+            histogram->counts[known - 1]++;
+        else if (!po_histogram_add(histogram, value == missing ? PO_NOT_RECORDED : value, 1))
+            return false;
+    }
+    return true;
+}
+
+bool po_histogram_merge(po_histogram *into, const po_histogram *from) {
+    if (from->coarse && !into->coarse) coarsen(into);
+    into->sum_lost += from->sum_lost;
+    into->squares_lost += from->squares_lost;
+    for (int i = 0; i < from->size; i++)
+        if (!po_histogram_add(into, from->values[i], from->counts[i])) return false;
+    return true;
+}
+
+typedef struct {
+    int32_t value;
+    uint32_t count[2];
+} sortable;
+
+static int by_value(const void *a, const void *b) {
+    int32_t first = ((const sortable *)a)->value, second = ((const sortable *)b)->value;
+    return (first > second) - (first < second);
+}
+
+/* The hash table lends its room, so that sorting cannot fail. */
+void po_histogram_sort(po_histogram *histogram) {
+    if (histogram->size < 2) return;
+    sortable *entries = (sortable *)histogram->slots;
+    for (int i = 0; i < histogram->size; i++) {
+        entries[i].value = histogram->values[i];
+        memcpy(entries[i].count, &histogram->counts[i], sizeof(uint64_t));
+    }
+    qsort(entries, (size_t)histogram->size, sizeof *entries, by_value);
+    for (int i = 0; i < histogram->size; i++) {
+        histogram->values[i] = entries[i].value;
+        memcpy(&histogram->counts[i], entries[i].count, sizeof(uint64_t));
+    }
+    index_values(histogram);
+}
+
+void po_histogram_release(po_histogram *histogram) {
+    free(histogram->counts);
+    *histogram = (po_histogram){0};
+}
+
+po_moments po_histogram_moments(const po_histogram *histogram) {
+    po_moments moments = {0, histogram->sum_lost, histogram->squares_lost};
+    for (int i = 0; i < histogram->size; i++) {
+        po_int128 value = histogram->values[i];
+        if (value == PO_NOT_RECORDED) continue;
+        moments.count += histogram->counts[i];
+        moments.sum += value * histogram->counts[i];
+        moments.squares += value * value * histogram->counts[i];
+    }
+    return moments;
+}
