@@ -9,6 +9,8 @@
 #include "engine/play/play.h"
 #include "tests/support/assertions.h"
 
+enum { TEST_SEED = 20240229 };
+
 po_scenario *scenario_from(const char *words_format, ...) PO_PRINTF(1, 2);
 void assert_refused(const char *words, const char *part_of_message);
 
