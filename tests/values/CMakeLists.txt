@@ -1,0 +1,1 @@
+playout_add_tests(playout_engine)
