@@ -9,6 +9,12 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(playout_native_isas neon)
 endif()
 set(PLAYOUT_ISAS "${playout_native_isas}" CACHE STRING "Instruction sets to build beside one lane")
+# A preset names sets of both architectures; those of the other one are dropped.
+if("neon" IN_LIST playout_native_isas)
+  list(REMOVE_ITEM PLAYOUT_ISAS avx512 avx2 sse2)
+else()
+  list(REMOVE_ITEM PLAYOUT_ISAS neon)
+endif()
 
 function(playout_add_wide name)
   cmake_parse_arguments(PARSE_ARGV 1 wide "" "LANE_BITS;OUTPUT" "SOURCES;LIBRARIES")

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Installing and building, for the scripts that source this file. Standard output stays the caller's.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${PLAYOUT_BUILD_DIR:-$root/build}
+[[ $build == /* ]] || build=$PWD/$build
+cores=$(nproc)
+# Debian's python3-* packages belong to this interpreter, whichever comes first on the PATH.
+python=/usr/bin/python3
+[[ -x $python ]] || python=python3
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+die() {
+    say "${0##*/}: $*"
+    exit 1
+}
+
+# packages_for PURPOSE...
+packages_for() {
+    local purpose
+    for purpose; do
+        sed -n "s/^$purpose: *//p" "$root/tools/packages.txt" | tr -s ' ' '\n' | grep . ||
+            die "tools/packages.txt has no purpose '$purpose'"
+    done
+}
+
+# Prints those of its arguments that are not installed, without their "?".
+missing_among() {
+    local installed package
+    installed=$(dpkg-query -W -f '<${db:Status-Status} ${Package}>' "${@%\?}" 2>/dev/null || true)
+    for package in "${@%\?}"; do
+        [[ $installed == *"<installed $package>"* ]] || echo "$package"
+    done
+}
+
+is_offered() {
+    [[ $(LC_ALL=C apt-cache policy "$1") == *"Candidate: "[0-9]* ]]
+}
+
+apt_as_root() {
+    local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@")
+    ((EUID == 0)) || command=(sudo "${command[@]}")
+    "${command[@]}" >&2 </dev/null
+}
+
+# install_packages PURPOSE...
+install_packages() {
+    local listed package required=() optional=()
+    listed=$(packages_for "$@" | sort -u)
+    if ! command -v apt-get >/dev/null; then
+        [[ -e $build/CMakeCache.txt ]] ||
+            say "This is not Debian or Ubuntu. Install the equivalents of: ${listed//$'\n'/ }"
+        return 0
+    fi
+    mapfile -t required < <(grep -v '?$' <<<"$listed")
+    mapfile -t optional < <(grep '?$' <<<"$listed")
+    mapfile -t required < <(missing_among "${required[@]}")
+    mapfile -t optional < <(missing_among "${optional[@]}")
+
+    if ((${#required[@]})); then
+        ((EUID == 0)) || command -v sudo >/dev/null ||
+            die "packages are missing. As root, run: apt-get install ${required[*]}"
+        say "Installing ${required[*]}"
+        apt_as_root update || say "Some package lists could not be updated; trying those at hand."
+    fi
+    for package in "${optional[@]}"; do
+        if is_offered "$package"; then required+=("$package"); fi
+    done
+    ((${#required[@]})) || return 0
+    apt_as_root install -y --no-install-recommends "${required[@]}" ||
+        die "could not install: ${required[*]}"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    say "$output"
+    return 1
+}
+
+# configure [CMAKE-OPTION...]. A folder that is already configured keeps its generator and options.
+configure() {
+    local generator="Unix Makefiles"
+    if command -v ninja >/dev/null; then generator=Ninja; fi
+    CMAKE_GENERATOR=$generator quietly cmake -S "$root" -B "$build" "$@"
+}

@@ -1,0 +1,107 @@
+"""Checks that includes point one way, that intrinsics stay in one folder, and file lengths."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator, Mapping
+
+from sources import ROOT, project_files
+
+PUBLIC = "engine/include/"
+WIDE = "engine/include/playout/wide/"
+MOST_LINES = 500
+
+BELOW = {
+    "engine": set(),
+    "agents": {"engine"},
+    "catalog": {"agents", "engine"},
+    "analysis": {"engine"},
+    "experiments": {"catalog", "agents", "analysis", "engine"},
+    "cli": {"experiments", "catalog", "agents", "analysis", "engine"},
+}
+MAY_USE_GLIB = {"analysis", "experiments", "cli", "bench", "tests"}
+
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+INTRINSIC = re.compile(r"\w*intrin\.h|arm_neon\.h|\b_mm\d*_\w+|\b__m(?:ask)?\d+|__builtin_ia32_")
+
+
+def layer_of(path: str) -> str:
+    return path.partition("/")[0]
+
+
+class Tree:
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.texts = texts
+        self.games = {path.split("/")[2] for path in texts if path.startswith("engine/games/")}
+
+    def resolve(self, source: str, name: str) -> str | None:
+        places = (posixpath.join(posixpath.dirname(source), name), name, PUBLIC + name)
+        return next((path for path in map(posixpath.normpath, places) if path in self.texts), None)
+
+    def game_folder(self, path: str) -> str | None:
+        """The folder of a game's rules or agents that holds the path."""
+        match = re.match(r"(?:engine/games|agents)/([^/]+)/", path)
+        return match[0] if match and match[1] in self.games else None
+
+    def objection_in_game(self, folder: str, source: str, header: str) -> str | None:
+        if source == folder + "view.h" and header == folder + "state.h":
+            return "a view must not show the game's state"
+        if header.startswith(folder):
+            return None
+        if layer_of(source) == "engine":
+            return "a game sees only the public headers and its own folder"
+        if header != f"engine/games/{folder.split('/')[1]}/view.h":
+            return "a game's agents see only its view.h, the public headers and their own folder"
+        return None
+
+    def objection(self, source: str, header: str) -> str | None:
+        layer = layer_of(source)
+        if header.endswith(".c"):
+            return "only headers are included"
+        if header.startswith(PUBLIC):
+            return None
+        if source.startswith(PUBLIC):
+            return "a public header includes only public headers"
+        if folder := self.game_folder(source):
+            return self.objection_in_game(folder, source, header)
+        if layer == "examples" and layer_of(header) != layer:
+            return "an example sees only the public headers"
+        if layer not in BELOW:
+            return None
+        if self.game_folder(header):
+            return "the core knows no game by name"
+        if layer_of(header) not in BELOW[layer] | {layer}:
+            return f"{layer} must not depend on {layer_of(header)}"
+        return None
+
+    def line_findings(self, source: str, line: str) -> Iterator[str]:
+        if INTRINSIC.search(line) and not source.startswith(WIDE):
+            yield f"intrinsics belong in {WIDE}"
+        include = INCLUDE.match(line)
+        if not include:
+            return
+        if re.match(r"glib\b|gio/", include[1]) and layer_of(source) not in MAY_USE_GLIB:
+            yield "the library must not depend on GLib"
+        header = self.resolve(source, include[1])
+        if header and (objection := self.objection(source, header)):
+            yield f"{header}: {objection}"
+
+    def findings(self) -> Iterator[str]:
+        for source, text in self.texts.items():
+            lines = text.splitlines()
+            if len(lines) > MOST_LINES:
+                yield f"{source}: {len(lines)} lines; split a file that passes {MOST_LINES}"
+            for number, line in enumerate(lines, 1):
+                for finding in self.line_findings(source, line):
+                    yield f"{source}:{number}: {finding}"
+
+
+def main() -> int:
+    tree = Tree({path: (ROOT / path).read_text("utf-8") for path in project_files("*.c", "*.h")})
+    findings = list(tree.findings())
+    print(*findings, f"{len(tree.texts)} files, {len(findings)} findings", sep="\n")
+    return 1 if findings else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

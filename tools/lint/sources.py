@@ -1,0 +1,14 @@
+"""The project's own files."""
+
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def project_files(*patterns: str) -> list[str]:
+    """Paths from the root that match git's patterns, committed or not."""
+    listing = subprocess.run(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns],
+        cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return sorted({path for path in listing.split("\0") if (ROOT / path).is_file()})
