@@ -4,6 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${PLAYOUT_BUILD_DIR:-$root/build}
 [[ $build == /* ]] || build=$PWD/$build
+# shellcheck disable=SC2034 # for the scripts
 cores=$(nproc)
 # Debian's python3-* packages belong to this interpreter, whichever comes first on the PATH.
 python=/usr/bin/python3
@@ -83,6 +84,7 @@ quietly() {
 }
 
 # configure [CMAKE-OPTION...]. A folder that is already configured keeps its generator and options.
+# shellcheck disable=SC2120 # the options may be left out
 configure() {
     local generator="Unix Makefiles"
     if command -v ninja >/dev/null; then generator=Ninja; fi

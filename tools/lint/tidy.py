@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -22,8 +23,7 @@ INSTRUCTION_SETS = {
     "AVX512": [X86, "-march=skylake-avx512"],
     "NEON": ["--target=aarch64-linux-gnu"],
 }
-# The analyzer's default of 225,000 steps a function would take most of CI's ten minutes.
-ANALYZER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
+FINDING = re.compile(r"^(?=.*: error: )", re.MULTILINE)
 
 
 class Job(NamedTuple):
@@ -55,12 +55,13 @@ def plan(sources: list[str], builds: dict[str, list[list[str]]]) -> list[Job]:
     return jobs
 
 
-def findings_of(job: Job) -> str:
-    result = subprocess.run(["clang-tidy", "--quiet", str(ROOT / job.source), "--", *job.flags,
-                             *ANALYZER_BUDGET], capture_output=True, text=True, errors="replace")
+def findings_of(job: Job) -> list[str]:
+    result = subprocess.run(["clang-tidy", "--quiet", str(ROOT / job.source), "--", *job.flags],
+                            capture_output=True, text=True, errors="replace")
     if result.returncode == 0:
-        return ""
-    return result.stdout or f"{job.source}: clang-tidy failed\n{result.stderr}"
+        return []
+    findings = [finding for finding in FINDING.split(result.stdout) if finding]
+    return findings or [f"{job.source}: clang-tidy failed\n{result.stderr}"]
 
 
 def main() -> int:
@@ -73,15 +74,16 @@ def main() -> int:
     if not sources:
         parser.error("no C file is there")
 
-    failed = set()
-    jobs = plan(sources, read_builds(options.build))
+    seen = set()  # every file that includes a header repeats its findings
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for job, findings in zip(jobs, pool.map(findings_of, jobs)):
-            if findings:
-                failed.add(job.source)
-                print(findings, end="", flush=True)
-    print(f"{len(sources)} files, {len(failed)} with findings")
-    return 1 if failed else 0
+        for findings in pool.map(findings_of, plan(sources, read_builds(options.build))):
+            for finding in findings:
+                headline = finding.partition("\n")[0]
+                if headline not in seen:
+                    seen.add(headline)
+                    print(finding, end="", flush=True)
+    print(f"{len(sources)} files, {len(seen)} findings")
+    return 1 if seen else 0
 
 
 if __name__ == "__main__":
