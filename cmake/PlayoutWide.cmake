@@ -35,9 +35,11 @@ function(playout_add_wide name)
     target_compile_options(${build} PRIVATE ${flags_${isa}} -fwrapv -fno-math-errno)
 
     # Joined and stripped to one global symbol, or same-named functions of two builds would collide.
+    # The compiler calls the linker: beside clang, CMAKE_LINKER is lld, which lacks the option.
     set(joined ${CMAKE_CURRENT_BINARY_DIR}/${build}.o)
     add_custom_command(OUTPUT ${joined}
-      COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${joined} $<TARGET_OBJECTS:${build}>
+      COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o ${joined}
+              $<TARGET_OBJECTS:${build}>
       COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${build} ${joined}
       DEPENDS ${build} $<TARGET_OBJECTS:${build}>
       COMMAND_EXPAND_LISTS VERBATIM)

@@ -10,3 +10,5 @@ endif()
 set(CMAKE_FIND_ROOT_PATH ${sysroot})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${sysroot})
+# qemu finds the libraries in the sysroot.
+set(CMAKE_SKIP_RPATH ON)

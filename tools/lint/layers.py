@@ -11,7 +11,7 @@ PUBLIC = "engine/include/"
 WIDE = "engine/include/playout/wide/"
 MOST_LINES = 500
 
-BELOW = {
+BELOW: dict[str, set[str]] = {
     "engine": set(),
     "agents": {"engine"},
     "catalog": {"agents", "engine"},
@@ -35,8 +35,8 @@ class Tree:
         self.games = {path.split("/")[2] for path in texts if path.startswith("engine/games/")}
 
     def resolve(self, source: str, name: str) -> str | None:
-        places = (posixpath.join(posixpath.dirname(source), name), name, PUBLIC + name)
-        return next((path for path in map(posixpath.normpath, places) if path in self.texts), None)
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
+        return next((path for path in (beside, name, PUBLIC + name) if path in self.texts), None)
 
     def game_folder(self, path: str) -> str | None:
         """The folder of a game's rules or agents that holds the path."""
