@@ -1,0 +1,365 @@
+/* A turn, from the choice of an action to the last shard paid. */
+#include "state.h"
+
+enum { PASSES_TO_END = 2 };
+
+static void begin_turn(const table *t) {
+    const estate own = estate_of(t, t->at->seat);
+    const po_wide turn = po_all(1 + t->at->round * t->rules->players + own.seat);
+    po_wide *tick = po_retick(t->batch);
+    PO_EACH (v, t->batch) {
+        po_wide ready = {0};
+        for (int place = 0; place < own.places; place++)
+            ready |= (own.shards[place][v] > 0) & po_all(1 << place);
+        tick[v] = turn;
+        own.ready[v] = ready &= t->batch->playing[v];
+        t->s->asked[v] = ready != 0;
+    }
+    PO_TELL(t->batch, po_when(t->rules->campaign && own.seat == 0), "Round %d", t->at->round + 1);
+}
+
+PO_INLINE po_wide tasked_by(po_column *tasks, int places, long v) {
+    po_wide tasked = {0};
+    for (int place = places - 1; place >= 0; place--) tasked += tasked + tasks[place][v];
+    return tasked;
+}
+
+/* Enumeration tries each number on the die once, however many faces show it. */
+static po_wide roll_scripted(const fantos_rules *rules, po_draw draw, po_mask who) {
+    po_wide faces_showing[MOST_FACES] = {{0}};
+    int number[MOST_FACES] = {0}, numbers = 0;
+    for (int face = 0; face < rules->faces; face++) {
+        if (face == 0 || rules->face[face] != rules->face[face - 1]) numbers++;
+        number[numbers - 1] = rules->face[face];
+        faces_showing[numbers - 1] += 1;
+    }
+    return po_all(number[po_weighted(draw, 0, who, faces_showing, numbers)[0]]) & who;
+}
+
+PO_INLINE po_wide roll_shard_die(const fantos_rules *rules, int faces, po_draw draw, long v,
+                                 po_mask who) {
+    if (po_draw_is_scripted(draw)) return roll_scripted(rules, draw, who);
+    po_wide face = po_below(draw, v, who, po_all(faces));
+    if (faces > 16) return po_look_up_long(rules->face, faces, face) & who;
+    return po_look_up(rules->face, face) & who;
+}
+
+/* Adds the stat and the dice of each tasked legacy to `total`. */
+static void muster(const table *t, int side, const po_wide *tasked, po_column *stats, int dice,
+                   po_wide *total) {
+    const fantos_rules *rules = t->rules;
+    const estate own = estate_of(t, seat_of(t, side));
+    const int faces = rules->faces;
+    for (int place = 0; place < own.places; place++) {
+        if (dice == 0)
+            PO_EACH (v, t->batch) total[v] += stats[place][v] & holds(tasked[v], place);
+        for (int die = 0; die < dice; die++) {
+            const po_draw draw = po_draw_at(t->batch->dice, slot_of_die(side, place, die));
+            const po_mask first = po_when(die == 0);
+            PO_EACH (v, t->batch) {
+                po_mask rolls = holds(tasked[v], place);
+                po_wide roll = roll_shard_die(rules, faces, draw, v, rolls);
+                total[v] += roll + (stats[place][v] & rolls & first);
+                PO_TELL(t->batch, rolls, "    seat %d's %s rolls %d", own.seat + 1,
+                        rules->legacy_name[own.legacy[place][0][0]], roll[0]);
+            }
+        }
+    }
+}
+
+static void harvest(const table *t) {
+    const estate own = estate_of(t, t->at->seat);
+    po_wide *crop = t->s->score[ATTACKER], *harvested = t->s->harvested[own.seat];
+    PO_EACH (v, t->batch) crop[v] = po_all(0);
+    muster(t, ATTACKER, t->s->reapers, own.harvest, t->rules->harvest_dice, crop);
+    PO_EACH (v, t->batch) {
+        own.bank[v] += crop[v];
+        harvested[v] += crop[v];
+    }
+    PO_TELL(t->batch, t->s->reapers[0] != 0, "    the harvest brings %d, for a bank of %d",
+            crop[0][0], own.bank[0][0]);
+}
+
+/* Returns whether any lane goes to war. */
+static bool take_action(const table *t) {
+    state *s = t->s;
+    const estate own = estate_of(t, t->at->seat);
+    const po_wide *foe_ready = s->ready[seat_of(t, DEFENDER)];
+    const po_mask only_war = po_when(!t->rules->campaign);
+    po_wide any_army = {0}, any_reapers = {0};
+    PO_EACH (v, t->batch) {
+        po_wide tasked = tasked_by(s->move + FIELD_FIRST_TASK, own.places, v) & s->asked[v];
+        po_mask at_war = ((s->move[FIELD_ACTION][v] == ACT_WAR) | only_war) & s->asked[v];
+        own.ready[v] &= ~tasked;
+        any_army |= s->army[ATTACKER][v] = tasked & at_war;
+        any_reapers |= s->reapers[v] = tasked & ~at_war;
+        s->wars[v] -= at_war;
+        s->asked[v] = at_war & (foe_ready[v] != 0);
+    }
+    if (PO_NARRATED(t->batch)) tell_action(t);
+    if (po_any(any_reapers != 0)) harvest(t);
+    return po_any(any_army != 0);
+}
+
+static void task_defenders(const table *t) {
+    state *s = t->s;
+    const estate own = estate_of(t, seat_of(t, DEFENDER));
+    PO_EACH (v, t->batch) {
+        s->army[DEFENDER][v] = tasked_by(s->move, own.places, v) & s->asked[v];
+        own.ready[v] &= ~s->army[DEFENDER][v];
+    }
+}
+
+PO_INLINE po_mask is_undefended(const state *s, long v) {
+    return (s->army[ATTACKER][v] != 0) & (s->army[DEFENDER][v] == 0);
+}
+
+static void roll_for_empty_walls(const table *t) {
+    state *s = t->s;
+    const int faces = t->rules->faces;
+    for (int die = 0; die < t->rules->undefended_dice; die++) {
+        const po_draw draw = po_draw_at(t->batch->dice, slot_of_die(DEFENDER, 0, die));
+        PO_EACH (v, t->batch) {
+            po_wide roll = roll_shard_die(t->rules, faces, draw, v, is_undefended(s, v));
+            s->score[DEFENDER][v] += roll;
+            PO_TELL(t->batch, is_undefended(s, v), "    seat %d's citadel rolls %d",
+                    seat_of(t, DEFENDER) + 1, roll[0]);
+        }
+    }
+}
+
+static void roll_scores(const table *t) {
+    state *s = t->s;
+    po_wide any_defenders = {0}, any_undefended = {0};
+    if (PO_NARRATED(t->batch)) tell_defence(t);
+    PO_EACH (v, t->batch) {
+        s->score[ATTACKER][v] = s->score[DEFENDER][v] = po_all(0);
+        s->undefended[v] -= is_undefended(s, v);
+        any_undefended |= is_undefended(s, v);
+        any_defenders |= s->army[DEFENDER][v];
+    }
+    for (int side = ATTACKER; side < (po_any(any_defenders != 0) ? SIDES : DEFENDER); side++)
+        muster(t, side, s->army[side], estate_of(t, seat_of(t, side)).war, t->rules->war_dice,
+               s->score[side]);
+    if (po_any(any_undefended)) roll_for_empty_walls(t);
+    PO_EACH (v, t->batch) {
+        s->lead[v] = s->score[ATTACKER][v] - s->score[DEFENDER][v];
+        s->passes[v] = (s->army[ATTACKER][v] != 0) & PASSES_TO_END;
+    }
+    PO_TELL(t->batch, s->army[ATTACKER][0] != 0, "    the score is %d to %d",
+            s->score[ATTACKER][0][0], s->score[DEFENDER][0][0]);
+}
+
+static void turn_to_other_side(const table *t) {
+    t->at->exchange += t->at->side;
+    t->at->side = !t->at->side;
+}
+
+/* A side that can only pass does so unasked. Returns false once the hiring is over everywhere. */
+static bool offer_laborers(const table *t) {
+    state *s = t->s;
+    for (;; turn_to_other_side(t)) {
+        const estate own = estate_of(t, seat_of(t, t->at->side));
+        const po_wide *army = s->army[t->at->side];
+        po_wide any_asked = {0}, any_open = {0};
+        PO_EACH (v, t->batch) {
+            po_mask open = s->passes[v] > 0;
+            po_mask asked = open & (army[v] != 0) & (affordable_cards(t->rules, &own, v) != 0);
+            any_asked |= s->asked[v] = asked;
+            any_open |= s->passes[v] += open & ~asked;
+        }
+        if (po_any(any_asked)) return true;
+        if (!po_any(any_open != 0)) return false;
+    }
+}
+
+static void pay_laborers(const table *t) {
+    state *s = t->s;
+    const fantos_rules *rules = t->rules;
+    const estate own = estate_of(t, seat_of(t, t->at->side));
+    const po_wide direction = po_all(t->at->side == ATTACKER ? 1 : -1);
+    const int rows = rules->laborer_rows;
+    PO_EACH (v, t->batch) {
+        po_mask hires = s->move[0][v] > 0;
+        po_wide row = {0};
+        for (int place = 0; place < own.cards; place++) {
+            po_mask played = s->move[0][v] == po_all(place + 1);
+            row |= own.card[place][v] & played;
+            own.card[place][v] &= ~played;
+        }
+        own.held[v] &= ~(po_bit(s->move[0][v]) >> 1);
+        own.bank[v] -= po_look_up(rules->cost, row) & hires;
+        s->lead[v] += (po_look_up(rules->boost, row) & hires) * direction;
+        for (int other = 0; other < rows; other++)
+            s->hires[other][v] -= (row | ~hires) == po_all(other);
+        PO_TELL(t->batch, hires, "    seat %d hires the %s for %d, which adds %d to its score",
+                own.seat + 1, rules->laborer_name[row[0]], rules->cost[row[0]],
+                rules->boost[row[0]]);
+    }
+}
+
+/* Returns whether the hiring may go on anywhere. */
+static bool hire(const table *t) {
+    state *s = t->s;
+    po_wide any_hires = {0}, any_open = {0};
+    PO_EACH (v, t->batch) {
+        po_mask hires = s->move[0][v] > 0;
+        any_hires |= hires;
+        any_open |= s->passes[v] =
+            po_select(hires, po_all(PASSES_TO_END), s->passes[v] + s->asked[v]);
+        PO_TELL(t->batch, s->asked[v] & ~hires, "    seat %d hires no one",
+                seat_of(t, t->at->side) + 1);
+    }
+    if (po_any(any_hires)) pay_laborers(t);
+    turn_to_other_side(t);
+    return po_any(any_open != 0);
+}
+
+/* The winner is paid at once; only the split among the loser's legacies is left to decide. */
+static void pay_spoils(const table *t, int loser_side) {
+    state *s = t->s;
+    const estate loser = estate_of(t, seat_of(t, loser_side));
+    const int winner = seat_of(t, !loser_side);
+    const po_wide direction = po_all(loser_side == DEFENDER ? 1 : -1);
+    PO_EACH (v, t->batch) {
+        po_wide damage = po_max(s->lead[v] * direction, po_all(0)), cover = {0};
+        for (int place = 0; place < loser.places; place++)
+            cover += loser.shards[place][v] & holds(s->army[loser_side][v], place);
+        po_wide due = po_min(damage, cover), plunder = po_min(damage - due, loser.bank[v]);
+        s->due[v] += due;
+        loser.bank[v] -= plunder;
+        s->bank[winner][v] += due + plunder;
+        s->spoils[winner][v] += due + plunder;
+        s->plunder[v] += plunder;
+        s->wars_won[winner][v] -= damage > 0;
+        PO_TELL(t->batch, damage > 0,
+                "    seat %d wins by %d, and takes %d from legacies and %d from the bank",
+                winner + 1, damage[0], due[0], plunder[0]);
+    }
+}
+
+static void settle_war(const table *t) {
+    state *s = t->s;
+    PO_TELL(t->batch, (s->army[ATTACKER][0] != 0) & (s->lead[0] == 0),
+            "    a tie: nothing changes hands");
+    pay_spoils(t, ATTACKER);
+    pay_spoils(t, DEFENDER);
+    PO_EACH (v, t->batch) {
+        po_mask attacker_won = s->lead[v] > 0, defender_won = s->lead[v] < 0;
+        s->damage[v] += po_abs(s->lead[v]);
+        s->attacks_won[v] -= attacker_won;
+        s->army[ATTACKER][v] &= defender_won;
+        s->army[DEFENDER][v] &= attacker_won;
+        s->lead[v] = po_all(0);
+    }
+}
+
+/* Returns whether the side lost anywhere with legacies in the war. */
+static bool demand_damage(const table *t, int side) {
+    po_mask any = {0};
+    PO_EACH (v, t->batch) any |= t->s->asked[v] = t->s->army[side][v] != 0;
+    *t->at = (cursor){TAKING_DAMAGE, t->at->round, t->at->seat, .side = side};
+    return po_any(any);
+}
+
+static void take_damage(const table *t) {
+    state *s = t->s;
+    const estate own = estate_of(t, seat_of(t, t->at->side));
+    po_wide *army = s->army[t->at->side], *lost = s->legacies_lost[own.seat];
+    PO_EACH (v, t->batch) {
+        po_wide fallen = {0};
+        for (int place = 0; place < own.places; place++) {
+            po_wide paid = s->move[place][v], left = own.shards[place][v] -= paid;
+            po_mask falls = (paid > 0) & (left == 0);
+            fallen -= falls;
+            PO_TELL(t->batch, paid > 0, "    seat %d's %s gives up %d%s", own.seat + 1,
+                    t->rules->legacy_name[own.legacy[place][0][0]], paid[0],
+                    falls[0] ? " and is discarded" : "");
+        }
+        lost[v] += fallen;
+        s->due[v] &= ~s->asked[v];
+        army[v] = po_all(0);
+    }
+}
+
+static po_step end_game(const table *t) {
+    state *s = t->s;
+    const int players = t->rules->players;
+    po_column *standing = t->rules->campaign ? s->bank : s->wars_won;
+    const po_wide least_to_win = po_all(t->rules->campaign ? 0 : 1);
+    PO_EACH (v, t->batch) {
+        po_wide best = least_to_win, winners = {0};
+        for (int seat = 0; seat < players; seat++) best = po_max(best, standing[seat][v]);
+        for (int seat = 0; seat < players; seat++)
+            winners |= (standing[seat][v] == best) & po_all(1 << seat);
+        t->batch->winners[v] = winners & t->batch->playing[v];
+        t->batch->playing[v] = po_all(0);
+    }
+    if (PO_NARRATED(t->batch)) tell_result(t);
+    return PO_DONE;
+}
+
+/* No turn adds enough to wrap round to a positive number, and these four bound all other counts. */
+static bool overflows(const table *t) {
+    state *s = t->s;
+    const int seat = t->at->seat, foe = seat_of(t, DEFENDER);
+    po_wide any = {0};
+    PO_EACH (v, t->batch)
+        any |= s->low[v] =
+            (s->bank[seat][v] | s->bank[foe][v] | s->harvested[seat][v] | s->damage[v]) < 0;
+    return po_any(any);
+}
+
+static po_step open_turn(const table *t) {
+    begin_turn(t);
+    t->at->phase = CHOOSING_ACTION;
+    return PO_ASK;
+}
+
+static po_step end_turn(const table *t) {
+    if (!t->rules->campaign) {
+        po_round_ends(t->batch, t->batch->playing);
+        return end_game(t);
+    }
+    if (overflows(t))
+        return po_stop(t->batch, t->s->low, "a bank, a seat's harvests or the damage passed %d",
+                       PO_LANE_MAX);
+    const int seat = next_seat(t->rules, t->at->seat);
+    *t->at = (cursor){.round = t->at->round + (seat == 0), .seat = seat};
+    if (seat == 0) po_round_ends(t->batch, t->batch->playing);
+    return t->at->round < t->rules->rounds ? open_turn(t) : end_game(t);
+}
+
+static po_step close_war(const table *t) {
+    settle_war(t);
+    return demand_damage(t, ATTACKER) || demand_damage(t, DEFENDER) ? PO_ASK : end_turn(t);
+}
+
+static po_step fight(const table *t) {
+    roll_scores(t);
+    t->at->phase = HIRING;
+    t->at->side = ATTACKER;
+    return offer_laborers(t) ? PO_ASK : close_war(t);
+}
+
+po_step advance(const void *rules, po_batch *batch) {
+    const table whole = table_of(rules, batch), *t = &whole;
+    switch (t->at->phase) {
+    case SETTING_UP:
+        set_up(t);
+        return open_turn(t);
+    case CHOOSING_ACTION:
+        if (!take_action(t)) return end_turn(t);
+        t->at->phase = DEFENDING;
+        t->at->side = DEFENDER;
+        return po_any_in(t->s->asked, batch->vectors) ? PO_ASK : fight(t);
+    case DEFENDING:
+        task_defenders(t);
+        return fight(t);
+    case HIRING:
+        return hire(t) && offer_laborers(t) ? PO_ASK : close_war(t);
+    default:
+        take_damage(t);
+        return t->at->side == ATTACKER && demand_damage(t, DEFENDER) ? PO_ASK : end_turn(t);
+    }
+}

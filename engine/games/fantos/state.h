@@ -1,0 +1,118 @@
+#ifndef FANTOS_STATE_H
+#define FANTOS_STATE_H
+
+#include "view.h"
+
+enum { MOST_DICE = 3, MOST_SHARDS = 250, MOST_BANK = 10000 };
+
+/* The deal is tick 0, and each turn has a tick of its own. A place keeps its die whoever else is
+ * tasked or granted, and the first four places of both sides share a block. */
+enum { DIE_SLOTS = MOST_DICE * MOST_PLACES * SIDES };
+enum { FIRST_LEGACY_SLOT = 0, FIRST_CARD_SLOT = DIE_SLOTS };
+enum { SLOTS = FIRST_CARD_SLOT + MOST_DEALT * MOST_PLAYERS };
+
+static inline int slot_of_die(int side, int place, int die) {
+    return (die * MOST_PLACES + place) * SIDES + side;
+}
+
+/* Lists of all seats' legacies or cards are packed, with `places` or `hand` columns to a seat. What
+ * belongs to one war is 0 outside it, so that equal positions look equal. */
+enum { ALL_PLACES = MOST_PLAYERS * MOST_PLACES };
+
+typedef struct {
+    po_column legacy[ALL_PLACES], war[ALL_PLACES], harvest[ALL_PLACES], shards[ALL_PLACES];
+    po_column ready[MOST_PLAYERS], bank[MOST_PLAYERS];
+    po_column card[ALL_PLACES], held[MOST_PLAYERS];
+
+    po_column army[SIDES];
+    po_column lead;   /* the attacker's score less the defender's */
+    po_column passes; /* how many more in a row would end the hiring */
+    po_column due;    /* what the loser's legacies must give up */
+    po_column asked;
+
+    po_column wars, damage, attacks_won, undefended, plunder;
+    po_column legacies_lost[MOST_PLAYERS], wars_won[MOST_PLAYERS], spoils[MOST_PLAYERS];
+    po_column harvested[MOST_PLAYERS];
+    po_column hires[MOST_LABORER_ROWS], owners[MOST_LEGACY_ROWS];
+
+    /* Scratch. */
+    po_column move[FIELD_FIRST_TASK + MOST_PLACES];
+    po_column reapers, score[SIDES], own_lead;
+    po_column low, high, left, spare;
+} state;
+
+enum { SETTING_UP, CHOOSING_ACTION, DEFENDING, HIRING, TAKING_DAMAGE };
+
+typedef struct {
+    int phase, round, seat;
+    int side;     /* the one that is asked */
+    int exchange; /* of the hiring: each gives both sides a chance */
+} cursor;
+
+typedef struct {
+    const fantos_rules *rules;
+    po_batch *batch;
+    state *s;
+    cursor *at;
+} table;
+
+static inline table table_of(const void *rules, po_batch *batch) {
+    return (table){rules, batch, batch->state, batch->cursor};
+}
+
+static inline int seat_of(const table *t, int side) {
+    return side == ATTACKER ? t->at->seat : next_seat(t->rules, t->at->seat);
+}
+
+/* One seat's part of the state. */
+typedef struct {
+    int seat, places, cards;
+    po_column *legacy, *war, *harvest, *shards, *card;
+    po_wide *ready, *bank, *held;
+} estate;
+
+PO_INLINE estate estate_of(const table *t, int seat) {
+    state *s = t->s;
+    const int first = seat * t->rules->places;
+    return (estate){.seat = seat,
+                    .places = t->rules->citadels[seat].legacies.size,
+                    .cards = t->rules->citadels[seat].cards.size,
+                    .legacy = s->legacy + first,
+                    .war = s->war + first,
+                    .harvest = s->harvest + first,
+                    .shards = s->shards + first,
+                    .card = s->card + seat * t->rules->hand,
+                    .ready = s->ready[seat],
+                    .bank = s->bank[seat],
+                    .held = s->held[seat]};
+}
+
+/* The cards that a seat holds and can pay for. */
+PO_INLINE po_wide affordable_cards(const fantos_rules *rules, const estate *own, long v) {
+    po_wide too_dear = {0};
+    for (int i = 0; i < own->cards; i++)
+        too_dear |= (po_look_up(rules->cost, own->card[i][v]) > own->bank[v]) & po_all(1 << i);
+    return own->held[v] & ~too_dear;
+}
+
+/* deal.c */
+void set_up(const table *t);
+void redraw(const void *rules, po_batch *batch, int seat);
+
+/* rules.c */
+po_step advance(const void *rules, po_batch *batch);
+
+/* questions.c */
+void ask(const void *rules, po_batch *batch, po_ask *ask);
+void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form);
+
+/* narration.c: call these only when PO_NARRATED. */
+void tell_citadels(const table *t);
+void tell_action(const table *t);
+void tell_defence(const table *t);
+void tell_result(const table *t);
+
+/* schema.c */
+po_status declare_game(fantos_rules *rules, po_schema *schema, po_error *error);
+
+#endif
