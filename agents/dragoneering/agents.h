@@ -1,0 +1,14 @@
+#ifndef AGENTS_DRAGONEERING_AGENTS_H
+#define AGENTS_DRAGONEERING_AGENTS_H
+
+#include "engine/games/dragoneering/view.h"
+#include <playout/agent.h>
+
+extern const po_agent idle_agent, mix_agent;
+
+/* A seat other than the deciding one, from 1: number `index` of them, in the order of seats. */
+PO_INLINE po_wide other_seat(const po_turn *turn, po_wide index) {
+    return index + 1 - (index >= po_all(turn->ask->seat));
+}
+
+#endif

@@ -1,0 +1,223 @@
+/* The baselines: actions drawn by weight, and the order of a player who gives none. */
+#include "agents.h"
+
+#include <math.h>
+
+/* The draws that most orders need share the first block. */
+enum {
+    DRAW_FIRST,
+    DRAW_SECOND,
+    DRAW_DRAGON,
+    DRAW_GOAL,
+    DRAW_BUYS,
+    DRAW_EXTRA,
+    DRAW_HIRES,
+    DRAW_EXTRA_DRAGON,
+    DRAW_EXTRA_GOAL,
+    DRAW_THIRD,
+    ORDER_DRAWS
+};
+
+enum { FINEST_TOTAL = 32760 };
+
+typedef struct {
+    const dragoneering_rules *rules;
+    int weight[ACTIONS];
+    double clout, extra, hire;
+} mix_plan;
+
+/* One of the actions with a bit in `allowed`. */
+PO_INLINE po_wide draw_action(const mix_plan *plan, po_draw draw, long v, po_mask who,
+                              po_wide allowed) {
+    po_wide weights[ACTIONS], total = {0};
+#pragma GCC unroll 4
+    for (int action = 0; action < ACTIONS; action++)
+        total |= weights[action] = (allowed >> action & 1) * po_all(plan->weight[action]);
+    if (po_any(total == 0))
+#pragma GCC unroll 4
+        for (int action = 0; action < ACTIONS; action++)
+            weights[action] |= allowed >> action & 1 & (total == 0);
+    return po_weighted(draw, v, who, weights, ACTIONS);
+}
+
+PO_INLINE po_wide actions_given(po_wide places) {
+    return ((1 << ACTIONS) - 1) & ~((places == 0) & (1 << ATTACK));
+}
+
+/* Leaves the actions' bits in their field, and none for a player at 0 health. */
+static void choose_actions(const mix_plan *plan, const po_turn *turn) {
+    const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
+    po_wide *chosen = turn->move[ORDER_ACTIONS];
+    PO_EACH (v, turn) chosen[v] = po_all(0);
+    for (int i = 0; i < plan->rules->actions; i++) {
+        const po_draw draw = po_draw_at(turn->dice, i < 2 ? DRAW_FIRST + i : DRAW_THIRD);
+        PO_EACH (v, turn) {
+            const po_mask acts = turn->who[v] & (health[v] > 0);
+            const po_wide allowed = actions_given(board[v]) & ~chosen[v];
+            chosen[v] |= po_bit(draw_action(plan, draw, v, acts, allowed)) & acts;
+        }
+    }
+}
+
+/* The column of places is the field's own, and holds those that the attack may name. */
+static void aim(const mix_plan *plan, const po_turn *turn, int wave) {
+    const bool bought = wave == BOUGHT_WAVE;
+    const double clout = turn->ask->round < plan->rules->rounds - 1 ? plan->clout : 0;
+    const po_draw where = po_draw_at(turn->dice, bought ? DRAW_EXTRA_DRAGON : DRAW_DRAGON);
+    const po_draw why = po_draw_at(turn->dice, bought ? DRAW_EXTRA_GOAL : DRAW_GOAL);
+    const int width = plan->rules->places + 1;
+    po_wide *dragon = turn->move[bought ? ORDER_EXTRA_DRAGON : ORDER_DRAGON];
+    po_wide *goal = turn->move[bought ? ORDER_EXTRA_GOAL : ORDER_GOAL];
+    PO_EACH (v, turn) {
+        const po_mask attacks = dragon[v] != 0;
+        dragon[v] = po_one_of(where, v, attacks, dragon[v], width) & attacks;
+        goal[v] = (GLORY - po_chance(why, v, attacks, clout)) & attacks;
+    }
+}
+
+static void buy_extra(const mix_plan *plan, const po_turn *turn) {
+    const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
+    const po_wide *garnets = po_seen(turn, SEE_GARNETS, 0), cost = po_all(plan->rules->action_cost);
+    const po_draw whether = po_draw_at(turn->dice, DRAW_BUYS);
+    const po_draw which = po_draw_at(turn->dice, DRAW_EXTRA);
+    po_column *move = turn->move;
+    po_wide attacked = {0};
+    PO_EACH (v, turn) {
+        const po_mask able = turn->who[v] & (health[v] > 0) & (garnets[v] >= cost);
+        const po_mask buys = po_chance(whether, v, able, plan->extra);
+        const po_wide places = places_without(board[v], move[ORDER_DRAGON][v]);
+        const po_wide action = draw_action(plan, which, v, buys, actions_given(places));
+        move[ORDER_EXTRA][v] = (EXTRA_ATTACK + action) & buys;
+        attacked |= move[ORDER_EXTRA_DRAGON][v] = places & buys & (action == ATTACK);
+    }
+    if (po_any(attacked != 0)) aim(plan, turn, BOUGHT_WAVE);
+}
+
+static void hire_knight(const mix_plan *plan, const po_turn *turn) {
+    const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *hired = po_seen(turn, SEE_HIRED, 0);
+    const po_wide *garnets = po_seen(turn, SEE_GARNETS, 0);
+    const po_draw draw = po_draw_at(turn->dice, DRAW_HIRES);
+    PO_EACH (v, turn) {
+        const po_wide left = garnets_after(plan->rules, garnets[v], turn->move[ORDER_EXTRA][v]);
+        const po_mask able = can_hire(plan->rules, turn->ask->round, health[v], hired[v], left);
+        turn->move[ORDER_HIRE][v] = po_chance(draw, v, able & turn->who[v], plan->hire) & 1;
+    }
+}
+
+/* Turns the actions' bits into their choice, and starts the rest of the order from nothing. */
+static void fill_in_order(const dragoneering_rules *rules, const po_turn *turn) {
+    const po_wide *board = po_seen(turn, SEE_BOARD, 0), recover = po_all(rules->recover);
+    po_column *move = turn->move;
+    PO_EACH (v, turn) {
+        const po_wide chosen = move[ORDER_ACTIONS][v];
+        move[ORDER_ACTIONS][v] =
+            po_select(chosen != 0, po_look_up(rules->choice_of_actions, chosen), recover);
+        move[ORDER_DRAGON][v] = board[v] & po_has_bit(chosen, ATTACK);
+        move[ORDER_EXTRA][v] = move[ORDER_HIRE][v] = move[ORDER_GOAL][v] = po_all(0);
+        move[ORDER_EXTRA_DRAGON][v] = move[ORDER_EXTRA_GOAL][v] = po_all(0);
+    }
+}
+
+static po_status send_anywhere(const dragoneering_rules *rules, const po_turn *turn) {
+    const po_draw victim = po_draw_at(turn->dice, KNIGHT_VICTIM);
+    const po_draw town = po_draw_at(turn->dice, KNIGHT_TOWN);
+    const po_wide others = po_all(rules->players - 1), towns = po_all(rules->towns);
+    PO_EACH (v, turn) {
+        turn->move[KNIGHT_VICTIM][v] = other_seat(turn, po_below(victim, v, turn->who[v], others));
+        turn->move[KNIGHT_TOWN][v] = po_below(town, v, turn->who[v], towns);
+    }
+    return PO_OK;
+}
+
+static po_status decide_mix(const void *shared, const po_turn *turn) {
+    const mix_plan *plan = shared;
+    if (turn->ask->decision == DECIDE_KNIGHT) return send_anywhere(plan->rules, turn);
+    choose_actions(plan, turn);
+    fill_in_order(plan->rules, turn);
+    aim(plan, turn, FREE_WAVE);
+    if (plan->extra > 0) buy_extra(plan, turn);
+    if (plan->hire > 0) hire_knight(plan, turn);
+    return PO_OK;
+}
+
+/* With one free action it trains, and with three it eats as well. */
+static po_status decide_idle(const void *shared, const po_turn *turn) {
+    const dragoneering_rules *rules = ((const mix_plan *)shared)->rules;
+    if (turn->ask->decision == DECIDE_KNIGHT) return send_anywhere(rules, turn);
+    const int chores = 1 << TRAIN | (rules->actions > 1) << REST | (rules->actions > 2) << EAT;
+    const po_wide *health = po_seen(turn, SEE_HEALTH, 0);
+    PO_EACH (v, turn) turn->move[ORDER_ACTIONS][v] = po_all(chores) & (health[v] > 0);
+    fill_in_order(rules, turn);
+    return PO_OK;
+}
+
+static bool splits_evenly(const double *shares, int total) {
+    for (int action = 0; action < ACTIONS; action++) {
+        const double part = shares[action] * total;
+        if (fabs(part - (int)(part + 0.5)) > 1e-9) return false;
+    }
+    return true;
+}
+
+/* The smallest whole numbers in the weights' ratio, or else the nearest that a lane can hold. */
+static void read_weights(mix_plan *plan, const po_values *values) {
+    static const char *const names[ACTIONS] = {"attack", "train", "eat", "rest"};
+    double shares[ACTIONS], sum = 0;
+    for (int action = 0; action < ACTIONS; action++)
+        sum += shares[action] = po_real(values, names[action]);
+    if (sum == 0) return;
+    for (int action = 0; action < ACTIONS; action++) shares[action] /= sum;
+    int total = 1;
+    while (total < FINEST_TOTAL && !splits_evenly(shares, total)) total++;
+    for (int action = 0; action < ACTIONS; action++) {
+        const int weight = (int)(shares[action] * total + 0.5);
+        plan->weight[action] = weight ? weight : shares[action] > 0;
+    }
+}
+
+static po_status configure_idle(void *shared, po_agent_setup *setup, po_error *error) {
+    (void)error;
+    ((mix_plan *)shared)->rules = setup->rules;
+    setup->draws[DECIDE_KNIGHT] = KNIGHT_FIELDS;
+    return PO_OK;
+}
+
+static po_status configure_mix(void *shared, po_agent_setup *setup, po_error *error) {
+    mix_plan *plan = shared;
+    read_weights(plan, setup->values);
+    plan->clout = po_real(setup->values, "clout");
+    plan->extra = po_real(setup->values, "extra");
+    plan->hire = po_real(setup->values, "hire");
+    setup->draws[DECIDE_ORDER] = ORDER_DRAWS;
+    return configure_idle(shared, setup, error);
+}
+
+static const po_parameter mix_parameters[] = {
+    {"attack", PO_REAL, "4", 0, 100, 1, .help = "the weight of attacking"},
+    {"train", PO_REAL, "2", 0, 100, 1, .help = "the weight of training"},
+    {"eat", PO_REAL, "1", 0, 100, 1, .help = "the weight of eating"},
+    {"rest", PO_REAL, "1", 0, 100, 1, .help = "the weight of resting"},
+    {"clout", PO_REAL, "0.25", 0, 1, .help = "the chance that an attack is for Clout"},
+    {"extra", PO_REAL, "0", 0, 1, .help = "the chance of buying an action when it can"},
+    {"hire", PO_REAL, "0", 0, 1, .help = "the chance of buying a knight when it then can"},
+    {0},
+};
+
+const po_agent mix_agent = {
+    .size = sizeof(po_agent),
+    .name = "mix",
+    .help = "draws its actions by weight; dragons, victims and towns are uniform",
+    .parameters = mix_parameters,
+    .plan_size = sizeof(mix_plan),
+    .configure = configure_mix,
+    .decide = decide_mix,
+};
+
+const po_agent idle_agent = {
+    .size = sizeof(po_agent),
+    .name = "idle",
+    .help = "trains and rests, like a player who gives no order",
+    .plan_size = sizeof(mix_plan),
+    .configure = configure_idle,
+    .decide = decide_idle,
+};

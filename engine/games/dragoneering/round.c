@@ -1,0 +1,192 @@
+/* One round, once all orders are in. */
+#include "state.h"
+
+/* What each fighter at one place gets from one wave. */
+typedef struct {
+    po_wide damage, garnets, renown, towns;
+    po_mask won;
+} battle;
+
+/* 32768 / fighters, rounded up: multiplying by it divides any dragon's number exactly. */
+PO_INLINE po_wide reciprocal_of(po_wide fighters) {
+    static const uint8_t high[16] = {0, 128, 64, 42, 32, 25, 21, 18, 16, 14, 12, 11, 10};
+    static const uint8_t low[16] = {0, 0, 0, 171, 0, 154, 86, 74, 0, 57, 205, 163, 171};
+    return po_look_up(high, fighters) << 8 | po_look_up(low, fighters);
+}
+
+PO_INLINE po_wide share(const dragoneering_rules *rules, po_wide whole, po_wide reciprocal) {
+    return at_least_a_share(rules, po_high_product(whole + whole, reciprocal), whole);
+}
+
+PO_INLINE po_wide target_of(const state *s, long v, int seat, int wave) {
+    const int field = wave == FREE_WAVE ? ORDER_DRAGON : ORDER_EXTRA_DRAGON;
+    return s->order[seat][field][v] & (s->health[seat][v] > 0);
+}
+
+/* `slayers` is 0 until the place's dragon is slain. */
+PO_INLINE battle fight_at(table t, long v, int place, const po_wide *target, const po_wide *blow,
+                          po_wide *slayers) {
+    state *s = t.s;
+    po_wide fighters = {0}, strength = {0};
+    for (int seat = 0; seat < t.rules->players; seat++) {
+        const po_mask joins = target[seat] == po_all(place + 1);
+        fighters -= joins;
+        strength += blow[seat] & joins;
+    }
+    const po_mask fought = (fighters > 0) & (*slayers == 0);
+    const po_wide left = s->dragon_health[place][v] - strength, part = reciprocal_of(fighters);
+    const po_mask won = fought & (left <= po_all(-t.rules->slay_margin));
+    s->dragon_health[place][v] = po_max(left, po_all(0));
+    *slayers |= fighters & won;
+    return (battle){.damage = share(t.rules, s->dragon_attack[place][v], part) & fought,
+                    .garnets = share(t.rules, s->dragon_garnets[place][v], part) & won,
+                    .renown = share(t.rules, s->dragon_renown[place][v], part) & won,
+                    .towns = s->dragon_towns[place][v],
+                    .won = won};
+}
+
+PO_INLINE battle battle_at(const battle *battles, int places, po_wide target) {
+    battle own = {0};
+    for (int place = 0; place < places; place++) {
+        const po_mask here = target == po_all(place + 1);
+        own.damage |= battles[place].damage & here;
+        own.garnets |= battles[place].garnets & here;
+        own.renown |= battles[place].renown & here;
+        own.towns |= battles[place].towns & here;
+        own.won |= battles[place].won & here;
+    }
+    return own;
+}
+
+PO_INLINE void take_outcome(table t, long v, int seat, int wave, battle own) {
+    state *s = t.s;
+    const po_wide health = s->health[seat][v];
+    const po_mask clout =
+        s->order[seat][wave == FREE_WAVE ? ORDER_GOAL : ORDER_EXTRA_GOAL][v] == CLOUT;
+    s->health[seat][v] = po_max(health - own.damage, po_all(0));
+    s->knockouts[seat][v] -= (health > 0) & (own.damage >= health);
+    s->damage[seat][v] += own.damage;
+    s->garnets[seat][v] += own.garnets;
+    s->knights[seat][v] -= own.won & clout;
+    s->battle_damage[seat][wave][v] = own.damage;
+    s->battle_won[seat][wave][v] = own.won;
+
+    const po_wide renown = own.renown & ~clout;
+    po_wide towns = own.towns;
+    for (int town = 0, count = t.rules->towns; town < count; town++, towns >>= 1)
+        s->renown[seat][town][v] += renown * (towns & 1);
+}
+
+static void tell_fighter(table t, int seat, int wave, battle own) {
+    const int health = t.s->health[seat][0][0];
+    const bool clout =
+        t.s->order[seat][wave == FREE_WAVE ? ORDER_GOAL : ORDER_EXTRA_GOAL][0][0] == CLOUT;
+    if (health)
+        po_tell(t.batch, "    seat %d takes %d damage, and has %d health", seat + 1, own.damage[0],
+                health);
+    else
+        po_tell(t.batch, "    seat %d takes %d damage, and is knocked out", seat + 1,
+                own.damage[0]);
+    PO_TELL(t.batch, own.garnets > 0, "      gains %d garnet%s", own.garnets[0],
+            own.garnets[0] == 1 ? "" : "s");
+    PO_TELL(t.batch, own.won & po_when(clout), "      gains a knight");
+    if (own.won[0] && !clout) tell_renown(t, own.renown[0], (uint16_t)own.towns[0]);
+}
+
+static void tell_battle(table t, int wave, int place, const po_wide *target, battle fought,
+                        bool slain) {
+    const char *name = t.rules->dragons.name[t.s->dragon[place][0][0] - 1];
+    const char *when = wave == FREE_WAVE ? "First" : "Second";
+    if (slain && !fought.won[0]) {
+        po_tell(t.batch, "  %s wave: %s is already slain", when, name);
+        return;
+    }
+    if (slain)
+        po_tell(t.batch, "  %s wave: %s is slain", when, name);
+    else
+        po_tell(t.batch, "  %s wave: %s lives, at %d health", when, name,
+                t.s->dragon_health[place][0][0]);
+    for (int seat = 0; seat < t.rules->players; seat++)
+        if (target[seat][0] == place + 1) tell_fighter(t, seat, wave, fought);
+}
+
+PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
+    const int players = t.rules->players, places = t.rules->places;
+    state *s = t.s;
+    po_wide target[MOST_PLAYERS], blow[MOST_PLAYERS], attacked = {0};
+    for (int seat = 0; seat < players; seat++)
+        attacked |= target[seat] = target_of(s, v, seat, wave);
+    if (!po_any(attacked != 0)) {
+        for (int seat = 0; seat < players; seat++)
+            s->battle_damage[seat][wave][v] = s->battle_won[seat][wave][v] = po_all(0);
+        return;
+    }
+    /* No blow need count for more than slays any dragon, and so their sum fits. */
+    for (int seat = 0; seat < players; seat++)
+        blow[seat] = po_min(s->attack[seat][v] * s->meal[seat][v], po_all(MOST_DRAGON_STAT + 1));
+    battle battles[MOST_PLACES];
+    for (int place = 0; place < places; place++)
+        battles[place] = fight_at(t, v, place, target, blow, &slayers[place]);
+    for (int seat = 0; seat < players; seat++)
+        take_outcome(t, v, seat, wave, battle_at(battles, places, target[seat]));
+
+    for (int place = 0; PO_NARRATED(t.batch) && place < places; place++) {
+        bool named = false;
+        for (int seat = 0; seat < players; seat++) named |= target[seat][0] == place + 1;
+        if (named) tell_battle(t, wave, place, target, battles[place], slayers[place][0]);
+    }
+}
+
+PO_INLINE void pay_for_order(table t, long v, int seat) {
+    state *s = t.s;
+    const po_wide hire = s->order[seat][ORDER_HIRE][v];
+    s->garnets[seat][v] =
+        garnets_after(t.rules, s->garnets[seat][v], s->order[seat][ORDER_EXTRA][v]) -
+        hire * po_all(t.rules->knight_cost);
+    s->knights[seat][v] += hire;
+    s->hired[seat][v] += hire;
+}
+
+PO_INLINE void train_eat_and_rest(table t, long v, int seat) {
+    const dragoneering_rules *rules = t.rules;
+    state *s = t.s;
+    const po_wide choice = s->order[seat][ORDER_ACTIONS][v];
+    const po_mask able = (s->health[seat][v] > 0) | (choice == po_all(rules->recover));
+    const po_wide actions = po_look_up(rules->choice_actions, choice) & able;
+    const po_wide extra = s->order[seat][ORDER_EXTRA][v] & able;
+    const po_wide trainings = (actions >> TRAIN & 1) - (extra == EXTRA_TRAIN);
+    const po_wide meals = (actions >> EAT & 1) - (extra == EXTRA_EAT);
+    const po_mask rests = po_has_bit(actions, REST) | (extra == EXTRA_REST);
+    s->attack[seat][v] += trainings * po_all(rules->training);
+    s->meal[seat][v] =
+        po_select(meals == 2, po_all(rules->double_meal), 1 + meals * po_all(rules->meal - 1));
+    s->health[seat][v] = po_select(rests, po_all(rules->start[seat].health), s->health[seat][v]);
+    for (int field = 0; field < ORDER_FIELDS; field++) s->order[seat][field][v] = po_all(0);
+}
+
+PO_INLINE void replace_slain(table t, long v, const po_wide *slayers) {
+    state *s = t.s;
+    for (int place = 0; place < t.rules->places; place++) {
+        const po_mask slain = slayers[place] > 0;
+        if (!po_any(slain)) continue;
+        const po_wide dragon = s->dragon[place][v] & slain;
+        const po_wide fate = slayers[place] + po_all((t.at->round + 1) * FATE_ROUND);
+        for (int row = 0, count = t.rules->dragons.count; row < count; row++)
+            s->fate[row][v] |= fate & (dragon == po_all(row + 1));
+        s->dragons_slain[v] -= slain;
+        deal(t, v, place, slain);
+    }
+}
+
+void play_round(table t) {
+    const int players = t.rules->players;
+    for (int seat = 0; PO_NARRATED(t.batch) && seat < players; seat++) tell_order(t, seat);
+    PO_EACH (v, t.batch) {
+        po_wide slayers[MOST_PLACES] = {0};
+        for (int seat = 0; seat < players; seat++) pay_for_order(t, v, seat);
+        fight_wave(t, v, FREE_WAVE, slayers);
+        fight_wave(t, v, BOUGHT_WAVE, slayers);
+        for (int seat = 0; seat < players; seat++) train_eat_and_rest(t, v, seat);
+        replace_slain(t, v, slayers);
+    }
+}

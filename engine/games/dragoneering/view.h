@@ -1,0 +1,115 @@
+/* Dragoneering as its agents see it: the dragons on the board, and of the players only themselves.
+ *
+ * Each round all players secretly choose among attacking a dragon, training, eating and resting.
+ * Those who slay a dragon share its renown in the towns that it threatened, or take a knight each.
+ * At the end knights steal renown, and each town gives points to its two most renowned players. */
+#ifndef DRAGONEERING_VIEW_H
+#define DRAGONEERING_VIEW_H
+
+#include <playout/game.h>
+
+enum { MOST_PLAYERS = 12, MOST_DRAGONS = 64, MOST_TOWNS = 16, MOST_PLACES = 6, MOST_ROUNDS = 24 };
+enum { MOST_DRAGON_STAT = 200, MOST_HEALTH = 1000 };
+
+enum { ATTACK, TRAIN, EAT, REST, ACTIONS };
+enum { EXTRA_NONE, EXTRA_ATTACK, EXTRA_TRAIN, EXTRA_EAT, EXTRA_REST };
+enum { NO_GOAL, GLORY, CLOUT };
+enum { FREE_WAVE, BOUGHT_WAVE, WAVES };
+
+enum { DECIDE_ORDER, DECIDE_KNIGHT };
+
+/* A dragon is its place on the board, from 1. Dragon and goal are 0 without that attack. */
+enum {
+    ORDER_ACTIONS, /* an index into `choice_actions` */
+    ORDER_EXTRA,
+    ORDER_HIRE,
+    ORDER_DRAGON,
+    ORDER_GOAL,
+    ORDER_EXTRA_DRAGON,
+    ORDER_EXTRA_GOAL,
+    ORDER_FIELDS
+};
+
+/* The victim is a seat from 1, and the town a row from 0. */
+enum { KNIGHT_VICTIM, KNIGHT_TOWN, KNIGHT_FIELDS };
+
+enum {
+    SEE_ROUND,
+    SEE_KNIGHT,
+    SEE_HEALTH,
+    SEE_ATTACK,
+    SEE_MEAL,
+    SEE_GARNETS,
+    SEE_KNIGHTS,
+    SEE_HIRED,
+    SEE_DAMAGE,
+    SEE_RENOWN,
+    SEE_BATTLE_DAMAGE,
+    SEE_BATTLE_WON,
+    SEE_SENT,
+    SEE_BOARD,
+    SEE_DRAGON,
+    SEE_DRAGON_HEALTH,
+    SEE_DRAGON_ATTACK,
+    SEE_DRAGON_GARNETS,
+    SEE_DRAGON_RENOWN,
+    SEE_DRAGON_TOWNS,
+    SEE_DEALT,
+    OBSERVATIONS
+};
+
+/* A seat at the start, with what it was granted. */
+typedef struct {
+    int health, attack, meal, garnets, knights, renown;
+} outfit;
+
+typedef struct {
+    const char *name;
+    int high, low, tied_second;
+    bool hub;
+} town_rules;
+
+typedef struct {
+    int count;
+    const char *name[MOST_DRAGONS];
+    uint8_t health[MOST_DRAGONS], attack[MOST_DRAGONS], garnets[MOST_DRAGONS];
+    uint8_t towns[2][MOST_DRAGONS]; /* the low and the high byte of a bit for each, hubs included */
+    /* By position in the deck: the row before shuffling, and where that row's tier ends. */
+    int unshuffled[MOST_DRAGONS], tier_end[MOST_DRAGONS];
+} dragon_rules;
+
+typedef struct {
+    int players, rounds, places, actions;
+    int action_cost, knight_cost, hires, steal_divisor;
+    int training, meal, double_meal;
+    int slay_margin; /* by how much a blow must exceed the dragon's health */
+    int least_share, crowded_first, winners, candidates;
+    int most_knights; /* no seat can end with more */
+    outfit start[MOST_PLAYERS];
+    dragon_rules dragons;
+    int towns;
+    town_rules town[MOST_TOWNS];
+
+    /* The sets of free actions, as a bit for each action. The last, `recover`, is the lone rest of
+     * a player at 0 health. */
+    int recover;
+    uint8_t choice_actions[16], choice_of_actions[16];
+} dragoneering_rules;
+
+/* The places that a second attack can name, after a first on `dragon`. */
+PO_INLINE po_wide places_without(po_wide board, po_wide dragon) {
+    return board & ~po_bit(dragon);
+}
+
+PO_INLINE po_wide garnets_after(const dragoneering_rules *rules, po_wide garnets, po_wide extra) {
+    return garnets - (po_all(rules->action_cost) & (extra != EXTRA_NONE));
+}
+
+/* Whether a player with these garnets left could buy a knight. `round` counts from 0. */
+PO_INLINE po_mask can_hire(const dragoneering_rules *rules, int round, po_wide health,
+                           po_wide hired, po_wide garnets) {
+    return po_when(round < rules->rounds - 1) & (health > 0) & (hired < po_all(rules->hires)) &
+           (garnets >= po_all(rules->knight_cost));
+}
+
+#endif
