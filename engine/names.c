@@ -16,6 +16,7 @@ typedef struct {
 } case_tables;
 
 static uint32_t fold(case_tables *tables, uint32_t character) {
+    character = po_narrow_character(character);
     if (character >= 'A' && character <= 'Z') return character - 'A' + 'a';
     if (character < 0x80 || character >= PO_UTF8_INVALID) return character;
     if (!tables->loaded) *tables = (case_tables){newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), true};

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Equal but for letter case, in any script. */
+/* Equal but for letter case, in any script, and full-width forms. */
 bool po_same_name(const char *a, const char *b);
 
 /* Equal for names that are the same. Comparing these first makes a long search quick. */

@@ -19,6 +19,10 @@ uint32_t po_utf8_next(const char **text) {
     return character;
 }
 
+uint32_t po_narrow_character(uint32_t character) {
+    return character >= 0xFF01 && character <= 0xFF5E ? character - 0xFF01 + '!' : character;
+}
+
 bool po_is_utf8(const char *text) {
     while (*text)
         if (po_utf8_next(&text) >= PO_UTF8_INVALID) return false;

@@ -75,7 +75,9 @@ static po_status convert(const char *path, const char *bytes, size_t size, char 
     iconv_close(converter);
 
     if (strlen(text) != (size_t)(end - text))
-        return PO_REFUSE(error, "%s is not text in UTF-8, UTF-16 or Windows-1252", path);
+        return PO_REFUSE(error,
+                         "%s, line %d: a NUL byte is not text in UTF-8, UTF-16 or Windows-1252",
+                         path, last_line(text));
     if (converted == (size_t)-1 || !po_is_utf8(text))
         return PO_REFUSE(error, "%s, line %d: this is not %s text; save the file as UTF-8", path,
                          last_line(text), encoding);

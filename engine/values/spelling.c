@@ -11,7 +11,8 @@
 #include <string.h>
 
 static const char digits[] = "0123456789";
-static const char typeset_minus[] = "\u2212";
+
+enum { NUMBER_BYTES = 64, TYPESET_MINUS = 0x2212 };
 
 static bool is_blank(uint32_t character) {
     if (character < 0x7F) return character <= ' ';
@@ -19,8 +20,11 @@ static bool is_blank(uint32_t character) {
            character == 0x2028 || character == 0x2029 || character == 0x202F || character == 0x3000;
 }
 
+/* Soft hyphens, zero-width spaces and marks of direction. Joiners stay: some scripts need them. */
 static bool is_invisible(uint32_t character) {
-    return character == 0x200B || character == 0xFEFF;
+    return character == 0xAD || character == 0x200B || character == 0x200E || character == 0x200F ||
+           (character >= 0x202A && character <= 0x202E) || character == 0x2060 ||
+           (character >= 0x2066 && character <= 0x2069) || character == 0xFEFF;
 }
 
 void po_tidy(char *text) {
@@ -53,32 +57,39 @@ static bool may_be_thousands(const char *text, bool dot_may_group) {
     return strspn(mark + 1, digits) == 3 && mark[4] == '\0';
 }
 
-static bool read_magnitude(const char *text, double *magnitude) {
-    char plain[64];
-    size_t length = strlen(text);
-    if (length == 0 || length >= sizeof plain) return false;
-    if (strspn(text, "0123456789.,eE+-") != length || *text == '+' || *text == '-') return false;
-    memcpy(plain, text, length + 1);
-    char *comma = strchr(plain, ',');
-    if (comma) *comma = '.';
+/* False if the text is too long, or holds a character that no number does. */
+static bool spell_in_ascii(const char *text, char ascii[NUMBER_BYTES]) {
+    for (int length = 0; length < NUMBER_BYTES; length++) {
+        uint32_t character = po_narrow_character(po_utf8_next(&text));
+        if (character == TYPESET_MINUS) character = '-';
+        ascii[length] = (char)character;
+        if (character == 0) return length > 0;
+        if (character > 0x7F || !strchr("0123456789.,eE+-", ascii[length])) return false;
+    }
+    return false;
+}
 
+static bool read_ascii(char *ascii, double *number) {
+    char *comma = strchr(ascii, ',');
+    if (comma) *comma = '.';
     char *end = NULL;
     locale_t locale = c_locale();
-    *magnitude = strtod_l(plain, &end, locale);
+    *number = strtod_l(ascii, &end, locale);
     freelocale(locale);
-    return *end == '\0' && isfinite(*magnitude);
+    if (*number == 0) *number = 0; /* never minus zero */
+    return *end == '\0' && isfinite(*number);
 }
 
 po_status po_read_number(const char *text, bool dot_may_group, double *number, po_error *error) {
-    size_t sign = *text == '+' || *text == '-';
-    if (strncmp(text, typeset_minus, strlen(typeset_minus)) == 0) sign = strlen(typeset_minus);
-    if (may_be_thousands(text + sign, dot_may_group))
+    char ascii[NUMBER_BYTES] = "";
+    bool plausible = spell_in_ascii(text, ascii);
+    if (plausible && may_be_thousands(ascii + (*ascii == '+' || *ascii == '-'), dot_may_group))
         return PO_REFUSE(error,
                          "'%s' is ambiguous: write thousands without a separator, and decimals "
                          "with more or fewer than three places",
                          text);
-    if (!read_magnitude(text + sign, number)) return PO_REFUSE(error, "'%s' is not a number", text);
-    if (sign && *text != '+' && *number != 0) *number = -*number;
+    if (!plausible || !read_ascii(ascii, number))
+        return PO_REFUSE(error, "'%s' is not a number", text);
     return PO_OK;
 }
 

@@ -114,9 +114,10 @@ static po_status read_header(reader *in, po_error *error) {
     return PO_OK;
 }
 
-/* A note in an extra column does not make a row. */
+/* A note in an extra column does not make a row, nor does the end of a Markdown code block. */
 static bool holds_values(const reader *in) {
     const char *cell = in->record.cells;
+    if (in->record.count == 1 && strcmp(cell, "```") == 0) return false;
     for (int i = 0; i < in->record.filled; i++, cell = po_csv_next_cell(cell))
         if (*cell && (i >= in->width || in->column_at[i] >= 0)) return true;
     return false;
@@ -124,9 +125,6 @@ static bool holds_values(const reader *in) {
 
 static po_status add_row(reader *in, int line, po_error *error) {
     po_value *table = in->table;
-    if (table->length == po_parameter_most(table->parameter))
-        return PO_REFUSE(error, "%s, line %d: too many rows; the table %s holds at most %d",
-                         in->source, line, table->parameter->name, table->length);
     if (in->record.filled > in->width)
         return PO_REFUSE(error,
                          "%s, line %d, column %d: the header has only %d columns; a cell that "
@@ -148,25 +146,36 @@ static po_status add_row(reader *in, int line, po_error *error) {
     return PO_OK;
 }
 
+static po_status check_length(const reader *in, po_error *error) {
+    const po_value *table = in->table;
+    const po_parameter *parameter = table->parameter;
+    int most = po_parameter_most(parameter);
+    if (table->length > most)
+        return PO_REFUSE(error, "%s, line %d: too many rows; the table %s holds at most %d",
+                         in->source, table->rows[most]->line, parameter->name, most);
+    if (table->length < parameter->fewest)
+        return PO_REFUSE(error, "%s: too few rows (%d); the table %s needs at least %d", in->source,
+                         table->length, parameter->name, parameter->fewest);
+    return PO_OK;
+}
+
 static po_status read_rows(reader *in, const char *text, po_error *error) {
-    const po_parameter *parameter = in->table->parameter;
-    size_t most = (size_t)po_parameter_most(parameter);
-    in->table->rows = (po_values **)po_pool_take(&in->root->pool, most * sizeof(po_values *));
-    if (!in->table->rows) return PO_NO_MEMORY(error);
+    po_value *table = in->table;
+    int room = po_parameter_most(table->parameter) + 2; /* for totals, and for one row too many */
+    table->rows = (po_values **)po_pool_take(&in->root->pool, (size_t)room * sizeof(po_values *));
+    if (!table->rows) return PO_NO_MEMORY(error);
 
     PO_TRY(find_header(in, text, error));
     PO_TRY(read_header(in, error));
-    while (*in->cursor.text) {
+    while (*in->cursor.text && table->length < room) {
         int line = in->cursor.line;
         PO_TRY(read_record(in, error));
         if (holds_values(in)) PO_TRY(add_row(in, line, error));
     }
-    if (in->table->length < parameter->fewest)
-        return PO_REFUSE(error, "%s: too few rows (%d); the table %s needs at least %d", in->source,
-                         in->table->length, parameter->name, parameter->fewest);
-    in->table->text = in->table->written ? in->table->written : "";
-    in->table->number = -1;
-    return PO_OK;
+    if (table->written && table->length < room) PO_TRY(po_table_drop_totals(table, error));
+    table->text = table->written ? table->written : "";
+    table->number = -1;
+    return check_length(in, error);
 }
 
 static po_status load_text(const char *path, const po_file_source *files, char **text,

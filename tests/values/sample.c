@@ -79,7 +79,7 @@ po_status sample_try(sample wanted, po_values **values, po_error *error) {
 po_values *sample_create(sample wanted) {
     po_values *values = NULL;
     po_error error;
-    if (sample_try(wanted, &values, &error) != PO_OK) fail_msg("%s", error.message);
+    assert_ok(sample_try(wanted, &values, &error), error);
     return values;
 }
 
@@ -87,7 +87,7 @@ void assert_refused(sample wanted, const char *message) {
     po_values *values = NULL;
     po_error error = {"accepted"};
     po_status status = sample_try(wanted, &values, &error);
-    if (!strstr(error.message, message)) fail_msg("\"%s\" lacks \"%s\"", error.message, message);
+    assert_contains(error.message, message);
     assert_int_equal(status, PO_BAD_INPUT);
     assert_null(values);
 }

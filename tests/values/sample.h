@@ -3,12 +3,7 @@
 #define TESTS_VALUES_SAMPLE_H
 
 #include "engine/values/values.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "tests/support/assertions.h"
 
 /* Settings that end with a zeroed one. */
 #define SETTINGS(...) ((const po_setting[]){__VA_ARGS__, {0}})

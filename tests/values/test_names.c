@@ -8,7 +8,7 @@ static void case_is_ignored_in_any_script(void **state) {
     (void)state;
     static const char *const same[][2] = {
         {"Lava", "lAVA"}, {"Éclair", "éCLAIR"}, {"ДРАКОН", "дракон"},
-        {"ΟΔΟΣ", "οδος"}, {"竜", "竜"},
+        {"ΟΔΟΣ", "οδος"}, {"竜", "竜"},         {"Ｌａｖａ２", "lava2"},
     };
     for (int i = 0; i < PO_COUNT(same); i++) {
         assert_true(po_same_name(same[i][0], same[i][1]));

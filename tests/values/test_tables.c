@@ -26,8 +26,11 @@ static void files_as_people_save_them_read_like_a_clean_one(void **state) {
         "name,top_prize,hub,tax\rC\x9Cur,8.0,1,.5\rEdina,-4,0",
         "sep=;\nname;top_prize;hub;tax\nCœur;8,0;yes;0,50\n;;;\n\nEdina;-4;no;\n",
         "tax\tHub\tTop Prize\tNAME\n0.5\ty\t8\t\"Cœur\"\n\tn\t-4\tEdina\n",
-        "My 12\" towns, by name\nname\n\n,name, top-prize ,hub,tax,\"my\nnotes\"\n"
-        "1, Cœur\u00A0,\"8,0\",yes,0.5,\"a, \"\"b\"\"\nc\"\n,,,,,a note\n2,Edina,−4,no,,,,\n",
+        ("My 12\" towns, by name\nname\n\n,name, top-prize ,hub,tax,\"my\nnotes\"\n"
+         "1, Cœur\u00A0,\"8,0\",yes,0.5,\"a, \"\"b\"\"\nc\"\n,,,,,a note\n2,Edina,−4,no,,,,\n"),
+        "ｎａｍｅ,top_prize,hub,tax\nCœ\u00ADur,８,ｙｅｓ,０．５\n\u200EEdina,\u200F－４,no,\n",
+        "```csv\nname,top_prize,hub,tax\nCœur,8,yes,0.5\nEdina,-4,no,\n```\n",
+        "name,top_prize,hub,tax\nCœur,8,yes,0.5\nEdina,-4,no,\n\nTOTAL,4,,0.5\n",
     };
     for (int i = 0; i < PO_COUNT(files); i++) assert_reads_clean((sample){.towns = files[i]});
 }
@@ -60,6 +63,10 @@ static void wrong_files_are_refused_with_place_and_cause(void **state) {
         {"name;top_prize;hub;tax\nEdina;1.000;no", "'1.000' is ambiguous"},
         {HEADER "a,1,1\nb,1,1\nc,1,1\nd,1,1\ne,1,1",
          "line 6: too many rows; the table towns holds at most 4"},
+        {HEADER "a,1,1\nb,1,1\nc,1,1\nd,1,1\ne,1,1\nTotal,9\nf,1,1", "line 6: too many rows"},
+        {HEADER "Edina,1,no\nOz,2,no\nTotal,4,no",
+         "line 4, column top_prize: 'Total' is named like a row of totals, but the column's sum is "
+         "3"},
         {HEADER, "too few rows (0)"},
         {"name,top_prize,hub\nEdina,1,no", "t.csv, line 1: the column tax is missing"},
         {"name,top_prize,hub,taxx\n", "is 'taxx' meant to be it?"},
@@ -73,7 +80,18 @@ static void wrong_files_are_refused_with_place_and_cause(void **state) {
     for (int i = 0; i < PO_COUNT(cases); i++)
         assert_refused((sample){.towns = cases[i][0]}, cases[i][1]);
     static const char binary[] = HEADER "Edina,1,no\n\0Oz,1,no";
-    assert_refused((sample){.towns = binary, .towns_size = sizeof binary - 1}, "is not text");
+    assert_refused((sample){.towns = binary, .towns_size = sizeof binary - 1},
+                   "line 3: a NUL byte");
+}
+
+static void only_a_last_row_counts_as_totals(void **state) {
+    (void)state;
+    po_values *values =
+        sample_create((sample){.towns = HEADER "a,1,1\nTotal,1,1\nc,1,1\nEdina,2,1\nSum,5"});
+    assert_int_equal(po_length(values, "towns"), 4);
+    assert_string_equal(po_text(po_row(values, "towns", 1), "name"), "Total");
+    po_values_free(values);
+    assert_refused((sample){.towns = HEADER "Edina,1,no\nTotal,,no"}, "a value is missing");
 }
 
 static void a_game_can_refuse_a_cell(void **state) {
@@ -123,6 +141,7 @@ int main(void) {
         cmocka_unit_test(files_as_people_save_them_read_like_a_clean_one),
         cmocka_unit_test(utf16_reads_in_either_byte_order_with_or_without_its_mark),
         cmocka_unit_test(wrong_files_are_refused_with_place_and_cause),
+        cmocka_unit_test(only_a_last_row_counts_as_totals),
         cmocka_unit_test(a_game_can_refuse_a_cell),
         cmocka_unit_test(only_files_of_a_sane_size_are_read_from_disk),
         cmocka_unit_test(cells_never_become_formulas),
