@@ -1,0 +1,35 @@
+#ifndef AGENTS_POWER_AUCTION_AGENTS_H
+#define AGENTS_POWER_AUCTION_AGENTS_H
+
+#include "engine/games/power_auction/view.h"
+#include <playout/agent.h>
+
+extern const po_agent split_agent;
+
+/* x * percent / 100, for x from 0 to 16383 and percent from 0 to 100. */
+PO_INLINE po_wide percent_of(po_wide x, int percent) {
+    po_wide estimate = po_high_product(x, po_all(percent * 65535 / 100));
+    return estimate - (x * po_all(percent) - estimate * 100 > 99);
+}
+
+/* The seat, counted from 1, of a uniform living opponent among those with the highest score. */
+PO_INLINE po_wide best_opponent(const po_turn *turn, int players, const po_wide *scores,
+                                po_draw draw, long v) {
+    const int own = turn->ask->seat;
+    po_wide best = po_all(PO_MISSING), tied = {0}, seat_number = po_all(1);
+    po_wide eligible[MOST_PLAYERS];
+    for (int seat = 0; seat < players; seat++) {
+        po_mask alive = po_seen(turn, SEE_ALIVE, seat)[v] & po_when(seat != own);
+        eligible[seat] = po_select(alive, scores[seat], po_all(PO_MISSING));
+        best = po_max(best, eligible[seat]);
+    }
+    for (int seat = 0; seat < players; seat++) tied -= eligible[seat] == best;
+    po_wide to_pass = po_below(draw, v, turn->who[v], tied);
+    for (int seat = 0; seat < players - 1; seat++) {
+        to_pass += eligible[seat] == best;
+        seat_number += 1 + (to_pass >> 15);
+    }
+    return seat_number;
+}
+
+#endif

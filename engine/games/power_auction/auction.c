@@ -1,0 +1,102 @@
+/* How players come by their major powers. */
+#include "state.h"
+
+/* What owning a major power brings a seat, in the lanes of `gains`. */
+PO_INLINE void gain_major(table t, int major, int usable, int seat, long v, po_mask gains) {
+    const power *gained = &t.rules->pool[MAJOR][major];
+    t.s->powers[seat][v] -= gains;
+    if (!gained->active) add_effects(t.s, gained, seat, v, -gains);
+    if (usable >= 0)
+        t.s->uses[usable * t.rules->players + seat][v] |=
+            gains & po_all(gained->uses ? gained->uses : t.rules->rounds);
+}
+
+static int place_among_usables(const auction_rules *rules, int major) {
+    int usable = rules->usables - 1;
+    while (usable >= 0 && rules->usable[usable] != major) usable--;
+    return usable;
+}
+
+void hand_out_granted_majors(table t) {
+    for (int major = 0; major < t.rules->pool_size[MAJOR]; major++)
+        for (int seat = 0; seat < t.rules->players; seat++) {
+            if (!t.rules->pool[MAJOR][major].granted[seat]) continue;
+            const int usable = place_among_usables(t.rules, major);
+            PO_EACH (v, t.batch) {
+                t.s->owners[major][v] |= t.batch->playing[v] & po_all(1 << seat);
+                gain_major(t, major, usable, seat, v, t.batch->playing[v]);
+            }
+            PO_TELL(t.batch, t.batch->playing[0], "Seat %d is granted %s", seat + 1,
+                    t.rules->pool[MAJOR][major].name);
+        }
+}
+
+/* Selection sampling (Knuth's Algorithm S): each power in turn, with the chance wanted / left. */
+void offer_powers(table t) {
+    const int majors = t.rules->pool_size[MAJOR];
+    po_wide *wanted = t.s->count_left;
+    PO_EACH (v, t.batch) wanted[v] = po_all(t.rules->offered) & t.batch->playing[v];
+    for (int major = 0; major < majors; major++) {
+        const po_draw draw = po_draw_at(t.batch->dice, FIRST_OFFER_SLOT + major);
+        const po_wide left = po_all(majors - major);
+        PO_EACH (v, t.batch) {
+            po_mask in_doubt = (wanted[v] > 0) & (wanted[v] < left);
+            po_mask offered = po_below(draw, v, in_doubt, left) < wanted[v];
+            t.s->offered[major][v] = offered;
+            t.s->price[major][v] = po_all(PO_MISSING);
+            wanted[v] += offered;
+        }
+    }
+    PO_TELL(t.batch, po_when(t.rules->offered > 0), "The auction: %d powers are on offer",
+            t.rules->offered);
+}
+
+typedef struct {
+    po_wide price, winners; /* a bit for each top bidder */
+} sale;
+
+PO_INLINE sale open_bids(table t, int major, long v) {
+    po_wide top = {0}, second = {0}, winners = {0};
+    for (int seat = 0; seat < t.rules->players; seat++) {
+        po_wide bid = t.s->sealed[seat][major][v];
+        second = po_max(second, po_min(top, bid));
+        top = po_max(top, bid);
+    }
+    for (int seat = 0; seat < t.rules->players; seat++)
+        winners |= (t.s->sealed[seat][major][v] == top) & po_all(1 << seat);
+    return (sale){t.rules->pricing == SECOND_PRICE ? po_max(second, po_all(1)) : top,
+                  winners & (top > 0)};
+}
+
+static void sell_power(table t, int major) {
+    const int players = t.rules->players, usable = place_among_usables(t.rules, major);
+    const po_draw lot =
+        t.rules->ties_copy ? (po_draw){0} : po_draw_at(t.batch->dice, FIRST_TIE_SLOT + major);
+    state *s = t.s;
+    if (PO_NARRATED(t.batch)) tell_bids(t, major);
+    PO_EACH (v, t.batch) {
+        sale sold = open_bids(t, major, v);
+        if (!t.rules->ties_copy) {
+            po_mask tied = (sold.winners & (sold.winners - 1)) != 0;
+            po_wide lucky = po_bit(po_one_of(lot, v, tied, sold.winners, players));
+            sold.winners = po_select(tied, lucky, sold.winners);
+        }
+        po_wide new_owners = sold.winners & ~s->owners[major][v];
+        s->owners[major][v] |= new_owners;
+        s->price[major][v] = po_select(sold.winners != 0, sold.price, po_all(PO_MISSING));
+        s->offered[major][v] = po_all(0);
+        for (int seat = 0; seat < players; seat++) {
+            po_mask wins = po_has_bit(sold.winners, seat);
+            s->spent[seat][v] +=
+                t.rules->pricing == ALL_PAY ? s->sealed[seat][major][v] : sold.price & wins;
+            gain_major(t, major, usable, seat, v, po_has_bit(new_owners, seat));
+            PO_TELL(t.batch, wins, "    seat %d buys it for %d", seat + 1, sold.price[0]);
+        }
+    }
+}
+
+void sell_powers(table t) {
+    for (int major = 0; major < t.rules->pool_size[MAJOR]; major++) sell_power(t, major);
+    for (int seat = 0; seat < t.rules->players; seat++)
+        PO_EACH (v, t.batch) t.s->health[seat][v] -= t.s->spent[seat][v];
+}

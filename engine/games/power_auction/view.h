@@ -1,0 +1,131 @@
+/* Power Auction as its agents see it. Only the bids and orders that are being made are hidden.
+ *
+ * Players bid health for major powers, then fight a free-for-all. Each round a player has about as
+ * much energy as health, and splits it in secret between powers, attacks and shields. Shields that
+ * block nothing are taxed. The last one alive wins, or the healthiest after the last round. */
+#ifndef POWER_AUCTION_VIEW_H
+#define POWER_AUCTION_VIEW_H
+
+#include <playout/game.h>
+
+enum { MOST_PLAYERS = 8, MOST_ROUNDS = 100, MOST_IN_POOL = 32, MOST_HEALTH = 1000 };
+
+/* A run stops if health, energy or a hit passes the first of these, or an effect the second. */
+enum { MOST_AMOUNT = 4095, MOST_EFFECT = 3000 };
+
+/* Draws are addressed by the round within a tick, so that one block serves several rounds. */
+enum { ROUNDS_PER_TICK = 8 };
+
+enum { MAJOR, GOOD, BAD, POOLS };
+enum { AT_SELF, AT_ONE, AT_ALL };
+enum { FIRST_PRICE, SECOND_PRICE, ALL_PAY };
+enum { BURN_FOR_POWERS, BURN_FOR_ANYTHING, BURN_FOR_NOTHING };
+
+enum {
+    ENERGY,
+    ATTACK_FLAT,
+    ATTACK_PCT,
+    TAKEN_PCT,
+    SHIELD,
+    SHIELD_PCT,
+    ARMOR,
+    THORNS_PCT,
+    TAX_PCT,
+    HEAL,
+    LEECH_PCT,
+    BOUNTY,
+    BANK_PCT,
+    DAMAGE,
+    PIERCE,
+    BREAK,
+    WEAKEN,
+    SAP,
+    EFFECTS,
+    FIRST_AIMED = DAMAGE,
+};
+
+/* A bid has a field for each major power. For the fields of orders, see order_fields. */
+enum { DECIDE_BIDS, DECIDE_ORDERS, DECISIONS };
+
+/* A player's draws of one round. */
+enum { FIRST_BAD, SECOND_BAD, FIRST_GOOD, SECOND_GOOD, DRAWS };
+
+/* A list by power and seat has a column for each seat, power after power. */
+enum {
+    SEE_SEAT,
+    SEE_ROUND,
+    SEE_SHIELD_TAX,
+    SEE_OFFERED,
+    SEE_OWNERS,
+    SEE_ALIVE,
+    SEE_HEALTH,
+    SEE_ENERGY,
+    SEE_CAUSED,
+    SEE_USES,
+    SEE_GOOD,
+    SEE_BAD,
+    SEE_DRAWN,
+    SEE_PASSIVE, /* one for each effect */
+    OBSERVATIONS = SEE_PASSIVE + EFFECTS
+};
+
+typedef struct {
+    const char *name;
+    int row; /* in the table */
+    bool active;
+    int target, energy_cost, health_cost, uses;
+    int revive; /* the health that it restores, which is not among its effects */
+    int effects, effect[2], amount[2];
+    int granted[MOST_PLAYERS];
+} power;
+
+/* Where the parts of an order are. Seats in answers count from 1, so that 0 can mean nobody. */
+typedef struct {
+    int purge; /* how many to purge, for each bad power */
+    int cast;  /* for each active power: 0, or its target's seat, or 1 if it needs none */
+    int burn, defend;
+    int attack;              /* for each seat */
+    int keep_bad, keep_good; /* 0 for the first drawn, 1 for the second */
+    int give;
+    int count;
+} order_fields;
+
+/* The active powers that have one effect. */
+typedef struct {
+    int count;
+    struct {
+        int field, amount;
+        bool at_one;
+    } of[2 * MOST_IN_POOL];
+} effect_sources;
+
+typedef struct {
+    int players, rounds, max_bids, purge_cost, minors_from;
+    int pricing, burn;
+    bool ties_copy;
+    int offered;
+    int shield_tax[MOST_ROUNDS + 1]; /* by round, from 1 */
+    int first_health[MOST_PLAYERS];  /* after paying for grants */
+
+    int pool_size[POOLS];
+    power pool[POOLS][MOST_IN_POOL];
+    /* The major powers that can be used up: first the active ones, then those that revive. */
+    int actives, usables, usable[MOST_IN_POOL];
+    effect_sources cast_sources[EFFECTS];
+    bool auras;      /* some passive power has an aimed effect */
+    int purges_from; /* the first round in which anyone can hold a bad power */
+    /* The most that major powers add to an effect, and the last round in which minor powers cannot
+     * have taken any effect past MOST_EFFECT. */
+    int major_reach[EFFECTS], last_safe_round;
+    order_fields field;
+} auction_rules;
+
+static inline const power *usable_power(const auction_rules *rules, int usable) {
+    return &rules->pool[MAJOR][rules->usable[usable]];
+}
+
+static inline bool minors_are_drawn(const auction_rules *rules, int round) {
+    return rules->minors_from > 0 && round >= rules->minors_from;
+}
+
+#endif
