@@ -1,5 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(playout_analysis STATIC ${sources})
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/render/page)
+set(page_assets ${CMAKE_CURRENT_BINARY_DIR}/page_assets.c)
+playout_embed(${page_assets} po_page_ ${page}/report.css ${page}/report.js)
+add_library(playout_analysis STATIC ${sources} ${page_assets})
 target_link_libraries(playout_analysis
   PUBLIC playout_engine PkgConfig::glib PkgConfig::jansson GSL::gsl
   PRIVATE PkgConfig::hdf5)

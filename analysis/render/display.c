@@ -20,6 +20,11 @@ char *po_printable(const char *text) {
     return g_string_free(clean, false);
 }
 
+char *po_escape_markup(const char *text) {
+    g_autofree char *printable = po_printable(text);
+    return g_markup_escape_text(printable, -1);
+}
+
 int po_display_width(const char *text) {
     int width = 0;
     for (; *text; text = g_utf8_next_char(text)) {

@@ -11,6 +11,9 @@
  * direction of a line or break XML. */
 char *po_printable(const char *text);
 
+/* The same, escaped for HTML and SVG. */
+char *po_escape_markup(const char *text);
+
 /* In terminal columns. */
 int po_display_width(const char *text);
 

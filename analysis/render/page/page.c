@@ -1,0 +1,146 @@
+/* The report: one HTML file that needs nothing else. */
+#include "analysis/render/display.h"
+#include "analysis/render/page/table.h"
+#include "analysis/render/plot/gnuplot.h"
+#include "analysis/render/plot/plot.h"
+#include "analysis/render/render.h"
+
+extern const char po_page_report_css[], po_page_report_js[];
+
+/* Each plot is drawn for both widths, since a shrunken one cannot be read on a phone. */
+enum { WIDE_PLOT = 760, NARROW_PLOT = 330 };
+
+typedef struct {
+    const po_record *record;
+    GString *body, *contents;
+} report;
+
+static void begin_section(const report *r, const char *id, const char *heading) {
+    g_string_append_printf(r->contents, "<a href=\"#%s\">%s</a>", id, heading);
+    g_string_append_printf(r->body, "<section id=\"%s\"><h2>%s</h2>\n", id, heading);
+}
+
+static void append_facts(GString *page, const po_record *record, po_fact_kind kind,
+                         const char *style) {
+    if (!po_has_facts(record, kind)) return;
+    g_string_append_printf(page, "<dl class=\"%s\">\n", style);
+    PO_FOR_ITEMS (po_fact, fact, record->facts) {
+        if (fact->kind != kind) continue;
+        po_page_text(page, "<div><dt>", fact->label, "</dt>");
+        po_page_text(page, "<dd>", fact->value, "</dd></div>\n");
+    }
+    g_string_append(page, "</dl>\n");
+}
+
+static void append_findings(const report *r) {
+    static const char *const openings[] = {
+        [PO_TONE_NEUTRAL] = "<li>",
+        [PO_TONE_GOOD] = "<li class=\"good\">",
+        [PO_TONE_WARNING] = "<li class=\"warning\">",
+    };
+    if (r->record->findings->len == 0) return;
+    begin_section(r, "findings", "Findings");
+    g_string_append(r->body, "<ul class=\"card findings\">\n");
+    PO_FOR_ITEMS (po_finding, finding, r->record->findings)
+        po_page_text(r->body, openings[finding->tone], finding->text, "</li>\n");
+    g_string_append(r->body, "</ul></section>\n");
+}
+
+static po_status append_figure(GString *page, const po_figure *figure, unsigned number,
+                               po_error *error) {
+    g_autoptr(GString) card = g_string_new(NULL);
+    g_autofree char *wide = g_strdup_printf("wide%u-", number);
+    g_autofree char *narrow = g_strdup_printf("narrow%u-", number);
+    po_page_text(card, "<figure class=\"card\"><figcaption><h3>", figure->title, "</h3>");
+    if (figure->caption) po_page_text(card, "<p class=\"note\">", figure->caption, "</p>");
+    g_string_append(card, "</figcaption>\n<div class=\"wide\">");
+    PO_TRY(po_plot_for_page(figure, WIDE_PLOT, wide, card, error));
+    g_string_append(card, "</div><div class=\"narrow\">");
+    PO_TRY(po_plot_for_page(figure, NARROW_PLOT, narrow, card, error));
+    g_string_append_printf(page, "%s</div></figure>\n", card->str);
+    return PO_OK;
+}
+
+static po_status append_plots(const report *r, po_error *error) {
+    const GArray *figures = r->record->figures;
+    if (figures->len == 0) return PO_OK;
+    begin_section(r, "plots", "Plots");
+    bool has_gnuplot = po_gnuplot_find(error) == PO_OK;
+    po_status status = has_gnuplot ? po_record_check(r->record, error) : PO_OK;
+    for (unsigned i = 0; has_gnuplot && status == PO_OK && i < figures->len; i++)
+        status = append_figure(r->body, &g_array_index(figures, po_figure, i), i, error);
+    if (*error->message)
+        po_page_text(r->body, "<p class=\"notice\">Pictures are missing: ", error->message,
+                     ".</p>");
+    g_string_append(r->body, "</section>\n");
+    return status;
+}
+
+static void append_tables(const report *r, po_visibility visibility, const char *id,
+                          const char *heading) {
+    bool has_begun = false;
+    for (unsigned i = 0; i < r->record->sheets->len; i++) {
+        const po_sheet *sheet = r->record->sheets->pdata[i];
+        if (sheet->visibility != visibility || sheet->rows == 0) continue;
+        if (!has_begun) begin_section(r, id, heading);
+        has_begun = true;
+        po_page_table(r->body, r->record, sheet);
+    }
+    if (has_begun) g_string_append(r->body, "</section>\n");
+}
+
+static void append_fact_section(const report *r, po_fact_kind kind, const char *id,
+                                const char *heading) {
+    if (!po_has_facts(r->record, kind)) return;
+    begin_section(r, id, heading);
+    append_facts(r->body, r->record, kind, kind == PO_FACT_COMMAND ? "commands" : "card facts");
+    g_string_append(r->body, "</section>\n");
+}
+
+/* The policy lets the page load nothing, and run no script but its own. */
+static void append_head(GString *page, const po_record *record) {
+    guint8 digest[32];
+    gsize size = sizeof digest;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guchar *)po_page_report_js, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    g_autofree char *hash = g_base64_encode(digest, size);
+    g_string_append_printf(
+        page,
+        "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+        "style-src 'unsafe-inline'; script-src 'sha256-%s'\">\n"
+        "<link rel=\"icon\" href=\"data:,\">\n",
+        hash);
+    po_page_text(page, "<title>", record->title, "</title>\n");
+    g_string_append_printf(page, "<style>\n%s</style></head>\n", po_page_report_css);
+}
+
+po_status po_render_html(const po_record *record, char **html, po_error *error) {
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GString) contents = g_string_new(NULL);
+    report r = {record, body, contents};
+    *error->message = '\0';
+    append_findings(&r);
+    po_status status = append_plots(&r, error);
+    append_tables(&r, PO_SHEET_SUMMARY, "results", "Results");
+    append_tables(&r, PO_SHEET_DETAIL, "details", "Details");
+    append_fact_section(&r, PO_FACT_RULE, "rules", "Rules changed");
+    append_fact_section(&r, PO_FACT_ASSUMPTION, "assumptions", "Assumptions");
+    append_fact_section(&r, PO_FACT_COMMAND, "repeat", "Repeat it");
+
+    GString *page = g_string_new(NULL);
+    append_head(page, record);
+    po_page_text(page, "<body><header><p class=\"kind\">playout ", record->kind, "</p>\n");
+    po_page_text(page, "<h1>", record->title, "</h1>\n");
+    if (record->partial) g_string_append(page, "<p class=\"notice\">" PO_PARTIAL_NOTICE "</p>\n");
+    append_facts(page, record, PO_FACT_SETUP, "setup");
+    g_string_append_printf(page, "</header>\n<nav>%s</nav>\n<main>\n%s</main>\n<footer>\n",
+                           contents->str, body->str);
+    append_facts(page, record, PO_FACT_PROVENANCE, "setup");
+    g_string_append_printf(page, "</footer>\n<script>%s</script></body></html>\n",
+                           po_page_report_js);
+    *html = g_string_free(page, false);
+    return status;
+}
