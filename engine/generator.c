@@ -2,12 +2,6 @@
 
 #include "engine/threefry.h"
 
-uint64_t po_mix(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
-}
-
 po_key po_key_from_seed(uint64_t seed) {
     const uint64_t golden = 0x9E3779B97F4A7C15;
     uint64_t low = po_mix(seed + golden), high = po_mix(seed + 2 * golden);

@@ -31,7 +31,11 @@ typedef struct {
 po_key po_key_from_seed(uint64_t seed);
 
 /* SplitMix64's finalizer: a bijection in which every bit moves every other. */
-uint64_t po_mix(uint64_t bits);
+static inline uint64_t po_mix(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+    return bits ^ bits >> 31;
+}
 
 static inline uint32_t po_counter_word(int place, int decision, int attempt, bool imagined) {
     return ((uint32_t)place % PO_MAX_SLOTS) | (uint32_t)decision << 20 | (uint32_t)attempt << 25 |
