@@ -1,0 +1,147 @@
+#include "engine/exact/position.h"
+
+#include <string.h>
+
+/* Where each part of a key lies in its print. */
+enum { PLACE_OF_COLUMNS = 2, PLACE_OF_NOTES = 1 << 24, PLACE_OF_BYTES = 1 << 25 };
+
+static bool in_default_key(const po_scenario *scenario, int column) {
+    return !scenario->game->key && scenario->schema.keeping[column] == PO_POSITION;
+}
+
+bool po_detail_keeps(const po_scenario *scenario, po_detail detail, int outcome) {
+    if (outcome < PO_FIRST_METRIC) return true;
+    const po_metric *metric = &scenario->schema.outcomes[outcome].metric;
+    return in_default_key(scenario, metric->column) ||
+           detail >= (metric->additive ? PO_WITH_SUMS : PO_WITH_LEDGER);
+}
+
+static bool is_keyed(const po_scenario *scenario, po_detail detail, int column) {
+    const po_schema *schema = &scenario->schema;
+    if (in_default_key(scenario, column)) return true;
+    if (detail == PO_FUTURE_ONLY || schema->keeping[column] == PO_SCRATCH) return false;
+    bool may_feed_a_metric = false;
+    for (int outcome = PO_FIRST_METRIC; outcome < schema->outcome_count; outcome++) {
+        const po_metric *metric = &schema->outcomes[outcome].metric;
+        if (metric->column == column) return po_detail_keeps(scenario, detail, outcome);
+        may_feed_a_metric |= !metric->additive && !in_default_key(scenario, metric->column);
+    }
+    return may_feed_a_metric;
+}
+
+po_status po_keying_init(po_keying *keying, const po_scenario *scenario, po_detail detail,
+                         bool notes, po_error *error) {
+    keying->detail = detail;
+    keying->notes = notes;
+    PO_MAKE_ROOM(keying->columns, (size_t)scenario->schema.layout.columns, error);
+    for (int column = 0; column < scenario->schema.layout.columns; column++)
+        if (is_keyed(scenario, detail, column))
+            keying->columns.at[keying->columns.count++] = column;
+    return PO_OK;
+}
+
+static void print_columns(const po_keying *keying, const po_stage *stage, int lane,
+                          po_print *print) {
+    const char *state = (char *)stage->batch.state + lane * stage->kernels->lane_bytes;
+    const size_t stride = stage->kernels->column_bytes, count = keying->columns.count;
+    const bool narrow = stage->kernels->lane_bytes == 2;
+    const size_t last_of_word = narrow ? 3 : 1;
+    uint64_t word = 0;
+    for (size_t i = 0; i < count; i++) {
+        const void *value = state + (size_t)keying->columns.at[i] * stride;
+        word =
+            narrow ? word << 16 | *(const uint16_t *)value : word << 32 | *(const uint32_t *)value;
+        if ((i & last_of_word) != last_of_word && i + 1 < count) continue;
+        po_print_word(print, PLACE_OF_COLUMNS + i, word);
+        word = 0;
+    }
+}
+
+static po_status print_own_key(const po_stage *stage, po_print *print, po_error *error) {
+    uint8_t usual[256];
+    const void *rules = stage->scenario->rules;
+    size_t size = stage->game->key(rules, &stage->batch, usual, sizeof usual);
+    uint8_t *key = size <= sizeof usual ? usual : malloc(size);
+    if (!key) return PO_FAIL(error, "out of memory");
+    if (key != usual) stage->game->key(rules, &stage->batch, key, size);
+    po_print_word(print, 1, size);
+    po_print_bytes(print, PLACE_OF_BYTES, key, size);
+    if (key != usual) free(key);
+    return PO_OK;
+}
+
+po_status po_position_print(const po_keying *keying, const po_stage *stage, int lane, int due,
+                            po_print *print, po_error *error) {
+    const po_kernels *kernels = stage->kernels;
+    uint64_t winners = (uint16_t)po_lane_get(kernels, stage->batch.winners, lane);
+    uint64_t capped = po_lane_get(kernels, stage->batch.capped, lane) != 0;
+    po_print sum = {0};
+    po_print_word(&sum, 0, (uint32_t)due | winners << 32 | capped << 48);
+    print_columns(keying, stage, lane, &sum);
+    for (int note = PO_ENGINE_COLUMNS; keying->notes && note < stage->state_column; note++)
+        po_print_word(&sum, PLACE_OF_NOTES + (size_t)note,
+                      (uint32_t)po_lane_get(kernels, po_stage_column(stage, note), lane));
+    *print = sum;
+    if (stage->game->key) return print_own_key(stage, print, error);
+    po_print_bytes(print, PLACE_OF_BYTES, stage->cursor, PO_CURSOR_BYTES);
+    return PO_OK;
+}
+
+po_status po_require_snapshots(const po_scenario *scenario, const char *purpose, po_error *error) {
+    const po_game *game = scenario->game;
+    if (!game->open || (game->save && game->restore)) return PO_OK;
+    return PO_REFUSE(error, "%s cannot save and restore a position, so it cannot %s", game->name,
+                     purpose);
+}
+
+/* On one lane the columns lie side by side. */
+static size_t size_of_columns(const po_stage *stage) {
+    return (size_t)(stage->state_column + stage->scenario->schema.layout.columns) *
+           stage->kernels->column_bytes;
+}
+
+po_status po_save_game(const po_stage *stage, po_bytes *to, po_error *error) {
+    for (size_t size = 0;;) {
+        PO_MAKE_ROOM(*to, size + 8, error);
+        size_t room = to->capacity - to->count - 8;
+        size = stage->game->save(&stage->batch, to->at + to->count, room);
+        if (size > room) continue;
+        to->count += size;
+        return PO_OK;
+    }
+}
+
+po_status po_snapshot_take(const po_stage *stage, int due, po_bytes *to, po_error *error) {
+    const size_t start = to->count, columns = size_of_columns(stage);
+    PO_MAKE_ROOM(*to, sizeof(po_snapshot) + columns + 8, error);
+    const size_t saved_from = to->count += sizeof(po_snapshot) + columns;
+    if (stage->game->save && due != PO_AT_START && due != PO_AT_END)
+        PO_TRY(po_save_game(stage, to, error));
+    po_snapshot *snapshot = (void *)(to->at + start);
+    snapshot->saved_size = (uint32_t)(to->count - saved_from);
+    to->count += -to->count % 8;
+    snapshot->size = (uint32_t)(to->count - start);
+    snapshot->due = due;
+    memcpy(snapshot->cursor, stage->cursor, PO_CURSOR_BYTES);
+    memcpy(snapshot + 1, stage->columns, columns);
+    return PO_OK;
+}
+
+po_status po_snapshot_copy(const po_snapshot *snapshot, po_bytes *to, po_error *error) {
+    PO_MAKE_ROOM(*to, snapshot->size, error);
+    memcpy(to->at + to->count, snapshot, snapshot->size);
+    to->count += snapshot->size;
+    return PO_OK;
+}
+
+po_status po_snapshot_restore(const po_snapshot *snapshot, po_stage *stage, po_error *error) {
+    const size_t columns = size_of_columns(stage);
+    if (stage->game->restore && snapshot->due != PO_AT_START)
+        PO_TRY(stage->game->restore(stage->scenario->rules, &stage->batch,
+                                    (const uint8_t *)(snapshot + 1) + columns, snapshot->saved_size,
+                                    error));
+    memcpy(stage->cursor, snapshot->cursor, PO_CURSOR_BYTES);
+    memcpy(stage->columns, snapshot + 1, columns);
+    stage->epoch++;
+    return PO_OK;
+}
