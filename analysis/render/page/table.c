@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ROWS = 1000, LONG_TABLE = 24, MOST_CSV_CELLS = 50000, LONG_TEXT = 24 };
+enum { MOST_ROWS = 1000, LONG_TABLE = 24, MOST_CSV_CELLS = 50000, LONG_TEXT = 16 };
 
 void po_page_text(GString *page, const char *before, const char *text, const char *after) {
     g_autofree char *escaped = po_escape_markup(text);

@@ -205,7 +205,14 @@ po_rows po_draw_rows(po_canvas *canvas, const GPtrArray *names, double pitch) {
                          (po_place){canvas->left + room - canvas->is_text, y + line * spacing},
                          PO_ALIGN_RIGHT, PO_PEN_INK, lines[line]);
     }
+    rows.bottom = rows.top + names->len * pitch;
     canvas->y += names->len * pitch;
     po_skip(canvas, 6);
     return rows;
+}
+
+void po_draw_upright(po_canvas *canvas, const po_rows *rows, double x, int pen) {
+    double inset = canvas->is_text ? 0.5 : 0;
+    po_draw_line(canvas, (po_place){x, rows->top + inset}, (po_place){x, rows->bottom - inset},
+                 pen);
 }

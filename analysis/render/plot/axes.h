@@ -38,9 +38,12 @@ void po_draw_frame(po_canvas *canvas, po_axis *x, po_axis *y, const po_figure *f
 typedef struct {
     double left;       /* where the picture beside them may begin */
     double top, pitch; /* the upper edge of the first row, and the height of each */
+    double bottom;
 } po_rows;
 
 /* Draws them from the next free line on, at least `pitch` apart. */
 po_rows po_draw_rows(po_canvas *canvas, const GPtrArray *names, double pitch);
+/* A line through all rows. */
+void po_draw_upright(po_canvas *canvas, const po_rows *rows, double x, int pen);
 
 #endif

@@ -25,7 +25,12 @@ static void draw_frame_around(po_canvas *canvas, const po_points *points, po_axi
     }
     if (points->figure->has_reference) po_axis_include(y, points->figure->reference);
     if (!x->names) po_axis_pad(x, points->figure->kind == PO_FIGURE_SCATTER ? 0.06 : 0.025);
+    bool are_shares = y->hints & PO_HINT_PERCENT && y->low >= 0 && y->high <= 1;
     po_axis_pad(y, 0.06);
+    if (are_shares) {
+        y->low = fmax(y->low, 0);
+        y->high = fmin(y->high, 1);
+    }
     po_draw_frame(canvas, x, y, points->figure);
 }
 

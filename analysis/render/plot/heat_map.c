@@ -74,7 +74,7 @@ static po_rows draw_names_down(po_canvas *canvas, const GPtrArray *names) {
 void po_plot_heat_map(po_canvas *canvas, po_points *points) {
     po_keep_at_most(canvas, points, canvas->is_text ? MOST_ACROSS / 2 : MOST_ACROSS, MOST_DOWN);
     shading s = shading_of(points);
-    draw_scale(canvas, &s, points->figure);
+    if (!canvas->is_text) draw_scale(canvas, &s, points->figure);
     po_write_lines(canvas, PO_ALIGN_LEFT, PO_PEN_INK, points->series_label);
     po_skip(canvas, 4);
     po_rows rows = draw_names_down(canvas, points->series);
@@ -101,4 +101,8 @@ void po_plot_heat_map(po_canvas *canvas, po_points *points) {
                          opacity > 0.72 ? PO_PEN_WHITE : PO_PEN_INK,
                          value_text(&s, point->y.mean).text);
     }
+    /* Text shows numbers or shades, and only now is it known which. */
+    if (canvas->is_text && !has_numbers) draw_scale(canvas, &s, points->figure);
+    if (canvas->is_text && has_numbers)
+        g_ptr_array_add(canvas->notes, g_strdup_printf("In the cells: %s", points->y_label));
 }

@@ -123,17 +123,20 @@ static void write_key(po_canvas *canvas, double *x, po_key_shape shape, int pen,
 
 void po_write_legend(po_canvas *canvas, const po_points *points, po_key_shape shape) {
     const po_figure *figure = points->figure;
-    double x = canvas->left;
+    double left = canvas->left;
+    double x = left;
     if (points->series_label && *points->series_label) {
         g_auto(GStrv) lines = po_fit_text(canvas, points->series_label, canvas->right - x, 1);
         po_draw_text(canvas, (po_place){x, canvas->y}, PO_ALIGN_LEFT, PO_PEN_MUTED, lines[0]);
         x += po_text_width(canvas, lines[0]) + canvas->letter;
+        if (x < canvas->width / 4) canvas->left = x;
     }
     for (unsigned i = 0; points->series_label && i < points->series->len; i++)
         write_key(canvas, &x, shape, (int)i, points->series->pdata[i]);
     if (figure->has_reference && figure->reference_label)
         write_key(canvas, &x, PO_KEY_LINE, PO_PEN_GUIDE, figure->reference_label);
-    if (x == canvas->left) return;
+    canvas->left = left;
+    if (x == left) return;
     canvas->y += canvas->line;
     po_skip(canvas, 10);
 }

@@ -80,7 +80,7 @@ static po_status develop(const po_canvas *canvas, const char *title, const char 
     g_autofree char *script = po_canvas_script(canvas);
     PO_TRY(po_gnuplot_run(script, picture, error));
     const char *ending = formats[canvas->format].ending;
-    size_t tail = MIN(picture->len, 32);
+    size_t tail = MIN(picture->len, 2 * TEXT_WIDTH);
     if (!memmem(picture->str + picture->len - tail, tail, ending, strlen(ending)) ||
         (canvas->format == PO_PLOT_SVG && !po_svg_finish(picture, canvas, title, id)))
         return PO_FAIL(error, "gnuplot failed: its picture is incomplete");

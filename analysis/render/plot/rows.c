@@ -13,7 +13,9 @@ typedef struct {
 } layout;
 
 static bool points_left(const layout *l, const po_point *point) {
-    return l->has_bars && point->y.mean < l->origin;
+    const po_figure *figure = l->points->figure;
+    if (l->has_bars) return point->y.mean < l->origin;
+    return figure->has_reference && point->y.mean < figure->reference;
 }
 
 /* A tornado's bars to the left and to the right can share a lane. */
@@ -35,8 +37,7 @@ static void place_axis(layout *l, double left) {
     if (l->has_bars) po_axis_include(&l->axis, l->origin);
     PO_FOR_ITEMS (po_point, point, l->points->all) {
         po_axis_include_all(&l->axis, point->y);
-        double width =
-            po_text_width(l->canvas, value_text(l, point).text) + 1.5 * l->canvas->letter;
+        double width = po_text_width(l->canvas, value_text(l, point).text) + 2 * l->canvas->letter;
         room[points_left(l, point)] = fmax(room[points_left(l, point)], ceil(width));
     }
     if (l->has_bars && l->axis.low == l->axis.high) l->axis.high += 1;
@@ -54,12 +55,12 @@ static void draw_point(const layout *l, const po_point *point, double y) {
     if (l->has_bars)
         po_draw_box(canvas, (po_place){po_axis_at(&l->axis, l->origin), y - half},
                     (po_place){at, y + half}, point->series, 1);
-    if (high - low >= 1.5) {
+    if (high - low >= 3) {
         int pen = l->has_bars || canvas->is_text ? PO_PEN_INK : point->series;
         po_draw_whisker(canvas, (po_place){low, y}, (po_place){high, y}, pen);
     }
     if (!l->has_bars) po_draw_dot(canvas, (po_place){at, y}, point->series, 1);
-    double gap = canvas->is_text ? 1.5 : 6 + 3 * !l->has_bars;
+    double gap = canvas->is_text ? 2 : 6 + 3 * !l->has_bars;
     bool is_left = points_left(l, point);
     po_draw_text(canvas, (po_place){is_left ? low - gap : high + gap, y},
                  is_left ? PO_ALIGN_RIGHT : PO_ALIGN_LEFT, PO_PEN_MUTED, value_text(l, point).text);
@@ -72,13 +73,6 @@ static int count_lanes(const layout *l, int lanes[][2]) {
         most = MAX(most, count);
     }
     return MIN(most, PO_MOST_SERIES);
-}
-
-static void draw_upright(const layout *l, const po_rows *rows, double value, int pen) {
-    double x = po_axis_at(&l->axis, value);
-    double inset = l->canvas->is_text ? 0.5 : 0;
-    double bottom = rows->top + rows->pitch * l->points->names->len;
-    po_draw_line(l->canvas, (po_place){x, rows->top + inset}, (po_place){x, bottom - inset}, pen);
 }
 
 void po_plot_rows(po_canvas *canvas, po_points *points) {
@@ -99,8 +93,14 @@ void po_plot_rows(po_canvas *canvas, po_points *points) {
     place_axis(&l, rows.left);
     po_draw_x_axis(canvas, &l.axis, rows.top);
     if (l.has_bars && !(figure->has_reference && figure->reference == l.origin))
-        draw_upright(&l, &rows, l.origin, PO_PEN_MUTED);
-    if (figure->has_reference) draw_upright(&l, &rows, figure->reference, PO_PEN_GUIDE);
+        po_draw_upright(canvas, &rows, po_axis_at(&l.axis, l.origin), PO_PEN_MUTED);
+    for (unsigned row = 0; !l.has_bars && row <= points->names->len; row++) {
+        double y = rows.top + row * rows.pitch;
+        po_draw_line(canvas, (po_place){canvas->left, y}, (po_place){canvas->right, y},
+                     PO_PEN_GRID);
+    }
+    if (figure->has_reference)
+        po_draw_upright(canvas, &rows, po_axis_at(&l.axis, figure->reference), PO_PEN_GUIDE);
     PO_FOR_ITEMS (po_point, point, points->all) {
         int row = (int)point->x.mean;
         int side = side_of(&l, point);

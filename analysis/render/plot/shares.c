@@ -193,6 +193,9 @@ void po_plot_stacked(po_canvas *canvas, po_points *points) {
         shares.from = rows.left;
         shares.to = canvas->right;
         po_draw_x_axis(canvas, &shares, rows.top);
+        if (points->figure->has_reference)
+            po_draw_upright(canvas, &rows, po_axis_at(&shares, points->figure->reference),
+                            PO_PEN_GUIDE);
     } else {
         span_bins(&x, b);
         po_draw_frame(canvas, &x, &shares, points->figure);

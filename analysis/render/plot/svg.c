@@ -13,14 +13,12 @@ typedef struct {
     bool is_whole;
 } rewriter;
 
-static bool is_among(const char *name, const char *const *names) {
-    return g_strv_contains(names, name);
-}
-
-static bool is_kept(const rewriter *r, const char *element) {
+static bool is_kept(const rewriter *r, const char *element, const char *const *attributes) {
     static const char *const drawn[] = {"svg",     "g",        "defs", "use",   "path", "circle",
                                         "polygon", "polyline", "text", "tspan", NULL};
-    return is_among(element, drawn) || (!r->id && strcmp(element, "rect") == 0);
+    if (strcmp(element, "rect") != 0) return g_strv_contains(drawn, element);
+    /* Without an id it is the background, which a page has itself. */
+    return !r->id || g_strv_contains(attributes, "id");
 }
 
 static const char *page_colour(const char *value) {
@@ -37,10 +35,13 @@ static void append_attribute(const rewriter *r, const char *element, const char 
     bool is_root = strcmp(element, "svg") == 0;
     bool is_reference = g_str_has_suffix(name, "href");
     const char *id = r->id ? r->id : "";
-    if (g_str_has_prefix(name, "on") || (is_reference && *value != '#')) return;
+    if (strcmp(name, "font-weight") == 0 || (is_reference && *value != '#')) return;
     if (strcmp(name, "id") == 0 && !g_str_has_prefix(value, "gpPt")) return;
     if (r->id && (strcmp(name, "font-family") == 0 || (is_root && strcmp(name, "viewBox") != 0)))
         return;
+    /* gnuplot does not pass on the weight of a title. */
+    if (strcmp(name, "font-size") == 0 && strtol(value, NULL, 10) == PO_TITLE_SIZE)
+        g_string_append(r->out, " font-weight=\"bold\"");
     g_autofree char *escaped = g_markup_escape_text(value, -1);
     const char *colour = r->id ? page_colour(value) : NULL;
     if (colour) {
@@ -57,7 +58,7 @@ static void open_element(GMarkupParseContext *context, const char *element, cons
                          const char **values, void *data, GError **error) {
     (void)context, (void)error;
     rewriter *r = data;
-    if (r->skipped > 0 || !is_kept(r, element)) {
+    if (r->skipped > 0 || !is_kept(r, element, names)) {
         r->skipped++;
         return;
     }
