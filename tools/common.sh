@@ -44,7 +44,7 @@ is_offered() {
 apt_as_root() {
     local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@")
     ((EUID == 0)) || command=(sudo "${command[@]}")
-    "${command[@]}" >&2 </dev/null
+    quietly "${command[@]}" </dev/null
 }
 
 # install_packages PURPOSE...
@@ -64,13 +64,14 @@ install_packages() {
     if ((${#required[@]})); then
         ((EUID == 0)) || command -v sudo >/dev/null ||
             die "packages are missing. As root, run: apt-get install ${required[*]}"
-        say "Installing ${required[*]}"
+        say "Packages are missing; updating apt's lists"
         apt_as_root update || say "Some package lists could not be updated; trying those at hand."
     fi
     for package in "${optional[@]}"; do
         if is_offered "$package"; then required+=("$package"); fi
     done
     ((${#required[@]})) || return 0
+    say "Installing ${required[*]}"
     apt_as_root install -y --no-install-recommends "${required[@]}" ||
         die "could not install: ${required[*]}"
 }

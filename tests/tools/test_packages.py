@@ -10,8 +10,8 @@ STAND_INS = {
         [[ " $MISSING " == *" $p "* ]] || printf '<installed %s>' $p
     done""",
     "apt-cache": '[[ $2 == chromium ]] && echo "Candidate: (none)" || echo "Candidate: 1.0"',
-    "apt-get": 'echo "apt-get $*"; exit $APT_STATUS',
-    "sudo": 'echo sudo; exec "$@"',
+    "apt-get": 'echo "apt-get $*" >>"$LOG"; exit $APT_STATUS',
+    "sudo": 'echo sudo >>"$LOG"; exec "$@"',
 }
 
 
@@ -20,7 +20,7 @@ def install(folder, purpose, missing, apt_status=0):
         (folder / name).write_text(f"#!/bin/bash\n{script}\n")
         (folder / name).chmod(0o755)
     environment = {"PATH": f"{folder}:{os.environ['PATH']}", "MISSING": missing,
-                   "APT_STATUS": str(apt_status)}
+                   "APT_STATUS": str(apt_status), "LOG": str(folder / "log")}
     script = 'set -euo pipefail; source "$1"; install_packages "$2"'
     return subprocess.run(["bash", "-c", script, "test", COMMON, purpose], env=environment,
                           capture_output=True, text=True)
@@ -29,8 +29,9 @@ def install(folder, purpose, missing, apt_status=0):
 def test_only_what_is_missing_and_offered_is_installed(tmp_path):
     result = install(tmp_path, "test", "valgrind chromium python3-numba clang")
     assert (result.returncode, result.stdout) == (0, "")
-    assert result.stderr.endswith("--no-install-recommends valgrind python3-numba\n")
-    assert ("sudo" in result.stderr) == (os.geteuid() != 0)
+    calls = (tmp_path / "log").read_text()
+    assert calls.endswith("--no-install-recommends valgrind python3-numba\n")
+    assert ("sudo" in calls) == (os.geteuid() != 0)
 
 
 def test_a_package_that_is_not_offered_is_no_reason_to_run_apt(tmp_path):
