@@ -1,0 +1,127 @@
+#include "habits.h"
+
+enum { DRAW_HIRE, FIRST_WHIM_DRAW };
+enum { DRAW_HUB, DRAW_NEIGHBOUR, DRAW_VICTIM, KNIGHT_DRAWS = 4 };
+
+/* A town's weight is from 0 to this. */
+enum { HEAVIEST_TOWN = 16 };
+
+static void weigh_towns(habits *own, const po_values *values) {
+    const dragoneering_rules *rules = own->rules;
+    int heaviest = 1;
+    for (int town = 0; town < rules->towns; town++) {
+        own->town_weight[town] = po_is_set(values, "towns")
+                                     ? po_item(values, "towns", town)
+                                     : rules->town[town].high + rules->town[town].low;
+        if (own->town_weight[town] > heaviest) heaviest = own->town_weight[town];
+    }
+    for (int town = 0; town < rules->towns; town++)
+        own->town_weight[town] = (own->town_weight[town] * HEAVIEST_TOWN + heaviest / 2) / heaviest;
+}
+
+void read_habits(habits *own, po_agent_setup *setup) {
+    const po_values *values = setup->values;
+    *own = (habits){.rules = setup->rules,
+                    .rest_below = po_int(values, "rest_below"),
+                    .feast = po_int(values, "feast"),
+                    .splurge = po_int(values, "splurge"),
+                    .whim = (int)(po_real(values, "whim") * APPEAL_UNIT + 0.5),
+                    .hire = po_real(values, "hire"),
+                    .hub = po_real(values, "hub"),
+                    .neighbour = po_real(values, "neighbour")};
+    weigh_towns(own, values);
+    setup->draws[DECIDE_ORDER] = FIRST_WHIM_DRAW + own->rules->places;
+    setup->draws[DECIDE_KNIGHT] = KNIGHT_DRAWS;
+}
+
+situation survey(const habits *own, const po_turn *turn) {
+    situation now = {own, turn, own->rules->places, own->rules->rounds - 1 - turn->ask->round};
+    now.hire = po_draw_at(turn->dice, DRAW_HIRE);
+    for (int place = 0; place < now.places; place++)
+        now.whims[place] = po_draw_at(turn->dice, FIRST_WHIM_DRAW + place);
+    return now;
+}
+
+/* Adds an action, in the lanes that want it, lack it and have room for it. */
+PO_INLINE void fit_in(po_wide *actions, po_wide *room, po_wide action_bit, po_mask wanted) {
+    const po_mask fits = wanted & (*room > 0) & ((*actions & action_bit) == 0);
+    *actions |= action_bit & fits;
+    *room += fits;
+}
+
+PO_INLINE po_wide free_actions(const habits *own, po_mask attacks, po_mask tired, po_mask hungry) {
+    const po_wide favourite = po_select(hungry, po_all(1 << EAT), po_all(1 << TRAIN));
+    po_wide actions = {0}, room = po_all(own->rules->actions);
+    fit_in(&actions, &room, po_all(1 << ATTACK), attacks);
+    fit_in(&actions, &room, po_all(1 << REST), tired);
+    fit_in(&actions, &room, favourite, po_all(-1));
+    fit_in(&actions, &room, favourite ^ (1 << EAT | 1 << TRAIN), po_all(-1));
+    fit_in(&actions, &room, po_all(1 << REST), po_all(-1));
+    return actions;
+}
+
+PO_INLINE po_wide goal_of(const situation *now, po_wide dragon, po_mask clout) {
+    return (GLORY - (clout & po_when(now->rounds_left > 0))) & (dragon > 0);
+}
+
+void give_order(const situation *now, long v, const wish *wanted) {
+    const habits *own = now->own;
+    const dragoneering_rules *rules = own->rules;
+    const po_turn *turn = now->turn;
+    const po_wide health = seen(now, SEE_HEALTH, v), garnets = seen(now, SEE_GARNETS, v);
+    const int weary = (rules->start[turn->ask->seat].health * own->rest_below + 99) / 100;
+    const po_mask awake = health > 0, tired = health - wanted->damage < po_all(weary);
+    const po_mask hungry = wanted->hungry | po_when(now->rounds_left <= own->feast);
+    const po_wide dragon = wanted->dragon & awake;
+    const po_wide actions = free_actions(own, dragon > 0, tired, hungry);
+
+    const po_mask can_pay = awake & (garnets >= po_all(rules->action_cost));
+    const po_wide extra_dragon = wanted->extra_dragon & can_pay;
+    const po_wide chore = po_select(tired & ~po_has_bit(actions, REST), po_all(EXTRA_REST),
+                                    po_select(hungry, po_all(EXTRA_EAT), po_all(EXTRA_TRAIN)));
+    const po_mask splurges = po_when(now->rounds_left > 0 && now->rounds_left <= own->splurge);
+    const po_wide extra =
+        po_select(extra_dragon > 0, po_all(EXTRA_ATTACK), chore & can_pay & splurges);
+    const po_mask may_hire = can_hire(rules, turn->ask->round, health, seen(now, SEE_HIRED, v),
+                                      garnets_after(rules, garnets, extra));
+    po_column *move = turn->move;
+    move[ORDER_ACTIONS][v] =
+        po_select(awake, po_look_up(rules->choice_of_actions, actions), po_all(rules->recover));
+    move[ORDER_EXTRA][v] = extra;
+    move[ORDER_HIRE][v] = po_chance(now->hire, v, may_hire & turn->who[v], own->hire) & 1;
+    move[ORDER_DRAGON][v] = dragon;
+    move[ORDER_GOAL][v] = goal_of(now, dragon, wanted->clout);
+    move[ORDER_EXTRA_DRAGON][v] = extra_dragon;
+    move[ORDER_EXTRA_GOAL][v] = goal_of(now, extra_dragon, wanted->extra_clout);
+}
+
+/* The town where the seat's weighted renown is highest, among the hubs or among the others. */
+PO_INLINE po_wide best_town(const habits *own, const po_turn *turn, long v, po_mask to_hub) {
+    const po_wide most_renown = po_all(PO_LANE_MAX / HEAVIEST_TOWN - 2);
+    po_wide best = po_all(-1), chosen = {0};
+    for (int town = 0; town < own->rules->towns; town++) {
+        const po_wide renown = po_min(po_seen(turn, SEE_RENOWN, town)[v], most_renown);
+        const po_wide stake = ((renown + 1) * po_all(own->town_weight[town]) + 1) &
+                              (to_hub == po_when(own->rules->town[town].hub));
+        chosen = po_select(stake > best, po_all(town), chosen);
+        best = po_max(best, stake);
+    }
+    return chosen;
+}
+
+po_status send_knight(const habits *own, const po_turn *turn) {
+    const int players = own->rules->players;
+    const int back = 1 + (turn->ask->facts[SEE_KNIGHT] - 1) % (players - 1);
+    const po_wide neighbour = po_all((turn->ask->seat + players - back) % players + 1);
+    const po_draw hub = po_draw_at(turn->dice, DRAW_HUB);
+    const po_draw near = po_draw_at(turn->dice, DRAW_NEIGHBOUR);
+    const po_draw victim = po_draw_at(turn->dice, DRAW_VICTIM);
+    PO_EACH (v, turn) {
+        const po_mask who = turn->who[v], stays_near = po_chance(near, v, who, own->neighbour);
+        const po_wide anyone =
+            other_seat(turn, po_below(victim, v, who & ~stays_near, po_all(players - 1)));
+        turn->move[KNIGHT_VICTIM][v] = po_select(stays_near, neighbour, anyone);
+        turn->move[KNIGHT_TOWN][v] = best_town(own, turn, v, po_chance(hub, v, who, own->hub));
+    }
+    return PO_OK;
+}
