@@ -4,32 +4,43 @@
 #include "engine/games/robots/view.h"
 #include <playout/agent.h>
 
+extern const po_agent tactician_agent, kiter_agent, trapper_agent, bomber_agent, camper_agent;
 extern const po_agent brawler_agent, flailer_agent;
 
 /* How an agent spends its budget. */
 typedef struct {
     const robots_rules *rules;
     int features[FEATURES], feature_count;
+    int reserve; /* the points that a feature must leave */
     int weight[ATTRIBUTES];
 } blueprint;
 
+/* Times any budget, it fits a lane. */
 enum { MOST_WEIGHT = 100 };
 
-#define FEATURES_PARAMETER(name, preset, text)                                                \
-    {                                                                                         \
-        name, PO_NAMES, preset, .most = FEATURES, .of = "features", .arrangement = PO_SUBSET, \
-                                .help = (text)                                                \
-    }
+/* clang-format off */
+#define WEIGHT_PARAMETER(name, preset, when) \
+    {name, PO_INT, #preset, 0, MOST_WEIGHT, .help = when "its share of the points after features"}
 
-#define WEIGHT_PARAMETER(name, preset) \
-    { name, PO_INT, #preset, 0, MOST_WEIGHT, .help = "its share of the points that features leave" }
+#define BLUEPRINT_PARAMETERS(prefix, when, features, durability, offense, defense, maneuver) \
+    {prefix "features", PO_NAMES, features, .most = FEATURES, .of = "features", \
+     .arrangement = PO_SUBSET, .help = when "bought in this order, if the points allow"}, \
+    WEIGHT_PARAMETER(prefix "durability", durability, when), \
+    WEIGHT_PARAMETER(prefix "offense", offense, when), \
+    WEIGHT_PARAMETER(prefix "defense", defense, when), \
+    WEIGHT_PARAMETER(prefix "maneuver", maneuver, when)
 
-#define BUILD_PARAMETERS(features, durability, offense, defense, maneuver)                 \
-    FEATURES_PARAMETER("features", features, "bought in this order, if the points allow"), \
-        WEIGHT_PARAMETER("durability", durability), WEIGHT_PARAMETER("offense", offense),  \
-        WEIGHT_PARAMETER("defense", defense), WEIGHT_PARAMETER("maneuver", maneuver)
+#define BUILD_PARAMETERS(...) BLUEPRINT_PARAMETERS("", "", __VA_ARGS__)
+#define SPIKES_BUILD_PARAMETERS(...) BLUEPRINT_PARAMETERS("spikes_", "on spikes: ", __VA_ARGS__)
 
-void read_blueprint(blueprint *plan, const po_agent_setup *setup);
+#define RESERVE_PARAMETER(name, preset) \
+    {name, PO_INT, #preset, 0, 40, .help = "a feature is skipped unless it leaves this many points"}
+/* clang-format on */
+
+/* Reads the parameters whose names start with `prefix`. */
+void read_blueprint(blueprint *plan, const po_agent_setup *setup, const char *prefix);
 void build_robot(const blueprint *plan, const po_turn *turn);
+/* Builds again, in the games that are played on spikes. */
+void rebuild_for_spikes(const blueprint *plan, const po_turn *turn);
 
 #endif

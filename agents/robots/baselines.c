@@ -5,7 +5,7 @@ enum { KIND_DRAW, TILE_DRAW, FLAILER_DRAWS };
 
 static po_status configure_brawler(void *plan, po_agent_setup *setup, po_error *error) {
     (void)error;
-    read_blueprint(plan, setup);
+    read_blueprint(plan, setup, "");
     return PO_OK;
 }
 

@@ -1,40 +1,59 @@
 /* The way that all agents build: features from a list, and the rest by weights. */
 #include "agents.h"
 
-void read_blueprint(blueprint *plan, const po_agent_setup *setup) {
+#include <stdio.h>
+
+typedef struct {
+    char text[32];
+} key;
+
+static key key_of(const char *prefix, const char *name) {
+    key joined;
+    (void)snprintf(joined.text, sizeof joined.text, "%s%s", prefix, name);
+    return joined;
+}
+
+void read_blueprint(blueprint *plan, const po_agent_setup *setup, const char *prefix) {
     static const char *const attributes[] = {"durability", "offense", "defense", "maneuver"};
+    const po_values *values = setup->values;
+    const key features = key_of(prefix, "features"), reserve = key_of(prefix, "reserve");
     plan->rules = setup->rules;
-    plan->feature_count = po_length(setup->values, "features");
+    plan->feature_count = po_length(values, features.text);
     for (int i = 0; i < plan->feature_count; i++)
-        plan->features[i] = plan->rules->feature_in_row[po_item(setup->values, "features", i)];
-    for (int attribute = 0; attribute < ATTRIBUTES; attribute++)
-        plan->weight[attribute] = po_int(setup->values, attributes[attribute]);
+        plan->features[i] = plan->rules->feature_in_row[po_item(values, features.text, i)];
+    plan->reserve = po_int(values, reserve.text);
+    if (plan->reserve < least_durability(plan->rules))
+        plan->reserve = least_durability(plan->rules);
+    for (int attribute = 0; attribute < ATTRIBUTES; attribute++) {
+        const key weight = key_of(prefix, attributes[attribute]);
+        plan->weight[attribute] = po_int(values, weight.text);
+    }
 }
 
 /* Returns the points that are left. */
-PO_INLINE po_wide buy_features(const blueprint *plan, const po_turn *turn, long v) {
-    const po_wide set_aside = po_all(least_durability(plan->rules));
+PO_INLINE po_wide buy_features(const blueprint *plan, const po_turn *turn, long v,
+                               po_column *move) {
     po_wide left = po_seen(turn, SEE_POINTS, 0)[v];
-    for (int feature = 0; feature < FEATURES; feature++) turn->move[feature][v] = po_all(0);
+    for (int feature = 0; feature < FEATURES; feature++) move[feature][v] = po_all(0);
     for (int i = 0; i < plan->feature_count; i++) {
         const int feature = plan->features[i];
         if (turn->ask->facts[SEE_GRANTED] >> feature & 1) continue;
         const po_wide cost = po_all(plan->rules->cost[feature]);
-        const po_mask buys = left - cost >= set_aside;
-        turn->move[feature][v] = buys & 1;
+        const po_mask buys = left - cost >= po_all(plan->reserve);
+        move[feature][v] = buys & 1;
         left -= cost & buys;
     }
     return left;
 }
 
-void build_robot(const blueprint *plan, const po_turn *turn) {
+static void draw_up(const blueprint *plan, const po_turn *turn, po_column *move) {
     const int *weight = plan->weight;
     const po_wide sum =
         po_all(weight[DURABILITY] + weight[OFFENSE] + weight[DEFENSE] + weight[MANEUVER]);
     const po_wide least = po_all(least_durability(plan->rules));
-    po_column *spent = turn->move + FIRST_ATTRIBUTE_FIELD;
+    po_column *spent = move + FIRST_ATTRIBUTE_FIELD;
     PO_EACH (v, turn) {
-        const po_wide left = buy_features(plan, turn, v);
+        const po_wide left = buy_features(plan, turn, v, move);
         const po_wide offense = po_divide(left * po_all(weight[OFFENSE]), sum),
                       defense = po_divide(left * po_all(weight[DEFENSE]), sum),
                       maneuver = po_divide(left * po_all(weight[MANEUVER]), sum);
@@ -49,4 +68,18 @@ void build_robot(const blueprint *plan, const po_turn *turn) {
         spent[DEFENSE][v] = defense + from_defense;
         spent[MANEUVER][v] = maneuver + (frail & ~from_offense & ~from_defense);
     }
+}
+
+void build_robot(const blueprint *plan, const po_turn *turn) {
+    draw_up(plan, turn, turn->move);
+}
+
+void rebuild_for_spikes(const blueprint *plan, const po_turn *turn) {
+    const po_wide *ring = po_seen(turn, SEE_RING, 0);
+    po_column second[BUILD_FIELDS];
+    draw_up(plan, turn, second);
+    for (int field = 0; field < BUILD_FIELDS; field++)
+        PO_EACH (v, turn)
+            turn->move[field][v] =
+                po_select(ring[v] == (po_lane)RING_SPIKES, second[field][v], turn->move[field][v]);
 }

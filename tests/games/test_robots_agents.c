@@ -8,7 +8,8 @@
 static const char *const features[FEATURES] = {
     "ranged",   "armor-piercing", "knockback", "improved-movement", "flight", "barrier", "magnet",
     "teleport", "repair",         "weight"};
-static const char *const agents[] = {"flailer", "brawler", "random", "flailer"};
+static const char *const agents[] = {"flailer", "brawler", "random", "flailer", "tactician",
+                                     "kiter",   "trapper", "bomber", "camper",  "tactician"};
 
 typedef struct {
     char text[4096];
@@ -142,11 +143,56 @@ static void random_reaches_every_action(void **state) {
     po_scenario_free(scenario);
 }
 
+static double duel_share(const char *rules, const char *agent, const char *rival) {
+    char words[512];
+    (void)snprintf(words, sizeof words, "robots mode=duel %s 1:%s 2:%s", rules, agent, rival);
+    return mean_of(words, 4000, "win.1");
+}
+
+static void the_default_agent_beats_every_other(void **state) {
+    (void)state;
+    static const char *const rivals[] = {"random",  "brawler", "flailer", "kiter",
+                                         "trapper", "bomber",  "camper"};
+    for (int i = 0; i < PO_COUNT(rivals); i++) {
+        char words[128];
+        (void)snprintf(words, sizeof words, "robots mode=duel 2:%s", rivals[i]);
+        require(mean_of(words, 4000, "win.1") > 0.6, "%s is not clearly beaten", rivals[i]);
+    }
+    assert_true(mean_of("robots 2:brawler 3:brawler 4:brawler", 4000, "win.1") > 0.45);
+}
+
+#define BRAWLERS_BUILD "features=none,durability=4,offense=3,defense=1,maneuver=2"
+
+/* With equal builds, and a feature that only one side has, tactics alone make the difference. */
+static void each_strategy_profits_from_its_idea(void **state) {
+    (void)state;
+    static const struct {
+        const char *rules, *agent;
+    } cases[] = {
+        {"ring=none budget=20 +1=ranged +1=teleport", "kiter:fear=4," BRAWLERS_BUILD},
+        {"ring=spikes start=edges spike_damage=9 +1=magnet +1=teleport",
+         "trapper:spikes_features=none,spikes_durability=4,spikes_offense=3,spikes_defense=1,"
+         "spikes_maneuver=2"},
+        {"ring=none +1=flight +1=weight", "bomber:" BRAWLERS_BUILD},
+        {"ring=healing budget=30 ring_period=2 rest_healing=9", "camper:" BRAWLERS_BUILD},
+        {"ring=none +1=repair", "tactician:" BRAWLERS_BUILD},
+        {"ring=none +1=teleport", "tactician:" BRAWLERS_BUILD},
+        {"ring=none +1=barrier", "tactician:" BRAWLERS_BUILD},
+    };
+    for (int i = 0; i < PO_COUNT(cases); i++) {
+        double gain = duel_share(cases[i].rules, cases[i].agent, "brawler") -
+                      duel_share(cases[i].rules, "brawler", "brawler");
+        require(gain > 0.03, "%s gains %.3f with %s", cases[i].agent, gain, cases[i].rules);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_agrees_over_random_scenarios),
         cmocka_unit_test(a_builder_sees_no_other_budget_or_build),
         cmocka_unit_test(random_reaches_every_action),
+        cmocka_unit_test(the_default_agent_beats_every_other),
+        cmocka_unit_test(each_strategy_profits_from_its_idea),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,225 @@
+/* Gives every legal action a value, and takes the best. A value is the share of the enemy's HP that
+ * the rest of the turn should take, less the share of its own that the enemy's reply should. */
+#include "tactics.h"
+
+enum { KNOCKOUT = 256, MOST_URGENT_ROUND = 24 };
+
+typedef struct {
+    strategy shared;
+    int caution, impatience, healing;
+} tactician_plan;
+
+/* What things are worth in this battle, where KNOCKOUT is all the HP that a robot has left. */
+typedef struct {
+    const situation *s;
+    po_wide per_own_hp, per_enemy_hp;
+    po_wide attack, enemy_attack; /* of one */
+    po_wide spikes, red, entering_spot, resting, enemy_trap;
+    po_wide delay;          /* for each step that keeps it from attacking */
+    po_wide near, farthest; /* tiles, as seen from the enemy */
+    po_wide trapped;        /* the tiles from which the enemy's magnet pulls it onto the spikes */
+} prices;
+
+PO_INLINE po_wide share(po_wide sixteenths, po_wide per_hp) {
+    return po_high_product(sixteenths << 5, per_hp);
+}
+
+PO_INLINE po_wide own_loss(const prices *p, po_wide damage) {
+    const po_mask fatal = damage >= p->s->own.hp;
+    return share(blow(damage, &p->s->own), p->per_own_hp) + (fatal & (po_lane)(4 * KNOCKOUT));
+}
+
+PO_INLINE po_wide enemy_loss(const prices *p, po_wide damage) {
+    const po_mask fatal = damage >= p->s->enemy.hp;
+    return share(blow(damage, &p->s->enemy), p->per_enemy_hp) + (fatal & (po_lane)(4 * KNOCKOUT));
+}
+
+PO_INLINE po_wide own_gain(const prices *p, po_wide sixteenths) {
+    const fighter *own = &p->s->own;
+    const po_wide missing = po_min(own->full_hp - own->hp, po_all(MOST_BLOW)) << (int)HP_SHIFT;
+    const po_wide gain =
+        po_min(share(po_min(sixteenths, missing), p->per_own_hp), po_all(KNOCKOUT));
+    return scaled(gain, ((const tactician_plan *)p->s->plan)->healing);
+}
+
+PO_INLINE prices price_up(const situation *s) {
+    const tactician_plan *plan = (const tactician_plan *)s->plan;
+    const robots_rules *rules = s->plan->rules;
+    const po_wide enemy = s->enemy.tile, opposite = TILES - 1 - enemy;
+    prices p = {.s = s,
+                .per_own_hp = po_divide(po_all(PO_LANE_MAX), s->own.hp),
+                .per_enemy_hp = po_divide(po_all(PO_LANE_MAX), s->enemy.hp),
+                .near = tiles_around(enemy),
+                .farthest = tiles_farthest_from(enemy)};
+    const po_wide damage = mean_damage(s->plan, &s->own, &s->enemy);
+    const po_wide attack = share(damage, p.per_enemy_hp) - (damage > 0);
+    p.attack = attack & can_target(s->own.traits, s->enemy.traits);
+    p.enemy_attack =
+        scaled(share(mean_damage(s->plan, &s->enemy, &s->own), p.per_own_hp), plan->caution);
+    p.delay = scaled(attack * po_min(s->round, po_all(MOST_URGENT_ROUND)), plan->impatience) -
+              (attack > 0);
+    p.spikes = own_loss(&p, spike_damage(s, &s->own));
+    p.red = own_loss(&p, red_damage(s));
+    p.enemy_trap =
+        scaled(po_min(p.spikes, po_all(KNOCKOUT)), plan->caution) & has(&s->enemy, MAGNET);
+    p.trapped = po_bit(opposite) | (tiles_beside(opposite) & ((enemy & 1) != 0) & ~(1 << CENTRE));
+    const po_mask healing = ring_is(s, RING_HEALING);
+    p.entering_spot = healing & own_gain(&p, po_all(rules->entry_healing << HP_SHIFT));
+    p.resting = healing & own_gain(&p, po_all(rules->rest_healing << HP_SHIFT));
+    return p;
+}
+
+/* The actions that a robot needs to get within reach. `here` is a set of one tile. */
+PO_INLINE po_wide steps_needed(const prices *p, const fighter *f, po_wide here) {
+    const po_mask apart = ((here & p->near) == 0) & ~has(f, RANGED);
+    const po_mask plods = (f->traits & (1 << IMPROVED_MOVEMENT | 1 << MAGNET | 1 << TELEPORT)) == 0;
+    const po_wide detour = 1 - ring_is(p->s, RING_SPIKES);
+    return apart & (1 + (detour & plods & ((here & p->farthest) != 0)));
+}
+
+PO_INLINE po_wide threat_of_attacks(const prices *p, po_wide steps) {
+    return p->enemy_attack * po_max(po_all(p->s->plan->rules->actions) - steps, po_all(0));
+}
+
+PO_INLINE po_wide threat_of_trap(const prices *p, po_wide here) {
+    return p->enemy_trap & ((here & p->trapped) != 0) & ~has(&p->s->own, WEIGHTED);
+}
+
+/* What it is worth to end the turn on a tile, with `actions` attacks or steps still to take. */
+PO_INLINE po_wide worth_of_place(const prices *p, po_wide tile, int actions) {
+    const situation *s = p->s;
+    const po_wide here = po_bit(tile), own_steps = steps_needed(p, &s->own, here);
+    const po_wide threat = threat_of_attacks(p, steps_needed(p, &s->enemy, here));
+    const po_wide staying =
+        (p->resting & (tile == s->spot)) - threat - threat_of_trap(p, here) - p->delay * own_steps;
+    if (actions == 0) return staying;
+    const po_wide attacks = p->attack * po_max(po_all(actions) - own_steps, po_all(0));
+    const po_wide closing_in = (attacks - threat_of_attacks(p, po_all(0)));
+    return po_select(own_steps == 0, staying + attacks,
+                     po_select(own_steps <= po_all(actions), po_max(staying, closing_in), staying));
+}
+
+typedef struct {
+    choice chosen;
+    po_wide worth;
+} best_so_far;
+
+PO_INLINE void consider(best_so_far *best, po_mask legal, po_wide worth, choice c) {
+    const po_mask better = legal & (worth > best->worth);
+    best->worth = po_select(better, worth, best->worth);
+    best->chosen.action = po_select(better, c.action, best->chosen.action);
+    best->chosen.tile = po_select(better, c.tile, best->chosen.tile);
+}
+
+PO_INLINE void consider_action(const prices *p, best_so_far *best, int action, po_mask useful,
+                               po_wide worth) {
+    consider(best, useful & may(p->s, action), worth - p->red, (choice){po_all(action), po_all(0)});
+}
+
+PO_INLINE void consider_travel(const prices *p, best_so_far *best, int actions_after) {
+    const situation *s = p->s;
+    for (po_wide tiles = s->reach; po_any(tiles != 0); tiles &= tiles - 1) {
+        const po_wide tile = po_lowest_bit(tiles);
+        const po_mask walks = (tiles & -tiles & s->steps) != 0;
+        const po_wide entering = (p->entering_spot - p->spikes) & (tile == s->spot);
+        consider(best, tiles != 0,
+                 entering + worth_of_place(p, tile, actions_after) - (p->red & ~walks),
+                 (choice){po_select(walks, po_all(DO_MOVE), po_all(DO_TELEPORT)), tile});
+    }
+}
+
+/* The magnet ends with the robots adjacent, whatever else it does. */
+PO_INLINE void consider_magnet(const prices *p, best_so_far *best, int actions_after) {
+    const situation *s = p->s;
+    const po_wide trap = enemy_loss(p, spike_damage(s, &s->enemy)) &
+                         is_among(s->own.tile, tiles_across_from(s->enemy.tile));
+    consider_action(p, best, DO_MAGNET, ~s->adjacent & ~has(&s->enemy, WEIGHTED),
+                    trap + p->attack * po_all(actions_after) - threat_of_attacks(p, po_all(0)));
+}
+
+PO_INLINE po_wide worth_of_repair(const prices *p) {
+    return own_gain(p, po_all((p->s->plan->rules->repair_die + 1) << (HP_SHIFT - 1)));
+}
+
+PO_INLINE po_wide worth_of_crash(const prices *p) {
+    return enemy_loss(p, po_all(p->s->plan->rules->crash_damage)) & p->s->adjacent;
+}
+
+PO_INLINE best_so_far best_last_action(const prices *p) {
+    const situation *s = p->s;
+    const po_mask always = po_when(true);
+    const po_wide here = po_bit(s->own.tile), staying = worth_of_place(p, s->own.tile, 0);
+    const po_wide trap = threat_of_trap(p, here);
+    const po_wide hidden = staying + trap + threat_of_attacks(p, steps_needed(p, &s->enemy, here));
+    best_so_far best = {{po_all(DO_PASS), po_all(0)}, staying};
+    consider_action(p, &best, DO_ATTACK, always, staying + p->attack);
+    consider_travel(p, &best, 0);
+    if (!po_any(s->actions >= 1 << DO_FLIGHT)) return best;
+    consider_magnet(p, &best, 0);
+    consider_action(p, &best, DO_REPAIR, always, staying + worth_of_repair(p));
+    consider_action(p, &best, DO_WEIGHT, always,
+                    staying + trap + (worth_of_crash(p) & has(&s->own, FLYING)));
+    consider_action(p, &best, DO_FLIGHT, ~has(&s->enemy, RANGED), hidden);
+    consider_action(p, &best, DO_BARRIER, always, hidden);
+    return best;
+}
+
+/* An action that moves nobody is followed by the best last one; cover waits until then. */
+PO_INLINE choice choose(const situation *s) {
+    const prices p = price_up(s);
+    const best_so_far last = best_last_action(&p);
+    if (s->actions_left == 1) return last.chosen;
+
+    const int actions_after = s->actions_left - 1;
+    const po_mask always = po_when(true);
+    const po_wide later_attacks = (p.attack & may(s, DO_ATTACK)) * po_all(actions_after - 1);
+    const po_wide rest = last.worth + later_attacks;
+    best_so_far best = {{po_all(DO_PASS), po_all(0)}, rest};
+    consider_action(&p, &best, DO_ATTACK, always, rest + p.attack);
+    consider_travel(&p, &best, actions_after);
+    if (!po_any(s->actions >= 1 << DO_FLIGHT)) return best.chosen;
+    consider_magnet(&p, &best, actions_after);
+    consider_action(&p, &best, DO_REPAIR, always, rest + worth_of_repair(&p));
+    consider_action(&p, &best, DO_FLIGHT, has(&s->own, WEIGHT) & s->adjacent,
+                    worth_of_place(&p, s->own.tile, 0) + worth_of_crash(&p) + later_attacks -
+                        p.red);
+    return best.chosen;
+}
+
+static po_status decide(const void *plan, const po_turn *turn) {
+    return play_by(choose, plan, turn);
+}
+
+static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
+    (void)error;
+    tactician_plan *plan = shared;
+    read_strategy(&plan->shared, setup);
+    plan->caution = read_factor(setup, "caution");
+    plan->impatience = read_factor(setup, "impatience");
+    plan->healing = read_factor(setup, "healing");
+    return PO_OK;
+}
+
+static const po_parameter parameters[] = {
+    BUILD_PARAMETERS("none", 0, 4, 6, 0),
+    RESERVE_PARAMETER("reserve", 1),
+    SPIKES_BUILD_PARAMETERS("magnet", 0, 0, 0, 10),
+    RESERVE_PARAMETER("spikes_reserve", 1),
+    {"caution", PO_REAL, "1", 0, 3, .step = 0.1,
+     .help = "what the enemy's likely reply counts for, against the damage that it deals"},
+    {"impatience", PO_REAL, "0.05", 0, 1, .step = 0.05,
+     .help = "the attacks that it would give up to be a step closer, for each round begun"},
+    {"healing", PO_REAL, "0.7", 0, 3, .step = 0.1, .help = "what HP regained count for"},
+    {0},
+};
+
+const po_agent tactician_agent = {
+    .size = sizeof(po_agent),
+    .name = "tactician",
+    .help = "weighs every action by the damage it deals and the reply it allows; uses all features "
+            "and rings",
+    .parameters = parameters,
+    .plan_size = sizeof(tactician_plan),
+    .configure = configure,
+    .decide = decide,
+};

@@ -1,0 +1,190 @@
+/* What the strategies share: a reading of the battle, and the moves that any of them would make. */
+#ifndef AGENTS_ROBOTS_TACTICS_H
+#define AGENTS_ROBOTS_TACTICS_H
+
+#include "agents.h"
+
+/* Mean damage is counted in sixteenths of an HP, and a single blow as at most MOST_BLOW HP. */
+enum { HP_SHIFT = 4, MOST_BLOW = 100 };
+
+typedef struct {
+    const robots_rules *rules;
+    blueprint build, spikes_build;
+    bool has_spikes_build;
+    /* The chance, of 256, that the attack die beats the dodge die by lowest_lead + i. */
+    int lowest_lead, leads, lead_chance[2 * MOST_SIDES];
+} strategy;
+
+void read_strategy(strategy *plan, const po_agent_setup *setup);
+void build_by_strategy(const strategy *plan, const po_turn *turn);
+
+/* A real parameter of at most 4, as the factor that `scaled` takes. */
+int read_factor(const po_agent_setup *setup, const char *name);
+
+/* For x from 0 to 8191. */
+PO_INLINE po_wide scaled(po_wide x, int factor) {
+    return po_high_product(x << 3, po_all(factor));
+}
+
+typedef struct {
+    const strategy *plan;
+    fighter own, enemy;
+    po_wide actions, steps, ring, spot, round;
+    po_wide reach; /* the tiles that one action can take it to */
+    po_mask adjacent;
+    int actions_left;
+} situation;
+
+typedef struct {
+    po_wide action, tile;
+} choice;
+
+PO_INLINE fighter fighter_seen(const po_turn *turn, int who, long v) {
+    const po_wide *const *seen = turn->ask->seen + who;
+    return (fighter){seen[SEE_HP][v],      seen[SEE_FULL_HP][v],  seen[SEE_OFFENSE][v],
+                     seen[SEE_DEFENSE][v], seen[SEE_MANEUVER][v], seen[SEE_TRAITS][v],
+                     seen[SEE_TILE][v]};
+}
+
+PO_INLINE po_mask has(const fighter *f, int bit) {
+    return po_has_bit(f->traits, bit);
+}
+
+PO_INLINE situation situation_seen(const strategy *plan, const po_turn *turn, long v) {
+    situation s = {.plan = plan,
+                   .own = fighter_seen(turn, OWN, v),
+                   .enemy = fighter_seen(turn, ENEMY, v),
+                   .actions = po_seen(turn, SEE_ACTIONS, 0)[v],
+                   .steps = po_seen(turn, SEE_STEPS, 0)[v],
+                   .ring = po_seen(turn, SEE_RING, 0)[v],
+                   .spot = po_seen(turn, SEE_SPOT, 0)[v],
+                   .round = po_seen(turn, SEE_ROUND, 0)[v],
+                   .adjacent = po_seen(turn, SEE_ADJACENT, 0)[v],
+                   .actions_left = turn->ask->facts[SEE_ACTIONS_LEFT]};
+    s.reach = s.steps | (has(&s.own, TELEPORT) & free_tiles(s.own.tile, s.enemy.tile));
+    return s;
+}
+
+/* The whole of an agent's `decide`, for a plan that starts with a strategy. */
+PO_INLINE po_status play_by(choice (*choose)(const situation *), const void *plan,
+                            const po_turn *turn) {
+    if (turn->ask->decision == DECIDE_BUILD) {
+        build_by_strategy(plan, turn);
+        return PO_OK;
+    }
+    PO_EACH (v, turn) {
+        const situation s = situation_seen(plan, turn, v);
+        const choice chosen = choose(&s);
+        turn->move[ACTION_FIELD][v] = chosen.action;
+        turn->move[TILE_FIELD][v] = chosen.tile;
+    }
+    return PO_OK;
+}
+
+PO_INLINE po_mask may(const situation *s, int action) {
+    return po_has_bit(s->actions, action);
+}
+
+PO_INLINE po_mask ring_is(const situation *s, int ring) {
+    return s->ring == po_all(ring);
+}
+
+/* A blow as it counts against the target: in sixteenths, and without overkill. */
+PO_INLINE po_wide blow(po_wide damage, const fighter *target) {
+    return po_min(damage, po_min(target->hp, po_all(MOST_BLOW))) << (int)HP_SHIFT;
+}
+
+PO_INLINE po_wide mean_damage(const strategy *plan, const fighter *attacker,
+                              const fighter *target) {
+    const po_wide defense = defense_against(attacker, target, po_all(plan->rules->piercing));
+    const po_wide least = po_all(plan->rules->min_damage);
+    const po_wide most = po_min(target->hp, po_all(MOST_BLOW));
+    po_wide margin = attacker->offense - target->maneuver + po_all(plan->lowest_lead), sum = {0};
+    for (int i = 0; i < plan->leads; i++, margin += 1)
+        sum +=
+            (po_clamp(margin - defense, least, most) & (margin > 0)) * po_all(plan->lead_chance[i]);
+    return (sum + 15) >> (8 - HP_SHIFT);
+}
+
+PO_INLINE po_wide spike_damage(const situation *s, const fighter *victim) {
+    return ring_is(s, RING_SPIKES) & ring_damage(victim, po_all(s->plan->rules->spike_damage));
+}
+
+/* What an action other than a move or a pass costs here and now. */
+PO_INLINE po_wide red_damage(const situation *s) {
+    return ring_is(s, RING_RED_TILE) & (s->own.tile == s->spot) &
+           ring_damage(&s->own, po_all(s->plan->rules->red_damage));
+}
+
+PO_INLINE po_wide tiles_beside(po_wide tile) {
+    return tiles_around(tile) & other_colour(tile);
+}
+
+/* The corner opposite, if there is one: it takes two straight steps to get near. */
+PO_INLINE po_wide tiles_farthest_from(po_wide tile) {
+    return (po_lane)ALL_TILES & ~(nearby_rows(tile) | nearby_columns(tile));
+}
+
+/* The tiles from which a magnet pulls a robot on `tile` to the centre. */
+PO_INLINE po_wide tiles_across_from(po_wide tile) {
+    const po_wide opposite = TILES - 1 - tile;
+    return (po_bit(opposite) | (tiles_beside(opposite) & ((tile & 1) == 0))) &
+           (tile != (po_lane)CENTRE);
+}
+
+PO_INLINE po_mask is_among(po_wide tile, po_wide tiles) {
+    return (po_bit(tile) & tiles) != 0;
+}
+
+PO_INLINE po_wide safe_reach(const situation *s) {
+    return s->reach & ~trait(spike_damage(s, &s->own) > 0, CENTRE);
+}
+
+/* Those of `tiles` that are `wanted`; all of them if none is. */
+PO_INLINE po_wide preferring(po_wide tiles, po_wide wanted) {
+    return po_select((tiles & wanted) != 0, tiles & wanted, tiles);
+}
+
+/* These two overrule the choice so far, in the lanes of `when` where they are legal. */
+PO_INLINE void use(const situation *s, choice *c, po_mask when, int action) {
+    when &= may(s, action);
+    c->action = po_select(when, po_all(action), c->action);
+    c->tile &= ~when;
+}
+
+PO_INLINE void go(const situation *s, choice *c, po_mask when, po_wide tiles) {
+    tiles = preferring(tiles & s->reach, s->steps);
+    when &= tiles != 0;
+    const po_wide action = po_select((tiles & s->steps) != 0, po_all(DO_MOVE), po_all(DO_TELEPORT));
+    c->action = po_select(when, action, c->action);
+    c->tile = po_select(when, po_lowest_bit(tiles), c->tile);
+}
+
+/* Attacks if it may; else draws the enemy in, or closes in round the spikes. */
+PO_INLINE choice engage(const situation *s) {
+    const po_wide near = preferring(safe_reach(s), ~tiles_farthest_from(s->enemy.tile));
+    choice c = {po_all(DO_PASS), po_all(0)};
+    go(s, &c, ~s->adjacent, preferring(near, tiles_around(s->enemy.tile)));
+    use(s, &c, ~s->adjacent & ~has(&s->enemy, WEIGHTED), DO_MAGNET);
+    use(s, &c, po_when(true), DO_ATTACK);
+    return c;
+}
+
+/* Spends the turn's last action on flight or a barrier, if that shuts the enemy out. */
+PO_INLINE void take_cover(const situation *s, choice *c, po_mask when) {
+    if (s->actions_left > 1) return;
+    when &= ~has(&s->own, FLYING) & ~has(&s->own, SHIELDED);
+    use(s, c, when, DO_BARRIER);
+    use(s, c, when & ~has(&s->enemy, RANGED), DO_FLIGHT);
+}
+
+/* Steps off a red tile rather than pay for the choice so far. */
+PO_INLINE choice minding_red(const situation *s, choice c) {
+    const po_mask pays = (red_damage(s) > 0) & (c.action > (po_lane)DO_MOVE);
+    c.action &= ~pays;
+    c.tile &= ~pays;
+    go(s, &c, pays, preferring(s->steps, tiles_around(s->enemy.tile)));
+    return c;
+}
+
+#endif
