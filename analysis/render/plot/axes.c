@@ -86,7 +86,7 @@ static void draw_centred(po_canvas *canvas, po_place at, const char *text) {
 
 static void draw_numbers_across(po_canvas *canvas, const po_axis *x, double grid_top) {
     ticks t = ticks_of(x, 8);
-    double room = widest_tick(canvas, &t) + 2.5 * canvas->letter;
+    double room = widest_tick(canvas, &t) + 2 * canvas->letter;
     t = ticks_of(x, fmin((x->to - x->from) / room, x->is_whole ? 20 : 10));
     double base = canvas->y - 0.8 * canvas->line;
     for (int i = 0; i < t.count; i++) {
@@ -153,10 +153,13 @@ void po_draw_x_axis(po_canvas *canvas, const po_axis *x, double grid_top) {
         draw_numbers_across(canvas, x, grid_top);
     }
     po_skip(canvas, 4);
-    double left = canvas->left;
-    if (po_text_width(canvas, x->label) < canvas->right - x->from) canvas->left = x->from;
-    po_write_lines(canvas, PO_ALIGN_CENTRE, PO_PEN_INK, x->label);
-    canvas->left = left;
+    if (po_text_width(canvas, x->label) > x->to - x->from) {
+        po_write_lines(canvas, PO_ALIGN_CENTRE, PO_PEN_INK, x->label);
+        return;
+    }
+    po_place middle = {(x->from + x->to) / 2, canvas->y};
+    po_draw_text(canvas, middle, PO_ALIGN_CENTRE, PO_PEN_INK, x->label);
+    canvas->y += canvas->line;
 }
 
 static void draw_level(po_canvas *canvas, const po_axis *x, double y, int pen) {

@@ -244,8 +244,8 @@ void po_draw_text(po_canvas *canvas, po_place at, po_align align, int pen, const
 
 void po_draw_title(po_canvas *canvas, po_place at, const char *text) {
     begin_label(canvas, at, text);
-    g_string_append_printf(canvas->labels, " font \"sans-serif:Bold,%d\" tc rgb 0x%06X\n",
-                           PO_TITLE_SIZE, rgb_of(PO_PEN_INK));
+    g_string_append_printf(canvas->labels, " font \"sans-serif:Bold,16\" tc rgb 0x%06X\n",
+                           rgb_of(PO_PEN_INK));
 }
 
 static void append_terminal(GString *script, po_plot_format format, long width, long height) {

@@ -54,7 +54,6 @@ void po_draw_dot(po_canvas *canvas, po_place at, int pen, double size);
 /* One line, with its middle at the height `at.y`. */
 void po_draw_text(po_canvas *canvas, po_place at, po_align align, int pen, const char *text);
 void po_draw_title(po_canvas *canvas, po_place at, const char *text);
-#define PO_TITLE_SIZE 16
 #define PO_TITLE_SCALE 1.5 /* how much wider a title is than other text */
 
 /* Ends the picture above the next free line. To g_free. */

@@ -95,8 +95,8 @@ static bool is_free(const po_canvas *canvas, const GArray *taken, strip wanted) 
 }
 
 /* Beside the dot, on the first side where it covers nothing; otherwise not at all. */
-static bool label_dot(po_canvas *canvas, const po_axis *x, GArray *taken, po_place dot,
-                      const char *label) {
+static bool label_dot(po_canvas *canvas, const po_axis *x, const po_axis *y, GArray *taken,
+                      po_place dot, const char *label) {
     g_auto(GStrv) lines = po_fit_text(canvas, label, canvas->width / 3, 1);
     double width = po_text_width(canvas, lines[0]);
     double gap = (canvas->is_text ? 2 : 1.1) * canvas->letter;
@@ -112,8 +112,9 @@ static bool label_dot(po_canvas *canvas, const po_axis *x, GArray *taken, po_pla
     };
     for (int i = 0; i < PO_COUNT(sides); i++) {
         strip wanted = {dot.x + sides[i].left, dot.x + sides[i].left + width, dot.y + sides[i].y};
-        if (wanted.left < x->from || wanted.right > x->to || !is_free(canvas, taken, wanted))
-            continue;
+        bool is_inside = wanted.left >= x->from && wanted.right <= x->to && wanted.y >= y->to &&
+                         wanted.y <= y->from;
+        if (!is_inside || !is_free(canvas, taken, wanted)) continue;
         g_array_append_val(taken, wanted);
         po_draw_text(canvas, (po_place){dot.x + sides[i].x, wanted.y}, sides[i].align, PO_PEN_INK,
                      lines[0]);
@@ -143,7 +144,7 @@ void po_plot_scatter(po_canvas *canvas, po_points *points) {
     PO_FOR_ITEMS (po_point, point, points->all) {
         if (!point->label || wanted++ >= MOST_LABELS) continue;
         po_place dot = place_of(&x, &y, point->x.mean, point->y.mean);
-        drawn += label_dot(canvas, &x, taken, dot, point->label);
+        drawn += label_dot(canvas, &x, &y, taken, dot, point->label);
     }
     if (drawn < wanted)
         g_ptr_array_add(canvas->notes,

@@ -6,7 +6,7 @@ enum { MOST_ACROSS = 100, MOST_DOWN = 100, PEN_ABOVE = 0, PEN_BELOW = 5, SCALE_S
 
 typedef struct {
     po_axis values;
-    double origin, reach; /* the palest value, and the distance from it to the strongest */
+    double origin, reach; /* the faintest value, and the distance from it to the strongest */
 } shading;
 
 static shading shading_of(const po_points *points) {
@@ -36,7 +36,7 @@ static po_phrase value_text(const shading *s, double value) {
 static void draw_scale(po_canvas *canvas, shading *s, const po_figure *figure) {
     g_autofree char *label =
         figure->has_reference
-            ? g_strdup_printf("%s, palest at %s%s%s", s->values.label,
+            ? g_strdup_printf("%s, faintest at %s%s%s", s->values.label,
                               po_say_real(s->origin, s->values.hints).text,
                               figure->reference_label ? ": " : "",
                               figure->reference_label ? figure->reference_label : "")

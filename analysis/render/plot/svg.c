@@ -35,13 +35,14 @@ static void append_attribute(const rewriter *r, const char *element, const char 
     bool is_root = strcmp(element, "svg") == 0;
     bool is_reference = g_str_has_suffix(name, "href");
     const char *id = r->id ? r->id : "";
-    if (strcmp(name, "font-weight") == 0 || (is_reference && *value != '#')) return;
+    if (is_reference && *value != '#') return;
     if (strcmp(name, "id") == 0 && !g_str_has_prefix(value, "gpPt")) return;
     if (r->id && (strcmp(name, "font-family") == 0 || (is_root && strcmp(name, "viewBox") != 0)))
         return;
-    /* gnuplot does not pass on the weight of a title. */
-    if (strcmp(name, "font-size") == 0 && strtol(value, NULL, 10) == PO_TITLE_SIZE)
-        g_string_append(r->out, " font-weight=\"bold\"");
+    if (strcmp(name, "font-family") == 0 && g_str_has_suffix(value, ":Bold")) {
+        g_string_append(r->out, " font-family=\"sans-serif\" font-weight=\"bold\"");
+        return;
+    }
     g_autofree char *escaped = g_markup_escape_text(value, -1);
     const char *colour = r->id ? page_colour(value) : NULL;
     if (colour) {
