@@ -80,7 +80,7 @@ static po_status decide(const void *shared, const po_turn *turn) {
             hire_no_one(turn);
         break;
     default:
-        spread_damage(plan->rules, turn);
+        split_damage(plan->rules, DAMAGE_SPREAD, turn);
     }
     return PO_OK;
 }

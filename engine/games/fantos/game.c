@@ -7,7 +7,7 @@
 extern const char legacies_csv[], laborers_csv[];
 
 /* These ranges keep one turn's scores and gains below a quarter of a 16-bit lane's range. */
-enum { MOST_STAT = 99, MOST_ROUNDS = 200 };
+enum { MOST_STAT = 99 };
 
 static const po_parameter legacy_columns[] = {
     {"name", PO_TEXT, .help = "the legacy's name"},

@@ -9,7 +9,8 @@
 
 #include <playout/game.h>
 
-enum { MOST_PLAYERS = 6, MOST_LEGACY_ROWS = 64, MOST_LABORER_ROWS = 16, MOST_FACES = 20 };
+enum { MOST_PLAYERS = 6, MOST_ROUNDS = 200 };
+enum { MOST_LEGACY_ROWS = 64, MOST_LABORER_ROWS = 16, MOST_FACES = 20 };
 
 /* A legacy has a place in its citadel and a card in its hand, for the whole game. A set of either
  * has a bit for each place. Granted ones follow those that were named or dealt. */

@@ -1,0 +1,206 @@
+/* Three rules of thumb for a campaign. They differ in who stays at home and in what the rest do,
+ * and share their choices of when to decline a defence, when to hire and how to take damage. */
+#include "forces.h"
+
+typedef struct {
+    gauge gauge;
+    int zeal, guards, treasure, idle_below, peace; /* -1 where an agent lacks one */
+    int decline, hire_from, damage;
+} doctrine;
+
+static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
+    (void)error;
+    const po_values *values = setup->values;
+    doctrine *plan = shared;
+    plan->gauge = gauge_for(setup->rules);
+    plan->zeal = weight(po_real(values, "zeal"));
+    plan->guards = po_int(values, "guards");
+    plan->treasure = po_int(values, "treasure");
+    plan->peace = po_int(values, "peace");
+    plan->idle_below = po_int(values, "idle_below");
+    plan->decline = po_int(values, "decline");
+    plan->hire_from = po_int(values, "hire_from");
+    plan->damage = po_int(values, "damage");
+    return PO_OK;
+}
+
+/* The untasked legacies, but for the best defenders if the bank is worth guarding. */
+PO_INLINE po_wide all_but_guards(const doctrine *plan, const po_turn *turn, long v) {
+    const int places = plan->gauge.rules->places;
+    const po_wide ready = seen(turn, SEE_READY, 0, v);
+    const po_wide guards = po_min(po_all(plan->guards), po_bit_count(ready) - 1) &
+ (seen(turn, SEE_BANK, 0, v) >= po_all(plan->treasure));
+    po_wide sturdiness[MOST_PLACES], going = {0};
+    for (int place = 0; place < places; place++)
+        sturdiness[place] = (seen(turn, SEE_SHARDS, place, v) + seen(turn, SEE_WAR, place, v) -
+                             seen(turn, SEE_HARVEST, place, v)) * MOST_PLACES + po_all(place);
+    for (int place = 0; place < places; place++) {
+        po_wide sturdier = {0};
+        for (int other = 0; other < places; other++)
+            sturdier -= holds(ready, other) & (sturdiness[other] > sturdiness[place]);
+        going |= (sturdier >= guards) & po_all(1 << place);
+    }
+    return going & ready;
+}
+
+/* The untasked legacies that harvest well enough, or all of them if none does. */
+PO_INLINE po_wide able_reapers(const doctrine *plan, const po_turn *turn, long v) {
+    const po_wide ready = seen(turn, SEE_READY, 0, v);
+    po_wide able = {0};
+    for (int place = 0; place < plan->gauge.rules->places; place++)
+        able |= (seen(turn, SEE_HARVEST, place, v) >= po_all(plan->idle_below)) & po_all(1 << place);
+    return po_select((able & ready) == 0, ready, able & ready);
+}
+
+/* War if the mean margin, as far as the foe can pay it, outweighs the mean harvest. */
+PO_INLINE po_mask war_pays(const doctrine *plan, const po_turn *turn, po_wide going, long v) {
+    const gauge *g = &plan->gauge;
+    const force army = force_of(g, turn, own_roster, going, v);
+    const force guard = force_of(g, turn, foe_roster, seen(turn, SEE_FOE_READY, 0, v), v);
+    const po_wide takings = po_clamp(army.might - defence_of(g, guard), po_all(0),
+                                     guard.shards + points(g, seen(turn, SEE_FOE_BANK, 0, v)));
+    return weigh(takings, po_all(plan->zeal)) > army.crop;
+}
+
+static void take_turn(const doctrine *plan, const po_turn *turn) {
+    const bool at_risk = home_is_at_risk(plan->gauge.rules, turn->ask);
+    const bool peaceful = turn->ask->facts[SEE_ROUND] <= plan->peace;
+    PO_EACH (v, turn) {
+        po_wide going = seen(turn, SEE_READY, 0, v);
+        if (at_risk && plan->guards > 0) going = all_but_guards(plan, turn, v);
+        if (at_risk && peaceful) going = able_reapers(plan, turn, v);
+        const po_mask war = peaceful ? po_when(false) : war_pays(plan, turn, going, v);
+        turn->move[FIELD_ACTION][v] =
+            po_select(war, po_all(ACT_WAR), po_all(ACT_HARVEST));
+        task(turn->move + FIELD_FIRST_TASK, plan->gauge.rules->places, v, going);
+    }
+}
+
+/* It declines where it expects to lose a legacy that would have `decline` more turns of use. */
+static void defend(const doctrine *plan, const po_turn *turn) {
+    const gauge *g = &plan->gauge;
+    const po_mask precious = po_when(turns_left(g->rules, turn->ask) >= plan->decline);
+    PO_EACH (v, turn) {
+        const force guard = force_of(g, turn, own_roster, seen(turn, SEE_READY, 0, v), v);
+        const force army = force_of(g, turn, foe_roster, seen(turn, SEE_FOE_ARMY, 0, v), v);
+        const po_mask declines = precious & (army.might - guard.might > guard.slack);
+        task(turn->move, g->rules->places, v, guard.set & ~declines);
+    }
+}
+
+/* The laborer whose boost, as far as the foe can pay it, most exceeds its cost. */
+static void hire_for_profit(const fantos_rules *rules, const po_turn *turn) {
+    PO_EACH (v, turn) {
+        po_wide room = po_min(seen(turn, SEE_FOE_BANK, 0, v), po_all(PO_LANE_MAX / 2)) -
+                       seen(turn, SEE_LEAD, 0, v);
+        for (int place = 0; place < rules->places; place++)
+            room += seen(turn, SEE_FOE_SHARDS, place, v) &
+                    holds(seen(turn, SEE_FOE_ARMY, 0, v), place);
+        po_wide best = {0}, choice = {0};
+        for (int card = 0; card < rules->hand; card++) {
+            const po_wide row = seen(turn, SEE_CARDS, card, v), cost = po_look_up(rules->cost, row);
+            const po_wide profit = po_min(po_look_up(rules->boost, row), room) - cost;
+            const po_mask better = holds(seen(turn, SEE_HELD, 0, v), card) & (profit > best) &
+                                   (cost <= seen(turn, SEE_BANK, 0, v));
+            best = po_select(better, profit, best);
+            choice = po_select(better, po_all(card + 1), choice);
+        }
+        turn->move[0][v] = choice;
+    }
+}
+
+static po_status decide(const void *shared, const po_turn *turn) {
+    const doctrine *plan = shared;
+    const fantos_rules *rules = plan->gauge.rules;
+    const int decision = turn->ask->decision;
+    if (decision == DECIDE_DAMAGE)
+        split_damage(rules, plan->damage, turn);
+    else if (!rules->campaign)
+        fight_lone_war(rules, turn);
+    else if (decision == DECIDE_TURN)
+        take_turn(plan, turn);
+    else if (decision == DECIDE_DEFENCE)
+        defend(plan, turn);
+    else if (turn->ask->facts[SEE_ROUND] >= plan->hire_from)
+        hire_for_profit(rules, turn);
+    else
+        hire_no_one(turn);
+    return PO_OK;
+}
+
+#define ZEAL_PARAMETER(preset)                                                   \
+    {                                                                            \
+        "zeal", PO_REAL, preset, 0, 4, .step = 0.1,                              \
+            .help = "what a shard taken in war is worth, beside one harvested"   \
+    }
+
+#define DECLINE_PARAMETER(preset)                                                             \
+    {                                                                                         \
+        "decline", PO_INT, preset, 0, MOST_ROUNDS + 1,                                        \
+            .help = "with this many turns left, decline a defence that would cost a legacy"   \
+    }
+
+#define HIRE_PARAMETER(preset)                                                             \
+    {                                                                                      \
+        "hire_from", PO_INT, preset, 1, MOST_ROUNDS + 1,                                   \
+            .help = "from this round on, hire any laborer that brings more than it costs"  \
+    }
+
+static const po_parameter opportunist_parameters[] = {
+    ZEAL_PARAMETER("1.3"),
+    DECLINE_PARAMETER("4"),
+    HIRE_PARAMETER("7"),
+    DAMAGE_PARAMETER("triage"),
+    {0},
+};
+
+const po_agent opportunist_agent = {
+    .size = sizeof(po_agent),
+    .name = "opportunist",
+    .help = "sends everyone to war or to harvest, whichever pays more this turn",
+    .parameters = opportunist_parameters,
+    .plan_size = sizeof(doctrine),
+    .configure = configure,
+    .decide = decide,
+};
+
+static const po_parameter garrison_parameters[] = {
+    {"guards", PO_INT, "1", 0, MOST_DEALT, .help = "how many stay at home; one always goes"},
+    {"treasure", PO_INT, "20", 0, 200, .step = 2, .help = "the least bank that it guards"},
+    ZEAL_PARAMETER("1.6"),
+    DECLINE_PARAMETER("4"),
+    HIRE_PARAMETER("1"),
+    DAMAGE_PARAMETER("triage"),
+    {0},
+};
+
+const po_agent garrison_agent = {
+    .size = sizeof(po_agent),
+    .name = "garrison",
+    .help = "guards a rich bank with its sturdiest legacies; the rest do whichever pays more",
+    .parameters = garrison_parameters,
+    .plan_size = sizeof(doctrine),
+    .configure = configure,
+    .decide = decide,
+};
+
+static const po_parameter farmer_parameters[] = {
+    {"peace", PO_INT, "2", 0, MOST_ROUNDS, .help = "rounds in which it only harvests"},
+    {"idle_below", PO_INT, "0", 0, 10,
+     .help = "in those, legacies with a lower Harvest stat stay at home"},
+    ZEAL_PARAMETER("1.6"),
+    DECLINE_PARAMETER("4"),
+    HIRE_PARAMETER("7"),
+    DAMAGE_PARAMETER("triage"),
+    {0},
+};
+
+const po_agent farmer_agent = {
+    .size = sizeof(po_agent),
+    .name = "farmer",
+    .help = "harvests in peace while the next seat's bank grows, and raids it later",
+    .parameters = farmer_parameters,
+    .plan_size = sizeof(doctrine),
+    .configure = configure,
+    .decide = decide,
+};
