@@ -28,11 +28,11 @@ static inline bool home_is_at_risk(const fantos_rules *rules, const po_ask *ask)
 
 enum { DAMAGE_SPREAD, DAMAGE_TRIAGE, DAMAGE_WEAKEST };
 
-#define DAMAGE_PARAMETER(preset)                                                                 \
-    {                                                                                            \
-        "damage", PO_CHOICE, preset, .choices = "spread/triage/weakest",                         \
-                                     .help = "take it from the most shards; so, but lose the "   \
-                                             "weakest if any must go; or all from the weakest"   \
+#define DAMAGE_PARAMETER(preset)                                                               \
+    {                                                                                          \
+        "damage", PO_CHOICE, preset, .choices = "spread/triage/weakest",                       \
+                                     .help = "take it from the most shards; so, but lose the " \
+                                             "weakest if any must go; or all from the weakest" \
     }
 
 /* Whole answers to a decision, from tactics.c. */

@@ -29,11 +29,13 @@ PO_INLINE po_wide all_but_guards(const doctrine *plan, const po_turn *turn, long
     const int places = plan->gauge.rules->places;
     const po_wide ready = seen(turn, SEE_READY, 0, v);
     const po_wide guards = po_min(po_all(plan->guards), po_bit_count(ready) - 1) &
- (seen(turn, SEE_BANK, 0, v) >= po_all(plan->treasure));
+                           (seen(turn, SEE_BANK, 0, v) >= po_all(plan->treasure));
     po_wide sturdiness[MOST_PLACES], going = {0};
     for (int place = 0; place < places; place++)
         sturdiness[place] = (seen(turn, SEE_SHARDS, place, v) + seen(turn, SEE_WAR, place, v) -
-                             seen(turn, SEE_HARVEST, place, v)) * MOST_PLACES + po_all(place);
+                             seen(turn, SEE_HARVEST, place, v)) *
+                                MOST_PLACES +
+                            po_all(place);
     for (int place = 0; place < places; place++) {
         po_wide sturdier = {0};
         for (int other = 0; other < places; other++)
@@ -48,7 +50,8 @@ PO_INLINE po_wide able_reapers(const doctrine *plan, const po_turn *turn, long v
     const po_wide ready = seen(turn, SEE_READY, 0, v);
     po_wide able = {0};
     for (int place = 0; place < plan->gauge.rules->places; place++)
-        able |= (seen(turn, SEE_HARVEST, place, v) >= po_all(plan->idle_below)) & po_all(1 << place);
+        able |=
+            (seen(turn, SEE_HARVEST, place, v) >= po_all(plan->idle_below)) & po_all(1 << place);
     return po_select((able & ready) == 0, ready, able & ready);
 }
 
@@ -70,8 +73,7 @@ static void take_turn(const doctrine *plan, const po_turn *turn) {
         if (at_risk && plan->guards > 0) going = all_but_guards(plan, turn, v);
         if (at_risk && peaceful) going = able_reapers(plan, turn, v);
         const po_mask war = peaceful ? po_when(false) : war_pays(plan, turn, going, v);
-        turn->move[FIELD_ACTION][v] =
-            po_select(war, po_all(ACT_WAR), po_all(ACT_HARVEST));
+        turn->move[FIELD_ACTION][v] = po_select(war, po_all(ACT_WAR), po_all(ACT_HARVEST));
         task(turn->move + FIELD_FIRST_TASK, plan->gauge.rules->places, v, going);
     }
 }
@@ -94,8 +96,8 @@ static void hire_for_profit(const fantos_rules *rules, const po_turn *turn) {
         po_wide room = po_min(seen(turn, SEE_FOE_BANK, 0, v), po_all(PO_LANE_MAX / 2)) -
                        seen(turn, SEE_LEAD, 0, v);
         for (int place = 0; place < rules->places; place++)
-            room += seen(turn, SEE_FOE_SHARDS, place, v) &
-                    holds(seen(turn, SEE_FOE_ARMY, 0, v), place);
+            room +=
+                seen(turn, SEE_FOE_SHARDS, place, v) & holds(seen(turn, SEE_FOE_ARMY, 0, v), place);
         po_wide best = {0}, choice = {0};
         for (int card = 0; card < rules->hand; card++) {
             const po_wide row = seen(turn, SEE_CARDS, card, v), cost = po_look_up(rules->cost, row);
@@ -128,28 +130,28 @@ static po_status decide(const void *shared, const po_turn *turn) {
     return PO_OK;
 }
 
-#define ZEAL_PARAMETER(preset)                                                   \
-    {                                                                            \
-        "zeal", PO_REAL, preset, 0, 4, .step = 0.1,                              \
-            .help = "what a shard taken in war is worth, beside one harvested"   \
+#define ZEAL_PARAMETER(preset)                                                              \
+    {                                                                                       \
+        "zeal", PO_REAL, preset, 0, 4,                                                      \
+            .step = 0.1, .help = "what a shard taken in war is worth, beside one harvested" \
     }
 
-#define DECLINE_PARAMETER(preset)                                                             \
-    {                                                                                         \
-        "decline", PO_INT, preset, 0, MOST_ROUNDS + 1,                                        \
-            .help = "with this many turns left, decline a defence that would cost a legacy"   \
+#define DECLINE_PARAMETER(preset)                                                           \
+    {                                                                                       \
+        "decline", PO_INT, preset, 0, MOST_ROUNDS + 1,                                      \
+            .help = "with this many turns left, decline a defence that would cost a legacy" \
     }
 
-#define HIRE_PARAMETER(preset)                                                             \
-    {                                                                                      \
-        "hire_from", PO_INT, preset, 1, MOST_ROUNDS + 1,                                   \
-            .help = "from this round on, hire any laborer that brings more than it costs"  \
+#define HIRE_PARAMETER(preset)                                                            \
+    {                                                                                     \
+        "hire_from", PO_INT, preset, 1, MOST_ROUNDS + 1,                                  \
+            .help = "from this round on, hire any laborer that brings more than it costs" \
     }
 
 static const po_parameter opportunist_parameters[] = {
-    ZEAL_PARAMETER("1.3"),
+    ZEAL_PARAMETER("1.5"),
     DECLINE_PARAMETER("4"),
-    HIRE_PARAMETER("7"),
+    HIRE_PARAMETER("8"),
     DAMAGE_PARAMETER("triage"),
     {0},
 };
@@ -166,10 +168,10 @@ const po_agent opportunist_agent = {
 
 static const po_parameter garrison_parameters[] = {
     {"guards", PO_INT, "1", 0, MOST_DEALT, .help = "how many stay at home; one always goes"},
-    {"treasure", PO_INT, "20", 0, 200, .step = 2, .help = "the least bank that it guards"},
-    ZEAL_PARAMETER("1.6"),
+    {"treasure", PO_INT, "40", 0, 200, .step = 2, .help = "the least bank that it guards"},
+    ZEAL_PARAMETER("1.3"),
     DECLINE_PARAMETER("4"),
-    HIRE_PARAMETER("1"),
+    HIRE_PARAMETER("7"),
     DAMAGE_PARAMETER("triage"),
     {0},
 };
@@ -186,7 +188,7 @@ const po_agent garrison_agent = {
 
 static const po_parameter farmer_parameters[] = {
     {"peace", PO_INT, "2", 0, MOST_ROUNDS, .help = "rounds in which it only harvests"},
-    {"idle_below", PO_INT, "0", 0, 10,
+    {"idle_below", PO_INT, "1", 0, 10,
      .help = "in those, legacies with a lower Harvest stat stay at home"},
     ZEAL_PARAMETER("1.6"),
     DECLINE_PARAMETER("4"),

@@ -80,7 +80,8 @@ PO_INLINE toll toll_on(const outlook *o, const camp *loser, po_wide margin) {
     const po_wide past_army = expected_excess(o, margin - loser->army.shards);
     const po_wide unpaid = expected_excess(o, margin - loser->army.shards - loser->bank);
     return (toll){damage - unpaid, weigh(damage - past_army, o->wear) +
-                                       weigh(past_slack - past_army, o->grief) + past_army - unpaid};
+                                       weigh(past_slack - past_army, o->grief) + past_army -
+                                       unpaid};
 }
 
 typedef struct {
@@ -139,12 +140,14 @@ static po_wide best_turn(const general_plan *plan, const outlook *o, const po_tu
     for (int i = count - 1; i > 0; i--) {
         const camp away = {subsets[i], .bank = bank};
         const prospect by_action[] = {
-            [ACT_WAR] = war_prospect(o, &away, &target, away.army.might - defence_of(g, target.army)),
+            [ACT_WAR] =
+                war_prospect(o, &away, &target, away.army.might - defence_of(g, target.army)),
             [ACT_HARVEST] = {away.army.crop, away.army.crop}};
         for (int action = ACT_HARVEST; action >= ACT_WAR; action--) {
             const camp home = {subsets[count - 1 - i], .bank = bank + by_action[action].takings};
             consider(&best, away.army.set != 0,
-                     by_action[action].worth - weigh(risk_at_home(plan, o, &home, &raider), caution),
+                     by_action[action].worth -
+                         weigh(risk_at_home(plan, o, &home, &raider), caution),
                      away.army.set | po_all(action << MOST_PLACES));
         }
     }
@@ -172,7 +175,7 @@ PO_INLINE po_wide signed_points(const gauge *g, po_wide shards) {
     return points(g, po_max(shards, po_all(0))) - points(g, po_max(-shards, po_all(0)));
 }
 
-/* A card is kept unless it gains more now than a share of its boost, which shrinks to nothing as
+/* A card is kept unless it gains more now than a multiple of its boost, which shrinks to nothing as
  * the game runs out. */
 static po_wide best_hire(const general_plan *plan, const outlook *o, const po_turn *turn, long v) {
     const gauge *g = &plan->gauge;
@@ -227,18 +230,18 @@ static po_status decide(const void *shared, const po_turn *turn) {
 static const po_parameter parameters[] = {
     {"caution", PO_REAL, "0.6", 0, 2, .step = 0.1,
      .help = "the weight of the next attack on its home, beside this turn's gain"},
-    {"wear", PO_REAL, "0.1", 0, 1, .step = 0.025,
+    {"wear", PO_REAL, "0.025", 0, 1, .step = 0.025,
      .help = "the cost of a shard lost by a legacy, for each turn left"},
-    {"grief", PO_REAL, "0.6", 0, 4, .step = 0.1,
+    {"grief", PO_REAL, "2", 0, 4, .step = 0.25,
      .help = "the further cost of a discarded legacy, for each turn left"},
-    {"spite", PO_REAL, "0.2", 0, 1, .step = 0.1,
+    {"spite", PO_REAL, "0.1", 0, 1, .step = 0.1,
      .help = "what a rival's loss is worth, beside its own gain"},
     {"envy", PO_REAL, "0.6", 0, 1.5, .step = 0.1,
      .help = "the same for the richest rival; always 1 with two players"},
-    {"doubt", PO_REAL, "1", 0, 4, .step = 0.25,
+    {"doubt", PO_REAL, "0.25", 0, 4, .step = 0.25,
      .help = "how far it expects dice and cards to move a margin, in deviations of the dice"},
-    {"patience", PO_REAL, "0.5", 0, 4, .step = 0.25,
-     .help = "the share of its boost that a card must gain to be played at the start"},
+    {"patience", PO_REAL, "2", 0, 4, .step = 0.25,
+     .help = "what a card must gain at the start, in multiples of its boost; none at the end"},
     DAMAGE_PARAMETER("triage"),
     {0},
 };

@@ -94,8 +94,8 @@ static void sacrifice_weakest(const po_wide *shards, int places, bool at_once, c
         if (at_once)
             *paid = po_clamp(due - their_shards, po_all(0), shards[place]);
         else
-            *paid = po_select(doomed > 0, po_max(shards[place] + (weaker >= doomed), po_all(0)),
-                              *paid);
+            *paid =
+                po_select(doomed > 0, po_max(shards[place] + (weaker >= doomed), po_all(0)), *paid);
     }
 }
 

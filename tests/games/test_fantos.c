@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A scripted shard die counts its distinct numbers: the draws 1, 2 and 3 roll 0, 1 and 2. A scripted
- * deal gives table rows, seat after seat and legacies before cards. */
+/* A scripted shard die counts its distinct numbers: the draws 1, 2 and 3 roll 0, 1 and 2. A
+ * scripted deal gives table rows, seat after seat and legacies before cards. */
 #define NO_LABOR "fantos labor_cards=0 "
 #define NO_LUCK NO_LABOR "shard_die=0 "
 #define DUEL NO_LUCK "mode=campaign players=2 "
@@ -95,7 +95,8 @@ static void a_raider_hires_the_first_laborer_that_takes_the_lead(void **state) {
 
 static void agents_split_damage_in_their_styles(void **state) {
     (void)state;
-    assert_tells(NO_LUCK "attackers=Executioner/Knight/Reeve defenders=Knight/Knight/Warden :raider",
+    assert_tells(NO_LUCK
+                 "attackers=Executioner/Knight/Reeve defenders=Knight/Knight/Warden :raider",
                  "", "", "Executioner gives up 1\n    seat 1's Knight gives up 1\nSeat");
     assert_tells(ROUT "legacies.Skirmisher.war=5 :raider", "", "", "Skirmisher gives up 2 and is");
     assert_tells(ROUT "legacies.Skirmisher.war=5 :general:damage=triage", "", "",
@@ -112,7 +113,8 @@ static void tasked_legacies_cannot_defend_until_their_next_turn(void **state) {
     assert_plays(DUEL "rounds=1 legacies_each=2 1:raider:war=0 2:raider:war=1",
                  foragers_and_knights, "", "harvested.1=6 undefended=1 bank.1=15 bank.2=21");
     assert_plays(DUEL "rounds=1 legacies_each=2 1:raider:war=0,home=1 2:raider:war=1",
-                 foragers_and_knights, "", "harvested.1=3 undefended=0 legacies_lost.1=1 bank.1=15");
+                 foragers_and_knights, "",
+                 "harvested.1=3 undefended=0 legacies_lost.1=1 bank.1=15");
     assert_plays(DUEL "rounds=2 legacies_each=2 :raider:war=0", foragers_and_knights, "",
                  "wars=0 harvested.1=12 winners=1 owners.Forager=1 owners.Knight=2 owners.Reeve=0");
 }
@@ -213,9 +215,9 @@ static void agree_on_random_rules(uint64_t seed) {
                    "fantos legacies=%s laborers=%s mode=%s shard_die=%s attackers=%s defenders=%s "
                    "bank=%d labor_cards=%d players=%d rounds=%d legacies_each=%d war_dice=%d "
                    "undefended_dice=%d harvest_dice=%d %s 1:%s 2:%s :%s",
-                   legacies.path, laborers.path, n[0] ? "war" : "campaign", dice[n[1]], armies[n[2]],
-                   armies[n[3]], n[4], n[5], 2 + n[6], 1 + n[7], 1 + n[8], n[9], n[10], n[11],
-                   grants[n[12]], agents[n[13]], agents[n[14]], agents[n[15]]);
+                   legacies.path, laborers.path, n[0] ? "war" : "campaign", dice[n[1]],
+                   armies[n[2]], armies[n[3]], n[4], n[5], 2 + n[6], 1 + n[7], 1 + n[8], n[9],
+                   n[10], n[11], grants[n[12]], agents[n[13]], agents[n[14]], agents[n[15]]);
     assert_agrees_with_reference(words, 40);
     unlink(legacies.path);
     unlink(laborers.path);
@@ -283,8 +285,8 @@ static double share_against(const char *rules, int seats, const char *field) {
         int length = snprintf(words, sizeof words, "fantos %s", rules);
         for (int other = 1; other <= seats; other++)
             if (other != seat)
-                length += snprintf(words + length, sizeof words - (size_t)length, " %d:%s", other,
-                                   field);
+                length +=
+                    snprintf(words + length, sizeof words - (size_t)length, " %d:%s", other, field);
         (void)snprintf(quantity, sizeof quantity, "win.%d", seat);
         sum += mean_of(words, 3000, quantity);
     }
@@ -294,7 +296,9 @@ static double share_against(const char *rules, int seats, const char *field) {
 static void the_default_agent_beats_the_others(void **state) {
     (void)state;
     assert_true(share_against("mode=war", 2, "random") > 0.75);
-    assert_true(share_against("mode=war", 2, "raider") > 0.55);
+    const double among_raiders = mean_of("fantos :raider", 50000, "win.1");
+    assert_true(mean_of("fantos 2:raider", 50000, "win.1") > among_raiders + 0.02);
+    assert_true(mean_of("fantos 1:raider", 50000, "win.1") < among_raiders - 0.07);
     assert_true(share_against("mode=campaign", 4, "random") > 0.6);
     assert_true(share_against("mode=campaign", 4, "raider") > 0.5);
     assert_true(share_against("mode=campaign", 4, "opportunist") > 0.28);

@@ -104,7 +104,8 @@ static void read_tables(setup *s, const po_values *values) {
     s->legacy_rows = po_length(values, "legacies");
     for (int i = 0; i < s->legacy_rows; i++) {
         const po_values *row = po_row(values, "legacies", i);
-        s->legacies[i] = (legacy){po_int(row, "war"), po_int(row, "harvest"), po_int(row, "shards")};
+        s->legacies[i] =
+            (legacy){po_int(row, "war"), po_int(row, "harvest"), po_int(row, "shards")};
     }
     s->laborer_rows = po_length(values, "laborers");
     for (int i = 0; i < s->laborer_rows; i++) {
