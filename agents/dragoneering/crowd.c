@@ -47,15 +47,15 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
 }
 
 static const po_parameter parameters[] = {
-    {"greed", PO_REAL, "1", -2, 2, 0.25,
+    {"greed", PO_REAL, "0", -2, 2, 0.25,
      .help = "a dragon's appeal for each point of its renown; below 0 it shuns the obvious prize"},
     {"fear", PO_REAL, "0.5", -2, 2, 0.25, .help = "appeal lost for each point of its attack"},
-    {"sloth", PO_REAL, "1", -2, 2, 0.25, .help = "appeal lost for each point of its health left"},
-    {"party", PO_REAL, "3", 1, MOST_PLAYERS, 0.5,
+    {"sloth", PO_REAL, "2", -2, 2, 0.25, .help = "appeal lost for each point of its health left"},
+    {"party", PO_REAL, "2", 1, MOST_PLAYERS, 0.5,
      .help = "the fighters that it expects, itself included"},
-    {"clout_below", PO_INT, "5", 0, 100,
+    {"clout_below", PO_INT, "6", 0, 100,
      .help = "fights for Clout if it expects less renown than this"},
-    HABIT_PARAMETERS("60", "1", "0", "4", "0", "0.5", "0.5"),
+    HABIT_PARAMETERS("39", "2", "0", "3", "0.5", "1", "0"),
     {0},
 };
 

@@ -55,10 +55,10 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
 
 static const po_parameter parameters[] = {
     {"reach", PO_INT, "0", 0, 30, .help = "also attacks a dragon that is this much too healthy"},
-    {"daring", PO_INT, "0", 0, 30,
+    {"daring", PO_INT, "11", 0, 30,
      .help = "also attacks one that hits this much too hard to survive"},
     {"least_renown", PO_INT, "0", 0, 100, .help = "leaves dragons that are worth less alone"},
-    HABIT_PARAMETERS("60", "1", "0", "4", "0", "0.5", "0.5"),
+    HABIT_PARAMETERS("0", "2", "1", "24", "0.9", "1", "0"),
     {0},
 };
 

@@ -14,7 +14,7 @@ typedef struct {
     company companies[MOST_PLAYERS];
     int rival_strength[MOST_ROUNDS][MOST_PLAYERS]; /* of each company */
     int liking[MOST_TOWNS], loyalty[MOST_TOWNS];
-    int garnet, caution, knight, patience, bargain;
+    int garnet, caution, knight, patience, last_patience, bargain;
 } planner_plan;
 
 enum { MOST_LIKING = MOST_APPEAL / (2 * MOST_DRAGON_STAT), LIKING_SHIFT = 3 };
@@ -75,18 +75,20 @@ PO_INLINE wish weigh(const planner_plan *plan, const situation *now, long v) {
     for (int town = 0; town < plan->own.rules->towns; town++)
         liking[town] = po_all(plan->liking[town]) +
                        (po_all(plan->loyalty[town]) & (seen_at(now, SEE_RENOWN, v, town) > 0));
-    const po_wide knight = po_all(now->rounds_left ? 2 * plan->knight : 0);
+    const bool last = now->rounds_left == 0;
+    const po_wide knight = po_all(last ? 0 : 2 * plan->knight);
+    const po_wide patience = po_all(last ? plan->last_patience : plan->patience);
     for (int place = 0; place < now->places; place++) {
         const forecast view = foresee(plan, now, v, place, prize_of(plan, now, v, place, liking));
         const po_wide for_clout = po_high_product(knight, view.odds_of_slaying);
-        first[place] = view.first + po_max(view.renown, for_clout);
+        const po_wide worth = view.first + po_max(view.renown, for_clout);
+        first[place] = po_select(worth > patience, worth, worth - MOST_APPEAL);
         second[place] = view.second;
         damage[place] = view.damage;
         clout[place] = for_clout > view.renown;
     }
     add_whims(now, v, first);
-    const bool last = now->rounds_left == 0;
-    wish wanted = {.dragon = best_dragon(now, v, first, po_all(0), last ? 0 : plan->patience)};
+    wish wanted = {.dragon = best_dragon(now, v, first, po_all(0), last ? ANY_APPEAL : 0)};
     wanted.extra_dragon = best_dragon(now, v, second, wanted.dragon, last ? 0 : plan->bargain);
     for (int place = 0; place < now->places; place++) {
         wanted.clout |= clout[place] & (wanted.dragon == po_all(place + 1));
@@ -157,30 +159,33 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     plan->caution = appeal_of(values, "caution");
     plan->knight = appeal_of(values, "knight");
     plan->patience = appeal_of(values, "patience");
+    plan->last_patience = appeal_of(values, "last_patience");
     plan->bargain = appeal_of(values, "bargain");
     return PO_OK;
 }
 
 static const po_parameter parameters[] = {
-    {"turnout", PO_REAL, "0.8", 0, 1,
+    {"turnout", PO_REAL, "0.7", 0, 1,
      .help = "the share of rivals that it expects to attack; 0 plans to fight alone"},
     {"rival_strength", PO_REAL, "1", 0, 4, 0.25,
      .help = "a rival's expected strength in round 1, as a multiple of the starting attack"},
-    {"rival_growth", PO_REAL, "0.7", 0, 4, 0.1, .help = "and its growth in a round, in trainings"},
-    {"knight", PO_REAL, "4", 0, 30, 0.5,
+    {"rival_growth", PO_REAL, "0.6", 0, 4, 0.1, .help = "and its growth in a round, in trainings"},
+    {"knight", PO_REAL, "5.5", 0, 30, 0.5,
      .help = "the renown that a knight is worth, which decides between Glory and Clout"},
-    {"garnet", PO_REAL, "0.5", 0, 4, 0.25, .help = "the renown that a garnet is worth"},
-    {"caution", PO_REAL, "8", 0, 50, 1, .help = "the renown that a knockout costs"},
-    {"patience", PO_REAL, "2", 0, 30, 0.5,
+    {"garnet", PO_REAL, "0", 0, 4, 0.25, .help = "the renown that a garnet is worth"},
+    {"caution", PO_REAL, "17", 0, 50, 1, .help = "the renown that a knockout costs"},
+    {"patience", PO_REAL, "3", 0, 30, 0.5,
      .help = "attacks only for more expected renown than this"},
-    {"bargain", PO_REAL, "6", 0, 50, 1,
+    {"last_patience", PO_REAL, "8", 0, 30, 1,
+     .help = "in the last round, no whim takes it to a dragon below this while one is above"},
+    {"bargain", PO_REAL, "8", 0, 50, 1,
      .help = "buys an attack only for more expected renown than this"},
-    {"loyalty", PO_REAL, "0.5", -1, 3, 0.25,
+    {"loyalty", PO_REAL, "0", -1, 3, 0.25,
      .help = "how much more it likes a town where it has renown; below 0 it spreads out"},
     {"towns", PO_INTS, NULL, 0, 20, .fewest = 1, .most = MOST_TOWNS, .of = "towns",
      .arrangement = PO_ONE_EACH,
      .help = "how much it cares for each town; unless set, its High plus its Low"},
-    HABIT_PARAMETERS("60", "1", "0", "2", "0", "0.5", "0.5"),
+    HABIT_PARAMETERS("35", "2", "1", "10.5", "0.6", "1", "0"),
     {0},
 };
 

@@ -41,10 +41,10 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
 static const po_parameter parameters[] = {
     {"fight_from", PO_INT, "2", 1, MOST_ROUNDS,
      .help = "attacks from this round on, and always in the last; it eats just before"},
-    {"clout_until", PO_INT, "2", 0, MOST_ROUNDS, .help = "fights for Clout up to this round"},
+    {"clout_until", PO_INT, "1", 0, MOST_ROUNDS, .help = "fights for Clout up to this round"},
     {"double_from", PO_INT, "6", 1, MOST_ROUNDS + 1,
      .help = "buys a second attack from this round on"},
-    HABIT_PARAMETERS("60", "1", "0", "4", "0", "0.5", "0.5"),
+    HABIT_PARAMETERS("39", "2", "0", "7", "0.5", "1", "0"),
     {0},
 };
 
