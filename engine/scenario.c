@@ -108,6 +108,7 @@ po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_
         return PO_FAIL(error, "out of memory");
     }
     made->library = library;
+    library->scenario = made;
     made->game = library->game.by_isa[PO_ISA_SCALAR];
     made->files = recipe->files;
     po_status status = configure_scenario(made, recipe, error);
@@ -140,7 +141,7 @@ po_isa po_playable_isa(const po_scenario *scenario, po_strategy *const *seats, p
     if (!game || game->open) return PO_ISA_SCALAR;
     for (int seat = 0; seat < scenario->schema.layout.seats; seat++) {
         const po_agent *agent = seats[seat]->code.by_isa[wanted];
-        if (!agent || agent->open) return PO_ISA_SCALAR;
+        if (!agent || (agent->open && !seats[seat]->takes_any_width)) return PO_ISA_SCALAR;
     }
     return wanted;
 }

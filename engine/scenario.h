@@ -34,6 +34,7 @@ typedef struct {
 typedef struct po_library {
     po_game_code game;
     const char *default_agent;
+    const struct po_scenario *scenario; /* set before the game is configured */
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
                             po_error *error);
     void (*release)(struct po_library *library);
@@ -49,6 +50,7 @@ typedef struct {
     char *spec; /* as --agent takes it */
     po_values *values;
     void *plan;
+    bool takes_any_width; /* though it has `open`, its one build can answer a batch of any width */
 } po_strategy;
 
 struct po_scenario {
