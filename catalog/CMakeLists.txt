@@ -8,3 +8,12 @@ file(CONFIGURE OUTPUT builtins.c @ONLY CONTENT "#include \"catalog/builtins.h\"
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(playout_catalog STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtins.c)
 target_link_libraries(playout_catalog PUBLIC playout_agents)
+
+if(PLAYOUT_CORE_ONLY)
+  target_sources(playout_catalog PRIVATE lua/absent/absent.c)
+else()
+  file(GLOB lua_sources CONFIGURE_DEPENDS lua/*.c)
+  target_sources(playout_catalog PRIVATE ${lua_sources})
+  set_source_files_properties(${lua_sources} PROPERTIES COMPILE_DEFINITIONS PO_LANE_BITS=32)
+  target_link_libraries(playout_catalog PRIVATE PkgConfig::lua)
+endif()

@@ -1,19 +1,35 @@
 #include "catalog/catalog.h"
 
 #include "catalog/builtins.h"
+#include "catalog/lua/host.h"
 #include "engine/names.h"
 #include <playout/module.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 extern const po_builds po_random_16, po_random_32;
 
 enum { MOST_AGENTS = 64 };
 
+/* An agent that was named by its path. */
+typedef struct loaded_agent {
+    struct loaded_agent *next;
+    po_agent *script;
+} loaded_agent;
+
 typedef struct {
     po_library library;
+    po_game *script; /* if the game is one */
+    loaded_agent *loaded;
     po_agent_code agents[MOST_AGENTS];
     int agent_count;
 } shelf;
+
+static bool ends_in(const char *name, const char *extension) {
+    size_t length = strlen(name), tail = strlen(extension);
+    return length >= tail && strcasecmp(name + length - tail, extension) == 0;
+}
 
 static const po_module *one_lane(const po_builds *builds) {
     return builds->by_isa[PO_ISA_SCALAR];
@@ -42,15 +58,50 @@ static void shelve_agents_for_any_game(shelf *to) {
     shelve_agents(to, to->library.game.lane_bits == 16 ? &po_random_16 : &po_random_32);
 }
 
+/* A script's agent is compiled once, and answers any batch lane by lane. */
+static po_agent_code script_code(const po_agent *agent) {
+    po_agent_code code;
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++) code.by_isa[isa] = agent;
+    return code;
+}
+
+/* The agents that a game's script declares come first. All NULL past the last. */
+static po_agent_code agent_numbered(const shelf *from, int number) {
+    int scripted = 0;
+    while (from->script && po_lua_game_agent(from->script, scripted)) scripted++;
+    if (number < scripted) return script_code(po_lua_game_agent(from->script, number));
+    number -= scripted;
+    return number < from->agent_count ? from->agents[number] : (po_agent_code){0};
+}
+
+static po_status load_agent(shelf *to, const char *path, po_agent_code *code, po_error *error) {
+    const loaded_agent *found = to->loaded;
+    while (found && strcmp(found->script->name, path) != 0) found = found->next;
+    if (!found) {
+        loaded_agent *loaded = calloc(1, sizeof *loaded);
+        if (!loaded) return PO_FAIL(error, "out of memory");
+        po_status status = po_lua_agent_load(path, to->library.scenario, &loaded->script, error);
+        if (status != PO_OK) {
+            free(loaded);
+            return status;
+        }
+        loaded->next = to->loaded;
+        found = to->loaded = loaded;
+    }
+    *code = script_code(found->script);
+    return PO_OK;
+}
+
 static po_status find_agent(po_library *library, const char *name, po_agent_code *code,
                             po_error *error) {
-    const shelf *from = (const shelf *)library;
+    shelf *from = (shelf *)library;
+    if (ends_in(name, ".lua")) return load_agent(from, name, code, error);
     po_suggestion suggestion = {.typed = name};
-    for (int i = 0; i < from->agent_count; i++) {
-        const char *known = from->agents[i].by_isa[PO_ISA_SCALAR]->name;
+    for (int i = 0; agent_numbered(from, i).by_isa[PO_ISA_SCALAR]; i++) {
+        const char *known = agent_numbered(from, i).by_isa[PO_ISA_SCALAR]->name;
         po_suggestion_add(&suggestion, known);
         if (!po_same_name(name, known)) continue;
-        *code = from->agents[i];
+        *code = agent_numbered(from, i);
         return PO_OK;
     }
     return po_refuse_unknown(&suggestion, "agent", library->game.by_isa[PO_ISA_SCALAR]->name,
@@ -70,7 +121,21 @@ static po_status shelve_builtin(shelf *to, const char *name, po_error *error) {
     return po_refuse_unknown(&suggestion, "game", NULL, error);
 }
 
+static po_status shelve_script(shelf *to, const po_recipe *recipe, po_error *error) {
+    PO_TRY(po_lua_game_load(recipe->game, recipe->files, &to->script, error));
+    to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
+    return PO_OK;
+}
+
 static void release(po_library *library) {
+    shelf *own = (shelf *)library;
+    while (own->loaded) {
+        loaded_agent *loaded = own->loaded;
+        own->loaded = loaded->next;
+        po_lua_agent_free(loaded->script);
+        free(loaded);
+    }
+    po_lua_game_free(own->script);
     free(library);
 }
 
@@ -79,13 +144,14 @@ po_status po_catalog_build(const po_recipe *recipe, po_scenario **scenario, po_e
     if (!own) return PO_FAIL(error, "out of memory");
     own->library.find_agent = find_agent;
     own->library.release = release;
-    po_status status = shelve_builtin(own, recipe->game, error);
+    po_status status = ends_in(recipe->game, ".lua") ? shelve_script(own, recipe, error)
+                                                     : shelve_builtin(own, recipe->game, error);
     if (status != PO_OK) {
         release(&own->library);
         return status;
     }
     shelve_agents_for_any_game(own);
-    own->library.default_agent = own->agents[0].by_isa[PO_ISA_SCALAR]->name;
+    own->library.default_agent = agent_numbered(own, 0).by_isa[PO_ISA_SCALAR]->name;
     return po_scenario_assemble(&own->library, recipe, scenario, error);
 }
 
@@ -96,6 +162,5 @@ const po_game *po_catalog_game(int number) {
 }
 
 const po_agent *po_catalog_agent(const po_scenario *scenario, int number) {
-    const shelf *from = (const shelf *)scenario->library;
-    return number < from->agent_count ? from->agents[number].by_isa[PO_ISA_SCALAR] : NULL;
+    return agent_numbered((const shelf *)scenario->library, number).by_isa[PO_ISA_SCALAR];
 }

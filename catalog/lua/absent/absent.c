@@ -1,0 +1,31 @@
+/* Takes the place of the Lua host under PLAYOUT_CORE_ONLY. */
+#include "catalog/lua/host.h"
+
+static po_status refuse(const char *path, po_error *error) {
+    return PO_REFUSE(error, "cannot run %s: this build has no Lua (PLAYOUT_CORE_ONLY)", path);
+}
+
+po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
+                           po_error *error) {
+    (void)files, (void)game;
+    return refuse(path, error);
+}
+
+void po_lua_game_free(po_game *game) {
+    (void)game;
+}
+
+const po_agent *po_lua_game_agent(const po_game *game, int number) {
+    (void)game, (void)number;
+    return NULL;
+}
+
+po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
+                            po_error *error) {
+    (void)scenario, (void)agent;
+    return refuse(path, error);
+}
+
+void po_lua_agent_free(po_agent *agent) {
+    (void)agent;
+}

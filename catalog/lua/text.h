@@ -1,0 +1,23 @@
+/* Values as text, never with an address in it. */
+#ifndef CATALOG_LUA_TEXT_H
+#define CATALOG_LUA_TEXT_H
+
+#include "catalog/lua/sandbox.h"
+
+/* Pushes a value's text: a table's `name` if it has one, else its contents. */
+const char *po_lua_push_text(lua_State *lua, int value);
+/* The same for messages, where a string is quoted. */
+const char *po_lua_push_quoted(lua_State *lua, int value);
+
+/* Turns text, in place, into one line of UTF-8. */
+void po_lua_make_line(char *text);
+
+int po_lua_tostring(lua_State *lua);
+int po_lua_format(lua_State *lua);
+int po_lua_print(lua_State *lua);
+int po_lua_say(lua_State *lua);
+
+/* The library keeps Lua's own string.format in the registry under this name. */
+#define PO_LUA_FORMAT "format"
+
+#endif
