@@ -188,7 +188,7 @@ PO_INLINE void share_among_attackers(combat *c, int seat, int players, po_wide a
 
 /* Steps 4 to 6, for one defender. */
 PO_INLINE void defend(combat *c, int seat, int players) {
-    const po_wide incoming = c->incoming[seat];
+    const po_wide incoming = c->s->incoming[seat][c->v] = c->incoming[seat];
     po_wide raised = pct(c, ordered(c, seat, c->rules->field.defend) + value_of(c, SHIELD, seat),
                          100 + value_of(c, SHIELD_PCT, seat), "a player's shields");
     po_wide shields = positive(raised - aimed_in(c, BREAK, seat));

@@ -19,6 +19,7 @@ void ask(const void *rules, po_batch *batch, po_ask *ask) {
     ask->seen[SEE_ALIVE] = s->alive[0];
     ask->seen[SEE_HEALTH] = s->health[0];
     ask->seen[SEE_CAUSED] = s->caused[0];
+    ask->seen[SEE_INCOMING] = s->incoming[0];
     if (bidding)
         ask->seen[SEE_OFFERED] = s->offered[0];
     else

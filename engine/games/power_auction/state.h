@@ -12,6 +12,7 @@ typedef struct {
     po_column health[MOST_PLAYERS];
     po_column energy[MOST_PLAYERS]; /* between rounds, the carry */
     po_column caused[MOST_PLAYERS];
+    po_column incoming[MOST_PLAYERS]; /* in the last round */
     po_column passive[EFFECTS][MOST_PLAYERS];
     po_column offered[MOST_IN_POOL], owners[MOST_IN_POOL];
     po_column uses[MOST_IN_POOL * MOST_PLAYERS];

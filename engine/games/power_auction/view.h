@@ -61,6 +61,7 @@ enum {
     SEE_HEALTH,
     SEE_ENERGY,
     SEE_CAUSED,
+    SEE_INCOMING,
     SEE_USES,
     SEE_GOOD,
     SEE_BAD,
