@@ -86,9 +86,11 @@ typedef struct {
 } po_record;
 
 /* Runs over a GArray: `PO_FOR_ITEMS(po_fact, fact, record->facts) puts(fact->label);` */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
 #define PO_FOR_ITEMS(type, item, array)            \
     for (const type *item = (void *)(array)->data; \
          item && item < (const type *)(void *)(array)->data + (array)->len; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 po_record *po_record_create(const char *kind, const char *title_format, ...) PO_PRINTF(2, 3);
 void po_record_free(po_record *record);
