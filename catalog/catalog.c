@@ -1,5 +1,7 @@
 #include "catalog/catalog.h"
 
+#include "agents/optimal/optimal.h"
+#include "agents/rollout/rollout.h"
 #include "catalog/builtins.h"
 #include "catalog/lua/host.h"
 #include "engine/names.h"
@@ -54,8 +56,17 @@ static void shelve_agents(shelf *to, const po_builds *builds) {
     }
 }
 
+static void shelve_single_build(shelf *to, const po_agent *agent, bool any_width) {
+    if (to->agent_count == MOST_AGENTS) return;
+    po_agent_code *code = &to->agents[to->agent_count++];
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++)
+        code->by_isa[isa] = any_width || isa == PO_ISA_SCALAR ? agent : NULL;
+}
+
 static void shelve_agents_for_any_game(shelf *to) {
     shelve_agents(to, to->library.game.lane_bits == 16 ? &po_random_16 : &po_random_32);
+    shelve_single_build(to, &po_rollout_agent, false);
+    shelve_single_build(to, &po_optimal_agent, !to->library.game.by_isa[PO_ISA_SCALAR]->key);
 }
 
 /* A script's agent is compiled once, and answers any batch lane by lane. */

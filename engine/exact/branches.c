@@ -100,6 +100,7 @@ static po_status arrive(outing *out, po_step step, uint32_t move, double chance)
     branch->chance = chance;
     if (!ended)
         PO_TRY(po_position_print(&brancher->keying, stage, 0, due, &branch->print, out->error));
+    if (!ended && brancher->index) po_index_prefetch(brancher->index, branch->print);
     if (!ended && brancher->with_past) {
         po_print past;
         PO_TRY(po_position_print(&brancher->past_keying, stage, 0, due, &past, out->error));
@@ -175,7 +176,7 @@ static po_status try_every_move(outing *out) {
         uint32_t move;
         PO_TRY(po_rows_add(&brancher->moves, brancher->legal.at + at, &move, out->error));
         if (at > 0) PO_TRY(return_to_origin(out));
-        po_move_put(brancher->stage, 0, brancher->legal.at + at);
+        po_move_put(brancher->stage, brancher->stage->ask.move, 0, brancher->legal.at + at);
         PO_TRY(roll_on(out, move, 1));
     }
     return PO_OK;
@@ -205,7 +206,7 @@ static po_status make_moves(outing *out) {
     if (!search->solution || !(search->solution->seats >> seat & 1)) return follow_agent(out);
     const int32_t *move;
     PO_TRY(po_solution_find(search->solution, out->brancher->stage, 0, &move, out->error));
-    po_move_put(out->brancher->stage, 0, move);
+    po_move_put(out->brancher->stage, out->brancher->stage->ask.move, 0, move);
     return roll_on(out, PO_UNKNOWN, 1);
 }
 

@@ -32,7 +32,8 @@ typedef struct {
     int32_t *row;
     uint32_t move;
     size_t first_edge; /* of the position being expanded */
-    bool surveyed;
+    po_size size;      /* zeroed until it is surveyed */
+    bool repeats;
 } explorer;
 
 po_status po_refuse_endless(const po_search *search, po_error *error) {
@@ -120,7 +121,6 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     po_graph *graph = own->graph;
     PO_MAKE_ROOM(own->edges, 2 * (size_t)count, error);
     PO_MAKE_ROOM(graph->nodes, (size_t)count, error);
-    for (int i = 0; i < count; i++) po_index_prefetch(&graph->index, branches[i].print);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (branch->move != own->move)
             own->edges.at[own->edges.count++] = (po_edge){PO_OPENS_MOVE, branch->move, 0};
@@ -135,21 +135,25 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     return check_size(own, error);
 }
 
-static po_status survey_when_due(explorer *own, po_error *error) {
+/* A long game is surveyed only in part. Its other levels are taken to be like those, and without
+ * repeats the path shows how many there are. */
+static po_status foresee_size(explorer *own, po_error *error) {
     const po_search *search = own->graph->search;
+    const double most = (double)search->limits.most_positions;
     size_t bytes = own->snapshots.count + own->graph->nodes.count * BYTES_PER_POSITION;
-    if (own->surveyed || (own->brancher->steps < UNSURVEYED_STEPS && bytes < UNSURVEYED_BYTES))
+    if (own->brancher->steps < UNSURVEYED_STEPS && bytes < UNSURVEYED_BYTES && !own->size.levels)
         return PO_OK;
-    own->surveyed = true;
-    double most = (double)search->limits.most_positions, positions;
-    PO_TRY(po_survey(own->brancher, most, &positions, error));
+    if (!own->size.levels) PO_TRY(po_survey(own->brancher, most, &own->size, error));
+    double positions = own->size.positions;
+    if (!own->size.to_the_end && !own->repeats && own->path.count > own->size.levels)
+        positions *= (double)own->path.count / (double)own->size.levels;
     if (positions <= most) return PO_OK;
     return po_refuse_size(search, error,
-                          "a sample shows that it has more than the limit of %.0f positions", most);
+                          "by a sample, it has more than the limit of %.0f positions", most);
 }
 
 static po_status enter(explorer *own, uint32_t node, po_error *error) {
-    PO_TRY(survey_when_due(own, error));
+    PO_TRY(foresee_size(own, error));
     PO_MAKE_ROOM(own->path, 1, error);
     PO_MAKE_ROOM(own->open, 1, error);
     uint32_t *mark = &own->graph->nodes.at[node].mark, vertex = (uint32_t)own->open.count++;
@@ -186,7 +190,7 @@ static po_status leave(explorer *own, po_error *error) {
 }
 
 /* The next position after the path's last that has yet to be entered, or PO_UNKNOWN. */
-static uint32_t next_waiting(const explorer *own) {
+static uint32_t next_waiting(explorer *own) {
     frame *last = &own->path.at[own->path.count - 1];
     const size_t end = own->open.at[last->vertex].end_edge;
     while (last->next_edge < end) {
@@ -194,7 +198,7 @@ static uint32_t next_waiting(const explorer *own) {
         uint32_t mark = target < PO_ENDING ? own->graph->nodes.at[target].mark : SETTLED;
         if (mark == SETTLED) continue;
         if (mark >= WAITING) return target;
-        last->loops = true;
+        last->loops = own->repeats = true;
         if (mark < last->lowest) last->lowest = mark;
     }
     return PO_UNKNOWN;
@@ -206,6 +210,7 @@ static po_status explore(explorer *own, po_error *error) {
     if (!own->row) return PO_FAIL(error, "out of memory");
     PO_TRY(po_brancher_create(graph->search, &own->brancher, error));
     own->brancher->with_past = graph->check_pasts;
+    own->brancher->index = &graph->index;
 
     uint32_t first;
     PO_TRY(po_rows_add(&graph->gains, own->row, &first, error));

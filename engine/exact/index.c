@@ -48,14 +48,14 @@ static po_status grow(po_index *index, po_error *error) {
 
 po_status po_index_add(po_index *index, po_print print, uint32_t *number, po_error *error) {
     if (!index->slots || index->count >= index->mask - index->mask / 4) PO_TRY(grow(index, error));
-    po_index_slot *slot = slot_for(index, print.high, (uint32_t)print.low);
-    if (!slot->number) *slot = (po_index_slot){print.high, (uint32_t)print.low, ++index->count};
+    po_index_slot *slot = slot_for(index, print.high, print.low);
+    if (!slot->number) *slot = (po_index_slot){print.high, print.low, ++index->count};
     *number = slot->number - 1;
     return PO_OK;
 }
 
 uint32_t po_index_find(const po_index *index, po_print print) {
-    return index->slots ? slot_for(index, print.high, (uint32_t)print.low)->number - 1 : PO_UNKNOWN;
+    return index->slots ? slot_for(index, print.high, print.low)->number - 1 : PO_UNKNOWN;
 }
 
 void po_index_release(po_index *index) {

@@ -5,18 +5,18 @@
 #include "engine/exact/list.h"
 #include "engine/generator.h"
 
-/* Stands for a key of any length. An index compares 96 of its bits, so two of a billion keys are
+/* Stands for a key of any length. With 96 bits, two of a billion keys are
  * confused less than once in 10^11 runs. */
 typedef struct {
-    uint64_t high, low;
+    uint64_t high;
+    uint32_t low;
 } po_print;
 
 /* Tabulation hashing, with a mixer for a table. Each word of a key needs a place of its own. */
 static inline void po_print_word(po_print *print, size_t place, uint64_t word) {
-    if (!word) return;
     uint64_t mixed = po_mix(word + (place + 1) * 0x9E3779B97F4A7C15);
     print->high += mixed;
-    print->low += po_mix(mixed);
+    print->low += (uint32_t)(mixed * mixed >> 32);
 }
 
 /* Uses the places from `place` on. */

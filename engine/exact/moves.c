@@ -34,9 +34,9 @@ static int fields_due(const po_stage *stage) {
     return stage->scenario->schema.decisions[stage->ask.decision].field_count;
 }
 
-void po_move_put(const po_stage *stage, int lane, const int32_t *move) {
+void po_move_put(const po_stage *stage, void *columns, int lane, const int32_t *move) {
     for (int field = 0; field < fields_due(stage); field++)
-        po_lane_set(stage->kernels, po_column_at(stage->kernels, stage->ask.move, field), lane,
+        po_lane_set(stage->kernels, po_column_at(stage->kernels, columns, field), lane,
                     move[field]);
 }
 
@@ -53,10 +53,10 @@ static void read_field(po_form *form, int field, const po_field *declared, const
     reading->move[field] = po_lane_get(form->stage->kernels, column, reading->lane);
 }
 
-void po_move_get(const po_stage *stage, int lane, int32_t *move) {
+void po_move_get(po_stage *stage, int lane, int32_t *move) {
     memset(move, 0, po_move_width(&stage->scenario->schema) * sizeof *move);
     reader reading = {{.visit = read_field}, lane, move};
-    po_stage_walk((po_stage *)stage, &stage->ask, &reading.form);
+    po_stage_walk(stage, &stage->ask, &reading.form);
 }
 
 /* An odometer: visits before `turning` repeat the last move, that one takes its next value, and

@@ -20,8 +20,9 @@ po_status po_moves_list(po_stage *stage, size_t most, po_move_list *moves, po_er
  * move as little as it takes to stay legal. */
 void po_move_vary(po_stage *stage, uint64_t luck, int32_t *move);
 
-/* Between a row and one lane of the stage's pending move; these two take any number of lanes. */
-void po_move_put(const po_stage *stage, int lane, const int32_t *move);
-void po_move_get(const po_stage *stage, int lane, int32_t *move);
+/* These two take a stage of any width. The first writes one lane of `columns`, and the second reads
+ * one lane of the pending move, which must be legal. */
+void po_move_put(const po_stage *stage, void *columns, int lane, const int32_t *move);
+void po_move_get(po_stage *stage, int lane, int32_t *move);
 
 #endif

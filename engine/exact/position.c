@@ -5,6 +5,8 @@
 /* Where each part of a key lies in its print. */
 enum { PLACE_OF_COLUMNS = 2, PLACE_OF_NOTES = 1 << 24, PLACE_OF_BYTES = 1 << 25 };
 
+enum { COLUMNS_AT_ONCE = 4 };
+
 static bool in_default_key(const po_scenario *scenario, int column) {
     return !scenario->game->key && scenario->schema.keeping[column] == PO_POSITION;
 }
@@ -33,27 +35,47 @@ po_status po_keying_init(po_keying *keying, const po_scenario *scenario, po_deta
                          bool notes, po_error *error) {
     keying->detail = detail;
     keying->notes = notes;
-    PO_MAKE_ROOM(keying->columns, (size_t)scenario->schema.layout.columns, error);
+    PO_MAKE_ROOM(keying->columns, (size_t)scenario->schema.layout.columns + COLUMNS_AT_ONCE, error);
     for (int column = 0; column < scenario->schema.layout.columns; column++)
         if (is_keyed(scenario, detail, column))
             keying->columns.at[keying->columns.count++] = column;
+    for (; keying->columns.count % COLUMNS_AT_ONCE != 0; keying->columns.count++)
+        keying->columns.at[keying->columns.count] = keying->columns.at[0];
     return PO_OK;
 }
 
-static void print_columns(const po_keying *keying, const po_stage *stage, int lane,
-                          po_print *print) {
+static inline void print_columns(const po_keying *keying, const po_stage *stage, int lane,
+                                 po_print *print) {
     const char *state = (char *)stage->batch.state + lane * stage->kernels->lane_bytes;
-    const size_t stride = stage->kernels->column_bytes, count = keying->columns.count;
+    const size_t stride = stage->kernels->column_bytes;
     const bool narrow = stage->kernels->lane_bytes == 2;
-    const size_t last_of_word = narrow ? 3 : 1;
-    uint64_t word = 0;
-    for (size_t i = 0; i < count; i++) {
-        const void *value = state + (size_t)keying->columns.at[i] * stride;
-        word =
-            narrow ? word << 16 | *(const uint16_t *)value : word << 32 | *(const uint32_t *)value;
-        if ((i & last_of_word) != last_of_word && i + 1 < count) continue;
-        po_print_word(print, PLACE_OF_COLUMNS + i, word);
-        word = 0;
+    for (size_t i = 0; i < keying->columns.count; i += COLUMNS_AT_ONCE) {
+        const void *at[COLUMNS_AT_ONCE];
+#pragma GCC unroll 4
+        for (size_t k = 0; k < COLUMNS_AT_ONCE; k++)
+            at[k] = state + (size_t)keying->columns.at[i + k] * stride;
+        uint64_t word = 0;
+        if (narrow) {
+#pragma GCC unroll 4
+            for (size_t k = 0; k < COLUMNS_AT_ONCE; k++)
+                word |= (uint64_t)(*(const uint16_t *)at[k]) << 16 * k;
+            po_print_word(print, PLACE_OF_COLUMNS + i, word);
+            continue;
+        }
+        for (size_t k = 0; k < COLUMNS_AT_ONCE; k += 2) {
+            word = (uint64_t)(*(const uint32_t *)at[k + 1]) << 32 | *(const uint32_t *)at[k];
+            po_print_word(print, PLACE_OF_COLUMNS + i + k, word);
+        }
+    }
+}
+
+/* Most of a cursor is never used. */
+static inline void print_cursor(const po_stage *stage, po_print *print) {
+#pragma GCC unroll 8
+    for (size_t at = 0; at < PO_CURSOR_BYTES; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, stage->cursor + at, sizeof word);
+        if (word) po_print_word(print, PLACE_OF_BYTES + at, word);
     }
 }
 
@@ -81,10 +103,9 @@ po_status po_position_print(const po_keying *keying, const po_stage *stage, int 
     for (int note = PO_ENGINE_COLUMNS; keying->notes && note < stage->state_column; note++)
         po_print_word(&sum, PLACE_OF_NOTES + (size_t)note,
                       (uint32_t)po_lane_get(kernels, po_stage_column(stage, note), lane));
+    if (!stage->game->key) print_cursor(stage, &sum);
     *print = sum;
-    if (stage->game->key) return print_own_key(stage, print, error);
-    po_print_bytes(print, PLACE_OF_BYTES, stage->cursor, PO_CURSOR_BYTES);
-    return PO_OK;
+    return stage->game->key ? print_own_key(stage, print, error) : PO_OK;
 }
 
 po_status po_require_snapshots(const po_scenario *scenario, const char *purpose, po_error *error) {

@@ -9,6 +9,9 @@
 
 enum { BEAM = 2048, STEPS_PER_LEVEL = 40000, MOST_STEPS = 3000000 };
 
+/* The positions followed are kin, so their paths merge more often than chance would have it. */
+enum { KINSHIP = 3 };
+
 /* A uniform sample of a level, in random order. */
 typedef struct {
     po_bytes kept[BEAM];
@@ -65,15 +68,15 @@ static po_status sight(void *context, const po_snapshot *from, const po_branch *
     return PO_OK;
 }
 
-static po_status descend(survey *own, double enough, double *positions, po_error *error) {
+static po_status descend(survey *own, double enough, po_size *size, po_error *error) {
     po_brancher *brancher = own->brancher;
     const uint64_t last_step = brancher->steps + MOST_STEPS;
     double level = 1, scaled = 1;
     own->next = own->beams;
     own->next->offered = 1;
     PO_TRY(po_brancher_start(brancher, &own->next->kept[0], error));
-    for (*positions = 1;
-         own->next->offered && *positions <= enough && brancher->steps < last_step;) {
+    *size = (po_size){0};
+    while (!size->to_the_end && size->positions <= enough && brancher->steps < last_step) {
         const beam *from = own->next;
         own->next = &own->beams[from == own->beams];
         own->next->offered = 0;
@@ -86,17 +89,18 @@ static po_status descend(survey *own, double enough, double *positions, po_error
         }
         level *= (double)own->next->offered / (double)followed;
         scaled += level;
-        double unmet = own->met[1] * (own->met[1] - 1) / (2 * (own->met[2] + 1));
-        *positions = fmin(scaled, own->index.count + unmet);
+        double unmet = KINSHIP * own->met[1] * (own->met[1] - 1) / (2 * (own->met[2] + 1));
+        *size = (po_size){fmin(scaled, own->index.count + unmet), size->levels + 1,
+                          own->next->offered == 0};
     }
     return PO_OK;
 }
 
-po_status po_survey(po_brancher *brancher, double enough, double *positions, po_error *error) {
+po_status po_survey(po_brancher *brancher, double enough, po_size *size, po_error *error) {
     survey *own = calloc(1, sizeof *own);
     if (!own) return PO_FAIL(error, "out of memory");
     own->brancher = brancher;
-    po_status status = descend(own, enough, positions, error);
+    po_status status = descend(own, enough, size, error);
     for (int i = 0; i < 2 * BEAM; i++) free(own->beams[i / BEAM].kept[i % BEAM].at);
     po_index_release(&own->index);
     free(own->sightings.at);

@@ -4,7 +4,13 @@
 
 #include "engine/exact/branches.h"
 
-/* The estimate is usually too low, and the survey ends once it is above `enough`. */
-po_status po_survey(po_brancher *brancher, double enough, double *positions, po_error *error);
+typedef struct {
+    double positions; /* usually too low */
+    size_t levels;    /* that this counts, from the start of the game */
+    bool to_the_end;
+} po_size;
+
+/* The survey ends early once it has evidence of more than `enough` positions. */
+po_status po_survey(po_brancher *brancher, double enough, po_size *size, po_error *error);
 
 #endif

@@ -1,0 +1,89 @@
+/* Solves the game once, when the scenario is made, and then looks every move up. */
+#include "agents/optimal/optimal.h"
+
+#include "engine/exact/solution.h"
+
+/* Best play is one solution for all seats; best replies are one each. */
+typedef struct {
+    po_solution *by_seat[PO_MAX_SEATS];
+} optimal_plan;
+
+static void release(void *shared) {
+    optimal_plan *plan = shared;
+    for (int seat = 0; seat < PO_MAX_SEATS; seat++)
+        if (seat == 0 || plan->by_seat[seat] != plan->by_seat[0])
+            po_solution_free(plan->by_seat[seat]);
+}
+
+static po_status solve_replies(optimal_plan *plan, const po_scenario *scenario, po_problem problem,
+                               int only_seat, po_error *error) {
+    problem.reply = true;
+    for (problem.seat = 0; problem.seat < PO_MAX_SEATS; problem.seat++)
+        if (only_seat > 0 ? problem.seat == only_seat - 1
+                          : problem.seat < scenario->schema.layout.seats)
+            PO_TRY(po_solve(scenario, &problem, &plan->by_seat[problem.seat], error));
+    return PO_OK;
+}
+
+static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
+    optimal_plan *plan = shared;
+    const po_scenario *scenario = po_strategy_of(setup)->scenario;
+    const po_values *values = setup->values;
+    const bool reply = po_is_set(values, "against");
+    if (!reply && po_is_set(values, "seat"))
+        return PO_REFUSE(error, "agent optimal: seat goes with against; best play fits any seat");
+
+    po_strategy *other, *agents[PO_MAX_SEATS];
+    po_problem problem = {.agents = agents};
+    problem.limits.most_positions = (uint64_t)po_int(values, "max_positions");
+    PO_TRY(po_goal_parse(scenario, po_text(values, "maximize"), po_text(values, "minimize"),
+                         &problem.goal, error));
+    /* A stage wants an agent even in the seats that are being solved. */
+    PO_TRY(
+        po_strategy_create(scenario, reply ? po_text(values, "against") : "random", &other, error));
+    for (int seat = 0; seat < PO_MAX_SEATS; seat++) agents[seat] = other;
+    po_status status = reply ? solve_replies(plan, scenario, problem, po_int(values, "seat"), error)
+                             : po_solve(scenario, &problem, &plan->by_seat[0], error);
+    po_strategy_free(other);
+    for (int seat = 1; !reply && seat < PO_MAX_SEATS; seat++)
+        plan->by_seat[seat] = plan->by_seat[0];
+    if (status != PO_OK) po_error_set(error, "agent optimal: %s", error->message);
+    return status;
+}
+
+static po_status decide(const void *shared, const po_turn *turn) {
+    const optimal_plan *plan = shared;
+    const po_stage *stage = turn->stage;
+    for (int lane = 0; lane < stage->lanes; lane++) {
+        if (!po_lane_get(stage->kernels, turn->who, lane)) continue;
+        const int seat = po_asked_seat(stage, lane);
+        if (!plan->by_seat[seat])
+            return PO_FAIL(turn->error, "it was not solved for seat %d", seat + 1);
+        const int32_t *move;
+        PO_TRY(po_solution_find(plan->by_seat[seat], stage, lane, &move, turn->error));
+        po_move_put(stage, turn->move, lane, move);
+    }
+    return PO_OK;
+}
+
+static const po_parameter parameters[] = {
+    {"against", PO_TEXT, NULL,
+     .help = "the agent in all other seats: play the best reply to it, and only to it"},
+    {"seat", PO_INT, NULL, 1, PO_MAX_SEATS,
+     .help = "with against: solve for this seat alone, which saves time"},
+    PO_GOAL_PARAMETERS,
+    {"max_positions", PO_INT, "100000000", 1, PO_MOST_POSITIONS,
+     .help = "refuse a game with more positions; each takes about 40 bytes"},
+    {0},
+};
+
+const po_agent po_optimal_agent = {
+    .size = sizeof(po_agent),
+    .name = "optimal",
+    .help = "exact best play, for a small game of one or two sides with nothing hidden",
+    .parameters = parameters,
+    .plan_size = sizeof(optimal_plan),
+    .configure = configure,
+    .decide = decide,
+    .release = release,
+};
