@@ -32,7 +32,16 @@ static po_status furnish(po_brancher *brancher, po_error *error) {
     PO_TRY(po_keying_init(&brancher->keying, scenario, search->detail, notes, error));
     PO_TRY(po_keying_init(&brancher->past_keying, scenario, PO_WITH_SUMS, false, error));
     brancher->moves.width = po_move_width(&scenario->schema);
-    return po_stage_create(scenario, search->seats, PO_ISA_SCALAR, &brancher->stage, error);
+    PO_TRY(po_stage_create(scenario, search->seats, PO_ISA_SCALAR, &brancher->stage, error));
+    for (int i = 0; notes && i < brancher->stage->actor_count; i++) {
+        const po_actor *actor = &brancher->stage->actors[i];
+        const unsigned solved = search->solution ? search->solution->seats : 0;
+        if (actor->seats & ~solved && actor->agent->open && actor->strategy->setup.notes)
+            return PO_REFUSE(
+                error, "agent %s keeps notes that cannot be copied, so it has no exact answer",
+                actor->strategy->spec);
+    }
+    return PO_OK;
 }
 
 po_status po_brancher_create(const po_search *search, po_brancher **brancher, po_error *error) {
