@@ -230,7 +230,7 @@ static void the_reference_agrees_over_random_rules(void **state) {
     for (uint64_t trial = 1; trial <= 100; trial++) agree_on_random_rules(trial << 10);
 }
 
-/* Reads the first draw, which is seat 1's card, from `context`; all others are 0. */
+/* Reads the next draw from `context`; all later ones are 0. */
 static int deal_first_card(void *context, const po_address *address, int n, const double *odds) {
     (void)address, (void)n, (void)odds;
     int *card = context, drawn = *card;
@@ -266,6 +266,33 @@ static void only_its_holder_sees_a_card(void **state) {
     digest_views(3, with_sapper);
     assert_int_not_equal(with_squire[0], with_sapper[0]);
     assert_int_equal(with_squire[1], with_sapper[1]);
+}
+
+/* Seat 2's hand when it first may hire, after a redraw for `seat` that starts with a Sapper. */
+static void assert_hand_after_redraw(int seat, int dealt, int granted) {
+    po_scenario *scenario = scenario_from("fantos labor_cards=1 +2=Armorer :raider:hire=false");
+    po_stage *stage = NULL;
+    po_error error;
+    assert_ok(po_stage_create(scenario, NULL, PO_ISA_SCALAR, &stage, &error), error);
+    int next_card = 0;
+    stage->script = (po_script){deal_first_card, &next_card};
+    po_stage_start(stage, 0, 1);
+    const int hire = po_find_decision(&scenario->schema, "hire");
+    while (po_stage_advance(stage) == PO_ASK && (stage->ask.decision != hire || !stage->ask.seat))
+        assert_true(po_stage_decide(stage));
+    next_card = 3;
+    stage->game->redraw(scenario->rules, &stage->batch, seat);
+    const po_wide *cards = stage->ask.seen[po_find_observation(&scenario->schema, "cards")];
+    assert_int_equal(cards[0][0], dealt);
+    assert_int_equal(cards[1][0], granted);
+    po_stage_free(stage);
+    po_scenario_free(scenario);
+}
+
+static void a_redraw_replaces_only_the_dealt_cards_of_others(void **state) {
+    (void)state;
+    assert_hand_after_redraw(0, 3, 2);
+    assert_hand_after_redraw(1, 0, 2);
 }
 
 static void nothing_is_hidden_without_dealt_cards(void **state) {
@@ -323,6 +350,7 @@ int main(void) {
         cmocka_unit_test(bad_tables_and_armies_are_refused),
         cmocka_unit_test(the_reference_agrees_over_random_rules),
         cmocka_unit_test(only_its_holder_sees_a_card),
+        cmocka_unit_test(a_redraw_replaces_only_the_dealt_cards_of_others),
         cmocka_unit_test(nothing_is_hidden_without_dealt_cards),
         cmocka_unit_test(the_default_agent_beats_the_others),
     };
