@@ -76,11 +76,11 @@ install_packages() {
         die "could not install: ${required[*]}"
 }
 
-# Runs a command, and shows its output only if it fails.
+# Runs a command, and shows its output only if it fails, without Ninja's lines of progress.
 quietly() {
     local output
     output=$("$@" 2>&1) && return
-    say "$output"
+    sed -E '/^\[[0-9]+\/[0-9]+\] /d' <<<"$output" >&2
     return 1
 }
 
