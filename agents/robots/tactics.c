@@ -10,14 +10,14 @@ void read_strategy(strategy *plan, const po_agent_setup *setup) {
     if (plan->has_spikes_build) read_blueprint(&plan->spikes_build, setup, "spikes_");
 
     int ways[2 * MOST_SIDES] = {0};
-    const int pairs = rules->attack_die * rules->dodge_die;
+    const double pairs = rules->attack_die * rules->dodge_die;
     plan->lowest_lead = 1 - rules->dodge_die;
     plan->leads = rules->attack_die + rules->dodge_die - 1;
     for (int attack = 1; attack <= rules->attack_die; attack++)
         for (int dodge = 1; dodge <= rules->dodge_die; dodge++)
             ways[attack - dodge - plan->lowest_lead]++;
     for (int i = 0; i < plan->leads; i++)
-        plan->lead_chance[i] = (256 * ways[i] + pairs / 2) / pairs;
+        plan->lead_chance[i] = (int)lround(256 * ways[i] / pairs);
 }
 
 void build_by_strategy(const strategy *plan, const po_turn *turn) {

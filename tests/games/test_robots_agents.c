@@ -132,6 +132,57 @@ static void a_builder_sees_no_other_budget_or_build(void **state) {
                 view_when_building("robots mode=duel members=9/4 :random", 1));
 }
 
+static void redrawing_rerolls_the_other_budgets_and_asks_them_again(void **state) {
+    (void)state;
+    po_scenario *scenario = scenario_from("robots mode=duel :brawler");
+    po_stage *stage = NULL;
+    po_error error;
+    assert_ok(po_stage_create(scenario, NULL, PO_ISA_SCALAR, &stage, &error), error);
+    int changed = 0;
+    for (int game = 0; game < 100; game++) {
+        int points[2][2];
+        stage->imagined = false;
+        po_stage_start(stage, game, 1);
+        assert_int_equal(po_stage_advance(stage), PO_ASK);
+        for (int pass = 0; pass < 2; pass++) {
+            assert_int_equal(stage->ask.seat, 0);
+            points[pass][0] = stage->ask.seen[SEE_POINTS][0][0];
+            assert_true(po_stage_decide(stage));
+            assert_int_equal(po_stage_advance(stage), PO_ASK);
+            points[pass][1] = stage->ask.seen[SEE_POINTS][0][0];
+            stage->imagined = true;
+            po_retick(&stage->batch); /* drops the real draws that the stage has kept */
+            stage->game->redraw(scenario->rules, &stage->batch, 1);
+            po_stage_ask(stage);
+        }
+        assert_int_equal(points[0][1], points[1][1]);
+        changed += points[0][0] != points[1][0];
+    }
+    /* Two rolls of 4d4 are equal 12% of the time. */
+    assert_in_range(changed, 73, 99);
+    po_stage_free(stage);
+    po_scenario_free(scenario);
+}
+
+static void a_table_must_list_each_feature_once(void **state) {
+    (void)state;
+    static const char *const last_rows[][2] = {
+        {"", "10"}, {"laser,3\n", "laser"}, {"ranged,3\n", "ranged"}, {"weight,2.5\n", "2.5"}};
+    char path[] = "/tmp/playout-features-XXXXXX", words[64];
+    assert_int_equal(close(mkstemp(path)), 0);
+    (void)snprintf(words, sizeof words, "robots features=%s", path);
+    for (int i = 0; i < PO_COUNT(last_rows); i++) {
+        FILE *file = fopen(path, "w");
+        require(file, "cannot write %s", path);
+        (void)fputs("name,cost\n", file);
+        for (int row = 0; row < WEIGHT; row++) (void)fprintf(file, "%s,3\n", features[row]);
+        (void)fputs(last_rows[i][0], file);
+        assert_int_equal(fclose(file), 0);
+        assert_refused(words, last_rows[i][1]);
+    }
+    assert_int_equal(remove(path), 0);
+}
+
 static void random_reaches_every_action(void **state) {
     (void)state;
     po_scenario *scenario = scenario_from("robots mode=duel :random");
@@ -190,6 +241,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_agrees_over_random_scenarios),
         cmocka_unit_test(a_builder_sees_no_other_budget_or_build),
+        cmocka_unit_test(redrawing_rerolls_the_other_budgets_and_asks_them_again),
+        cmocka_unit_test(a_table_must_list_each_feature_once),
         cmocka_unit_test(random_reaches_every_action),
         cmocka_unit_test(the_default_agent_beats_every_other),
         cmocka_unit_test(each_strategy_profits_from_its_idea),

@@ -19,8 +19,7 @@ void draw_up_bracket(robots_rules *rules) {
     uint8_t *waiting[MOST_TEAMS / 2]; /* where to note each survivor's next battle */
     int battle = teams, dropping = teams / 2 + 1;
     for (int b = 1; b < teams; b++) rules->winner_goes[b] = (uint8_t)(teams / 2 + (b + 1) / 2);
-    waiting[0] = &rules->loser_goes[1];
-    for (int i = 1; i < teams / 2; i++) waiting[i] = &rules->loser_goes[1 + i];
+    for (int i = 0; i < MOST_TEAMS / 2; i++) waiting[i] = &rules->loser_goes[1 + i];
 
     bool reversed = true;
     for (int count = teams / 4; count > 0; count /= 2, reversed = !reversed) {

@@ -78,7 +78,7 @@ static design build(const setup *s, int seat, ref_game *game) {
 typedef struct {
     const setup *s;
     ref_game *game;
-    design robots[REF_MOST_SEATS];
+    const design *robots;
     int losers[REF_MOST_SEATS]; /* of the winners' bracket, in the order of their defeats */
 } event;
 
@@ -125,14 +125,13 @@ static int richest_wins(const setup *s, const int32_t *metrics, int winner) {
 static void play(const void *memory, ref_game *game) {
     const setup *s = memory;
     int32_t *metrics = game->metrics;
-    event e;
-    e.s = s;
-    e.game = game;
+    design robots[REF_MOST_SEATS];
+    event e = {.s = s, .game = game, .robots = robots};
     memset(metrics, 0, WINNER_BY_RING * sizeof *metrics);
     metrics[RING] = s->ring < 0 ? ref_below(game, 0, RING_SLOT, RINGS) : s->ring;
     if (!s->duel)
         metrics[BRACKET] = s->bracket < 0 ? ref_below(game, 0, BRACKET_SLOT, 2) : s->bracket;
-    for (int seat = 0; seat < s->teams; seat++) e.robots[seat] = build(s, seat, game);
+    for (int seat = 0; seat < s->teams; seat++) robots[seat] = build(s, seat, game);
 
     int winner = play_winners_bracket(&e);
     if (metrics[BRACKET] == 1) {
