@@ -32,18 +32,19 @@ void shuffle_undealt(table t) {
 void deal(table t, long v, int place, po_mask vacant) {
     const dragon_rules *dragons = &t.rules->dragons;
     state *s = t.s;
-    const po_wide dragon = po_pick(s->deck, dragons->count, v, s->dealt[v]) & vacant;
-    const po_wide health = dragon_stat(dragons, dragons->health, dragon);
-    const po_wide attack = dragon_stat(dragons, dragons->attack, dragon);
-    const po_wide garnets = dragon_stat(dragons, dragons->garnets, dragon);
+    /* No place is dealt to twice in a round, so the search can stop early. */
+    const int reach = (t.at->round + 1 + (t.at->phase != SETTING_UP)) * t.rules->places;
+    const po_wide dragon =
+        po_pick(s->deck, reach < dragons->count ? reach : dragons->count, v, s->dealt[v]) & vacant;
+    const card next = card_of(dragons, dragon);
     s->dealt[v] -= dragon > 0;
     s->board[v] =
         (s->board[v] & ~(vacant & po_all(2 << place))) | ((dragon > 0) & po_all(2 << place));
     s->dragon[place][v] = po_select(vacant, dragon, s->dragon[place][v]);
-    s->dragon_health[place][v] = po_select(vacant, health, s->dragon_health[place][v]);
-    s->dragon_attack[place][v] = po_select(vacant, attack, s->dragon_attack[place][v]);
-    s->dragon_garnets[place][v] = po_select(vacant, garnets, s->dragon_garnets[place][v]);
-    s->dragon_renown[place][v] = po_select(vacant, health + attack, s->dragon_renown[place][v]);
-    s->dragon_towns[place][v] =
-        po_select(vacant, towns_of(dragons, dragon), s->dragon_towns[place][v]);
+    s->dragon_health[place][v] = po_select(vacant, next.health, s->dragon_health[place][v]);
+    s->dragon_attack[place][v] = po_select(vacant, next.attack, s->dragon_attack[place][v]);
+    s->dragon_garnets[place][v] = po_select(vacant, next.garnets, s->dragon_garnets[place][v]);
+    s->dragon_renown[place][v] =
+        po_select(vacant, next.health + next.attack, s->dragon_renown[place][v]);
+    s->dragon_towns[place][v] = po_select(vacant, next.towns, s->dragon_towns[place][v]);
 }

@@ -70,37 +70,30 @@ static void form_queues(table t, raid *raids, int count) {
     }
 }
 
-PO_INLINE void mark_towns(const raid *one, int towns, po_mask *in_town) {
-    for (int town = 0; town < towns; town++)
-        in_town[town] = (one->errand & (ERRAND_VICTIM - 1)) == po_all(town);
-}
-
-PO_INLINE po_wide size_up(table t, long v, const raid *one) {
-    const int towns = t.rules->towns;
-    po_mask in_town[MOST_TOWNS];
-    mark_towns(one, towns, in_town);
+/* A knight touches two of seats times towns columns, so it is faster to reach them lane by lane
+ * than to compare with them all. */
+PO_INLINE po_wide size_up(table t, long v, const raid *one, po_mask due) {
+    const po_wide victim = ((one->errand >> ERRAND_SHIFT) - 1) & due;
+    const po_wide town = one->errand & (ERRAND_VICTIM - 1);
     po_wide held = {0};
-    for (int seat = 0; seat < t.rules->players; seat++) {
-        po_wide renown = {0};
-        for (int town = 0; town < towns; town++)
-            renown |= t.s->renown[seat][town][v] & in_town[town];
-        held |= renown & (one->errand >> ERRAND_SHIFT == po_all(seat + 1));
+    for (uint32_t lanes = po_mask_bits(due); lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        held[lane] = t.s->renown[victim[lane]][town[lane]][v][lane];
     }
     return at_least_a_share(t.rules, po_divide(held, po_all(t.rules->steal_divisor)), held);
 }
 
 PO_INLINE void carry_off(table t, long v, const raid *one) {
-    const int towns = t.rules->towns;
+    const po_wide victim = (one->errand >> ERRAND_SHIFT) - 1, thief = one->sender - 1;
+    const po_wide town = one->errand & (ERRAND_VICTIM - 1);
     state *s = t.s;
-    po_mask in_town[MOST_TOWNS];
-    mark_towns(one, towns, in_town);
-    for (int seat = 0; seat < t.rules->players; seat++) {
-        const po_wide gain = one->loot & (one->sender == po_all(seat + 1));
-        const po_wide loss = one->loot & (one->errand >> ERRAND_SHIFT == po_all(seat + 1));
-        for (int town = 0; town < towns; town++)
-            s->renown[seat][town][v] += (gain - loss) & in_town[town];
-        s->overflow[v] |= (s->stolen[seat][v] += gain) < 0;
+    for (uint32_t lanes = po_mask_bits(one->loot > 0); lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        s->renown[victim[lane]][town[lane]][v][lane] -= one->loot[lane];
+        s->renown[thief[lane]][town[lane]][v][lane] += one->loot[lane];
     }
+    for (int seat = 0; seat < t.rules->players; seat++)
+        s->overflow[v] |= (s->stolen[seat][v] += one->loot & (thief == po_all(seat))) < 0;
 }
 
 void steal_renown(table t, long v) {
@@ -114,7 +107,7 @@ void steal_renown(table t, long v) {
             one->loot = po_all(0);
             if (!po_any(due)) continue;
             busy = true;
-            one->loot = size_up(t, v, one) & due;
+            one->loot = size_up(t, v, one, due);
             PO_TELL(t.batch, due, "  Step %d: seat %d's knight takes %d from seat %d in %s",
                     step + 1, one->sender[0], one->loot[0], one->errand[0] / ERRAND_VICTIM,
                     t.rules->town[one->errand[0] % ERRAND_VICTIM].name);

@@ -46,15 +46,14 @@ static void imagine_kills(table t, long v, int seat, int rounds_played) {
             guess_below(t, v, seat, REDRAWN_STATS + position, KILLS_PER_CLOUT * rules->places);
         const po_wide dragon = s->deck[position][v] & slain & (lot < KILLS_PER_CLOUT);
         const po_mask clout = (dragon > 0) & (lot == 0) & (s->knights[seat][v] < most_knights);
-        const po_wide attack = dragon_stat(dragons, dragons->attack, dragon);
-        const po_wide worth = attack + dragon_stat(dragons, dragons->health, dragon);
+        const card kill = card_of(dragons, dragon);
+        const po_wide worth = kill.health + kill.attack;
         const po_wide renown = at_least_a_share(rules, po_divide(worth, party), worth) & ~clout;
-        const po_wide towns = towns_of(dragons, dragon);
-        s->damage[seat][v] += po_divide(attack, party);
-        s->garnets[seat][v] += po_divide(dragon_stat(dragons, dragons->garnets, dragon), party);
+        s->damage[seat][v] += po_divide(kill.attack, party);
+        s->garnets[seat][v] += po_divide(kill.garnets, party);
         s->knights[seat][v] -= clout;
         for (int town = 0; town < rules->towns; town++)
-            s->renown[seat][town][v] += renown & po_has_bit(towns, town);
+            s->renown[seat][town][v] += renown & po_has_bit(kill.towns, town);
     }
 }
 

@@ -80,12 +80,25 @@ void stack_deck(table t);
 void shuffle_undealt(table t);
 /* Puts the next dragon, or none if the deck is empty, on that place in the lanes of `vacant`. */
 void deal(table t, long v, int place, po_mask vacant);
-PO_INLINE po_wide dragon_stat(const dragon_rules *dragons, const uint8_t *stat, po_wide dragon) {
-    return po_look_up_long(stat, dragons->count, dragon - 1) & (dragon > 0);
-}
-PO_INLINE po_wide towns_of(const dragon_rules *dragons, po_wide dragon) {
-    return dragon_stat(dragons, dragons->towns[0], dragon) |
-           dragon_stat(dragons, dragons->towns[1], dragon) << 8;
+
+typedef struct {
+    po_wide health, attack, garnets, towns;
+} card;
+
+/* What is printed on the dragon of a row, from 1; all 0 for none. */
+PO_INLINE card card_of(const dragon_rules *dragons, po_wide dragon) {
+    const po_wide page = (dragon - 1) & ~15, row = (dragon - 1) & 15;
+    card found = {0};
+    for (int first = 0; first < dragons->count; first += 16) {
+        const po_mask here = page == po_all(first);
+        found.health |= po_look_up(dragons->health + first, row) & here;
+        found.attack |= po_look_up(dragons->attack + first, row) & here;
+        found.garnets |= po_look_up(dragons->garnets + first, row) & here;
+        found.towns |= (po_look_up(dragons->towns[0] + first, row) |
+                        po_look_up(dragons->towns[1] + first, row) << 8) &
+                       here;
+    }
+    return found;
 }
 
 /* round.c */
