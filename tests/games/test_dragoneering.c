@@ -25,8 +25,8 @@ static void assert_outcomes(const scripted_game *game, const char *expected) {
     }
 }
 
-static void assert_game(const char *words, const char *moves, const char *expected) {
-    scripted_game *game = play_scripted(words, "", moves);
+static void assert_game(const char *scenario, const char *moves, const char *expected) {
+    scripted_game *game = play_scripted(scenario, "", moves);
     assert_outcomes(game, expected);
     scripted_free(game);
 }
