@@ -58,6 +58,8 @@ po_column_look po_column_look_of(const po_cells *column, size_t rows) {
         if (!isfinite(number.mean)) continue;
         look.bar_low = fmin(look.bar_low, isfinite(number.low) ? number.low : number.mean);
         look.bar_high = fmax(look.bar_high, isfinite(number.high) ? number.high : number.mean);
+        int own = po_real_decimals(number.mean, 0, column->hints);
+        look.most_decimals = MAX(look.most_decimals, own);
         if (!(number.low < number.high)) continue;
         look.has_intervals = true;
         int decimals = po_supported_decimals(number, column->hints);
@@ -84,7 +86,12 @@ po_shown_number po_show_number(const po_column_look *look, size_t row) {
     po_estimate number = po_cell_number(column, row);
     unsigned hints = column->hints;
     po_shown_number shown = {.value = po_say_real(number.mean, hints)};
-    if (isnan(number.mean) || column->type == PO_CELL_REAL) return shown;
+    if (isnan(number.mean)) return shown;
+    if (column->type == PO_CELL_REAL) {
+        int decimals = po_real_decimals(number.mean, look->most_decimals, hints);
+        shown.value = po_say_rounded(number.mean, decimals, hints);
+        return shown;
+    }
     if (column->type == PO_CELL_INTEGER) {
         int64_t integer = ((const int64_t *)column->cells)[row];
         if (!(hints & (PO_HINT_PERCENT | PO_HINT_SIGNED))) shown.value = po_say_integer(integer);

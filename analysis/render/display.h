@@ -24,7 +24,8 @@ char **po_wrap(const char *text, int width);
 typedef struct {
     const po_cells *column;
     bool has_intervals;
-    int fewest_decimals;
+    int fewest_decimals; /* among its estimates */
+    int most_decimals;   /* among its reals */
     double bar_low, bar_high;
 } po_column_look;
 

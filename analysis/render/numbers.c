@@ -66,8 +66,14 @@ int po_supported_decimals(po_estimate estimate, unsigned hints) {
     return CLAMP(decimals, 0, MOST_DECIMALS);
 }
 
+int po_real_decimals(double value, int wanted, unsigned hints) {
+    double shown = fabs(value) * scale_of(hints);
+    int own = decimals_for_digits(shown, REAL_DIGITS);
+    return shown * pow(10, wanted) < pow(10, REAL_DIGITS) ? MAX(own, wanted) : own;
+}
+
 po_phrase po_say_real(double value, unsigned hints) {
-    return po_say_fixed(value, decimals_for_digits(value * scale_of(hints), REAL_DIGITS), hints);
+    return po_say_fixed(value, po_real_decimals(value, 0, hints), hints);
 }
 
 po_phrase po_say_rounded(double value, int decimals, unsigned hints) {

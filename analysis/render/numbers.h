@@ -19,6 +19,9 @@ po_phrase po_say_mean(po_estimate estimate, unsigned hints);     /* 52.3% */
 po_phrase po_say_interval(po_estimate estimate, unsigned hints); /* 52.1% to 52.6%, or "exact" */
 po_phrase po_say_estimate(po_estimate estimate, unsigned hints); /* 52.3% (52.1% to 52.6%) */
 
+/* The decimals of po_say_real, or `wanted` if they only add zeros within its four digits. */
+int po_real_decimals(double value, int wanted, unsigned hints);
+
 /* The decimals that an interval supports, and a value with that many. */
 int po_supported_decimals(po_estimate estimate, unsigned hints);
 po_phrase po_say_fixed(double value, int decimals, unsigned hints);

@@ -260,9 +260,9 @@ static void append_terminal(GString *script, po_plot_format format, long width, 
         g_string_append_printf(script, "pngcairo size %ld,%ld fontscale 1.5 lw 2 dl 2 pointscale 3",
                                2 * width, 2 * height);
     if (format == PO_PLOT_PDF)
-        g_string_append_printf(script,
-                               "pdfcairo size %ld/72.,%ld/72. fontscale 0.75 lw 2 pointscale 1.5",
-                               width, height);
+        g_string_append_printf(
+            script, "pdfcairo size %ld/72.,%ld/72. fontscale 0.75 lw 2 dl 2 pointscale 1.5", width,
+            height);
     g_string_append(script, " noenhanced font \"sans-serif,12\" background \"white\"\n");
 }
 

@@ -147,6 +147,6 @@ void po_plot_scatter(po_canvas *canvas, po_points *points) {
         drawn += label_dot(canvas, &x, &y, taken, dot, point->label);
     }
     if (drawn < wanted)
-        g_ptr_array_add(canvas->notes,
-                        g_strdup_printf("There is room for %d of %d names.", drawn, wanted));
+        g_ptr_array_add(canvas->notes, g_strdup_printf("There is room for %d of %s names.", drawn,
+                                                       po_say_integer(wanted).text));
 }

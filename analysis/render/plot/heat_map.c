@@ -86,10 +86,13 @@ void po_plot_heat_map(po_canvas *canvas, po_points *points) {
     double widest = fmax(po_text_width(canvas, value_text(&s, s.values.low).text),
                          po_text_width(canvas, value_text(&s, s.values.high).text));
     bool has_numbers = width >= widest + 0.6 * canvas->letter && rows.pitch >= canvas->line;
-    double gap = canvas->is_text ? 0 : fmin(1, fmin(width, rows.pitch) / 24);
+    double gap = fmin(width, rows.pitch) >= 12 ? 1 : 0;
     PO_FOR_ITEMS (po_point, point, points->all) {
-        po_place from = {x.from + point->x.mean * width, rows.top + point->series * rows.pitch};
-        po_place to = {from.x + width - gap, from.y + rows.pitch - gap};
+        /* Edges within a pixel would show as seams. */
+        po_place from = {round(x.from + point->x.mean * width),
+                         rows.top + point->series * rows.pitch};
+        po_place to = {round(x.from + (point->x.mean + 1) * width) - gap,
+                       from.y + rows.pitch - gap};
         po_place middle = {(from.x + to.x) / 2,
                            canvas->is_text ? from.y + 0.5 : (from.y + to.y) / 2};
         double opacity =

@@ -10,7 +10,7 @@ static double letter_width(const po_canvas *canvas, gunichar letter) {
     if (g_unichar_iswide(letter)) return 1.6 * canvas->letter;
     char ascii = (char)(letter < 128 ? letter : 'o');
     if (strchr(" ijlftI.,:;'!|()/-", ascii)) return 0.55 * canvas->letter;
-    if (strchr("mwMW%@=+<>#&", ascii)) return 1.5 * canvas->letter;
+    if (strchr("mwMW%@=+<>#&", ascii)) return 1.6 * canvas->letter;
     return (g_unichar_isupper(letter) ? 1.15 : 1) * canvas->letter;
 }
 
