@@ -14,6 +14,7 @@ if(PLAYOUT_CORE_ONLY)
 else()
   file(GLOB lua_sources CONFIGURE_DEPENDS lua/*.c)
   target_sources(playout_catalog PRIVATE ${lua_sources})
-  set_source_files_properties(${lua_sources} PROPERTIES COMPILE_DEFINITIONS PO_LANE_BITS=32)
+  set_source_files_properties(${lua_sources} PROPERTIES
+    COMPILE_DEFINITIONS PO_LANE_BITS=32 COMPILE_OPTIONS -fno-plt)
   target_link_libraries(playout_catalog PRIVATE PkgConfig::lua)
 endif()

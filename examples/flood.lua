@@ -29,7 +29,7 @@ function play()
         return true
       end
     end
-    for _ = 1, open do water = water + roll(2) end
+    water = water + open + roll(4) - 1
     say("The water stands at %d.", water)
     if water >= depth then return false end
     end_round()
@@ -38,7 +38,7 @@ function play()
 end
 
 agent("careful", "bails when the next hour could well sink the boat", function()
-  local fear = parameter("fear", 1.5, { low = 0, high = 3, help = "water expected from a hole" })
+  local fear = parameter("fear", 2.0, { low = 0, high = 5, help = "water expected from a hole" })
   return function(decision, see)
     local in_danger = see.water + fear * see.holes >= depth
     return in_danger and see.water > 0 and "bail" or "mend"

@@ -35,7 +35,7 @@ static void push_decide(lua_State *lua, const po_lua_agent *agent, const po_valu
     po_sandbox_of(lua)->declaring = true;
     lua_call(lua, 0, 1);
     po_sandbox_of(lua)->declaring = false;
-    if (!lua_isfunction(lua, -1))
+    if (!lua_isfunction(lua, -1) || lua_iscfunction(lua, -1))
         po_lua_fail_in(lua, -2, "the agent '%s' must return its function " DECIDE,
                        agent->agent.name);
 }

@@ -1,5 +1,6 @@
 /* Calls a script's `decide`, and turns what it returns into a legal move. */
 #include "catalog/lua/chance.h"
+#include "catalog/lua/meter.h"
 #include "catalog/lua/seat.h"
 #include "catalog/lua/tables.h"
 #include "catalog/lua/text.h"
@@ -173,6 +174,8 @@ static int answer_lane(lua_State *lua, po_lua_seat *seat) {
     lua_settop(lua, SEE);
     if (!push_kept_order(lua, seat)) {
         po_sandbox_refuel(&seat->sandbox);
+        lua_pushinteger(lua, PO_LUA_FUEL);
+        lua_setupvalue(lua, DECIDE, 1);
         for (int i = DECIDE; i <= SEE; i++) lua_pushvalue(lua, i);
         if (seat->arguments > 2) push_moves(lua, seat, legal);
         if (seat->arguments > 3) push_notes(lua, seat);

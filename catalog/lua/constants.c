@@ -1,7 +1,11 @@
+#include "catalog/lua/meter.h"
 #include "catalog/lua/seat.h"
 #include "catalog/lua/tables.h"
 #include <math.h>
 #include <string.h>
+
+/* A check costs more than a call, so after the first calls it is made only now and then. */
+enum { CALLS_BETWEEN_CHECKS = 101 };
 
 typedef struct {
     int visited, pending, watched; /* stack indices */
@@ -39,7 +43,7 @@ static void visit_function(lua_State *lua, walk *state, int function) {
     po_lua_seat *seat = po_lua_seat_of(lua);
     const char *name = NULL;
     for (int upvalue = 1; (name = lua_getupvalue(lua, function, upvalue)); upvalue++) {
-        if (strcmp(name, "_ENV") != 0) {
+        if (strcmp(name, "_ENV") != 0 && strcmp(name, PO_LUA_FUEL_NAME) != 0) {
             lua_pushvalue(lua, function);
             lua_rawseti(lua, state->watched, ++seat->watched);
             lua_pushinteger(lua, upvalue);
@@ -69,8 +73,11 @@ void po_lua_make_constant(lua_State *lua) {
 }
 
 void po_lua_check_constant(lua_State *lua, int decide) {
-    const int count = po_lua_seat_of(lua)->watched, watched = lua_gettop(lua) + 1;
-    if (count == 0) return;
+    po_lua_seat *seat = po_lua_seat_of(lua);
+    if (seat->call > CALLS_BETWEEN_CHECKS && seat->call - seat->checked_call < CALLS_BETWEEN_CHECKS)
+        return;
+    seat->checked_call = seat->call;
+    const int count = seat->watched, watched = lua_gettop(lua) + 1;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_WATCHED);
     for (int i = 1; i < count; i += 3) {
         lua_rawgeti(lua, watched, i);

@@ -23,7 +23,7 @@ po_status po_lua_open_game_script(po_sandbox *sandbox, const po_lua_rules *rules
     sandbox->rules = rules;
     PO_TRY(po_sandbox_open(sandbox, rules->source, error));
     po_sandbox_offer(sandbox, po_lua_declarations);
-    po_sandbox_offer(sandbox, po_lua_verbs);
+
     return PO_OK;
 }
 

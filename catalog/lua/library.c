@@ -1,6 +1,7 @@
 #include "catalog/lua/library.h"
 
 #include "catalog/lua/chance.h"
+#include "catalog/lua/match.h"
 #include "catalog/lua/parameters.h"
 #include "catalog/lua/tables.h"
 #include "catalog/lua/text.h"
@@ -238,6 +239,7 @@ int po_lua_open_library(lua_State *lua) {
     select_members(lua, base_members);
     luaL_setfuncs(lua, own_functions, 0);
     luaL_setfuncs(lua, po_lua_chance_functions, 0);
+    luaL_setfuncs(lua, po_lua_verbs, 0);
     open_module(lua, luaopen_math);
     select_members(lua, math_members);
     add_module(lua, "math");

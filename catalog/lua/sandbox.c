@@ -1,6 +1,7 @@
 #include "catalog/lua/sandbox.h"
 
 #include "catalog/lua/library.h"
+#include "catalog/lua/meter.h"
 #include "catalog/lua/tables.h"
 #include "catalog/lua/text.h"
 #include "engine/values/pool.h"
@@ -11,7 +12,7 @@
 
 /* Time is counted and not clocked, so that a script fails alike on every machine. Work is the bytes
  * allocated, plus STEP_WORK for each step of a loop in C. */
-enum { INSTRUCTIONS = 20000000, WORK = 1 << 30, STEP_WORK = 16, MEMORY_MIB = 64 };
+enum { WORK = 1 << 30, STEP_WORK = 16, MEMORY_MIB = 64 };
 enum { GRAIN = 16, MOST_SPARE_BYTES = 1 << 20, CALLERS_SHOWN = 3 };
 
 /* Lua cuts long chunk names short, so the path is put in afterwards. */
@@ -62,20 +63,18 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
 
 #define TOO_LONG "the script ran too long in %s; is this an endless loop?"
 
-static void time_is_up(lua_State *lua, lua_Debug *where) {
-    (void)where;
+static int time_is_up(lua_State *lua) {
     po_lua_fail(lua, TOO_LONG, po_sandbox_of(lua)->span);
 }
 
 void po_lua_charge(lua_State *lua, double steps) {
     po_sandbox *sandbox = po_sandbox_of(lua);
-    if (steps * STEP_WORK > (double)sandbox->work_left) time_is_up(lua, NULL);
+    if (steps * STEP_WORK > (double)sandbox->work_left) time_is_up(lua);
     if (steps > 0) sandbox->work_left -= (int64_t)steps * STEP_WORK;
 }
 
 void po_sandbox_refuel(po_sandbox *sandbox) {
     sandbox->work_left = WORK;
-    lua_sethook(sandbox->thread, time_is_up, LUA_MASKCOUNT, INSTRUCTIONS);
 }
 
 /* ":12", then " (called from line 30, 41)". */
@@ -141,6 +140,10 @@ po_status po_sandbox_call(po_sandbox *sandbox, lua_CFunction function, void *con
     return po_sandbox_resume(sandbox, 1, error) == LUA_OK ? PO_OK : PO_BAD_INPUT;
 }
 
+static int compile(lua_State *lua, const char *text) {
+    return luaL_loadbufferx(lua, text, strlen(text), "=" CHUNK, "t");
+}
+
 po_status po_sandbox_open(po_sandbox *sandbox, const po_lua_source *source, po_error *error) {
     sandbox->source = source;
     sandbox->span = "its top level";
@@ -151,8 +154,12 @@ po_status po_sandbox_open(po_sandbox *sandbox, const po_lua_source *source, po_e
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_THREAD);
     PO_TRY(po_sandbox_call(sandbox, po_lua_open_library, NULL, error));
 
-    int code = luaL_loadbufferx(lua, source->text, strlen(source->text), "=" CHUNK, "t");
+    po_sandbox_offer(sandbox, (const luaL_Reg[]){{PO_LUA_STOP_NAME, time_is_up}, {0}});
+
+    int code = compile(lua, source->metered);
     if (code != LUA_OK) {
+        /* The message should quote the author's own text, if that is at fault. */
+        if (compile(lua, source->text) == LUA_OK) lua_pop(lua, 1);
         report(sandbox, lua, code, error);
         return PO_BAD_INPUT;
     }
@@ -191,7 +198,8 @@ void po_lua_run_chunk(lua_State *lua) {
 void po_lua_push_entry(lua_State *lua, const char *name, const char *how) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);
     lua_pushstring(lua, name);
-    if (lua_rawget(lua, -2) != LUA_TFUNCTION) po_lua_fail(lua, "%s", how);
+    if (lua_rawget(lua, -2) != LUA_TFUNCTION || lua_iscfunction(lua, -1))
+        po_lua_fail(lua, "%s", how);
     lua_remove(lua, -2);
 }
 

@@ -59,7 +59,7 @@ void po_sandbox_offer(po_sandbox *sandbox, const luaL_Reg *functions);
 
 /* Abandons whatever the coroutine was doing. */
 void po_sandbox_rewind(po_sandbox *sandbox);
-/* Grants a full budget of time. */
+/* Grants a full budget of work in C. That of loops and calls is in meter.h. */
 void po_sandbox_refuel(po_sandbox *sandbox);
 /* Runs the coroutine, and gives LUA_OK, LUA_YIELD or an error code. */
 int po_sandbox_resume(po_sandbox *sandbox, int arguments, po_error *error);
@@ -73,7 +73,7 @@ po_status po_sandbox_call(po_sandbox *sandbox, lua_CFunction function, void *con
 void po_lua_run_chunk(lua_State *lua);
 /* Pushes the global function that the script has to define. */
 void po_lua_push_entry(lua_State *lua, const char *name, const char *how);
-/* Counts the steps of a loop in C, which the instruction budget cannot see. */
+/* Counts the steps of a loop in C, which the meter cannot see. */
 void po_lua_charge(lua_State *lua, double steps);
 void po_lua_only_at_top(lua_State *lua, const char *function);
 

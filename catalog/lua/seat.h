@@ -36,7 +36,7 @@ typedef struct {
     /* The call in hand. */
     int field, lane;
     const po_domain *domain;
-    uint64_t call, copies_call, list_calls[PO_MAX_OBSERVATIONS];
+    uint64_t call, checked_call, copies_call, list_calls[PO_MAX_OBSERVATIONS];
 } po_lua_seat;
 
 static inline po_lua_seat *po_lua_seat_of(lua_State *lua) {

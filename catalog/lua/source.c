@@ -1,5 +1,6 @@
 #include "catalog/lua/source.h"
 
+#include "catalog/lua/meter.h"
 #include "engine/values/files.h"
 #include "engine/values/pool.h"
 #include <stdlib.h>
@@ -39,12 +40,15 @@ po_status po_lua_source_read(po_lua_source *source, const char *path, const po_f
     source->path = strdup(path);
     source->name = strndup(file, strlen(file) - strlen(".lua"));
     source->help = first_comment(source->text);
-    return source->path && source->name && source->help ? PO_OK : PO_NO_MEMORY(error);
+    source->metered = po_lua_metered(source->text);
+    return source->path && source->name && source->help && source->metered ? PO_OK
+                                                                           : PO_NO_MEMORY(error);
 }
 
 void po_lua_source_release(po_lua_source *source) {
     free(source->path);
     free(source->text);
+    free(source->metered);
     free(source->name);
     free(source->help);
 }

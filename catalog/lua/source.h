@@ -6,8 +6,9 @@
 
 typedef struct {
     char *path, *text;
-    char *name; /* the file's, without folder and extension */
-    char *help; /* the comment on its first line */
+    char *metered; /* the text that is run; see meter.h */
+    char *name;    /* the file's, without folder and extension */
+    char *help;    /* the comment on its first line */
 } po_lua_source;
 
 /* Release the source even after a failure. */
