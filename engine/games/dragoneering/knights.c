@@ -89,8 +89,10 @@ PO_INLINE void carry_off(table t, long v, const raid *one) {
     state *s = t.s;
     for (uint32_t lanes = po_mask_bits(one->loot > 0); lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
-        s->renown[victim[lane]][town[lane]][v][lane] -= one->loot[lane];
-        s->renown[thief[lane]][town[lane]][v][lane] += one->loot[lane];
+        po_wide *from = &s->renown[victim[lane]][town[lane]][v];
+        po_wide *to = &s->renown[thief[lane]][town[lane]][v];
+        (*from)[lane] = (po_lane)((*from)[lane] - one->loot[lane]);
+        (*to)[lane] = (po_lane)((*to)[lane] + one->loot[lane]);
     }
     for (int seat = 0; seat < t.rules->players; seat++)
         s->overflow[v] |= (s->stolen[seat][v] += one->loot & (thief == po_all(seat))) < 0;
