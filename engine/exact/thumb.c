@@ -8,7 +8,7 @@
 enum { MOST_MOVES = 16, BINS = 128, SPLITS_JUDGED = 6 };
 
 /* A rule must earn its line: it saves this part of what one rule alone would lose. */
-#define LEAST_SAVING 0.01
+#define LEAST_SAVING 0.002
 #define ILLEGAL (-1.0)
 
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
     size_t cue;
     int32_t threshold; /* the first part is at or below it */
     double loss;
+    bool ahead; /* that loss takes a second split */
 } split;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     PO_LIST(example) examples;
     uint32_t moves[MOST_MOVES];
     int move_count;
+    double least_saving;
 } grower;
 
 /* Among moves that lose equally little, the one that settles more cases goes first. */
@@ -84,28 +86,37 @@ static po_bound range_of(const example *first, const example *end, size_t cue) {
     return range;
 }
 
+/* The loss of the best move. Blended with the others', it also rewards a split that only makes the
+ * choice clearer, as Gini's index does. */
+static double least_loss(const grower *own, const double *losses, bool blended) {
+    double least = INFINITY, inverse = 0;
+    for (int move = 0; move < own->move_count; move++) least = fmin(least, losses[move]);
+    if (!blended || least <= 0) return least;
+    for (int move = 0; move < own->move_count; move++) inverse += 1 / losses[move];
+    return 1 / inverse;
+}
+
 /* Each part may put one move ahead of the leaf's present order. */
-static split promising_split(const grower *own, const leaf *part, size_t cue) {
+static split promising_split(const grower *own, const leaf *part, size_t cue, bool blended) {
     split best = {cue, 0, INFINITY};
     const po_bound range = range_of(part->first, part->end, cue);
     if (range.low == PO_NO_CUE || range.low >= range.high) return best;
     const int64_t span = (int64_t)range.high - range.low, width = span / BINS + 1;
-    double bins[BINS][MOST_MOVES] = {{0}}, all[MOST_MOVES] = {0}, below[MOST_MOVES] = {0};
+    double bins[BINS][MOST_MOVES] = {{0}}, above[MOST_MOVES] = {0}, below[MOST_MOVES] = {0};
     for (const example *each = part->first; each < part->end; each++)
         for (int move = 0; move < own->move_count; move++) {
             double loss = each->weight * (each->losses[move] < 0 ? each->loss : each->losses[move]);
             bins[((int64_t)each->seen[cue] - range.low) / width][move] += loss;
-            all[move] += loss;
+            above[move] += loss;
         }
     for (int64_t bin = 0; bin < span / width; bin++) {
-        double lower = INFINITY, upper = INFINITY;
         for (int move = 0; move < own->move_count; move++) {
             below[move] += bins[bin][move];
-            lower = fmin(lower, below[move]);
-            upper = fmin(upper, all[move] - below[move]);
+            above[move] -= bins[bin][move];
         }
-        if (lower + upper < best.loss)
-            best = (split){cue, (int32_t)(range.low + (bin + 1) * width - 1), lower + upper};
+        double loss = least_loss(own, below, blended) + least_loss(own, above, blended);
+        if (loss < best.loss)
+            best = (split){cue, (int32_t)(range.low + (bin + 1) * width - 1), loss};
     }
     return best;
 }
@@ -134,20 +145,34 @@ static bool beats(split challenger, split holder) {
     return challenger.cue < holder.cue;
 }
 
-static void settle_leaf(const grower *own, leaf *part, po_thumb_rule *rule) {
-    split splits[PO_MOST_CUES];
+/* With `ahead`, a split is judged by what one more split in either half would leave. */
+static split best_split(const grower *own, const leaf *part, bool ahead) {
+    split splits[PO_MOST_CUES], best = {0, 0, INFINITY};
     const size_t cues = own->cases->cue_count;
-    part->best = (split){0, 0, INFINITY};
-    if (order_moves(own, part->first, part->end, rule) == 0) return;
-    for (size_t cue = 0; cue < cues; cue++) splits[cue] = promising_split(own, part, cue);
+    po_thumb_rule trial;
+    if (order_moves(own, part->first, part->end, &trial) == 0) return best;
+    for (size_t cue = 0; cue < cues; cue++) splits[cue] = promising_split(own, part, cue, ahead);
     qsort(splits, cues, sizeof *splits, compare_splits);
     for (size_t i = 0; i < cues && i < SPLITS_JUDGED && isfinite(splits[i].loss); i++) {
-        po_thumb_rule trial;
         example *middle = divide(part, splits[i]);
-        splits[i].loss = order_moves(own, part->first, middle, &trial) +
-                         order_moves(own, middle, part->end, &trial);
-        if (beats(splits[i], part->best)) part->best = splits[i];
+        const leaf halves[2] = {{part->first, middle}, {middle, part->end}};
+        double saving = splits[i].loss = 0;
+        for (const leaf *half = halves; half < halves + 2; half++) {
+            double loss = order_moves(own, half->first, half->end, &trial);
+            if (ahead) saving = fmax(saving, loss - best_split(own, half, false).loss);
+            splits[i].loss += loss;
+        }
+        splits[i].loss -= saving;
+        splits[i].ahead = ahead;
+        if (beats(splits[i], best)) best = splits[i];
     }
+    return best;
+}
+
+static void settle_leaf(const grower *own, leaf *part, po_thumb_rule *rule) {
+    order_moves(own, part->first, part->end, rule);
+    part->best = best_split(own, part, false);
+    if (rule->loss - part->best.loss <= own->least_saving) part->best = best_split(own, part, true);
 }
 
 static po_bound *bound_on(const grower *own, po_thumb_rule *rule, size_t cue) {
@@ -169,23 +194,26 @@ static void halve(const grower *own, leaf *parts, po_thumb_rule *rules) {
     for (int half = 0; half < 2; half++) settle_leaf(own, &parts[half], &rules[half]);
 }
 
-static int grow(const grower *own, po_thumb_rule *rules) {
+static int grow(grower *own, po_thumb_rule *rules) {
     leaf parts[PO_MOST_THUMB_RULES] = {{own->examples.at, own->examples.at + own->examples.count}};
     rules[0] = (po_thumb_rule){0};
-    settle_leaf(own, &parts[0], &rules[0]);
-    const double least_saving = LEAST_SAVING * rules[0].loss;
-    int count = 1;
-    for (; count < PO_MOST_THUMB_RULES; count++) {
-        int best = 0;
-        for (int i = 1; i < count; i++)
-            if (rules[i].loss - parts[i].best.loss > rules[best].loss - parts[best].best.loss)
-                best = i;
-        if (rules[best].loss - parts[best].best.loss <= least_saving) break;
+    own->least_saving = LEAST_SAVING * order_moves(own, parts->first, parts->end, rules);
+    settle_leaf(own, parts, rules);
+    for (int count = 1;; count++) {
+        int best = -1;
+        double most = own->least_saving;
+        for (int i = 0; i < count; i++) {
+            const int lines = 1 + parts[i].best.ahead;
+            const double saving = (rules[i].loss - parts[i].best.loss) / lines;
+            if (saving <= most || count + lines > PO_MOST_THUMB_RULES) continue;
+            most = saving;
+            best = i;
+        }
+        if (best < 0) return count;
         memmove(parts + best + 1, parts + best, (size_t)(count - best) * sizeof *parts);
         memmove(rules + best + 1, rules + best, (size_t)(count - best) * sizeof *rules);
         halve(own, parts + best, rules + best);
     }
-    return count;
 }
 
 /* The moves that are best most often. */

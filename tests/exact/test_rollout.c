@@ -10,7 +10,7 @@ static void it_beats_random_in_every_game(void **state) {
     const struct {
         const char *game;
         uint64_t games;
-    } trials[] = {{"dragonslayer reroll=off points_to_win=2", 150},
+    } trials[] = {{"dragonslayer reroll=off", 200},
                   {"fantos mode=campaign rounds=3", 120},
                   {"robots", 60},
                   {"dragoneering", 100},
