@@ -6,13 +6,29 @@ typedef struct {
     int die[2][MOST_DICE]; /* for the dragon and for fighters, by round */
 } order_plan;
 
+/* A search may have used the dice out of order. */
+static void first_unused(const int *order, const po_turn *turn) {
+    const po_wide *hand = po_seen(turn, SEE_HAND, 0);
+    PO_EACH (v, turn) {
+        po_wide die = {0};
+        for (int place = turn->ask->round; place >= 0; place--)
+            die = po_select(po_has_bit(hand[v], order[place]), po_all(order[place]), die);
+        turn->move[0][v] = die;
+    }
+}
+
 static po_status decide(const void *shared, const po_turn *turn) {
     const order_plan *plan = shared;
     if (turn->ask->decision == DECIDE_REROLL) {
         reroll_to_survive(plan->reroll, turn);
         return PO_OK;
     }
-    const po_wide die = po_all(plan->die[turn->ask->role != ROLE_DRAGON][turn->ask->round]);
+    const int *order = plan->die[turn->ask->role != ROLE_DRAGON];
+    if (turn->imagined) {
+        first_unused(order, turn);
+        return PO_OK;
+    }
+    const po_wide die = po_all(order[turn->ask->round]);
     po_wide *move = turn->move[0];
     PO_EACH (v, turn) move[v] = die;
     return PO_OK;

@@ -75,7 +75,8 @@ static void call_actor(po_stage *stage, const po_actor *actor, const void *who, 
         .dice = po_stage_seat_dice(stage, &stage->ask, strategy->setup.draws[stage->ask.decision]),
         .worker = actor->worker,
         .error = &error,
-        .stage = stage};
+        .stage = stage,
+        .imagined = stage->imagined};
     if (actor->agent->decide(strategy->plan, &turn) != PO_OK)
         po_stage_fail(stage, -1, "agent %s: %s", strategy->spec, error.message);
 }

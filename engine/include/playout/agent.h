@@ -25,6 +25,8 @@ typedef struct {
     void *worker;       /* from `open` */
     po_error *error;
     struct po_stage *stage; /* the engine's own */
+    /* The game is a search's, in which the seat may have made moves that this agent would not. */
+    bool imagined;
 } po_turn;
 
 /* Column `index` of an observation; 0 for one that is not a list. */
