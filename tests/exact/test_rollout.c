@@ -34,6 +34,26 @@ static void with_enough_effort_it_finds_the_best_play_of_a_short_game(void **sta
     assert_mean_is(words, 1000, "win.1", best);
 }
 
+/* A base agent meets positions that its own moves would not have led to. */
+static void every_built_in_agent_can_be_the_base(void **state) {
+    (void)state;
+    const char *games[] = {"dragonslayer points_to_win=2", "fantos mode=campaign rounds=2",
+                           "robots", "dragoneering", "power-auction"};
+    for (int i = 0; i < PO_COUNT(games); i++) {
+        po_scenario *plain = scenario_from("%s", games[i]);
+        const po_agent *base;
+        for (int n = 0; strcmp((base = po_catalog_agent(plain, n))->name, "random") != 0; n++) {
+            po_scenario *scenario =
+                scenario_from("%s :random 2:rollout:effort=16,base=%s", games[i], base->name);
+            po_tally *tally = tally_of(scenario, 3);
+            assert_int_equal(tally->games, 3);
+            po_tally_free(tally);
+            po_scenario_free(scenario);
+        }
+        po_scenario_free(plain);
+    }
+}
+
 static void it_plays_lua_games_for_a_metric(void **state) {
     (void)state;
     assert_true(mean_of("games/keep.lua :rollout:maximize=score,effort=30", 200, "score") > 4.2);
@@ -95,7 +115,8 @@ static void imagined_games_do_not_depend_on_the_instruction_set(void **state) {
     (void)state;
     const char *games[] = {"dragonslayer reroll=off :random", "fantos :random", "robots :random",
                            "dragoneering :random", "power-auction :random"};
-    for (int i = 0; i < PO_COUNT(games); i++) assert_imagines_alike(games[i], PO_ISA_SCALAR, games[i]);
+    for (int i = 0; i < PO_COUNT(games); i++)
+        assert_imagines_alike(games[i], PO_ISA_SCALAR, games[i]);
 }
 
 static void imagined_games_do_not_depend_on_sealed_orders(void **state) {
@@ -139,6 +160,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_beats_random_in_every_game),
         cmocka_unit_test(with_enough_effort_it_finds_the_best_play_of_a_short_game),
+        cmocka_unit_test(every_built_in_agent_can_be_the_base),
         cmocka_unit_test(it_plays_lua_games_for_a_metric),
         cmocka_unit_test(it_does_not_see_the_real_dice),
         cmocka_unit_test(imagined_games_do_not_depend_on_the_instruction_set),

@@ -1,1 +1,1 @@
-return function() return "wait" end
+function decide() return "wait" end
