@@ -130,6 +130,7 @@ void po_scenario_free(po_scenario *scenario) {
     }
     if (scenario->rules && scenario->game->release) scenario->game->release(scenario->rules);
     free(scenario->rules);
+    free(scenario->label);
     po_schema_release(&scenario->schema);
     po_values_free(scenario->values);
     scenario->library->release(scenario->library);

@@ -61,6 +61,7 @@ struct po_scenario {
     po_schema schema;
     po_strategy *seats[PO_MAX_SEATS]; /* seats with the same spec share one */
     const po_file_source *files;      /* only while the scenario is being made */
+    char *label; /* NULL, or its maker's words for it, which are freed with it */
 };
 
 /* Takes over the library, even on failure. Callers outside the engine use po_catalog_build. */

@@ -20,6 +20,8 @@ function(playout_add_tests)
   endforeach()
 endfunction()
 
+find_program(PLAYOUT_PYTHON python3 HINTS /usr/bin)
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
   get_filename_component(folder ${folder} DIRECTORY)

@@ -110,6 +110,10 @@ static void meter_lanes(const po_stage *stage) {
 
 bool po_stage_decide(po_stage *stage) {
     const po_ask *ask = &stage->ask;
+    if (stage->abandon && *stage->abandon) {
+        po_stage_fail(stage, -1, "interrupted");
+        return false;
+    }
     if (stage->meter) meter_lanes(stage);
     if (ask->seats && stage->actor_count > 1)
         call_each_actor(stage);

@@ -19,7 +19,7 @@ const void *po_dice_bits(po_dice *dice, int slot) {
     unsigned entry = block < (unsigned)dice->blocks ? block : block % (unsigned)dice->blocks;
     void *columns = po_column_at(stage->kernels, dice->columns, (int)entry * PO_BLOCK_SLOTS);
     uint32_t last_word = po_counter_word((int)block, dice->decision, 0, stage->imagined);
-    uint64_t tag = stage->epoch << 25 | (last_word & ((1U << 25) - 1));
+    uint64_t tag = stage->epoch << 26 | last_word >> 31 << 25 | (last_word & ((1U << 25) - 1));
     if (dice->tags[entry] != tag) {
         dice->tags[entry] = tag;
         stage->kernels->generate(&(po_block){stage->key, stage->page,

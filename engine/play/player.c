@@ -223,6 +223,7 @@ static void set_stage(po_stage *stage, const po_job *job, uint64_t page) {
     stage->failed = stage->failed_game_known = false;
     stage->narrator = job->narrator;
     stage->meter = job->meter;
+    stage->abandon = job->abandon;
     stage->choices = job->tally ? job->tally->choices : NULL;
     stage->batch.watched = job->tally && job->leads && page < PO_WATCHED_GAMES &&
                            stage->scenario->schema.layout.round_name;

@@ -18,6 +18,7 @@ typedef struct {
     void *context;
     po_narrator narrator; /* for a player on one lane */
     po_meter *meter;
+    const atomic_bool *abandon; /* once it is set, the job soon fails */
 } po_job;
 
 /* The player uses `isa` if the scenario can, and must not outlive it. */

@@ -5,6 +5,7 @@
 
 #include "engine/scenario.h"
 #include "engine/tally/tally.h"
+#include <stdatomic.h>
 
 /* A stage's games all lie in one page of indices, and each lane holds only its ticket within it. */
 enum { PO_PAGE_GAMES = 32768 };
@@ -80,6 +81,7 @@ struct po_stage {
     po_narrator narrator;
     uint64_t *choices; /* a tally's, to count into */
     po_meter *meter;
+    const atomic_bool *abandon; /* once it is set, the next decision fails */
 
     /* After PO_STOPPED or a failed decision: the cause, and the game if it is known. */
     bool failed, failed_game_known;

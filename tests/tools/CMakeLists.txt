@@ -1,4 +1,3 @@
-find_program(PLAYOUT_PYTHON python3 HINTS /usr/bin)
 if(PLAYOUT_PYTHON AND NOT PLAYOUT_CORE_ONLY)
   add_test(NAME tools
            COMMAND ${PLAYOUT_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})

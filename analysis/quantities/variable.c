@@ -1,0 +1,79 @@
+#include "analysis/quantities/variable.h"
+
+#include "engine/names.h"
+
+static void free_name(void *variable) {
+    g_free((char *)((po_variable *)variable)->name);
+}
+
+static void add(GArray *variables, po_variable variable) {
+    g_array_append_val(variables, variable);
+}
+
+GArray *po_variables_of(const po_schema *schema) {
+    GArray *variables = g_array_new(false, false, sizeof(po_variable));
+    g_array_set_clear_func(variables, free_name);
+    for (int seat = 0; seat < schema->layout.seats; seat++)
+        add(variables,
+            (po_variable){PO_VARIABLE_SEAT_WIN, PO_OUTCOME_WINNERS, 1U << seat, 1.0 / PO_WHOLE_WIN,
+                          true, g_strdup_printf("win.%d", seat + 1)});
+    for (const po_role *role = schema->roles; role && role < schema->roles + schema->role_count;
+         role++)
+        if (role->seats)
+            add(variables, (po_variable){PO_VARIABLE_TEAM_WIN, PO_OUTCOME_WINNERS, role->seats, 1,
+                                         true, g_strdup_printf("win.%s", role->name)});
+    add(variables, (po_variable){PO_VARIABLE_NO_WINNER, PO_OUTCOME_WINNERS, 0, 1, true,
+                                 g_strdup("no_winner")});
+    for (int i = PO_OUTCOME_CAPPED; i < schema->outcome_count; i++) {
+        const po_outcome *outcome = &schema->outcomes[i];
+        bool owners = outcome->kind == PO_OWNER_BITS, counts = owners || i == PO_OUTCOME_CAPPED;
+        add(variables, (po_variable){owners ? PO_VARIABLE_OWNERS : PO_VARIABLE_OUTCOME, i, 0,
+                                     counts ? 1 : outcome->metric.step, i == PO_OUTCOME_CAPPED,
+                                     g_strdup(outcome->name)});
+    }
+    return variables;
+}
+
+const po_variable *po_variable_find(const GArray *variables, const char *name, po_error *error) {
+    const po_variable *all = (const void *)variables->data;
+    for (unsigned i = 0; i < variables->len; i++)
+        if (po_same_name(name, all[i].name)) return &all[i];
+    po_suggestion suggestion = {.typed = name};
+    for (unsigned i = 0; i < variables->len; i++) po_suggestion_add(&suggestion, all[i].name);
+    po_suggestion_add(&suggestion, "seat_gap");
+    po_refuse_unknown(&suggestion, "quantity", NULL, error);
+    return NULL;
+}
+
+void po_variable_scores(const po_variable *variable, const po_outcomes *outcomes, int32_t *scores) {
+    po_outcomes_read(outcomes, variable->outcome, scores);
+    if (variable->kind == PO_VARIABLE_OUTCOME) return;
+    /* Counting bits and dividing are slow, and with few seats a table does both. */
+    enum { TABLED = 16 };
+    int32_t table[TABLED];
+    for (int value = 0; value < TABLED; value++) table[value] = po_variable_score(variable, value);
+    for (int row = 0; row < outcomes->count; row++)
+        scores[row] =
+            scores[row] < TABLED ? table[scores[row]] : po_variable_score(variable, scores[row]);
+}
+
+void po_variable_distribution(const po_variable *variable, const po_histogram *tallied,
+                              po_histogram *scores) {
+    bool enough_memory = true;
+    if (variable->kind == PO_VARIABLE_OUTCOME) enough_memory = po_histogram_merge(scores, tallied);
+    for (int i = 0; variable->kind != PO_VARIABLE_OUTCOME && i < tallied->size; i++) {
+        int32_t value = tallied->values[i];
+        int32_t score = variable->kind == PO_VARIABLE_OWNERS
+                            ? value % (1 << PO_WINNING_OWNERS_SHIFT)
+                            : po_variable_score(variable, value);
+        enough_memory &= po_histogram_add(scores, score, tallied->counts[i]);
+    }
+    if (!enough_memory) g_error("out of memory");
+    po_histogram_sort(scores);
+}
+
+char *po_metric_label(const po_metric *metric, int32_t value) {
+    if (!metric->labels || value < 0) return NULL;
+    g_auto(GStrv) labels = g_strsplit(metric->labels, "/", -1);
+    return (unsigned)value < g_strv_length(labels) ? g_strdup(labels[value]) : NULL;
+}

@@ -1,0 +1,166 @@
+#include "analysis/stats/paired.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool all_equal(const uint16_t *n, size_t count) {
+    unsigned differences = 0;
+    for (size_t i = 0; i < count; i++) differences |= n[i] ^ n[0];
+    return differences == 0;
+}
+
+static po_int128 total_of(const int64_t *x, size_t count) {
+    int64_t total = 0;
+    for (size_t i = 0; i < count; i++) total += x[i];
+    return total;
+}
+
+static po_int128 dot(const int64_t *a, const int64_t *b, size_t count) {
+    po_int128 sum = 0;
+    for (size_t i = 0; i < count; i++) sum += (po_int128)a[i] * b[i];
+    return sum;
+}
+
+static po_int128 weighted(const int64_t *x, const uint16_t *n, size_t count) {
+    if (all_equal(n, count)) return total_of(x, count) * n[0];
+    po_int128 sum = 0;
+    for (size_t i = 0; i < count; i++) sum += (po_int128)x[i] * n[i];
+    return sum;
+}
+
+void po_sums_add(po_sums *sums, po_scores own, const po_scores *versus, size_t count) {
+    if (count == 0) return;
+    int64_t n = 0, nn = 0, largest = 0, n_vn = 0, differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        n += own.n[i];
+        nn += (int64_t)own.n[i] * own.n[i];
+        largest = llabs(own.x[i]) > largest ? llabs(own.x[i]) : largest;
+    }
+    po_sums added = {
+        n,  total_of(own.x, count), dot(own.x, own.x, count), weighted(own.x, own.n, count),
+        nn, .largest = largest};
+    if (versus) {
+        for (size_t i = 0; i < count; i++) {
+            n_vn += (int64_t)own.n[i] * versus->n[i];
+            differing += (own.x[i] != versus->x[i]) | (own.n[i] != versus->n[i]);
+        }
+        added.x_vx = dot(own.x, versus->x, count);
+        added.x_vn = weighted(own.x, versus->n, count);
+        added.n_vx = weighted(versus->x, own.n, count);
+        added.n_vn = n_vn;
+        added.differing = differing;
+    }
+    po_sums_merge(sums, &added);
+}
+
+/* Sums from a damaged file may be anything, and must not make the addition undefined. */
+static void add(po_int128 *into, po_int128 value) {
+    (void)__builtin_add_overflow(*into, value, into);
+}
+
+void po_sums_merge(po_sums *into, const po_sums *from) {
+    add(&into->n, from->n);
+    add(&into->x, from->x);
+    add(&into->xx, from->xx);
+    add(&into->xn, from->xn);
+    add(&into->nn, from->nn);
+    add(&into->x_vx, from->x_vx);
+    add(&into->x_vn, from->x_vn);
+    add(&into->n_vx, from->n_vx);
+    add(&into->n_vn, from->n_vn);
+    add(&into->differing, from->differing);
+    if (from->largest > into->largest) into->largest = from->largest;
+}
+
+static long double ratio(const po_sums *sums) {
+    return (long double)sums->x / (long double)sums->n;
+}
+
+static double mean_of(po_side side) {
+    return (double)ratio(side.sums) * side.unit;
+}
+
+/* How much one more score moves the mean. */
+static long double leverage(po_side side) {
+    return side.unit / (long double)side.sums->n;
+}
+
+static long double variance_of_mean(po_side side) {
+    const po_sums *s = side.sums;
+    long double mean = ratio(s);
+    long double squares =
+        (long double)s->xx - 2 * mean * (long double)s->xn + mean * mean * (long double)s->nn;
+    return fmaxl(squares, 0) * leverage(side) * leverage(side);
+}
+
+static double standard_error(po_side own, po_side versus, uint64_t games) {
+    const po_sums *s = own.sums;
+    if (s->differing == 0 && own.unit == versus.unit) return 0;
+    long double mean = ratio(s), other = ratio(versus.sums);
+    long double cross = (long double)s->x_vx + mean * other * (long double)s->n_vn -
+                        (other * (long double)s->x_vn + mean * (long double)s->n_vx);
+    long double variance = variance_of_mean(own) + variance_of_mean(versus) -
+                           2 * cross * (leverage(own) * leverage(versus));
+    return sqrt(fmax((double)variance, 0) * (double)games / fmax((double)games - 1, 1));
+}
+
+/* The observations that the side's scores are worth, if some indices gave none. */
+static double effective_games(po_side side) {
+    return (double)side.sums->n * (double)side.sums->n / (double)side.sums->nn;
+}
+
+/* How far one observation may lie from 0: known for a rate, and otherwise the farthest seen. */
+static double extent(po_side side) {
+    double scores_each = (double)side.sums->nn / (double)side.sums->n;
+    return side.is_rate ? 1 : fmax((double)side.sums->largest / scores_each, 1) * side.unit;
+}
+
+po_estimate po_side_mean(po_side side, uint64_t games, double alpha) {
+    if (games == 0 || side.sums->n <= 0) return po_no_estimate();
+    double mean = mean_of(side), worth = effective_games(side);
+    if (side.is_rate) {
+        po_estimate rate = po_rate_interval(mean * worth, worth, alpha);
+        return (po_estimate){mean, fmin(rate.low, mean), fmax(rate.high, mean)};
+    }
+    if (worth < 2) return (po_estimate){mean, -INFINITY, INFINITY};
+    double error = sqrt((double)variance_of_mean(side) * worth / (worth - 1));
+    double reach = fmax(po_student_critical(alpha, worth - 1) * error,
+                        po_unseen_rate(worth, alpha) * side.unit);
+    return (po_estimate){mean, mean - reach, mean + reach};
+}
+
+static po_estimate around_difference(po_side own, po_side versus, double reach) {
+    double mean = mean_of(own) - mean_of(versus),
+           most = own.is_rate && versus.is_rate ? 1 : INFINITY;
+    return (po_estimate){mean, fmax(mean - reach, -most), fmin(mean + reach, most)};
+}
+
+/* Where few games differ, Student's interval alone is too narrow: a difference that has not come up
+ * yet may still be as common as po_unseen_rate. */
+po_estimate po_paired_difference(po_side own, po_side versus, uint64_t games, double alpha) {
+    if (games == 0 || own.sums->n <= 0 || versus.sums->n <= 0) return po_no_estimate();
+    double worth = fmin(effective_games(own), effective_games(versus));
+    if (worth < 2) return around_difference(own, versus, INFINITY);
+    double seen = po_student_critical(alpha, worth - 1) * standard_error(own, versus, games);
+    double unseen = po_unseen_rate(worth, alpha) * (own.is_rate ? 1 : fmax(own.unit, versus.unit));
+    return around_difference(own, versus, hypot(seen, unseen));
+}
+
+uint64_t po_look_games(int look) {
+    return (uint64_t)1024 << (look - 1);
+}
+
+double po_look_alpha(int look, double alpha) {
+    return alpha / ((double)look * (look + 1));
+}
+
+/* Maurer and Pontil (2009), theorem 4, on both sides. */
+po_estimate po_bernstein_difference(po_side own, po_side versus, uint64_t games, double alpha) {
+    if (games == 0 || own.sums->n <= 0 || versus.sums->n <= 0) return po_no_estimate();
+    double worth = fmin(effective_games(own), effective_games(versus)), surprise = log(4 / alpha);
+    if (worth < 2) return around_difference(own, versus, INFINITY);
+    double range = extent(own) + extent(versus);
+    return around_difference(own, versus,
+                             standard_error(own, versus, games) * sqrt(2 * surprise) +
+                                 7 * range * surprise / (3 * (worth - 1)));
+}

@@ -1,0 +1,12 @@
+/* Help, made from the commands' own declarations. Each text is to g_free. */
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include "experiments/command.h"
+
+char *general_help(void);
+char *command_help(const po_command *command);
+/* "playout run GAME [OPTIONS]" */
+char *command_usage(const po_command *command);
+
+#endif

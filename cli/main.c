@@ -1,0 +1,86 @@
+#include "analysis/render/render.h"
+#include "cli/help.h"
+#include "cli/terminal.h"
+#include "engine/isa.h"
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
+
+static int fail(po_status status, const po_error *error) {
+    complain(error->message);
+    return status == PO_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILURE;
+}
+
+static po_status print(const char *text, po_error *error) {
+    if (!text || (fputs(text, stdout) != EOF && fflush(stdout) == 0)) return PO_OK;
+    return PO_FAIL(error, "cannot write the output: %s", strerror(errno));
+}
+
+static int print_and_free(char *text) {
+    po_error error;
+    po_status status = print(text, &error);
+    g_free(text);
+    return status == PO_OK ? EXIT_SUCCESS : fail(status, &error);
+}
+
+static char *version(void) {
+    GString *text = g_string_new("playout " PLAYOUT_VERSION "\nInstruction sets here:");
+    for (int isa = PO_ISA_COUNT - 1; isa >= 0; isa--)
+        if (po_isa_available((po_isa)isa))
+            g_string_append_printf(text, " %s", po_isa_name((po_isa)isa));
+    return g_string_free(g_string_append_c(text, '\n'), false);
+}
+
+static po_status print_reply(const po_request *request, const po_reply *reply, po_error *error) {
+    g_autofree char *text = NULL;
+    po_text_style style = po_text_style_for(STDOUT_FILENO);
+    style.all = po_given(request, "all");
+    if (reply->record && po_given(request, "json"))
+        text = po_render_json(reply->record);
+    else if (reply->record && (po_given(request, "csv") || po_given(request, "sheet")))
+        PO_TRY(po_render_csv(reply->record, po_given_text(request, "sheet"), &text, error));
+    else if (!po_given(request, "quiet"))
+        text = reply->text || !reply->record ? g_strdup(reply->text)
+                                             : po_render_text(reply->record, style);
+    return print(text, error);
+}
+
+static int perform(const po_command *command, int count, const char *const *words) {
+    g_autoptr(po_request) request = po_request_new(command);
+    po_error error, printing;
+    po_status status = po_request_add_words(request, count, words, &error);
+    if (status != PO_OK) return fail(status, &error);
+    const po_host *host = open_terminal(po_given(request, "quiet"));
+    po_reply reply = {0};
+    status = po_perform(request, host, &reply, &error);
+    clear_progress();
+    po_status printed = print_reply(request, &reply, &printing);
+    int exit_status = reply.exit_status;
+    po_reply_release(&reply);
+    if (status != PO_OK) exit_status = fail(status, &error);
+    if (status != PO_OK && *host->stop) return EXIT_INTERRUPTED;
+    return status == PO_OK && printed != PO_OK ? fail(printed, &printing) : exit_status;
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe and a file size limit become errors that can be reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    bool help = argc < 2 || asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
+    if (help && argc < 3) return print_and_free(general_help());
+    if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
+    po_error error;
+    const po_command *command = po_find_command(argv[help ? 2 : 1], &error);
+    if (!command) return fail(PO_BAD_INPUT, &error);
+    for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
+    return help ? print_and_free(command_help(command))
+                : perform(command, argc - 2, (const char *const *)argv + 2);
+}

@@ -1,0 +1,90 @@
+#include "cli/terminal.h"
+
+#include "analysis/render/render.h"
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 20, GRACE_MICROSECONDS = 300000 };
+static const double FIRST_BAR_SECONDS = 0.4, BAR_SECONDS = 0.1, LOG_SECONDS = 10;
+
+static atomic_bool stop, abandon;
+static bool on_terminal, bar_is_shown;
+static double began, next_progress;
+
+static double now(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+/* Work under way gets a moment to end, so that it need not be played again. */
+static void on_signal(int number) {
+    if (number == SIGALRM || atomic_exchange(&stop, true))
+        abandon = true;
+    else
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = GRACE_MICROSECONDS}, NULL);
+}
+
+static void append_amount(GString *line, double amount) {
+    static const char *const units[] = {"", "k", "M", "G", "T", "P"};
+    int unit = 0;
+    for (; amount >= 999.5 && unit < PO_COUNT(units) - 1; unit++) amount /= 1000;
+    g_string_append_printf(line, "%.3g%s", amount, units[unit]);
+}
+
+static void append_time_left(GString *line, double seconds) {
+    if (seconds < 100)
+        g_string_append_printf(line, ", %.0f s left", seconds);
+    else if (seconds < 6000)
+        g_string_append_printf(line, ", %.0f min left", seconds / 60);
+    else
+        g_string_append_printf(line, ", %.1f h left", seconds / 3600);
+}
+
+static void show_progress(const po_progress *progress) {
+    if (now() < next_progress) return;
+    next_progress = now() + (on_terminal ? BAR_SECONDS : LOG_SECONDS);
+    double rate = progress->rate > 0 ? progress->rate : progress->done / (now() - began);
+    bool bounded = progress->total > 0 && progress->total >= progress->done;
+    g_autoptr(GString) line = g_string_new(progress->activity ? progress->activity : "Playing");
+    g_string_append_c(line, ' ');
+    for (int cell = 0; bounded && on_terminal && cell < BAR_WIDTH; cell++)
+        g_string_append(line, cell < BAR_WIDTH * progress->done / progress->total ? "█" : "░");
+    if (bounded) g_string_append_printf(line, " %.0f%%, ", 100 * progress->done / progress->total);
+    append_amount(line, progress->done);
+    g_string_append_printf(line, " %s at ", progress->unit);
+    append_amount(line, rate);
+    g_string_append(line, "/s");
+    if (bounded && rate > 0) append_time_left(line, (progress->total - progress->done) / rate);
+    /* Wrapping is switched off meanwhile, or a narrow terminal would scroll. */
+    fprintf(stderr, on_terminal ? "\r\033[?7l%s\033[K\033[?7h" : "%s\n", line->str);
+    bar_is_shown = on_terminal;
+}
+
+void clear_progress(void) {
+    if (bar_is_shown) fputs("\r\033[K", stderr);
+    bar_is_shown = false;
+}
+
+/* Messages quote what users wrote, which must stay on its line and not steer the terminal. */
+void complain(const char *message) {
+    g_autofree char *line = g_utf8_make_valid(message, -1);
+    for (char *at = line; *at; at++)
+        if (g_ascii_iscntrl(*at)) *at = ' ';
+    clear_progress();
+    fprintf(stderr, "playout: %s\n", line);
+}
+
+const po_host *open_terminal(bool quiet) {
+    static po_host host = {NULL, complain, &stop, &abandon};
+    host.progress = quiet ? NULL : show_progress;
+    on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    began = now();
+    next_progress = began + (on_terminal ? FIRST_BAR_SECONDS : LOG_SECONDS);
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGALRM, &action, NULL);
+    return &host;
+}

@@ -1,0 +1,4 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(playout_experiments STATIC ${sources})
+target_link_libraries(playout_experiments PUBLIC playout_catalog playout_analysis)
+target_compile_definitions(playout_experiments PUBLIC PLAYOUT_VERSION="${PROJECT_VERSION}")

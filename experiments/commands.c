@@ -1,0 +1,60 @@
+#include "experiments/command.h"
+
+#include "engine/names.h"
+#include "experiments/conduct.h"
+#include <gsl/gsl_errno.h>
+#include <string.h>
+
+extern const po_command po_games_command;
+extern const po_command po_describe_command;
+extern const po_command po_run_command;
+extern const po_command po_replay_command;
+
+extern const po_command po_show_command;
+extern const po_command po_plot_command;
+extern const po_command po_report_command;
+extern const po_command po_resume_command;
+extern const po_command po_merge_command;
+
+/* clang-format off */
+static const po_command *const commands[] = {
+    &po_games_command,
+    &po_describe_command,
+    &po_run_command,
+    &po_replay_command,
+
+    &po_show_command,
+    &po_plot_command,
+    &po_report_command,
+    &po_resume_command,
+    &po_merge_command,
+};
+/* clang-format on */
+
+const po_command *po_command_at(int number) {
+    return number < (int)G_N_ELEMENTS(commands) ? commands[number] : NULL;
+}
+
+const po_command *po_find_command(const char *name, po_error *error) {
+    po_suggestion suggestion = {.typed = name};
+    for (int number = 0; po_command_at(number); number++) {
+        if (strcmp(commands[number]->name, name) == 0) return commands[number];
+        po_suggestion_add(&suggestion, commands[number]->name);
+    }
+    po_refuse_unknown(&suggestion, "command", NULL, error);
+    return NULL;
+}
+
+po_status po_perform(const po_request *request, const po_host *host, po_reply *reply,
+                     po_error *error) {
+    gsl_set_error_handler_off();
+    PO_TRY(po_request_check(request, error));
+    if (request->command->act) return request->command->act(request, host, reply, error);
+    return po_conduct(request, &(po_history){0}, host, reply, error);
+}
+
+void po_reply_release(po_reply *reply) {
+    po_record_free(reply->record);
+    g_free(reply->text);
+    *reply = (po_reply){0};
+}

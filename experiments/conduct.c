@@ -1,0 +1,212 @@
+#include "experiments/conduct.h"
+
+#include "analysis/render/numbers.h"
+#include "analysis/render/render.h"
+#include "analysis/store/store.h"
+#include "engine/play/threads.h"
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 1000000, EXIT_INTERRUPTED = 130 };
+
+typedef struct {
+    po_lab lab;
+    const char *out, *report;
+    bool replace_out, checkpoint_failed;
+} session;
+
+static po_status read_shard(po_lab *lab, po_error *error) {
+    const char *text = po_given_text(lab->request, "shard");
+    if (!text) return PO_OK;
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    uint64_t shard = 0, shards = 0;
+    if (!parts[1] || !po_parse_count(parts[0], &shard) || !po_parse_count(parts[1], &shards) ||
+        shard < 1 || shard > shards || shards > MOST_SHARDS)
+        return PO_REFUSE(error,
+                         "--shard must be K/N, with K from 1 to N and N at most %d, not '%s'",
+                         MOST_SHARDS, text);
+    static const char *const adaptive[] = {"precision", "adapt", "exact"};
+    for (int i = 0; i < PO_COUNT(adaptive); i++)
+        if (po_given(lab->request, adaptive[i]))
+            return PO_REFUSE(
+                error,
+                "--shard cannot go with --%s: shards can only share out a fixed number of games",
+                adaptive[i]);
+    if (!po_given(lab->request, "seed") || !po_given(lab->request, "games"))
+        return PO_REFUSE(
+            error, "--shard needs --seed and --games, so that all shards are parts of one run");
+    lab->runner->shard = shard - 1;
+    lab->runner->shards = shards;
+    return PO_OK;
+}
+
+/* A fresh seed has at most 15 digits, so that it survives a spreadsheet or JavaScript. */
+static po_status read_seed(po_lab *lab, po_error *error) {
+    if (!(lab->request->command->groups & PO_OPTIONS_SEED)) return PO_OK;
+    uint64_t fresh = po_given(lab->request, "seed")
+                         ? 0
+                         : ((uint64_t)g_random_int() << 32 | g_random_int()) % 1000000000000000;
+    lab->seed = po_given_count(lab->request, "seed", fresh);
+    g_autofree char *text = g_strdup_printf("%" PRIu64, lab->seed);
+    return po_request_add(lab->request, "seed", text, error);
+}
+
+static po_status check_outputs(session *s, po_error *error) {
+    s->out = po_given_text(s->lab.request, "out");
+    s->report = po_given_text(s->lab.request, "report");
+    s->replace_out |= po_given(s->lab.request, "force") > 0;
+    if (s->out && s->report && strcmp(s->out, s->report) == 0)
+        return PO_REFUSE(error, "--out and --report name the same file");
+    if (!s->out && po_given(s->lab.request, "checkpoint"))
+        return PO_REFUSE(error, "--checkpoint needs --out, the file to save to");
+    if (s->out) PO_TRY(po_file_check(s->out, s->replace_out, error));
+    return s->report ? po_file_check(s->report, po_given(s->lab.request, "force"), error) : PO_OK;
+}
+
+/* Adds all that resuming needs. */
+static void make_repeatable(const po_lab *lab, po_record *record) {
+    po_request_store(lab->request, record->request);
+    if (lab->rules) json_object_set(record->request, "rules", lab->rules);
+    json_object_set_new(record->request, "version", json_string(PLAYOUT_VERSION));
+    po_inputs_attach(lab->inputs, record);
+    po_journal_write(lab->runner->journal, !record->partial, record->journal);
+    g_autofree char *command = po_request_command_line(lab->request);
+    po_record_fact(record, PO_FACT_COMMAND, "Command", "%s", command);
+}
+
+static void save_checkpoint(void *context) {
+    session *s = context;
+    const char *kind = s->lab.request->command->name;
+    g_autoptr(po_record) record =
+        po_record_create(kind, "A checkpoint of %s %s", kind, s->lab.setup->game);
+    record->partial = true;
+    make_repeatable(&s->lab, record);
+    po_error error;
+    if (po_store_save(record, NULL, s->out, s->replace_out, &error) == PO_OK) {
+        s->replace_out = true;
+    } else if (!s->checkpoint_failed && s->lab.host->notice) {
+        s->checkpoint_failed = true;
+        po_error_set(&error, "playing on without a checkpoint: %s", error.message);
+        s->lab.host->notice(error.message);
+    }
+}
+
+static po_status prepare(session *s, const po_history *history, po_error *error) {
+    po_lab *lab = &s->lab;
+    lab->alpha = 1 - po_given_number(lab->request, "confidence", 0.95);
+    lab->threads = (int)po_given_count(lab->request, "threads", (uint64_t)po_allowed_threads());
+    lab->isa = po_isa_best();
+    if (po_given(lab->request, "isa"))
+        PO_TRY(po_isa_parse(po_given_text(lab->request, "isa"), &lab->isa, error));
+    PO_TRY(read_shard(lab, error));
+    PO_TRY(read_seed(lab, error));
+    PO_TRY(check_outputs(s, error));
+    for (int i = 0; i < history->count; i++)
+        PO_TRY(po_journal_read(lab->runner->journal, history->records[i]->journal, error));
+    if (history->count > 0)
+        lab->earlier_rules = json_object_get(history->records[0]->request, "rules");
+    lab->runner->gap_policy = history->gap_policy;
+    lab->runner->checkpoint_seconds =
+        po_given_number(lab->request, "checkpoint", USUAL_CHECKPOINT_SECONDS);
+    lab->runner->save_checkpoint = s->out ? save_checkpoint : NULL;
+    lab->runner->context = s;
+    return po_setup_read(lab->request, lab->inputs, &lab->setup, error);
+}
+
+static void report_gaps(const po_runner *runner, po_record *record) {
+    if (runner->gaps->len == 0) return;
+    g_autoptr(GString) list = g_string_new(NULL);
+    json_t *gaps = json_array();
+    PO_FOR_ITEMS (po_range, gap, runner->gaps) {
+        g_string_append_printf(list, "%s%" PRIu64 " to %" PRIu64, list->len ? ", " : "", gap->from,
+                               gap->to - 1);
+        json_array_append_new(gaps, json_pack("{sIsI}", "first", (json_int_t)gap->from, "last",
+                                              (json_int_t)gap->to - 1));
+    }
+    json_object_set_new(record->answer, "gaps", gaps);
+    po_record_finding(
+        record, PO_TONE_WARNING,
+        "There are gaps: games %s are missing. Merge the other shards in, or resume to play them.",
+        list->str);
+}
+
+static void add_provenance(const po_lab *lab, po_record *record) {
+    const po_runner *runner = lab->runner;
+    double seconds = po_seconds() - runner->began;
+    g_autofree char *digest = g_strdup_printf("%016" PRIx64, lab->digest);
+    const char *isa = po_isa_name(runner->games_known > 0 ? runner->isa_used : lab->isa);
+    const char *seed = po_given_text(lab->request, "seed");
+    json_t *answer =
+        json_pack("{s:O?,s:s,s:I,s:s,s:s,s:i,s:f,s:f}", "game", json_object_get(lab->rules, "game"),
+                  "seed", seed ? seed : "0", "games", (json_int_t)runner->games_known, "digest",
+                  digest, "isa", isa, "threads", lab->threads, "seconds",
+                  round(seconds * 1e6) / 1e6, "confidence", record->confidence);
+    json_object_update(answer, record->answer);
+    json_decref(record->answer);
+    record->answer = answer;
+    if (po_given(lab->request, "where"))
+        po_record_fact(record, PO_FACT_SETUP, "Where", "%s", po_given_text(lab->request, "where"));
+    if (runner->shards > 1)
+        po_record_fact(record, PO_FACT_SETUP, "Shard", "%s", po_given_text(lab->request, "shard"));
+    if (seed && runner->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
+    po_record_fact(record, PO_FACT_PROVENANCE, "Digest", "%s", digest);
+    if (runner->games_played > 0)
+        po_record_fact(record, PO_FACT_PROVENANCE, "Speed",
+                       "%s games in %.3g s, %s a second (%s, %d thread%s)",
+                       po_say_integer((int64_t)runner->games_played).text, seconds,
+                       po_say_integer((int64_t)(runner->games_played / seconds)).text, isa,
+                       lab->threads, lab->threads == 1 ? "" : "s");
+    po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
+}
+
+po_status po_write_report(const po_record *record, const char *path, bool replace,
+                          const po_host *host, po_error *error) {
+    g_autofree char *html = NULL;
+    po_error advice = {""};
+    po_status drawn = po_render_html(record, &html, &advice);
+    PO_TRY(po_file_write(path, html, strlen(html), replace, error));
+    if (drawn != PO_OK) return PO_FAIL(error, "%s lacks pictures: %s", path, advice.message);
+    if (advice.message[0] && host->notice) host->notice(advice.message);
+    return PO_OK;
+}
+
+static po_status hold(session *s, const po_history *history, po_reply *reply, po_error *error) {
+    po_lab *lab = &s->lab;
+    const po_command *command = lab->request->command;
+    PO_TRY(prepare(s, history, error));
+    g_autoptr(po_record) record =
+        po_record_create(command->name, "%s %s", command->name, lab->setup->game);
+    record->confidence = po_given_number(lab->request, "confidence", record->confidence);
+    PO_TRY(command->experiment(lab, record, error));
+    record->partial = lab->stopped || lab->runner->gaps->len > 0;
+    report_gaps(lab->runner, record);
+    add_provenance(lab, record);
+    make_repeatable(lab, record);
+    reply->record = g_steal_pointer(&record);
+    reply->exit_status = lab->stopped && history->gap_policy == PO_PLAY_THE_REST ? EXIT_INTERRUPTED
+                                                                                 : lab->exit_status;
+    if (s->out && po_store_save(reply->record, NULL, s->out, s->replace_out, error) != PO_OK)
+        return PO_FAILED;
+    if (s->report && po_write_report(reply->record, s->report, po_given(lab->request, "force"),
+                                     lab->host, error) != PO_OK)
+        return PO_FAILED;
+    return PO_OK;
+}
+
+po_status po_conduct(const po_request *request, const po_history *history, const po_host *host,
+                     po_reply *reply, po_error *error) {
+    session s = {.lab = {.request = po_request_copy(request),
+                         .host = host,
+                         .inputs = po_inputs_new(history->count > 0 ? history->records[0] : NULL),
+                         .runner = po_runner_new()},
+                 .replace_out = history->replaces_out};
+    po_status status = hold(&s, history, reply, error);
+    po_scenario_free(s.lab.scenario);
+    po_setup_free(s.lab.setup);
+    po_runner_free(s.lab.runner);
+    po_inputs_free(s.lab.inputs);
+    po_request_free(s.lab.request);
+    json_decref(s.lab.rules);
+    return status;
+}

@@ -1,0 +1,22 @@
+/* An experiment from its request to its files. */
+#ifndef EXPERIMENTS_CONDUCT_H
+#define EXPERIMENTS_CONDUCT_H
+
+#include "experiments/runner/runner.h"
+
+/* Earlier results of the same experiment to build on; zeroed for a new one. */
+typedef struct {
+    const po_record *const *records;
+    int count;
+    po_gap_policy gap_policy;
+    bool replaces_out; /* --out is the file that is being continued */
+} po_history;
+
+po_status po_conduct(const po_request *request, const po_history *history, const po_host *host,
+                     po_reply *reply, po_error *error);
+
+/* Writes the page. Without gnuplot it lacks its pictures, and the host is told. */
+po_status po_write_report(const po_record *record, const char *path, bool replace,
+                          const po_host *host, po_error *error);
+
+#endif

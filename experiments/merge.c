@@ -1,0 +1,113 @@
+#include "analysis/store/store.h"
+#include "experiments/conduct.h"
+#include <inttypes.h>
+#include <string.h>
+
+static char *values_of(const po_request *request, const char *name) {
+    GString *text = g_string_new(po_given(request, name) ? "" : " unset");
+    for (int i = 0; i < po_given(request, name); i++)
+        po_append_word(text, po_given_item(request, name, i));
+    return g_string_free(text, false);
+}
+
+static po_status check_same_options(const po_request *first, const po_request *other,
+                                    po_error *error) {
+    if (first->command != other->command)
+        return PO_REFUSE(error, "one is a %s and the other a %s", first->command->name,
+                         other->command->name);
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(first->command, number)); number++) {
+        const char *name = option->name;
+        g_autofree char *one = values_of(first, name), *another = values_of(other, name);
+        bool same = option->kind == PO_TAKES_COUNT && !option->repeats
+                        ? po_given_count(first, name, 0) == po_given_count(other, name, 0)
+                        : strcmp(one, another) == 0;
+        if (!same)
+            return PO_REFUSE(error, "%s%s is%s in one and%s in the other",
+                             option->bare ? "the " : "--", name, one, another);
+    }
+    return PO_OK;
+}
+
+static po_status check_same_inputs(const po_record *first, const po_record *other,
+                                   po_error *error) {
+    const json_t *rules = json_object_get(first->request, "rules"),
+                 *other_rules = json_object_get(other->request, "rules");
+    if (!json_equal(rules, other_rules))
+        return PO_REFUSE(error, "their games or generators differ: rules version %d and %d",
+                         (int)json_integer_value(json_object_get(rules, "version")),
+                         (int)json_integer_value(json_object_get(other_rules, "version")));
+    PO_FOR_ITEMS (po_attachment, own, first->attachments) {
+        const po_attachment *theirs = po_record_find_attachment(other, own->path);
+        if (theirs &&
+            (theirs->size != own->size || memcmp(theirs->bytes, own->bytes, own->size) != 0))
+            return PO_REFUSE(error, "they were played with different contents of %s", own->path);
+    }
+    return PO_OK;
+}
+
+static po_status load_shard(const char *path, GPtrArray *records, po_request **stored,
+                            po_error *error) {
+    po_record *record = NULL;
+    PO_TRY(po_store_load(path, &record, error));
+    g_ptr_array_add(records, record);
+    if (po_request_restore(record->request, stored, error) != PO_OK)
+        return PO_REFUSE(error, "cannot merge %s: %s", path, error->message);
+    if (!((*stored)->command->groups & PO_OPTIONS_SHARD) || po_given(*stored, "precision") ||
+        po_given(*stored, "exact") || po_given(*stored, "adapt"))
+        return PO_REFUSE(error, "cannot merge %s: this %s is not one that shards can share", path,
+                         (*stored)->command->name);
+    po_request_remove(*stored, "shard");
+    return PO_OK;
+}
+
+static po_status check_no_overlap(po_journal *so_far, const po_record *record, const char *path,
+                                  po_error *error) {
+    g_autoptr(po_journal) own = po_journal_new();
+    if (po_journal_read(own, record->journal, error) != PO_OK)
+        return PO_REFUSE(error, "cannot merge %s: %s", path, error->message);
+    const po_journal_entry *twice = po_journal_overlap(so_far, own);
+    if (twice)
+        return PO_REFUSE(error,
+                         "cannot merge %s: its games %" PRIu64 " to %" PRIu64
+                         " overlap those of an earlier file",
+                         path, twice->from, twice->to - 1);
+    return po_journal_read(so_far, record->journal, error);
+}
+
+static po_status merge(const po_request *request, const po_host *host, po_reply *reply,
+                       po_error *error) {
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)po_record_free);
+    g_autoptr(po_journal) so_far = po_journal_new();
+    g_autoptr(po_request) whole = NULL;
+    for (int i = 0; i < po_given(request, "files"); i++) {
+        const char *path = po_given_item(request, "files", i);
+        g_autoptr(po_request) stored = NULL;
+        PO_TRY(load_shard(path, records, &stored, error));
+        if (whole && (check_same_options(whole, stored, error) != PO_OK ||
+                      check_same_inputs(records->pdata[0], records->pdata[i], error) != PO_OK))
+            return PO_REFUSE(error, "cannot merge %s with %s: %s", po_given_text(request, "files"),
+                             path, error->message);
+        PO_TRY(check_no_overlap(so_far, records->pdata[i], path, error));
+        if (!whole) whole = g_steal_pointer(&stored);
+    }
+    PO_TRY(po_request_override(whole, request, error));
+    return po_conduct(
+        whole,
+        &(po_history){(const po_record *const *)records->pdata, (int)records->len, PO_LEAVE_GAPS},
+        host, reply, error);
+}
+
+const po_command po_merge_command = {
+    .name = "merge",
+    .summary = "join the shards of one experiment",
+    .details = "The result equals that of a single run. If shards are missing it lists the gaps "
+               "and is marked as partial; merge more in later, or resume it.",
+    .examples = "playout merge part1.h5 part2.h5 --out all.h5",
+    .groups = PO_OPTIONS_SAVING | PO_OPTIONS_PRINTING,
+    .options = (const po_option[]){{"files", PO_TAKES_PATH, "SHARD.h5",
+                                    "results of the same command with --shard", .repeats = true,
+                                    .bare = true, .required = true},
+                                   {0}},
+    .act = merge,
+};

@@ -1,0 +1,198 @@
+#include "analysis/render/numbers.h"
+#include "analysis/store/store.h"
+#include "engine/play/player.h"
+#include "experiments/runner/runner.h"
+#include <inttypes.h>
+
+enum { USUAL_SEARCH = 1000000, FIRST_STRIDE = 16 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_player, po_player_free)
+
+typedef struct {
+    const po_scenario *scenario;
+    uint64_t seed, index;
+    const po_host *host;
+    const po_condition *wanted;
+    bool found;
+    GString *text;
+    json_t *answer;
+} viewing;
+
+static po_status note_first_fit(void *context, const po_outcomes *outcomes, po_error *error) {
+    (void)error;
+    viewing *view = context;
+    bool fits[PO_MAX_LANES];
+    po_condition_test(view->wanted, outcomes, fits);
+    for (int row = 0; row < outcomes->count; row++)
+        if (fits[row] && (!view->found || po_outcomes_game(outcomes, row) < view->index))
+            view->found = true, view->index = po_outcomes_game(outcomes, row);
+    return PO_OK;
+}
+
+static po_status find(viewing *view, const char *condition, po_isa isa, uint64_t end,
+                      po_error *error) {
+    g_autoptr(po_condition) wanted = NULL;
+    g_autoptr(po_player) player = NULL;
+    PO_TRY(po_condition_parse(&view->scenario->schema, condition, &wanted, error));
+    PO_TRY(po_player_create(view->scenario, isa, &player, error));
+    view->wanted = wanted;
+    const uint64_t start = view->index;
+    po_job job = {view->seed, start, .take = note_first_fit, .context = view,
+                  .abandon = view->host->stop};
+    for (; job.first < end && !view->found; job.first += job.count) {
+        job.count = MIN(CLAMP(job.first - start, FIRST_STRIDE, PO_PAGE_GAMES), end - job.first);
+        PO_TRY(po_player_play(player, &job, error));
+        if (view->host->progress)
+            view->host->progress(
+                &(po_progress){"Searching", "games", (double)job.first, (double)end, 0});
+    }
+    view->wanted = NULL;
+    if (view->found) return PO_OK;
+    return PO_FAIL(error, "none of the games from %" PRIu64 " to %" PRIu64 " fits '%s'", start,
+                   end - 1, condition);
+}
+
+/* A script's words must not steer the terminal. */
+static void tell(void *context, const char *line) {
+    viewing *view = context;
+    g_autofree char *valid = g_utf8_make_valid(line, -1);
+    json_array_append_new(json_object_get(view->answer, "narration"), json_string(valid));
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        g_string_append_unichar(view->text, g_unichar_iscntrl(g_utf8_get_char(at)) && *at != '\n'
+                                                ? ' '
+                                                : g_utf8_get_char(at));
+    g_string_append_c(view->text, '\n');
+}
+
+static po_status tell_result(void *context, const po_outcomes *outcomes, po_error *error) {
+    (void)error;
+    viewing *view = context;
+    g_autoptr(GArray) variables = po_variables_of(outcomes->schema);
+    json_t *values = json_object();
+    g_string_append(view->text, "\nResult\n");
+    PO_FOR_ITEMS (po_variable, variable, variables) {
+        const po_metric *metric = &outcomes->schema->outcomes[variable->outcome].metric;
+        int32_t score = 0;
+        po_variable_scores(variable, outcomes, &score);
+        json_object_set_new(values, variable->name,
+                            score == PO_NOT_RECORDED ? json_null()
+                                                     : po_json_real(score * variable->unit));
+        if (score == PO_NOT_RECORDED || (score == 0 && !metric->main)) continue;
+        g_autofree char *label = po_metric_label(metric, score);
+        g_string_append_printf(view->text, "  %s = %s\n", variable->name,
+                               label ? label : po_say_real(score * variable->unit, 0).text);
+    }
+    json_object_set_new(view->answer, "values", values);
+    return PO_OK;
+}
+
+static po_status narrate(viewing *view, po_reply *reply, po_error *error) {
+    g_autoptr(po_player) player = NULL;
+    PO_TRY(po_player_create(view->scenario, PO_ISA_SCALAR, &player, error));
+    g_autofree char *seed = g_strdup_printf("%" PRIu64, view->seed);
+    reply->record = po_record_create("replay", "Game %" PRIu64, view->index);
+    view->answer = reply->record->answer;
+    json_object_update_new(
+        view->answer, json_pack("{sosssos[]}", "game", po_json_text(view->scenario->game->name),
+                                "seed", seed, "index",
+                                view->index <= INT64_MAX ? json_integer((json_int_t)view->index)
+                                                         : json_sprintf("%" PRIu64, view->index),
+                                "narration"));
+    view->text = g_string_new(NULL);
+    g_string_printf(view->text, "Game %" PRIu64 " of %s --seed %s\n\n", view->index,
+                    view->scenario->label, seed);
+    po_job job = {view->seed,
+                  view->index,
+                  1,
+                  .take = tell_result,
+                  .context = view,
+                  .narrator = {tell, view},
+                  .abandon = view->host->stop};
+    po_status status = po_player_play(player, &job, error);
+    reply->text = g_string_free(view->text, false);
+    return status;
+}
+
+static bool is_result_file(const char *source) {
+    return g_str_has_suffix(source, ".h5") || g_str_has_suffix(source, ".hdf5") ||
+           (!g_str_has_suffix(source, ".lua") && !g_str_has_suffix(source, ".so") &&
+            g_file_test(source, G_FILE_TEST_IS_REGULAR));
+}
+
+/* The experiment whose games are meant: the file's, or a run; with this command's flags on top. */
+static po_status experiment_for(const po_request *request, po_record **stored,
+                                po_request **experiment, po_error *error) {
+    const char *source = po_given_text(request, "source");
+    if (is_result_file(source)) {
+        PO_TRY(po_store_load(source, stored, error));
+        if (po_request_restore((*stored)->request, experiment, error) != PO_OK)
+            return PO_REFUSE(error, "cannot replay %s: %s", source, error->message);
+    } else {
+        *experiment = po_request_new(po_find_command("run", error));
+        PO_TRY(po_request_add(*experiment, "game", source, error));
+    }
+    g_autoptr(po_request) flags = po_request_copy(request);
+    po_request_remove(flags, "game");
+    return po_request_override(*experiment, flags, error);
+}
+
+static uint64_t games_in(const po_record *stored, const po_request *experiment) {
+    bool counted = stored && g_str_equal(stored->kind, "run") && !stored->partial &&
+                   !po_given(experiment, "shard") && !po_given(experiment, "exact");
+    return counted ? (uint64_t)json_integer_value(json_object_get(stored->answer, "games"))
+                   : po_given_count(experiment, "games", USUAL_SEARCH);
+}
+
+static po_status replay(const po_request *request, const po_host *host, po_reply *reply,
+                        po_error *error) {
+    g_autoptr(po_record) stored = NULL;
+    g_autoptr(po_request) experiment = NULL;
+    PO_TRY(experiment_for(request, &stored, &experiment, error));
+    g_autoptr(po_inputs) inputs = po_inputs_new(stored);
+    inputs->disk_allowed |= po_given(request, "set") || po_given(request, "agent");
+    g_autoptr(po_setup) setup = NULL;
+    g_autoptr(po_scenario) scenario = NULL;
+    PO_TRY(po_setup_read(experiment, inputs, &setup, error));
+    PO_TRY(po_setup_build(setup, &scenario, error));
+    json_auto_t *rules = po_rules_of(scenario);
+    if (stored)
+        PO_TRY(po_check_same_rules(json_object_get(stored->request, "rules"), rules, error));
+    po_isa isa = po_isa_best();
+    if (po_given(request, "isa")) PO_TRY(po_isa_parse(po_given_text(request, "isa"), &isa, error));
+
+    viewing view = {scenario, po_given_count(experiment, "seed", g_random_int()),
+                    po_given_count(request, "game", 0), host};
+    uint64_t end = po_given_count(request, "games", games_in(stored, experiment));
+    if (view.index >= end &&
+        ((stored && g_str_equal(stored->kind, "run")) || po_given(request, "find")))
+        return PO_REFUSE(error,
+                         "there is no game %" PRIu64 ": the games are 0 to %" PRIu64
+                         ", unless --games raises that",
+                         view.index, end - 1);
+    if (po_given(request, "find"))
+        PO_TRY(find(&view, po_given_text(request, "find"), isa, end, error));
+    return narrate(&view, reply, error);
+}
+
+const po_command po_replay_command = {
+    .name = "replay",
+    .summary = "narrate one game, chosen by its index or by a condition",
+    .details = "The same scenario, seed and index always give the same game. For a file that "
+               "varied the game or the agents, --set and --agent pick the variant.",
+    .examples =
+        "playout replay fight.h5 --game 4711\nplayout replay fight.h5 --find 'rounds<2'\nplayout "
+        "replay dragonslayer --agent random --seed 7 --find 'instant_wins and fights=1'",
+    .groups = PO_OPTIONS_RULES | PO_OPTIONS_SEATS | PO_OPTIONS_SEED | PO_OPTIONS_MACHINE,
+    .options =
+        (const po_option[]){
+            {"source", PO_TAKES_PATH, "FILE.h5|GAME", "a stored result, or a game as for run",
+             .bare = true, .required = true},
+            {"game", PO_TAKES_COUNT, "INDEX",
+             "which game, counted from 0; with --find, where to start"},
+            {"find", PO_TAKES_TEXT, "CONDITION", "the first game that fits"},
+            {"games", PO_TAKES_COUNT, "N", "how far --find looks; default: the file's games, or 1M",
+             1, PO_MOST_GAMES},
+            {"json", PO_TAKES_NOTHING, NULL, "print JSON"},
+            {0}},
+    .act = replay,
+};

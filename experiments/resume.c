@@ -1,0 +1,54 @@
+#include "analysis/store/store.h"
+#include "experiments/conduct.h"
+
+static po_status extend(po_request *stored, const po_request *request, const po_record *record,
+                        po_error *error) {
+    if (!po_given(request, "games")) return PO_OK;
+    if (po_given(stored, "exact") || !(stored->command->groups & PO_OPTIONS_GAMES))
+        return PO_REFUSE(error, "an exact result has no games to extend");
+    if (po_given(stored, "shard"))
+        return PO_REFUSE(error, "a shard cannot be extended; merge the shards first");
+    uint64_t wanted = po_given_count(request, "games", 0), had = po_given_count(stored, "games", 0);
+    if (g_str_equal(record->kind, "run") && !record->partial)
+        had = (uint64_t)json_integer_value(json_object_get(record->answer, "games"));
+    if (wanted < had && !record->partial)
+        return PO_REFUSE(
+            error, "--games %s is fewer than the %" G_GUINT64_FORMAT " that the result already has",
+            po_given_text(request, "games"), had);
+    /* The new number replaces the old reason to stop. */
+    if (!record->partial) po_request_remove(stored, "precision");
+    return PO_OK;
+}
+
+static po_status resume(const po_request *request, const po_host *host, po_reply *reply,
+                        po_error *error) {
+    const char *path = po_given_text(request, "file");
+    g_autoptr(po_record) record = NULL;
+    g_autoptr(po_request) stored = NULL;
+    PO_TRY(po_store_load(path, &record, error));
+    if (po_request_restore(record->request, &stored, error) != PO_OK ||
+        extend(stored, request, record, error) != PO_OK)
+        return PO_REFUSE(error, "cannot resume %s: %s", path, error->message);
+    PO_TRY(po_request_add(stored, "out", path, error));
+    PO_TRY(po_request_override(stored, request, error));
+    po_history history = {(const po_record *[]){record}, 1, PO_PLAY_THE_REST,
+                          g_str_equal(po_given_text(stored, "out"), path)};
+    return po_conduct(stored, &history, host, reply, error);
+}
+
+const po_command po_resume_command = {
+    .name = "resume",
+    .summary = "finish an interrupted experiment, or extend a finished one",
+    .details = "The result equals that of one unbroken run, and replaces the file unless --out "
+               "names another. Tables and scripts come from the file.",
+    .examples = "playout resume fight.h5\nplayout resume fight.h5 --games 2e9",
+    .groups = PO_OPTIONS_MACHINE | PO_OPTIONS_SAVING | PO_OPTIONS_PRINTING,
+    .options =
+        (const po_option[]){
+            {"file", PO_TAKES_PATH, "FILE.h5", "a result or checkpoint that --out saved",
+             .bare = true, .required = true},
+            {"games", PO_TAKES_COUNT, "N", "the new number of games, counting those already played",
+             1, PO_MOST_GAMES},
+            {0}},
+    .act = resume,
+};

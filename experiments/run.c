@@ -1,0 +1,89 @@
+#include "analysis/render/numbers.h"
+#include "experiments/summary/summary.h"
+#include <math.h>
+
+enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024 };
+static const uint64_t USUAL_LIMIT = 1000000000000;
+
+/* Of the win intervals. */
+static double widest_reach(const po_task *task, double alpha) {
+    double widest = 0;
+    for (unsigned i = 0; i < task->quantities->len; i++) {
+        const po_quantity *quantity = task->quantities->pdata[i];
+        if (quantity->kind != PO_MEAN || quantity->variable.outcome != PO_OUTCOME_WINNERS) continue;
+        po_estimate win = po_survey_value(task, task->counts, quantity, alpha).estimate;
+        widest = isnan(win.mean) ? 1 : fmax(widest, fmax(win.high - win.mean, win.mean - win.low));
+    }
+    return widest;
+}
+
+/* Four looks for each doubling of the games, always at the same counts. */
+static uint64_t next_look(uint64_t games) {
+    return games < FIRST_LOOK ? FIRST_LOOK : games + ((uint64_t)1 << (g_bit_storage(games) - 3));
+}
+
+static po_status play_to_precision(po_lab *lab, po_task *task, po_record *record, po_error *error) {
+    double precision = po_given_number(lab->request, "precision", 0), reach = 1;
+    uint64_t limit = po_given_count(lab->request, "games", USUAL_LIMIT);
+    for (task->games = 0; reach > precision && task->games < limit && !lab->stopped;) {
+        task->games = MIN(next_look(task->games), limit);
+        PO_TRY(po_lab_play(lab, &task, 1, error));
+        reach = widest_reach(task, lab->alpha);
+        lab->expected_games = fmin((double)task->games * pow(reach / precision, 2), (double)limit);
+    }
+    json_object_set_new(record->answer, "precision_met", json_boolean(reach <= precision));
+    if (reach > precision && !lab->stopped)
+        po_record_finding(
+            record, PO_TONE_WARNING,
+            "The limit of %s games came before a precision of ±%s: the widest win interval is ±%s.",
+            po_say_integer((int64_t)limit).text, po_say_real(precision, PO_HINT_PERCENT).text,
+            po_say_real(reach, PO_HINT_PERCENT).text);
+    return PO_OK;
+}
+
+static po_status run(po_lab *lab, po_record *record, po_error *error) {
+    const po_request *request = lab->request;
+    const po_scenario *scenario = NULL;
+    PO_TRY(po_lab_scenario(lab, &scenario, error));
+    g_autoptr(po_task) task = po_task_new(lab, 0, po_lab_games(lab, USUAL_GAMES));
+    task->leads = true;
+    PO_TRY(po_task_survey(task, scenario, error));
+    for (int i = 0; i < po_given(request, "of"); i++)
+        PO_TRY(po_task_track(task, po_given_item(request, "of", i), error));
+    if (po_given(request, "by")) PO_TRY(po_task_group(task, po_given_text(request, "by"), error));
+    PO_TRY(po_given(request, "precision") ? play_to_precision(lab, task, record, error)
+                                          : po_lab_play(lab, &task, 1, error));
+
+    lab->digest = po_tally_digest(task->counts->tallies[0]);
+    g_autofree char *players = po_say_players(scenario);
+    po_record_title(record, "%s: %s", scenario->game->name, players);
+    po_summarize_setup(record, lab->setup, scenario);
+    po_summarize_seats(record, scenario);
+    po_summarize_survey(&(po_survey){record, lab, scenario, task});
+    return PO_OK;
+}
+
+const po_command po_run_command = {
+    .name = "run",
+    .summary = "play many games: who wins, whether the seats are fair, how long it takes",
+    .details = "A quantity is win.SEAT, win.ROLE, no_winner, capped, seat_gap, a metric's mean "
+               "(rounds), a percentile (p90(rounds)) or a chance (P(rounds>=5)). 'playout describe "
+               "GAME' lists the parameters, agents and metrics.",
+    .examples = "playout run dragonslayer\n"
+                "playout run dragonslayer --set mode=fight --agent 1=random --agent cover --games "
+                "100M --out fight.h5\n"
+                "playout run dragonslayer --precision 0.1% --of 'P(fights>6)' --by instant_wins",
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .options =
+        (const po_option[]){
+            {"precision", PO_TAKES_NUMBER, "P",
+             "play until every win interval is within ±P (0.001 or 0.1%); --games is then the "
+             "limit",
+             1e-7, 0.5},
+            {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
+            {"by", PO_TAKES_TEXT, "METRIC", "break the results down by its values"},
+            {"margin", PO_TAKES_NUMBER, "M",
+             "seats are fair if their win shares are provably this close; default: 0.01", 0, 1},
+            {0}},
+    .experiment = run,
+};

@@ -1,0 +1,136 @@
+/* The commands that present a stored result: show, plot and report. */
+#include "analysis/render/render.h"
+#include "analysis/store/store.h"
+#include "experiments/conduct.h"
+#include <string.h>
+
+#define FILE_OPTION                                                                     \
+    {                                                                                   \
+        "file", PO_TAKES_PATH, "FILE.h5", "a result that --out saved", .bare = true,    \
+                                                                       .required = true \
+    }
+#define FORCE_OPTION \
+    { "force", PO_TAKES_NOTHING, NULL, "replace existing files" }
+
+static bool names_plug_in(const po_record *record) {
+    char *text = json_dumps(record->request, JSON_COMPACT);
+    bool named = !text || strstr(text, ".so");
+    free(text);
+    return named;
+}
+
+/* A checkpoint holds only the log, from which the experiment works out what it knew by then. Merely
+ * looking at a file never loads a plug-in that it names. */
+static po_status load(const po_request *request, po_record **record, po_error *error) {
+    PO_TRY(po_store_load(po_given_text(request, "file"), record, error));
+    if (!(*record)->partial || (*record)->sheets->len > 0 || names_plug_in(*record)) return PO_OK;
+    g_autoptr(po_request) stored = NULL;
+    po_history history = {(const po_record *const *)record, 1, PO_STOP_THERE};
+    po_reply reply = {0};
+    po_error cause;
+    if (po_request_restore((*record)->request, &stored, &cause) != PO_OK ||
+        po_conduct(stored, &history, &(po_host){0}, &reply, &cause) != PO_OK) {
+        po_record_finding(*record, PO_TONE_WARNING, "This checkpoint cannot be summed up: %s.",
+                          cause.message);
+        return PO_OK;
+    }
+    po_record_free(*record);
+    *record = reply.record;
+    (*record)->partial = true;
+    return PO_OK;
+}
+
+static po_status show(const po_request *request, const po_host *host, po_reply *reply,
+                      po_error *error) {
+    (void)host;
+    return load(request, &reply->record, error);
+}
+
+const po_command po_show_command = {
+    .name = "show",
+    .summary = "print a stored result again",
+    .examples = "playout show fight.h5\nplayout show fight.h5 --json\nplayout show fight.h5 "
+                "--sheet distributions",
+    .groups = PO_OPTIONS_PRINTING,
+    .options = (const po_option[]){FILE_OPTION, {0}},
+    .act = show,
+};
+
+static po_status draw_on_terminal(const po_record *record, po_reply *reply, po_error *error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    PO_FOR_ITEMS (po_figure, figure, record->figures) {
+        g_autoptr(GBytes) picture = NULL;
+        PO_TRY(po_render_plot(figure, PO_PLOT_TEXT, &picture, error));
+        g_string_append_len(text, g_bytes_get_data(picture, NULL),
+                            (gssize)g_bytes_get_size(picture));
+    }
+    reply->text = g_strdup(text->str);
+    return PO_OK;
+}
+
+/* FILE.h5 with another ending, to g_free. */
+static char *beside_file(const po_request *request, const char *ending) {
+    const char *file = po_given_text(request, "file");
+    if (po_given(request, "out")) return g_strdup(po_given_text(request, "out"));
+    return g_strdup_printf("%.*s%s", (int)strlen(file) - (g_str_has_suffix(file, ".h5") ? 3 : 0),
+                           file, ending);
+}
+
+static po_status plot(const po_request *request, const po_host *host, po_reply *reply,
+                      po_error *error) {
+    (void)host;
+    po_plot_format format = PO_PLOT_SVG;
+    if (po_given(request, "format"))
+        PO_TRY(po_plot_format_parse(po_given_text(request, "format"), &format, error));
+    g_autoptr(po_record) record = NULL;
+    PO_TRY(load(request, &record, error));
+    if (record->figures->len == 0)
+        return PO_REFUSE(error, "%s holds nothing to plot", po_given_text(request, "file"));
+    if (format == PO_PLOT_TEXT && !po_given(request, "out"))
+        return draw_on_terminal(record, reply, error);
+    g_autofree char *folder = beside_file(request, "-plots");
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    PO_TRY(po_render_plots(record, folder, format, po_given(request, "force"), paths, error));
+    g_ptr_array_add(paths, g_strdup(""));
+    g_ptr_array_add(paths, NULL);
+    reply->text = g_strjoinv("\n", (char **)paths->pdata);
+    return PO_OK;
+}
+
+const po_command po_plot_command = {
+    .name = "plot",
+    .summary = "draw the pictures of a stored result, with gnuplot",
+    .examples = "playout plot fight.h5 --out plots\nplayout plot fight.h5 --format text",
+    .options = (const po_option[]){FILE_OPTION,
+                                   {"out", PO_TAKES_PATH, "DIR",
+                                    "default: FILE-plots, or the terminal for text"},
+                                   {"format", PO_TAKES_TEXT, "svg|png|pdf|text", "default: svg"},
+                                   FORCE_OPTION,
+                                   {"quiet", PO_TAKES_NOTHING, NULL, "do not list the files"},
+                                   {0}},
+    .act = plot,
+};
+
+static po_status report(const po_request *request, const po_host *host, po_reply *reply,
+                        po_error *error) {
+    g_autoptr(po_record) record = NULL;
+    g_autofree char *path = beside_file(request, ".html");
+    PO_TRY(load(request, &record, error));
+    PO_TRY(po_file_check(path, po_given(request, "force"), error));
+    PO_TRY(po_write_report(record, path, po_given(request, "force"), host, error));
+    reply->text = g_strconcat(path, "\n", NULL);
+    return PO_OK;
+}
+
+const po_command po_report_command = {
+    .name = "report",
+    .summary = "write a stored result as one self-contained page",
+    .examples = "playout report fight.h5 --out fight.html",
+    .options =
+        (const po_option[]){FILE_OPTION,
+                            {"out", PO_TAKES_PATH, "FILE.html", "default: beside the result"},
+                            FORCE_OPTION,
+                            {"quiet", PO_TAKES_NOTHING, NULL, "do not name the file"},
+                            {0}},
+    .act = report,
+};

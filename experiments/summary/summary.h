@@ -1,0 +1,46 @@
+/* The parts of a record that several experiments share. */
+#ifndef EXPERIMENTS_SUMMARY_SUMMARY_H
+#define EXPERIMENTS_SUMMARY_SUMMARY_H
+
+#include "experiments/lab.h"
+
+/* Facts: the rules changed from their defaults, the grants and the assumptions. */
+void po_summarize_setup(po_record *record, const po_setup *setup, const po_scenario *scenario);
+/* Facts: who sits where. Every result that depends on agents names them. */
+void po_summarize_seats(po_record *record, const po_scenario *scenario);
+/* "random against cover", to g_free. */
+char *po_say_players(const po_scenario *scenario);
+
+static inline unsigned po_hints_for(const po_quantity *quantity) {
+    return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;
+}
+
+/* Each of a survey's quantities, as the "values" of an answer. */
+json_t *po_json_values(const po_task *task, const po_counts *counts, double alpha);
+
+/* Appends the full distribution of each outcome to the sheet "distributions", which it makes if
+ * needed. `number` tells the scenarios of one experiment apart. */
+void po_store_distributions(po_record *record, int64_t number, const po_schema *schema,
+                            const po_tally *tally);
+
+/* A survey that has been played, and where its summary goes. */
+typedef struct {
+    po_record *record;
+    const po_lab *lab;
+    const po_scenario *scenario;
+    const po_task *task;
+} po_survey;
+
+/* The answer, and all of the parts below. */
+void po_summarize_survey(const po_survey *survey);
+
+void po_summarize_wins(const po_survey *survey);
+void po_summarize_metrics(const po_survey *survey);
+void po_summarize_groups(const po_survey *survey);
+void po_summarize_leads(const po_survey *survey);
+void po_summarize_choices(const po_survey *survey);
+
+/* The value of one of the survey's quantities, by name. */
+po_value po_surveyed(const po_survey *survey, const char *name_format, ...) PO_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,47 @@
+"""The program as its users call it. Each test runs in an empty folder of its own."""
+import json
+import os
+import pathlib
+import shlex
+import subprocess
+
+import pytest
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+PROGRAM = os.path.abspath(os.environ.get("PLAYOUT", ROOT / "build" / "playout"))
+
+
+class Playout:
+    """Each method takes the arguments as one line, split as a shell would."""
+
+    root = ROOT
+    program = PROGRAM
+
+    def words(self, line):
+        return [self.program, *shlex.split(line)]
+
+    def __call__(self, line, status=0, **options):
+        done = subprocess.run(self.words(line), capture_output=True, text=True, timeout=300,
+                              **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, line, status=0):
+        return json.loads(self(line + " --json", status).stdout)
+
+    def refuses(self, line, *causes, status=2):
+        done = self(line, status)
+        assert done.stdout == ""
+        assert done.stderr.count("\n") == 1, done.stderr
+        for cause in causes:
+            assert cause in done.stderr
+
+    def start(self, line):
+        return subprocess.Popen(self.words(line), stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                                text=True)
+
+
+@pytest.fixture
+def playout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Playout()
