@@ -1,0 +1,25 @@
+/* The search for an agent's best parameters. docs/methods/optimize.md has the method. */
+#ifndef EXPERIMENTS_SEARCH_SEARCH_H
+#define EXPERIMENTS_SEARCH_SEARCH_H
+
+#include "experiments/lab.h"
+
+/* For --seat and po_search: the agent takes each seat in turn. */
+enum { PO_EVERY_SEAT = -1 };
+
+typedef struct {
+    const po_setup *setup; /* the rules, and who sits in the other seats */
+    int seat;              /* from 0, or PO_EVERY_SEAT */
+    /* With ranges (mix:train=0..4,eat=any), or else all that it leaves unset is searched. */
+    const char *agent;
+    const char *quantity; /* NULL for the seat's win share */
+    bool minimize;
+    uint64_t games; /* the most to play, over all candidates together */
+} po_search;
+
+/* Gives the best agent found, as --agent takes it, to g_free. That is the starting agent if it has
+ * nothing to tune, if nothing beat it, or if the lab stopped first. It plays only from
+ * PO_SEARCH_GAMES on, and leaves `activity` and `expected_games` to the caller. */
+po_status po_search_best(po_lab *lab, const po_search *search, char **best, po_error *error);
+
+#endif
