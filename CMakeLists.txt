@@ -26,6 +26,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Games.cmake)
 include(cmake/PlayoutWide.cmake)
+include(cmake/Intrinsics.cmake)
 include(cmake/References.cmake)
 
 add_subdirectory(engine)

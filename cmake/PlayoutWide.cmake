@@ -16,10 +16,16 @@ else()
   list(REMOVE_ITEM PLAYOUT_ISAS neon)
 endif()
 
-function(playout_add_wide name)
-  cmake_parse_arguments(PARSE_ARGV 1 wide "" "LANE_BITS;OUTPUT" "SOURCES;LIBRARIES")
+function(playout_compile_for target isa)
   set(flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  # Idle lanes hold anything, so their arithmetic must wrap.
+  target_compile_options(${target} PRIVATE ${flags_${isa}} -fwrapv -fno-math-errno)
+endfunction()
+
+function(playout_add_wide name)
+  cmake_parse_arguments(PARSE_ARGV 1 wide "" "LANE_BITS;OUTPUT" "SOURCES;LIBRARIES")
   set(outputs "")
   set(declarations "")
   set(entries "")
@@ -27,12 +33,13 @@ function(playout_add_wide name)
     string(TOUPPER ${isa} ISA)
     set(build ${name}_${isa})
     add_library(${build} OBJECT ${wide_SOURCES})
-    set_target_properties(${build} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    playout_compile_for(${build} ${isa})
     target_link_libraries(${build} PRIVATE ${wide_LIBRARIES})
     target_compile_definitions(${build} PRIVATE
       PO_BUILD_${ISA} PO_LANE_BITS=${wide_LANE_BITS} PO_ENTRY=${build})
-    # Idle lanes hold anything, so their arithmetic must wrap.
-    target_compile_options(${build} PRIVATE ${flags_${isa}} -fwrapv -fno-math-errno)
+    if(TARGET playout_intrinsics_${isa})
+      target_precompile_headers(${build} REUSE_FROM playout_intrinsics_${isa})
+    endif()
 
     # Joined and stripped to one global symbol, or same-named functions of two builds would collide.
     # The compiler calls the linker: beside clang, CMAKE_LINKER is lld, which lacks the option.

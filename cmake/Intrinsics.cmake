@@ -1,0 +1,20 @@
+# Reading the intrinsics' header takes gcc twice as long as the rest of a typical wide source, so
+# each instruction set precompiles it once. A compiler cache works better without.
+set(precompile OFF)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_C_COMPILER_LAUNCHER)
+  set(precompile ON)
+endif()
+option(PLAYOUT_PRECOMPILE "Precompile the headers of the intrinsics" ${precompile})
+
+set(intrinsics_avx512 <immintrin.h>)
+set(intrinsics_avx2 <immintrin.h>)
+set(intrinsics_neon <arm_neon.h>)
+foreach(isa ${PLAYOUT_ISAS})
+  if(PLAYOUT_PRECOMPILE AND intrinsics_${isa})
+    set(source ${PROJECT_BINARY_DIR}/intrinsics.c)
+    file(CONFIGURE OUTPUT ${source} CONTENT "/* A precompiled header needs a target. */\n")
+    add_library(playout_intrinsics_${isa} OBJECT ${source})
+    playout_compile_for(playout_intrinsics_${isa} ${isa})
+    target_precompile_headers(playout_intrinsics_${isa} PRIVATE ${intrinsics_${isa}})
+  endif()
+endforeach()
