@@ -34,6 +34,7 @@ typedef struct {
 typedef struct po_library {
     po_game_code game;
     const char *default_agent;
+    const char *hidden_advice;          /* ends a refusal that is due to `hidden`; may be NULL */
     const struct po_scenario *scenario; /* set before the game is configured */
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
                             po_error *error);
@@ -76,6 +77,10 @@ void po_strategy_free(po_strategy *strategy);
 
 static inline const po_strategy *po_strategy_of(const po_agent_setup *setup) {
     return (const po_strategy *)setup;
+}
+
+static inline const char *po_hidden_advice(const po_scenario *scenario) {
+    return scenario->library->hidden_advice ? scenario->library->hidden_advice : "";
 }
 
 /* `wanted`, or one lane if the game or one of these strategies (one for each seat) needs that. */

@@ -36,8 +36,8 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     if (scenario->schema.layout.hidden && !scenario->game->redraw)
         return PO_REFUSE(error,
                          "agent rollout cannot play %s: the game hides something from a seat, and "
-                         "cannot draw it anew, so a search would see it",
-                         scenario->game->name);
+                         "cannot draw it anew, so a search would see it%s",
+                         scenario->game->name, po_hidden_advice(scenario));
     PO_TRY(po_goal_parse(scenario, po_text(values, "maximize"), po_text(values, "minimize"),
                          &plan->goal, error));
     plan->effort = po_int(values, "effort");
