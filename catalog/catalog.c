@@ -135,6 +135,7 @@ static po_status shelve_builtin(shelf *to, const char *name, po_error *error) {
 static po_status shelve_script(shelf *to, const po_recipe *recipe, po_error *error) {
     PO_TRY(po_lua_game_load(recipe->game, recipe->files, &to->script, error));
     to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
+    to->library.hidden_advice = "; if it hides nothing, say so with game{ hidden = false }";
     return PO_OK;
 }
 

@@ -100,7 +100,7 @@ static int read_answer(lua_State *lua, const po_lua_seat *seat, legal_values leg
         const char *name = lua_tostring(lua, ANSWER);
         for (int value = legal.low; value <= legal.high; value++)
             if (allows(legal, value) &&
-                strcmp(po_field_label(field, seat->turn->ask->role, value), name) == 0)
+                po_lua_same(po_field_label(field, seat->turn->ask->role, value), name))
                 return value;
     } else if (type == LUA_TNUMBER && !seat->match) {
         int whole = 0;

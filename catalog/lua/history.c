@@ -106,7 +106,8 @@ static void write_number(lua_State *lua, int value) {
 static void write_value(lua_State *lua, int value, int depth);
 
 static void write_table(lua_State *lua, int table, int depth) {
-    if (depth == PO_LUA_MOST_DEPTH) po_lua_fail(lua, "a table in this position contains itself");
+    if (depth == PO_LUA_MOST_DEPTH)
+        po_lua_fail(lua, "a table in this position or view contains itself");
     po_lua_push_contents(lua, table);
     int count = po_lua_push_keys(lua, -1), contents = lua_gettop(lua) - 1;
     write_tagged(lua, TAG_TABLE, (uint64_t)count);
@@ -138,7 +139,7 @@ static void write_value(lua_State *lua, int value, int depth) {
         write_table(lua, value, depth);
         break;
     default:
-        po_lua_fail(lua, "a position is made of numbers, texts, booleans and tables");
+        po_lua_fail(lua, "a position or view that is enumerated cannot hold a function");
     }
 }
 
@@ -154,6 +155,18 @@ static void write_position(lua_State *lua, po_lua_match *match) {
     for (int i = 1; i <= count; i++) write_value(lua, i, 0);
     if (match->rules->roles.count)
         write_bytes(lua, match->roles, (size_t)match->rules->layout.seats);
+    match->position_size = match->position.size;
+}
+
+/* What a seat is shown and may do is part of the key, even if the script forgot to name it. */
+void po_lua_write_question(lua_State *lua, int view) {
+    po_lua_match *match = po_lua_match_of(lua);
+    match->position.size = match->position_size;
+    write_tagged(lua, TAG_WHOLE,
+                 (uint64_t)match->question.decision * PO_MAX_SEATS +
+                     (uint64_t)match->question.seat);
+    write_value(lua, view, 0);
+    write_value(lua, view + 1, 0);
 }
 
 /* Games merge at their decisions. A loop without one rests here instead, so that it can merge too.
@@ -180,7 +193,7 @@ static void rewind_match(po_lua_match *match, po_batch *batch, po_lua_bookmark g
     match->now = (po_lua_bookmark){0};
     match->goal = goal;
     match->asked = match->round = match->tick = match->slot = 0;
-    match->replayed = match->position_events = match->position.size = 0;
+    match->replayed = match->position_events = match->position.size = match->position_size = 0;
     memset(match->steps, 0, (size_t)match->rules->decisions.count * sizeof match->steps[0]);
     po_sandbox_rewind(&match->sandbox);
     po_sandbox_refuel(&match->sandbox);

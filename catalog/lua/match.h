@@ -39,9 +39,9 @@ typedef struct {
     size_t replayed;      /* bytes of them */
     po_lua_bookmark now, goal;
 
-    bool keyed; /* positions are written down */
-    po_lua_buffer position;
-    size_t position_events;
+    bool keyed;             /* positions are written down */
+    po_lua_buffer position; /* and after it the question */
+    size_t position_size, position_events;
 } po_lua_match;
 
 static inline po_lua_match *po_lua_match_of(lua_State *lua) {
@@ -74,6 +74,8 @@ int32_t po_lua_recall_event(lua_State *lua);
 /* Counts a stop. True while a replay has further to go. */
 bool po_lua_passes_stop(po_lua_match *match);
 int po_lua_position(lua_State *lua);
+/* The moves follow the view on the stack. */
+void po_lua_write_question(lua_State *lua, int view);
 
 /* Puts a new game on the coroutine, ready to be resumed. */
 void po_lua_match_begin(po_lua_match *match, po_batch *batch);

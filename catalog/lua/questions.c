@@ -2,7 +2,6 @@
 #include "catalog/lua/match.h"
 #include "catalog/lua/tables.h"
 #include "catalog/lua/text.h"
-#include <string.h>
 
 /* An agent's draws are addressed by its step within the tick, and must stay below 2^20. */
 enum { MOST_QUESTIONS = 100000, MOST_STEPS = 1024 };
@@ -15,7 +14,8 @@ static int legal_labels(lua_State *lua, const po_lua_decision *decision, int mov
         const char *name =
             lua_isstring(lua, -1) ? lua_tostring(lua, -1) : po_lua_push_text(lua, -1);
         int label = 0;
-        while (label < decision->label_count && strcmp(decision->labels[label], name) != 0) label++;
+        while (label < decision->label_count && !po_lua_same(decision->labels[label], name))
+            label++;
         options |= 1 << label;
         if (label < decision->label_count) continue;
         suggestion = (po_suggestion){.typed = name};
@@ -72,6 +72,7 @@ static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, in
         question->answer = po_lua_recall_event(lua);
         return false;
     }
+    if (match->keyed) po_lua_write_question(lua, view);
     match->pause = PO_LUA_ASKING;
     return true;
 }

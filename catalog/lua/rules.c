@@ -19,7 +19,7 @@ int po_lua_find(lua_State *lua, const po_lua_list *list, int argument) {
                     lua_isnone(lua, argument) ? "missing" : po_lua_push_text(lua, argument));
     const char *name = lua_tostring(lua, argument);
     for (int i = 0; i < list->count; i++)
-        if (strcmp(name_at(list, i), name) == 0) return i;
+        if (po_lua_same(name_at(list, i), name)) return i;
     if (list->count == 0)
         po_lua_fail(lua, "unknown %s '%s': declare it first, with %s(\"%s\") at the top level",
                     list->kind, name, list->kind, name);

@@ -9,6 +9,12 @@ const char *po_lua_push_text(lua_State *lua, int value);
 /* The same for messages, where a string is quoted. */
 const char *po_lua_push_quoted(lua_State *lua, int value);
 
+/* Names are short, and for them this is faster than a call of strcmp. */
+static inline bool po_lua_same(const char *a, const char *b) {
+    while (*a && *a == *b) a++, b++;
+    return *a == *b;
+}
+
 /* Turns text, in place, into one line of UTF-8. */
 void po_lua_make_line(char *text);
 
