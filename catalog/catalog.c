@@ -136,6 +136,7 @@ static po_status shelve_script(shelf *to, const po_recipe *recipe, po_error *err
     PO_TRY(po_lua_game_load(recipe->game, recipe->files, &to->script, error));
     to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
     to->library.hidden_advice = "; if it hides nothing, say so with game{ hidden = false }";
+    to->library.size_advice = "; equal positions merge only where the script calls position(...)";
     return PO_OK;
 }
 

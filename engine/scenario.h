@@ -34,7 +34,8 @@ typedef struct {
 typedef struct po_library {
     po_game_code game;
     const char *default_agent;
-    const char *hidden_advice;          /* ends a refusal that is due to `hidden`; may be NULL */
+    /* These end the refusals of a game that hides something, or is too large. They may be NULL. */
+    const char *hidden_advice, *size_advice;
     const struct po_scenario *scenario; /* set before the game is configured */
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
                             po_error *error);

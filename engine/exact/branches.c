@@ -20,8 +20,10 @@ po_status po_refuse_size(const po_search *search, po_error *error, const char *f
     va_start(arguments, format);
     (void)vsnprintf(reason.message, sizeof reason.message, format, arguments);
     va_end(arguments);
-    return PO_REFUSE(error, "%s is too large to %s with these settings: %s",
-                     search->scenario->game->name, search->verb, reason.message);
+    const char *advice = search->scenario->library->size_advice;
+    return PO_REFUSE(error, "%s is too large to %s with these settings: %s%s",
+                     search->scenario->game->name, search->verb, reason.message,
+                     advice ? advice : "");
 }
 
 static po_status furnish(po_brancher *brancher, po_error *error) {
