@@ -20,12 +20,18 @@ PO_INLINE po_wide small_hundredths(po_wide x, po_wide percent, int rounding) {
 
 /* The same for any factors that are not negative, up to at most PO_LANE_MAX. */
 PO_INLINE po_wide large_hundredths(po_wide x, po_wide percent, int rounding) {
-    po_wide result = {0};
-    for (int lane = 0; lane < PO_LANES; lane++) {
-        int exact = (x[lane] * percent[lane] + rounding) / 100;
-        result[lane] = (po_lane)(exact < PO_LANE_MAX ? exact : PO_LANE_MAX);
-    }
-    return result;
+#if PO_LANES == 1
+    const int exact = (x[0] * percent[0] + rounding) / 100;
+    return po_all(exact < PO_LANE_MAX ? exact : PO_LANE_MAX);
+#else
+    typedef uint32_t products __attribute__((vector_size(PO_WIDE_BYTES)));
+    const products xs = (products)x, percents = (products)percent;
+    products even = ((xs & 0xFFFF) * (percents & 0xFFFF) + (uint32_t)rounding) / 100;
+    products odd = ((xs >> 16) * (percents >> 16) + (uint32_t)rounding) / 100;
+    even = (even | (products)(even > PO_LANE_MAX)) & PO_LANE_MAX;
+    odd = (odd | (products)(odd > PO_LANE_MAX)) & PO_LANE_MAX;
+    return (po_wide)(even | odd << 16);
+#endif
 }
 
 /* An amount to be shared out among parts that add up to `total`. One division serves all the parts:

@@ -1,4 +1,5 @@
-/* Steps 2 to 9 of a round, from paying for the orders to the carry, one vector at a time. */
+/* A round from the casts to the carry, one vector at a time. Steps are numbered as in the manual.
+ */
 #include "arithmetic.h"
 #include "state.h"
 
@@ -13,11 +14,12 @@ typedef struct {
     int round;
     const char *too_large;
 
+    /* By seat. For an aimed effect, `value` is what goes to every opponent alike. */
+    po_wide value[EFFECTS][MOST_PLAYERS], aimed_in[EFFECTS][MOST_PLAYERS];
     po_wide hit[MOST_PLAYERS][MOST_PLAYERS]; /* by attacker, then target */
-    po_wide incoming[MOST_PLAYERS], unspent[MOST_PLAYERS];
-    po_wide health[MOST_PLAYERS], credit[MOST_PLAYERS], thorns[MOST_PLAYERS];
-    po_wide aimed_in[EFFECTS - PIERCE][MOST_PLAYERS];
-    po_wide opponents;
+    po_wide exposure[MOST_PLAYERS], most_exposure;
+    po_wide health[MOST_PLAYERS], unspent[MOST_PLAYERS];
+    po_wide credit[MOST_PLAYERS], piercing[MOST_PLAYERS], thorns[MOST_PLAYERS];
 } combat;
 
 static __attribute__((noinline, cold)) void give_up(combat *c, po_mask lanes,
@@ -62,145 +64,158 @@ PO_INLINE po_mask is_alive(const combat *c, int seat) {
     return c->s->alive[seat][c->v];
 }
 
-/* The sum over a living player's passive powers and the active ones cast this round. */
-PO_INLINE po_wide value_of(const combat *c, int effect, int seat) {
-    const effect_sources *casts = &c->rules->cast_sources[effect];
-    po_wide value = c->s->passive[effect][seat][c->v] & is_alive(c, seat);
-    for (int i = 0; i < casts->count; i++)
-        value +=
-            po_min(ordered(c, seat, casts->of[i].field), po_all(1)) * po_all(casts->of[i].amount);
-    return value;
-}
-
-/* How much of an aimed effect a player sends to every opponent alike. */
-PO_INLINE po_wide aimed_at_all(const combat *c, int effect, int seat) {
-    const effect_sources *casts = &c->rules->cast_sources[effect];
-    po_wide value = {0};
-    if (c->rules->auras) value = c->s->passive[effect][seat][c->v] & is_alive(c, seat);
-    for (int i = 0; i < casts->count; i++)
-        if (!casts->of[i].at_one)
-            value += ordered(c, seat, casts->of[i].field) * po_all(casts->of[i].amount);
-    return value;
-}
-
-PO_INLINE po_wide aimed_in(const combat *c, int effect, int seat) {
-    return c->aimed_in[effect - PIERCE][seat];
-}
-
-static void purge(combat *c, int seat) {
-    const auction_rules *rules = c->rules;
-    po_wide purged = {0};
-    for (int bad = 0; bad < rules->pool_size[BAD]; bad++)
-        purged += ordered(c, seat, rules->field.purge + bad);
-    if (!po_any(purged != 0)) return;
-    for (int bad = 0; bad < rules->pool_size[BAD]; bad++) {
-        po_wide copies = ordered(c, seat, rules->field.purge + bad);
-        c->s->bad[bad * rules->players + seat][c->v] -= copies;
-        add_effects(c->s, &rules->pool[BAD][bad], seat, c->v, -copies);
-    }
-    c->s->purges[c->v] += purged;
-    c->health[seat] -= purged * po_all(rules->purge_cost);
-}
-
-static void pay_costs(combat *c, int seat) {
+static void take_stock(combat *c, int seat) {
     const auction_rules *rules = c->rules;
     const po_wide burnt = ordered(c, seat, rules->field.burn);
-    po_wide health = c->s->health[seat][c->v] - burnt;
-    po_wide energy = c->s->energy[seat][c->v] + burnt - ordered(c, seat, rules->field.defend);
-    for (int active = 0; active < rules->actives; active++) {
-        const power *cast = usable_power(rules, active);
-        po_wide casts = po_min(ordered(c, seat, rules->field.cast + active), po_all(1));
-        energy -= casts * po_all(cast->energy_cost);
-        health -= casts * po_all(cast->health_cost);
-        if (cast->uses) c->s->uses[active * rules->players + seat][c->v] -= casts;
+    const po_mask alive = is_alive(c, seat);
+    c->health[seat] = c->s->health[seat][c->v] - burnt;
+    c->unspent[seat] = c->s->energy[seat][c->v] + burnt - ordered(c, seat, rules->field.defend);
+    c->credit[seat] = c->piercing[seat] = c->thorns[seat] = po_all(0);
+#pragma GCC unroll 32
+    for (int effect = ATTACK_FLAT; effect < EFFECTS; effect++) {
+        const bool held = effect < FIRST_AIMED || rules->auras;
+        c->value[effect][seat] = held ? c->s->passive[effect][seat][c->v] & alive : po_all(0);
+        if (effect > DAMAGE) c->aimed_in[effect][seat] = po_all(0);
     }
-    c->health[seat] = health;
-    c->unspent[seat] = energy; /* until the attacks are paid for */
-    c->incoming[seat] = c->thorns[seat] = po_all(0);
-    if (c->round >= rules->purges_from) purge(c, seat);
 }
 
-/* Adds up what each player receives of an aimed effect other than damage. */
-PO_INLINE void aim(combat *c, int effect, int players) {
-    const effect_sources *casts = &c->rules->cast_sources[effect];
-    po_wide sent[MOST_PLAYERS], from_all = {0};
-    for (int seat = 0; seat < players; seat++)
-        from_all += sent[seat] = aimed_at_all(c, effect, seat);
-    for (int target = 0; target < players; target++) {
-        po_wide received = (from_all - sent[target]) & is_alive(c, target);
-        for (int i = 0; i < casts->count; i++) {
-            if (!casts->of[i].at_one) continue;
-            po_wide casters = {0};
-            for (int seat = 0; seat < players; seat++)
-                casters -= ordered(c, seat, casts->of[i].field) == po_all(target + 1);
-            received += casters * po_all(casts->of[i].amount);
+/* Damage is left for `strike`, which needs it by attacker. */
+static void aim_at_one(combat *c, int field, int effect, po_wide amount) {
+    const int players = c->rules->players;
+    po_wide casters[MOST_PLAYERS] = {{0}};
+    if (effect == DAMAGE) return;
+    for (int seat = 0; seat < players; seat++) {
+        const po_wide chosen = ordered(c, seat, field);
+        EACH_SEAT (target, MOST_PLAYERS) casters[target] -= chosen == po_all(target + 1);
+        if (effect == PIERCE) c->piercing[seat] += amount & (chosen > 0);
+    }
+    EACH_SEAT (target, players) c->aimed_in[effect][target] += casters[target] * amount;
+}
+
+static void aim_at_all(combat *c, int effect) {
+    const int players = c->rules->players;
+    const po_wide *sent = c->value[effect], opponents = po_bit_count(c->s->living[c->v]) - 1;
+    po_wide from_all = {0};
+    for (int seat = 0; seat < players; seat++) from_all += sent[seat];
+    for (int seat = 0; seat < players; seat++) {
+        c->aimed_in[effect][seat] += (from_all - sent[seat]) & is_alive(c, seat);
+        if (effect == PIERCE) c->piercing[seat] += sent[seat] * opponents;
+    }
+}
+
+static void cast_power(combat *c, int active) {
+    const power *cast = usable_power(c->rules, active);
+    const int players = c->rules->players, field = c->rules->field.cast + active;
+    const po_wide energy_cost = po_all(cast->energy_cost), health_cost = po_all(cast->health_cost);
+    po_column *uses = &c->s->uses[active * players];
+    po_wide casts[MOST_PLAYERS] = {{0}};
+    EACH_SEAT (seat, players) {
+        casts[seat] = po_min(ordered(c, seat, field), po_all(1));
+        c->unspent[seat] -= casts[seat] * energy_cost;
+    }
+    if (cast->health_cost) {
+        EACH_SEAT (seat, players) c->health[seat] -= casts[seat] * health_cost;
+    }
+    if (cast->uses) {
+        EACH_SEAT (seat, players) uses[seat][c->v] -= casts[seat];
+    }
+    for (int i = 0; i < cast->effects; i++) {
+        const po_wide amount = po_all(cast->amount[i]);
+        po_wide *value = c->value[cast->effect[i]];
+        if (cast->effect[i] >= FIRST_AIMED && cast->target == AT_ONE) {
+            aim_at_one(c, field, cast->effect[i], amount);
+            continue;
         }
-        c->aimed_in[effect - PIERCE][target] = received;
+        EACH_SEAT (seat, players) value[seat] += casts[seat] * amount;
     }
 }
 
-PO_INLINE po_wide pierce_dealt(const combat *c, int seat) {
-    const effect_sources *casts = &c->rules->cast_sources[PIERCE];
-    po_wide dealt = aimed_at_all(c, PIERCE, seat) * c->opponents;
-    for (int i = 0; i < casts->count; i++)
-        if (casts->of[i].at_one)
-            dealt += (ordered(c, seat, casts->of[i].field) > 0) & po_all(casts->of[i].amount);
-    return dealt;
+static void expose(combat *c) {
+    c->most_exposure = po_all(0);
+    for (int seat = 0; seat < c->rules->players; seat++) {
+        c->exposure[seat] = positive(100 + c->value[TAKEN_PCT][seat]) & is_alive(c, seat);
+        c->most_exposure = po_max(c->most_exposure, c->exposure[seat]);
+    }
 }
 
-/* Step 3, for one attacker. */
-PO_INLINE void strike(combat *c, int seat, int players, const po_wide *exposure) {
-    const effect_sources *casts = &c->rules->cast_sources[DAMAGE];
-    const int attacks = c->rules->field.attack;
-    const po_wide might = positive(100 + value_of(c, ATTACK_PCT, seat) - aimed_in(c, WEAKEN, seat));
-    const po_wide damage_to_all = aimed_at_all(c, DAMAGE, seat);
-    po_wide largest = po_all(1), spent = {0}, flat = value_of(c, ATTACK_FLAT, seat);
-    for (int target = 0; target < players; target++) {
-        largest = po_max(largest, ordered(c, seat, attacks + target));
-        spent += ordered(c, seat, attacks + target);
+/* Fills in the damage that a player's powers send to each seat, and returns a bound on it. */
+PO_INLINE po_wide aim_damage(const combat *c, int seat, po_wide damage[MOST_PLAYERS]) {
+    po_wide most = c->value[DAMAGE][seat];
+    EACH_SEAT (target, MOST_PLAYERS) damage[target] = most;
+    for (int bolt = 0; bolt < c->rules->bolts; bolt++) {
+        const po_wide chosen = ordered(c, seat, c->rules->bolt_field[bolt]);
+        const po_wide amount = po_all(c->rules->bolt_damage[bolt]);
+        EACH_SEAT (target, MOST_PLAYERS) damage[target] += amount & (chosen == po_all(target + 1));
+        most += positive(amount) & (chosen > 0);
+    }
+    return most;
+}
+
+PO_INLINE po_wide small_hit(po_wide attack, po_wide might, po_wide damage, po_wide exposure) {
+    return small_hundredths(positive(small_hundredths(attack, might, 50) + damage), exposure, 50);
+}
+
+static __attribute__((noinline)) po_wide large_hit(combat *c, po_wide attack, po_wide might,
+                                                   po_wide damage, po_wide exposure) {
+    return pct(c, pct(c, attack, might, "a hit") + damage, exposure, "a hit");
+}
+
+/* Step 3, for one attacker. If its largest possible hit needs no long product, none does. */
+static void strike(combat *c, int seat) {
+    const int players = c->rules->players;
+    po_column *attacks = &c->s->sealed[seat][c->rules->field.attack];
+    const po_wide might = positive(100 + c->value[ATTACK_PCT][seat] - c->aimed_in[WEAKEN][seat]);
+    po_wide largest = po_all(1), spent = {0}, flat = c->value[ATTACK_FLAT][seat];
+    po_wide damage[MOST_PLAYERS], *hits = c->hit[seat];
+    EACH_SEAT (target, players) {
+        largest = po_max(largest, attacks[target][c->v]);
+        spent += attacks[target][c->v];
     }
     c->unspent[seat] -= spent;
-    for (int target = 0; target < players; target++) {
+    const po_wide most_attack = largest + positive(flat);
+    const po_wide most_damage =
+        positive(small_hundredths(most_attack, might, 50) + aim_damage(c, seat, damage));
+    const bool small = !po_any((po_high_product(most_attack, might) |
+                                po_high_product(most_damage, c->most_exposure)) != 0);
+    EACH_SEAT (target, players) {
         if (target == seat) continue;
-        po_wide attack = ordered(c, seat, attacks + target), damage = damage_to_all;
-        po_wide bonus = flat & (attack == largest);
+        const po_wide bonus = flat & (attacks[target][c->v] == largest);
+        const po_wide attack = positive(attacks[target][c->v] + bonus);
         flat -= bonus;
-        for (int i = 0; i < casts->count; i++)
-            if (casts->of[i].at_one)
-                damage += (ordered(c, seat, casts->of[i].field) == po_all(target + 1)) &
-                          po_all(casts->of[i].amount);
-        damage += hundredths(c, positive(attack + bonus), might, 50, "a hit");
-        po_wide hit = hundredths(c, positive(damage), exposure[target], 50, "a hit");
-        c->hit[seat][target] = hit;
-        c->incoming[target] += hit;
-        PO_TELL(c->batch, hit > 0, "  Seat %d hits seat %d for %d", seat + 1, target + 1, hit[0]);
+        hits[target] = __builtin_expect(small, 1)
+                           ? small_hit(attack, might, damage[target], c->exposure[target])
+                           : large_hit(c, attack, might, damage[target], c->exposure[target]);
+        PO_TELL(c->batch, hits[target] > 0, "  Seat %d hits seat %d for %d", seat + 1, target + 1,
+                hits[target][0]);
     }
+    hits[seat] = po_all(0);
 }
 
 /* Step 5: those who hit `seat` share an amount in proportion to their hits. */
-PO_INLINE void share_among_attackers(combat *c, int seat, int players, po_wide amount,
+PO_INLINE void share_among_attackers(combat *c, int seat, po_wide incoming, po_wide amount,
                                      po_wide *shares) {
+    const int players = c->rules->players;
     if (!po_any(amount > 0)) return;
-    const sharing shared = share_out(amount, c->incoming[seat]);
-    for (int attacker = 0; attacker < players; attacker++)
-        if (attacker != seat) shares[attacker] += share_of(&shared, c->hit[attacker][seat]);
+    const sharing shared = share_out(amount, incoming);
+    EACH_SEAT (attacker, players) shares[attacker] += share_of(&shared, c->hit[attacker][seat]);
 }
 
 /* Steps 4 to 6, for one defender. */
 PO_INLINE void defend(combat *c, int seat, int players) {
-    const po_wide incoming = c->s->incoming[seat][c->v] = c->incoming[seat];
-    po_wide raised = pct(c, ordered(c, seat, c->rules->field.defend) + value_of(c, SHIELD, seat),
-                         100 + value_of(c, SHIELD_PCT, seat), "a player's shields");
-    po_wide shields = positive(raised - aimed_in(c, BREAK, seat));
+    po_wide incoming = {0};
+    EACH_SEAT (attacker, players) incoming += c->hit[attacker][seat];
+    c->s->incoming[seat][c->v] = incoming;
+    po_wide raised = pct(c, ordered(c, seat, c->rules->field.defend) + c->value[SHIELD][seat],
+                         100 + c->value[SHIELD_PCT][seat], "a player's shields");
+    po_wide shields = positive(raised - c->aimed_in[BREAK][seat]);
     po_wide blocked = po_min(incoming, shields);
-    po_wide taken = positive(incoming - blocked - value_of(c, ARMOR, seat));
-    po_wide rate = positive(po_all(c->rules->shield_tax[c->round]) + value_of(c, TAX_PCT, seat));
+    po_wide taken = positive(incoming - blocked - c->value[ARMOR][seat]);
+    po_wide rate = positive(po_all(c->rules->shield_tax[c->round]) + c->value[TAX_PCT][seat]);
     po_wide tax = hundredths(c, shields - blocked, rate, 99, "the shield tax");
     refuse_where(c, incoming > MOST_INCOMING, "the damage aimed at one player");
-    share_among_attackers(c, seat, players, taken, c->credit);
-    share_among_attackers(c, seat, players,
-                          pct(c, blocked, value_of(c, THORNS_PCT, seat), "thorns damage"),
-                          c->thorns);
+    share_among_attackers(c, seat, incoming, taken, c->credit);
+    share_among_attackers(c, seat, incoming,
+                          pct(c, blocked, c->value[THORNS_PCT][seat], "thorns damage"), c->thorns);
     c->health[seat] -= taken + tax;
     refuse_where(c, (c->s->tax[seat][c->v] += tax) > MOST_IN_A_GAME, "the tax paid in a game");
     PO_TELL(c->batch, incoming > 0, "  Seat %d blocks %d of %d, and takes %d", seat + 1, blocked[0],
@@ -211,10 +226,10 @@ PO_INLINE void defend(combat *c, int seat, int players) {
 
 /* Step 7. */
 PO_INLINE void settle_health(combat *c, int seat) {
-    const po_wide pierced = aimed_in(c, PIERCE, seat), thorns = c->thorns[seat];
-    const po_wide piercing = pierce_dealt(c, seat), credit = c->credit[seat] + piercing;
+    const po_wide pierced = c->aimed_in[PIERCE][seat], thorns = c->thorns[seat];
+    const po_wide piercing = c->piercing[seat], credit = c->credit[seat] + piercing;
     po_wide healed =
-        value_of(c, HEAL, seat) + pct(c, credit, value_of(c, LEECH_PCT, seat), "health leeched");
+        c->value[HEAL][seat] + pct(c, credit, c->value[LEECH_PCT][seat], "health leeched");
     po_wide caused = c->s->caused[seat][c->v] += credit;
     po_wide all_bits = c->credit[seat] | po_abs(credit) | po_abs(pierced) | thorns;
     refuse_where(c, (all_bits & ~MOST_AMOUNT) != 0, "one player's damage in a round");
@@ -248,9 +263,9 @@ PO_INLINE po_mask revive_or_die(combat *c, int seat) {
 /* The bounty of step 8, and the carry of step 9. */
 PO_INLINE void carry_on(combat *c, int seat, po_mask dies, po_wide deaths) {
     const po_mask survives = is_alive(c, seat) & ~dies;
-    const po_wide bounty = value_of(c, BOUNTY, seat) * deaths & survives;
-    po_wide carry = pct(c, c->unspent[seat], value_of(c, BANK_PCT, seat), "banked energy") -
-                    aimed_in(c, SAP, seat);
+    const po_wide bounty = c->value[BOUNTY][seat] * deaths & survives;
+    po_wide carry = pct(c, c->unspent[seat], c->value[BANK_PCT][seat], "banked energy") -
+                    c->aimed_in[SAP][seat];
     po_wide health = (c->health[seat] & ~dies) + bounty;
     refuse_where(c, po_max(health, c->health[seat]) > MOST_AMOUNT, "a player's health");
     c->s->health[seat][c->v] = po_select(survives, po_max(health, po_all(1)), health);
@@ -260,16 +275,14 @@ PO_INLINE void carry_on(combat *c, int seat, po_mask dies, po_wide deaths) {
 
 static void fight(combat *c) {
     const int players = c->rules->players;
-    po_wide exposure[MOST_PLAYERS], deaths = {0};
+    po_wide deaths = {0};
     po_mask dies[MOST_PLAYERS];
-    c->opponents = po_bit_count(c->s->living[c->v]) - 1;
-    for (int seat = 0; seat < players; seat++) {
-        pay_costs(c, seat);
-        exposure[seat] = positive(100 + value_of(c, TAKEN_PCT, seat)) & is_alive(c, seat);
-        c->credit[seat] = po_all(0);
-    }
-    for (int effect = PIERCE; effect < EFFECTS; effect++) aim(c, effect, players);
-    for (int seat = 0; seat < players; seat++) strike(c, seat, players, exposure);
+    for (int seat = 0; seat < players; seat++) take_stock(c, seat);
+    for (int active = 0; active < c->rules->actives; active++) cast_power(c, active);
+    for (int effect = DAMAGE + 1; effect < EFFECTS; effect++)
+        if (c->rules->sent_to_all[effect]) aim_at_all(c, effect);
+    expose(c);
+    for (int seat = 0; seat < players; seat++) strike(c, seat);
     for (int seat = 0; seat < players; seat++) defend(c, seat, players);
     for (int seat = 0; seat < players; seat++) settle_health(c, seat);
     for (int seat = 0; seat < players; seat++) deaths -= dies[seat] = revive_or_die(c, seat);

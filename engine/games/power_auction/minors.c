@@ -1,4 +1,4 @@
-/* How players come by their minor powers. */
+/* How players come by their minor powers, and get rid of them. */
 #include "state.h"
 
 void hand_out_granted_minors(table t) {
@@ -31,6 +31,27 @@ void draw_minors(table t) {
     }
 }
 
+static void purge(table t, int seat, int bad) {
+    const power purged = t.rules->pool[BAD][bad];
+    const po_wide *copies = t.s->sealed[seat][t.rules->field.purge + bad];
+    const po_wide cost = po_all(t.rules->purge_cost);
+    po_wide *held = minors_of(t.s, BAD, seat)[bad * t.rules->players], any = {0};
+    PO_EACH (v, t.batch) any |= copies[v];
+    if (!po_any(any != 0)) return;
+    PO_EACH (v, t.batch) {
+        const po_wide count = copies[v];
+        held[v] -= count;
+        add_effects(t.s, &purged, seat, v, -count);
+        t.s->health[seat][v] -= count * cost;
+        t.s->purges[v] += count;
+    }
+}
+
+void purge_minors(table t) {
+    for (int seat = 0; seat < t.rules->players; seat++)
+        for (int bad = 0; bad < t.rules->pool_size[BAD]; bad++) purge(t, seat, bad);
+}
+
 /* Nobody gets more than eight of a power in a round, so one lane counts four powers at once. */
 enum { COUNT_BITS = 4, COUNTS_PER_LANE = 4 };
 
@@ -39,27 +60,38 @@ PO_INLINE po_wide as_count(po_wide minor, int first) {
     return po_bit((minor & 3) * COUNT_BITS) & ((minor & ~3) == po_all(first));
 }
 
-static void deliver_four(table t, int pool, int first, long v) {
-    const int players = t.rules->players, rest = t.rules->pool_size[pool] - first;
+/* Counts what each seat gets of the four powers from `first`: one that it kept, and any gifts. */
+PO_INLINE void count_arrivals(table t, int pool, int first, long v, po_wide counts[MOST_PLAYERS]) {
     const int keep = pool == BAD ? t.rules->field.keep_bad : t.rules->field.keep_good;
-    const int count = rest < COUNTS_PER_LANE ? rest : COUNTS_PER_LANE, give = t.rules->field.give;
-    state *s = t.s;
-    po_wide kept[MOST_PLAYERS], given[MOST_PLAYERS];
-    for (int seat = 0; seat < players; seat++) {
-        po_column *drawn = &s->drawn[seat * DRAWS + (pool == BAD ? FIRST_BAD : FIRST_GOOD)];
-        po_wide swap = (drawn[0][v] ^ drawn[1][v]) & -s->sealed[seat][keep][v];
-        kept[seat] = as_count(drawn[0][v] ^ swap, first);
-        given[seat] = as_count(drawn[1][v] ^ swap, first);
+    const int players = t.rules->players, give = t.rules->field.give;
+    po_column *drawn = &t.s->drawn[pool == BAD ? FIRST_BAD : FIRST_GOOD];
+    EACH_SEAT (giver, players) {
+        const po_wide one = drawn[giver * DRAWS][v], other = drawn[giver * DRAWS + 1][v];
+        const po_wide swap = (one ^ other) & -t.s->sealed[giver][keep][v];
+        const po_wide given = as_count(other ^ swap, first), chosen = t.s->sealed[giver][give][v];
+        EACH_SEAT (seat, MOST_PLAYERS)
+            counts[seat] +=
+                seat == giver ? as_count(one ^ swap, first) : given & (chosen == po_all(seat + 1));
     }
-    for (int seat = 0; seat < players; seat++) {
-        const po_wide own_number = po_all(seat + 1);
-        po_wide counts = kept[seat];
-        for (int giver = 0; giver < players; giver++)
-            counts += given[giver] & (s->sealed[giver][give][v] == own_number);
-        counts &= s->alive[seat][v];
-        for (int minor = first; minor < first + count; minor++, counts >>= COUNT_BITS) {
-            minors_of(s, pool, seat)[minor * players][v] += counts & 15;
-            add_effects(s, &t.rules->pool[pool][minor], seat, v, counts & 15);
+    EACH_SEAT (seat, players) counts[seat] &= t.s->alive[seat][v];
+}
+
+static void deliver_four(table t, int pool, int first) {
+    const int players = t.rules->players, size = t.rules->pool_size[pool];
+    const int end = first + COUNTS_PER_LANE < size ? first + COUNTS_PER_LANE : size;
+    PO_EACH (v, t.batch) {
+        po_wide counts[MOST_PLAYERS] = {{0}};
+        count_arrivals(t, pool, first, v, counts);
+        for (int minor = first; minor < end; minor++) {
+            const power *arriving = &t.rules->pool[pool][minor];
+            po_column *held = minors_of(t.s, pool, 0) + minor * players;
+            EACH_SEAT (seat, players) held[seat][v] += counts[seat] & 15;
+            for (int i = 0; i < arriving->effects; i++) {
+                const po_wide amount = po_all(arriving->amount[i]);
+                po_column *passive = t.s->passive[arriving->effect[i]];
+                EACH_SEAT (seat, players) passive[seat][v] += (counts[seat] & 15) * amount;
+            }
+            EACH_SEAT (seat, MOST_PLAYERS) counts[seat] >>= COUNT_BITS;
         }
     }
 }
@@ -67,7 +99,7 @@ static void deliver_four(table t, int pool, int first, long v) {
 void deliver_minors(table t) {
     for (int pool = GOOD; pool <= BAD; pool++)
         for (int first = 0; first < t.rules->pool_size[pool]; first += COUNTS_PER_LANE)
-            PO_EACH (v, t.batch) deliver_four(t, pool, first, v);
+            deliver_four(t, pool, first);
 }
 
 /* Signs are ignored, since a purge could lay bare what two powers cancel between them. */

@@ -88,8 +88,11 @@ static po_status read_power(auction_rules *rules, const po_values *row, int inde
                               "%s is passive, so its target must be self or all", read->name);
     PO_TRY(read_effect(read, row, "effect1", "amount1", error));
     PO_TRY(read_effect(read, row, "effect2", "amount2", error));
-    for (int i = 0; i < read->effects; i++)
-        rules->auras |= !read->active && read->effect[i] >= FIRST_AIMED;
+    for (int i = 0; i < read->effects; i++) {
+        if (read->effect[i] < FIRST_AIMED || read->target != AT_ALL) continue;
+        rules->sent_to_all[read->effect[i]] = true;
+        rules->auras |= !read->active;
+    }
     return PO_OK;
 }
 
@@ -114,10 +117,9 @@ static void lay_out_orders(auction_rules *rules) {
     for (int active = 0; active < rules->actives; active++) {
         const power *cast = usable_power(rules, active);
         for (int i = 0; i < cast->effects; i++) {
-            effect_sources *sources = &rules->cast_sources[cast->effect[i]];
-            sources->of[sources->count].field = field->cast + active;
-            sources->of[sources->count].amount = cast->amount[i];
-            sources->of[sources->count++].at_one = cast->target == AT_ONE;
+            if (cast->effect[i] != DAMAGE || cast->target != AT_ONE) continue;
+            rules->bolt_field[rules->bolts] = field->cast + active;
+            rules->bolt_damage[rules->bolts++] = cast->amount[i];
         }
     }
 }

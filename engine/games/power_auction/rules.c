@@ -127,6 +127,7 @@ static bool worth_packing(table t, int going_on) {
 static po_step end_round(table t) {
     for (int seat = 0; PO_NARRATED(t.batch) && seat < t.rules->players; seat++)
         tell_orders(t, seat);
+    if (t.at->round >= t.rules->purges_from) purge_minors(t);
     const char *too_large = carry_out_orders(t);
     if (too_large) return stop_for(t, too_large);
     const int going_on = count_survivors(t);

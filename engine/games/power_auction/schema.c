@@ -34,6 +34,7 @@ static const po_parameter parameters[] = {
 
 static po_status read_rules(auction_rules *rules, const po_values *values, po_error *error) {
     rules->players = po_int(values, "players");
+    rules->health = po_int(values, "health");
     rules->rounds = po_int(values, "rounds");
     rules->max_bids = po_int(values, "max_bids");
     rules->purge_cost = po_int(values, "purge_cost");
@@ -41,8 +42,7 @@ static po_status read_rules(auction_rules *rules, const po_values *values, po_er
     rules->pricing = po_int(values, "pricing");
     rules->ties_copy = po_int(values, "tied_bids") == 0;
     rules->burn = po_int(values, "burn");
-    for (int seat = 0; seat < rules->players; seat++)
-        rules->first_health[seat] = po_int(values, "health");
+    for (int seat = 0; seat < rules->players; seat++) rules->first_health[seat] = rules->health;
     const int taxes = po_length(values, "shield_tax");
     for (int round = 1; round <= rules->rounds; round++)
         rules->shield_tax[round] =

@@ -74,6 +74,7 @@ void sell_powers(table t);
 /* minors.c */
 void hand_out_granted_minors(table t);
 void draw_minors(table t);
+void purge_minors(table t);
 void deliver_minors(table t);
 /* An effect that has outgrown its lanes, which are marked in `too_large`; else NULL. */
 const char *oversized_effect(table t);

@@ -91,17 +91,8 @@ typedef struct {
     int count;
 } order_fields;
 
-/* The active powers that have one effect. */
 typedef struct {
-    int count;
-    struct {
-        int field, amount;
-        bool at_one;
-    } of[2 * MOST_IN_POOL];
-} effect_sources;
-
-typedef struct {
-    int players, rounds, max_bids, purge_cost, minors_from;
+    int players, health, rounds, max_bids, purge_cost, minors_from;
     int pricing, burn;
     bool ties_copy;
     int offered;
@@ -112,14 +103,26 @@ typedef struct {
     power pool[POOLS][MOST_IN_POOL];
     /* The major powers that can be used up: first the active ones, then those that revive. */
     int actives, usables, usable[MOST_IN_POOL];
-    effect_sources cast_sources[EFFECTS];
-    bool auras;      /* some passive power has an aimed effect */
-    int purges_from; /* the first round in which anyone can hold a bad power */
+    /* The active powers that send damage to one opponent. */
+    int bolts, bolt_field[2 * MOST_IN_POOL], bolt_damage[2 * MOST_IN_POOL];
+    bool sent_to_all[EFFECTS]; /* some power aims this effect at all opponents */
+    bool auras;                /* and some such power is passive */
+    int purges_from;           /* the first round in which anyone can hold a bad power */
     /* The most that major powers add to an effect, and the last round in which minor powers cannot
      * have taken any effect past MOST_EFFECT. */
     int major_reach[EFFECTS], last_safe_round;
     order_fields field;
 } auction_rules;
+
+/* Tells the compiler how far a loop can run. */
+PO_INLINE int within_table(int players) {
+    return players < MOST_PLAYERS ? players : MOST_PLAYERS;
+}
+
+/* Visits the seats in an unrolled loop, so that an array by seat can live in registers. */
+#define EACH_SEAT(seat, players)                                                   \
+    _Pragma("GCC unroll 8") for (int seat = 0, seat##_end = within_table(players); \
+                                 (seat) < seat##_end; (seat)++)
 
 static inline const power *usable_power(const auction_rules *rules, int usable) {
     return &rules->pool[MAJOR][rules->usable[usable]];
