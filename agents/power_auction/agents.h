@@ -4,7 +4,8 @@
 #include "engine/games/power_auction/view.h"
 #include <playout/agent.h>
 
-extern const po_agent split_agent;
+extern const po_agent tactician_agent, finisher_agent, leveller_agent, turtle_agent,
+    berserker_agent, split_agent;
 
 /* x * percent / 100, for x from 0 to 16383 and percent from 0 to 100. */
 PO_INLINE po_wide percent_of(po_wide x, int percent) {
@@ -17,16 +18,16 @@ PO_INLINE po_wide best_opponent(const po_turn *turn, int players, const po_wide 
                                 po_draw draw, long v) {
     const int own = turn->ask->seat;
     po_wide best = po_all(PO_MISSING), tied = {0}, seat_number = po_all(1);
-    po_wide eligible[MOST_PLAYERS];
-    for (int seat = 0; seat < players; seat++) {
-        po_mask alive = po_seen(turn, SEE_ALIVE, seat)[v] & po_when(seat != own);
+    po_wide eligible[MOST_PLAYERS] = {{0}};
+    EACH_SEAT (seat, players) {
+        po_mask alive = seat == own ? po_all(0) : po_seen(turn, SEE_ALIVE, seat)[v];
         eligible[seat] = po_select(alive, scores[seat], po_all(PO_MISSING));
         best = po_max(best, eligible[seat]);
     }
-    for (int seat = 0; seat < players; seat++) tied -= eligible[seat] == best;
+    EACH_SEAT (seat, players) tied -= eligible[seat] = eligible[seat] == best;
     po_wide to_pass = po_below(draw, v, turn->who[v], tied);
-    for (int seat = 0; seat < players - 1; seat++) {
-        to_pass += eligible[seat] == best;
+    EACH_SEAT (seat, players - 1) {
+        to_pass += eligible[seat];
         seat_number += 1 + (to_pass >> 15);
     }
     return seat_number;

@@ -52,57 +52,79 @@ static void bid(const split_plan *plan, const po_turn *turn) {
     }
 }
 
-PO_INLINE po_wide pick_target(const split_plan *plan, const po_turn *turn, po_draw draw, long v) {
+/* The answer to `give` doubles as the target. */
+static void pick_target(const split_plan *plan, const po_turn *turn) {
     const po_wide sign = po_all(plan->target == ANYONE ? 0 : plan->target == WEAKEST ? -1 : 1);
-    po_wide scores[MOST_PLAYERS];
-    for (int seat = 0; seat < plan->rules->players; seat++)
-        scores[seat] = po_seen(turn, SEE_HEALTH, seat)[v] * sign;
-    return best_opponent(turn, plan->rules->players, scores, draw, v);
+    const po_draw draw = po_draw_at(turn->dice, 0);
+    const int players = plan->rules->players;
+    po_wide *target = turn->move[plan->rules->field.give];
+    PO_EACH (v, turn) {
+        po_wide scores[MOST_PLAYERS] = {{0}};
+        EACH_SEAT (seat, players) scores[seat] = po_seen(turn, SEE_HEALTH, seat)[v] * sign;
+        target[v] = best_opponent(turn, players, scores, draw, v);
+    }
 }
 
-/* Returns the health that is left. */
-PO_INLINE po_wide purge(const split_plan *plan, const po_turn *turn, long v, po_wide health) {
+static void purge(const split_plan *plan, const po_turn *turn, po_wide *health) {
     const auction_rules *rules = plan->rules;
     const po_wide cost = po_all(rules->purge_cost);
-    const po_wide spare = po_max(health - po_all(plan->purge_above), po_all(0));
-    const po_wide most =
-        rules->purge_cost ? po_divide(spare + cost - 1, cost) : (spare > 0) & MOST_AMOUNT;
-    po_wide left = most;
-    for (int bad = 0; bad < rules->pool_size[BAD]; bad++) {
-        po_wide held = po_seen(turn, SEE_BAD, bad * rules->players + turn->ask->seat)[v];
-        left -= turn->move[rules->field.purge + bad][v] = po_min(held, left);
+    po_column left;
+    PO_EACH (v, turn) {
+        const po_wide spare = po_max(health[v] - po_all(plan->purge_above), po_all(0));
+        left[v] = rules->purge_cost ? po_divide(spare + cost - 1, cost) : (spare > 0) & MOST_AMOUNT;
+        health[v] -= left[v] * cost; /* what goes unused comes back below */
     }
-    return health - (most - left) * cost;
+    for (int bad = 0; bad < rules->pool_size[BAD]; bad++) {
+        const po_wide *held = po_seen(turn, SEE_BAD, bad * rules->players + turn->ask->seat);
+        po_wide *purged = turn->move[rules->field.purge + bad];
+        PO_EACH (v, turn) {
+            const po_wide copies = po_min(held[v], left[v]);
+            left[v] -= copies;
+            purged[v] = copies;
+        }
+    }
+    PO_EACH (v, turn) health[v] += left[v] * cost;
+}
+
+static void cast(const auction_rules *rules, const po_turn *turn, int active, po_wide *health,
+                 po_wide *energy) {
+    const power *owned = usable_power(rules, active);
+    const po_wide energy_cost = po_all(owned->energy_cost),
+                  health_cost = po_all(owned->health_cost);
+    const po_wide most = po_all(owned->target == AT_ONE ? MOST_PLAYERS : 1);
+    const po_wide *uses = po_seen(turn, SEE_USES, active * rules->players + turn->ask->seat);
+    const po_wide *target = turn->move[rules->field.give];
+    po_wide *move = turn->move[rules->field.cast + active];
+    PO_EACH (v, turn) {
+        const po_wide energy_after = energy[v] - energy_cost,
+                      health_after = health[v] - health_cost;
+        const po_mask held = (energy_after | (po_min(health_after, uses[v]) - 1)) >> 15;
+        energy[v] = energy_after + (energy_cost & held);
+        health[v] = health_after + (health_cost & held);
+        move[v] = po_min(target[v], most) & ~held;
+    }
 }
 
 static void give_orders(const split_plan *plan, const po_turn *turn) {
     const auction_rules *rules = plan->rules;
     const order_fields field = rules->field;
-    const int own = turn->ask->seat;
-    const po_draw draw = po_draw_at(turn->dice, 0);
-    po_column *move = turn->move;
+    const int players = rules->players, attack_percent = plan->attack,
+              defend_percent = plan->defend;
+    po_column *move = turn->move, health, energy;
     PO_EACH (v, turn) {
-        const po_wide target = pick_target(plan, turn, draw, v);
-        po_wide health = po_seen(turn, SEE_HEALTH, own)[v];
-        po_wide energy = po_seen(turn, SEE_ENERGY, own)[v];
-        if (turn->ask->facts[SEE_ROUND] >= rules->purges_from)
-            health = purge(plan, turn, v, health);
-        for (int active = 0; active < rules->actives; active++) {
-            const power *cast = usable_power(rules, active);
-            po_wide energy_after = energy - po_all(cast->energy_cost);
-            po_wide health_after = health - po_all(cast->health_cost);
-            po_wide uses = po_seen(turn, SEE_USES, active * rules->players + own)[v];
-            po_mask casts = (energy_after | (po_min(health_after, uses) - 1)) > -1;
-            energy = po_select(casts, energy_after, energy);
-            health = po_select(casts, health_after, health);
-            move[field.cast + active][v] = casts & (cast->target == AT_ONE ? target : po_all(1));
-        }
-        const po_wide attack = percent_of(energy, plan->attack);
-        for (int seat = 0; seat < rules->players; seat++)
+        health[v] = po_seen(turn, SEE_HEALTH, turn->ask->seat)[v];
+        energy[v] = po_seen(turn, SEE_ENERGY, turn->ask->seat)[v];
+    }
+    pick_target(plan, turn);
+    if (turn->ask->facts[SEE_ROUND] >= rules->purges_from) purge(plan, turn, health);
+    for (int active = 0; active < rules->actives; active++)
+        cast(rules, turn, active, health, energy);
+    PO_EACH (v, turn) {
+        const po_wide attack = percent_of(energy[v], attack_percent), target = move[field.give][v];
+        EACH_SEAT (seat, players)
             move[field.attack + seat][v] = attack & (target == po_all(seat + 1));
-        move[field.defend][v] = percent_of(energy, plan->defend);
+        move[field.defend][v] = percent_of(energy[v], defend_percent);
         move[field.burn][v] = move[field.keep_bad][v] = move[field.keep_good][v] = po_all(0);
-        move[field.give][v] = target;
     }
 }
 

@@ -25,12 +25,12 @@ void auction_get_bids(const match *m, int seat, unsigned offered, int *bids) {
     if (agent->recorded || agent->bid == 0) return;
     int picks = m->s->max_bids, left = m->s->offered, budget = m->players[seat].health - 1;
     unsigned picked = 0;
-    EACH_BIT(row, offered) {
+    EACH_BIT (row, offered) {
         bool pick = ref_seat_below(m->game, seat, BIDS, 0, 2 * row, (uint32_t)left--) < picks;
         picked |= (unsigned)pick << row;
         picks -= pick;
     }
-    EACH_BIT(row, picked) {
+    EACH_BIT (row, picked) {
         int bid = 1 + ref_seat_below(m->game, seat, BIDS, 0, 2 * row + 1, (uint32_t)agent->bid);
         budget -= bids[row] = bid < budget ? bid : budget;
     }
@@ -101,7 +101,7 @@ static void read_order(const match *m, int seat, order *o) {
 static int pick_target(const match *m, int seat) {
     const int kind = m->s->agents[seat].target, sign = kind == ANY ? 0 : kind == WEAKEST ? -1 : 1;
     int best = INT32_MIN, tied[SEATS] = {0}, count = 0;
-    EACH_BIT(other, m->alive & ~(1U << seat)) {
+    EACH_BIT (other, m->alive & ~(1U << seat)) {
         const int score = sign * m->players[other].health;
         count = score > best ? 0 : count;
         best = score > best ? score : best;
@@ -117,7 +117,7 @@ static int choose_purges(const match *m, int seat, order *o) {
     const player *p = &m->players[seat];
     const int cost = m->s->purge_cost, above = m->s->agents[seat].purge_above;
     int health = p->health;
-    EACH_BIT(row, p->bad_kinds) {
+    EACH_BIT (row, p->bad_kinds) {
         int copies = 0;
         for (; copies < p->bads[row] && health > above && health > cost; copies++) health -= cost;
         if (copies == 0) break;
@@ -137,7 +137,7 @@ void auction_get_order(const match *m, int seat, order *o) {
     }
     const int target = o->give = pick_target(m, seat);
     int health = choose_purges(m, seat, o), energy = m->players[seat].energy;
-    EACH_BIT(row, m->players[seat].castable) {
+    EACH_BIT (row, m->players[seat].castable) {
         const power *cast = &m->s->pool[MAJORS][row];
         if (cast->energy_cost > energy || cast->health_cost >= health) continue;
         energy -= cast->energy_cost;

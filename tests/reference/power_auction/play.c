@@ -48,7 +48,7 @@ static void sell(match *m, int row, int bids[SEATS][ROWS]) {
         winners &= -winners;
     }
     const int price = s->pricing != PAY_SECOND ? top : second > 1 ? second : 1;
-    EACH_BIT(seat, winners) {
+    EACH_BIT (seat, winners) {
         if (s->pricing != ALL_PAY) metrics[SPENT + seat] += price;
         if (s->granted_to[row] >> seat & 1) continue;
         gain_major(s, &m->players[seat], row);
@@ -69,18 +69,18 @@ static void hold_auction(match *m) {
         wanted -= drawn;
         metrics[PRICE + row] = REF_MISSING;
         metrics[OWNERS + row] = (int32_t)s->granted_to[row];
-        EACH_BIT(seat, s->granted_to[row]) metrics[POWERS + seat]++;
+        EACH_BIT (seat, s->granted_to[row]) metrics[POWERS + seat]++;
     }
     if (!offered || s->max_bids == 0) return;
     int bids[SEATS][ROWS] = {{0}};
     for (int seat = 0; seat < s->players; seat++) auction_get_bids(m, seat, offered, bids[seat]);
-    EACH_BIT(row, offered) sell(m, row, bids);
+    EACH_BIT (row, offered) sell(m, row, bids);
     for (int seat = 0; seat < s->players; seat++) m->players[seat].health -= metrics[SPENT + seat];
 }
 
 static void aim(fray *f, int seat, unsigned targets, int effect, int amount) {
     fighter *own = &f->fighters[seat];
-    EACH_BIT(target, targets) {
+    EACH_BIT (target, targets) {
         if (effect == DAMAGE) own->damage[target] += amount;
         if (effect == PIERCE) own->credit += amount;
         f->fighters[target].value[effect] += amount;
@@ -126,13 +126,13 @@ static void attack(fray *f, int seat) {
     const order *o = &f->orders[seat];
     fighter *own = &f->fighters[seat];
     int largest = 0, main_target = -1;
-    EACH_BIT(target, o->attacked) {
+    EACH_BIT (target, o->attacked) {
         own->unspent -= o->attack[target];
         if (o->attack[target] <= largest) continue;
         largest = o->attack[target];
         main_target = target;
     }
-    EACH_BIT(target, o->attacked | own->damaged) {
+    EACH_BIT (target, o->attacked | own->damaged) {
         int basic = o->attacked >> target & 1 ? o->attack[target] : 0;
         if (target == main_target) basic += own->value[ATTACK_FLAT];
         basic = pct(basic, 100 + own->value[ATTACK_PCT] - own->value[WEAKEN]);
@@ -161,7 +161,7 @@ static void defend(match *m, fray *f, int seat) {
 /* Returns the survivors. */
 static unsigned count_the_cost(match *m, const fray *f) {
     unsigned survivors = 0;
-    EACH_BIT(seat, m->alive) {
+    EACH_BIT (seat, m->alive) {
         const fighter *own = &f->fighters[seat];
         player *p = &m->players[seat];
         p->health += pct(own->credit, own->value[LEECH_PCT]);
@@ -175,7 +175,7 @@ static unsigned count_the_cost(match *m, const fray *f) {
         p->carry = pct(own->unspent, own->value[BANK_PCT]) - own->value[SAP];
     }
     const int deaths = __builtin_popcount(m->alive & ~survivors);
-    EACH_BIT(seat, survivors) {
+    EACH_BIT (seat, survivors) {
         int health = m->players[seat].health + deaths * f->fighters[seat].value[BOUNTY];
         m->players[seat].health = health > 1 ? health : 1;
     }
@@ -201,12 +201,12 @@ static void share_minors(match *m, int seat, const order *o) {
 static unsigned play_round(match *m) {
     fray f;
     f.hit_count = 0;
-    EACH_BIT(seat, m->alive) {
+    EACH_BIT (seat, m->alive) {
         player *p = &m->players[seat];
         p->energy = at_least_0(p->health + p->passive[ENERGY] + p->carry);
         auction_get_order(m, seat, &f.orders[seat]);
     }
-    EACH_BIT(seat, m->alive) {
+    EACH_BIT (seat, m->alive) {
         const order *o = &f.orders[seat];
         player *p = &m->players[seat];
         fighter *own = &f.fighters[seat];
@@ -219,9 +219,9 @@ static unsigned play_round(match *m) {
         own->incoming = own->credit = 0;
         own->unspent = p->energy + o->burn - o->defend;
     }
-    EACH_BIT(seat, m->alive) use_powers(m, &f, seat);
-    EACH_BIT(seat, m->alive) attack(&f, seat);
-    EACH_BIT(seat, m->alive) defend(m, &f, seat);
+    EACH_BIT (seat, m->alive) use_powers(m, &f, seat);
+    EACH_BIT (seat, m->alive) attack(&f, seat);
+    EACH_BIT (seat, m->alive) defend(m, &f, seat);
     for (const hit *h = f.hits; h < f.hits + f.hit_count; h++) {
         const fighter *target = &f.fighters[h->to];
         f.fighters[h->from].credit += target->taken * h->amount / target->incoming;
@@ -229,14 +229,15 @@ static unsigned play_round(match *m) {
             m->players[h->from].health -= target->prickles * h->amount / target->incoming;
     }
     const unsigned survivors = count_the_cost(m, &f);
-    if (minors_are_on(m)) EACH_BIT(seat, m->alive) share_minors(m, seat, &f.orders[seat]);
+    if (minors_are_on(m))
+        EACH_BIT (seat, m->alive) share_minors(m, seat, &f.orders[seat]);
     return survivors;
 }
 
 static unsigned best_of(unsigned seats, const int32_t *scores) {
     int best = INT32_MIN;
     unsigned leaders = 0;
-    EACH_BIT(seat, seats) {
+    EACH_BIT (seat, seats) {
         if (scores[seat] < best) continue;
         leaders = (scores[seat] == best ? leaders : 0) | 1U << seat;
         best = scores[seat];
