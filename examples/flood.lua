@@ -1,7 +1,7 @@
 -- A crew wins together if it mends its boat before the boat fills with water.
 local crew = parameter("crew", 3, { low = 1, high = 6, help = "seats in the boat" })
 local holes = parameter("holes", 6, { low = 1, high = 20, help = "holes at the start" })
-local depth = parameter("depth", 10, { low = 1, high = 50, help = "the water that sinks the boat" })
+local depth = parameter("depth", 8, { low = 1, high = 50, help = "the water that sinks the boat" })
 local skill = parameter("skill", 0.5, { low = 0.05, high = 1, help = "the chance to mend a hole" })
 
 game { seats = crew, contest = "together", hidden = false }

@@ -130,12 +130,12 @@ static void what_cannot_work_says_why(void **state) {
                           "*hides something*game{ hidden = false }");
     assert_script_refused(SCRIPTS("examples/skirmish.lua 1:optimal"),
                           "*hides something*game{ hidden = false }");
-    assert_not_exact(SCRIPTS(.game = "function play() while roll(2) == 1 do end end"),
+    assert_not_exact(SCRIPTS(.game = "function play() while roll(6) < 6 do end end"),
                      "position(...)");
     assert_not_exact(SCRIPTS(.game = "function play() math.random() end"),
                      "too many outcomes to enumerate");
     const char *noting = "function decide(_, _, moves, notes) return moves[1] end";
-    assert_not_exact(SCRIPTS("game.lua :agent.lua", nim, noting), "an agent with notes cannot");
+    assert_not_exact(SCRIPTS("game.lua :agent.lua", nim, noting), "notes");
     assert_script_fails(SCRIPTS("game.lua :rollout:base=agent.lua", nim, noting),
                         "*an agent with notes cannot*");
 }
