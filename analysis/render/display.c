@@ -67,7 +67,8 @@ po_column_look po_column_look_of(const po_cells *column, size_t rows) {
     }
     /* Shares are drawn against the whole, unless that would leave them all stubs. */
     bool are_shares = (column->hints & (PO_HINT_PERCENT | PO_HINT_SIGNED)) == PO_HINT_PERCENT;
-    if (are_shares && look.bar_high > 0.3) look.bar_high = fmax(look.bar_high, 1);
+    look.bars_show_whole = are_shares && look.bar_high > 0.15;
+    if (look.bars_show_whole) look.bar_high = fmax(look.bar_high, 1);
     return look;
 }
 
@@ -76,6 +77,8 @@ static int decimals_in_column(const po_column_look *look, po_estimate number) {
     unsigned hints = look->column->hints;
     int own = po_supported_decimals(number, hints);
     if (own - 1 != look->fewest_decimals || number.low == number.high) return own;
+    bool would_vanish = !strpbrk(po_say_fixed(number.mean, own - 1, hints).text, "123456789");
+    if (would_vanish && number.low > 0) return own;
     po_phrase low = po_say_fixed(number.low, own - 1, hints);
     po_phrase high = po_say_fixed(number.high, own - 1, hints);
     return strcmp(low.text, high.text) == 0 ? own : own - 1;

@@ -27,6 +27,7 @@ typedef struct {
     int fewest_decimals; /* among its estimates */
     int most_decimals;   /* among its reals */
     double bar_low, bar_high;
+    bool bars_show_whole; /* a full bar is 100% */
 } po_column_look;
 
 po_column_look po_column_look_of(const po_cells *column, size_t rows);

@@ -86,6 +86,13 @@ static void a_distribution_shows_shares_and_owns_up_to_a_hidden_tail(void **stat
     assert_contains(words, "all lie from 1 to 1,000");
 }
 
+static void a_share_short_of_all_is_not_called_all(void **state) {
+    (void)state;
+    g_autoptr(po_record) record = pairs(PO_FIGURE_DISTRIBUTION, (double[]){0, 997, 1, 3}, 4);
+    g_autofree char *words = words_of(figure_of(record, 0));
+    assert_contains(words, "|>99%|0.3%|");
+}
+
 static void a_figure_shows_only_its_rows(void **state) {
     (void)state;
     g_autoptr(po_record) record = sample_record(4, 2, "");
@@ -214,6 +221,7 @@ int main(void) {
         SCRATCH_TEST(png_and_pdf_are_drawn),
         cmocka_unit_test(bars_are_as_long_as_their_values),
         cmocka_unit_test(a_distribution_shows_shares_and_owns_up_to_a_hidden_tail),
+        cmocka_unit_test(a_share_short_of_all_is_not_called_all),
         cmocka_unit_test(a_figure_shows_only_its_rows),
         cmocka_unit_test(what_is_left_out_is_noted),
         cmocka_unit_test(odd_numbers_can_be_drawn),

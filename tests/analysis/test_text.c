@@ -48,6 +48,14 @@ static void columns_line_up_whatever_the_script(void **state) {
                               "  竜      –\n");
 }
 
+static void a_rare_event_does_not_round_to_never(void **state) {
+    (void)state;
+    po_estimate cells[] = {{0.1428, 0.1413, 0.1443}, {0.00004, 0.00002, 0.00008}};
+    po_cells column = {.type = PO_CELL_ESTIMATE, .hints = PO_HINT_PERCENT, .cells = cells};
+    po_column_look look = po_column_look_of(&column, 2);
+    assert_string_equal(po_show_number(&look, 1).value.text, "0.004%");
+}
+
 static void text_fits_the_terminal(void **state) {
     (void)state;
     g_autoptr(po_record) record = sample_record(3, 2, "a rather long name for a ");
@@ -133,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_have_the_digits_that_their_intervals_support),
         cmocka_unit_test(columns_line_up_whatever_the_script),
+        cmocka_unit_test(a_rare_event_does_not_round_to_never),
         cmocka_unit_test(text_fits_the_terminal),
         cmocka_unit_test(a_long_table_is_cut_unless_all_is_asked_for),
         cmocka_unit_test(names_cannot_steer_the_terminal),

@@ -37,7 +37,8 @@ static void append_span(GString *page, const po_column_look *look, const char *t
 }
 
 static void append_bar(GString *page, const po_column_look *look, po_estimate number) {
-    g_string_append(page, "<td class=\"bar\"><div>");
+    g_string_append_printf(page, "<td class=\"bar%s\"><div>",
+                           look->bars_show_whole ? " whole" : "");
     if (!isnan(number.mean)) append_span(page, look, number.mean < 0 ? "s" : "b", 0, number.mean);
     if (po_bar_position(look, number.high) - po_bar_position(look, number.low) > 0.01)
         append_span(page, look, "i", number.low, number.high);

@@ -169,9 +169,10 @@ static void draw_level(po_canvas *canvas, const po_axis *x, double y, int pen) {
 void po_draw_frame(po_canvas *canvas, po_axis *x, po_axis *y, const po_figure *figure) {
     po_write_lines(canvas, PO_ALIGN_LEFT, PO_PEN_INK, y->label);
     po_skip(canvas, 6);
-    ticks t = ticks_of(y, 7);
+    ticks t = ticks_of(y, y->is_short ? 5 : 7);
     y->to = canvas->y;
-    y->from = y->to + (canvas->is_text ? 18 : round(130 + canvas->width / 6));
+    y->from =
+        y->to + round((canvas->is_text ? 18 : 130 + canvas->width / 6) * (y->is_short ? 0.55 : 1));
     x->from = canvas->left + ceil(widest_tick(canvas, &t) + canvas->letter);
     x->to = canvas->right;
     for (int i = 0; i < t.count; i++) {

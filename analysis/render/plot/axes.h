@@ -10,6 +10,7 @@ typedef struct {
     double from, to;  /* their places */
     unsigned hints;
     bool is_whole;          /* ticks only at whole numbers */
+    bool is_short;          /* upright, for a picture with little in it */
     const GPtrArray *names; /* if not NULL, the ticks at 0, 1, 2 and so on */
     const char *label;
 } po_axis;

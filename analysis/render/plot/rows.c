@@ -62,8 +62,13 @@ static void draw_point(const layout *l, const po_point *point, double y) {
     if (!l->has_bars) po_draw_dot(canvas, (po_place){at, y}, point->series, 1);
     double gap = canvas->is_text ? 2 : 6 + 3 * !l->has_bars;
     bool is_left = points_left(l, point);
+    po_phrase value = value_text(l, point);
+    /* The reference line must not strike the number through. */
+    double guide = po_axis_at(&l->axis, l->points->figure->reference);
+    if (l->points->figure->has_reference && guide < high + gap + po_text_width(canvas, value.text))
+        high = fmax(high, guide);
     po_draw_text(canvas, (po_place){is_left ? low - gap : high + gap, y},
-                 is_left ? PO_ALIGN_RIGHT : PO_ALIGN_LEFT, PO_PEN_MUTED, value_text(l, point).text);
+                 is_left ? PO_ALIGN_RIGHT : PO_ALIGN_LEFT, PO_PEN_MUTED, value.text);
 }
 
 static int count_lanes(const layout *l, int lanes[][2]) {

@@ -18,6 +18,12 @@ static po_axis share_axis(const po_points *points, double high) {
     return (po_axis){0, high, .hints = PO_HINT_PERCENT, .label = label ? label : "Share"};
 }
 
+/* 100% is kept for what is always so. */
+static po_phrase share_text(double share, int decimals) {
+    if (share >= 0.995 && share < 1 - 1e-12) return (po_phrase){">99%"};
+    return po_say_fixed(share, decimals, PO_HINT_PERCENT);
+}
+
 /* Bins of a round width from `low` to `high`, one for each value if there is room. */
 static void fill_bins(bins *b, const po_points *points, double low, double high, double most) {
     g_autoptr(GArray) sorted = po_points_by_x(points, PO_EVERY_SERIES);
@@ -100,7 +106,7 @@ static void draw_columns(po_canvas *canvas, const po_axis *x, const po_axis *y, 
             double share = b->sums[bin][series];
             po_place top = {edges[0] + series * width, po_axis_at(y, share)};
             po_draw_box(canvas, top, (po_place){top.x + width, y->from}, series, 1);
-            po_phrase text = po_say_fixed(share, share < 0.0995, PO_HINT_PERCENT);
+            po_phrase text = share_text(share, share < 0.0995);
             if (share >= 0.0005 && width >= 4 * canvas->letter)
                 po_draw_text(canvas, (po_place){top.x + width / 2, top.y - 0.55 * canvas->line},
                              PO_ALIGN_CENTRE, PO_PEN_MUTED, text.text);
@@ -132,9 +138,10 @@ void po_plot_distribution(po_canvas *canvas, po_points *points) {
         g_ptr_array_add(canvas->notes, g_strdup_printf("Values are grouped by %s.",
                                                        po_say_real(b->width, 0).text));
     po_axis y = share_axis(points, 0.001);
+    y.is_short = b->count * b->series <= 8;
     for (int bin = 0; bin < b->count; bin++)
         for (int series = 0; series < b->series; series++)
-            po_axis_include(&y, 1.06 * b->sums[bin][series]);
+            po_axis_include(&y, 1.1 * b->sums[bin][series]);
     bool has_columns = b->series == 1 || b->count * b->series <= 0.6 * room;
     po_write_legend(canvas, points, has_columns ? PO_KEY_BOX : PO_KEY_LINE);
     po_draw_frame(canvas, &x, &y, NULL);
@@ -172,7 +179,7 @@ static void draw_stack(po_canvas *canvas, const po_axis *shares, const double *s
         if (fabs(to.x - from.x) >= 4.5 * canvas->letter && fabs(to.y - from.y) >= canvas->line)
             po_draw_text(canvas, (po_place){(from.x + to.x) / 2, (from.y + to.y) / 2},
                          PO_ALIGN_CENTRE, po_pen_upon(series),
-                         po_say_fixed(sums[series] / total, 0, PO_HINT_PERCENT).text);
+                         share_text(sums[series] / total, 0).text);
     }
 }
 
@@ -186,6 +193,7 @@ void po_plot_stacked(po_canvas *canvas, po_points *points) {
     g_autofree bins *b = g_new(bins, 1);
     fill_bins(b, points, x.low, x.high, x.names ? MOST_BINS : canvas->width - 10);
     po_axis shares = share_axis(points, 1);
+    shares.is_short = b->series <= 3;
     po_write_legend(canvas, points, PO_KEY_BOX);
     po_rows rows = {0};
     if (x.names) {
