@@ -61,6 +61,7 @@ static po_status draw_on_terminal(const po_record *record, po_reply *reply, po_e
     PO_FOR_ITEMS (po_figure, figure, record->figures) {
         g_autoptr(GBytes) picture = NULL;
         PO_TRY(po_render_plot(figure, PO_PLOT_TEXT, &picture, error));
+        if (text->len > 0) g_string_append_c(text, '\n');
         g_string_append_len(text, g_bytes_get_data(picture, NULL),
                             (gssize)g_bytes_get_size(picture));
     }
