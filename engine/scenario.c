@@ -111,8 +111,10 @@ po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_
     library->scenario = made;
     made->game = library->game.by_isa[PO_ISA_SCALAR];
     made->files = recipe->files;
+    made->watch = recipe->watch;
     po_status status = configure_scenario(made, recipe, error);
     made->files = NULL;
+    made->watch = (po_watch){0};
     if (status == PO_OK)
         *scenario = made;
     else

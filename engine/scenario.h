@@ -8,6 +8,13 @@
 #include "engine/values/values.h"
 #include <playout/agent.h>
 
+/* Follows a long search. `report`, if given, is called many times a second with the positions found
+ * so far. False stops the search, which then fails with the message "interrupted". */
+typedef struct {
+    bool (*report)(void *context, uint64_t positions);
+    void *context;
+} po_watch;
+
 /* A scenario in the user's words. */
 typedef struct {
     const char *game;
@@ -18,6 +25,7 @@ typedef struct {
     const po_grant_request *grants;
     int grant_count;
     const po_file_source *files; /* NULL reads the disk */
+    po_watch watch;              /* for agents that solve the game as they are made */
 } po_recipe;
 
 /* The one-lane build is always there; others may be NULL. */
@@ -64,6 +72,7 @@ struct po_scenario {
     po_strategy *seats[PO_MAX_SEATS]; /* seats with the same spec share one */
     const po_file_source *files;      /* only while the scenario is being made */
     char *label; /* NULL, or its maker's words for it, which are freed with it */
+    po_watch watch;                   /* likewise */
 };
 
 /* Takes over the library, even on failure. Callers outside the engine use po_catalog_build. */

@@ -1,8 +1,6 @@
 /* Solves the game once, when the scenario is made, and then looks every move up. */
 #include "agents/optimal/optimal.h"
 
-#include "engine/exact/solution.h"
-
 /* Best play is one solution for all seats; best replies are one each. */
 typedef struct {
     po_solution *by_seat[PO_MAX_SEATS];
@@ -35,7 +33,7 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
 
     po_strategy *other, *agents[PO_MAX_SEATS];
     po_problem problem = {.agents = agents};
-    problem.limits.most_positions = (uint64_t)po_int(values, "max_positions");
+    problem.limits = (po_exact_limits){(uint64_t)po_int(values, "max_positions"), scenario->watch};
     PO_TRY(po_goal_parse(scenario, po_text(values, "maximize"), po_text(values, "minimize"),
                          &problem.goal, error));
     /* A stage wants an agent even in the seats that are being solved. */
@@ -47,7 +45,6 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     po_strategy_free(other);
     for (int seat = 1; !reply && seat < PO_MAX_SEATS; seat++)
         plan->by_seat[seat] = plan->by_seat[0];
-    if (status != PO_OK) po_error_set(error, "agent optimal: %s", error->message);
     return status;
 }
 
@@ -64,6 +61,10 @@ static po_status decide(const void *shared, const po_turn *turn) {
         po_move_put(stage, turn->move, lane, move);
     }
     return PO_OK;
+}
+
+const po_solution *po_optimal_solution(const po_strategy *optimal, int seat) {
+    return ((const optimal_plan *)optimal->plan)->by_seat[seat];
 }
 
 static const po_parameter parameters[] = {

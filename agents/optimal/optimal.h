@@ -1,9 +1,12 @@
 #ifndef AGENTS_OPTIMAL_OPTIMAL_H
 #define AGENTS_OPTIMAL_OPTIMAL_H
 
-#include <playout/agent.h>
+#include "engine/exact/solution.h"
 
 /* One build serves every instruction set, but a game with a `key` of its own needs one lane. */
 extern const po_agent po_optimal_agent;
+
+/* What a strategy of that agent plays by; NULL for a seat that it did not solve. */
+const po_solution *po_optimal_solution(const po_strategy *optimal, int seat);
 
 #endif

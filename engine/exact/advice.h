@@ -2,8 +2,7 @@
 #ifndef ENGINE_EXACT_ADVICE_H
 #define ENGINE_EXACT_ADVICE_H
 
-#include "engine/exact/exact.h"
-#include "engine/exact/list.h"
+#include "engine/exact/solution.h"
 
 /* The figures cover the decisions that arise under best play and in which the choice matters. */
 typedef struct {

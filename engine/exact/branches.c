@@ -1,6 +1,5 @@
 #include "engine/exact/branches.h"
 
-#include "engine/exact/solution.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,8 +8,8 @@ enum { MOST_MOVES = 100000, MOST_WAYS = 20000000, STEPS_PER_REPORT = 4096, WAYS_
 #define MOST_UNEXPLORED 1e-14
 
 po_status po_search_report(const po_search *search, uint64_t positions, po_error *error) {
-    const po_exact_limits *limits = &search->limits;
-    if (!limits->report || limits->report(limits->context, positions)) return PO_OK;
+    const po_watch *watch = &search->limits.watch;
+    if (!watch->report || watch->report(watch->context, positions)) return PO_OK;
     return PO_FAIL(error, "interrupted");
 }
 
@@ -37,8 +36,7 @@ static po_status furnish(po_brancher *brancher, po_error *error) {
     PO_TRY(po_stage_create(scenario, search->seats, PO_ISA_SCALAR, &brancher->stage, error));
     for (int i = 0; notes && i < brancher->stage->actor_count; i++) {
         const po_actor *actor = &brancher->stage->actors[i];
-        const unsigned solved = search->solution ? search->solution->seats : 0;
-        if (actor->seats & ~solved && actor->agent->open && actor->strategy->setup.notes)
+        if (actor->agent->open && actor->strategy->setup.notes)
             return PO_REFUSE(
                 error, "agent %s keeps notes that cannot be copied, so it has no exact answer",
                 actor->strategy->spec);
@@ -213,12 +211,7 @@ static po_status make_moves(outing *out) {
     const po_search *search = &out->brancher->search;
     const int seat = out->from->due;
     if (seat < 0) return roll_on(out, PO_UNKNOWN, 1);
-    if (search->free_seats >> seat & 1) return try_every_move(out);
-    if (!search->solution || !(search->solution->seats >> seat & 1)) return follow_agent(out);
-    const int32_t *move;
-    PO_TRY(po_solution_find(search->solution, out->brancher->stage, 0, &move, out->error));
-    po_move_put(out->brancher->stage, out->brancher->stage->ask.move, 0, move);
-    return roll_on(out, PO_UNKNOWN, 1);
+    return search->free_seats >> seat & 1 ? try_every_move(out) : follow_agent(out);
 }
 
 po_status po_branch_out(po_brancher *brancher, const po_snapshot *from, po_take_branches *take,

@@ -13,13 +13,8 @@
 typedef struct {
     /* A game with more is refused with PO_BAD_INPUT. Up to PO_MOST_POSITIONS. */
     uint64_t most_positions;
-    /* Called many times a second with the positions found so far. False stops the work, which then
-     * fails with the message "interrupted". */
-    bool (*report)(void *context, uint64_t positions);
-    void *context;
+    po_watch watch;
 } po_exact_limits;
-
-typedef struct po_solution po_solution;
 
 /* How a scenario's games end. Values are as from po_outcome_value: multiply by the metric's step.
  */
@@ -40,9 +35,8 @@ typedef struct {
     double *chances;
 } po_evaluation;
 
-/* If `solution` is given, it plays the seats that it was solved for in place of their agents. */
-po_status po_evaluate(const po_scenario *scenario, const po_solution *solution,
-                      const po_exact_limits *limits, po_evaluation **evaluation, po_error *error);
+/* `limits` may be NULL. */
+po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits, po_evaluation **evaluation, po_error *error);
 void po_evaluation_free(po_evaluation *evaluation);
 
 static inline const int32_t *po_evaluation_ending(const po_evaluation *evaluation, size_t ending) {

@@ -18,7 +18,7 @@ typedef struct {
 } po_problem;
 
 /* It never changes, so any number of threads can use it. It must not outlive its scenario. */
-struct po_solution {
+typedef struct {
     unsigned seats; /* that it plays */
     unsigned side;  /* the seats that pursue the goal */
     po_goal goal;
@@ -29,7 +29,7 @@ struct po_solution {
 
     po_keying keying;
     po_graph graph; /* a node has the value to the side, and its tag is the best move */
-};
+} po_solution;
 
 po_status po_solve(const po_scenario *scenario, const po_problem *problem, po_solution **solution,
                    po_error *error);

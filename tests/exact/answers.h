@@ -13,7 +13,7 @@
 /* Tests run in this folder, so that no scenario's words depend on where it is. */
 int enter_folder(void **state);
 
-po_evaluation *evaluation_of(const po_scenario *scenario, const po_solution *solution);
+po_evaluation *evaluation_of(const po_scenario *scenario);
 po_solution *solution_of(const po_scenario *scenario, po_problem problem);
 
 /* `quantity` is win.SEAT or an outcome. */

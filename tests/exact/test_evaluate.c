@@ -52,7 +52,7 @@ static double chance_that(const po_evaluation *evaluation, int outcome, int32_t 
 static void sums_and_unrecorded_metrics_get_their_distributions(void **state) {
     (void)state;
     po_scenario *scenario = scenario_from("games/keep.lua :random");
-    po_evaluation *evaluation = evaluation_of(scenario, NULL);
+    po_evaluation *evaluation = evaluation_of(scenario);
     const int pips = po_find_outcome(&scenario->schema, "pips");
     const int early = po_find_outcome(&scenario->schema, "early");
     assert_true(evaluation->whole[pips]);
@@ -67,7 +67,7 @@ static void sums_and_unrecorded_metrics_get_their_distributions(void **state) {
 static void a_sum_that_can_grow_for_ever_has_only_a_mean(void **state) {
     (void)state;
     po_scenario *scenario = scenario_from("../../examples/craps.lua");
-    po_evaluation *evaluation = evaluation_of(scenario, NULL);
+    po_evaluation *evaluation = evaluation_of(scenario);
     assert_true(evaluation->repeats);
     assert_false(evaluation->whole[po_find_outcome(&scenario->schema, "throws")]);
     assert_int_equal(evaluation->ending_count, 2);
@@ -77,7 +77,7 @@ static void a_sum_that_can_grow_for_ever_has_only_a_mean(void **state) {
 
 static uint64_t digest_of(const char *words) {
     po_scenario *scenario = scenario_from("%s", words);
-    po_evaluation *evaluation = evaluation_of(scenario, NULL);
+    po_evaluation *evaluation = evaluation_of(scenario);
     uint64_t digest = po_evaluation_digest(evaluation);
     po_evaluation_free(evaluation);
     po_scenario_free(scenario);
@@ -96,7 +96,7 @@ static void assert_not_evaluated(const char *words, po_exact_limits limits, po_s
     po_scenario *scenario = scenario_from("%s", words);
     po_evaluation *evaluation;
     po_error error;
-    assert_int_equal(po_evaluate(scenario, NULL, &limits, &evaluation, &error), status);
+    assert_int_equal(po_evaluate(scenario, &limits, &evaluation, &error), status);
     assert_contains(error.message, cause);
     po_scenario_free(scenario);
 }
@@ -109,7 +109,7 @@ static bool note_positions(void *context, uint64_t positions) {
 static void a_large_game_is_refused_long_before_the_limit(void **state) {
     (void)state;
     uint64_t positions = 0;
-    assert_not_evaluated("dragonslayer :random", (po_exact_limits){0, note_positions, &positions},
+    assert_not_evaluated("dragonslayer :random", (po_exact_limits){0, {note_positions, &positions}},
                          PO_BAD_INPUT, "more than the limit of 10000000 positions");
     assert_in_range(positions, 1, PO_MOST_EVALUATED / 10);
 }
@@ -132,7 +132,7 @@ static bool stop_at_once(void *context, uint64_t positions) {
 
 static void the_work_can_be_interrupted(void **state) {
     (void)state;
-    assert_not_evaluated(FIGHT ":ascending", (po_exact_limits){.report = stop_at_once}, PO_FAILED,
+    assert_not_evaluated(FIGHT ":ascending", (po_exact_limits){.watch.report = stop_at_once}, PO_FAILED,
                          "interrupted");
 }
 

@@ -98,7 +98,7 @@ static void a_reply_fails_clearly_against_another_agent(void **state) {
         scenario_from(LONE_KNIGHT "dice=4/6 1:ascending 2:optimal:against=descending");
     po_evaluation *evaluation;
     po_error error;
-    assert_int_equal(po_evaluate(scenario, NULL, NULL, &evaluation, &error), PO_FAILED);
+    assert_int_equal(po_evaluate(scenario, NULL, &evaluation, &error), PO_FAILED);
     assert_contains(error.message, "cannot arise in the game that was solved");
     po_scenario_free(scenario);
 }
