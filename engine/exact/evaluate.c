@@ -16,6 +16,21 @@ void po_evaluation_free(po_evaluation *evaluation) {
     free(evaluation);
 }
 
+po_evaluation *po_evaluation_new(int outcome_count, size_t room) {
+    const size_t outcomes = (size_t)outcome_count;
+    po_evaluation *made = malloc(sizeof *made);
+    if (!made) return NULL;
+    *made = (po_evaluation){.outcome_count = outcome_count,
+                            .whole = calloc(outcomes, sizeof *made->whole),
+                            .means = calloc(outcomes, sizeof *made->means),
+                            .endings = calloc(room * outcomes + 1, sizeof *made->endings),
+                            .chances = calloc(room + 1, sizeof *made->chances)};
+    for (size_t i = 0; made->means && i < outcomes; i++) made->means[i] = NAN;
+    if (made->whole && made->means && made->endings && made->chances) return made;
+    po_evaluation_free(made);
+    return NULL;
+}
+
 static double mean_of_endings(const po_flow *flow, int outcome) {
     long double sum = 0, recorded = 0;
     for (size_t ending = 0; ending < flow->graph.endings.index.count; ending++) {
@@ -59,9 +74,7 @@ static int compare_rows(const void *first, const void *second) {
 
 static po_status merge_endings(po_evaluation *made, const po_flow *flow, po_error *error) {
     const size_t count = flow->graph.endings.index.count, width = (size_t)made->outcome_count;
-    made->endings = calloc(count * width + 1, sizeof *made->endings);
-    made->chances = calloc(count + 1, sizeof *made->chances);
-    ending_row *rows = made->endings && made->chances ? calloc(count + 1, sizeof *rows) : NULL;
+    ending_row *rows = calloc(count + 1, sizeof *rows);
     if (!rows) return PO_FAIL(error, "out of memory");
     for (size_t i = 0; i < count; i++)
         rows[i] = (ending_row){po_rows_at(&flow->graph.endings, i), made, flow->ending_chances[i]};
@@ -83,10 +96,6 @@ static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_searc
     const po_graph *graph = &flow->graph;
     made->positions = graph->nodes.count;
     made->repeats = flow->repeats;
-    made->outcome_count = (int)graph->endings.width;
-    made->whole = calloc(graph->endings.width, sizeof *made->whole);
-    made->means = calloc(graph->endings.width, sizeof *made->means);
-    if (!made->whole || !made->means) return PO_FAIL(error, "out of memory");
     for (size_t summed = 0, i = 0; i < graph->endings.width; i++) {
         const int outcome = (int)i;
         bool is_summed = summed < graph->gains.width && graph->summed_outcomes[summed] == outcome;
@@ -102,11 +111,13 @@ static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_searc
 
 /* Replaces `evaluation`, unless it fails. */
 static po_status evaluate(const po_search *search, po_evaluation **evaluation, po_error *error) {
-    po_evaluation *made = calloc(1, sizeof *made);
-    if (!made) return PO_FAIL(error, "out of memory");
+    po_evaluation *made = NULL;
     po_flow flow = {0};
     po_status status = po_flow_follow(&flow, search, error);
-    if (status == PO_OK) status = sum_up(made, &flow, search, error);
+    if (status == PO_OK) {
+        made = po_evaluation_new((int)flow.graph.endings.width, flow.graph.endings.index.count);
+        status = made ? sum_up(made, &flow, search, error) : PO_FAIL(error, "out of memory");
+    }
     po_flow_release(&flow);
     po_evaluation_free(status == PO_OK ? *evaluation : made);
     if (status == PO_OK) *evaluation = made;
