@@ -61,6 +61,7 @@ typedef struct {
     po_values *values;
     void *plan;
     bool takes_any_width; /* though it has `open`, its one build can answer a batch of any width */
+    bool samples_games;   /* its moves depend on draws that cannot be enumerated */
 } po_strategy;
 
 struct po_scenario {
@@ -71,8 +72,8 @@ struct po_scenario {
     po_schema schema;
     po_strategy *seats[PO_MAX_SEATS]; /* seats with the same spec share one */
     const po_file_source *files;      /* only while the scenario is being made */
-    char *label; /* NULL, or its maker's words for it, which are freed with it */
     po_watch watch;                   /* likewise */
+    char *label; /* NULL, or its maker's words for it, which are freed with it */
 };
 
 /* Takes over the library, even on failure. Callers outside the engine use po_catalog_build. */

@@ -9,6 +9,7 @@ extern const po_command po_games_command;
 extern const po_command po_describe_command;
 extern const po_command po_run_command;
 extern const po_command po_replay_command;
+extern const po_command po_solve_command;
 
 extern const po_command po_show_command;
 extern const po_command po_plot_command;
@@ -22,6 +23,7 @@ static const po_command *const commands[] = {
     &po_describe_command,
     &po_run_command,
     &po_replay_command,
+    &po_solve_command,
 
     &po_show_command,
     &po_plot_command,

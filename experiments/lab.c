@@ -1,5 +1,6 @@
 #include "experiments/lab.h"
 
+#include "experiments/runner/exact.h"
 #include <string.h>
 
 /* Whether the game or any agent, in whichever option, has this in its name. */
@@ -46,7 +47,13 @@ po_status po_check_same_rules(const json_t *stored, const json_t *present, po_er
 po_status po_lab_build(po_lab *lab, const po_setup *setup, po_scenario **scenario,
                        po_error *error) {
     g_autoptr(po_scenario) made = NULL;
-    PO_TRY(po_setup_build(setup, &made, error));
+    po_setup watched = *setup;
+    watched.watch = po_lab_watch(lab);
+    const char *activity = lab->activity;
+    lab->activity = "Solving";
+    po_status status = po_setup_build(&watched, &made, error);
+    lab->activity = activity;
+    PO_TRY(status);
     if (!lab->rules) {
         lab->rules = po_rules_of(made);
         PO_TRY(po_check_same_rules(lab->earlier_rules, lab->rules, error));

@@ -1,4 +1,5 @@
 #include "analysis/render/numbers.h"
+#include "experiments/runner/exact.h"
 #include "experiments/summary/summary.h"
 #include <math.h>
 
@@ -51,10 +52,11 @@ static po_status run(po_lab *lab, po_record *record, po_error *error) {
     for (int i = 0; i < po_given(request, "of"); i++)
         PO_TRY(po_task_track(task, po_given_item(request, "of", i), error));
     if (po_given(request, "by")) PO_TRY(po_task_group(task, po_given_text(request, "by"), error));
-    PO_TRY(po_given(request, "precision") ? play_to_precision(lab, task, record, error)
-                                          : po_lab_play(lab, &task, 1, error));
+    const bool exact = po_given(request, "exact");
+    PO_TRY(po_given(request, "precision") && !exact ? play_to_precision(lab, task, record, error)
+                                                    : po_lab_answer(lab, &task, 1, error));
 
-    lab->digest = po_tally_digest(task->counts->tallies[0]);
+    if (!exact) lab->digest = po_tally_digest(task->counts->tallies[0]);
     g_autofree char *players = po_say_players(scenario);
     po_record_title(record, "%s: %s", scenario->game->name, players);
     po_summarize_setup(record, lab->setup, scenario);
@@ -82,6 +84,7 @@ const po_command po_run_command = {
              1e-7, 0.5},
             {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
             {"by", PO_TAKES_TEXT, "METRIC", "break the results down by its values"},
+            PO_EXACT_OPTIONS,
             {"margin", PO_TAKES_NUMBER, "M",
              "seats are fair if their win shares are provably this close; default: 0.01", 0, 1},
             {0}},

@@ -54,6 +54,7 @@ po_status po_fork_begin(po_fork *fork, const po_stage *real, uint64_t seed, po_e
     fork->rounds = 0;
     fork->saved.count = 0;
     fork->stage->imagined = true;
+    fork->stage->abandon = real->abandon;
     return real->game->save ? po_save_game(real, &fork->saved, error) : PO_OK;
 }
 

@@ -40,6 +40,7 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
                          scenario->game->name, po_hidden_advice(scenario));
     PO_TRY(po_goal_parse(scenario, po_text(values, "maximize"), po_text(values, "minimize"),
                          &plan->goal, error));
+    ((po_strategy *)setup)->samples_games = true;
     plan->effort = po_int(values, "effort");
     plan->caution = po_real(values, "caution");
     for (int decision = 0; decision < setup->schema->decision_count; decision++)
@@ -167,8 +168,6 @@ static po_status decide(const void *plan, const po_turn *turn) {
     (void)plan;
     searcher *own = turn->worker;
     po_stage *real = turn->stage;
-    if (real->script.choose)
-        return PO_FAIL(turn->error, "it samples games of its own, so it has no exact answer");
     PO_TRY(po_moves_list(real, MOST_CANDIDATES, &own->legal, turn->error));
     const int32_t *move = own->legal.at;
     if (own->legal.count > own->width) {

@@ -272,3 +272,13 @@ int po_condition_sole_outcome(const po_condition *condition) {
     }
     return sole < 0 ? PO_OUTCOME_WINNERS : sole;
 }
+
+bool po_condition_reads(const po_condition *condition, int outcome) {
+    for (unsigned i = 0; i < condition->steps->len; i++) {
+        const step *each = &g_array_index(condition->steps, step, i);
+        if ((each->left.is_variable && each->left.variable.outcome == outcome) ||
+            (each->right.is_variable && each->right.variable.outcome == outcome))
+            return true;
+    }
+    return false;
+}

@@ -20,6 +20,7 @@ void po_condition_test(const po_condition *condition, const po_outcomes *outcome
 
 /* The only outcome that the condition reads, or -1 if it reads several. */
 int po_condition_sole_outcome(const po_condition *condition);
+bool po_condition_reads(const po_condition *condition, int outcome);
 /* Whether a game fits, given the po_outcome_value of each outcome that the condition reads. */
 bool po_condition_holds(const po_condition *condition, const int32_t *outcome_values);
 

@@ -29,19 +29,16 @@ static po_status furnish(po_brancher *brancher, po_error *error) {
     const po_search *search = &brancher->search;
     const po_scenario *scenario = search->scenario;
     const bool notes = !search->free_seats;
+    po_strategy *const *seats = search->seats ? search->seats : scenario->seats;
+    for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
+        if (seats[seat]->samples_games)
+            return PO_REFUSE(error, "agent %s samples games of its own, so it has no exact answer",
+                             seats[seat]->spec);
     PO_TRY(po_require_snapshots(scenario, "be enumerated", error));
     PO_TRY(po_keying_init(&brancher->keying, scenario, search->detail, notes, error));
     PO_TRY(po_keying_init(&brancher->past_keying, scenario, PO_WITH_SUMS, false, error));
     brancher->moves.width = po_move_width(&scenario->schema);
-    PO_TRY(po_stage_create(scenario, search->seats, PO_ISA_SCALAR, &brancher->stage, error));
-    for (int i = 0; notes && i < brancher->stage->actor_count; i++) {
-        const po_actor *actor = &brancher->stage->actors[i];
-        if (actor->agent->open && actor->strategy->setup.notes)
-            return PO_REFUSE(
-                error, "agent %s keeps notes that cannot be copied, so it has no exact answer",
-                actor->strategy->spec);
-    }
-    return PO_OK;
+    return po_stage_create(scenario, seats, PO_ISA_SCALAR, &brancher->stage, error);
 }
 
 po_status po_brancher_create(const po_search *search, po_brancher **brancher, po_error *error) {

@@ -22,8 +22,8 @@ typedef po_status po_take_branches(void *context, const po_snapshot *from,
 
 typedef struct {
     const po_scenario *scenario;
-    po_strategy *const *seats;   /* NULL takes the scenario's */
-    unsigned free_seats;         /* try every move; the others ask their agents */
+    po_strategy *const *seats; /* NULL takes the scenario's */
+    unsigned free_seats;       /* try every move; the others ask their agents */
     po_detail detail;
     po_exact_limits limits; /* with `most_positions` set */
     const char *verb;       /* for refusals: "solve" */

@@ -147,7 +147,8 @@ static po_status add_detail(po_search search, po_evaluation **evaluation, po_err
     return PO_OK;
 }
 
-po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits, po_evaluation **evaluation, po_error *error) {
+po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits,
+                      po_evaluation **evaluation, po_error *error) {
     po_search search = {.scenario = scenario, .verb = "enumerate"};
     if (limits) search.limits = *limits;
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_EVALUATED;

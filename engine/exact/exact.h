@@ -36,7 +36,8 @@ typedef struct {
 } po_evaluation;
 
 /* `limits` may be NULL. */
-po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits, po_evaluation **evaluation, po_error *error);
+po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits,
+                      po_evaluation **evaluation, po_error *error);
 /* One that knows nothing, with room for so many endings; NULL without memory. */
 po_evaluation *po_evaluation_new(int outcome_count, size_t room);
 void po_evaluation_free(po_evaluation *evaluation);

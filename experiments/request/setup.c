@@ -143,7 +143,8 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
                         .other_agents = setup->other_agents,
                         .grants = (const void *)setup->grants->data,
                         .grant_count = (int)setup->grants->len,
-                        .files = &setup->inputs->source};
+                        .files = &setup->inputs->source,
+                        .watch = setup->watch};
     memcpy((void *)recipe.agents, (const void *)setup->agents, sizeof recipe.agents);
     PO_TRY(po_catalog_build(&recipe, scenario, error));
     (*scenario)->label = label_of(setup, *scenario);

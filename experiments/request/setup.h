@@ -17,6 +17,7 @@ typedef struct {
     const char *other_agents;         /* NULL for the game's default */
     po_inputs *inputs;
     GStringChunk *texts;
+    po_watch watch; /* po_lab_build brings its own */
 } po_setup;
 
 /* From GAME, --set, --agent and --grant. The set-up must not outlive `inputs`. */

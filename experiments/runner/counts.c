@@ -24,6 +24,9 @@ po_counts *po_counts_new(const po_task *task) {
 void po_counts_free(po_counts *counts) {
     if (!counts) return;
     for (int i = 0; i < counts->entry_count; i++) po_tally_free(counts->tallies[i]);
+    for (int i = 0; counts->exact && i < counts->entry_count; i++)
+        po_evaluation_free(counts->exact[i]);
+    g_free((void *)counts->exact);
     g_free((void *)counts->tallies);
     g_free(counts->sums);
     g_ptr_array_unref(counts->groups);

@@ -1,6 +1,7 @@
 /* From a task's counts to the estimates that task.h promises. */
 #include "experiments/runner/task.h"
 
+#include "analysis/quantities/exact.h"
 #include "analysis/record.h"
 #include <math.h>
 #include <string.h>
@@ -10,8 +11,35 @@ static po_side side_of(const po_task *task, const po_counts *counts, int arm) {
     return (po_side){&counts->sums[arm], variable->unit, variable->is_rate};
 }
 
+static po_value exact_value(const po_evaluation *evaluation, const po_quantity *quantity) {
+    po_value value = {po_exactly(po_exact_value(evaluation, quantity)), NAN, NAN};
+    g_autoptr(GArray) odds = po_odds_new();
+    if (quantity->kind == PO_MEAN && !quantity->variable.is_rate &&
+        po_exact_odds_add(evaluation, quantity, odds)) {
+        value.sd = po_odds_deviation(odds, quantity);
+        value.median = po_odds_percentile(odds, quantity, 0.5);
+    }
+    return value;
+}
+
+/* Means are averaged over the arm's scenarios, and distributions pooled. */
+static double exact_arm(const po_task *task, int arm) {
+    const po_quantity *quantity = g_array_index(task->arms, po_arm, arm).quantity;
+    g_autoptr(GArray) odds = po_odds_new();
+    double sum = 0, terms = 0;
+    for (unsigned entry = 0; entry < task->entries->len; entry++)
+        PO_FOR_ITEMS (po_term, term, g_array_index(task->entries, po_entry, entry).terms) {
+            if (term->arm != arm) continue;
+            po_exact_odds_add(task->counts->exact[entry], term->quantity, odds);
+            sum += po_exact_value(task->counts->exact[entry], term->quantity);
+            terms++;
+        }
+    return po_quantity_is_mean(quantity) ? sum / terms : po_odds_value(odds, quantity);
+}
+
 po_value po_survey_value(const po_task *task, const po_counts *counts, const po_quantity *quantity,
                          double alpha) {
+    if (counts->exact) return exact_value(counts->exact[0], quantity);
     po_value value = {po_no_estimate(), NAN, NAN};
     if (quantity->kind == PO_CHANCE) {
         for (int arm = 0; arm < (int)task->arms->len; arm++)
@@ -32,6 +60,7 @@ po_value po_survey_value(const po_task *task, const po_counts *counts, const po_
 }
 
 po_estimate po_arm_estimate(const po_task *task, int arm, double alpha) {
+    if (task->counts->exact) return po_exactly(exact_arm(task, arm));
     const po_quantity *quantity = g_array_index(task->arms, po_arm, arm).quantity;
     if (po_quantity_is_mean(quantity))
         return po_side_mean(side_of(task, task->counts, arm), task->counts->games, alpha);
@@ -52,7 +81,7 @@ po_estimate po_arm_difference(const po_task *task, int arm, double alpha, po_sto
     const po_arm *own = &g_array_index(task->arms, po_arm, arm);
     if (own->identity == g_array_index(task->arms, po_arm, own->versus).identity)
         return po_exactly(0);
-    if (!po_quantity_is_mean(own->quantity)) {
+    if (task->counts->exact || !po_quantity_is_mean(own->quantity)) {
         po_estimate first = po_arm_estimate(task, arm, alpha / 2),
                     second = po_arm_estimate(task, own->versus, alpha / 2);
         return (po_estimate){first.mean - second.mean, first.low - second.high,

@@ -8,7 +8,7 @@
 
 #include "analysis/quantities/quantity.h"
 #include "analysis/stats/paired.h"
-#include "engine/scenario.h"
+#include "engine/exact/exact.h"
 #include "engine/tally/tally.h"
 
 enum { PO_UNPAIRED = -1, PO_MOST_GROUPS = 256 };
@@ -20,6 +20,10 @@ typedef struct {
     GPtrArray *groups;   /* of po_counts, by rising `group_value` */
     int32_t group_value; /* a score of the task's `by` */
     int entry_count;
+    /* After po_lab_enumerate there are no games, but by entry the endings that fit, and the first
+     * entry's chance of fitting --where or, for a group, its part of those. Otherwise NULL. */
+    po_evaluation **exact;
+    double chance;
 } po_counts;
 
 typedef struct {

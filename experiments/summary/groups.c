@@ -42,7 +42,10 @@ static void add_overview(const po_survey *survey, const GPtrArray *shown, const 
     const po_task *task = survey->task;
     po_sheet *sheet = po_record_sheet(survey->record, "groups", title, PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "group", task->by->text, PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+    if (task->counts->exact)
+        po_sheet_column(sheet, "chance", "Share of games", PO_CELL_REAL, PO_HINT_PERCENT);
+    else
+        po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
     for (unsigned i = 0; i < shown->len; i++) {
         const po_quantity *quantity = shown->pdata[i];
         po_sheet_column(sheet, quantity->text, NULL, PO_CELL_ESTIMATE, po_hints_for(quantity));
@@ -51,7 +54,10 @@ static void add_overview(const po_survey *survey, const GPtrArray *shown, const 
         const po_counts *group = task->counts->groups->pdata[place];
         g_autofree char *label = label_of(survey, group);
         po_put_text(sheet, label);
-        po_put_integer(sheet, (int64_t)group->games);
+        if (group->exact)
+            po_put_real(sheet, group->chance);
+        else
+            po_put_integer(sheet, (int64_t)group->games);
         for (unsigned i = 0; i < shown->len; i++)
             po_put_estimate(
                 sheet, po_survey_value(task, group, shown->pdata[i], survey->lab->alpha).estimate);
@@ -96,8 +102,10 @@ void po_summarize_groups(const po_survey *survey) {
             groups, json_pack("{sososIso}", "value", po_json_real(value_of(survey, group)), "label",
                               po_json_text(label), "games", (json_int_t)group->games, "values",
                               po_json_values(task, group, survey->lab->alpha)));
-        po_store_distributions(survey->record, place + 1, &survey->scenario->schema,
-                               group->tallies[0]);
+        if (group->exact)
+            json_object_set_new(json_array_get(groups, place), "chance",
+                                po_json_real(group->chance));
+        po_store_counts(survey->record, place + 1, &survey->scenario->schema, group);
     }
     json_object_set_new(survey->record->answer, "by", json_string(task->by->text));
     json_object_set_new(survey->record->answer, "groups", groups);

@@ -1,6 +1,7 @@
 /* The metrics' means, spreads and distributions, and the quantities that the user asked for. */
 #include "experiments/summary/summary.h"
 
+#include "analysis/quantities/exact.h"
 #include "analysis/render/numbers.h"
 #include <math.h>
 #include <string.h>
@@ -11,7 +12,30 @@ static const po_histogram *histogram_of(const po_survey *survey, int outcome) {
     return &survey->task->counts->tallies[0]->outcomes[outcome];
 }
 
+static po_quantity metric_of(const po_survey *survey, int outcome) {
+    const double step = survey->scenario->schema.outcomes[outcome].metric.step;
+    return (po_quantity){.variable = {PO_VARIABLE_OUTCOME, outcome, .unit = step}};
+}
+
+/* The values that came up, with their exact chances or else their counts. */
+static GArray *odds_of(const po_survey *survey, int outcome) {
+    GArray *odds = po_odds_new();
+    const po_quantity metric = metric_of(survey, outcome);
+    const po_histogram *histogram = histogram_of(survey, outcome);
+    if (survey->task->counts->exact)
+        po_exact_odds_add(survey->task->counts->exact[0], &metric, odds);
+    for (int i = 0; i < histogram->size; i++)
+        g_array_append_vals(odds, &(po_odds){histogram->values[i], (double)histogram->counts[i]},
+                            1);
+    return odds;
+}
+
 static double percentile(const po_survey *survey, int outcome, double share) {
+    if (survey->task->counts->exact) {
+        const po_quantity metric = metric_of(survey, outcome);
+        g_autoptr(GArray) odds = odds_of(survey, outcome);
+        return po_odds_percentile(odds, &metric, share);
+    }
     return po_percentile_interval(histogram_of(survey, outcome), share, survey->lab->alpha).mean *
            survey->scenario->schema.outcomes[outcome].metric.step;
 }
@@ -50,34 +74,41 @@ static void add_sheet(const po_survey *survey, bool main) {
         po_put_estimate(sheet, value.estimate);
         po_put_real(sheet, value.sd);
         po_put_real(sheet, value.median);
-        po_put_format(sheet, "%s to %s", po_say_real(percentile(survey, i, 0.05), 0).text,
-                      po_say_real(percentile(survey, i, 0.95), 0).text);
+        if (isnan(value.median))
+            po_put_missing(sheet);
+        else
+            po_put_format(sheet, "%s to %s", po_say_real(percentile(survey, i, 0.05), 0).text,
+                          po_say_real(percentile(survey, i, 0.95), 0).text);
     }
 }
 
 static void add_kinds(const po_survey *survey, int outcome) {
     const po_outcome *declared = &survey->scenario->schema.outcomes[outcome];
-    const po_histogram *histogram = histogram_of(survey, outcome);
-    double games = (double)po_histogram_moments(histogram).count;
-    if (histogram->size < 2) return;
+    g_autoptr(GArray) odds = odds_of(survey, outcome);
+    double recorded = 0;
+    PO_FOR_ITEMS (po_odds, one, odds) recorded += one->score == PO_NOT_RECORDED ? 0 : one->chance;
+    if (odds->len < 2) return;
     g_autofree char *name = g_strconcat("kinds_of_", declared->name, NULL);
     po_sheet *sheet = po_record_sheet(survey->record, name, declared->name,
                                       declared->metric.main ? PO_SHEET_SUMMARY : PO_SHEET_DETAIL);
     po_sheet_column(sheet, "kind", "Kind", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "share", "Share of games", PO_CELL_ESTIMATE,
                     PO_HINT_PERCENT | PO_HINT_BAR);
-    for (int i = 0; i < histogram->size; i++) {
-        g_autofree char *label = po_metric_label(&declared->metric, histogram->values[i]);
+    PO_FOR_ITEMS (po_odds, one, odds) {
+        g_autofree char *label = po_metric_label(&declared->metric, one->score);
         if (!label) continue;
         po_put_text(sheet, label);
-        po_put_estimate(sheet,
-                        po_rate_interval((double)histogram->counts[i], games, survey->lab->alpha));
+        po_put_estimate(sheet, survey->task->counts->exact
+                                   ? po_exactly(one->chance / recorded)
+                                   : po_rate_interval(one->chance, recorded, survey->lab->alpha));
     }
 }
 
 /* One picture for a metric, with a series for each seat. The seats' rows follow each other. */
 static void add_figure(const po_survey *survey, const po_outcome *outcome, const char *last_name) {
-    const po_sheet *sheet = po_record_find_sheet(survey->record, "distributions");
+    const bool exact = survey->task->counts->exact;
+    const po_sheet *sheet =
+        po_record_find_sheet(survey->record, exact ? "chances" : "distributions");
     const po_cells *names = po_sheet_find(sheet, "quantity");
     size_t first = 0, end = sheet->rows;
     while (first < end && strcmp(po_cell_text(names, first), outcome->name) != 0) first++;
@@ -88,8 +119,9 @@ static void add_figure(const po_survey *survey, const po_outcome *outcome, const
                     *title = g_strconcat("Distribution of ", name, NULL);
     po_record_figure(survey->record,
                      &(po_figure){PO_FIGURE_DISTRIBUTION, file, title, outcome->metric.help, sheet,
-                                  "value", "games", outcome->seat ? "quantity" : NULL,
-                                  .x_label = name, .first_row = first, .row_count = end - first});
+                                  "value", exact ? "chance" : "games",
+                                  outcome->seat ? "quantity" : NULL, .x_label = name,
+                                  .first_row = first, .row_count = end - first});
 }
 
 static void add_figures(const po_survey *survey) {
@@ -99,8 +131,10 @@ static void add_figures(const po_survey *survey) {
         const po_outcome *outcome = &schema->outcomes[i];
         if (!is_amount(outcome) || !is_main(schema, i) || outcome->seat > 1) continue;
         int last = outcome->seat ? i + schema->layout.seats - 1 : i, most_values = 0;
-        for (int seat = i; seat <= last; seat++)
-            most_values = MAX(most_values, histogram_of(survey, seat)->size);
+        for (int seat = i; seat <= last; seat++) {
+            g_autoptr(GArray) odds = odds_of(survey, seat);
+            most_values = MAX(most_values, (int)odds->len);
+        }
         if (most_values < 2) continue;
         add_figure(survey, outcome, schema->outcomes[last].name);
         figures++;

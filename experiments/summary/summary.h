@@ -23,6 +23,10 @@ json_t *po_json_values(const po_task *task, const po_counts *counts, double alph
 void po_store_distributions(po_record *record, int64_t number, const po_schema *schema,
                             const po_tally *tally);
 
+/* The same for a survey's counts or one of their groups. Exact ones go to the sheet "chances". */
+void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
+                     const po_counts *counts);
+
 /* A survey that has been played, and where its summary goes. */
 typedef struct {
     po_record *record;

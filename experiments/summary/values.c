@@ -1,6 +1,7 @@
 /* A survey for programs: its values and its distributions. */
 #include "experiments/summary/summary.h"
 
+#include "analysis/quantities/exact.h"
 #include "analysis/render/numbers.h"
 #include <math.h>
 
@@ -19,15 +20,18 @@ json_t *po_json_values(const po_task *task, const po_counts *counts, double alph
     return values;
 }
 
-static po_sheet *distributions_sheet(po_record *record) {
-    po_sheet *sheet = po_record_find_sheet(record, "distributions");
+static po_sheet *distributions_sheet(po_record *record, bool exact) {
+    const char *name = exact ? "chances" : "distributions";
+    po_sheet *sheet = po_record_find_sheet(record, name);
     if (sheet) return sheet;
-    sheet = po_record_sheet(record, "distributions", "How often each outcome had each value",
-                            PO_SHEET_DATA);
+    sheet = po_record_sheet(record, name, "How often each outcome had each value", PO_SHEET_DATA);
     po_sheet_column(sheet, "scenario", "Scenario", PO_CELL_INTEGER, 0);
     po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "value", "Value", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+    if (exact)
+        po_sheet_column(sheet, "chance", "Chance", PO_CELL_REAL, PO_HINT_PERCENT);
+    else
+        po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
     po_sheet_note(sheet, "A missing value counts the games that did not record the metric. A value "
                          "of winners has a bit for each seat that won.");
     return sheet;
@@ -39,20 +43,24 @@ static double in_units(int32_t score, double unit) {
     return unit < 1 && fabs(steps * unit - 1) < 1e-12 ? score / steps : score * unit;
 }
 
+static void begin_row(po_sheet *sheet, int64_t number, const char *name, double unit,
+                      int32_t score) {
+    po_put_integer(sheet, number);
+    po_put_text(sheet, name);
+    po_put_real(sheet, score == PO_NOT_RECORDED ? NAN : in_units(score, unit));
+}
+
 static void put_distribution(po_sheet *sheet, int64_t number, const char *name, double unit,
                              const po_histogram *scores) {
     for (int i = 0; i < scores->size; i++) {
-        po_put_integer(sheet, number);
-        po_put_text(sheet, name);
-        po_put_real(sheet,
-                    scores->values[i] == PO_NOT_RECORDED ? NAN : in_units(scores->values[i], unit));
+        begin_row(sheet, number, name, unit, scores->values[i]);
         po_put_integer(sheet, (int64_t)scores->counts[i]);
     }
 }
 
 void po_store_distributions(po_record *record, int64_t number, const po_schema *schema,
                             const po_tally *tally) {
-    po_sheet *sheet = distributions_sheet(record);
+    po_sheet *sheet = distributions_sheet(record, false);
     g_autoptr(GArray) variables = po_variables_of(schema);
     put_distribution(sheet, number, "winners", 1, &tally->outcomes[PO_OUTCOME_WINNERS]);
     PO_FOR_ITEMS (po_variable, variable, variables) {
@@ -61,6 +69,31 @@ void po_store_distributions(po_record *record, int64_t number, const po_schema *
         put_distribution(sheet, number, variable->name, variable->unit, &scores);
         po_histogram_release(&scores);
     }
+}
+
+static void put_chances(po_sheet *sheet, int64_t number, const po_variable *variable,
+                        const po_evaluation *evaluation) {
+    g_autoptr(GArray) odds = po_odds_new();
+    po_exact_odds_add(evaluation, &(po_quantity){.variable = *variable}, odds);
+    PO_FOR_ITEMS (po_odds, one, odds) {
+        begin_row(sheet, number, variable->name, variable->unit, one->score);
+        po_put_real(sheet, one->chance);
+    }
+}
+
+void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
+                     const po_counts *counts) {
+    if (!counts->exact) {
+        po_store_distributions(record, number, schema, counts->tallies[0]);
+        return;
+    }
+    po_sheet *sheet = distributions_sheet(record, true);
+    const po_variable winners = {PO_VARIABLE_OUTCOME, PO_OUTCOME_WINNERS, .unit = 1,
+                                 .name = "winners"};
+    g_autoptr(GArray) variables = po_variables_of(schema);
+    put_chances(sheet, number, &winners, counts->exact[0]);
+    PO_FOR_ITEMS (po_variable, variable, variables)
+        put_chances(sheet, number, variable, counts->exact[0]);
 }
 
 po_value po_surveyed(const po_survey *survey, const char *name_format, ...) {
@@ -109,17 +142,52 @@ static void add_games(const po_survey *survey) {
         po_record_finding(record, PO_TONE_WARNING, "No game fits %s.", survey->task->where);
 }
 
+static void tell_what_is_missing(const po_survey *survey, const po_evaluation *evaluation) {
+    const po_schema *schema = &survey->scenario->schema;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++)
+        if (!evaluation->whole[i] && isnan(evaluation->means[i]) && schema->outcomes[i].metric.main)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", schema->outcomes[i].name);
+    if (names->len)
+        po_record_finding(survey->record, PO_TONE_NEUTRAL,
+                          "There is no exact answer for %s; playing games gives an estimate.",
+                          names->str);
+}
+
+static void add_positions(const po_survey *survey) {
+    po_record *record = survey->record;
+    const po_task *task = survey->task;
+    const po_evaluation *evaluation = task->counts->exact[0];
+    json_object_set_new(record->answer, "exact", json_true());
+    if (survey->lab->stopped) return;
+    json_object_set_new(record->answer, "positions",
+                        json_integer((json_int_t)evaluation->positions));
+    po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly (%s positions)",
+                   po_say_integer((int64_t)evaluation->positions).text);
+    tell_what_is_missing(survey, evaluation);
+    if (!task->where) return;
+    json_object_set_new(record->answer, "where",
+                        json_pack("{ssso}", "condition", task->where, "share",
+                                  po_json_estimate(po_exactly(task->counts->chance))));
+    po_record_fact(record, PO_FACT_SETUP, "Fitting", "%s of games",
+                   po_say_real(task->counts->chance, PO_HINT_PERCENT).text);
+    if (evaluation->ending_count == 0)
+        po_record_finding(record, PO_TONE_WARNING, "No game fits %s.", task->where);
+}
+
 void po_summarize_survey(const po_survey *survey) {
     const po_counts *counts = survey->task->counts;
-    add_games(survey);
+    (counts->exact ? add_positions : add_games)(survey);
     json_object_set_new(survey->record->answer, "values",
                         po_json_values(survey->task, counts, survey->lab->alpha));
     add_values_sheet(survey);
-    po_store_distributions(survey->record, 0, &survey->scenario->schema, counts->tallies[0]);
-    if (counts->tallies[0]->games == 0) return;
+    po_store_counts(survey->record, 0, &survey->scenario->schema, counts);
+    if (counts->exact ? counts->exact[0]->ending_count == 0 : counts->tallies[0]->games == 0)
+        return;
     po_summarize_wins(survey);
     po_summarize_metrics(survey);
     po_summarize_groups(survey);
+    if (counts->exact) return;
     po_summarize_leads(survey);
     po_summarize_choices(survey);
 }

@@ -122,7 +122,7 @@ static void what_cannot_be_enumerated_says_why(void **state) {
     assert_not_evaluated("robots", usual, PO_BAD_INPUT, "robots is too large to enumerate");
     assert_not_evaluated("games/explode.lua dice=30", usual, PO_BAD_INPUT, "million ways");
     assert_not_evaluated("games/stall.lua :games/waiter.lua", usual, PO_BAD_INPUT, "never end");
-    assert_not_evaluated(LONE_KNIGHT ":rollout", usual, PO_FAILED, "has no exact answer");
+    assert_not_evaluated(LONE_KNIGHT ":rollout", usual, PO_BAD_INPUT, "has no exact answer");
 }
 
 static bool stop_at_once(void *context, uint64_t positions) {
@@ -132,8 +132,8 @@ static bool stop_at_once(void *context, uint64_t positions) {
 
 static void the_work_can_be_interrupted(void **state) {
     (void)state;
-    assert_not_evaluated(FIGHT ":ascending", (po_exact_limits){.watch.report = stop_at_once}, PO_FAILED,
-                         "interrupted");
+    assert_not_evaluated(FIGHT ":ascending", (po_exact_limits){.watch.report = stop_at_once},
+                         PO_FAILED, "interrupted");
 }
 
 int main(void) {

@@ -80,7 +80,7 @@ double script_exactly(scripts request, const char *quantity) {
     po_scenario *scenario = scenario_of(request);
     po_evaluation *evaluation = NULL;
     po_error error;
-    assert_ok(po_evaluate(scenario, NULL, &(po_exact_limits){0}, &evaluation, &error), error);
+    assert_ok(po_evaluate(scenario, &(po_exact_limits){0}, &evaluation, &error), error);
     int outcome = po_find_outcome(&scenario->schema, quantity);
     require(outcome >= 0 || strcmp(quantity, "win.1") == 0, "there is no quantity %s", quantity);
     double value =

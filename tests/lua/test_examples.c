@@ -119,7 +119,7 @@ static void assert_not_exact(scripts request, const char *reason) {
     po_scenario *scenario = scenario_of(request);
     po_evaluation *evaluation = NULL;
     po_error error;
-    assert_true(po_evaluate(scenario, NULL, &(po_exact_limits){0}, &evaluation, &error) != PO_OK);
+    assert_true(po_evaluate(scenario, &(po_exact_limits){0}, &evaluation, &error) != PO_OK);
     assert_contains(error.message, reason);
     po_scenario_free(scenario);
 }

@@ -1,0 +1,175 @@
+/* Seats the agent `optimal`, enumerates the game that it plays, and puts its play into words. */
+#include "agents/optimal/optimal.h"
+#include "analysis/render/numbers.h"
+#include "engine/exact/advice.h"
+#include "experiments/runner/exact.h"
+#include "experiments/summary/summary.h"
+#include <inttypes.h>
+
+static po_status add_parameter(char **agent, const char *key, const char *value, po_error *error) {
+    if (!value) return PO_OK;
+    g_autofree char *plain = g_steal_pointer(agent);
+    return po_agent_with(plain, key, value, agent, error);
+}
+
+/* --against, or with --seat alone the game's default; NULL if every seat is to be solved. */
+static po_status name_opponent(po_lab *lab, char **opponent, po_error *error) {
+    *opponent = g_strdup(po_given_text(lab->request, "against"));
+    if (*opponent || !po_given(lab->request, "seat")) return PO_OK;
+    g_autoptr(po_scenario) plain = NULL;
+    PO_TRY(po_lab_build(lab, lab->setup, &plain, error));
+    *opponent = g_strdup(plain->library->default_agent);
+    return PO_OK;
+}
+
+static po_status seat_agents(po_lab *lab, int seat, po_error *error) {
+    const po_request *request = lab->request;
+    if (po_given(request, "agent"))
+        return PO_REFUSE(error, "solve chooses the moves itself, so it takes no --agent; for the "
+                                "best reply to an agent, use --seat and --against");
+    g_autofree char *opponent = NULL, *agent = g_strdup("optimal");
+    g_autofree char *number = g_strdup_printf("%d", seat + 1);
+    g_autofree char *limit =
+        g_strdup_printf("%" PRIu64, po_given_count(request, "max-positions", 0));
+    PO_TRY(name_opponent(lab, &opponent, error));
+    PO_TRY(add_parameter(&agent, "against", opponent, error));
+    PO_TRY(add_parameter(&agent, "seat", opponent ? number : NULL, error));
+    PO_TRY(add_parameter(&agent, "maximize", po_given_text(request, "maximize"), error));
+    PO_TRY(add_parameter(&agent, "minimize", po_given_text(request, "minimize"), error));
+    PO_TRY(add_parameter(&agent, "max_positions", po_given(request, "max-positions") ? limit : NULL,
+                         error));
+    po_setup_seat(lab->setup, -1, opponent ? opponent : agent);
+    if (opponent) po_setup_seat(lab->setup, seat, agent);
+    return PO_OK;
+}
+
+static void add_advice(po_record *record, const po_solution *solution, const po_advice *advice) {
+    const bool roles = advice->count > 0 && advice->at[0].role;
+    po_sheet *sheet = po_record_sheet(record, "advice", "What to play when", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "role", "Role", PO_CELL_TEXT, roles ? 0 : PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "decision", "Decision", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "when", "When", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "play", "Play", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "times", "Times a game", PO_CELL_REAL, 0);
+    po_sheet_column(sheet, "best", "Best", PO_CELL_REAL, PO_HINT_PERCENT);
+    po_sheet_column(sheet, "loss", "Loss", PO_CELL_REAL,
+                    solution->goal.outcome ? 0 : PO_HINT_PERCENT);
+    po_sheet_note(sheet, advice->count
+                             ? "Play the first move that is legal. Best is how often that is a "
+                               "best move, and Loss what it costs each time on average."
+                             : "Under best play, no choice matters.");
+    json_t *lines = json_array();
+    for (size_t i = 0; i < advice->count; i++) {
+        const po_advice_line *line = &advice->at[i];
+        po_put_text(sheet, roles ? line->role : "");
+        po_put_text(sheet, line->decision);
+        po_put_text(sheet, line->when);
+        po_put_text(sheet, line->play);
+        po_put_real(sheet, line->times);
+        po_put_real(sheet, line->best);
+        po_put_real(sheet, line->loss);
+        json_array_append_new(
+            lines, json_pack("{s:o?,s:o,s:o,s:o,s:o,s:o,s:o}", "role",
+                             roles ? po_json_text(line->role) : NULL, "decision",
+                             po_json_text(line->decision), "when", po_json_text(line->when), "play",
+                             po_json_text(line->play), "times", po_json_real(line->times), "best",
+                             po_json_real(line->best), "loss", po_json_real(line->loss)));
+    }
+    json_object_set_new(record->answer, "advice", lines);
+}
+
+static char *say_side(const po_schema *schema, unsigned side) {
+    if (__builtin_popcount(side) == 1) return g_strdup_printf("seat %d", __builtin_ctz(side) + 1);
+    for (int role = 0; role < schema->role_count; role++)
+        if (schema->roles[role].seats == side)
+            return g_strdup_printf("the %s side", schema->roles[role].name);
+    return g_strdup("the table");
+}
+
+static void tell_value(po_record *record, const po_scenario *scenario,
+                       const po_solution *solution) {
+    const po_schema *schema = &scenario->schema;
+    const po_outcome *goal =
+        solution->goal.outcome ? &schema->outcomes[solution->goal.outcome] : NULL;
+    const double value = solution->value * (goal ? goal->metric.step : 1);
+    const bool opposed = solution->side != solution->seats;
+    const bool reply = solution->seats != (1U << schema->layout.seats) - 1;
+    const char *how = opposed ? "With best play on both sides"
+                      : reply ? "With the best reply"
+                              : "With best play";
+    g_autofree char *side = say_side(schema, solution->side);
+    if (goal)
+        po_record_finding(record, PO_TONE_NEUTRAL, "%s, %s gets the mean of %s %s to %.9g.", how,
+                          side, goal->name, solution->goal.minimize ? "down" : "up", value);
+    else
+        po_record_finding(record, PO_TONE_NEUTRAL, "%s, the game is worth %.9g%% of a win to %s%s.",
+                          how, 100 * value, side,
+                          opposed ? ", where a game without a winner counts half" : "");
+    json_object_set_new(record->answer, "value", po_json_real(value));
+    json_object_set_new(record->answer, "solved_positions",
+                        json_integer((json_int_t)solution->positions));
+    po_record_fact(record, PO_FACT_SETUP, "Solved", "%s positions",
+                   po_say_integer((int64_t)solution->positions).text);
+}
+
+static po_status tell_play(po_lab *lab, po_record *record, const po_scenario *scenario,
+                           const po_solution *solution, po_error *error) {
+    po_advice advice = {0};
+    po_exact_limits limits = {.watch = po_lab_watch(lab)};
+    po_status status = po_advise(scenario, solution, &limits, &advice, error);
+    if (status == PO_OK) add_advice(record, solution, &advice);
+    free(advice.at);
+    return lab->stopped ? PO_OK : status;
+}
+
+static po_status solve(po_lab *lab, po_record *record, po_error *error) {
+    const int seat = (int)po_given_count(lab->request, "seat", 1) - 1;
+    const po_scenario *scenario = NULL;
+    PO_TRY(seat_agents(lab, seat, error));
+    PO_TRY(po_lab_scenario(lab, &scenario, error));
+    const po_strategy *optimal = scenario->seats[seat];
+    const po_solution *solution = po_optimal_solution(optimal, seat);
+
+    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    PO_TRY(po_task_survey(task, scenario, error));
+    for (int i = 0; i < po_given(lab->request, "of"); i++)
+        PO_TRY(po_task_track(task, po_given_item(lab->request, "of", i), error));
+    PO_TRY(po_lab_enumerate(lab, &task, 1, error));
+
+    if (po_is_set(optimal->values, "against"))
+        po_record_title(record, "%s: the best reply of seat %d to %s", scenario->game->name,
+                        seat + 1, po_text(optimal->values, "against"));
+    else
+        po_record_title(record, "%s: best play", scenario->game->name);
+    json_object_set_new(record->answer, "agent", po_json_text(optimal->spec));
+    po_summarize_setup(record, lab->setup, scenario);
+    po_summarize_seats(record, scenario);
+    tell_value(record, scenario, solution);
+    po_summarize_survey(&(po_survey){record, lab, scenario, task});
+    return tell_play(lab, record, scenario, solution, error);
+}
+
+const po_command po_solve_command = {
+    .name = "solve",
+    .summary = "exact best play of a small game with nothing hidden, or the best reply to an agent",
+    .details = "It gives the value of a game of one or two sides, how its games end, and a short "
+               "table of what to play when. The agent 'optimal' plays the solution in any other "
+               "command.",
+    .examples = "playout solve dragonslayer --set mode=fight --set players=2 --set knave=false\n"
+                "playout solve dragonslayer --set mode=fight --seat 1 --against descending\n"
+                "playout solve fantos --set labor_cards=0",
+    .groups = PO_OPTIONS_RULES | PO_OPTIONS_SEATS | PO_OPTIONS_SEED | PO_OPTIONS_MACHINE |
+              PO_OPTIONS_SAVING | PO_OPTIONS_PRINTING,
+    .options =
+        (const po_option[]){
+            {"seat", PO_TAKES_COUNT, "SEAT",
+             "solve only this seat, as the best reply to the others", 1, PO_MAX_SEATS},
+            {"against", PO_TAKES_TEXT, "AGENT",
+             "who plays the other seats; default with --seat: the game's best fast agent"},
+            {"maximize", PO_TAKES_TEXT, "METRIC", "play for its mean, in place of winning"},
+            {"minimize", PO_TAKES_TEXT, "METRIC", "keep its mean low, in place of winning"},
+            {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
+            PO_POSITIONS_OPTION("100M"),
+            {0}},
+    .experiment = solve,
+};
