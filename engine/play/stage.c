@@ -164,8 +164,10 @@ po_step po_stage_advance(po_stage *stage) {
 }
 
 po_step po_stage_play_lap(po_stage *stage) {
+    stage->playing_lap = true;
     po_step step = po_stage_advance(stage);
     while (step == PO_ASK) step = po_stage_decide(stage) ? po_stage_advance(stage) : PO_STOPPED;
+    stage->playing_lap = false;
     return step;
 }
 

@@ -72,6 +72,8 @@ struct po_stage {
     int capacity, lanes;
     _Alignas(8) unsigned char cursor[PO_CURSOR_BYTES];
     po_ask ask;
+    bool
+        playing_lap; /* nobody is waiting for a PO_ASK, so a game may call po_stage_decide itself */
 
     /* Set these as needed. */
     po_key key;
