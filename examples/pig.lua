@@ -11,18 +11,16 @@ counter("turns", "turns begun")
 local score = { 0, 0 }
 
 local function take_turn(seat)
-  local mine, rival, stake = score[seat], score[3 - seat], 0
-  while true do
-    position(seat, mine, rival, stake)
-    if ask(seat, "action", { score = mine, rival = rival, stake = stake }) == "hold" then
-      return stake
-    end
+  local view = { score = score[seat], rival = score[3 - seat], stake = 0 }
+  repeat
+    position(seat, view)
+    if ask(seat, "action", view) == "hold" then break end
     local die = roll(6)
     say("Seat %d rolls a %d.", seat, die)
     if die == 1 then return 0 end
-    stake = stake + die
-    if mine + stake >= goal then return stake end -- enough to win, so it holds
-  end
+    view.stake = view.stake + die
+  until view.score + view.stake >= goal -- with enough to win, anyone holds
+  return view.stake
 end
 
 function play()

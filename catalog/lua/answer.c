@@ -98,10 +98,10 @@ static int read_answer(lua_State *lua, const po_lua_seat *seat, legal_values leg
         }
     } else if (type == LUA_TSTRING && field->labels) {
         const char *name = lua_tostring(lua, ANSWER);
+        const char *const *labels =
+            field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
         for (int value = legal.low; value <= legal.high; value++)
-            if (allows(legal, value) &&
-                po_lua_same(po_field_label(field, seat->turn->ask->role, value), name))
-                return value;
+            if (po_lua_same(labels[value], name) && allows(legal, value)) return value;
     } else if (type == LUA_TNUMBER && !seat->match) {
         int whole = 0;
         lua_Integer value = lua_tointegerx(lua, ANSWER, &whole);
@@ -171,7 +171,7 @@ static void push_notes(lua_State *lua, const po_lua_seat *seat) {
 static int answer_lane(lua_State *lua, po_lua_seat *seat) {
     const legal_values legal = legal_in_lane(seat);
     seat->call++;
-    lua_settop(lua, SEE);
+    if (seat->lane > 0) lua_settop(lua, SEE);
     if (!push_kept_order(lua, seat)) {
         po_sandbox_refuel(&seat->sandbox);
         lua_pushinteger(lua, PO_LUA_FUEL);
@@ -220,10 +220,11 @@ static void choose(po_form *form, int field, const po_field *declared, const po_
     seat->domain = domain;
     if (!form->stage->failed) {
         po_error error;
-        po_sandbox_rewind(&seat->sandbox);
         lua_pushcfunction(seat->sandbox.thread, answer_field);
-        if (po_sandbox_resume(&seat->sandbox, 0, &error) != LUA_OK)
+        if (po_sandbox_resume(&seat->sandbox, 0, &error) != LUA_OK) {
             po_stage_fail(form->stage, seat->lane, "%s", error.message);
+            po_sandbox_rewind(&seat->sandbox);
+        }
     }
     if (form->stage->failed) memset(move, 0, seat->kernels->column_bytes);
     seat->answered[field] = true;
@@ -241,7 +242,8 @@ po_status po_lua_decide(const void *plan, const po_turn *turn) {
     seat->has_orders = false;
     if (seat->has_drawn) memset(seat->slots, 0, (size_t)stage->capacity * sizeof *seat->slots);
     seat->has_drawn = false;
-    memset(seat->answered, 0, (size_t)seat->decision->field_count);
+    if (seat->decision->field_count > 1)
+        memset(seat->answered, 0, (size_t)seat->decision->field_count);
 
     seat_form chooser = {{.visit = choose}, seat};
     if (turn->who == turn->ask->who && turn->move == turn->ask->move) {

@@ -41,22 +41,27 @@ static int guard_rep(lua_State *lua) {
 }
 
 /* Matching backtracks: each repetition may try every length, from every start. */
+static double worst_steps(const char *pattern, size_t size, double places) {
+    double steps = places * ((double)size + 1);
+    bool in_set = false;
+    for (size_t i = 0; i < size; i++) {
+        const char c = pattern[i];
+        if (c == '%' && strchr("b123456789", pattern[++i])) steps *= places;
+        if (c == '[' || c == ']') in_set = c == '[';
+        if (c == '?' && !in_set) steps *= 2;
+        if (c && strchr("*+-", c) && !in_set) steps *= places;
+    }
+    return steps;
+}
+
+/* Few matches come near their worst, so only a share of it is charged. */
 static int guard_pattern(lua_State *lua) {
     size_t length = 0, size = 0;
     luaL_checklstring(lua, 1, &length);
     const char *pattern = luaL_checklstring(lua, 2, &size);
-    double steps = ((double)length + 1) * ((double)size + 1);
-    for (size_t i = 0; i < size; i++) {
-        if (pattern[i] == '%') {
-            if (strchr("b123456789", pattern[++i])) steps *= (double)length + 1;
-        } else if (pattern[i] == '?') {
-            steps *= 2;
-        } else if (strchr("*+-", pattern[i])) {
-            steps *= (double)length + 1;
-        }
-    }
+    double steps = worst_steps(pattern, size, (double)length + 1);
     if (steps > 1e7) po_lua_fail(lua, "this pattern could take too long on a text of this length");
-    po_lua_charge(lua, steps);
+    po_lua_charge(lua, (double)length + steps / 100);
     return call_original(lua);
 }
 

@@ -1,5 +1,5 @@
 /* Asking seats. The coroutine waits in here while the engine finds the answer. */
-#include "catalog/lua/match.h"
+#include "catalog/lua/agent.h"
 #include "catalog/lua/tables.h"
 #include "catalog/lua/text.h"
 
@@ -27,8 +27,9 @@ static int legal_labels(lua_State *lua, const po_lua_decision *decision, int mov
 
 /* Leaves a table that raw access can read, and gives its index; 0 for nil. */
 static int open_table(lua_State *lua, int index, const char *what) {
-    if (lua_isnil(lua, index)) return 0;
-    if (!lua_istable(lua, index))
+    const int type = lua_type(lua, index);
+    if (type == LUA_TNIL) return 0;
+    if (type != LUA_TTABLE)
         po_lua_fail(lua, "%s must be a table, not %s", what, po_lua_push_quoted(lua, index));
     if (po_lua_push_frozen(lua, index)) lua_replace(lua, index);
     return index;
@@ -53,7 +54,23 @@ static void read_moves(lua_State *lua, po_lua_question *question, const po_lua_d
         question->options = po_all(legal_labels(lua, decision, moves, (int)count));
 }
 
-/* The moves follow the view on the stack. False if a replay knows the answer already. */
+/* Leaving the coroutine and coming back costs a tenth of a decision. It is needed only for a
+ * caller that steps through the game, and for agents that search, which may rewind it. */
+static bool decide_in_place(po_lua_match *match) {
+    po_stage *stage = (po_stage *)match->batch;
+    const po_agent *agent = stage->actors[stage->actor_of[match->question.seat]].agent;
+    if (!stage->playing_lap || !po_lua_is_live(match) ||
+        !(po_is_lua_agent(agent) || po_lua_same(agent->name, "random")))
+        return false;
+    match->sandbox.running = false;
+    po_stage_ask(stage);
+    const bool decided = po_stage_decide(stage);
+    match->sandbox.running = true;
+    match->question.answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
+    return decided;
+}
+
+/* The moves follow the view on the stack. False if the answer is there already. */
 static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, int view) {
     po_lua_question *question = &match->question;
     if (++match->asked > MOST_QUESTIONS)
@@ -74,7 +91,7 @@ static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, in
     }
     if (match->keyed) po_lua_write_question(lua, view);
     match->pause = PO_LUA_ASKING;
-    return true;
+    return !decide_in_place(match);
 }
 
 static void push_answer(lua_State *lua, const po_lua_match *match) {

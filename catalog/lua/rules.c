@@ -14,10 +14,10 @@ static const char *name_at(const po_lua_list *list, int number) {
 }
 
 int po_lua_find(lua_State *lua, const po_lua_list *list, int argument) {
-    if (lua_type(lua, argument) != LUA_TSTRING)
+    const char *name = lua_tostring(lua, argument);
+    if (!name)
         po_lua_fail(lua, "argument %d must be the name of a %s, not %s", argument, list->kind,
                     lua_isnone(lua, argument) ? "missing" : po_lua_push_text(lua, argument));
-    const char *name = lua_tostring(lua, argument);
     for (int i = 0; i < list->count; i++)
         if (po_lua_same(name_at(list, i), name)) return i;
     if (list->count == 0)

@@ -54,8 +54,9 @@ static void fetch_table(lua_State *lua, lua_State *game, int depth) {
 }
 
 static void fetch(lua_State *lua, lua_State *game, int depth) {
-    int type = lua_type(game, -1);
-    if (lua_isinteger(game, -1))
+    const bool whole = lua_isinteger(game, -1);
+    const int type = whole ? LUA_TNUMBER : lua_type(game, -1);
+    if (whole)
         lua_pushinteger(lua, lua_tointeger(game, -1));
     else if (type == LUA_TNUMBER)
         lua_pushnumber(lua, lua_tonumber(game, -1));
@@ -139,7 +140,7 @@ static void push_observation(lua_State *lua, po_lua_seat *seat, int number) {
 static void push_chosen(lua_State *lua, const po_lua_seat *seat) {
     lua_newtable(lua);
     for (int field = 0; field < seat->decision->field_count; field++) {
-        if (!seat->answered[field]) continue;
+        if (field == seat->field || !seat->answered[field]) continue;
         po_lua_push_move(
             lua, field, po_lua_in_lane(seat, po_column_at(seat->kernels, seat->turn->move, field)));
         lua_setfield(lua, -2, seat->decision->fields[field].name);

@@ -5,7 +5,7 @@
 enum { BEHIND = 1 }; /* in a frozen table's metatable */
 
 bool po_lua_push_frozen(lua_State *lua, int table) {
-    if (!lua_istable(lua, table) || !lua_getmetatable(lua, table)) return false;
+    if (!lua_getmetatable(lua, table)) return false;
     if (lua_rawgeti(lua, -1, BEHIND) == LUA_TTABLE) {
         lua_remove(lua, -2);
         return true;

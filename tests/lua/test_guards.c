@@ -54,6 +54,8 @@ static void stops_endless_loops(void **state) {
     assert_body_fails("local s = ('a'):rep(200):match('a*a*a*a*a*b')",
                       "2: this pattern could take too long*");
 
+    assert_body_holds("for i = 1, 500 do assert(('Iron Sword of "
+                      "Doom'):match('([A-Za-z]+)%s+(%w+)') == 'Iron') end");
     assert_body_fails("while true do end_round() end", "2: one game has passed 65535 rounds*");
     assert_script_fails(SCRIPTS(.game = "decision('d', {moves={'a'}})\n"
                                         "function play() while ask(1, 'd') do end end"),
