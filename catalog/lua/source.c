@@ -6,18 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+static po_status decode(const char *path, const char *bytes, size_t size, char **text,
+                        po_error *error) {
+    if (bytes[0] == '\033')
+        return PO_REFUSE(error, "%s is compiled Lua; give its source text", path);
+    return po_decode_text(path, bytes, size, text, error);
+}
+
 static po_status read_text(const char *path, const po_file_source *files, char **text,
                            po_error *error) {
-    char *owned = NULL;
-    const char *bytes = NULL;
     size_t size = 0;
-    PO_TRY(files ? files->read(files->context, path, &bytes, &size, error)
-                 : po_read_file(path, &owned, &size, error));
-    if (owned) bytes = owned;
-    po_status status = size > 0 && bytes[0] == '\033'
-                           ? PO_REFUSE(error, "%s is compiled Lua; give its source text", path)
-                           : po_decode_text(path, bytes, size, text, error);
-    free(owned);
+    if (files) {
+        const char *bytes = NULL;
+        PO_TRY(files->read(files->context, path, &bytes, &size, error));
+        return decode(path, bytes, size, text, error);
+    }
+    char *bytes = NULL;
+    PO_TRY(po_read_file(path, &bytes, &size, error));
+    po_status status = decode(path, bytes, size, text, error);
+    free(bytes);
     return status;
 }
 

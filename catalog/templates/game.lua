@@ -13,8 +13,9 @@ local track = parameter("track", 20, { low = 5, high = 100, help = "spaces to th
 -- seat has a secret, such as a hand of cards.
 game { seats = players, hidden = false, round = "round" }
 
--- What the seats are asked, and what you want to measure.
+-- What the seats are asked, what `solve` may explain its moves by, and what you want to measure.
 decision("pace", { moves = { "walk", "sprint" }, help = "a d4, or a d10 that fails on 1 to 5" })
+observation("to_go", "spaces left for this seat")
 counter("rounds", "rounds begun")
 counter("stumbles", { per_seat = true, help = "sprints that failed" })
 
