@@ -90,6 +90,12 @@ PO_INLINE po_wide gain_from(const cast_worth *worth, const situation *now) {
     return gain + po_all(worth->fixed) + useful;
 }
 
+/* Free shields are raised high, so a power with few uses waits for the tax. */
+static bool is_saved(const auction_rules *rules, const power *cast, int round) {
+    return cast->uses > 0 && round < rules->rounds && rules->shield_tax[round] == 0 &&
+           rules->shield_tax[round + 1] > 0;
+}
+
 /* Casts what gains more than it costs, burning health for it as far as the style wants. */
 static po_wide cast_powers(const strategy *plan, situation *now) {
     const auction_rules *rules = plan->rules;
@@ -101,7 +107,8 @@ static po_wide cast_powers(const strategy *plan, situation *now) {
         const po_wide burn = po_clamp(po_min(now->to_burn - burnt, health - 1), po_all(0), cost);
         const po_mask casts = (seen(now, SEE_USES, active * now->players + now->own) > 0) &
                               (health > 0) & (now->energy + burn >= cost) &
-                              (gain_from(&plan->casts[active], now) > 0);
+                              (gain_from(&plan->casts[active], now) > 0) &
+                              po_when(!is_saved(rules, cast, now->turn->ask->facts[SEE_ROUND]));
         now->turn->move[rules->field.cast + active][now->v] =
             casts & (cast->target == AT_ONE ? now->target : po_all(1));
         now->health = po_select(casts, health - burn, now->health);

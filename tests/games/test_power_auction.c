@@ -48,7 +48,7 @@ static void the_known_round_with_powers(void **state) {
           PASS PASS PASS "attack.2=40 defend=40; cast.Needle=1 attack.3=20 defend=25;"
                          "attack.2=20 defend=40",
           "tax.1=20 tax.2=0 tax.3=10 health.1=42 health.2=30 health.3=46 "
-          "damage.1=28 damage.2=16 damage.3=11 winners=4");
+          "damage.1=28 damage.2=16 damage.3=11 casts.Needle=1 casts.Meteor=0 winners=4");
 }
 
 static void each_pricing_rule_charges_its_own_way(void **state) {

@@ -108,11 +108,13 @@ static void cast_power(combat *c, int active) {
     const int players = c->rules->players, field = c->rules->field.cast + active;
     const po_wide energy_cost = po_all(cast->energy_cost), health_cost = po_all(cast->health_cost);
     po_column *uses = &c->s->uses[active * players];
-    po_wide casts[MOST_PLAYERS] = {{0}};
+    po_wide casts[MOST_PLAYERS] = {{0}}, all_casts = {0};
     EACH_SEAT (seat, players) {
         casts[seat] = po_min(ordered(c, seat, field), po_all(1));
         c->unspent[seat] -= casts[seat] * energy_cost;
+        all_casts += casts[seat];
     }
+    c->s->casts[active][c->v] += all_casts;
     if (cast->health_cost) {
         EACH_SEAT (seat, players) c->health[seat] -= casts[seat] * health_cost;
     }

@@ -126,8 +126,7 @@ static void allow_cast(const sheet *on, int active) {
 
 static void allow_burning(const sheet *on) {
     static const char *const rules[] = {
-        [BURN_FOR_POWERS] = "burnt health pays only for powers, covers what energy cannot, and "
-                            "leaves at least 1",
+        [BURN_FOR_POWERS] = "burnt health covers what energy cannot, only for powers, and leaves 1",
         [BURN_FOR_ANYTHING] = "burnt health covers what energy cannot, and leaves at least 1",
         [BURN_FOR_NOTHING] = "health cannot be burnt in this game"};
     const int burn = on->rules->burn;

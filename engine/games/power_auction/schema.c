@@ -13,7 +13,7 @@ static const po_parameter parameters[] = {
      .help = "each player's health before the auction"},
     {"rounds", PO_INT, "9", 1, MOST_ROUNDS, .help = "after this many rounds the most health wins"},
     {"max_bids", PO_INT, "8", 0, MOST_IN_POOL, .help = "powers that one player may bid on"},
-    {"powers_per_player", PO_INT, "2", 0, MOST_IN_POOL / 2,
+    {"powers_per_player", PO_INT, "2", 0, MOST_IN_POOL,
      .help = "major powers on offer, for each player"},
     {"purge_cost", PO_INT, "7", 0, MOST_HEALTH, .help = "health to be rid of a bad minor power"},
     {"shield_tax", PO_INTS, "0/50/50/100", 0, 500, .step = 10, .fewest = 1, .most = MOST_ROUNDS,
@@ -114,6 +114,11 @@ static void declare_metrics(const auction_rules *rules, po_schema *schema) {
         po_declare_metric(schema, &(po_metric){"price", rules->pool[MAJOR][major].name,
                                                "what a winner paid for it; missing if unsold",
                                                PO_COLUMN(state, price) + major});
+    /* Not a counted choice, which would mostly count the seats that do not own the power. */
+    for (int active = 0; active < rules->actives; active++)
+        po_declare_metric(schema, &(po_metric){"casts", usable_power(rules, active)->name,
+                                               "times that it was cast, by all players together",
+                                               PO_COLUMN(state, casts) + active, .additive = true});
 }
 
 static void declare_bids(const auction_rules *rules, po_schema *schema) {
@@ -133,7 +138,7 @@ static void declare_cast(const auction_rules *rules, const power *active, po_sch
                                          at_one ? "the seat to cast it at, from 1; 0 holds it"
                                                 : "1 casts it; 0 holds it",
                                          .high = at_one ? rules->players : 1,
-                                         .labels = at_one ? targets : untargeted, .counted = true});
+                                         .labels = at_one ? targets : untargeted});
 }
 
 static void declare_orders(const auction_rules *rules, po_schema *schema) {
@@ -154,9 +159,9 @@ static void declare_orders(const auction_rules *rules, po_schema *schema) {
                                              "energy to spend on attacking that seat",
                                              .high = 2 * MOST_AMOUNT});
     po_declare_field(schema, &(po_field){"keep_bad", .help = "which bad power drawn to keep",
-                                         .high = 1, .labels = draws});
+                                         .high = 1, .labels = draws, .counted = true});
     po_declare_field(schema, &(po_field){"keep_good", .help = "which good power drawn to keep",
-                                         .high = 1, .labels = draws});
+                                         .high = 1, .labels = draws, .counted = true});
     po_declare_field(schema, &(po_field){"give", .help = "the seat that gets the other two, from 1",
                                          .low = 1, .high = rules->players});
 }

@@ -22,7 +22,7 @@ typedef struct {
 
     po_column rounds, survivors, all_dead, purges;
     po_column spent[MOST_PLAYERS], powers[MOST_PLAYERS], tax[MOST_PLAYERS];
-    po_column price[MOST_IN_POOL];
+    po_column price[MOST_IN_POOL], casts[MOST_IN_POOL];
 
     /* Scratch. */
     po_column in_round, too_large;

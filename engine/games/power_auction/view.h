@@ -120,8 +120,8 @@ PO_INLINE int within_table(int players) {
 }
 
 /* Visits the seats in an unrolled loop, so that an array by seat can live in registers. */
-#define EACH_SEAT(seat, players)                                                   \
-    _Pragma("GCC unroll 8") for (int seat = 0, seat##_end = within_table(players); \
+#define EACH_SEAT(seat, players)                                                    \
+    _Pragma("GCC unroll 8") for (int(seat) = 0, seat##_end = within_table(players); \
                                  (seat) < seat##_end; (seat)++)
 
 static inline const power *usable_power(const auction_rules *rules, int usable) {

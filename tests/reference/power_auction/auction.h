@@ -47,6 +47,7 @@ enum {
     TAX = CAUSED + SEATS,
     OWNERS = TAX + SEATS,
     PRICE = OWNERS + ROWS,
+    CASTS = PRICE + ROWS,
 };
 
 typedef struct {

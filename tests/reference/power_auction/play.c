@@ -68,6 +68,7 @@ static void hold_auction(match *m) {
         offered |= (unsigned)drawn << row;
         wanted -= drawn;
         metrics[PRICE + row] = REF_MISSING;
+        metrics[CASTS + row] = 0;
         metrics[OWNERS + row] = (int32_t)s->granted_to[row];
         EACH_BIT (seat, s->granted_to[row]) metrics[POWERS + seat]++;
     }
@@ -112,6 +113,7 @@ static void use_powers(match *m, fray *f, int seat) {
         const power *cast = &m->s->pool[MAJORS][row];
         own->unspent -= cast->energy_cost;
         p->health -= cast->health_cost;
+        m->game->metrics[CASTS + row]++;
         if (++p->casts_made[row] == cast->uses) p->castable &= ~(1U << row);
         for (int k = 0; k < 2; k++)
             if (cast->effect[k] >= DAMAGE && cast->effect[k] <= SAP)

@@ -86,6 +86,7 @@ static const char *after(const char *name, const char *stem) {
 static int metric_place(const void *memory, const char *name) {
     static const char *const single[] = {"rounds", "survivors", "all_dead", "purges"};
     static const char *const per_seat[] = {"spent.", "powers.", "health.", "damage.", "tax."};
+    static const char *const per_power[] = {"owners.", "price.", "casts."};
     const setup *s = memory;
     for (int i = 0; i < PO_COUNT(single); i++)
         if (strcmp(name, single[i]) == 0) return i;
@@ -93,9 +94,11 @@ static int metric_place(const void *memory, const char *name) {
         const char *seat = after(name, per_seat[i]);
         if (seat) return SPENT + i * SEATS + (int)strtol(seat, NULL, 10) - 1;
     }
-    const char *priced = after(name, "price."), *item = priced ? priced : after(name, "owners.");
-    for (int row = 0; item && row < s->size[MAJORS]; row++)
-        if (strcmp(item, s->pool[MAJORS][row].name) == 0) return (priced ? PRICE : OWNERS) + row;
+    for (int i = 0; i < PO_COUNT(per_power); i++) {
+        const char *item = after(name, per_power[i]);
+        for (int row = 0; item && row < s->size[MAJORS]; row++)
+            if (strcmp(item, s->pool[MAJORS][row].name) == 0) return OWNERS + i * ROWS + row;
+    }
     return -1;
 }
 
