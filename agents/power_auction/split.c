@@ -25,7 +25,6 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     return PO_OK;
 }
 
-/* Each offered power in turn is picked with the chance picks left / offers left. */
 static void bid(const split_plan *plan, const po_turn *turn) {
     const po_wide *health = po_seen(turn, SEE_HEALTH, turn->ask->seat);
     po_column picks, offers, budget;
@@ -41,8 +40,7 @@ static void bid(const split_plan *plan, const po_turn *turn) {
         const po_mask *on_offer = po_seen(turn, SEE_OFFERED, major);
         PO_EACH (v, turn) {
             po_mask offered = on_offer[v] & turn->who[v] & (picks[v] > 0);
-            po_mask in_doubt = offered & (picks[v] < offers[v]);
-            po_mask picked = offered & (po_below(pick, v, in_doubt, offers[v]) < picks[v]);
+            po_mask picked = is_selected(pick, v, offered, picks[v], offers[v]);
             po_wide bid = po_min(po_roll(amount, v, picked, most), budget[v]) & picked;
             turn->move[major][v] = bid;
             budget[v] -= bid;

@@ -31,7 +31,6 @@ void hand_out_granted_majors(table t) {
         }
 }
 
-/* Selection sampling (Knuth's Algorithm S): each power in turn, with the chance wanted / left. */
 void offer_powers(table t) {
     const int majors = t.rules->pool_size[MAJOR];
     po_wide *wanted = t.s->count_left;
@@ -40,8 +39,7 @@ void offer_powers(table t) {
         const po_draw draw = po_draw_at(t.batch->dice, FIRST_OFFER_SLOT + major);
         const po_wide left = po_all(majors - major);
         PO_EACH (v, t.batch) {
-            po_mask in_doubt = (wanted[v] > 0) & (wanted[v] < left);
-            po_mask offered = po_below(draw, v, in_doubt, left) < wanted[v];
+            po_mask offered = is_selected(draw, v, t.batch->playing[v], wanted[v], left);
             t.s->offered[major][v] = offered;
             t.s->price[major][v] = po_all(PO_MISSING);
             wanted[v] += offered;

@@ -124,6 +124,14 @@ PO_INLINE int within_table(int players) {
     _Pragma("GCC unroll 8") for (int(seat) = 0, seat##_end = within_table(players); \
                                  (seat) < seat##_end; (seat)++)
 
+/* One step of selection sampling (Knuth's Algorithm S): true with the chance wanted / left. As a
+ * weighted draw it has two outcomes to enumerate, and not `left`. */
+PO_INLINE po_mask is_selected(po_draw draw, long v, po_mask who, po_wide wanted, po_wide left) {
+    const po_mask certain = wanted >= left, in_doubt = who & (wanted > 0) & ~certain;
+    const po_wide weights[2] = {wanted, left - wanted};
+    return (who & certain) | (in_doubt & (po_weighted(draw, v, in_doubt, weights, 2) == 0));
+}
+
 static inline const power *usable_power(const auction_rules *rules, int usable) {
     return &rules->pool[MAJOR][rules->usable[usable]];
 }
