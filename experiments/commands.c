@@ -9,6 +9,8 @@ extern const po_command po_games_command;
 extern const po_command po_describe_command;
 extern const po_command po_run_command;
 extern const po_command po_replay_command;
+extern const po_command po_compare_command;
+extern const po_command po_optimize_command;
 extern const po_command po_solve_command;
 
 extern const po_command po_show_command;
@@ -23,6 +25,8 @@ static const po_command *const commands[] = {
     &po_describe_command,
     &po_run_command,
     &po_replay_command,
+    &po_compare_command,
+    &po_optimize_command,
     &po_solve_command,
 
     &po_show_command,

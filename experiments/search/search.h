@@ -4,7 +4,8 @@
 
 #include "experiments/lab.h"
 
-/* For --seat and po_search: the agent takes each seat in turn. */
+/* For --seat and po_search: the agent takes in turn each seat that the set-up does not name, or
+ * each seat if it names all. */
 enum { PO_EVERY_SEAT = -1 };
 
 typedef struct {
@@ -14,11 +15,12 @@ typedef struct {
     const char *agent;
     const char *quantity; /* NULL for the seat's win share */
     bool minimize;
-    uint64_t games; /* the most to play, over all candidates together */
+    uint64_t games; /* the budget of all candidates together; each plays at least once */
 } po_search;
 
 /* Gives the best agent found, as --agent takes it, to g_free. That is the starting agent if it has
- * nothing to tune, if nothing beat it, or if the lab stopped first. It plays only from
+ * nothing to tune, and the leader so far if the lab stopped.
+ * It plays only from
  * PO_SEARCH_GAMES on, and leaves `activity` and `expected_games` to the caller. */
 po_status po_search_best(po_lab *lab, const po_search *search, char **best, po_error *error);
 

@@ -1,0 +1,220 @@
+/* Two agents on the same dice, until the difference is clear. See docs/methods/compare.md. */
+#include "analysis/render/numbers.h"
+#include "experiments/search/trial.h"
+#include <math.h>
+
+enum { SECOND, FIRST }; /* the arms: one is paired with an earlier one */
+enum { USUAL_LIMIT = 1 << 24, QUICK_FACTOR = 16 };
+static const double USUAL_MARGIN = 0.001;
+/* A winner is not enough: its lead should be known to within this share of itself. */
+static const double WANTED_SHARPNESS = 0.2;
+
+typedef struct {
+    po_trial *trial;
+    po_task *task;
+    const char *agents[2]; /* by arm */
+    double margin;
+    uint64_t limit;
+    po_estimate difference;
+    po_sheet *looks;
+} comparison;
+
+static double reach_of(po_estimate estimate) {
+    return fmax(estimate.high - estimate.mean, estimate.mean - estimate.low);
+}
+
+static bool are_equal(const comparison *c) {
+    return po_judge(c->difference, -c->margin, c->margin) == PO_INSIDE;
+}
+
+static bool differ(const comparison *c) {
+    return po_judge(c->difference, 0, 0) == PO_OUTSIDE;
+}
+
+static bool is_settled(const comparison *c) {
+    double reach = reach_of(c->difference);
+    if (reach > po_given_number(c->trial->lab->request, "precision", INFINITY)) return false;
+    return are_equal(c) ||
+           (differ(c) && reach <= fmax(c->margin, WANTED_SHARPNESS * fabs(c->difference.mean)));
+}
+
+static po_status play_looks(comparison *c, po_error *error) {
+    po_lab *lab = c->trial->lab;
+    po_task *task = c->task;
+    for (int look = 1;; look++) {
+        task->games = MIN(po_look_games(look), c->limit);
+        lab->expected_games = (double)task->games * task->entries->len;
+        PO_TRY(po_lab_play(lab, &task, 1, error));
+        c->difference =
+            po_arm_difference(task, FIRST, po_look_alpha(look, lab->alpha), PO_ANY_LOOK);
+        po_put_format(c->looks, "%s", po_say_integer((int64_t)task->counts->games).text);
+        po_put_integer(c->looks, (int64_t)task->counts->games);
+        po_put_estimate(c->looks, c->difference);
+        if (lab->stopped || task->games == c->limit || is_settled(c)) return PO_OK;
+    }
+}
+
+static void say_undecided(const comparison *c, const char *place, po_record *record) {
+    uint64_t games = c->task->counts->games;
+    if (isnan(c->difference.mean)) {
+        po_record_finding(record, PO_TONE_WARNING, "Undecided: no game gave a value of %s.",
+                          po_trial_label(c->trial));
+        return;
+    }
+    double needed = fmin(po_games_to_settle(c->difference, -c->margin, c->margin, (double)games),
+                         po_games_to_settle(c->difference, 0, 0, (double)games));
+    po_record_finding(
+        record, PO_TONE_WARNING,
+        "Undecided after %s games: %s, the %s of %s minus that of %s is %s. About %s games would "
+        "settle it.",
+        po_say_integer((int64_t)games).text, place, po_trial_label(c->trial), c->agents[FIRST],
+        c->agents[SECOND], po_say_estimate(c->difference, c->trial->hints | PO_HINT_SIGNED).text,
+        po_say_integer((int64_t)needed).text);
+    json_object_set_new(record->answer, "games_to_settle", json_integer((json_int_t)needed));
+}
+
+static const char *give_verdict(const comparison *c, po_record *record) {
+    const po_trial *trial = c->trial;
+    g_autofree char *place = po_trial_say_place(trial);
+    if (trial->lab->stopped || (!are_equal(c) && !differ(c))) {
+        say_undecided(c, place, record);
+        return "undecided";
+    }
+    if (are_equal(c)) {
+        po_record_finding(record, PO_TONE_NEUTRAL,
+                          "%s and %s are equal within %s %s: they differ in %s by %s.",
+                          c->agents[FIRST], c->agents[SECOND],
+                          po_say_real(c->margin, trial->hints).text, place, po_trial_label(trial),
+                          po_say_estimate(c->difference, trial->hints | PO_HINT_SIGNED).text);
+        return "equal";
+    }
+    po_estimate lead = c->difference;
+    bool first_is_better = (lead.mean > 0) != trial->minimize;
+    if (lead.mean < 0) lead = (po_estimate){-lead.mean, -lead.high, -lead.low};
+    po_record_finding(record, PO_TONE_GOOD, "%s is better than %s %s: its %s is %s by %s.",
+                      c->agents[first_is_better ? FIRST : SECOND],
+                      c->agents[first_is_better ? SECOND : FIRST], place, po_trial_label(trial),
+                      trial->minimize ? "lower" : "higher",
+                      po_say_estimate(lead, trial->hints).text);
+    return first_is_better ? "first" : "second";
+}
+
+static void say_how_often_it_matters(const comparison *c, po_record *record) {
+    const po_counts *counts = c->task->counts;
+    if (counts->games == 0 ||
+        !po_quantity_is_mean(g_array_index(c->task->arms, po_arm, 0).quantity))
+        return;
+    double share = (double)counts->sums[FIRST].differing / (double)counts->games;
+    if (share == 0)
+        po_record_finding(record, PO_TONE_NEUTRAL, "The two scored alike in every single game.");
+    else
+        po_record_finding(record, PO_TONE_NEUTRAL,
+                          "On the same dice, the two scored differently %s of the time.",
+                          po_say_fixed(share, 1, PO_HINT_PERCENT).text);
+}
+
+static void add_agents(const comparison *c, po_record *record) {
+    const po_trial *trial = c->trial;
+    po_sheet *sheet = po_record_sheet(record, "agents", "On the same dice", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "which", "Which", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "value", po_trial_label(trial), PO_CELL_ESTIMATE, trial->hints);
+    for (int arm = FIRST; arm >= SECOND; arm--) {
+        const char *which = arm == FIRST ? "first" : "second";
+        po_estimate value = po_arm_estimate(c->task, arm, trial->lab->alpha);
+        po_put_text(sheet, which);
+        po_put_text(sheet, c->agents[arm]);
+        po_put_estimate(sheet, value);
+        json_object_set_new(record->answer, which,
+                            json_pack("{soso}", "agent", po_json_text(c->agents[arm]), "value",
+                                      po_json_estimate(value)));
+    }
+    po_put_text(sheet, "difference");
+    po_put_text(sheet, "first minus second");
+    po_put_estimate(sheet, c->difference);
+    record->main_sheet = sheet;
+    po_record_figure(record,
+                     &(po_figure){PO_FIGURE_FOREST, "agents", "The two agents", .sheet = sheet,
+                                  .x = "agent", .y = "value", .row_count = 2});
+}
+
+static po_sheet *looks_sheet(const po_trial *trial, po_record *record) {
+    po_sheet *sheet =
+        po_record_sheet(record, "looks", "The difference at each look", PO_SHEET_DETAIL);
+    po_sheet_column(sheet, "look", "Games", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "difference", "First minus second", PO_CELL_ESTIMATE,
+                    trial->hints | PO_HINT_SIGNED);
+    po_sheet_note(sheet, "These intervals hold all at once, so the test may stop at any of them.");
+    return sheet;
+}
+
+static void summarize(const comparison *c, po_record *record) {
+    uint64_t games = c->task->counts->games;
+    po_record_title(record, "%s: %s or %s?", c->trial->plain->game->name, c->agents[FIRST],
+                    c->agents[SECOND]);
+    po_trial_summarize(c->trial, record);
+    po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each agent%s",
+                   po_say_integer((int64_t)games).text,
+                   c->trial->seat_count > 1 ? " and seat" : "");
+    json_object_set_new(record->answer, "difference", po_json_estimate(c->difference));
+    json_object_set_new(record->answer, "verdict", json_string(give_verdict(c, record)));
+    json_object_set_new(record->answer, "games", json_integer((json_int_t)games));
+    json_object_set_new(record->answer, "margin", json_real(c->margin));
+    say_how_often_it_matters(c, record);
+    po_record_figure(record,
+                     &(po_figure){PO_FIGURE_FOREST, "difference", "The difference at each look",
+                                  .sheet = c->looks, .x = "look", .y = "difference",
+                                  .has_reference = true, .reference_label = "no difference"});
+    add_agents(c, record);
+    po_trial_store_distributions(c->task, record);
+}
+
+static po_status compare(po_lab *lab, po_record *record, po_error *error) {
+    g_autoptr(po_trial) trial = NULL;
+    PO_TRY(po_trial_read(lab, &trial, error));
+    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    uint64_t usual = (uint64_t)USUAL_LIMIT * (po_trial_is_quick(trial) ? QUICK_FACTOR : 1);
+    comparison c = {trial,
+                    task,
+                    {po_given_text(lab->request, "second"), po_given_text(lab->request, "first")},
+                    po_given_number(lab->request, "margin", USUAL_MARGIN),
+                    po_lab_games(lab, usual >> g_bit_storage(2 * po_trial_cost(trial) - 1))};
+    for (int arm = SECOND; arm <= FIRST; arm++)
+        PO_TRY(po_trial_score(trial, task, po_task_arm(task, arm == FIRST ? SECOND : PO_UNPAIRED),
+                              c.agents[arm], NULL, error));
+    po_trial_keep_distributions(task);
+    c.looks = looks_sheet(trial, record);
+    lab->activity = "Comparing";
+    PO_TRY(play_looks(&c, error));
+    summarize(&c, record);
+    return PO_OK;
+}
+
+const po_command po_compare_command = {
+    .name = "compare",
+    .summary = "tell which of two agents is better and by how much, on the same dice",
+    .details = "It plays until one is clearly better, or the two are equal within the margin, or "
+               "the games run out. In a quantity, win and a seat's metric without its number "
+               "(points) follow the agent from seat to seat.",
+    .examples = "playout compare dragonslayer cover descending\n"
+                "playout compare dragonslayer --set mode=fight --seat 1 --against cover descending "
+                "ascending\n"
+                "playout compare dragonslayer cover cover:factor=1.5 --of points --margin 0.01",
+    .groups = PO_OPTIONS_EXPERIMENT,
+    .options =
+        (const po_option[]){
+            {"first", PO_TAKES_TEXT, "AGENT", "the first agent", .bare = true, .required = true},
+            {"second", PO_TAKES_TEXT, "OTHER_AGENT", "the second", .bare = true, .required = true},
+            PO_TRIAL_OPTIONS,
+            {"margin", PO_TAKES_NUMBER, "M",
+             "the two are equal if they are provably this close; default: 0.001", 0, 1e9},
+            {"precision", PO_TAKES_NUMBER, "P", "also play on until the difference is within ±P",
+             1e-7, 1e9},
+            {"games", PO_TAKES_COUNT, "N",
+             "the most to play for each agent and seat; default: some millions, fewer with Lua or "
+             "rollout",
+             1, PO_MOST_GAMES},
+            {0}},
+    .experiment = compare,
+};

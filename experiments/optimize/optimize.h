@@ -1,0 +1,30 @@
+/* The parts of the command `optimize`. docs/methods/optimize.md has the method. */
+#ifndef EXPERIMENTS_OPTIMIZE_OPTIMIZE_H
+#define EXPERIMENTS_OPTIMIZE_OPTIMIZE_H
+
+#include "experiments/search/race.h"
+
+typedef struct {
+    po_trial *trial;
+    const po_space *space;
+    uint64_t games;  /* fresh indices for each agent that is measured */
+    uint64_t budget; /* games for all searching */
+    po_record *record;
+} po_optimization;
+
+/* Each searches, measures and fills in the record. */
+po_status po_optimize_reply(const po_optimization *job, po_error *error);
+po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error *error);
+
+/* The answer's agent, the flag to paste, and a sheet of its parameters. */
+void po_report_choice(const po_optimization *job, const po_candidate *choice, po_estimate value,
+                      po_estimate win);
+/* How the search went: its candidates, and a picture of them or of its progress. */
+void po_report_race(const po_optimization *job, const po_race *race);
+
+/* Whether a difference is clearly for the better. */
+static inline bool po_is_gain(const po_trial *trial, po_estimate difference) {
+    return trial->minimize ? difference.high < 0 : difference.low > 0;
+}
+
+#endif

@@ -1,0 +1,153 @@
+/* The best reply to given opponents, measured afresh beside its rivals and the starting agent. */
+#include "experiments/optimize/optimize.h"
+
+#include "analysis/render/numbers.h"
+#include <math.h>
+#include <string.h>
+
+enum { MOST_RUNNERS_UP = 2, MOST_MEASURED = MOST_RUNNERS_UP + 2 };
+enum { NONE = -1 };
+
+/* The winner is arm 0, and the others are paired with it. */
+typedef struct {
+    const po_optimization *job;
+    po_task *task;
+    const char *agents[MOST_MEASURED];
+    int count, start, win; /* the last two are arms, or NONE */
+} measurement;
+
+static po_status add_agent(measurement *m, const char *agent, po_error *error) {
+    m->agents[m->count] = agent;
+    int arm = po_task_arm(m->task, m->count++ ? 0 : PO_UNPAIRED);
+    return po_trial_score(m->job->trial, m->task, arm, agent, NULL, error);
+}
+
+/* Whether the candidate is the starting agent, but with some of its own values spelled out. */
+static bool is_start(const po_space *space, const po_candidate *candidate) {
+    PO_FOR_ITEMS (po_axis, axis, space->axes) {
+        g_autofree char *value = po_axis_value(space, axis, candidate->point);
+        if (strcmp(value, axis->usual) != 0) return false;
+    }
+    return true;
+}
+
+static po_status measure(measurement *m, const po_race *race, po_error *error) {
+    po_trial *trial = m->job->trial;
+    for (unsigned i = 0; i < MIN(race->ranking->len, 1 + MOST_RUNNERS_UP); i++) {
+        const po_candidate *candidate = race->ranking->pdata[i];
+        if (is_start(race->space, candidate)) m->start = m->count;
+        PO_TRY(add_agent(m, candidate->agent, error));
+    }
+    if (m->start == NONE && race->space->start) {
+        m->start = m->count;
+        PO_TRY(add_agent(m, race->space->start, error));
+    }
+    if (po_trial_has_winners(trial)) {
+        m->win = po_task_arm(m->task, PO_UNPAIRED);
+        PO_TRY(po_trial_score(trial, m->task, m->win, m->agents[0], PO_OWN_WIN, error));
+    }
+    po_trial_keep_distributions(m->task);
+    trial->lab->activity = "Confirming";
+    trial->lab->expected_games = 0;
+    return po_lab_play(trial->lab, &m->task, 1, error);
+}
+
+/* The winner minus another arm. */
+static po_estimate lead_over(const measurement *m, int arm) {
+    po_estimate behind = po_arm_difference(m->task, arm, m->job->trial->lab->alpha, PO_FIXED_GAMES);
+    return (po_estimate){0 - behind.mean, 0 - behind.high, 0 - behind.low};
+}
+
+static po_estimate value_of(const measurement *m, int arm) {
+    return arm == NONE ? po_no_estimate()
+                       : po_arm_estimate(m->task, arm, m->job->trial->lab->alpha);
+}
+
+static void add_sheet(const measurement *m) {
+    const po_trial *trial = m->job->trial;
+    po_record *record = m->job->record;
+    static const char *const places[1 + MOST_RUNNERS_UP] = {"best", "second", "third"};
+    po_sheet *sheet = po_record_sheet(record, "confirmed", "On fresh games", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "place", "In the search", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "value", po_trial_label(trial), PO_CELL_ESTIMATE, trial->hints);
+    po_sheet_column(sheet, "lead", "Best minus this", PO_CELL_ESTIMATE,
+                    trial->hints | PO_HINT_SIGNED);
+    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
+    for (int arm = 0; arm < m->count; arm++) {
+        po_put_text(sheet,
+                    arm > 0 && arm == m->start ? "start" : places[MIN(arm, MOST_RUNNERS_UP)]);
+        po_put_estimate(sheet, value_of(m, arm));
+        po_put_estimate(sheet, arm ? lead_over(m, arm) : po_no_estimate());
+        po_put_text(sheet, m->agents[arm]);
+    }
+    record->main_sheet = sheet;
+    po_record_figure(record, &(po_figure){PO_FIGURE_FOREST, "confirmed", "On fresh games",
+                                          .sheet = sheet, .x = "place", .y = "value"});
+}
+
+static void judge_start(const measurement *m) {
+    const po_trial *trial = m->job->trial;
+    po_record *record = m->job->record;
+    if (m->start == NONE) return;
+    const char *start = m->job->space->start;
+    po_estimate gain = m->start == 0 ? po_exactly(0) : lead_over(m, m->start);
+    json_object_set_new(record->answer, "gain", po_json_estimate(gain));
+    json_object_set_new(record->answer, "start",
+                        json_pack("{soso}", "agent", po_json_text(start), "value",
+                                  po_json_estimate(value_of(m, m->start))));
+    if (isnan(gain.mean) || trial->lab->stopped) return;
+    if (m->start == 0) {
+        po_record_finding(record, PO_TONE_NEUTRAL, "Nothing beat the values that %s starts with.",
+                          start);
+        return;
+    }
+    bool better = po_is_gain(trial, gain), unclear = po_judge(gain, 0, 0) != PO_OUTSIDE;
+    po_record_finding(record, better ? PO_TONE_GOOD : PO_TONE_WARNING,
+                      "That is %s than %s as it starts, with %s: a difference of %s.",
+                      better    ? "better"
+                      : unclear ? "not clearly better"
+                                : "worse",
+                      start, po_say_mean(value_of(m, m->start), trial->hints).text,
+                      po_say_estimate(gain, trial->hints | PO_HINT_SIGNED).text);
+}
+
+static void add_findings(const measurement *m) {
+    const po_trial *trial = m->job->trial;
+    po_record *record = m->job->record;
+    g_autofree char *place = po_trial_say_place(trial);
+    bool measured = !isnan(value_of(m, 0).mean);
+    if (measured)
+        po_record_finding(record, PO_TONE_GOOD,
+                          "The best found %s is %s. On fresh games its %s is %s.", place,
+                          m->agents[0], po_trial_label(trial),
+                          po_say_estimate(value_of(m, 0), trial->hints).text);
+    else
+        po_record_finding(record, PO_TONE_WARNING,
+                          "%s leads %s, but no fresh game gave a value of its %s.", m->agents[0],
+                          place, po_trial_label(trial));
+    judge_start(m);
+    if (measured && m->count > 1 && m->start != 1 && !po_is_gain(trial, lead_over(m, 1)))
+        po_record_finding(record, PO_TONE_NEUTRAL,
+                          "The second best may be as good or better: the winner minus it is %s.",
+                          po_say_estimate(lead_over(m, 1), trial->hints | PO_HINT_SIGNED).text);
+}
+
+po_status po_optimize_reply(const po_optimization *job, po_error *error) {
+    po_lab *lab = job->trial->lab;
+    lab->activity = "Searching";
+    lab->expected_games =
+        (double)job->budget + (double)(job->games * po_trial_cost(job->trial)) * MOST_MEASURED;
+    g_autoptr(po_race) race = NULL;
+    PO_TRY(po_race_run(job->trial, job->space, job->budget, &race, error));
+    g_autoptr(po_task) task = po_task_new(lab, 0, job->games);
+    measurement m = {job, task, .start = NONE, .win = NONE};
+    PO_TRY(measure(&m, race, error));
+
+    po_trial_summarize(job->trial, job->record);
+    add_findings(&m);
+    add_sheet(&m);
+    po_report_race(job, race);
+    po_report_choice(job, po_race_winner(race), value_of(&m, 0), value_of(&m, m.win));
+    po_trial_store_distributions(task, job->record);
+    return PO_OK;
+}
