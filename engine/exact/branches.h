@@ -36,7 +36,6 @@ typedef struct {
     po_rows moves;
     bool with_past;        /* may be changed at any time */
     uint64_t positions;    /* to report; the caller keeps it true */
-    const po_index *index; /* if given, the prints will be looked up in it */
     uint64_t steps;
 
     po_odometer deciding, rolling;

@@ -75,7 +75,6 @@ static po_status number_position(explorer *own, const po_branch *branch, uint32_
     const bool with_past = own->brancher->with_past;
     PO_TRY(po_index_add(&graph->index, branch->print, target, error));
     if (*target < graph->nodes.count) {
-        __builtin_prefetch(&graph->nodes.at[*target]);
         if (with_past && graph->nodes.at[*target].tag != (uint32_t)branch->past) {
             graph->pasts_differ = true;
             own->brancher->with_past = false;
@@ -121,6 +120,8 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     po_graph *graph = own->graph;
     PO_MAKE_ROOM(own->edges, 2 * (size_t)count, error);
     PO_MAKE_ROOM(graph->nodes, (size_t)count, error);
+    /* Close together, so that their walks through the page tables overlap. */
+    for (int i = 0; i < count; i++) po_index_prefetch(&graph->index, branches[i].print);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (branch->move != own->move)
             own->edges.at[own->edges.count++] = (po_edge){PO_OPENS_MOVE, branch->move, 0};
@@ -167,6 +168,9 @@ static po_status enter(explorer *own, uint32_t node, po_error *error) {
         (frame){vertex, vertex, false, own->first_edge, own->snapshots.count};
     PO_TRY(po_branch_out(own->brancher, position, take_branches, own, error));
     own->open.at[vertex].end_edge = own->edges.count;
+    for (size_t edge = own->first_edge; edge < own->edges.count; edge++)
+        if (own->edges.at[edge].target < PO_ENDING)
+            __builtin_prefetch(&own->graph->nodes.at[own->edges.at[edge].target]);
     return PO_OK;
 }
 
@@ -210,7 +214,6 @@ static po_status explore(explorer *own, po_error *error) {
     if (!own->row) return PO_FAIL(error, "out of memory");
     PO_TRY(po_brancher_create(graph->search, &own->brancher, error));
     own->brancher->with_past = graph->check_pasts;
-    own->brancher->index = &graph->index;
 
     uint32_t first;
     PO_TRY(po_rows_add(&graph->gains, own->row, &first, error));

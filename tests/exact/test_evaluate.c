@@ -121,6 +121,7 @@ static void what_cannot_be_enumerated_says_why(void **state) {
                          "more than the limit of 1000 positions");
     assert_not_evaluated("robots", usual, PO_BAD_INPUT, "robots is too large to enumerate");
     assert_not_evaluated("games/explode.lua dice=30", usual, PO_BAD_INPUT, "million ways");
+    assert_not_evaluated("games/lottery.lua", usual, PO_BAD_INPUT, "too many draws");
     assert_not_evaluated("games/stall.lua :games/waiter.lua", usual, PO_BAD_INPUT, "never end");
     assert_not_evaluated(LONE_KNIGHT ":rollout", usual, PO_BAD_INPUT, "has no exact answer");
 }

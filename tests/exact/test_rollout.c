@@ -122,6 +122,7 @@ static void imagined_games_do_not_depend_on_the_instruction_set(void **state) {
 static void imagined_games_do_not_depend_on_sealed_orders(void **state) {
     (void)state;
     assert_imagines_alike("robots 2:random", po_isa_best(), "robots :random");
+    assert_imagines_alike("power-auction 2:random", po_isa_best(), "power-auction :random");
     assert_imagines_alike("dragoneering 2:random", po_isa_best(), "dragoneering :random");
 }
 
