@@ -115,6 +115,7 @@ static void tell_value(po_record *record, const po_scenario *scenario,
 static po_status tell_play(po_lab *lab, po_record *record, const po_scenario *scenario,
                            const po_solution *solution, po_error *error) {
     po_advice advice = {0};
+    lab->activity = "Solving";
     po_exact_limits limits = {.watch = po_lab_watch(lab)};
     po_status status = po_advise(scenario, solution, &limits, &advice, error);
     if (status == PO_OK) add_advice(record, solution, &advice);

@@ -34,8 +34,8 @@ typedef struct {
     po_stage *stage;
     po_keying keying, past_keying;
     po_rows moves;
-    bool with_past;        /* may be changed at any time */
-    uint64_t positions;    /* to report; the caller keeps it true */
+    bool with_past;     /* may be changed at any time */
+    uint64_t positions; /* to report; the caller keeps it true */
     uint64_t steps;
 
     po_odometer deciding, rolling;

@@ -22,6 +22,7 @@ typedef struct {
     double weight;       /* of the position being followed */
     const int32_t *best; /* its best move, if a solved seat decides */
     size_t first_move;
+    uint32_t move; /* whose branches are coming in */
     uint64_t luck;
 } gatherer;
 
@@ -78,6 +79,7 @@ static po_status open_case(gatherer *own, const po_snapshot *position, po_error 
     PO_MAKE_ROOM(cases->cases, 1, error);
     PO_MAKE_ROOM(cases->seen, cases->cue_count, error);
     own->first_move = cases->moves.count;
+    own->move = PO_UNKNOWN;
     cases->cases.at[cases->cases.count] =
         (po_case){stage->ask.decision, stage->ask.role, own->weight, own->first_move, 0};
     for (size_t cue = 0; cue < cases->cue_count; cue++)
@@ -130,9 +132,8 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     PO_MAKE_ROOM(cases->moves, (size_t)count, error);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (own->best) {
-            if (cases->moves.count == own->first_move ||
-                cases->moves.at[cases->moves.count - 1].move != branch->move)
-                cases->moves.at[cases->moves.count++] = (po_case_move){branch->move, 0};
+            if (own->move != branch->move)
+                cases->moves.at[cases->moves.count++] = (po_case_move){own->move = branch->move, 0};
             cases->moves.at[cases->moves.count - 1].loss +=
                 branch->chance *
                 po_solution_worth(own->solution, cases->brancher->stage, from, branch);

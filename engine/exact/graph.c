@@ -89,12 +89,14 @@ static po_status number_position(explorer *own, const po_branch *branch, uint32_
 
 /* Neighbouring draws often come to the same, as when every low roll fails. */
 static void add_edge(explorer *own, po_edge edge) {
-    po_edge *last =
-        own->edges.count > own->first_edge ? &own->edges.at[own->edges.count - 1] : NULL;
-    if (last && last->target == edge.target && last->gain == edge.gain)
-        last->chance += edge.chance;
-    else
-        own->edges.at[own->edges.count++] = edge;
+    po_edge *next = own->edges.at + own->edges.count;
+    if (own->edges.count > own->first_edge && next[-1].target == edge.target &&
+        next[-1].gain == edge.gain) {
+        next[-1].chance += edge.chance;
+        return;
+    }
+    *next = edge;
+    own->edges.count++;
 }
 
 static po_status check_size(const explorer *own, po_error *error) {

@@ -36,11 +36,12 @@ po_status po_keying_init(po_keying *keying, const po_scenario *scenario, po_deta
     keying->detail = detail;
     keying->notes = notes;
     PO_MAKE_ROOM(keying->columns, (size_t)scenario->schema.layout.columns + COLUMNS_AT_ONCE, error);
+    int last = 0;
     for (int column = 0; column < scenario->schema.layout.columns; column++)
         if (is_keyed(scenario, detail, column))
-            keying->columns.at[keying->columns.count++] = column;
+            keying->columns.at[keying->columns.count++] = last = column;
     for (; keying->columns.count % COLUMNS_AT_ONCE != 0; keying->columns.count++)
-        keying->columns.at[keying->columns.count] = keying->columns.at[0];
+        keying->columns.at[keying->columns.count] = last;
     return PO_OK;
 }
 

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     po_detail detail;
     bool notes;           /* the agents' notes count too */
-    PO_LIST(int) columns; /* of the game's state; the first may come again as padding */
+    PO_LIST(int) columns; /* of the game's state; the last may come again as padding */
 } po_keying;
 
 /* Zero `keying` first, and free its columns afterwards. */
