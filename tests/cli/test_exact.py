@@ -47,7 +47,8 @@ def test_groups_and_the_stored_distribution_agree(playout):
     assert [(g["value"], g["chance"]) for g in groups] == [(1, exact(6 / 16)), (2, exact(10 / 16))]
     assert means(groups[0])["win.1"] == 1
     rows = csv.DictReader(io.StringIO(playout(f"{line} --sheet chances").stdout))
-    assert [float(r["chance"]) for r in rows if r["quantity"] == "rounds"] == exact([6 / 16, 10 / 16])
+    chances = [float(row["chance"]) for row in rows if row["quantity"] == "rounds"]
+    assert chances == exact([6 / 16, 10 / 16])
 
 
 def test_repeating_positions_give_means_but_no_distributions(playout):
@@ -84,8 +85,8 @@ def test_a_best_reply_can_be_played(playout):
     answer = playout.json(f"solve {game} --seat 2 --against cover:factor=1,reroll=false")
     others = "--agent cover:factor=1"
     plain = means(playout.json(f"run {game} {others} --exact"))["win.2"]
-    played = playout.json(f"run {game} {others} --agent '2={answer['agent']}' --seed 1 --games 100k "
-                          "--confidence 0.9999")["values"]["win.2"]
+    played = playout.json(f"run {game} {others} --agent '2={answer['agent']}' --seed 1 "
+                          "--games 100k --confidence 0.9999")["values"]["win.2"]
     assert plain < played["low"] <= answer["value"] <= played["high"]
 
 
