@@ -91,7 +91,7 @@ static int own(lua_State *lua) {
     int seat = po_lua_check_seat(lua, 1);
     const po_lua_list *things = &match->rules->things;
     const po_thing *thing = things->items[po_lua_find(lua, things, 2)];
-    if (po_lua_is_live(match)) *po_lua_column(match, thing->owners) |= 1 << seat;
+    if (po_lua_is_live(match)) *po_lua_column(match, thing->owners) |= po_all(1 << seat);
     return 0;
 }
 
@@ -216,7 +216,8 @@ static void set_table(po_lua_match *match) {
     for (int i = 0; i < rules->things.count; i++) {
         const po_lua_thing *thing = rules->things.items[i];
         for (int seat = 0; seat < seats; seat++)
-            *po_lua_column(match, thing->thing.owners) |= (thing->grants[seat].count > 0) << seat;
+            *po_lua_column(match, thing->thing.owners) |=
+                po_all((thing->grants[seat].count > 0) << seat);
     }
 }
 
