@@ -23,9 +23,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -ffp
                     $<$<BOOL:${PLAYOUT_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
-include(cmake/Embed.cmake)
 include(cmake/Games.cmake)
-include(cmake/PlayoutWide.cmake)
+include(cmake/PlayoutPlugin.cmake)
 include(cmake/Intrinsics.cmake)
 include(cmake/References.cmake)
 
@@ -36,6 +35,7 @@ if(NOT PLAYOUT_CORE_ONLY)
   add_subdirectory(analysis)
   add_subdirectory(experiments)
   add_subdirectory(cli)
+  add_subdirectory(examples/pig)
 endif()
 if(PLAYOUT_TESTS AND TARGET cmocka)
   enable_testing()

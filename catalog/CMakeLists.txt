@@ -10,11 +10,14 @@ add_library(playout_catalog STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builti
 target_link_libraries(playout_catalog PUBLIC playout_agents)
 
 if(PLAYOUT_CORE_ONLY)
-  target_sources(playout_catalog PRIVATE lua/absent/absent.c)
+  target_sources(playout_catalog PRIVATE absent/lua.c absent/plugin.c)
 else()
   file(GLOB lua_sources CONFIGURE_DEPENDS lua/*.c)
-  target_sources(playout_catalog PRIVATE ${lua_sources})
+  file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.c)
+  target_sources(playout_catalog PRIVATE ${lua_sources} ${plugin_sources})
   set_source_files_properties(${lua_sources} PROPERTIES
     COMPILE_DEFINITIONS PO_LANE_BITS=32 COMPILE_OPTIONS -fno-plt)
-  target_link_libraries(playout_catalog PRIVATE PkgConfig::lua)
+  target_link_libraries(playout_catalog PRIVATE PkgConfig::lua ${CMAKE_DL_LIBS})
+  # Plug-ins call the PO_API functions of whatever loads them.
+  target_link_options(playout_catalog INTERFACE LINKER:--export-dynamic)
 endif()

@@ -4,6 +4,7 @@
 #include "agents/rollout/rollout.h"
 #include "catalog/builtins.h"
 #include "catalog/lua/host.h"
+#include "catalog/plugin/plugin.h"
 #include "engine/names.h"
 #include <playout/module.h>
 #include <stdlib.h>
@@ -17,12 +18,16 @@ enum { MOST_AGENTS = 64 };
 /* An agent that was named by its path. */
 typedef struct loaded_agent {
     struct loaded_agent *next;
-    po_agent *script;
+    char *name;
+    po_agent *script; /* one of these two */
+    po_plugin *plugin;
+    po_agent_code code;
 } loaded_agent;
 
 typedef struct {
     po_library library;
-    po_game *script; /* if the game is one */
+    po_game *script;   /* if the game is one */
+    po_plugin *plugin; /* likewise */
     loaded_agent *loaded;
     po_agent_code agents[MOST_AGENTS];
     int agent_count;
@@ -45,15 +50,19 @@ static void shelve_game(shelf *to, const po_builds *builds) {
     }
 }
 
+static po_agent_code module_code(const po_builds *builds, int number) {
+    po_agent_code code;
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++) {
+        const po_module *module = builds->by_isa[isa];
+        code.by_isa[isa] = module ? module->agents[number] : NULL;
+    }
+    return code;
+}
+
 static void shelve_agents(shelf *to, const po_builds *builds) {
     const po_agent *const *agents = one_lane(builds)->agents;
-    for (int number = 0; agents && agents[number] && to->agent_count < MOST_AGENTS; number++) {
-        po_agent_code *code = &to->agents[to->agent_count++];
-        for (int isa = 0; isa < PO_ISA_COUNT; isa++) {
-            const po_module *module = builds->by_isa[isa];
-            code->by_isa[isa] = module ? module->agents[number] : NULL;
-        }
-    }
+    for (int number = 0; agents && agents[number] && to->agent_count < MOST_AGENTS; number++)
+        to->agents[to->agent_count++] = module_code(builds, number);
 }
 
 static void shelve_single_build(shelf *to, const po_agent *agent, bool any_width) {
@@ -85,28 +94,88 @@ static po_agent_code agent_numbered(const shelf *from, int number) {
     return number < from->agent_count ? from->agents[number] : (po_agent_code){0};
 }
 
-static po_status load_agent(shelf *to, const char *path, po_agent_code *code, po_error *error) {
-    const loaded_agent *found = to->loaded;
-    while (found && strcmp(found->script->name, path) != 0) found = found->next;
-    if (!found) {
-        loaded_agent *loaded = calloc(1, sizeof *loaded);
-        if (!loaded) return PO_FAIL(error, "out of memory");
-        po_status status = po_lua_agent_load(path, to->library.scenario, &loaded->script, error);
+/* Of the path in FILE.so or FILE.so/AGENT; 0 for any other name. */
+static size_t plugin_path_length(const char *name) {
+    if (ends_in(name, ".so")) return strlen(name);
+    const char *slash = strrchr(name, '/');
+    return slash && slash - name > 3 && strncmp(slash - 3, ".so", 3) == 0 ? (size_t)(slash - name)
+                                                                          : 0;
+}
+
+static po_status check_agents_fit(const shelf *own, const char *path, const po_plugin *plugin,
+                                  po_error *error) {
+    const po_module *module = one_lane(&plugin->builds);
+    const po_game_code *game = &own->library.game;
+    const char *name = game->by_isa[PO_ISA_SCALAR]->name;
+    if (!module->agents[0]) return PO_REFUSE(error, "%s holds no agent", path);
+    if (module->game && (!own->plugin || own->plugin->handle != plugin->handle))
+        return PO_REFUSE(error, "the agents of %s play only the game in that file", path);
+    if (module->agents_for && !po_same_name(module->agents_for, name))
+        return PO_REFUSE(error, "the agents of %s play %s, not %s", path, module->agents_for, name);
+    if (module->lane_bits != game->lane_bits)
+        return PO_REFUSE(error, "%s has %d-bit lanes; to play %s, build it with LANE_BITS %d", path,
+                         module->lane_bits, name, game->lane_bits);
+    return PO_OK;
+}
+
+static po_status load_plugin_agent(const shelf *own, const char *path, loaded_agent *loaded,
+                                   po_error *error) {
+    PO_TRY(po_plugin_load(path, own->library.scenario->files, &loaded->plugin, error));
+    PO_TRY(check_agents_fit(own, path, loaded->plugin, error));
+    const char *rest = loaded->name + strlen(path);
+    const po_agent *const *agents = one_lane(&loaded->plugin->builds)->agents;
+    po_suggestion suggestion = {.typed = *rest ? rest + 1 : agents[0]->name};
+    for (int number = 0; agents[number]; number++) {
+        po_suggestion_add(&suggestion, agents[number]->name);
+        if (!po_same_name(suggestion.typed, agents[number]->name)) continue;
+        loaded->code = module_code(&loaded->plugin->builds, number);
+        return PO_OK;
+    }
+    return po_refuse_unknown(&suggestion, "agent", path, error);
+}
+
+static po_status load_named(const shelf *own, loaded_agent *loaded, po_error *error) {
+    if (ends_in(loaded->name, ".lua")) {
+        PO_TRY(po_lua_agent_load(loaded->name, own->library.scenario, &loaded->script, error));
+        loaded->code = script_code(loaded->script);
+        return PO_OK;
+    }
+    char *path = strndup(loaded->name, plugin_path_length(loaded->name));
+    po_status status = path ? load_plugin_agent(own, path, loaded, error) : PO_NO_MEMORY(error);
+    free(path);
+    return status;
+}
+
+static void free_loaded(loaded_agent *loaded) {
+    if (loaded->script) po_lua_agent_free(loaded->script);
+    po_plugin_free(loaded->plugin);
+    free(loaded->name);
+    free(loaded);
+}
+
+static po_status load_agent(shelf *to, const char *name, po_agent_code *code, po_error *error) {
+    loaded_agent *loaded = to->loaded;
+    while (loaded && strcmp(loaded->name, name) != 0) loaded = loaded->next;
+    if (!loaded) {
+        loaded = calloc(1, sizeof *loaded);
+        if (!loaded) return PO_NO_MEMORY(error);
+        *loaded = (loaded_agent){.next = to->loaded, .name = strdup(name)};
+        po_status status = loaded->name ? load_named(to, loaded, error) : PO_NO_MEMORY(error);
         if (status != PO_OK) {
-            free(loaded);
+            free_loaded(loaded);
             return status;
         }
-        loaded->next = to->loaded;
-        found = to->loaded = loaded;
+        to->loaded = loaded;
     }
-    *code = script_code(found->script);
+    *code = loaded->code;
     return PO_OK;
 }
 
 static po_status find_agent(po_library *library, const char *name, po_agent_code *code,
                             po_error *error) {
     shelf *from = (shelf *)library;
-    if (ends_in(name, ".lua")) return load_agent(from, name, code, error);
+    if (ends_in(name, ".lua") || plugin_path_length(name) > 0)
+        return load_agent(from, name, code, error);
     po_suggestion suggestion = {.typed = name};
     for (int i = 0; agent_numbered(from, i).by_isa[PO_ISA_SCALAR]; i++) {
         const char *known = agent_numbered(from, i).by_isa[PO_ISA_SCALAR]->name;
@@ -140,15 +209,24 @@ static po_status shelve_script(shelf *to, const po_recipe *recipe, po_error *err
     return PO_OK;
 }
 
+static po_status shelve_plugin(shelf *to, const po_recipe *recipe, po_error *error) {
+    PO_TRY(po_plugin_load(recipe->game, recipe->files, &to->plugin, error));
+    if (!one_lane(&to->plugin->builds)->game)
+        return PO_REFUSE(error, "%s holds no game; name its agents with --agent", recipe->game);
+    shelve_game(to, &to->plugin->builds);
+    shelve_agents(to, &to->plugin->builds);
+    return PO_OK;
+}
+
 static void release(po_library *library) {
     shelf *own = (shelf *)library;
     while (own->loaded) {
         loaded_agent *loaded = own->loaded;
         own->loaded = loaded->next;
-        po_lua_agent_free(loaded->script);
-        free(loaded);
+        free_loaded(loaded);
     }
     po_lua_game_free(own->script);
+    po_plugin_free(own->plugin);
     free(library);
 }
 
@@ -157,8 +235,9 @@ po_status po_catalog_build(const po_recipe *recipe, po_scenario **scenario, po_e
     if (!own) return PO_FAIL(error, "out of memory");
     own->library.find_agent = find_agent;
     own->library.release = release;
-    po_status status = ends_in(recipe->game, ".lua") ? shelve_script(own, recipe, error)
-                                                     : shelve_builtin(own, recipe->game, error);
+    po_status status = ends_in(recipe->game, ".lua")  ? shelve_script(own, recipe, error)
+                       : ends_in(recipe->game, ".so") ? shelve_plugin(own, recipe, error)
+                                                      : shelve_builtin(own, recipe->game, error);
     if (status != PO_OK) {
         release(&own->library);
         return status;

@@ -6,6 +6,7 @@
 #include <playout/isa.h>
 
 typedef struct {
+    size_t size; /* later versions only append */
     int lane_bits;
     const po_game *game;
     const char *agents_for;        /* without a game of its own: the game that the agents play */
@@ -13,6 +14,7 @@ typedef struct {
 } po_module;
 
 /* Write once in a module: PO_MODULE(.game = &my_game, .agents = my_agents); */
-#define PO_MODULE(...) const po_module PO_ENTRY = {.lane_bits = PO_LANE_BITS, __VA_ARGS__}
+#define PO_MODULE(...) \
+    const po_module PO_ENTRY = {.size = sizeof(po_module), .lane_bits = PO_LANE_BITS, __VA_ARGS__}
 
 #endif

@@ -1,0 +1,125 @@
+#include "catalog/plugin/plugin.h"
+
+#include "catalog/plugin/inspect.h"
+#include "engine/isa.h"
+#include <dlfcn.h>
+#include <playout/module.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Plug-ins call back into this code. In libplayout it may have been opened privately, as Python
+ * does, and then has to be made visible first. */
+static void offer_own_symbols(void) {
+    static const char here = 0;
+    Dl_info own;
+    if (!dladdr(&here, &own) || !strstr(own.dli_fname, "libplayout.so")) return;
+    void *handle = dlopen(own.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+    if (handle) dlclose(handle);
+}
+
+static po_status open_file(po_plugin *plugin, const char *path, po_error *error) {
+    /* Without a slash the loader would search the system's libraries. */
+    char *local = NULL;
+    if (asprintf(&local, "%s%s", path[0] == '/' ? "" : "./", path) < 0) return PO_NO_MEMORY(error);
+    offer_own_symbols();
+    plugin->handle = dlopen(local, RTLD_NOW | RTLD_LOCAL);
+    free(local);
+    return plugin->handle ? PO_OK : PO_REFUSE(error, "cannot load %s: %s", path, dlerror());
+}
+
+/* Copies a struct that starts with its size. Members that an earlier release lacked become 0, and
+ * those that a later one added must be 0. */
+static po_status adopt(po_plugin *plugin, const void *theirs, size_t own_size, const char *type,
+                       void *result, po_error *error) {
+    const size_t size = *(const size_t *)theirs;
+    if (size == 0) return PO_REFUSE(error, "a %s lacks .size = sizeof(%s)", type, type);
+    for (size_t at = own_size; at < size; at++)
+        if (((const char *)theirs)[at])
+            return PO_REFUSE(error, "its %s uses members that need a later playout", type);
+    void *copy = po_pool_take(&plugin->copies, own_size);
+    if (!copy) return PO_NO_MEMORY(error);
+    memcpy(copy, theirs, size < own_size ? size : own_size);
+    memcpy(result, (const void *)&copy, sizeof copy);
+    return PO_OK;
+}
+
+static po_status adopt_game(po_plugin *plugin, po_module *module, po_error *error) {
+    po_game *game = NULL;
+    PO_TRY(adopt(plugin, module->game, sizeof *game, "po_game", (void *)&game, error));
+    const char *missing = !game->name        ? "name"
+                          : !game->configure ? "configure"
+                          : !game->advance   ? "advance"
+                          : !game->ask       ? "ask"
+                          : !game->legal     ? "legal"
+                                             : NULL;
+    if (missing) return PO_REFUSE(error, "its game lacks .%s", missing);
+    if (!game->help) game->help = "";
+    module->game = game;
+    return PO_OK;
+}
+
+static int count_agents(const po_module *module) {
+    int count = 0;
+    while (module->agents && module->agents[count]) count++;
+    return count;
+}
+
+static po_status adopt_agents(po_plugin *plugin, po_module *module, po_error *error) {
+    const int count = count_agents(module);
+    const po_agent **agents = po_pool_take(&plugin->copies, ((size_t)count + 1) * sizeof(void *));
+    if (!agents) return PO_NO_MEMORY(error);
+    for (int number = 0; number < count; number++) {
+        po_agent *agent = NULL;
+        PO_TRY(adopt(plugin, module->agents[number], sizeof *agent, "po_agent", (void *)&agent,
+                     error));
+        if (!agent->name || !agent->decide)
+            return PO_REFUSE(error, "its agent number %d lacks .%s", number + 1,
+                             agent->name ? "decide" : "name");
+        if (!agent->help) agent->help = "";
+        agents[number] = agent;
+    }
+    module->agents = agents;
+    return PO_OK;
+}
+
+static po_status adopt_builds(po_plugin *plugin, po_error *error) {
+    const po_builds *const *entry = dlsym(plugin->handle, "po_plugin_builds");
+    if (!entry || !(*entry)->by_isa[PO_ISA_SCALAR]) return PO_REFUSE(error, "it has no module");
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++) {
+        if (!(*entry)->by_isa[isa]) continue;
+        po_module *module = NULL;
+        PO_TRY(adopt(plugin, (*entry)->by_isa[isa], sizeof *module, "po_module", (void *)&module,
+                     error));
+        if (module->game) PO_TRY(adopt_game(plugin, module, error));
+        PO_TRY(adopt_agents(plugin, module, error));
+        plugin->builds.by_isa[isa] = module;
+        if (count_agents(module) != count_agents(plugin->builds.by_isa[PO_ISA_SCALAR]))
+            return PO_REFUSE(error, "its agents differ between instruction sets");
+    }
+    return PO_OK;
+}
+
+po_status po_plugin_load(const char *path, const po_file_source *files, po_plugin **plugin,
+                         po_error *error) {
+    PO_TRY(po_plugin_inspect(path, files, error));
+    po_plugin *made = calloc(1, sizeof *made);
+    if (!made) return PO_NO_MEMORY(error);
+    po_status status = open_file(made, path, error);
+    if (status == PO_OK) {
+        status = adopt_builds(made, error);
+        if (status != PO_OK) po_error_set(error, "cannot use %s: %s", path, error->message);
+    }
+    if (status == PO_OK)
+        *plugin = made;
+    else
+        po_plugin_free(made);
+    return status;
+}
+
+void po_plugin_free(po_plugin *plugin) {
+    if (!plugin) return;
+    if (plugin->handle) dlclose(plugin->handle);
+    po_pool_free(&plugin->copies);
+    free(plugin);
+}
