@@ -12,11 +12,15 @@ static bool mentions(const po_request *request, const char *word) {
     return false;
 }
 
-uint64_t po_lab_games(const po_lab *lab, uint64_t usual) {
+uint64_t po_lab_usual(const po_lab *lab, uint64_t usual) {
     uint64_t slowness = mentions(lab->request, "rollout") ? 1000
                         : mentions(lab->request, ".lua")  ? 100
                                                           : 1;
-    return po_given_count(lab->request, "games", MAX(usual / slowness, MIN(usual, 100)));
+    return MAX(usual / slowness, MIN(usual, 100));
+}
+
+uint64_t po_lab_games(const po_lab *lab, uint64_t usual) {
+    return po_given_count(lab->request, "games", po_lab_usual(lab, usual));
 }
 
 json_t *po_rules_of(const po_scenario *scenario) {

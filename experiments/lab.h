@@ -40,7 +40,9 @@ struct po_lab {
     json_t *rules;               /* the game's name and version, once a scenario was built */
 };
 
-/* --games, or else `usual`: a hundredth of it with Lua, and a thousandth with rollout. */
+/* That many games, or a hundredth of them with Lua, and a thousandth with rollout. */
+uint64_t po_lab_usual(const po_lab *lab, uint64_t usual);
+/* --games, or else po_lab_usual. */
 uint64_t po_lab_games(const po_lab *lab, uint64_t usual);
 
 po_status po_lab_build(po_lab *lab, const po_setup *setup, po_scenario **scenario, po_error *error);

@@ -42,7 +42,7 @@ void po_setup_set(po_setup *setup, const char *key, const char *value) {
     for (unsigned i = setup->settings->len; i-- > 0;)
         if (strcmp(g_array_index(setup->settings, po_setting, i).key, setting.key) == 0)
             g_array_remove_index(setup->settings, i);
-    g_array_append_val(setup->settings, setting);
+    if (value) g_array_append_val(setup->settings, setting);
 }
 
 void po_setup_seat(po_setup *setup, int seat, const char *agent) {

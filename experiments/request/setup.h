@@ -27,6 +27,7 @@ po_setup *po_setup_copy(const po_setup *setup);
 void po_setup_free(po_setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_setup, po_setup_free)
 
+/* A NULL value takes the setting away. */
 void po_setup_set(po_setup *setup, const char *key, const char *value);
 /* Seats count from 0; -1 stands for every seat not named. */
 void po_setup_seat(po_setup *setup, int seat, const char *agent);
