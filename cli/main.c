@@ -50,9 +50,9 @@ static po_status print_reply(const po_request *request, const po_reply *reply, p
 }
 
 static int perform(const po_command *command, int count, const char *const *words) {
-    g_autoptr(po_request) request = po_request_new(command);
+    g_autoptr(po_request) request = NULL;
     po_error error, printing;
-    po_status status = po_request_add_words(request, count, words, &error);
+    po_status status = po_request_from_words(command, count, words, &request, &error);
     if (status != PO_OK) return fail(status, &error);
     const po_host *host = open_terminal(po_given(request, "quiet"));
     po_reply reply = {0};

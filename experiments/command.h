@@ -37,6 +37,10 @@ struct po_command {
     unsigned groups;          /* of shared options */
     const po_option *options; /* its own, which replace shared ones of the same name */
 
+    /* For a command whose arguments may stand for the request of another; usually NULL. */
+    po_status (*read_words)(const po_command *command, int count, const char *const *words,
+                            po_request **request, po_error *error);
+
     /* One of these two. An experiment fills in the record; see experiments/lab.h. */
     po_status (*experiment)(po_lab *lab, po_record *record, po_error *error);
     po_status (*act)(const po_request *request, const po_host *host, po_reply *reply,
@@ -47,6 +51,10 @@ struct po_command {
 const po_command *po_command_at(int number);
 /* NULL, with a suggestion in `error`, if there is none. */
 const po_command *po_find_command(const char *name, po_error *error);
+
+/* From flags and arguments as a shell passes them. Free the request even after a failure. */
+po_status po_request_from_words(const po_command *command, int count, const char *const *words,
+                                po_request **request, po_error *error);
 
 po_status po_perform(const po_request *request, const po_host *host, po_reply *reply,
                      po_error *error);

@@ -12,6 +12,8 @@ extern const po_command po_replay_command;
 extern const po_command po_compare_command;
 extern const po_command po_optimize_command;
 extern const po_command po_solve_command;
+extern const po_command po_study_command;
+extern const po_command po_check_command;
 
 extern const po_command po_show_command;
 extern const po_command po_plot_command;
@@ -28,6 +30,8 @@ static const po_command *const commands[] = {
     &po_compare_command,
     &po_optimize_command,
     &po_solve_command,
+    &po_study_command,
+    &po_check_command,
 
     &po_show_command,
     &po_plot_command,
@@ -49,6 +53,13 @@ const po_command *po_find_command(const char *name, po_error *error) {
     }
     po_refuse_unknown(&suggestion, "command", NULL, error);
     return NULL;
+}
+
+po_status po_request_from_words(const po_command *command, int count, const char *const *words,
+                                po_request **request, po_error *error) {
+    if (command->read_words) return command->read_words(command, count, words, request, error);
+    *request = po_request_new(command);
+    return po_request_add_words(*request, count, words, error);
 }
 
 po_status po_perform(const po_request *request, const po_host *host, po_reply *reply,

@@ -179,6 +179,8 @@ static po_status hold(session *s, const po_history *history, po_reply *reply, po
         po_record_create(command->name, "%s %s", command->name, lab->setup->game);
     record->confidence = po_given_number(lab->request, "confidence", record->confidence);
     PO_TRY(command->experiment(lab, record, error));
+    if (po_given(lab->request, "title"))
+        po_record_title(record, "%s", po_given_text(lab->request, "title"));
     record->partial = lab->stopped || lab->runner->gaps->len > 0;
     report_gaps(lab->runner, record);
     add_provenance(lab, record);

@@ -8,7 +8,9 @@ static bool mentions(const po_request *request, const char *word) {
     const po_option *option = NULL;
     for (int number = 0; (option = po_command_option(request->command, number)); number++)
         for (int i = 0; !option->local && i < po_given(request, option->name); i++)
-            if (strstr(po_given_item(request, option->name, i), word)) return true;
+            if (strcmp(option->name, "title") != 0 &&
+                strstr(po_given_item(request, option->name, i), word))
+                return true;
     return false;
 }
 

@@ -1,6 +1,7 @@
 #include "experiments/request/inputs.h"
 
 #include "engine/values/files.h"
+#include "experiments/study/builtin.h"
 #include <stdlib.h>
 
 static GString *keep(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
@@ -10,12 +11,21 @@ static GString *keep(po_inputs *inputs, const char *path, const char *bytes, siz
     return content;
 }
 
+static GString *keep_builtin(po_inputs *inputs, const char *path) {
+    if (!g_str_has_prefix(path, PO_BUILTIN_FOLDER "/")) return NULL;
+    for (const po_builtin_file *file = po_builtin_files; file->name; file++)
+        if (g_str_equal(file->name, path + sizeof PO_BUILTIN_FOLDER))
+            return keep(inputs, path, file->bytes, file->size);
+    return NULL;
+}
+
 static po_status read_input(void *context, const char *path, const char **bytes, size_t *size,
                             po_error *error) {
     po_inputs *inputs = context;
     const GString *content = g_hash_table_lookup(inputs->by_path, path);
     if (!content && !inputs->disk_allowed)
         return PO_REFUSE(error, "the result holds no copy of %s", path);
+    if (!content) content = keep_builtin(inputs, path);
     if (!content) {
         char *read = NULL;
         PO_TRY(po_read_file(path, &read, size, error));

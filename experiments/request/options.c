@@ -38,6 +38,7 @@ const po_option po_shared_options[] = {
      .group = PO_OPTIONS_SAVING},
     {"report", PO_TAKES_PATH, "FILE.html", "write the result as one self-contained page",
      .local = true, .group = PO_OPTIONS_SAVING},
+    {"title", PO_TAKES_TEXT, "TEXT", "the heading of the result", .group = PO_OPTIONS_SAVING},
     {"force", PO_TAKES_NOTHING, NULL, "replace existing files", .local = true,
      .group = PO_OPTIONS_SAVING},
     {"checkpoint", PO_TAKES_NUMBER, "SECONDS", "between checkpoints; default: 30", 0, 1e9,

@@ -1,0 +1,223 @@
+/* Expectations about a design, judged together on one set of games. */
+#include "analysis/quantities/target.h"
+#include "analysis/render/numbers.h"
+#include "experiments/study/study.h"
+#include "experiments/summary/summary.h"
+#include <math.h>
+#include <string.h>
+
+enum { USUAL_GAMES = 1000000, EXIT_FAILED = 1, EXIT_UNDECIDED = 3 };
+
+static const char *const verdict_names[] = {
+    [PO_UNDECIDED] = "undecided", [PO_INSIDE] = "pass", [PO_OUTSIDE] = "fail"};
+
+typedef struct {
+    po_target *target;
+    po_estimate estimate;
+    po_verdict verdict;
+    unsigned hints;
+    double games_to_settle;
+} expectation;
+
+static void clear_expectation(void *item) {
+    po_target_free(((expectation *)item)->target);
+}
+
+/* "no seat above 36%" is win.*<=36%, and "no seat below 30%" win.*>=30%. */
+static char *in_symbols(const char *text) {
+    g_autoptr(GRegex) sentence =
+        g_regex_new("^\\s*no seat (?:(above|over)|below|under) (.+)", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(sentence, text, 0, &match)) return g_strdup(text);
+    g_autofree char *above = g_match_info_fetch(match, 1), *bound = g_match_info_fetch(match, 2);
+    return g_strconcat("win.*", *above ? "<=" : ">=", bound, NULL);
+}
+
+static po_status expect(const po_lab *lab, const char *text, po_task *task, GArray *all,
+                        po_error *error) {
+    expectation added = {0};
+    PO_TRY(po_target_parse(text, po_given_number(lab->request, "margin", PO_USUAL_MARGIN),
+                           &added.target, error));
+    g_array_append_val(all, added);
+    PO_TRY(po_task_track(task, added.target->quantity, error));
+    bool is_rate = po_task_quantity(task, added.target->quantity)->variable.is_rate;
+    return is_rate ? po_target_check_rate(added.target, error) : PO_OK;
+}
+
+/* A star stands for each seat in turn. */
+static po_status read_expectations(const po_lab *lab, int seats, po_task *task, GArray *all,
+                                   po_error *error) {
+    for (int i = 0; i < po_given(lab->request, "expect"); i++) {
+        const char *given = po_given_item(lab->request, "expect", i);
+        g_autofree char *text = in_symbols(given);
+        g_auto(GStrv) parts = g_strsplit(text, ".*", -1);
+        for (int seat = 1; seat <= (parts[1] ? seats : 1); seat++) {
+            g_autofree char *suffix = g_strdup_printf(".%d", seat),
+                            *own = g_strjoinv(suffix, parts);
+            if (expect(lab, own, task, all, error) == PO_OK) continue;
+            if (strstr(error->message, given)) return PO_BAD_INPUT;
+            return PO_REFUSE(error, "in '%s': %s", given, error->message);
+        }
+    }
+    return PO_OK;
+}
+
+/* Bonferroni: each interval gets an equal part of alpha, so that all verdicts hold together. */
+static void judge(const po_lab *lab, const po_task *task, GArray *all) {
+    for (unsigned i = 0; i < all->len; i++) {
+        expectation *one = &g_array_index(all, expectation, i);
+        const po_quantity *quantity = po_task_quantity(task, one->target->quantity);
+        one->hints = po_hints_for(quantity);
+        one->estimate =
+            po_survey_value(task, task->counts, quantity, lab->alpha / all->len).estimate;
+        one->verdict = po_target_judge(one->target, one->estimate);
+        one->games_to_settle =
+            one->verdict != PO_UNDECIDED || isnan(one->estimate.mean)
+                ? NAN
+                : po_games_to_settle(one->estimate, one->target->low, one->target->high,
+                                     (double)task->counts->games);
+    }
+}
+
+static void explain(po_record *record, const expectation *one) {
+    g_autofree char *wanted = po_target_describe(one->target, one->hints);
+    const char *quantity = one->target->quantity;
+    po_phrase found = po_say_estimate(one->estimate, one->hints);
+    if (one->verdict == PO_OUTSIDE)
+        po_record_finding(record, PO_TONE_WARNING, "Failed: %s should be %s, but is %s.", quantity,
+                          wanted, found.text);
+    else if (isnan(one->estimate.mean))
+        po_record_finding(record, PO_TONE_WARNING, "Undecided: no game gave a value for %s.",
+                          quantity);
+    else if (one->games_to_settle < PO_MOST_GAMES)
+        po_record_finding(record, PO_TONE_WARNING,
+                          "Undecided: %s should be %s, and is %s. About %s games would settle it.",
+                          quantity, wanted, found.text,
+                          po_say_integer((int64_t)one->games_to_settle).text);
+    else
+        po_record_finding(
+            record, PO_TONE_WARNING,
+            "Undecided: %s should be %s, and is %s. That is on the very edge, so more "
+            "games may not settle it; leave some room.",
+            quantity, wanted, found.text);
+}
+
+static po_verdict conclude(po_record *record, const GArray *all) {
+    int counts[PO_COUNT(verdict_names)] = {0};
+    PO_FOR_ITEMS (expectation, one, all) counts[one->verdict]++;
+    po_verdict verdict = counts[PO_OUTSIDE]     ? PO_OUTSIDE
+                         : counts[PO_UNDECIDED] ? PO_UNDECIDED
+                                                : PO_INSIDE;
+    if (verdict == PO_INSIDE && all->len == 1)
+        po_record_finding(record, PO_TONE_GOOD, "The design passes: the expectation holds.");
+    else if (verdict == PO_INSIDE)
+        po_record_finding(record, PO_TONE_GOOD, "The design passes: all %u expectations hold.",
+                          all->len);
+    else
+        po_record_finding(record, PO_TONE_WARNING, "%s: %d passed, %d failed, %d undecided.",
+                          verdict == PO_OUTSIDE ? "The design fails" : "The check is undecided",
+                          counts[PO_INSIDE], counts[PO_OUTSIDE], counts[PO_UNDECIDED]);
+    PO_FOR_ITEMS (expectation, one, all)
+        if (one->verdict != PO_INSIDE) explain(record, one);
+    json_object_set_new(record->answer, "verdict", json_string(verdict_names[verdict]));
+    return verdict;
+}
+
+static void draw(po_record *record, const GArray *all) {
+    po_sheet *sheet = po_record_sheet(record, "room", "Room to the nearest bound", PO_SHEET_DATA);
+    po_sheet_column(sheet, "expectation", "Expectation", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "room", "Room, as a share of the bound", PO_CELL_ESTIMATE,
+                    PO_HINT_PERCENT | PO_HINT_SIGNED);
+    PO_FOR_ITEMS (expectation, one, all) {
+        po_estimate value = one->estimate;
+        bool upper = one->target->high - value.mean < value.mean - one->target->low;
+        double bound = upper ? one->target->high : one->target->low;
+        po_estimate room =
+            upper ? (po_estimate){bound - value.mean, bound - value.high, bound - value.low}
+                  : (po_estimate){value.mean - bound, value.low - bound, value.high - bound};
+        po_put_text(sheet, one->target->text);
+        po_put_estimate(sheet, po_scaled(room, fabs(bound) > 1e-9 ? 1 / fabs(bound) : 1));
+    }
+    po_record_figure(
+        record, &(po_figure){PO_FIGURE_FOREST, "expectations", "How much room each expectation has",
+                             "To the right of the line it holds.", sheet, "expectation", "room",
+                             .has_reference = true, .reference_label = "bound"});
+}
+
+static void list(po_record *record, const GArray *all) {
+    po_sheet *sheet = po_record_sheet(record, "expectations", "Expectations", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "wanted", "Should be", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "found", "Is", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "value", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
+    if (all->len > 1)
+        po_sheet_note(sheet, "The intervals are widened so that all %u hold together.", all->len);
+    json_t *entries = json_array();
+    PO_FOR_ITEMS (expectation, one, all) {
+        g_autofree char *wanted = po_target_describe(one->target, one->hints);
+        po_put_text(sheet, verdict_names[one->verdict]);
+        po_put_text(sheet, one->target->quantity);
+        po_put_text(sheet, wanted);
+        po_put_text(sheet, isnan(one->estimate.mean)
+                               ? ""
+                               : po_say_estimate(one->estimate, one->hints).text);
+        po_put_estimate(sheet, one->estimate);
+        json_array_append_new(entries, json_pack("{sssssssoso}", "expect", one->target->text,
+                                                 "quantity", one->target->quantity, "verdict",
+                                                 verdict_names[one->verdict], "value",
+                                                 po_json_estimate(one->estimate), "games_to_settle",
+                                                 po_json_real(one->games_to_settle)));
+    }
+    json_object_set_new(record->answer, "expectations", entries);
+}
+
+static po_status check(po_lab *lab, po_record *record, po_error *error) {
+    const po_scenario *scenario = NULL;
+    PO_TRY(po_lab_scenario(lab, &scenario, error));
+    g_autoptr(po_task) task = po_task_new(lab, 0, po_lab_games(lab, USUAL_GAMES));
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(expectation));
+    g_array_set_clear_func(all, clear_expectation);
+    PO_TRY(po_task_survey(task, scenario, error));
+    PO_TRY(read_expectations(lab, scenario->schema.layout.seats, task, all, error));
+    PO_TRY(po_lab_play(lab, &task, 1, error));
+
+    po_record_title(record, "%s: does the design meet its expectations?", scenario->game->name);
+    po_summarize_setup(record, lab->setup, scenario);
+    po_summarize_seats(record, scenario);
+    po_record_fact(record, PO_FACT_SETUP, "Games", "%s",
+                   po_say_integer((int64_t)task->counts->games).text);
+    judge(lab, task, all);
+    po_verdict verdict = conclude(record, all);
+    list(record, all);
+    draw(record, all);
+    json_object_set_new(record->answer, "values", po_json_values(task, task->counts, lab->alpha));
+    po_store_distributions(record, 0, &scenario->schema, task->counts->tallies[0]);
+    lab->exit_status = verdict == PO_OUTSIDE     ? EXIT_FAILED
+                       : verdict == PO_UNDECIDED ? EXIT_UNDECIDED
+                                                 : 0;
+    return PO_OK;
+}
+
+const po_command po_check_command = {
+    .name = "check",
+    .summary = "test a study's expectations about a design, with an exit status for CI",
+    .details =
+        "An expectation passes if its whole interval is within the bounds, and fails if it is "
+        "wholly outside. The exit status is 0 if all pass, 1 if any fails, and otherwise 3.",
+    .examples = "playout check fairness.yaml\n"
+                "playout check dragonslayer --expect 'no seat above 45%' --expect 'capped<1%'",
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .options =
+        (const po_option[]){
+            {"game", PO_TAKES_PATH, "STUDY|GAME", "a study with a list 'expect', or a game",
+             .bare = true, .required = true},
+            {"expect", PO_TAKES_TEXT, "TARGET",
+             "what should hold, as in capped<1%, rounds=5..8 or win.*<=36%, where * is each seat",
+             .repeats = true, .required = true},
+            {"margin", PO_TAKES_NUMBER, "M",
+             "QUANTITY=V holds within this of V; default: 0.01, or 1% of a value above 1", 0, 1e9},
+            {0}},
+    .read_words = po_study_from_words,
+    .experiment = check,
+};

@@ -1,0 +1,128 @@
+/* From the top-level keys of a study to its command and options. */
+#include "experiments/study/study.h"
+
+#include "engine/names.h"
+#include "experiments/request/setup.h"
+#include "experiments/study/forms.h"
+#include <string.h>
+
+/* What a key may also be called, where the command has no option of that name. */
+static const struct {
+    const char *key, *option;
+} synonyms[] = {{"agents", "entrants"}, {"agents", "agent"},        {"grants", "grant"},
+                {"targets", "target"},  {"expectations", "expect"}, {"settings", "set"}};
+
+static const po_option *option_for(const po_command *command, const char *key) {
+    g_autofree char *name = g_strdelimit(g_strdup(key), "_", '-');
+    po_error ignored;
+    const po_option *option = po_command_find_option(command, name, &ignored);
+    for (int i = 0; !option && i < PO_COUNT(synonyms); i++)
+        if (g_str_equal(name, synonyms[i].key))
+            option = po_command_find_option(command, synonyms[i].option, &ignored);
+    /* The arguments that follow the game are agents, whatever the command calls them. */
+    const po_option *argument = NULL;
+    bool of_agents = g_str_equal(name, "agents");
+    for (int number = 0; of_agents && (argument = po_command_option(command, number)); number++)
+        if (argument->bare && argument->repeats) return argument;
+    return option;
+}
+
+static const char *implied_command(const po_node *study) {
+    static const char *const signs[][2] = {{"entrants", "tournament"}, {"target", "balance"},
+                                           {"targets", "balance"},     {"vary", "sweep"},
+                                           {"expect", "check"},        {"expectations", "check"}};
+    for (int i = 0; i < PO_COUNT(signs); i++)
+        if (po_node_find(study, signs[i][0])) return signs[i][1];
+    return "run";
+}
+
+static po_status find_command(const po_node *study, const po_command **command, po_error *error) {
+    const po_node *named = po_node_find(study, "command"),
+                  *other = po_node_find(study, "experiment");
+    if (named && other) return po_node_refuse(other, error, "give either command or experiment");
+    named = named ? named : other;
+    if (named && named->kind != PO_NODE_TEXT)
+        return po_node_refuse(named, error, "'%s' takes one name, such as run or sweep",
+                              named->key);
+    *command = po_find_command(named ? named->text : implied_command(study), error);
+    if (!*command) return po_node_refuse(named ? named : study, error, "%s", error->message);
+    if ((*command)->experiment) return PO_OK;
+    return po_node_refuse(named ? named : study, error,
+                          "%s is not an experiment, so a study cannot hold it", (*command)->name);
+}
+
+static po_status refuse_key(const po_command *command, const po_node *node, po_error *error) {
+    po_suggestion suggestion = {.typed = node->key};
+    po_suggestion_add(&suggestion, "command");
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(command, number)); number++)
+        po_suggestion_add(&suggestion, option->name);
+    if (g_str_equal(command->name, "run")) po_suggestion_add(&suggestion, "expect");
+    po_refuse_unknown(&suggestion, "key", command->name, error);
+    return po_node_refuse(node, error, "%s", error->message);
+}
+
+/* A study of a run may have expectations too: `study` then reads the keys of the run, and `check`
+ * those of the check. `twin` is the one of these that is not being read, or NULL. */
+static po_status read_key(const po_study_reader *in, const po_command *twin, const po_node *node,
+                          GHashTable *seen) {
+    static const char *const notes[] = {"command", "experiment", "about", "description", NULL};
+    if (g_strv_contains(notes, node->key)) return PO_OK;
+    const po_option *option = option_for(in->request->command, node->key);
+    if (!option && twin && option_for(twin, node->key)) return PO_OK;
+    if (!option) return refuse_key(in->request->command, node, in->error);
+    if (g_str_equal(option->name, "force"))
+        return po_node_refuse(node, in->error,
+                              "a study cannot replace files by itself; give --force");
+    const po_node *earlier = g_hash_table_lookup(seen, option);
+    if (earlier)
+        return po_node_refuse(node, in->error, "duplicate key '%s': '%s' on line %d means the same",
+                              node->key, earlier->key, earlier->line);
+    g_hash_table_insert(seen, (void *)option, (void *)node);
+    return po_study_add(in, option, node);
+}
+
+/* The game comes first, since its parameters tell which settings exist and which are files. */
+static po_status read_keys(po_study_reader *in, const po_command *twin, const po_node *study,
+                           po_inputs *inputs) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(po_scenario) plain = NULL;
+    const po_node *game = po_node_find(study, "game");
+    if (game) {
+        PO_TRY(read_key(in, twin, game, seen));
+        po_recipe recipe = {po_given_text(in->request, "game"), .other_agents = "random",
+                            .files = &inputs->source};
+        if (po_catalog_build(&recipe, &plain, in->error) == PO_OK) in->game = plain->game;
+    }
+    PO_FOR_ITEMS (po_node, node, study->items)
+        if (node != game) PO_TRY(read_key(in, twin, node, seen));
+    return game ? PO_OK
+                : PO_REFUSE(in->error, "%s names no game; add a line 'game: NAME'", study->path);
+}
+
+po_status po_study_read(const char *path, bool as_check, po_request **request, po_error *error) {
+    g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
+    g_autoptr(po_node) study = NULL;
+    const char *bytes = NULL;
+    size_t size = 0;
+    PO_TRY(inputs->source.read(inputs->source.context, path, &bytes, &size, error));
+    PO_TRY(po_document_read(path, bytes, size, &study, error));
+    if (study->kind != PO_NODE_MAP)
+        return po_node_refuse(study, error,
+                              "a study is made of lines such as 'game: dragonslayer'");
+
+    const po_command *command = NULL, *run = po_find_command("run", error),
+                     *check = po_find_command("check", error);
+    PO_TRY(find_command(study, &command, error));
+    if (as_check && command != run && command != check)
+        return PO_REFUSE(error, "check tests one design, but %s is a study for %s", path,
+                         command->name);
+    const po_command *twin = command != run ? NULL : as_check ? run : check;
+    g_autoptr(po_request) made = po_request_new(as_check ? check : command);
+    /* A pipe has no folder of its own. */
+    g_autofree char *folder =
+        g_str_has_prefix(path, "/dev/") ? g_strdup(".") : g_path_get_dirname(path);
+    PO_TRY(read_keys(&(po_study_reader){folder, NULL, made, error}, twin, study, inputs));
+    *request = g_steal_pointer(&made);
+    return PO_OK;
+}
