@@ -17,7 +17,7 @@ static double ending_worth(const po_solution *solution, int32_t last) {
         return goal_is_summed(solution) ? 0 : solution->goal.minimize ? -(double)last : last;
     }
     const unsigned winners = (unsigned)last;
-    if (!winners) return solution->side == solution->seats ? 0 : 0.5;
+    if (!winners) return solution->draw;
     return (double)__builtin_popcount(winners & solution->side) / __builtin_popcount(winners);
 }
 
@@ -198,6 +198,7 @@ static po_status solve(po_solution *solution, const po_scenario *scenario,
                         .verb = "solve"};
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_SOLVED;
     solution->goal = problem->goal;
+    solution->draw = solution->side != solution->seats || problem->shares_draws ? 0.5 : 0;
     solution->graph = (po_graph){.settle = settle,
                                  .context = solution,
                                  .ending_outcomes = &solution->goal.outcome,

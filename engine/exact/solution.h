@@ -15,6 +15,7 @@ typedef struct {
     po_strategy *const *agents; /* one for each seat; NULL takes the scenario's */
     po_goal goal;               /* of the side with the first seat; a second side opposes it */
     po_exact_limits limits;
+    bool shares_draws; /* a reply too counts a game without a winner as half a win */
 } po_problem;
 
 /* It never changes, so any number of threads can use it. It must not outlive its scenario. */
@@ -22,6 +23,7 @@ typedef struct {
     unsigned seats; /* that it plays */
     unsigned side;  /* the seats that pursue the goal */
     po_goal goal;
+    double draw; /* what a game without a winner is worth to the side */
     /* The goal under best play: a metric's mean in steps, or the side's share of the win, in which
      * two sides that are both solved count a game without a winner as half. */
     double value;
