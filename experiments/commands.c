@@ -11,6 +11,7 @@ extern const po_command po_run_command;
 extern const po_command po_replay_command;
 extern const po_command po_compare_command;
 extern const po_command po_optimize_command;
+extern const po_command po_tournament_command;
 extern const po_command po_solve_command;
 extern const po_command po_study_command;
 extern const po_command po_check_command;
@@ -29,6 +30,7 @@ static const po_command *const commands[] = {
     &po_replay_command,
     &po_compare_command,
     &po_optimize_command,
+    &po_tournament_command,
     &po_solve_command,
     &po_study_command,
     &po_check_command,
