@@ -13,6 +13,9 @@ extern const po_command po_compare_command;
 extern const po_command po_optimize_command;
 extern const po_command po_tournament_command;
 extern const po_command po_solve_command;
+extern const po_command po_sweep_command;
+extern const po_command po_sensitivity_command;
+extern const po_command po_balance_command;
 extern const po_command po_study_command;
 extern const po_command po_check_command;
 
@@ -32,6 +35,9 @@ static const po_command *const commands[] = {
     &po_optimize_command,
     &po_tournament_command,
     &po_solve_command,
+    &po_sweep_command,
+    &po_sensitivity_command,
+    &po_balance_command,
     &po_study_command,
     &po_check_command,
 

@@ -1,0 +1,140 @@
+#include "analysis/render/numbers.h"
+#include "experiments/balance/verdict.h"
+#include "experiments/design/adapt.h"
+#include "experiments/runner/exact.h"
+#include <math.h>
+
+/* Without --games, a confirmation that is undecided looks again with four times the games. */
+enum { USUAL_GAMES = 200000, USUAL_LOOKS = 3 };
+
+static po_status read_targets(po_design *design, GPtrArray *targets, po_error *error) {
+    const po_request *request = design->lab->request;
+    g_autoptr(GPtrArray) quantities = g_ptr_array_new();
+    for (int i = 0; i < po_given(request, "target"); i++) {
+        po_target *target = NULL;
+        PO_TRY(po_target_parse(po_given_item(request, "target", i),
+                               po_given_number(request, "margin", PO_USUAL_MARGIN), &target,
+                               error));
+        g_ptr_array_add(targets, target);
+        g_ptr_array_add(quantities, target->quantity);
+    }
+    for (int i = 0; i < po_given(request, "of"); i++)
+        g_ptr_array_add(quantities, (void *)po_given_item(request, "of", i));
+    PO_TRY(po_design_check(design, quantities, error));
+    for (unsigned i = 0; i < targets->len; i++)
+        if (((const po_quantity *)design->watched->pdata[i])->variable.is_rate)
+            PO_TRY(po_target_check_rate(targets->pdata[i], error));
+    return PO_OK;
+}
+
+static po_status play_fresh_games(po_confirmation *c, const GPtrArray *probes, po_error *error) {
+    const po_design *design = c->hunt->design;
+    po_lab *lab = design->lab;
+    int looks =
+        po_given(lab->request, "games") || po_given(lab->request, "exact") ? 1 : USUAL_LOOKS;
+    c->alpha = lab->alpha / (looks * (double)c->hunt->targets->len);
+    for (int look = 0; look < looks && !lab->stopped; look++) {
+        PO_TRY(po_probes_measure(design, probes, 0, c->hunt->games << 2 * look, error));
+        if (po_confirmation_judge(c, c->chosen) != PO_UNDECIDED) break;
+    }
+    return PO_OK;
+}
+
+static po_status confirm(const po_hunt *hunt, const po_candidate *choice, po_record *record,
+                         po_error *error) {
+    const po_design *design = hunt->design;
+    po_confirmation c = {hunt, choice};
+    g_autoptr(GPtrArray) probes = po_probes_new();
+    g_autofree int *unturned = po_design_unturned(design);
+    bool changes = choice->distance > 0;
+    PO_TRY(po_probe_again(design, choice->setup, &c.chosen, error));
+    g_ptr_array_add(probes, c.chosen);
+    c.present = c.chosen;
+    if (changes) {
+        PO_TRY(po_probe_new(design, unturned, &c.present, error));
+        g_ptr_array_add(probes, c.present);
+    }
+    PO_TRY(play_fresh_games(&c, probes, error));
+    if (design->lab->stopped) return PO_OK;
+    if (c.chosen->task->counts->exact) {
+        json_object_set_new(record->answer, "exact", json_true());
+        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
+    } else {
+        po_record_fact(record, PO_FACT_SETUP, "Games", "%s fresh ones to confirm",
+                       po_say_integer((int64_t)c.chosen->task->games).text);
+    }
+    po_summarize_confirmation(&c, record);
+    return PO_OK;
+}
+
+static po_status refuse_barren(const po_hunt *hunt, po_error *error) {
+    const po_candidate *best = hunt->candidates->pdata[0];
+    if (best->refusal) return PO_REFUSE(error, "%s", best->refusal);
+    unsigned lacking = 0;
+    while (lacking + 1 < hunt->targets->len && !isnan(best->values[lacking].mean)) lacking++;
+    return PO_REFUSE(error, "no design that was tried gives a value for %s",
+                     ((const po_target *)hunt->targets->pdata[lacking])->quantity);
+}
+
+static po_status balance(po_lab *lab, po_record *record, po_error *error) {
+    g_autoptr(po_design) design = NULL;
+    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)po_target_free);
+    if (po_given(lab->request, "vary") > PO_MOST_SAMPLED_KNOBS)
+        return PO_REFUSE(error, "balance can vary at most %d things", PO_MOST_SAMPLED_KNOBS);
+    PO_TRY(po_design_new(lab, &design, error));
+    PO_TRY(po_design_read(design, PO_FINE, error));
+    PO_TRY(read_targets(design, targets, error));
+    g_autoptr(po_hunt) hunt = po_hunt_new(design, targets, po_lab_games(lab, USUAL_GAMES));
+    lab->activity = "Searching";
+    PO_TRY(po_hunt_run(hunt, error));
+    const po_candidate *choice = hunt->candidates->pdata[0];
+    if (!lab->stopped && isinf(choice->miss)) return refuse_barren(hunt, error);
+
+    po_record_title(record, "%s: balancing", design->rules->game->name);
+    po_design_summarize(design, record);
+    json_object_update_new(record->answer,
+                           json_pack("{sosbsss{}}", "set", po_design_json(design, choice->point),
+                                     "met", false, "verdict", "undecided", "values"));
+    lab->activity = "Confirming";
+    if (!lab->stopped) PO_TRY(confirm(hunt, choice, record, error));
+    if (lab->stopped && choice->games > 0) {
+        g_autofree char *point = po_design_say(design, choice->point);
+        po_record_finding(record, PO_TONE_WARNING, "The best so far is %s, and is not confirmed.",
+                          point);
+    }
+    po_adapt_summarize(design, record);
+    po_summarize_hunt(hunt, record);
+    return PO_OK;
+}
+
+const po_command po_balance_command = {
+    .name = "balance",
+    .summary = "find the smallest change that meets your targets, and confirm it",
+    .details = "A target is QUANTITY=VALUE, QUANTITY=LOW..HIGH or a comparison. It is met only if "
+               "the whole interval from fresh games lies within it. If no value meets the targets, "
+               "balance says so and names the closest; the exit status is still 0.",
+    .examples = "playout balance dragonslayer --set mode=fight --set players=2 --set knave=false "
+                "--vary head_start=0..8 --target win.1=50%±5%\n"
+                "playout balance dragonslayer --vary points_to_win=1..5 --vary instant_win=30..70 "
+                "--target fights=4..6 --target 'P(instant_wins>0)<10%'",
+    .groups = PO_OPTIONS_EXPERIMENT,
+    .options =
+        (const po_option[]){
+            {"vary", PO_TAKES_TEXT, "KEY=VALUES", PO_VARY_HELP, .repeats = true, .required = true},
+            {"target", PO_TAKES_TEXT, "TARGET",
+             "win.1=0.5, rounds=5..8, seat_gap<2% or p90(rounds)<=6", .repeats = true,
+             .required = true},
+            {"margin", PO_TAKES_NUMBER, "M",
+             "how far QUANTITY=VALUE may be off; default: 0.01, or 1% of a value above 1", 0, 1e9},
+            {"of", PO_TAKES_TEXT, "QUANTITY", "also give this quantity in the JSON",
+             .repeats = true},
+            {"games", PO_TAKES_COUNT, "N",
+             "to confirm, and the most for one candidate; default: 200,000, fewer with Lua, and up "
+             "to 16 times that while the confirmation is undecided",
+             1, PO_MOST_GAMES},
+            PO_EXACT_OPTIONS,
+            PO_ADAPT_OPTIONS,
+            PO_WISH_OPTIONS,
+            {0}},
+    .experiment = balance,
+};

@@ -1,0 +1,221 @@
+#include "experiments/balance/verdict.h"
+
+#include "analysis/render/numbers.h"
+#include "experiments/design/points.h"
+#include "experiments/summary/summary.h"
+#include <math.h>
+
+static const char *const verdict_names[] = {
+    [PO_UNDECIDED] = "undecided", [PO_INSIDE] = "met", [PO_OUTSIDE] = "not met"};
+
+static const po_target *target_at(const po_hunt *hunt, unsigned number) {
+    return hunt->targets->pdata[number];
+}
+
+static unsigned hints_at(const po_hunt *hunt, unsigned number) {
+    return po_hints_for(hunt->design->watched->pdata[number]);
+}
+
+static po_estimate value_at(const po_confirmation *c, const po_probe *probe, unsigned number) {
+    return po_probe_value(probe, target_at(c->hunt, number)->quantity, c->alpha);
+}
+
+static po_verdict verdict_at(const po_confirmation *c, const po_probe *probe, unsigned number) {
+    return po_target_judge(target_at(c->hunt, number), value_at(c, probe, number));
+}
+
+po_verdict po_confirmation_judge(const po_confirmation *c, const po_probe *probe) {
+    po_verdict all = PO_INSIDE;
+    for (unsigned i = 0; i < c->hunt->targets->len && all != PO_OUTSIDE; i++)
+        if (verdict_at(c, probe, i) != PO_INSIDE) all = verdict_at(c, probe, i);
+    return all;
+}
+
+/* "head_start from 0 to 2 and ring from none to spikes", to g_free; empty if nothing changes. */
+static char *say_changes(const po_confirmation *c) {
+    const po_design *design = c->hunt->design;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < po_design_width(design); i++) {
+        const po_knob *knob = po_design_knob(design, i);
+        if (c->choice->point[i] == knob->present_level) continue;
+        g_string_append_printf(text, "%s%s %s%s%sto %s", text->len ? " and " : "", knob->key,
+                               *knob->present ? "from " : "", knob->present,
+                               *knob->present ? " " : "", po_knob_text(knob, c->choice->point[i]));
+    }
+    return g_string_free(text, false);
+}
+
+static double games_to_settle(const po_confirmation *c) {
+    double games = 0;
+    for (unsigned i = 0; i < c->hunt->targets->len; i++)
+        if (verdict_at(c, c->chosen, i) == PO_UNDECIDED)
+            games = fmax(games, po_games_to_settle(
+                                    value_at(c, c->chosen, i), target_at(c->hunt, i)->low,
+                                    target_at(c->hunt, i)->high, (double)c->chosen->task->games));
+    return games;
+}
+
+static void find_failure(const po_confirmation *c, const char *aims, po_record *record) {
+    const po_hunt *hunt = c->hunt;
+    g_autofree char *point = po_design_say(hunt->design, c->choice->point);
+    int64_t tried = 0, ruled_out = 0;
+    for (unsigned i = 0; i < hunt->candidates->len; i++) {
+        const po_candidate *candidate = hunt->candidates->pdata[i];
+        tried += candidate->games > 0;
+        ruled_out +=
+            candidate->verdict == PO_OUTSIDE || candidate->refusal || candidate == c->choice;
+    }
+    if (hunt->whole && ruled_out == hunt->candidates->len)
+        po_record_finding(record, PO_TONE_WARNING,
+                          "No value in these ranges meets %s. The closest is %s.", aims, point);
+    else
+        po_record_finding(record, PO_TONE_WARNING,
+                          "No value was found that meets %s, among the %s designs tried. The "
+                          "closest is %s.",
+                          aims, po_say_integer(tried).text, point);
+}
+
+static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record *record) {
+    const char *aims = c->hunt->targets->len == 1 ? "the target" : "all the targets";
+    g_autofree char *changes = say_changes(c);
+    g_autofree char *point = po_design_say(c->hunt->design, c->choice->point);
+    const char *proof = c->chosen->task->counts->exact ? "exactly" : "as fresh games confirm";
+    if (verdict == PO_OUTSIDE)
+        find_failure(c, aims, record);
+    else if (verdict == PO_UNDECIDED)
+        po_record_finding(record, PO_TONE_WARNING,
+                          "The best candidate is %s, but whether it meets %s is undecided. About "
+                          "%s games (--games) should settle it.",
+                          point, aims, po_say_integer((int64_t)games_to_settle(c)).text);
+    else if (*changes)
+        po_record_finding(record, PO_TONE_GOOD, "Change %s. That meets %s, %s.", changes, aims,
+                          proof);
+    else
+        po_record_finding(record, PO_TONE_GOOD, "Change nothing: the game already meets %s, %s.",
+                          aims, proof);
+    if (*changes && po_confirmation_judge(c, c->present) == PO_INSIDE)
+        po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", aims);
+}
+
+static void find_values(const po_confirmation *c, po_record *record) {
+    g_autofree char *changes = say_changes(c);
+    for (unsigned i = 0; *changes && i < c->hunt->targets->len; i++) {
+        po_estimate before = value_at(c, c->present, i);
+        if (isnan(before.mean)) continue;
+        unsigned hints = hints_at(c->hunt, i);
+        po_record_finding(record, PO_TONE_NEUTRAL, "%s goes from %s to %s.",
+                          target_at(c->hunt, i)->quantity, po_say_mean(before, hints).text,
+                          po_say_estimate(value_at(c, c->chosen, i), hints).text);
+    }
+}
+
+/* Targets differ in their units, so people get words and programs hidden columns. */
+static void add_targets(const po_confirmation *c, po_record *record) {
+    po_sheet *sheet = po_record_sheet(record, "targets", "The targets", PO_SHEET_SUMMARY);
+    record->main_sheet = sheet;
+    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "wanted", "Wanted", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "before", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "after", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "before_text", "Before", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "after_text", "After", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
+    json_t *targets = json_array();
+    for (unsigned i = 0; i < c->hunt->targets->len; i++) {
+        const po_target *target = target_at(c->hunt, i);
+        unsigned hints = hints_at(c->hunt, i);
+        po_estimate before = value_at(c, c->present, i), after = value_at(c, c->chosen, i);
+        const char *verdict = verdict_names[verdict_at(c, c->chosen, i)];
+        g_autofree char *wanted = po_target_describe(target, hints);
+        po_put_text(sheet, target->quantity);
+        po_put_text(sheet, wanted);
+        po_put_estimate(sheet, before);
+        po_put_estimate(sheet, after);
+        po_put_text(sheet, po_say_mean(before, hints).text);
+        po_put_text(sheet, po_say_estimate(after, hints).text);
+        po_put_text(sheet, verdict);
+        json_array_append_new(targets,
+                              json_pack("{sosssoso}", "target", po_json_text(target->text),
+                                        "verdict", verdict, "before", po_json_estimate(before),
+                                        "value", po_json_estimate(after)));
+    }
+    json_object_set_new(record->answer, "targets", targets);
+}
+
+void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
+    const po_design *design = c->hunt->design;
+    const po_task *task = c->chosen->task;
+    po_verdict verdict = po_confirmation_judge(c, c->chosen);
+    json_t *answer = record->answer;
+    json_object_set_new(answer, "met", json_boolean(verdict == PO_INSIDE));
+    json_object_set_new(answer, "verdict", json_string(verdict_names[verdict]));
+    json_object_set_new(answer, "values", po_json_values(task, task->counts, design->lab->alpha));
+    json_object_set_new(answer, "agents", po_json_agents(c->chosen->scenario));
+    find_verdict(c, verdict, record);
+    find_values(c, record);
+    add_targets(c, record);
+    po_store_counts(record, 0, &c->chosen->scenario->schema, task->counts);
+    if (po_probe_has_values(c->present))
+        po_store_counts(record, 1, &c->present->scenario->schema, c->present->task->counts);
+    if (po_given(design->lab->request, "adapt")) {
+        g_autofree char *agents = po_say_agents(c->chosen->scenario);
+        po_record_fact(record, PO_FACT_SETUP, "Adapted to", "%s", agents);
+    }
+    po_record_fact(record, PO_FACT_PROVENANCE, "Play it", "playout run %s",
+                   c->chosen->scenario->label);
+}
+
+static void draw_candidates(const po_hunt *hunt, const po_sheet *sheet, unsigned number,
+                            po_record *record) {
+    const po_target *target = target_at(hunt, number);
+    int width = po_design_width(hunt->design);
+    const po_knob *knob = po_design_knob(hunt->design, 0);
+    g_autofree char *wanted = po_target_describe(target, hints_at(hunt, number));
+    g_autofree char *title = g_strdup_printf("%s by %s; wanted: %s", target->quantity,
+                                             width == 1 ? knob->key : "size of change", wanted);
+    double edge = isfinite(target->high) ? target->high : target->low;
+    po_record_figure(
+        record,
+        &(po_figure){width == 1 ? po_figure_along(knob) : PO_FIGURE_SCATTER, target->quantity,
+                     title, "From the search, which spends few games on what is clearly off.",
+                     sheet, .x = sheet->columns[width == 1 ? 0 : width].name,
+                     .y = sheet->columns[(unsigned)width + 1 + number].name,
+                     .series = width == 1 ? NULL : sheet->columns[sheet->column_count - 1].name,
+                     .has_reference = true,
+                     .reference = isfinite(target->high - target->low)
+                                      ? (target->low + target->high) / 2
+                                      : edge,
+                     .reference_label = "target"});
+}
+
+void po_summarize_hunt(const po_hunt *hunt, po_record *record) {
+    const po_design *design = hunt->design;
+    po_sheet *sheet =
+        po_record_sheet(record, "candidates", "What the search tried, best first", PO_SHEET_DETAIL);
+    for (int i = 0; i < po_design_width(design); i++)
+        po_knob_column(sheet, po_design_knob(design, i));
+    po_sheet_column(sheet, "change", "Size of change", PO_CELL_REAL, 0);
+    for (unsigned i = 0; i < hunt->targets->len; i++)
+        po_sheet_column(sheet, target_at(hunt, i)->quantity, NULL, PO_CELL_ESTIMATE,
+                        hints_at(hunt, i));
+    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
+    for (unsigned row = 0; row < hunt->candidates->len; row++) {
+        const po_candidate *candidate = hunt->candidates->pdata[row];
+        if (candidate->games == 0) continue;
+        for (int i = 0; i < po_design_width(design); i++)
+            po_put_level(sheet, po_design_knob(design, i), candidate->point[i]);
+        po_put_real(sheet, candidate->distance);
+        for (unsigned i = 0; i < hunt->targets->len; i++)
+            po_put_estimate(sheet, candidate->values[i]);
+        po_put_integer(sheet, po_given(design->lab->request, "exact") ? PO_MISSING_INTEGER
+                                                                      : (int64_t)candidate->games);
+        po_put_text(sheet, verdict_names[candidate->verdict]);
+    }
+    double size = po_design_size(design);
+    json_object_set_new(record->answer, "tried", json_integer((json_int_t)sheet->rows));
+    po_record_fact(record, PO_FACT_SETUP, "Designs", "%s tried of %s",
+                   po_say_integer((int64_t)sheet->rows).text, po_say_fixed(size, 0, 0).text);
+    for (unsigned i = 0; sheet->rows > 0 && i < hunt->targets->len; i++)
+        draw_candidates(hunt, sheet, i, record);
+}

@@ -1,0 +1,61 @@
+#include "experiments/sensitivity/changes.h"
+
+#include <string.h>
+
+enum { MOST_CHANGES = 5000 };
+
+static po_status add_cells(po_design *design, const po_parameter *table, po_error *error) {
+    const po_values *values = design->rules->values;
+    for (int row = 0; row < po_length(values, table->name); row++) {
+        const char *name = po_text(po_row(values, table->name, row), table->columns[0].name);
+        for (const po_parameter *column = table->columns + 1; column->name; column++) {
+            g_autofree char *key = g_strjoin(".", table->name, name, column->name, NULL);
+            PO_TRY(po_design_add(design, key, NULL, PO_NUDGED, error));
+        }
+    }
+    return PO_OK;
+}
+
+static po_status add_rule(po_design *design, const po_parameter *rule, po_error *error) {
+    return rule->type == PO_TABLE ? add_cells(design, rule, error)
+                                  : po_design_add(design, rule->name, NULL, PO_NUDGED, error);
+}
+
+static po_status add_asked(po_design *design, const char *text, po_error *error) {
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    const po_parameter *rule = NULL;
+    po_error no_rule;
+    if (!parts[1] && po_values_find(design->rules->values, text, &rule, NULL, &no_rule) == PO_OK &&
+        rule->type == PO_TABLE)
+        return add_cells(design, rule, error);
+    PO_TRY(po_design_add(design, parts[0], parts[1], PO_NUDGED, error));
+    if (po_knob_size(po_design_knob(design, po_design_width(design) - 1)) > 0) return PO_OK;
+    return PO_REFUSE(error, "%s has no next value to try; give some, as in --vary %s=VALUES", text,
+                     text);
+}
+
+po_status po_changes_list(po_design *design, po_error *error) {
+    const po_request *request = design->lab->request;
+    for (int i = 0; i < po_given(request, "vary"); i++)
+        PO_TRY(add_asked(design, po_given_item(request, "vary", i), error));
+    for (const po_parameter *rule = design->rules->game->parameters;
+         !po_given(request, "vary") && rule && rule->name; rule++)
+        PO_TRY(add_rule(design, rule, error));
+
+    int changes = 0;
+    for (int i = po_design_width(design) - 1; i >= 0; i--) {
+        const po_knob *knob = po_design_knob(design, i);
+        if (po_knob_size(knob) == 0 || (po_given(request, "assumed") && !knob->assumed))
+            g_ptr_array_remove_index(design->knobs, (unsigned)i);
+        else
+            changes += po_knob_size(knob);
+    }
+    if (changes > MOST_CHANGES)
+        return PO_REFUSE(error,
+                         "that makes %d changes, and the most is %d; choose some with --vary",
+                         changes, MOST_CHANGES);
+    if (changes == 0)
+        return PO_REFUSE(error, "%s has no %snumber or switch to change", design->rules->game->name,
+                         po_given(request, "assumed") ? "assumed " : "");
+    return PO_OK;
+}

@@ -1,0 +1,175 @@
+#include "analysis/render/numbers.h"
+#include "experiments/design/adapt.h"
+#include "experiments/runner/exact.h"
+#include "experiments/sensitivity/changes.h"
+#include "experiments/sensitivity/effects.h"
+#include "experiments/summary/summary.h"
+#include <math.h>
+#include <string.h>
+
+static void clear_effect(void *effect) {
+    po_probe_free(((po_effect *)effect)->probe);
+}
+
+static void release(po_effects *all) {
+    g_array_unref(all->effects);
+    po_probe_free(all->present);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_effects, release)
+
+static po_status add_arm(po_task *task, const po_effects *all, const po_probe *probe, int versus,
+                         int *arm, po_error *error) {
+    *arm = po_task_arm(task, versus);
+    PO_TRY(po_task_score(task, *arm, probe->scenario, all->quantity->text, error));
+    g_array_index(task->entries, po_entry, *arm).tallied = true;
+    return PO_OK;
+}
+
+static po_status add_change(po_effects *all, po_task *task, int *point, int number,
+                            po_error *error) {
+    po_effect effect = {po_design_knob(all->design, number), point[number],
+                        .value = po_no_estimate(), .difference = po_no_estimate()};
+    PO_TRY(po_probe_new(all->design, point, &effect.probe, error));
+    po_probe *probe = effect.probe;
+    po_status status = PO_OK;
+    if (probe->task && po_task_quantity(probe->task, all->quantity->text))
+        status = add_arm(task, all, probe, 0, &effect.arm, error);
+    else if (probe->task)
+        probe->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
+    g_array_append_val(all->effects, effect);
+    return status;
+}
+
+static po_status add_changes(po_effects *all, po_task *task, po_error *error) {
+    const po_design *design = all->design;
+    g_autofree int *point = po_design_unturned(design);
+    int arm = 0;
+    PO_TRY(po_probe_new(design, point, &all->present, error));
+    if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
+    if (design->lab->stopped) return PO_OK;
+    PO_TRY(add_arm(task, all, all->present, PO_UNPAIRED, &arm, error));
+    for (int i = 0; i < po_design_width(design); point[i++] = PO_UNTURNED) {
+        const po_knob *knob = po_design_knob(design, i);
+        for (point[i] = 0; point[i] < po_knob_size(knob) && !design->lab->stopped; point[i]++)
+            if (point[i] != knob->present_level) PO_TRY(add_change(all, task, point, i, error));
+    }
+    return PO_OK;
+}
+
+/* Rules and agents see nothing of their parameters but what they compiled from them. Equal bytes
+ * there prove that a change does nothing, which no number of games could. */
+static bool compiled_alike(const po_scenario *one, const po_scenario *other) {
+    int seats = one->schema.layout.seats;
+    bool alike = one->game == other->game && seats == other->schema.layout.seats &&
+                 memcmp(one->rules, other->rules, one->game->rules_size) == 0;
+    for (int seat = 0; alike && seat < seats; seat++) {
+        const po_strategy *own = one->seats[seat], *twin = other->seats[seat];
+        const po_agent *agent = own->code.by_isa[PO_ISA_SCALAR];
+        alike = agent == twin->code.by_isa[PO_ISA_SCALAR] &&
+                memcmp(own->plan, twin->plan, agent->plan_size) == 0;
+    }
+    return alike;
+}
+
+static void estimate_effect(const po_effects *all, const po_task *task, po_effect *effect) {
+    double alpha = all->design->lab->alpha;
+    const po_counts *counts = task->counts;
+    effect->value = po_arm_estimate(task, effect->arm, alpha);
+    effect->difference =
+        po_arm_difference(task, effect->arm, alpha / (task->arms->len - 1), PO_FIXED_GAMES);
+    if (isnan(effect->difference.mean)) return;
+    effect->changed_no_game = counts->exact ? fabs(effect->difference.mean) < 1e-12
+                                            : counts->sums[effect->arm].differing == 0;
+    if (effect->changed_no_game &&
+        (counts->exact || compiled_alike(all->present->scenario, effect->probe->scenario)))
+        effect->difference = po_exactly(0);
+}
+
+static void store_arm(po_record *record, const po_task *task, int arm) {
+    po_counts one = {.tallies = task->counts->tallies + arm,
+                     .exact = task->counts->exact ? task->counts->exact + arm : NULL};
+    po_store_counts(record, arm, &g_array_index(task->entries, po_entry, arm).scenario->schema,
+                    &one);
+}
+
+static po_status measure(po_effects *all, po_record *record, po_error *error) {
+    po_lab *lab = all->design->lab;
+    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    PO_TRY(add_changes(all, task, error));
+    if (lab->stopped) return PO_OK;
+    if (task->arms->len == 1)
+        return PO_REFUSE(error, "no change can be measured: %s",
+                         all->effects->len
+                             ? g_array_index(all->effects, po_effect, 0).probe->refusal
+                             : "those are the present values");
+    task->games = po_design_games(all->design, task->arms->len);
+    PO_TRY(po_lab_answer(lab, &task, 1, error));
+    all->baseline = po_arm_estimate(task, 0, lab->alpha);
+    for (unsigned i = 0; i < all->effects->len; i++) {
+        po_effect *effect = &g_array_index(all->effects, po_effect, i);
+        if (effect->arm > 0) estimate_effect(all, task, effect);
+    }
+    for (int arm = 0; arm < (int)task->arms->len; arm++) store_arm(record, task, arm);
+    if (task->counts->exact) {
+        json_object_set_new(record->answer, "exact", json_true());
+        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
+    } else {
+        po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each change, on the same dice",
+                       po_say_integer((int64_t)task->counts->games).text);
+    }
+    return PO_OK;
+}
+
+static const char *quantity_asked(const po_design *design) {
+    static const char *const options[] = {"of", "maximize", "minimize"};
+    for (int i = 0; i < PO_COUNT(options); i++)
+        if (po_given(design->lab->request, options[i]))
+            return po_given_text(design->lab->request, options[i]);
+    return po_design_usual_quantity(design);
+}
+
+static po_status sensitivity(po_lab *lab, po_record *record, po_error *error) {
+    g_autoptr(po_design) design = NULL;
+    PO_TRY(po_design_new(lab, &design, error));
+    PO_TRY(po_changes_list(design, error));
+    g_autoptr(GPtrArray) asked = g_ptr_array_new();
+    g_ptr_array_add(asked, (void *)quantity_asked(design));
+    PO_TRY(po_design_check(design, asked, error));
+    g_auto(po_effects) all = {design, design->watched->pdata[0], .baseline = po_no_estimate(),
+                              .effects = g_array_new(false, false, sizeof(po_effect))};
+    g_array_set_clear_func(all.effects, clear_effect);
+    po_record_title(record, "%s: what moves %s", design->rules->game->name, all.quantity->text);
+    po_design_summarize(design, record);
+    PO_TRY(measure(&all, record, error));
+    po_effects_summarize(&all, record);
+    po_adapt_summarize(design, record);
+    return PO_OK;
+}
+
+const po_command po_sensitivity_command = {
+    .name = "sensitivity",
+    .summary = "move every number a step and flip every switch, to see which matter",
+    .details = "Each change is made alone, and compared with the present design on the same dice. "
+               "The intervals hold for all the changes at once. Rules that are assumed, because "
+               "the rulebook is silent, are marked.",
+    .examples = "playout sensitivity dragonslayer\n"
+                "playout sensitivity fantos --of win.1 --assumed\n"
+                "playout sensitivity dragoneering --of seat_gap --vary dragons --vary health=10,20",
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .options =
+        (const po_option[]){
+            {"of", PO_TAKES_TEXT, "QUANTITY", "what to measure; default: seat 1's win share"},
+            {"vary", PO_TAKES_TEXT, "KEY[=VALUES]",
+             "change only this rule, table, agent or agent's parameter: by a step, or to these "
+             "values, as for sweep",
+             .repeats = true},
+            {"assumed", PO_TAKES_NOTHING, NULL, "change only the assumed rules"},
+            {"games", PO_TAKES_COUNT, "N",
+             "for each change; default: from 1M down to 10,000 as the changes grow, fewer with Lua",
+             1, PO_MOST_GAMES},
+            PO_EXACT_OPTIONS,
+            PO_ADAPT_OPTIONS,
+            PO_WISH_OPTIONS,
+            {0}},
+    .experiment = sensitivity,
+};

@@ -1,0 +1,131 @@
+/* The sheet of a sweep's points, and the pictures that show them all. */
+#include "experiments/sweep/sweep.h"
+
+#include "experiments/design/points.h"
+#include <math.h>
+
+enum { MOST_CURVES = 8 };
+
+void po_sweep_tabulate(po_sweep *sweep) {
+    const po_design *design = sweep->design;
+    po_sheet *sheet = po_record_sheet(sweep->record, "points", "Each point", PO_SHEET_SUMMARY);
+    sweep->record->main_sheet = sweep->sheet = sheet;
+    for (int i = 0; i < po_design_width(design); i++)
+        po_knob_column(sheet, po_design_knob(design, i));
+    g_autoptr(GPtrArray) tracks = g_ptr_array_copy(sweep->shown, NULL, NULL);
+    for (unsigned i = 0; i < sweep->tracks->len; i++)
+        if (!g_ptr_array_find(sweep->shown, sweep->tracks->pdata[i], NULL))
+            g_ptr_array_add(tracks, sweep->tracks->pdata[i]);
+    for (unsigned i = 0; i < tracks->len; i++) {
+        po_track *track = tracks->pdata[i];
+        unsigned look = i >= sweep->shown->len ? PO_HINT_HIDDEN : i == 0 ? PO_HINT_BAR : 0;
+        track->column =
+            po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints | look);
+    }
+    if (sweep->players->len > 0)
+        po_sheet_column(sheet, "agents", "Adapted agents", PO_CELL_TEXT, 0);
+    for (unsigned row = 0; row < sweep->points->len; row++) {
+        for (int i = 0; i < po_design_width(design); i++)
+            po_put_level(sheet, po_design_knob(design, i), po_sweep_point(sweep, row)[i]);
+        for (unsigned i = 0; i < tracks->len; i++)
+            po_put_estimate(sheet, po_track_value(tracks->pdata[i], row));
+        if (sweep->players->len > 0) po_put_text(sheet, sweep->players->pdata[row]);
+    }
+}
+
+static const po_track *seat_track(const po_sweep *sweep, int seat) {
+    g_autofree char *name = g_strdup_printf("win.%d", seat + 1);
+    return g_hash_table_lookup(sweep->tracks_by_name, name);
+}
+
+/* 0 unless every point has the same number of rival seats. */
+static int rival_seats(const po_sweep *sweep) {
+    if (!g_hash_table_contains(sweep->tracks_by_name, "seat_gap")) return 0;
+    int seats = 0;
+    while (seat_track(sweep, seats)) seats++;
+    const po_track *last = seat_track(sweep, seats - 1);
+    for (unsigned row = 0; row < sweep->points->len; row++)
+        if (isnan(po_track_value(last, row).mean)) return 0;
+    return seats;
+}
+
+po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track) {
+    po_figure figure = {.sheet = sweep->sheet, .y = track->column};
+    int seats = rival_seats(sweep);
+    for (int seat = 0; seat < seats; seat++)
+        figure.has_reference |= track == seat_track(sweep, seat);
+    if (figure.has_reference) {
+        figure.reference = 1.0 / seats;
+        figure.reference_label = "an even share";
+    }
+    return figure;
+}
+
+static void draw_seats(const po_sweep *sweep, const po_knob *knob) {
+    po_sheet *sheet = po_record_sheet(sweep->record, "seats", "Wins by seat", PO_SHEET_DATA);
+    po_knob_column(sheet, knob);
+    const char *series = po_sheet_column(sheet, "seat", "Seat", PO_CELL_TEXT, 0);
+    const char *win = po_sheet_column(sheet, "win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT);
+    for (int seat = 0; seat_track(sweep, seat); seat++)
+        for (unsigned row = 0; row < sweep->points->len; row++) {
+            po_put_level(sheet, knob, po_sweep_point(sweep, row)[0]);
+            po_put_format(sheet, "Seat %d", seat + 1);
+            po_put_estimate(sheet, po_track_value(seat_track(sweep, seat), row));
+        }
+    g_autofree char *title = g_strdup_printf("Who wins, by %s", knob->key);
+    po_figure figure = po_sweep_figure(sweep, seat_track(sweep, 0));
+    figure.kind = po_figure_along(knob);
+    figure.name = "wins";
+    figure.title = title;
+    figure.sheet = sheet;
+    figure.x = sheet->columns[0].name;
+    figure.y = win;
+    figure.series = series;
+    po_record_figure(sweep->record, &figure);
+}
+
+static void draw_track(const po_sweep *sweep, const po_track *track, po_figure_kind kind, int along,
+                       int series) {
+    const po_cells *columns = sweep->sheet->columns;
+    g_autofree char *name =
+        g_strconcat(track->name, kind == PO_FIGURE_HEAT_MAP ? "_map" : "", NULL);
+    g_autofree char *title = series < 0
+                                 ? g_strdup_printf("%s by %s", track->name, columns[along].label)
+                                 : g_strdup_printf("%s by %s and %s", track->name,
+                                                   columns[along].label, columns[series].label);
+    po_figure figure = po_sweep_figure(sweep, track);
+    figure.kind = kind;
+    figure.name = name;
+    figure.title = title;
+    figure.x = columns[along].name;
+    figure.series = series < 0 ? NULL : columns[series].name;
+    po_record_figure(sweep->record, &figure);
+}
+
+static void draw_one_knob(const po_sweep *sweep) {
+    const po_knob *knob = po_design_knob(sweep->design, 0);
+    bool by_seat = sweep->design->watched->len == 0 &&
+                   g_hash_table_contains(sweep->tracks_by_name, "seat_gap");
+    if (by_seat) draw_seats(sweep, knob);
+    for (unsigned i = 0; i < sweep->shown->len; i++)
+        if (!by_seat || sweep->shown->pdata[i] != seat_track(sweep, 0))
+            draw_track(sweep, sweep->shown->pdata[i], po_figure_along(knob), 0, -1);
+}
+
+static void draw_two_knobs(const po_sweep *sweep) {
+    const po_knob *knobs[2] = {po_design_knob(sweep->design, 0), po_design_knob(sweep->design, 1)};
+    int along = knobs[0]->numeric == knobs[1]->numeric
+                    ? po_knob_size(knobs[1]) > po_knob_size(knobs[0])
+                    : knobs[1]->numeric;
+    for (unsigned i = 0; i < sweep->shown->len; i++) {
+        draw_track(sweep, sweep->shown->pdata[i], PO_FIGURE_HEAT_MAP, along, !along);
+        if (i == 0 && po_knob_size(knobs[!along]) <= MOST_CURVES)
+            draw_track(sweep, sweep->shown->pdata[i], po_figure_along(knobs[along]), along, !along);
+    }
+}
+
+void po_sweep_draw(const po_sweep *sweep) {
+    int width = po_design_width(sweep->design);
+    if (width == 1) draw_one_knob(sweep);
+    if (width == 2 && !sweep->sampled) draw_two_knobs(sweep);
+}

@@ -1,0 +1,254 @@
+#include "experiments/sweep/sweep.h"
+
+#include "analysis/render/numbers.h"
+#include "experiments/design/adapt.h"
+#include "experiments/design/points.h"
+#include "experiments/design/probe.h"
+#include "experiments/runner/exact.h"
+#include "experiments/summary/summary.h"
+#include <math.h>
+
+/* A value takes about a kilobyte, until the answer has been printed. */
+enum { MOST_POINTS = 100000, MOST_VALUES = 2000000, SPARE_SAMPLES = 4 };
+
+static void free_track(void *item) {
+    po_track *track = item;
+    g_free(track->name);
+    g_array_unref(track->values);
+    g_free(track);
+}
+
+static void release(po_sweep *sweep) {
+    g_array_unref(sweep->points);
+    g_ptr_array_unref(sweep->shown);
+    g_ptr_array_unref(sweep->players);
+    g_hash_table_unref(sweep->tracks_by_name);
+    g_ptr_array_unref(sweep->tracks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_sweep, release)
+
+static GPtrArray *asked_quantities(const po_request *request) {
+    static const char *const options[] = {"maximize", "minimize", "of"};
+    GPtrArray *texts = g_ptr_array_new();
+    for (int option = 0; option < PO_COUNT(options); option++)
+        for (int i = 0; i < po_given(request, options[option]); i++)
+            g_ptr_array_add(texts, (void *)po_given_item(request, options[option], i));
+    return texts;
+}
+
+static po_status check_size(const po_design *design, double points, po_error *error) {
+    int most = (int)MIN(MOST_POINTS, MOST_VALUES / (design->most_values + design->watched->len));
+    if (points <= most) return PO_OK;
+    return PO_REFUSE(error,
+                     "that makes %s points, and a sweep of this game may have %s; take larger "
+                     "steps, or cover the same ranges with --samples 1000",
+                     points < 1e18 ? po_say_integer((int64_t)points).text : "countless",
+                     po_say_integer(most).text);
+}
+
+/* Whole numbers make some points of a sample fall together, so it has some to spare. */
+static void plan_sample(const po_design *design, size_t wanted, GArray *plan) {
+    g_autofree int *points = po_design_sample(design, SPARE_SAMPLES * wanted);
+    g_autoptr(GHashTable) seen = po_point_set_new();
+    for (size_t i = 0; i < SPARE_SAMPLES * wanted && plan->len < wanted; i++) {
+        const int *point = points + i * design->knobs->len;
+        if (po_point_set_add(seen, point, po_design_width(design)))
+            g_array_append_vals(plan, point, 1);
+    }
+}
+
+static po_status plan_points(po_sweep *sweep, GArray *plan, po_error *error) {
+    const po_design *design = sweep->design;
+    double size = po_design_size(design);
+    double samples = (double)po_given_count(design->lab->request, "samples", 0);
+    sweep->sampled = samples > 0 && samples < size;
+    PO_TRY(check_size(design, sweep->sampled ? samples : size, error));
+    if (sweep->sampled && po_design_width(design) > PO_MOST_SAMPLED_KNOBS)
+        return PO_REFUSE(error, "a sample can vary at most %d things", PO_MOST_SAMPLED_KNOBS);
+    if (sweep->sampled) plan_sample(design, (size_t)samples, plan);
+    g_autofree int *point = po_design_unturned(design);
+    for (uint64_t number = 0; !sweep->sampled && number < (uint64_t)size; number++) {
+        po_design_grid_point(design, number, point);
+        g_array_append_vals(plan, point, 1);
+    }
+    return PO_OK;
+}
+
+static double bound_in(const json_t *value, const char *key, double otherwise) {
+    const json_t *bound = json_object_get(value, key);
+    return json_is_number(bound) ? json_number_value(bound) : otherwise;
+}
+
+/* The estimates are read back from the answer, which saves working them out twice. */
+static void extend_tracks(po_sweep *sweep, const po_task *task, const json_t *values) {
+    for (unsigned i = 0; i < task->quantities->len; i++) {
+        const po_quantity *quantity = task->quantities->pdata[i];
+        po_track *track = g_hash_table_lookup(sweep->tracks_by_name, quantity->text);
+        if (!track) {
+            track = g_new(po_track, 1);
+            *track = (po_track){g_strdup(quantity->text), po_hints_for(quantity),
+                                g_array_new(false, false, sizeof(po_estimate))};
+            g_ptr_array_add(sweep->tracks, track);
+            g_hash_table_insert(sweep->tracks_by_name, track->name, track);
+        }
+        po_estimate estimate = po_no_estimate();
+        while (track->values->len < sweep->points->len) g_array_append_val(track->values, estimate);
+        const json_t *value = json_object_get(values, quantity->text);
+        if (json_is_object(value))
+            estimate =
+                (po_estimate){bound_in(value, "mean", NAN), bound_in(value, "low", -INFINITY),
+                              bound_in(value, "high", INFINITY)};
+        g_array_append_val(track->values, estimate);
+    }
+}
+
+static void take_in(po_sweep *sweep, const int *point, const po_probe *probe) {
+    const po_design *design = sweep->design;
+    json_t *answer = sweep->record->answer;
+    if (probe->refusal)
+        json_array_append_new(json_object_get(answer, "skipped"),
+                              json_pack("{soso}", "set", po_design_json(design, point), "reason",
+                                        po_json_text(probe->refusal)));
+    if (!po_probe_has_values(probe)) return;
+    const po_counts *counts = probe->task->counts;
+    json_t *values = po_json_values(probe->task, counts, design->lab->alpha);
+    json_t *entry = json_pack("{sososI}", "set", po_design_json(design, point), "values", values,
+                              "games", (json_int_t)counts->tallies[0]->games);
+    if (po_given(design->lab->request, "adapt")) {
+        json_object_set_new(entry, "agents", po_json_agents(probe->scenario));
+        g_ptr_array_add(sweep->players, po_say_agents(probe->scenario));
+    }
+    json_array_append_new(json_object_get(answer, "points"), entry);
+    extend_tracks(sweep, probe->task, values);
+    po_store_counts(sweep->record, sweep->points->len, &probe->scenario->schema, counts);
+    g_array_append_vals(sweep->points, point, 1);
+}
+
+static po_status measure(po_sweep *sweep, const GArray *plan, uint64_t games, po_error *error) {
+    const po_design *design = sweep->design;
+    const int *points = (const void *)plan->data;
+    size_t width = design->knobs->len, at_once = po_probes_at_once(design);
+    for (size_t first = 0; first < plan->len && !design->lab->stopped; first += at_once) {
+        g_autoptr(GPtrArray) probes = po_probes_new();
+        for (size_t i = first; i < MIN(first + at_once, plan->len); i++) {
+            po_probe *probe = NULL;
+            PO_TRY(po_probe_new(design, points + i * width, &probe, error));
+            g_ptr_array_add(probes, probe);
+        }
+        PO_TRY(po_probes_measure(design, probes, 0, games, error));
+        for (size_t i = 0; i < probes->len; i++)
+            take_in(sweep, points + (first + i) * width, probes->pdata[i]);
+    }
+    return PO_OK;
+}
+
+static void show(po_sweep *sweep, const char *name) {
+    po_track *track = name ? g_hash_table_lookup(sweep->tracks_by_name, name) : NULL;
+    if (track && !g_ptr_array_find(sweep->shown, track, NULL)) g_ptr_array_add(sweep->shown, track);
+}
+
+static void choose_shown(po_sweep *sweep, const GPtrArray *asked) {
+    for (unsigned i = 0; i < asked->len; i++) show(sweep, asked->pdata[i]);
+    if (sweep->shown->len > 0) return;
+    show(sweep, po_design_usual_quantity(sweep->design));
+    if (g_hash_table_contains(sweep->tracks_by_name, "win.3")) show(sweep, "seat_gap");
+    show(sweep, po_design_main_metric(sweep->design));
+    show(sweep, sweep->shown->len == 0 ? "capped" : NULL);
+}
+
+static po_status tell_of_skipped(const po_sweep *sweep, unsigned planned, po_error *error) {
+    const json_t *skipped = json_object_get(sweep->record->answer, "skipped");
+    if (json_array_size(skipped) == 0) return PO_OK;
+    const char *reason = json_string_value(json_object_get(json_array_get(skipped, 0), "reason"));
+    if (json_array_size(skipped) == planned) return PO_REFUSE(error, "%s", reason);
+    po_record_finding(sweep->record, PO_TONE_WARNING,
+                      "%s of the %s points cannot be played and are left out. The first: %s.",
+                      po_say_integer((int64_t)json_array_size(skipped)).text,
+                      po_say_integer(planned).text, reason);
+    return PO_OK;
+}
+
+static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games) {
+    const po_design *design = sweep->design;
+    po_record *record = sweep->record;
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (int i = 0; i < po_design_width(design); i++)
+        g_string_append_printf(keys, "%s%s", i ? ", " : "", po_design_knob(design, i)->key);
+    po_record_title(record, "%s: a sweep of %s", design->rules->game->name, keys->str);
+    po_design_summarize(design, record);
+    po_record_fact(record, PO_FACT_SETUP, "Points", "%s%s", po_say_integer(planned).text,
+                   sweep->sampled ? ", a Sobol sample" : "");
+    if (po_given(design->lab->request, "exact")) {
+        json_object_set_new(record->answer, "exact", json_true());
+        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
+    } else {
+        po_record_fact(record, PO_FACT_SETUP, "Games", "%s at each point, on the same dice",
+                       po_say_integer((int64_t)games).text);
+    }
+}
+
+static po_status sweep_design(po_lab *lab, po_record *record, po_error *error) {
+    g_autoptr(po_design) design = NULL;
+    g_autoptr(GPtrArray) asked = asked_quantities(lab->request);
+    PO_TRY(po_design_new(lab, &design, error));
+    PO_TRY(po_design_read(design, po_given(lab->request, "samples") ? PO_FINE : PO_COARSE, error));
+    PO_TRY(po_design_check(design, asked, error));
+    unsigned point_size = design->knobs->len * (unsigned)sizeof(int);
+    g_auto(po_sweep) sweep = {design,
+                              record,
+                              .points = g_array_new(false, false, point_size),
+                              .tracks = g_ptr_array_new_with_free_func(free_track),
+                              .tracks_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                              .shown = g_ptr_array_new(),
+                              .players = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GArray) plan = g_array_new(false, false, point_size);
+    PO_TRY(plan_points(&sweep, plan, error));
+    uint64_t games = po_design_games(design, plan->len);
+    if (!po_given(lab->request, "adapt")) lab->expected_games = (double)games * plan->len;
+    json_object_set_new(record->answer, "points", json_array());
+    json_object_set_new(record->answer, "skipped", json_array());
+    PO_TRY(measure(&sweep, plan, games, error));
+
+    add_heading(&sweep, plan->len, games);
+    choose_shown(&sweep, asked);
+    po_sweep_tabulate(&sweep);
+    if (sweep.points->len > 0) {
+        po_sweep_find(&sweep);
+        po_sweep_draw(&sweep);
+        po_sweep_weigh(&sweep);
+        po_adapt_summarize(design, record);
+    }
+    return tell_of_skipped(&sweep, plan->len, error);
+}
+
+const po_command po_sweep_command = {
+    .name = "sweep",
+    .summary = "play a range of designs on the same dice, and draw curves or heat maps",
+    .details = "Each --vary adds a dimension to the grid; a switch without values takes them all. "
+               "A sweep has at most 100,000 points, and fewer in a game of many metrics. The JSON, "
+               "the CSV and the file hold every quantity at every point.",
+    .examples = "playout sweep dragonslayer --set mode=fight --vary head_start=0..8\n"
+                "playout sweep robots --vary attack_die=2..8 --vary ring=none,spikes --of rounds\n"
+                "playout sweep dragonslayer --vary 'agent.1=random;cover:factor=3' --vary reroll\n"
+                "playout sweep dragoneering --vary health=10..20 --vary dragons.Lava.health=5..15 "
+                "--vary knight_cost=0..12 --samples 64",
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .options =
+        (const po_option[]){
+            {"vary", PO_TAKES_TEXT, "KEY=VALUES", PO_VARY_HELP, .repeats = true, .required = true},
+            {"of", PO_TAKES_TEXT, "QUANTITY",
+             "what to show and plot; default: seat 1's win share and the game's main metric",
+             .repeats = true},
+            {"maximize", PO_TAKES_TEXT, "QUANTITY", "like --of, and name the highest point"},
+            {"minimize", PO_TAKES_TEXT, "QUANTITY", "like --of, and name the lowest point"},
+            {"samples", PO_TAKES_COUNT, "N",
+             "play only N points, spread evenly over the ranges by a Sobol sequence", 1,
+             MOST_POINTS},
+            {"games", PO_TAKES_COUNT, "N",
+             "at each point; default: from 1M down to 10,000 as the points grow, fewer with Lua", 1,
+             PO_MOST_GAMES},
+            PO_EXACT_OPTIONS,
+            PO_ADAPT_OPTIONS,
+            {0}},
+    .experiment = sweep_design,
+};

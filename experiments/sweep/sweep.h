@@ -1,0 +1,47 @@
+/* What a sweep has measured, for the parts that tell of it. */
+#ifndef EXPERIMENTS_SWEEP_SWEEP_H
+#define EXPERIMENTS_SWEEP_SWEEP_H
+
+#include "experiments/design/design.h"
+
+/* One quantity at every point. */
+typedef struct {
+    char *name;
+    unsigned hints;
+    GArray *values;     /* of po_estimate; it ends early if the last points lack the quantity */
+    const char *column; /* in the sheet of points */
+} po_track;
+
+typedef struct {
+    po_design *design;
+    po_record *record;
+    bool sampled;
+    GArray *points;    /* each item is a whole point */
+    GPtrArray *tracks; /* in the order in which they came up */
+    GHashTable *tracks_by_name;
+    GPtrArray *shown;   /* the tracks that people see, of which the first matters most */
+    GPtrArray *players; /* with --adapt, who played at each point */
+    po_sheet *sheet;    /* of the points */
+} po_sweep;
+
+static inline const int *po_sweep_point(const po_sweep *sweep, unsigned row) {
+    return (const int *)(void *)sweep->points->data + (size_t)row * sweep->design->knobs->len;
+}
+
+static inline po_estimate po_track_value(const po_track *track, unsigned row) {
+    return row < track->values->len ? g_array_index(track->values, po_estimate, row)
+                                    : po_no_estimate();
+}
+
+/* Makes `sheet`. */
+void po_sweep_tabulate(po_sweep *sweep);
+void po_sweep_find(const po_sweep *sweep);
+/* The curves and heat maps of a grid over one or two knobs. */
+void po_sweep_draw(const po_sweep *sweep);
+/* For several knobs: how much each matters, and pictures of it averaged over the others. */
+void po_sweep_weigh(const po_sweep *sweep);
+
+/* A figure of the track, with a line at an even share if it is a seat's share of the wins. */
+po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track);
+
+#endif
