@@ -1,5 +1,5 @@
 -- A strategy for Dragonslayer that plays the odds, and pays for a reroll only now and then.
-local safety = parameter("safety", 0.6, {
+local safety = parameter("safety", 0.9, {
   low = 0, high = 1, help = "a fighter takes the smallest die that survives with this chance",
 })
 local rerolls = parameter("rerolls", 1, { low = 0, high = 10, help = "rerolls in a match, at most" })
