@@ -32,27 +32,26 @@ static void narrate(po_batch *batch, po_mask rolls, po_wide die, po_mask ends, p
 static void roll_or_hold(const pig_rules *rules, po_batch *batch, int step) {
     state *game = batch->state;
     po_mask *playing = batch->playing;
-    po_wide *winners = batch->winners;
+    const bool watched = batch->watched;
     const po_draw dice = po_draw_at(batch->dice, step);
-    const po_wide goal = po_all(rules->goal);
+    const po_wide nearly = po_all(rules->goal - 1);
     PO_EACH (v, batch) {
-        po_mask holds = game->move[v] == HOLD, rolls = playing[v] & ~holds;
+        po_mask holds = -game->move[v], rolls = playing[v] & ~holds;
         po_wide die = po_roll(dice, v, rolls, po_all(6)) & rolls;
         po_mask busts = die == 1;
         po_wide stake = (game->stake[v] + die) & ~busts;
-        po_mask wins = rolls & (game->score[v] + stake >= goal);
+        po_mask wins = game->score[v] + stake > nearly;
         po_mask ends = holds | busts | wins;
         po_wide score = game->score[v] + (stake & ends), rival = game->rival[v];
         if (PO_NARRATED(batch)) narrate(batch, rolls, die, ends, score);
 
-        winners[v] |= (game->seat[v] + 1) & wins; /* bit 0 or bit 1 */
         playing[v] &= ~wins;
         game->stake[v] = stake & ~ends;
         game->score[v] = po_select(ends, rival, score);
         game->rival[v] = po_select(ends, score, rival);
         game->seat[v] ^= ends & 1;
         game->turns[v] -= ends;
-        game->turn_ended[v] = ends;
+        if (watched) game->turn_ended[v] = ends;
     }
 }
 
@@ -66,9 +65,13 @@ static void report_standing(po_batch *batch) {
 }
 
 /* A new tick brings fresh dice. Seats that never bank would play for ever, hence the cap. */
-static void end_lap(po_batch *batch) {
+static void end_lap(const pig_rules *rules, po_batch *batch) {
+    const state *game = batch->state;
+    const po_wide goal = po_all(rules->goal);
     po_wide *laps = po_retick(batch);
     PO_EACH (v, batch) {
+        po_wide last_seat_bit = 2 - game->seat[v];
+        batch->winners[v] = last_seat_bit & (game->rival[v] >= goal);
         laps[v] += 1;
         po_mask capped = batch->playing[v] & (laps[v] == MOST_LAPS);
         batch->capped[v] |= capped;
@@ -83,7 +86,7 @@ static po_step advance(const void *rules, po_batch *batch) {
         if (batch->watched) report_standing(batch);
     }
     if (at->step == STEPS_PER_LAP || !po_any_in(batch->playing, batch->vectors)) {
-        end_lap(batch);
+        end_lap(rules, batch);
         *at = (cursor){0};
         return PO_LAP;
     }
