@@ -31,14 +31,14 @@ po_verdict po_confirmation_judge(const po_confirmation *c, const po_probe *probe
     return all;
 }
 
-/* "head_start from 0 to 2 and ring from none to spikes", to g_free; empty if nothing changes. */
+/* "head_start from 0 to 2, and ring from none to spikes", to g_free; empty if nothing changes. */
 static char *say_changes(const po_confirmation *c) {
     const po_design *design = c->hunt->design;
     GString *text = g_string_new(NULL);
     for (int i = 0; i < po_design_width(design); i++) {
         const po_knob *knob = po_design_knob(design, i);
         if (c->choice->point[i] == knob->present_level) continue;
-        g_string_append_printf(text, "%s%s %s%s%sto %s", text->len ? " and " : "", knob->key,
+        g_string_append_printf(text, "%s%s %s%s%sto %s", text->len ? ", and " : "", knob->key,
                                *knob->present ? "from " : "", knob->present,
                                *knob->present ? " " : "", po_knob_text(knob, c->choice->point[i]));
     }
@@ -101,7 +101,7 @@ static void find_values(const po_confirmation *c, po_record *record) {
     g_autofree char *changes = say_changes(c);
     for (unsigned i = 0; *changes && i < c->hunt->targets->len; i++) {
         po_estimate before = value_at(c, c->present, i);
-        if (isnan(before.mean)) continue;
+        if (isnan(before.mean) || before.mean == value_at(c, c->chosen, i).mean) continue;
         unsigned hints = hints_at(c->hunt, i);
         po_record_finding(record, PO_TONE_NEUTRAL, "%s goes from %s to %s.",
                           target_at(c->hunt, i)->quantity, po_say_mean(before, hints).text,
@@ -181,7 +181,7 @@ static void draw_candidates(const po_hunt *hunt, const po_sheet *sheet, unsigned
                      sheet, .x = sheet->columns[width == 1 ? 0 : width].name,
                      .y = sheet->columns[(unsigned)width + 1 + number].name,
                      .series = width == 1 ? NULL : sheet->columns[sheet->column_count - 1].name,
-                     .has_reference = true,
+                     .point_label = width == 1 ? NULL : sheet->columns[sheet->column_count - 2].name, .has_reference = true,
                      .reference = isfinite(target->high - target->low)
                                       ? (target->low + target->high) / 2
                                       : edge,
@@ -199,6 +199,7 @@ void po_summarize_hunt(const po_hunt *hunt, po_record *record) {
         po_sheet_column(sheet, target_at(hunt, i)->quantity, NULL, PO_CELL_ESTIMATE,
                         hints_at(hunt, i));
     po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "choice", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN);
     po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
     for (unsigned row = 0; row < hunt->candidates->len; row++) {
         const po_candidate *candidate = hunt->candidates->pdata[row];
@@ -210,6 +211,7 @@ void po_summarize_hunt(const po_hunt *hunt, po_record *record) {
             po_put_estimate(sheet, candidate->values[i]);
         po_put_integer(sheet, po_given(design->lab->request, "exact") ? PO_MISSING_INTEGER
                                                                       : (int64_t)candidate->games);
+        po_put_text(sheet, row == 0 ? "the choice" : "");
         po_put_text(sheet, verdict_names[candidate->verdict]);
     }
     double size = po_design_size(design);

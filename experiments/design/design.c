@@ -104,7 +104,7 @@ void po_design_grid_point(const po_design *design, uint64_t number, int *point) 
 /* GSL skips the sequence's first point, the origin, without which the others are not even. */
 int *po_design_sample(const po_design *design, size_t count) {
     size_t width = design->knobs->len;
-    int *points = g_new(int, count *width);
+    int *points = g_malloc_n(count, width * sizeof *points);
     gsl_qrng *sobol = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)width);
     if (!sobol) g_error("out of memory");
     double place[PO_MOST_SAMPLED_KNOBS] = {0}, half_cell = 0.5 / exp2(ceil(log2((double)count)));

@@ -48,13 +48,20 @@ const char *po_seated_agent(const po_setup *setup, int seat, const char *default
     return setup->other_agents ? setup->other_agents : default_agent;
 }
 
+/* A table that marks some of its columns is assumed only in those. */
+static bool is_assumed_throughout(const po_parameter *table) {
+    for (const po_parameter *column = table->columns; column && column->name; column++)
+        if (column->assumed) return false;
+    return table->assumed;
+}
+
 static po_status find_rule(po_knob *knob, const po_setup *setup, const po_scenario *scenario,
                            const po_parameter **parameter, const char **present, po_error *error) {
     PO_TRY(po_values_find(scenario->values, knob->key, parameter, present, error));
     g_autofree char *table = g_strndup(knob->key, strcspn(knob->key, "."));
     const po_parameter *whole = *parameter;
     if (po_values_find(scenario->values, table, &whole, NULL, error) != PO_OK) whole = *parameter;
-    knob->assumed = (*parameter)->assumed || whole->assumed;
+    knob->assumed = (*parameter)->assumed || is_assumed_throughout(whole);
     knob->takes_default = (*parameter)->type == PO_TABLE || (*parameter)->type == PO_INTS;
     if ((*parameter)->type != PO_TABLE) return PO_OK;
     *present = PO_DEFAULT_LEVEL;

@@ -136,7 +136,7 @@ static void add_tornado(const po_effects *all, po_record *record) {
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         g_autofree char *label = NULL;
         const char *series = name_bar(effect, &label);
-        if (!is_measured(effect) ||
+        if (!is_measured(effect) || (effect->changed_no_game && sheet->rows > 0) ||
             (g_hash_table_size(rows) == MOST_BARS && !g_hash_table_contains(rows, label)))
             continue;
         po_put_text(sheet, label);

@@ -17,13 +17,16 @@ typedef struct {
     double share; /* of the variance between points that it explains by itself */
 } influence;
 
+/* Throughout, a knob of -1 puts all points into one bin. */
 static int bin_count(const po_sweep *sweep, int number) {
+    if (number < 0) return 1;
     const po_knob *knob = po_design_knob(sweep->design, number);
     return sweep->sampled && knob->numeric ? MIN(po_knob_size(knob), SAMPLE_BINS)
                                            : po_knob_size(knob);
 }
 
 static int bin_of(const po_sweep *sweep, int knob, unsigned row) {
+    if (knob < 0) return 0;
     return (int)((int64_t)po_sweep_point(sweep, row)[knob] * bin_count(sweep, knob) /
                  po_knob_size(po_design_knob(sweep->design, knob)));
 }
@@ -39,16 +42,15 @@ static void put_bin_name(po_sheet *sheet, const po_sweep *sweep, int number, int
         po_put_format(sheet, "%s to %s", po_knob_text(knob, first), po_knob_text(knob, last));
 }
 
-/* By `across`, and within it by `down` unless that is -1. To g_free. */
-static bin *fill_bins(const po_sweep *sweep, int across, int down) {
-    const po_track *track = sweep->shown->pdata[0];
-    size_t rows = down < 0 ? 1 : (size_t)bin_count(sweep, down);
+/* By `across`, and within it by `down`. To g_free. */
+static bin *fill_bins(const po_sweep *sweep, const GArray *values, int across, int down) {
+    size_t rows = (size_t)bin_count(sweep, down);
     bin *bins = g_new0(bin, (size_t)bin_count(sweep, across) * rows);
-    for (unsigned row = 0; row < sweep->points->len; row++) {
-        po_estimate value = po_track_value(track, row);
+    for (unsigned row = 0; row < values->len; row++) {
+        po_estimate value = g_array_index(values, po_estimate, row);
         if (isnan(value.mean)) continue;
         bin *own = &bins[(size_t)bin_of(sweep, across, row) * rows +
-                         (size_t)(down < 0 ? 0 : bin_of(sweep, down, row))];
+                         (size_t)bin_of(sweep, down, row)];
         *own = (bin){
             own->count + 1,
             {own->sum.mean + value.mean, own->sum.low + value.low, own->sum.high + value.high}};
@@ -56,31 +58,61 @@ static bin *fill_bins(const po_sweep *sweep, int across, int down) {
     return bins;
 }
 
-/* In a sample, bins explain something by chance alone; that much is taken off (epsilon squared). */
-static double explained_share(const po_sweep *sweep, int knob) {
-    const po_track *track = sweep->shown->pdata[0];
-    g_autofree bin *bins = fill_bins(sweep, knob, -1);
-    double count = 0, sum = 0, total = 0, between = 0, used = 0;
-    for (int i = 0; i < bin_count(sweep, knob); i++)
-        count += bins[i].count, sum += bins[i].sum.mean;
-    PO_FOR_ITEMS (po_estimate, value, track->values)
-        if (!isnan(value->mean)) total += pow(value->mean - sum / count, 2);
-    for (int i = 0; i < bin_count(sweep, knob); i++) {
-        if (bins[i].count == 0) continue;
-        between += bins[i].count * pow(bins[i].sum.mean / bins[i].count - sum / count, 2);
+static double squares_of(const GArray *values) {
+    double squares = 0;
+    PO_FOR_ITEMS (po_estimate, value, values)
+        if (!isnan(value->mean)) squares += value->mean * value->mean;
+    return squares;
+}
+
+/* The squares that the knob's bins account for, less what so many bins would by chance. */
+static double explained_by(const po_sweep *sweep, const GArray *rest, int knob) {
+    g_autofree bin *bins = fill_bins(sweep, rest, knob, -1);
+    double count = 0, between = 0, used = 0;
+    for (const bin *own = bins; own < bins + bin_count(sweep, knob); own++) {
+        if (own->count == 0) continue;
+        between += own->sum.mean * own->sum.mean / own->count;
+        count += own->count;
         used++;
     }
-    if (!(total > 1e-24 * sum * sum) || (sweep->sampled && count <= used)) return NAN;
-    if (sweep->sampled) between -= (used - 1) * (total - between) / (count - used);
-    return fmax(between / total, 0);
+    if (!sweep->sampled) return between;
+    if (count <= used) return 0;
+    return fmax(between - (used - 1) * (squares_of(rest) - between) / (count - used), 0);
 }
 
-static int most_first(const void *a, const void *b) {
-    const influence *first = a, *second = b;
-    return (first->share < second->share) - (first->share > second->share);
+/* Takes from each value the mean of its bin. */
+static void take_out(const po_sweep *sweep, GArray *rest, int knob) {
+    g_autofree bin *bins = fill_bins(sweep, rest, knob, -1);
+    for (unsigned row = 0; row < rest->len; row++) {
+        const bin *own = &bins[bin_of(sweep, knob, row)];
+        g_array_index(rest, po_estimate, row).mean -= own->sum.mean / own->count;
+    }
 }
 
-/* The points share their dice, so an average is given no less width than they have themselves. */
+/* A sample's knobs are not quite independent, so a weak one could be credited with a strong one's
+ * work. The strongest is therefore taken out first, and the others share what is left. */
+static GArray *rank_knobs(const po_sweep *sweep) {
+    int width = po_design_width(sweep->design);
+    GArray *ranking = g_array_new(false, false, sizeof(influence));
+    g_autoptr(GArray) rest = g_array_copy(((const po_track *)sweep->shown->pdata[0])->values);
+    g_autofree bool *ranked = g_new0(bool, (size_t)width);
+    take_out(sweep, rest, -1);
+    for (double total = squares_of(rest); (int)ranking->len < width;) {
+        influence best = {-1, -1};
+        for (int knob = 0; knob < width; knob++) {
+            if (ranked[knob]) continue;
+            double share = total > 0 ? explained_by(sweep, rest, knob) / total : 0;
+            if (best.knob < 0 || share > best.share) best = (influence){knob, share};
+        }
+        ranked[best.knob] = true;
+        take_out(sweep, rest, best.knob);
+        g_array_append_val(ranking, best);
+    }
+    return ranking;
+}
+
+/* The points share their dice, so an average is given no less width than they have themselves. That
+ * of a sample also depends on which points it drew, and is only a description. */
 static void draw_averages(const po_sweep *sweep, int across, int down) {
     const po_track *track = sweep->shown->pdata[0];
     const po_knob *knob = po_design_knob(sweep->design, across);
@@ -97,13 +129,13 @@ static void draw_averages(const po_sweep *sweep, int across, int down) {
     figure.x = po_sheet_column(sheet, knob->key, NULL, PO_CELL_TEXT, 0);
     if (other) figure.series = po_sheet_column(sheet, other, NULL, PO_CELL_TEXT, 0);
     figure.y = po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints);
-    g_autofree bin *bins = fill_bins(sweep, across, down);
-    int rows = other ? bin_count(sweep, down) : 1;
+    g_autofree bin *bins = fill_bins(sweep, track->values, across, down);
+    int rows = bin_count(sweep, down);
     for (int i = 0; i < bin_count(sweep, across) * rows; i++) {
         put_bin_name(sheet, sweep, across, i / rows);
         if (other) put_bin_name(sheet, sweep, down, i % rows);
-        po_put_estimate(sheet, bins[i].count > 0 ? po_scaled(bins[i].sum, 1 / bins[i].count)
-                                                 : po_no_estimate());
+        po_estimate mean = po_scaled(bins[i].sum, bins[i].count > 0 ? 1 / bins[i].count : NAN);
+        po_put_estimate(sheet, sweep->sampled ? po_exactly(mean.mean) : mean);
     }
     po_record_figure(sweep->record, &figure);
 }
@@ -155,19 +187,14 @@ static bool moves_beyond_chance(const po_track *track) {
 void po_sweep_weigh(const po_sweep *sweep) {
     int width = po_design_width(sweep->design);
     if (width < 2) return;
-    g_autoptr(GArray) ranking = g_array_new(false, false, sizeof(influence));
-    for (int knob = 0; knob < width; knob++) {
-        influence one = {knob, fmax(explained_share(sweep, knob), 0)};
-        g_array_append_val(ranking, one);
-    }
-    g_array_sort(ranking, most_first);
+    g_autoptr(GArray) ranking = rank_knobs(sweep);
     if (moves_beyond_chance(sweep->shown->pdata[0])) tell_of_influence(sweep, ranking);
     if (width == 2 && !sweep->sampled) return;
 
     const influence *ranked = (const void *)ranking->data;
-    if ((double)bin_count(sweep, ranked[0].knob) * bin_count(sweep, ranked[1].knob) <=
-        MOST_MAP_CELLS)
-        draw_averages(sweep, ranked[0].knob, ranked[1].knob);
+    const int bins[] = {bin_count(sweep, ranked[0].knob), bin_count(sweep, ranked[1].knob)};
+    if ((double)bins[0] * bins[1] <= MOST_MAP_CELLS)
+        draw_averages(sweep, ranked[bins[1] > bins[0]].knob, ranked[bins[1] <= bins[0]].knob);
     for (int i = 0; i < MIN(width, MOST_FIGURES); i++) {
         if (sweep->sampled && po_design_knob(sweep->design, ranked[i].knob)->numeric)
             draw_scatter(sweep, ranked[i].knob);
