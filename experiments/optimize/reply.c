@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MOST_RUNNERS_UP = 2, MOST_MEASURED = MOST_RUNNERS_UP + 2 };
-enum { NONE = -1 };
+enum { NONE = -1, WIDEST_SHOWN_AGENT = 44 };
 
 /* The winner is arm 0, and the others are paired with it. */
 typedef struct {
@@ -72,7 +72,9 @@ static void add_sheet(const measurement *m) {
     po_sheet_column(sheet, "value", po_trial_label(trial), PO_CELL_ESTIMATE, trial->hints);
     po_sheet_column(sheet, "lead", "Best minus this", PO_CELL_ESTIMATE,
                     trial->hints | PO_HINT_SIGNED);
-    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
+    bool fits = true;
+    for (int arm = 0; arm < m->count; arm++) fits &= strlen(m->agents[arm]) <= WIDEST_SHOWN_AGENT;
+    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, fits ? 0 : PO_HINT_HIDDEN);
     for (int arm = 0; arm < m->count; arm++) {
         po_put_text(sheet,
                     arm > 0 && arm == m->start ? "start" : places[MIN(arm, MOST_RUNNERS_UP)]);
@@ -126,7 +128,10 @@ static void add_findings(const measurement *m) {
                           "%s leads %s, but no fresh game gave a value of its %s.", m->agents[0],
                           place, po_trial_label(trial));
     judge_start(m);
-    if (measured && m->count > 1 && m->start != 1 && !po_is_gain(trial, lead_over(m, 1)))
+    if (!measured || m->count < 2 || m->start == 1) return;
+    if (m->task->counts->sums[1].differing == 0)
+        po_record_finding(record, PO_TONE_NEUTRAL, "The second best scored the same in every fresh game, so some values make no difference here.");
+    else if (!po_is_gain(trial, lead_over(m, 1)))
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "The second best may be as good or better: the winner minus it is %s.",
                           po_say_estimate(lead_over(m, 1), trial->hints | PO_HINT_SIGNED).text);
@@ -138,7 +143,7 @@ po_status po_optimize_reply(const po_optimization *job, po_error *error) {
     lab->expected_games =
         (double)job->budget + (double)(job->games * po_trial_cost(job->trial)) * MOST_MEASURED;
     g_autoptr(po_race) race = NULL;
-    PO_TRY(po_race_run(job->trial, job->space, job->budget, &race, error));
+    PO_TRY(po_race_run(job->trial, job->space, job->budget, NULL, &race, error));
     g_autoptr(po_task) task = po_task_new(lab, 0, job->games);
     measurement m = {job, task, .start = NONE, .win = NONE};
     PO_TRY(measure(&m, race, error));

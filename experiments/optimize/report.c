@@ -2,7 +2,7 @@
 #include "experiments/optimize/optimize.h"
 
 #include "analysis/render/numbers.h"
-#include <stdlib.h>
+#include <math.h>
 
 enum { MOST_LABELS = 24, MOST_CELLS_ACROSS = 41 };
 
@@ -43,26 +43,37 @@ static bool is_number(const po_space *space, const po_axis *axis) {
            !po_space_gene(space, axis->first)->names;
 }
 
-/* Returns the sheet, and the names of its first two parameters' columns. */
-static po_sheet *add_candidates(const po_optimization *job, const po_race *race,
-                                const char *columns[2]) {
+static po_figure_kind figure_for(const po_space *space) {
+    const po_axis *axes = (const void *)space->axes->data;
+    if (space->axes->len == 1 && is_number(space, axes)) return PO_FIGURE_CURVES;
+    bool is_grid = space->axes->len == 2 && space->genes->len == 2;
+    for (int i = 0; is_grid && i < 2; i++)
+        is_grid = po_space_gene(space, i)->count <= MOST_CELLS_ACROSS;
+    return is_grid ? PO_FIGURE_HEAT_MAP : PO_FIGURE_FOREST;
+}
+
+static int by_point(const void *a, const void *b, void *genes) {
+    const po_candidate *first = *(void *const *)a, *second = *(void *const *)b;
+    for (unsigned i = 0; i < ((const GArray *)genes)->len; i++)
+        if (first->point[i] != second->point[i]) return first->point[i] - second->point[i];
+    return 0;
+}
+
+/* The parameters follow the first three columns. */
+enum { FIRST_PARAMETER_COLUMN = 3 };
+
+static void put_candidates(const po_optimization *job, const GPtrArray *candidates,
+                           po_sheet *sheet) {
     const po_space *space = job->space;
-    po_sheet *sheet = po_record_sheet(job->record, "candidates", "The race", PO_SHEET_DETAIL);
-    po_sheet_column(sheet, "place", "Place", PO_CELL_INTEGER, 0);
     po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
     po_sheet_column(sheet, "value", po_trial_label(job->trial), PO_CELL_ESTIMATE,
                     job->trial->hints);
-    int named = 0;
-    PO_FOR_ITEMS (po_axis, axis, space->axes) {
-        const char *name =
-            po_sheet_column(sheet, axis->name, NULL,
-                            is_number(space, axis) ? PO_CELL_REAL : PO_CELL_TEXT, PO_HINT_HIDDEN);
-        if (named < 2) columns[named++] = name;
-    }
-    for (unsigned place = 0; place < race->ranking->len; place++) {
-        const po_candidate *candidate = race->ranking->pdata[place];
-        po_put_integer(sheet, place + 1);
+    PO_FOR_ITEMS (po_axis, axis, space->axes)
+        po_sheet_column(sheet, axis->name, NULL,
+                        is_number(space, axis) ? PO_CELL_REAL : PO_CELL_TEXT, PO_HINT_HIDDEN);
+    for (unsigned i = 0; i < candidates->len; i++) {
+        const po_candidate *candidate = candidates->pdata[i];
         po_put_text(sheet, candidate->agent);
         po_put_integer(sheet, (int64_t)candidate->games);
         po_put_estimate(sheet, candidate->estimate);
@@ -74,30 +85,31 @@ static po_sheet *add_candidates(const po_optimization *job, const po_race *race,
                 po_put_text(sheet, *value ? value : "unset");
         }
     }
-    po_sheet_note(sheet, "These are the search's own games, which flatter those it chose. Whoever "
-                         "dropped out early has few of them.");
-    return sheet;
 }
 
-static void draw_candidates(const po_optimization *job, const po_sheet *sheet,
-                            const char *const columns[2]) {
+static void draw_candidates(const po_optimization *job, const po_race *race,
+                            const po_sheet *ranking) {
     const po_space *space = job->space;
-    const po_axis *axes = (const void *)space->axes->data;
-    po_figure figure = {PO_FIGURE_FOREST, "candidates",    "The candidates, on the search's games",
-                        .sheet = sheet,   .x = columns[0], .y = "value"};
-    bool is_grid = space->axes->len == 2;
-    for (int i = 0; is_grid && i < 2; i++)
-        is_grid =
-            axes[i].count == 1 && po_space_gene(space, axes[i].first)->count <= MOST_CELLS_ACROSS;
-    if (is_grid) {
-        figure.kind = PO_FIGURE_HEAT_MAP;
-        figure.series = columns[1];
-    } else if (space->axes->len == 1 && is_number(space, axes)) {
-        figure.kind = PO_FIGURE_CURVES;
-    } else {
+    po_figure figure = {figure_for(space),
+                        "candidates",
+                        "The candidates, on the search's games",
+                        "Those that dropped out early had few games.",
+                        ranking,
+                        .y = "value"};
+    const po_cells *parameters = ranking->columns + FIRST_PARAMETER_COLUMN;
+    figure.x = parameters[0].name;
+    if (figure.kind == PO_FIGURE_FOREST) {
         figure.title = "The leaders, on the search's games";
         if (space->axes->len > 1) figure.x = "agent";
-        figure.row_count = MIN(sheet->rows, MOST_LABELS);
+        figure.row_count = MIN(ranking->rows, MOST_LABELS);
+    } else {
+        g_autoptr(GPtrArray) sorted = g_ptr_array_copy(race->ranking, NULL, NULL);
+        g_ptr_array_sort_with_data(sorted, by_point, space->genes);
+        po_sheet *grid =
+            po_record_sheet(job->record, "grid", "The candidates by their values", PO_SHEET_DATA);
+        put_candidates(job, sorted, grid);
+        figure.sheet = grid;
+        if (figure.kind == PO_FIGURE_HEAT_MAP) figure.series = parameters[1].name;
     }
     po_record_figure(job->record, &figure);
 }
@@ -119,6 +131,12 @@ static void add_progress(const po_optimization *job, const po_race *race) {
                                   sheet, .x = "generation", .y = "value"});
 }
 
+static po_phrase say_size(double size) {
+    po_phrase phrase = po_say_integer((int64_t)fmin(size, 1e9));
+    if (size >= 1e9) g_snprintf(phrase.text, sizeof phrase.text, "about 10^%.0f", log10(fmin(size, DBL_MAX)));
+    return phrase;
+}
+
 void po_report_race(const po_optimization *job, const po_race *race) {
     po_record *record = job->record;
     unsigned tried = race->candidates->len - race->refused;
@@ -134,18 +152,20 @@ void po_report_race(const po_optimization *job, const po_race *race) {
                           po_say_integer((int64_t)race->played).text);
     else
         po_record_finding(record, PO_TONE_NEUTRAL,
-                          "The search tried %s of %.2g candidates in %s games, so a better one may "
+                          "The search tried %s of %s candidates in %s games, so a better one may "
                           "exist; a larger --budget looks further.",
-                          po_say_integer(tried).text, po_space_size(job->space),
+                          po_say_integer(tried).text, say_size(po_space_size(job->space)).text,
                           po_say_integer((int64_t)race->played).text);
     if (race->refused > 0)
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "%s more could not play, the first because of this: %s.",
                           po_say_integer(race->refused).text, race->first_refusal.message);
-    const char *columns[2] = {0};
-    const po_sheet *sheet = add_candidates(job, race, columns);
+    po_sheet *sheet =
+        po_record_sheet(record, "candidates", "The race, from first to last", PO_SHEET_DETAIL);
+    put_candidates(job, race->ranking, sheet);
+    po_sheet_note(sheet, "These are the search's own games, which flatter those it chose.");
     if (race->listed)
-        draw_candidates(job, sheet, columns);
+        draw_candidates(job, race, sheet);
     else
         add_progress(job, race);
 }

@@ -27,7 +27,7 @@ static po_status find_reply(league *l, char *const *agents, unsigned count,
                             const po_candidate **reply, po_error *error) {
     po_race *race = NULL;
     set_field(l->job->trial, agents, count);
-    PO_TRY(po_race_run(l->job->trial, l->job->space, l->budget, &race, error));
+    PO_TRY(po_race_run(l->job->trial, l->job->space, l->budget, l->races, &race, error));
     g_ptr_array_add(l->races, race);
     *reply = po_race_winner(race);
     return PO_OK;

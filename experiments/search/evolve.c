@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum {
-    FEWEST_GENERATIONS = 4,
+    FEWEST_GENERATIONS = 8,
     MOST_GENERATIONS = 60,
-    SMALLEST_GROUP = 8,
+    SMALLEST_GROUP = 16,
     LARGEST_GROUP = 64,
     WANTED_GAMES = 3000, /* for each candidate in a generation */
     TRIES_FOR_EACH = 50,
@@ -76,12 +76,14 @@ static void mutate(po_race *race, const po_axis *axis, int *point) {
     }
 }
 
-/* Axes with more genes change more often. */
+/* Axes with more genes change more often, unless they are unset. */
 static void mutate_some(po_race *race, int *point) {
     int genes = (int)race->space->genes->len;
     for (int changes = 1 + below(race, 1 + below(race, 2 + genes / 4)); changes > 0; changes--) {
-        const po_axis *axis = &g_array_index(race->space->axes, po_axis, 0);
+        const po_axis *axes = (const void *)race->space->axes->data, *axis = axes;
         for (int gene = below(race, genes); gene >= axis->first + axis->count;) axis++;
+        if (axis->optional && !point[axis->first - 1])
+            axis = axes + below(race, (int)race->space->axes->len);
         mutate(race, axis, point);
     }
 }
@@ -145,10 +147,9 @@ static po_status fill(po_race *race, const GPtrArray *parents, GPtrArray *group,
 static po_status breed(po_race *race, GPtrArray *parents, unsigned size, uint64_t games,
                        po_error *error) {
     g_autoptr(GPtrArray) group = g_ptr_array_copy(parents, NULL, NULL);
-    g_autofree int *start = po_space_start(race->space);
     const po_candidate *champion = parents->len ? parents->pdata[0] : NULL;
     PO_TRY(champion ? enter_centre(race, parents, group, error)
-                    : po_race_enter(race, start, group, error));
+                    : po_race_enter_known(race, group, error));
     PO_TRY(fill(race, parents, group, size, error));
     if (group->len == 0) return PO_OK;
     if (!champion) champion = group->pdata[0];
@@ -176,6 +177,5 @@ po_status po_race_evolve(po_race *race, po_error *error) {
     }
     for (int i = 0; i < (int)parents->len; i++)
         PO_TRY(po_race_enter(race, point_of(parents, i), race->ranking, error));
-    g_autofree int *start = po_space_start(race->space);
-    return po_race_enter(race, start, race->ranking, error);
+    return po_race_enter_known(race, race->ranking, error);
 }

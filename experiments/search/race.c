@@ -67,6 +67,14 @@ po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_er
     return PO_OK;
 }
 
+po_status po_race_enter_known(po_race *race, GPtrArray *group, po_error *error) {
+    g_autofree int *start = po_space_start(race->space);
+    PO_TRY(po_race_enter(race, start, group, error));
+    for (unsigned i = 0; race->earlier && i < race->earlier->len; i++)
+        PO_TRY(po_race_enter(race, po_race_winner(race->earlier->pdata[i])->point, group, error));
+    return PO_OK;
+}
+
 /* Higher is better, whichever way the trial aims. */
 static po_estimate oriented(const po_race *race, po_estimate estimate) {
     if (isnan(estimate.mean)) return (po_estimate){-INFINITY, -INFINITY, INFINITY};

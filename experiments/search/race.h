@@ -22,6 +22,8 @@ typedef struct {
     uint64_t first;          /* the game index that the next comparison starts at */
     uint64_t draws;          /* of the search's own chance */
 
+    const GPtrArray *earlier;
+
     GPtrArray *candidates; /* all that came up */
     GHashTable *by_agent;
     unsigned refused;
@@ -32,9 +34,11 @@ typedef struct {
     GArray *progress;   /* of po_estimate: each generation's best, on the next one's games */
 } po_race;
 
-/* Searches the space. The ranking then has at least one candidate, even if the lab stopped. */
-po_status po_race_run(po_trial *trial, const po_space *space, uint64_t budget, po_race **race,
-                      po_error *error);
+/* Searches the space. The ranking then has at least one candidate, even if the lab stopped.
+ * `earlier` is NULL, or races in the same space: their winners take part, and it avoids their dice.
+ */
+po_status po_race_run(po_trial *trial, const po_space *space, uint64_t budget,
+                      const GPtrArray *earlier, po_race **race, po_error *error);
 void po_race_free(po_race *race);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_race, po_race_free)
 
@@ -47,6 +51,8 @@ static inline const po_candidate *po_race_winner(const po_race *race) {
 po_race *po_race_new(po_trial *trial, const po_space *space, uint64_t budget);
 /* Adds the point's candidate to `group`, unless it is there or the agent refuses it. */
 po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error);
+/* Likewise the starting point and the winners of earlier races. */
+po_status po_race_enter_known(po_race *race, GPtrArray *group, po_error *error);
 /* Plays the first `count` of the group on `games` indices, and sorts them, best first. It leaves
  * their order alone if the lab stops. */
 po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_t games,
@@ -55,5 +61,8 @@ po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_
 po_status po_race_finish(po_race *race, po_error *error);
 /* Spends part of it on breeding candidates for the ranking. */
 po_status po_race_evolve(po_race *race, po_error *error);
+
+/* Takes back those of the winner's changes that alter no game, within a budget of its own. */
+po_status po_race_prune(po_race *race, uint64_t budget, po_error *error);
 
 #endif

@@ -180,7 +180,7 @@ static char *say_others(const po_trial *trial) {
 
 char *po_trial_say_place(const po_trial *trial) {
     g_autofree char *seats = say_seats(trial), *others = say_others(trial);
-    if (!*others) return g_strdup("alone");
+    if (!*others) return g_strdup("in solitaire");
     return g_strdup_printf("in %s %s %s", seats,
                            trial->plain->schema.layout.contest == PO_RIVALS ? "against" : "with",
                            others);
