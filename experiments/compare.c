@@ -101,7 +101,7 @@ static const char *give_verdict(const comparison *c, po_record *record) {
 
 static void say_how_often_it_matters(const comparison *c, po_record *record) {
     const po_counts *counts = c->task->counts;
-    if (counts->games == 0 ||
+    if (isnan(c->difference.mean) || counts->games == 0 ||
         !po_quantity_is_mean(g_array_index(c->task->arms, po_arm, 0).quantity))
         return;
     double share = (double)counts->sums[FIRST].differing / (double)counts->games;

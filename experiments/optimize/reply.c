@@ -130,7 +130,9 @@ static void add_findings(const measurement *m) {
     judge_start(m);
     if (!measured || m->count < 2 || m->start == 1) return;
     if (m->task->counts->sums[1].differing == 0)
-        po_record_finding(record, PO_TONE_NEUTRAL, "The second best scored the same in every fresh game, so some values make no difference here.");
+        po_record_finding(record, PO_TONE_NEUTRAL,
+                          "The second best scored the same in every fresh game, so some values "
+                          "make no difference here.");
     else if (!po_is_gain(trial, lead_over(m, 1)))
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "The second best may be as good or better: the winner minus it is %s.",

@@ -133,7 +133,8 @@ static void add_progress(const po_optimization *job, const po_race *race) {
 
 static po_phrase say_size(double size) {
     po_phrase phrase = po_say_integer((int64_t)fmin(size, 1e9));
-    if (size >= 1e9) g_snprintf(phrase.text, sizeof phrase.text, "about 10^%.0f", log10(fmin(size, DBL_MAX)));
+    if (size >= 1e9)
+        g_snprintf(phrase.text, sizeof phrase.text, "about 10^%.0f", log10(fmin(size, DBL_MAX)));
     return phrase;
 }
 

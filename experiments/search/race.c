@@ -120,7 +120,7 @@ po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_
     unsigned at_once = (unsigned)MAX(MOST_SCENARIOS_AT_ONCE / po_trial_cost(race->trial), 1);
     for (unsigned done = 0; done < count && !lab->stopped; done += at_once)
         PO_TRY(score_some(race, candidates + done, MIN(at_once, count - done), games, error));
-    if (!lab->stopped) qsort((void *)candidates, count, sizeof *candidates, best_first);
+    if (!lab->stopped) qsort((void *)candidates, count, sizeof(void *), best_first);
     return PO_OK;
 }
 
