@@ -131,26 +131,21 @@ static double score_of(const po_fork *fork, int lane) {
     return fork->goal.minimize ? -(double)value : value;
 }
 
-/* Scores the finished games, and moves the last ones into their lanes. */
+/* Scores the finished games, and closes up the others. */
 static void collect(po_fork *fork, const errand *task, bool all_over) {
     po_stage *stage = fork->stage;
-    uint16_t vacant[PO_MAX_LANES], movers[PO_MAX_LANES];
-    int count = all_over ? stage->lanes
-                         : stage->kernels->list_false(stage->batch.playing, stage->lanes, vacant);
-    for (int i = 0; task->scores && i < count; i++) {
-        int lane = all_over ? i : vacant[i];
-        task->scores[fork->trial[lane]] = score_of(fork, lane);
+    po_selection staying = {0};
+    if (!all_over) stage->kernels->select_lanes(stage->batch.playing, true, stage->lanes, &staying);
+    if (staying.count == stage->lanes) return;
+    for (int lane = 0, kept = 0; lane < stage->lanes; lane++) {
+        if (kept < staying.count && staying.lanes[kept] == lane) {
+            fork->trial[kept] = fork->trial[lane];
+            fork->moved[kept++] = fork->moved[lane];
+        } else if (task->scores) {
+            task->scores[fork->trial[lane]] = score_of(fork, lane);
+        }
     }
-    if (count == 0) return;
-    int staying = stage->lanes - count, moved = 0;
-    for (int lane = staying; staying > 0 && lane < stage->lanes; lane++) {
-        if (!po_lane_get(stage->kernels, stage->batch.playing, lane)) continue;
-        fork->trial[vacant[moved]] = fork->trial[lane];
-        fork->moved[vacant[moved]] = fork->moved[lane];
-        movers[moved++] = (uint16_t)lane;
-    }
-    po_stage_move_lanes(stage, vacant, stage, movers, moved);
-    po_stage_resize(stage, staying);
+    po_stage_keep(stage, &staying);
 }
 
 static po_status play_batch(po_fork *fork, const errand *task, po_error *error) {

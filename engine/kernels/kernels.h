@@ -27,6 +27,20 @@ typedef struct {
     size_t seat_stride;
 } po_choice_count;
 
+/* Some lanes of a batch, rising. The arrays have room for whole vectors to be read and written. */
+typedef struct {
+    int count, of;
+    uint16_t lanes[PO_MAX_LANES + 64];
+    uint16_t before_piece[PO_MAX_LANES / 4];
+} po_selection;
+
+/* How often each value from `low` on occurs in a column. The rest of its lanes are missing. */
+typedef struct {
+    int32_t low;
+    int range;
+    uint16_t counts[PO_MAX_LANES + 4];
+} po_value_counts;
+
 /* The tallied form of a thing's owners: how many, how many of them won, and how many won in all. */
 enum { PO_OWNERS_SHIFT = 0, PO_WINNING_OWNERS_SHIFT = 5, PO_JOINT_WINNERS_SHIFT = 10 };
 
@@ -40,8 +54,14 @@ typedef struct {
     /* Makes the first `lanes` lanes true, and numbers them from `first`. */
     void (*enrol)(int first, int lanes, void *playing, void *tickets);
     bool (*any)(const void *masks, int vectors);
-    /* Lists the false lanes in rising order, and returns how many. */
-    int (*list_false)(const void *masks, int lanes, uint16_t *list);
+    /* The lanes, of the first `lanes`, whose mask is `wanted`. */
+    void (*select_lanes)(const void *masks, bool wanted, int lanes, po_selection *selection);
+    /* Copies those lanes of each column to lane `first` and on of another, or to the start of the
+     * same. It may overwrite a vector's worth of lanes after them. */
+    void (*gather)(const po_selection *selection, const void *const *from, void *const *to,
+                   int first, int columns);
+    /* Zeroes each column from that lane on. */
+    void (*clear_from)(int lane, int vectors, void *const *columns, int count);
     /* The lanes of `who` whose seat has a bit in `seat_bits`; false if there are none. */
     bool (*with_seats)(const void *who, const void *seats, unsigned seat_bits, int vectors,
                        void *out);
@@ -51,9 +71,12 @@ typedef struct {
     int (*check)(const po_field *field, const po_domain *domain, const void *who, int vectors,
                  void *move);
     void (*count_choices)(const po_choice_count *request, int vectors, uint64_t *counts);
-    /* Counts the lanes equal to each value, and returns the sum. */
-    int (*count_values)(const void *column, int vectors, const int32_t *values, int count,
-                        int *counts);
+    /* Among the first `lanes`. */
+    int (*count_true)(const void *masks, int lanes);
+    /* False if the values lie too far apart. */
+    bool (*count_values)(const void *column, int lanes, po_value_counts *counts);
+    /* Writes the seat, counted from 1, whose column is the highest; 0 for a tie. */
+    void (*find_leaders)(const void *standings, int seats, int vectors, void *leaders);
     void (*code_owners)(const void *owners, const void *winners, int vectors, void *codes);
 } po_kernels;
 
@@ -73,16 +96,6 @@ static inline void po_lane_set(const po_kernels *kernels, void *column, int lane
         ((int16_t *)column)[lane] = (int16_t)value;
     else
         ((int32_t *)column)[lane] = value;
-}
-
-static inline void po_lanes_copy(const po_kernels *kernels, void *to, const uint16_t *to_lanes,
-                                 const void *from, const uint16_t *from_lanes, int count) {
-    if (kernels->lane_bytes == 2)
-        for (int i = 0; i < count; i++)
-            ((int16_t *)to)[to_lanes[i]] = ((const int16_t *)from)[from_lanes[i]];
-    else
-        for (int i = 0; i < count; i++)
-            ((int32_t *)to)[to_lanes[i]] = ((const int32_t *)from)[from_lanes[i]];
 }
 
 static inline void *po_column_at(const po_kernels *kernels, const void *first, int index) {

@@ -13,17 +13,17 @@ static bool any(const void *masks, int vectors) {
     return po_any_in(masks, vectors);
 }
 
-static int list_false(const void *masks, int lanes, uint16_t *list) {
-    int count = 0;
-    for (int first = 0; first < lanes; first += 64) {
-        uint64_t bits = 0;
-        for (int at = 0; at < 64 && first + at < lanes; at += PO_LANES)
-            bits |= (uint64_t)po_mask_bits(~((const po_mask *)masks)[(first + at) / PO_LANES])
-                    << at;
-        if (lanes - first < 64) bits &= (1ULL << (lanes - first)) - 1;
-        for (; bits; bits &= bits - 1) list[count++] = (uint16_t)(first + __builtin_ctzll(bits));
+static void find_leaders(const void *standings, int seats, int vectors, void *leaders) {
+    const po_column *standing = standings;
+    for (int v = 0; v < vectors; v++) {
+        po_wide best = standing[0][v], leader = po_all(1);
+        for (int seat = 1; seat < seats; seat++) {
+            leader = po_select(standing[seat][v] > best, po_all(seat + 1),
+                               leader & (standing[seat][v] < best));
+            best = po_max(best, standing[seat][v]);
+        }
+        ((po_wide *)leaders)[v] = leader;
     }
-    return count;
 }
 
 static bool with_seats(const void *who, const void *seats, unsigned seat_bits, int vectors,
@@ -50,11 +50,15 @@ const po_kernels PO_ENTRY = {
     .generate = generate,
     .enrol = enrol,
     .any = any,
-    .list_false = list_false,
+    .select_lanes = select_lanes,
+    .gather = gather,
+    .clear_from = clear_from,
     .with_seats = with_seats,
     .copy_where = copy_where,
     .check = check,
     .count_choices = count_choices,
+    .count_true = count_true,
     .count_values = count_values,
+    .find_leaders = find_leaders,
     .code_owners = code_owners,
 };

@@ -101,10 +101,8 @@ static void call_each_actor(po_stage *stage) {
 }
 
 static void meter_lanes(const po_stage *stage) {
-    int idle = 0;
-    stage->kernels->count_values(stage->ask.who, stage->batch.vectors, &(int32_t){0}, 1, &idle);
     int lanes = stage->batch.vectors * stage->kernels->vector_lanes;
-    stage->meter->decisions += (uint64_t)(lanes - idle);
+    stage->meter->decisions += (uint64_t)stage->kernels->count_true(stage->ask.who, lanes);
     stage->meter->lanes += (uint64_t)lanes;
 }
 
@@ -115,6 +113,7 @@ bool po_stage_decide(po_stage *stage) {
         return false;
     }
     if (stage->meter) meter_lanes(stage);
+    stage->fields_decided += stage->scenario->schema.decisions[ask->decision].field_count;
     if (ask->seats && stage->actor_count > 1)
         call_each_actor(stage);
     else

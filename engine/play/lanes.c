@@ -10,12 +10,7 @@ static void set_lanes(po_stage *stage, int lanes) {
 }
 
 static void clear_lanes(po_stage *stage, int first) {
-    const po_kernels *kernels = stage->kernels;
-    size_t from = (size_t)first * (size_t)kernels->lane_bytes;
-    size_t to =
-        (size_t)stage->batch.vectors * (size_t)(kernels->vector_lanes * kernels->lane_bytes);
-    for (int i = 0; from < to && i < stage->kept_count; i++)
-        memset((char *)po_stage_column(stage, stage->kept[i]) + from, 0, to - from);
+    stage->kernels->clear_from(first, stage->batch.vectors, stage->kept_columns, stage->kept_count);
 }
 
 void po_stage_start(po_stage *stage, int first_ticket, int lanes) {
@@ -34,12 +29,21 @@ void po_stage_resize(po_stage *stage, int lanes) {
     clear_lanes(stage, lanes);
 }
 
-void po_stage_move_lanes(po_stage *to, const uint16_t *to_lanes, const po_stage *from,
-                         const uint16_t *from_lanes, int count) {
-    for (int k = 0; count > 0 && k < to->kept_count; k++)
-        po_lanes_copy(to->kernels, po_stage_column(to, to->kept[k]), to_lanes,
-                      po_stage_column(from, to->kept[k]), from_lanes, count);
-    for (int i = 0; to->batch.watched && i < count; i++)
-        to->leads[to_lanes[i]] = from->leads[from_lanes[i]];
-    to->epoch++;
+void po_stage_keep(po_stage *stage, const po_selection *selection) {
+    stage->kernels->gather(selection, (const void *const *)stage->kept_columns, stage->kept_columns,
+                           0, stage->kept_count);
+    for (int i = 0; stage->batch.watched && i < selection->count; i++)
+        stage->leads[i] = stage->leads[selection->lanes[i]];
+    po_stage_resize(stage, selection->count);
+}
+
+void po_stage_transfer(po_stage *to, po_stage *from, int count) {
+    const size_t lane = (size_t)to->kernels->lane_bytes;
+    from->lanes -= count;
+    for (int i = 0; i < to->kept_count; i++)
+        memcpy((char *)to->kept_columns[i] + (size_t)to->lanes * lane,
+               (char *)from->kept_columns[i] + (size_t)from->lanes * lane, (size_t)count * lane);
+    if (to->batch.watched)
+        memcpy(to->leads + to->lanes, from->leads + from->lanes, (size_t)count * sizeof *to->leads);
+    po_stage_resize(to, to->lanes + count);
 }

@@ -13,9 +13,10 @@ struct po_player {
 
     int outcome_count;
     const void **columns;
+    void **block_columns;
     void *block; /* a column for each outcome, and one of tickets */
     int block_rows;
-    uint16_t in_order[PO_MAX_LANES];
+    int64_t idle_work; /* spent on finished lanes, in lanes times fields */
 };
 
 static po_status furnish(po_player *player, const po_scenario *scenario, po_isa isa,
@@ -28,9 +29,12 @@ static po_status furnish(po_player *player, const po_scenario *scenario, po_isa 
     player->columns = calloc(columns, sizeof(void *));
     size_t bytes = (columns * player->nursery->kernels->column_bytes + 63) / 64 * 64;
     player->block = aligned_alloc(64, bytes);
-    if (!player->columns || !player->block) return PO_FAIL(error, "out of memory");
+    player->block_columns = (void **)calloc(columns, sizeof(void *));
+    if (!player->columns || !player->block || !player->block_columns)
+        return PO_FAIL(error, "out of memory");
     memset(player->block, 0, bytes);
-    for (int lane = 0; lane < PO_MAX_LANES; lane++) player->in_order[lane] = (uint16_t)lane;
+    for (size_t i = 0; i < columns; i++)
+        player->block_columns[i] = po_column_at(player->nursery->kernels, player->block, (int)i);
     return PO_OK;
 }
 
@@ -50,6 +54,7 @@ void po_player_free(po_player *player) {
     po_stage_free(player->main);
     po_stage_free(player->nursery);
     free((void *)player->columns);
+    free((void *)player->block_columns);
     free(player->block);
     free(player);
 }
@@ -61,20 +66,16 @@ bool po_player_failed_game(const po_player *player, uint64_t *game) {
 }
 
 /* The tickets follow the outcomes. */
-static const void *stage_column(const po_player *player, const po_stage *stage, int outcome) {
-    return outcome < player->outcome_count ? po_stage_outcome(stage, outcome)
-                                           : po_stage_column(stage, PO_COLUMN_TICKET);
+static void point_at(po_player *player, const po_stage *stage) {
+    for (int i = 0; i < player->outcome_count; i++) player->columns[i] = po_stage_outcome(stage, i);
+    player->columns[player->outcome_count] = po_stage_column(stage, PO_COLUMN_TICKET);
 }
 
-static po_status deliver(po_player *player, int count) {
+static po_status deliver(po_player *player, const void *const *columns, int count) {
     const po_job *job = player->job;
     const po_stage *stage = player->nursery;
-    po_outcomes outcomes = {&stage->scenario->schema,
-                            stage->kernels,
-                            count,
-                            stage->page,
-                            player->columns[player->outcome_count],
-                            player->columns};
+    po_outcomes outcomes = {&stage->scenario->schema,       stage->kernels, count, stage->page,
+                            columns[player->outcome_count], columns};
     if (job->tally) PO_TRY(po_tally_add(job->tally, &outcomes, player->error));
     return job->take ? job->take(job->context, &outcomes, player->error) : PO_OK;
 }
@@ -82,66 +83,57 @@ static po_status deliver(po_player *player, int count) {
 static po_status deliver_block(po_player *player) {
     int rows = player->block_rows;
     player->block_rows = 0;
-    for (int i = 0; i <= player->outcome_count; i++)
-        player->columns[i] = po_column_at(player->nursery->kernels, player->block, i);
-    return rows ? deliver(player, rows) : PO_OK;
+    return rows ? deliver(player, (const void *const *)player->block_columns, rows) : PO_OK;
 }
 
-static po_status collect(po_player *player, const po_stage *stage, const uint16_t *lanes,
-                         int count) {
+static po_status harvest_all(po_player *player, po_stage *stage) {
+    for (int lane = 0; stage->batch.watched && lane < stage->lanes; lane++)
+        po_stage_count_leads(stage, lane, &player->job->tally->leads);
+    int lanes = stage->lanes;
+    stage->lanes = 0;
+    point_at(player, stage);
+    return deliver(player, player->columns, lanes);
+}
+
+/* Takes the finished games' outcomes, and closes up the others. */
+static po_status harvest(po_player *player, po_stage *stage) {
     const po_kernels *kernels = stage->kernels;
-    for (int i = 0; stage->batch.watched && i < count; i++)
-        po_stage_count_leads(stage, lanes[i], &player->job->tally->leads);
-    if (count == stage->lanes) {
-        for (int i = 0; i <= player->outcome_count; i++)
-            player->columns[i] = stage_column(player, stage, i);
-        return deliver(player, count);
-    }
-    while (count > 0) {
-        int room = kernels->column_lanes - player->block_rows, rows = count < room ? count : room;
-        for (int i = 0; i <= player->outcome_count; i++)
-            po_lanes_copy(kernels, po_column_at(kernels, player->block, i),
-                          player->in_order + player->block_rows, stage_column(player, stage, i),
-                          lanes, rows);
-        player->block_rows += rows;
-        lanes += rows;
-        count -= rows;
-        if (rows == room) PO_TRY(deliver_block(player));
-    }
+    po_selection chosen;
+    kernels->select_lanes(stage->batch.playing, false, stage->lanes, &chosen);
+    for (int i = 0; stage->batch.watched && i < chosen.count; i++)
+        po_stage_count_leads(stage, chosen.lanes[i], &player->job->tally->leads);
+    if (player->block_rows + chosen.count > kernels->column_lanes) PO_TRY(deliver_block(player));
+    point_at(player, stage);
+    kernels->gather(&chosen, player->columns, player->block_columns, player->block_rows,
+                    player->outcome_count + 1);
+    player->block_rows += chosen.count;
+    kernels->select_lanes(stage->batch.playing, true, stage->lanes, &chosen);
+    po_stage_keep(stage, &chosen);
     return PO_OK;
 }
 
-typedef struct {
-    uint16_t lanes[PO_MAX_LANES]; /* rising */
-    int count;
-} free_lanes;
-
-static po_status play_lap(po_player *player, po_stage *stage, free_lanes *vacant) {
-    po_step step = po_stage_play_lap(stage);
-    if (step == PO_STOPPED) return PO_FAIL(player->error, "%s", stage->error.message);
-    if (step == PO_DONE || !stage->kernels->any(stage->batch.playing, stage->batch.vectors)) {
-        vacant->count = 0;
-        PO_TRY(collect(player, stage, player->in_order, stage->lanes));
-        po_stage_resize(stage, 0);
-        return PO_OK;
-    }
-    vacant->count = stage->kernels->list_false(stage->batch.playing, stage->lanes, vacant->lanes);
-    return collect(player, stage, vacant->lanes, vacant->count);
+/* A harvest costs the same however few games it takes. So finished lanes wait until the work that
+ * they have wasted, and would waste in one more lap, equals that cost. */
+static bool harvest_pays(po_player *player, const po_stage *stage, int finished) {
+    enum { COLUMNS_PER_FIELD = 16, COLUMNS_TO_SELECT = 16 };
+    int64_t lap = finished * (stage->fields_decided + 1);
+    int64_t cost = (int64_t)stage->lanes *
+                   (stage->kept_count + player->outcome_count + COLUMNS_TO_SELECT) /
+                   COLUMNS_PER_FIELD;
+    player->idle_work += lap;
+    if (finished == 0 || player->idle_work < cost) return false;
+    player->idle_work = 0;
+    return true;
 }
 
-/* Moves the last games into the free lanes, so that the batch gets shorter. */
-static void pack(po_stage *stage, const uint16_t *vacant, int count) {
-    if (count == 0) return;
-    uint16_t movers[PO_MAX_LANES];
-    int staying = stage->lanes - count, moved = 0;
-    for (int lane = stage->lanes - 1, last = count - 1; lane >= staying; lane--) {
-        if (last >= 0 && vacant[last] == lane)
-            last--;
-        else
-            movers[moved++] = (uint16_t)lane;
-    }
-    po_stage_move_lanes(stage, vacant, stage, movers, moved);
-    po_stage_resize(stage, staying);
+static po_status play_lap(po_player *player, po_stage *stage) {
+    stage->fields_decided = 0;
+    po_step step = po_stage_play_lap(stage);
+    if (step == PO_STOPPED) return PO_FAIL(player->error, "%s", stage->error.message);
+    int playing =
+        step == PO_DONE ? 0 : stage->kernels->count_true(stage->batch.playing, stage->lanes);
+    if (playing == 0) return harvest_all(player, stage);
+    return harvest_pays(player, stage, stage->lanes - playing) ? harvest(player, stage) : PO_OK;
 }
 
 static uint64_t game_at(const po_job *job, uint64_t position) {
@@ -159,35 +151,23 @@ static po_status fill_nursery(po_player *player) {
                     (int32_t)(job->games[player->started + (uint64_t)lane] - stage->page));
     player->started += (uint64_t)lanes;
 
-    free_lanes vacant;
-    do PO_TRY(play_lap(player, stage, &vacant));
+    do PO_TRY(play_lap(player, stage));
     while (!player->main && stage->lanes > 0);
-    pack(stage, vacant.lanes, vacant.count);
     return PO_OK;
 }
 
-/* Fills the main stage's free lanes, and those that it gave up earlier, then packs what is left. */
-static po_status refill(po_player *player, free_lanes *vacant) {
+static po_status refill(po_player *player) {
     po_stage *main = player->main, *nursery = player->nursery;
-    int used = main->lanes, filled = 0, wanted = vacant->count;
-    for (int lane = used; lane < main->capacity; lane++) vacant->lanes[wanted++] = (uint16_t)lane;
-
-    while (filled < wanted && memcmp(main->cursor, nursery->cursor, PO_CURSOR_BYTES) == 0) {
-        if (nursery->lanes == 0 && player->started == player->page_end) break;
-        if (nursery->lanes == 0) {
+    while (main->lanes < main->capacity &&
+           memcmp(main->cursor, nursery->cursor, PO_CURSOR_BYTES) == 0) {
+        int room = main->capacity - main->lanes;
+        if (nursery->lanes > 0)
+            po_stage_transfer(main, nursery, room < nursery->lanes ? room : nursery->lanes);
+        else if (player->started < player->page_end)
             PO_TRY(fill_nursery(player));
-            continue;
-        }
-        int count = wanted - filled < nursery->lanes ? wanted - filled : nursery->lanes;
-        nursery->lanes -= count;
-        po_stage_move_lanes(main, vacant->lanes + filled, nursery,
-                            player->in_order + nursery->lanes, count);
-        filled += count;
+        else
+            break;
     }
-    if (filled > vacant->count)
-        po_stage_resize(main, used + filled - vacant->count);
-    else
-        pack(main, vacant->lanes + filled, vacant->count - filled);
     return PO_OK;
 }
 
@@ -202,9 +182,8 @@ static void promote_nursery(po_player *player) {
 static po_status play_page(po_player *player) {
     for (;;) {
         if (player->main && player->main->lanes > 0) {
-            free_lanes vacant;
-            PO_TRY(play_lap(player, player->main, &vacant));
-            if (player->main->lanes > 0) PO_TRY(refill(player, &vacant));
+            PO_TRY(play_lap(player, player->main));
+            if (player->main->lanes > 0) PO_TRY(refill(player));
         } else if (player->main && player->nursery->lanes > 0) {
             promote_nursery(player);
         } else if (player->started < player->page_end) {

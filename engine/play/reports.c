@@ -29,32 +29,23 @@ po_step po_stop(po_batch *batch, const po_mask *where, const char *format, ...) 
     return PO_STOPPED;
 }
 
-static uint8_t sole_leader(const po_stage *stage, int lane) {
-    const po_layout *layout = &stage->scenario->schema.layout;
-    int64_t best = INT64_MIN;
-    int leader = 0;
-    for (int seat = 0; seat < layout->seats; seat++) {
-        int32_t standing = po_lane_get(
-            stage->kernels, po_stage_column(stage, stage->state_column + layout->standing + seat),
-            lane);
-        if (standing < best) continue;
-        leader = standing > best ? seat + 1 : 0;
-        best = standing;
-    }
-    return (uint8_t)leader;
-}
-
 void po_round_ends(po_batch *batch, const po_mask *who) {
     po_stage *stage = (po_stage *)batch;
-    for (int lane = 0; batch->watched && lane < stage->lanes; lane++) {
-        if (!po_lane_get(stage->kernels, who, lane)) continue;
-        po_lead_log *log = &stage->leads[lane];
-        uint8_t leader = sole_leader(stage, lane);
+    const po_kernels *kernels = stage->kernels;
+    const po_layout *layout = &stage->scenario->schema.layout;
+    if (!batch->watched) return;
+    void *leaders = stage->actor_who; /* free between decisions */
+    kernels->find_leaders(po_stage_column(stage, stage->state_column + layout->standing),
+                          layout->seats, batch->vectors, leaders);
+    po_selection ended;
+    kernels->select_lanes(who, true, stage->lanes, &ended);
+    for (int i = 0; i < ended.count; i++) {
+        po_lead_log *log = &stage->leads[ended.lanes[i]];
+        uint8_t leader = (uint8_t)po_lane_get(kernels, leaders, ended.lanes[i]);
         if (log->rounds < PO_MAX_ROUNDS) log->leader[log->rounds++] = leader;
-        if (!leader) continue;
-        if (log->latest && log->latest != leader && log->changes < PO_MOST_LEAD_CHANGES)
-            log->changes++;
-        log->latest = leader;
+        bool passes = (leader != 0) & (log->latest != 0) & (log->latest != leader);
+        log->changes = (uint8_t)(log->changes + (passes & (log->changes < PO_MOST_LEAD_CHANGES)));
+        log->latest = leader ? leader : log->latest;
     }
 }
 

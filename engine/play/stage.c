@@ -68,6 +68,7 @@ static size_t lay_out(po_stage *stage, void *memory) {
     stage->actor_who = carve(&from, 1, column);
     stage->actor_move = carve(&from, (size_t)schema->most_fields, column);
     stage->kept = carve(&from, columns, sizeof *stage->kept);
+    stage->kept_columns = (void **)carve(&from, columns, sizeof(void *));
     stage->leads = carve(&from, (size_t)stage->kernels->column_lanes, sizeof *stage->leads);
     return from.used;
 }
@@ -87,6 +88,8 @@ static void wire_up(po_stage *stage) {
         if (column < stage->state_column ||
             schema->keeping[column - stage->state_column] != PO_SCRATCH)
             stage->kept[stage->kept_count++] = column;
+    for (int i = 0; i < stage->kept_count; i++)
+        stage->kept_columns[i] = po_stage_column(stage, stage->kept[i]);
     stage->capacity = choose_capacity(stage);
     for (int actor = 0, column = PO_ENGINE_COLUMNS; actor < stage->actor_count; actor++) {
         stage->actors[actor].notes = po_stage_column(stage, column);

@@ -74,6 +74,7 @@ struct po_stage {
     po_ask ask;
     bool
         playing_lap; /* nobody is waiting for a PO_ASK, so a game may call po_stage_decide itself */
+    int64_t fields_decided; /* a measure of the work done, for anyone to reset */
 
     /* Set these as needed. */
     po_key key;
@@ -96,6 +97,7 @@ struct po_stage {
     void *columns;
     int state_column; /* where the game's begin */
     int *kept;        /* the columns that travel with a lane, rising */
+    void **kept_columns;
     int kept_count;
     po_lead_log *leads;
 
@@ -150,9 +152,11 @@ struct po_form {
 
 void po_stage_walk(po_stage *stage, const po_ask *ask, po_form *form);
 
-/* Copies lanes between stages of one scenario and instruction set, or within one. */
-void po_stage_move_lanes(po_stage *to, const uint16_t *to_lanes, const po_stage *from,
-                         const uint16_t *from_lanes, int count);
+/* Keeps only the selected lanes, in their order. */
+void po_stage_keep(po_stage *stage, const po_selection *selection);
+/* Moves the last lanes of one stage to the end of another, of the same scenario and instruction
+ * set. */
+void po_stage_transfer(po_stage *to, po_stage *from, int count);
 /* Sets the number of lanes in use, and clears the rest of the last vector. */
 void po_stage_resize(po_stage *stage, int lanes);
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COARSE_BITS = 11, MOST_COMPARED = 64 };
+enum { COARSE_BITS = 11 };
 
-static int32_t *slot_of(const po_histogram *histogram, int32_t value) {
+static inline int32_t *slot_of(const po_histogram *histogram, int32_t value) {
     uint32_t size = 4 * (uint32_t)histogram->capacity;
     uint32_t at = ((uint32_t)value * 0x9E3779B1U) >> (__builtin_clz(size) + 1);
     while (histogram->slots[at] && histogram->values[histogram->slots[at] - 1] != value)
@@ -77,29 +77,26 @@ bool po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count) {
     return true;
 }
 
-/* Returns how many lanes it counted: all whole vectors, or none if they hold a new value. */
-static int add_by_comparison(po_histogram *histogram, const po_kernels *kernels, const void *column,
-                             int lanes) {
-    int vectors = po_vectors_for(kernels, lanes + 1) - 1, whole = vectors * kernels->vector_lanes;
-    int counts[MOST_COMPARED];
-    if (histogram->coarse || histogram->size > MOST_COMPARED ||
-        histogram->size > 4 * kernels->vector_lanes || vectors < 4 ||
-        kernels->count_values(column, vectors, histogram->values, histogram->size, counts) != whole)
-        return 0;
-    for (int i = 0; i < histogram->size; i++) histogram->counts[i] += (uint64_t)counts[i];
-    return whole;
+/* Nearly every value is known already, and then needs neither room nor coarsening. */
+static inline bool add_quickly(po_histogram *histogram, int32_t value, uint64_t count) {
+    int32_t known = histogram->size ? *slot_of(histogram, value) : 0;
+    if (known) histogram->counts[known - 1] += count;
+    return known || po_histogram_add(histogram, value, count);
 }
 
 bool po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
                              int lanes) {
+    po_value_counts counted;
+    if (lanes > 1 && kernels->count_values(column, lanes, &counted)) {
+        for (int i = 0; i < counted.range; lanes -= counted.counts[i++])
+            if (counted.counts[i] && !add_quickly(histogram, counted.low + i, counted.counts[i]))
+                return false;
+        return lanes == 0 || add_quickly(histogram, PO_NOT_RECORDED, (uint64_t)lanes);
+    }
     int32_t missing = kernels->lane_bytes == 2 ? INT16_MIN : INT32_MIN;
-    for (int lane = add_by_comparison(histogram, kernels, column, lanes); lane < lanes; lane++) {
+    for (int lane = 0; lane < lanes; lane++) {
         int32_t value = po_lane_get(kernels, column, lane);
-        int32_t known = histogram->size ? *slot_of(histogram, value) : 0;
-        if (known)
-            histogram->counts[known - 1]++;
-        else if (!po_histogram_add(histogram, value == missing ? PO_NOT_RECORDED : value, 1))
-            return false;
+        if (!add_quickly(histogram, value == missing ? PO_NOT_RECORDED : value, 1)) return false;
     }
     return true;
 }

@@ -35,14 +35,10 @@ static bool add_wide_winners(po_histogram *histogram, const po_outcomes *outcome
 }
 
 static bool add_capped(po_histogram *histogram, const po_outcomes *outcomes) {
-    const po_kernels *kernels = outcomes->kernels;
-    const void *column = outcomes->columns[PO_OUTCOME_CAPPED];
-    int vectors = po_vectors_for(kernels, outcomes->count + 1) - 1, uncapped = 0;
-    kernels->count_values(column, vectors, &(int32_t){0}, 1, &uncapped);
-    for (int row = vectors * kernels->vector_lanes; row < outcomes->count; row++)
-        uncapped += po_lane_get(kernels, column, row) == 0;
-    return po_histogram_add(histogram, 0, (uint64_t)uncapped) &&
-           po_histogram_add(histogram, 1, (uint64_t)(outcomes->count - uncapped));
+    int capped =
+        outcomes->kernels->count_true(outcomes->columns[PO_OUTCOME_CAPPED], outcomes->count);
+    return po_histogram_add(histogram, 0, (uint64_t)(outcomes->count - capped)) &&
+           po_histogram_add(histogram, 1, (uint64_t)capped);
 }
 
 static bool add_outcome(po_histogram *histogram, const po_outcomes *outcomes, int outcome) {

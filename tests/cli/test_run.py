@@ -42,7 +42,8 @@ def test_quantities_of_one_die(playout):
     """With one d4 each, the lone knight falls in 6 of 16 cases, and the fight has one round."""
     values = playout.json(
         f"run {FIGHT} --set dice=4 --set players=2 --set knave=no --confidence 0.9999"
-        " --of 'P(win.1 and rounds=1)' --of 'P(not win.1 or rounds>1)' --of 'p90(rounds)'")["values"]
+        " --of 'P(win.1 and rounds=1)' --of 'P(not win.1 or rounds>1)' --of 'p90(rounds)'"
+    )["values"]
     assert covers(values["P(win.1 and rounds=1)"], 6 / 16)
     assert covers(values["P(not win.1 or rounds>1)"], 10 / 16)
     assert covers(values["seat_gap"], 4 / 16)

@@ -61,43 +61,52 @@ static int slot_of_roll(table t) {
     return t.at->round * MOST_PIECES + t.at->piece;
 }
 
-static void roll_chosen_die(table t) {
-    const int piece = t.at->piece;
-    const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
-    const uint8_t *sides_of = t.rules->sides[piece];
+PO_INLINE po_wide roll_chosen_die(table t, int piece, po_draw draw, long v, po_wide *sides) {
     state *s = t.s;
-    PO_EACH (v, t.batch) {
-        po_mask rolls = s->alive[piece][v];
-        po_wide die = s->move[v], sides = po_look_up(sides_of, die) & rolls;
-        s->hand[piece][v] &= ~po_bit(die);
-        s->sides[v] = sides;
-        s->roll[v] = po_below(draw, v, rolls, sides) - rolls;
-    }
-    PO_TELL(t.batch, s->alive[piece][0], "    seat %d's %s rolls %d on the d%d, for a total of %d",
-            seat_of(t, piece) + 1, piece_name(t, piece), s->roll[0][0], s->sides[0][0],
-            (total_of(s, piece, 0) + s->roll[0])[0]);
+    po_mask rolls = s->alive[piece][v];
+    po_wide die = s->move[v];
+    *sides = po_look_up(t.rules->sides[piece], die);
+    po_wide roll = po_roll(draw, v, rolls, *sides) & rolls;
+    s->hand[piece][v] &= ~po_bit(die);
+    PO_TELL(t.batch, rolls, "    seat %d's %s rolls %d on the d%d, for a total of %d",
+            seat_of(t, piece) + 1, piece_name(t, piece), roll[0], (*sides)[0],
+            (total_of(s, piece, 0) + roll)[0]);
+    return roll;
 }
 
-static bool offer_reroll(table t) {
-    const int piece = t.at->piece, seat = seat_of(t, piece), rule = t.rules->reroll;
-    if (rule == REROLL_OFF || (rule == REROLL_DYING && piece == DRAGON)) return false;
-    po_mask any = {0};
+static bool may_reroll(table t) {
+    if (t.rules->reroll == REROLL_OFF || (t.rules->reroll == REROLL_DYING && t.at->piece == DRAGON))
+        return false;
+    po_wide points = {0};
+    PO_EACH (v, t.batch) points |= t.s->points[seat_of(t, t.at->piece)][v];
+    return po_any(points != 0);
+}
+
+static void roll_and_offer_reroll(table t) {
+    const int piece = t.at->piece, seat = seat_of(t, piece);
+    const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
+    const po_mask always = po_when(t.rules->reroll == REROLL_ANY);
+    state *s = t.s;
     PO_EACH (v, t.batch) {
-        po_mask eligible = po_when(rule == REROLL_ANY) | (t.s->deficit[piece][v] > t.s->roll[v]);
-        any |= t.s->offered[v] = t.s->alive[piece][v] & (t.s->points[seat][v] > 0) & eligible;
+        po_wide sides, roll = roll_chosen_die(t, piece, draw, v, &sides);
+        po_mask offered = s->alive[piece][v] & (s->points[seat][v] > 0) &
+                          (always | (s->deficit[piece][v] > roll));
+        s->sides[v] = sides & offered;
+        s->roll[v] = roll;
+        s->offered[v] = offered;
     }
-    return po_any(any);
 }
 
 static void reroll(table t) {
     const int piece = t.at->piece, seat = seat_of(t, piece);
     state *s = t.s;
     po_mask any = {0};
-    PO_EACH (v, t.batch) any |= s->offered[v] &= s->move[v] != 0;
+    PO_EACH (v, t.batch) any |= s->move[v];
+    any = any != 0;
     if (!po_any(any)) return;
     const po_draw draw = po_draw_at(t.batch->dice, FIRST_REROLL_SLOT + slot_of_roll(t));
     PO_EACH (v, t.batch) {
-        po_mask again = s->offered[v];
+        po_mask again = s->move[v] != 0;
         s->roll[v] = po_select(again, po_roll(draw, v, again, s->sides[v]), s->roll[v]);
         s->points[seat][v] += again;
         s->rerolls[seat][v] -= again;
@@ -106,54 +115,61 @@ static void reroll(table t) {
             s->roll[0][0], (total_of(s, piece, 0) + s->roll[0])[0]);
 }
 
-static void check_instant_win(table t) {
-    const int piece = t.at->piece, seat = seat_of(t, piece);
-    const po_wide just_short = po_all(t.rules->instant_win - 1);
-    state *s = t.s;
-    PO_EACH (v, t.batch) {
-        po_mask wins = s->alive[piece][v] & (total_of(s, piece, v) + s->roll[v] > just_short);
-        if (!po_any(wins)) continue;
-        t.batch->winners[v] |= wins & po_all(1 << seat);
-        t.batch->playing[v] &= ~wins;
-        s->instant_wins[v] -= wins;
-        for (int other = 0; other < MOST_PIECES; other++) s->alive[other][v] &= ~wins;
-        PO_TELL(t.batch, wins, "Seat %d reaches %d and wins the match at once", seat + 1,
-                t.rules->instant_win);
-    }
+static void win_at_once(table t, long v, po_mask wins) {
+    const int seat = seat_of(t, t.at->piece);
+    t.batch->winners[v] |= wins & po_all(1 << seat);
+    t.batch->playing[v] &= ~wins;
+    t.s->instant_wins[v] -= wins;
+    for (int piece = 0; piece < MOST_PIECES; piece++) t.s->alive[piece][v] &= ~wins;
+    PO_TELL(t.batch, wins, "Seat %d reaches %d and wins the match at once", seat + 1,
+            t.rules->instant_win);
 }
 
-static void dragon_advances(table t) {
-    state *s = t.s;
-    PO_EACH (v, t.batch) {
-        po_wide roll = s->roll[v];
-        s->dragon_total[v] += roll;
-        for (int piece = FIRST_FIGHTER; piece < MOST_PIECES; piece++)
-            s->deficit[piece][v] += roll & s->alive[piece][v];
-    }
+PO_INLINE void dragon_advances(table t, long v, po_wide roll) {
+    if (t.rules->instant_win || PO_NARRATED(t.batch)) t.s->dragon_total[v] += roll;
+    for (int piece = FIRST_FIGHTER; piece < MOST_PIECES; piece++)
+        t.s->deficit[piece][v] += roll & t.s->alive[piece][v];
 }
 
 /* A fighter falls when its own roll leaves it behind the dragon; a tie holds. */
-static void fighter_strikes_back(table t) {
-    const int piece = t.at->piece;
+PO_INLINE void fighter_strikes_back(table t, int piece, long v, po_wide roll) {
     state *s = t.s;
-    PO_EACH (v, t.batch) {
-        po_wide deficit = s->deficit[piece][v] - s->roll[v];
-        po_mask falls = deficit > 0;
-        PO_TELL(t.batch, falls & s->alive[piece][v], "      it is %d short, and falls", deficit[0]);
-        s->alive[piece][v] &= ~falls;
-        s->hand[piece][v] &= ~falls;
-        s->deficit[piece][v] = deficit & ~falls;
-    }
+    po_wide deficit = s->deficit[piece][v] - roll;
+    po_mask holds = (deficit - 1) >> 15;
+    PO_TELL(t.batch, ~holds & s->alive[piece][v], "      it is %d short, and falls", deficit[0]);
+    s->alive[piece][v] &= holds;
+    s->hand[piece][v] &= holds;
+    s->deficit[piece][v] = deficit & holds;
 }
 
-static void count_roll(table t) {
-    if (t.rules->instant_win) check_instant_win(t);
-    if (t.at->piece == DRAGON)
-        dragon_advances(t);
+PO_INLINE void count_roll(table t, int piece, long v, po_wide roll) {
+    if (t.rules->instant_win) {
+        po_mask wins =
+            t.s->alive[piece][v] & (total_of(t.s, piece, v) + roll >= po_all(t.rules->instant_win));
+        if (__builtin_expect(po_any(wins), 0)) win_at_once(t, v, wins);
+    }
+    if (piece == DRAGON)
+        dragon_advances(t, v, roll);
     else
-        fighter_strikes_back(t);
-    if (t.rules->reroll == REROLL_OFF) return;
-    PO_EACH (v, t.batch) t.s->sides[v] = t.s->roll[v] = t.s->offered[v] = po_all(0);
+        fighter_strikes_back(t, piece, v, roll);
+}
+
+static void roll_and_count(table t) {
+    const int piece = t.at->piece;
+    const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
+    po_wide sides;
+    if (piece == DRAGON)
+        PO_EACH (v, t.batch) count_roll(t, DRAGON, v, roll_chosen_die(t, DRAGON, draw, v, &sides));
+    else
+        PO_EACH (v, t.batch) count_roll(t, piece, v, roll_chosen_die(t, piece, draw, v, &sides));
+}
+
+static void count_kept_rolls(table t) {
+    const int piece = t.at->piece;
+    PO_EACH (v, t.batch) {
+        count_roll(t, piece, v, t.s->roll[v]);
+        t.s->sides[v] = t.s->roll[v] = t.s->offered[v] = po_all(0);
+    }
 }
 
 /* In a lone fight the standing is how far a seat's best living piece is ahead of the dragon. */
@@ -254,13 +270,15 @@ po_step advance(const void *rules, po_batch *batch) {
         return PO_ASK;
     }
     if (t.at->phase == OFFERING_REROLL) {
-        reroll(t);
-    } else {
-        roll_chosen_die(t);
+        if (po_any_in(t.s->offered, batch->vectors)) reroll(t);
+        count_kept_rolls(t);
+    } else if (may_reroll(t)) {
+        roll_and_offer_reroll(t);
         t.at->phase = OFFERING_REROLL;
-        if (offer_reroll(t)) return PO_ASK;
+        return PO_ASK;
+    } else {
+        roll_and_count(t);
     }
-    count_roll(t);
     return next_turn(t);
 }
 

@@ -20,7 +20,7 @@
 
 /* Visits the vectors of a batch or of a turn. */
 #define PO_EACH(v, batch) \
-    for (long v = 0, v##_end = PO_LANES == 1 ? 1 : (batch)->vectors; (v) < v##_end; (v)++)
+    for (long v##_end = PO_LANES == 1 ? 1 : (batch)->vectors, (v) = 0; (v) < v##_end; (v)++)
 
 /* A mask that is the same in every lane. */
 PO_INLINE po_mask po_when(bool condition) {

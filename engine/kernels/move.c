@@ -1,0 +1,88 @@
+/* Picking lanes out of columns, a piece at a time. */
+#include "engine/kernels/parts.h"
+#include <playout/wide/across.h>
+#include <string.h>
+
+#ifndef PO_CROSSES_LANES
+enum { PO_PIECE_LANES = 8 };
+#endif
+
+enum { NIBBLE = 4, STRIDE = PO_LANES > PO_PIECE_LANES ? PO_LANES : PO_PIECE_LANES };
+
+/* The places of a nibble's set bits, and how many there are. */
+static const uint16_t places[16][NIBBLE] = {
+    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+static const uint8_t place_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+
+void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selection) {
+    const uint64_t in_each_place = 0x0001000100010001;
+    size_t count = 0;
+    for (int first = 0; first < lanes; first += STRIDE) {
+        uint64_t bits = 0;
+        for (int at = 0; at < STRIDE && first + at < lanes; at += PO_LANES)
+            bits |= (uint64_t)po_mask_bits(((const po_mask *)masks)[(first + at) / PO_LANES] ^
+                                           po_when(!wanted))
+                    << at;
+        if (lanes - first < STRIDE) bits &= (1ULL << (lanes - first)) - 1;
+#pragma GCC unroll 8
+        for (int at = 0; at < STRIDE; at += NIBBLE, bits >>= NIBBLE) {
+            if (at % PO_PIECE_LANES == 0)
+                selection->before_piece[(first + at) / PO_PIECE_LANES] = (uint16_t)count;
+            uint64_t four;
+            memcpy(&four, places[bits & 15], sizeof four);
+            four += (uint64_t)(first + at) * in_each_place;
+            memcpy(selection->lanes + count, &four, sizeof four);
+            count += place_counts[bits & 15];
+        }
+    }
+    selection->count = (int)count;
+    selection->of = lanes;
+}
+
+#ifdef PO_CROSSES_LANES
+
+/* Each piece is stored whole, and the next one overwrites what it did not need. */
+void gather(const po_selection *selection, const void *const *from, void *const *to, int first,
+            int columns) {
+    const long pieces = (selection->of + PO_PIECE_LANES - 1) / PO_PIECE_LANES;
+    po_piece orders[PO_MAX_LANES / PO_PIECE_LANES];
+    for (long i = 0; i < pieces; i++)
+        orders[i] = po_piece_order(selection->lanes + selection->before_piece[i]);
+    for (int column = 0; column < columns; column++) {
+        const po_piece *source = from[column];
+        po_lane *target = (po_lane *)to[column] + first;
+#pragma GCC unroll 4
+        for (long i = 0; i < pieces; i++) {
+            po_piece chosen = po_piece_rearrange(source[i], orders[i]);
+            memcpy(target + selection->before_piece[i], &chosen, sizeof chosen);
+        }
+    }
+}
+
+#else
+
+void gather(const po_selection *selection, const void *const *from, void *const *to, int first,
+            int columns) {
+    for (int column = 0; column < columns; column++) {
+        const po_lane *source = from[column];
+        po_lane *target = (po_lane *)to[column] + first;
+        for (int i = 0; i < selection->count; i++) target[i] = source[selection->lanes[i]];
+    }
+}
+
+#endif
+
+void clear_from(int lane, int vectors, void *const *columns, int count) {
+    po_mask kept = {0};
+    for (int i = 0; i < PO_LANES; i++) kept[i] = (po_lane)i;
+    kept = kept < po_all(lane % PO_LANES);
+    /* A zero that the compiler cannot see keeps it from calling memset, which is slow to start. */
+    const po_wide zero = po_when(lane < 0);
+    for (int i = 0; i < count && lane < vectors * PO_LANES; i++) {
+        po_wide *column = columns[i];
+#pragma GCC unroll 4
+        for (long v = lane / PO_LANES + 1; v < vectors; v++) column[v] = zero;
+        column[lane / PO_LANES] &= kept;
+    }
+}
