@@ -8,7 +8,7 @@ void reroll_to_survive(bool willing, const po_turn *turn) {
     PO_EACH (v, turn) turn->move[0][v] = would & (deficit[v] > roll[v]) & 1;
 }
 
-static const po_agent *const agents[] = {&cover_agent, &ascending_agent, &descending_agent,
-                                         &order_agent, NULL};
+static const po_agent *const agents[] = {&odds_agent,       &cover_agent, &ascending_agent,
+                                         &descending_agent, &order_agent, NULL};
 
 PO_MODULE(.agents_for = "dragonslayer", .agents = agents);

@@ -4,13 +4,19 @@
 #include "engine/games/dragonslayer/view.h"
 #include <playout/agent.h>
 
-extern const po_agent ascending_agent, descending_agent, order_agent, cover_agent;
+extern const po_agent ascending_agent, descending_agent, order_agent, cover_agent, odds_agent;
 
 #define REROLL_PARAMETER                                                         \
     {                                                                            \
         "reroll", PO_BOOL, "false",                                              \
             .help = "take an offered reroll exactly when the fighter would fall" \
     }
+
+PO_INLINE po_wide largest_die(po_wide dice) {
+    static const uint8_t low[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
+    static const uint8_t high[16] = {0, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7};
+    return po_max(po_look_up(low, dice & 15), po_look_up(high, dice >> 4));
+}
 
 /* The baseline agents' answer to an offered reroll. */
 void reroll_to_survive(bool willing, const po_turn *turn);

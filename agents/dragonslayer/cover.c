@@ -33,12 +33,6 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     return PO_OK;
 }
 
-PO_INLINE po_wide largest_die(po_wide dice) {
-    static const uint8_t low[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
-    static const uint8_t high[16] = {0, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7};
-    return po_max(po_look_up(low, dice & 15), po_look_up(high, dice >> 4));
-}
-
 PO_INLINE po_wide smallest_other_than(po_wide hand, po_wide too_small) {
     po_wide enough = hand & ~too_small;
     return largest_die(po_select(enough == 0, hand, enough & -enough));

@@ -52,9 +52,9 @@ static void a_match_without_a_winner_is_capped(void **state) {
 
 static void the_reference_agrees_over_all_switches(void **state) {
     (void)state;
-    static const char *const agents[] = {
-        "random", "ascending:reroll=true", "descending", "cover", "cover:factor=0.7,reroll=true",
-        "order",  "order:reroll=true"};
+    static const char *const agents[] = {"random", "ascending:reroll=true",        "descending",
+                                         "cover",  "cover:factor=0.7,reroll=true", "order",
+                                         "odds"};
     static const char *const dice[] = {"", "dice=6/6/2", "dice=100/3/30/8/8/9/2/50",
                                        "dice=20/4 knight_dice=12/13"};
     static const char *const rerolls[] = {"any", "dying", "off"};
@@ -73,6 +73,22 @@ static void the_reference_agrees_over_all_switches(void **state) {
     }
 }
 
+static void the_default_agent_beats_the_baselines(void **state) {
+    (void)state;
+    static const char *const rivals[] = {"random", "ascending", "descending", "order", "cover"};
+    for (int rival = 0; rival < PO_COUNT(rivals); rival++) {
+        double share = 0;
+        for (int seat = 1; seat <= 2; seat++) {
+            char words[128], quantity[16];
+            (void)snprintf(words, sizeof words, "dragonslayer players=2 %d:%s", 3 - seat,
+                           rivals[rival]);
+            (void)snprintf(quantity, sizeof quantity, "win.%d", seat);
+            share += mean_of(words, 20000, quantity) / 2;
+        }
+        require(share > 0.52, "the default wins %.3f against %s", share, rivals[rival]);
+    }
+}
+
 static void wrong_dice_are_refused(void **state) {
     (void)state;
     assert_refused("dragonslayer knight_dice=4/6", "equally long");
@@ -87,6 +103,7 @@ int main(void) {
         cmocka_unit_test(a_reroll_costs_a_point_and_can_win_at_once),
         cmocka_unit_test(a_match_without_a_winner_is_capped),
         cmocka_unit_test(the_reference_agrees_over_all_switches),
+        cmocka_unit_test(the_default_agent_beats_the_baselines),
         cmocka_unit_test(wrong_dice_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
