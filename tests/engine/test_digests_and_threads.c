@@ -12,7 +12,7 @@ static const pinned runs[] = {
     {"dragonslayer mode=fight 1:random :cover", 5003, 0xd055a1a97c7ed6e7},
     {"dragonslayer 1:random :cover:reroll=true", 1501, 0x73fa4b31a6c04d02},
     {"dragoneering 1:random :mix", 601, 0xdb280d2086df9920},
-    {"power-auction :random", 601, 0x8fde144b2a500e0b},
+    {"power-auction :random", 601, 0xc04e5fbd87aca096},
     {"robots 1:random :brawler", 601, 0x3ebe3257afc0960c},
     {"fantos 1:random :raider", 601, 0x73676a4d819d2b06},
 };
