@@ -22,6 +22,7 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -ffp
                     -Wno-missing-field-initializers
                     $<$<BOOL:${PLAYOUT_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Games.cmake)
 include(cmake/PlayoutPlugin.cmake)
@@ -35,7 +36,10 @@ if(NOT PLAYOUT_CORE_ONLY)
   add_subdirectory(analysis)
   add_subdirectory(experiments)
   add_subdirectory(cli)
+  add_subdirectory(library)
+  add_subdirectory(examples/library)
   add_subdirectory(examples/pig)
+  include(cmake/Install.cmake)
 endif()
 if(PLAYOUT_TESTS AND TARGET cmocka)
   enable_testing()

@@ -14,8 +14,8 @@
 #ifndef ANALYSIS_SHEET_H
 #define ANALYSIS_SHEET_H
 
-#include "analysis/estimate.h"
 #include <glib.h>
+#include <playout/estimate.h>
 #include <playout/status.h>
 #include <stdbool.h>
 #include <stdint.h>

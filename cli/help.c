@@ -54,21 +54,26 @@ char *command_usage(const po_command *command) {
     return g_string_free(g_string_append(usage, " [OPTIONS]"), false);
 }
 
+char *command_about(const po_command *command) {
+    return g_strdup_printf("%c%s.%s%s", g_ascii_toupper(command->summary[0]), command->summary + 1,
+                           command->details ? " " : "", command->details ? command->details : "");
+}
+
+char *option_label(const po_option *option) {
+    if (option->bare) return g_strdup(option->value);
+    return g_strconcat("--", option->name, option->value ? " " : "", option->value, NULL);
+}
+
 char *command_help(const po_command *command) {
     g_autofree char *usage = command_usage(command);
     GString *help = g_string_new(NULL);
     g_string_printf(help, "Usage: %s\n\n", usage);
-    g_autofree char *about =
-        g_strdup_printf("%c%s.%s%s", g_ascii_toupper(command->summary[0]), command->summary + 1,
-                        command->details ? " " : "", command->details ? command->details : "");
+    g_autofree char *about = command_about(command);
     append_wrapped(help, "", 0, about);
     g_string_append_c(help, '\n');
     const po_option *option = NULL;
     for (int number = 0; (option = po_command_option(command, number)); number++) {
-        g_autofree char *label =
-            option->bare
-                ? g_strconcat("  ", option->value, NULL)
-                : g_strconcat("  --", option->name, option->value ? " " : "", option->value, NULL);
+        g_autofree char *name = option_label(option), *label = g_strconcat("  ", name, NULL);
         append_wrapped(help, label, OPTION_COLUMN, option->help);
     }
     g_string_append(help, "\nExamples:\n");

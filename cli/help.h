@@ -8,5 +8,8 @@ char *general_help(void);
 char *command_help(const po_command *command);
 /* "playout run GAME [OPTIONS]" */
 char *command_usage(const po_command *command);
+char *command_about(const po_command *command);
+/* "--games N" */
+char *option_label(const po_option *option);
 
 #endif

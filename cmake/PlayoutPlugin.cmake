@@ -42,6 +42,6 @@ extern const po_builds @builds@;
 PO_API const po_builds *const po_plugin_builds = &@builds@;
 ]])
   add_library(${name} MODULE ${objects} ${generated}_entry.c)
-  target_link_libraries(${name} PRIVATE playout::headers m ${plugin_LIBRARIES})
+  target_link_libraries(${name} PRIVATE playout::headers -lm ${plugin_LIBRARIES})
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX .so C_VISIBILITY_PRESET hidden)
 endfunction()

@@ -13,7 +13,9 @@ target_link_libraries(playout_engine PUBLIC playout_headers csv m OpenMP::OpenMP
 
 # A game is a folder. Its tables are compiled in, and it sees only the public headers.
 add_library(playout_public_headers INTERFACE)
-target_include_directories(playout_public_headers INTERFACE include)
+target_include_directories(playout_public_headers INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(playout_public_headers PROPERTIES EXPORT_NAME headers)
 add_library(playout::headers ALIAS playout_public_headers)
 foreach(game ${PLAYOUT_GAME_NAMES})
   file(GLOB game_sources CONFIGURE_DEPENDS games/${game}/*.c)

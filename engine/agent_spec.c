@@ -5,13 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *trimmed(char *text) {
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length > 0 && strchr(" \t", text[length - 1])) text[--length] = '\0';
-    return text;
-}
-
 /* The first `stop` outside brackets, else the text's end; NULL if the brackets do not pair up. */
 static char *find_outside_brackets(char *text, char stop) {
     int depth = 0;
@@ -26,7 +19,7 @@ static char *unbracketed(char *value) {
     char *closing = *value == '(' ? find_outside_brackets(value + 1, ')') : NULL;
     if (!closing || *closing != ')' || closing[1]) return value;
     *closing = '\0';
-    return trimmed(value + 1);
+    return po_trimmed(value + 1);
 }
 
 static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
@@ -35,7 +28,7 @@ static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
         return PO_REFUSE(error, "agent %s: '%s' is not KEY=VALUE (lists are written a/b/c)",
                          spec->name, pair);
     *equals = '\0';
-    po_setting setting = {trimmed(pair), unbracketed(trimmed(equals + 1))};
+    po_setting setting = {po_trimmed(pair), unbracketed(po_trimmed(equals + 1))};
     for (int i = 0; i < spec->setting_count; i++)
         if (po_same_name(spec->settings[i].key, setting.key))
             return PO_REFUSE(error, "agent %s: '%s' is given twice", spec->name, setting.key);
@@ -46,14 +39,14 @@ static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
 static po_status split(po_agent_spec *spec, po_error *error) {
     char *rest = spec->text + strcspn(spec->text, ":");
     if (*rest) *rest++ = '\0';
-    spec->name = trimmed(spec->text);
+    spec->name = po_trimmed(spec->text);
     if (!*spec->name) return PO_REFUSE(error, "an agent needs a name, as in 'random'");
     while (*rest) {
         char *pair = rest;
         rest = find_outside_brackets(rest, ',');
         if (!rest) return PO_REFUSE(error, "agent %s: the brackets do not pair up", spec->name);
         if (*rest) *rest++ = '\0';
-        PO_TRY(add_setting(spec, trimmed(pair), error));
+        PO_TRY(add_setting(spec, po_trimmed(pair), error));
     }
     return PO_OK;
 }

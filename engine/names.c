@@ -130,3 +130,10 @@ po_status po_refuse_unknown(const po_suggestion *suggestion, const char *kind, c
     if (suggestion->count == 0) return PO_REFUSE(error, "%s; there are none", unknown.message);
     return PO_REFUSE(error, "%s; choose from %s", unknown.message, suggestion->known);
 }
+
+char *po_trimmed(char *text) {
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length > 0 && strchr(" \t", text[length - 1])) text[--length] = '\0';
+    return text;
+}

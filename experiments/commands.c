@@ -24,11 +24,13 @@ extern const po_command po_plot_command;
 extern const po_command po_report_command;
 extern const po_command po_resume_command;
 extern const po_command po_merge_command;
+extern const po_command po_new_command;
 
 /* clang-format off */
 static const po_command *const commands[] = {
     &po_games_command,
     &po_describe_command,
+    &po_new_command,
     &po_run_command,
     &po_replay_command,
     &po_compare_command,

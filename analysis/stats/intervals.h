@@ -4,8 +4,8 @@
 #ifndef ANALYSIS_STATS_INTERVALS_H
 #define ANALYSIS_STATS_INTERVALS_H
 
-#include "analysis/estimate.h"
 #include "engine/tally/histogram.h"
+#include <playout/estimate.h>
 
 po_estimate po_no_estimate(void);
 po_estimate po_exactly(double value);

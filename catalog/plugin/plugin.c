@@ -1,6 +1,7 @@
 #include "catalog/plugin/plugin.h"
 
 #include "catalog/plugin/inspect.h"
+#include "catalog/sized.h"
 #include "engine/isa.h"
 #include <dlfcn.h>
 #include <playout/module.h>
@@ -28,31 +29,15 @@ static po_status open_file(po_plugin *plugin, const char *path, po_error *error)
     return plugin->handle ? PO_OK : PO_REFUSE(error, "cannot load %s: %s", path, dlerror());
 }
 
-/* Copies a struct that starts with its size. Members that an earlier release lacked become 0, and
- * those that a later one added must be 0. */
-static po_status adopt(po_plugin *plugin, const void *theirs, size_t own_size, const char *type,
-                       void *result, po_error *error) {
-    const size_t size = *(const size_t *)theirs;
-    if (size == 0) return PO_REFUSE(error, "a %s lacks .size = sizeof(%s)", type, type);
-    for (size_t at = own_size; at < size; at++)
-        if (((const char *)theirs)[at])
-            return PO_REFUSE(error, "its %s uses members that need a later playout", type);
-    void *copy = po_pool_take(&plugin->copies, own_size);
-    if (!copy) return PO_NO_MEMORY(error);
-    memcpy(copy, theirs, size < own_size ? size : own_size);
-    memcpy(result, (const void *)&copy, sizeof copy);
-    return PO_OK;
-}
-
 static po_status adopt_game(po_plugin *plugin, po_module *module, po_error *error) {
-    po_game *game = NULL;
-    PO_TRY(adopt(plugin, module->game, sizeof *game, "po_game", (void *)&game, error));
-    const char *missing = !game->name        ? "name"
-                          : !game->configure ? "configure"
-                          : !game->advance   ? "advance"
-                          : !game->ask       ? "ask"
-                          : !game->legal     ? "legal"
-                                             : NULL;
+    po_game *game = po_pool_take(&plugin->copies, sizeof *game);
+    if (!game) return PO_NO_MEMORY(error);
+    PO_TRY(po_copy_sized(game, sizeof *game, module->game, "po_game", error));
+    const char *missing = !game->name                 ? "name"
+                          : !game->configure          ? "configure"
+                          : !game->advance            ? "advance"
+                          : game->ask && !game->legal ? "legal"
+                                                      : NULL;
     if (missing) return PO_REFUSE(error, "its game lacks .%s", missing);
     if (!game->help) game->help = "";
     module->game = game;
@@ -70,9 +55,9 @@ static po_status adopt_agents(po_plugin *plugin, po_module *module, po_error *er
     const po_agent **agents = po_pool_take(&plugin->copies, ((size_t)count + 1) * sizeof(void *));
     if (!agents) return PO_NO_MEMORY(error);
     for (int number = 0; number < count; number++) {
-        po_agent *agent = NULL;
-        PO_TRY(adopt(plugin, module->agents[number], sizeof *agent, "po_agent", (void *)&agent,
-                     error));
+        po_agent *agent = po_pool_take(&plugin->copies, sizeof *agent);
+        if (!agent) return PO_NO_MEMORY(error);
+        PO_TRY(po_copy_sized(agent, sizeof *agent, module->agents[number], "po_agent", error));
         if (!agent->name || !agent->decide)
             return PO_REFUSE(error, "its agent number %d lacks .%s", number + 1,
                              agent->name ? "decide" : "name");
@@ -88,9 +73,9 @@ static po_status adopt_builds(po_plugin *plugin, po_error *error) {
     if (!entry || !(*entry)->by_isa[PO_ISA_SCALAR]) return PO_REFUSE(error, "it has no module");
     for (int isa = 0; isa < PO_ISA_COUNT; isa++) {
         if (!(*entry)->by_isa[isa]) continue;
-        po_module *module = NULL;
-        PO_TRY(adopt(plugin, (*entry)->by_isa[isa], sizeof *module, "po_module", (void *)&module,
-                     error));
+        po_module *module = po_pool_take(&plugin->copies, sizeof *module);
+        if (!module) return PO_NO_MEMORY(error);
+        PO_TRY(po_copy_sized(module, sizeof *module, (*entry)->by_isa[isa], "po_module", error));
         if (module->game) PO_TRY(adopt_game(plugin, module, error));
         PO_TRY(adopt_agents(plugin, module, error));
         plugin->builds.by_isa[isa] = module;

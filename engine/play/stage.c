@@ -161,6 +161,10 @@ po_step po_stage_advance(po_stage *stage) {
             return PO_STOPPED;
         }
         if (step != PO_ASK) return step;
+        if (!stage->game->ask) {
+            po_stage_fail(stage, -1, "%s returned PO_ASK, but has no `ask`", stage->game->name);
+            return PO_STOPPED;
+        }
         po_stage_ask(stage);
         if (stage->kernels->any(stage->ask.who, stage->batch.vectors)) return PO_ASK;
     }

@@ -1,5 +1,6 @@
 #include "experiments/request/setup.h"
 
+#include "catalog/seating.h"
 #include "engine/agent_spec.h"
 #include "engine/names.h"
 #include <stdlib.h>
@@ -54,35 +55,10 @@ void po_setup_grant(po_setup *setup, po_grant_request grant) {
     g_array_append_val(setup->grants, grant);
 }
 
-/* Takes "SEAT=" off the text, and gives -1 if it does not start so. */
-static po_status take_seat(const char **text, int *seat, po_error *error) {
-    char *rest = NULL;
-    long number = strtol(*text, &rest, 10);
-    *seat = -1;
-    if (rest == *text || *rest != '=') return PO_OK;
-    if (number < 1 || number > PO_MAX_SEATS)
-        return PO_REFUSE(error, "there is no seat %ld in '%s': seats count from 1 to at most %d",
-                         number, *text, PO_MAX_SEATS);
-    *seat = (int)number - 1;
-    *text = rest + 1;
-    return PO_OK;
-}
-
 po_status po_setup_read_grant(po_setup *setup, const char *text, po_error *error) {
-    po_grant_request grant = {0};
-    PO_TRY(take_seat(&text, &grant.seat, error));
-    if (grant.seat < 0) return PO_REFUSE(error, "--grant needs a seat, as in 1=%s", text);
-    g_autofree char *thing = g_strdup(text);
-    char *sign = strrchr(thing, '@');
-    /* A name may hold an @ too, so only a number after it is a price. */
-    double price = 0;
-    grant.priced = sign && po_parse_number(sign + 1, &price);
-    if (price < -1e9 || price > 1e9 || price != (int)price)
-        return PO_REFUSE(error, "the price in '%s' must be a whole number of at most 9 digits",
-                         text);
-    if (grant.priced) *sign = '\0';
-    grant.thing = g_strstrip(thing);
-    grant.price = (int)price;
+    g_autofree char *copy = g_strdup(text);
+    po_grant_request grant;
+    PO_TRY(po_grant_parse(copy, &grant, error));
     po_setup_grant(setup, grant);
     return PO_OK;
 }
@@ -98,7 +74,7 @@ po_status po_setup_read(const po_request *request, po_inputs *inputs, po_setup *
     for (int i = 0; i < po_given(request, "agent"); i++) {
         const char *agent = po_given_item(request, "agent", i);
         int seat = 0;
-        PO_TRY(take_seat(&agent, &seat, error));
+        PO_TRY(po_take_seat(&agent, &seat, error));
         po_setup_seat(made, seat, agent);
     }
     for (int i = 0; i < po_given(request, "grant"); i++)

@@ -17,9 +17,10 @@ BELOW: dict[str, set[str]] = {
     "catalog": {"agents", "engine"},
     "analysis": {"engine"},
     "experiments": {"catalog", "agents", "analysis", "engine"},
+    "library": {"catalog", "agents", "analysis", "engine"},
     "cli": {"experiments", "catalog", "agents", "analysis", "engine"},
 }
-MAY_USE_GLIB = {"analysis", "experiments", "cli", "bench", "tests"}
+MAY_USE_GLIB = {"analysis", "experiments", "library", "cli", "bench", "tests"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 INTRINSIC = re.compile(r"\w*intrin\.h|arm_neon\.h|\b_mm\d*_\w+|\b__m(?:ask)?\d+|__builtin_ia32_")

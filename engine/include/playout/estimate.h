@@ -1,5 +1,5 @@
-#ifndef ANALYSIS_ESTIMATE_H
-#define ANALYSIS_ESTIMATE_H
+#ifndef PLAYOUT_ESTIMATE_H
+#define PLAYOUT_ESTIMATE_H
 
 /* A value and its interval. An exact one has low == mean == high. */
 typedef struct {

@@ -1,0 +1,13 @@
+/* The words that give something to a seat. */
+#ifndef CATALOG_SEATING_H
+#define CATALOG_SEATING_H
+
+#include "engine/schema.h"
+
+/* Takes "SEAT=" off the text, and gives the seat from 0, or -1 if the text does not start so. */
+po_status po_take_seat(const char **text, int *seat, po_error *error);
+
+/* SEAT=THING[@PRICE]. The grant's thing is cut out of `text`, and points into it. */
+po_status po_grant_parse(char *text, po_grant_request *grant, po_error *error);
+
+#endif

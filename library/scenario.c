@@ -1,0 +1,86 @@
+#include "catalog/catalog.h"
+#include "catalog/seating.h"
+#include "catalog/sized.h"
+#include "engine/names.h"
+#include "engine/values/pool.h"
+#include <playout/playout.h>
+#include <string.h>
+
+static int length_of(const char *const *list) {
+    int length = 0;
+    while (list && list[length]) length++;
+    return length;
+}
+
+static po_status read_settings(const char *const *words, po_pool *pool, po_recipe *recipe,
+                               po_error *error) {
+    recipe->setting_count = length_of(words);
+    po_setting *settings = po_pool_take(pool, (size_t)recipe->setting_count * sizeof *settings);
+    if (!settings) return PO_NO_MEMORY(error);
+    for (int i = 0; i < recipe->setting_count; i++) {
+        const char *equals = strchr(words[i], '=');
+        if (!equals) return PO_REFUSE(error, "a setting must be KEY=VALUE, not '%s'", words[i]);
+        char *key = po_pool_copy(pool, words[i], (size_t)(equals - words[i]));
+        if (!key) return PO_NO_MEMORY(error);
+        settings[i] = (po_setting){po_trimmed(key), equals + 1};
+    }
+    recipe->settings = settings;
+    return PO_OK;
+}
+
+static po_status read_agents(const char *const *words, po_recipe *recipe, po_error *error) {
+    for (int i = 0, count = length_of(words); i < count; i++) {
+        const char *agent = words[i];
+        int seat = 0;
+        PO_TRY(po_take_seat(&agent, &seat, error));
+        *(seat < 0 ? &recipe->other_agents : &recipe->agents[seat]) = agent;
+    }
+    return PO_OK;
+}
+
+static po_status read_grants(const char *const *words, po_pool *pool, po_recipe *recipe,
+                             po_error *error) {
+    recipe->grant_count = length_of(words);
+    po_grant_request *grants = po_pool_take(pool, (size_t)recipe->grant_count * sizeof *grants);
+    if (!grants) return PO_NO_MEMORY(error);
+    for (int i = 0; i < recipe->grant_count; i++) {
+        char *text = po_pool_copy(pool, words[i], strlen(words[i]));
+        if (!text) return PO_NO_MEMORY(error);
+        PO_TRY(po_grant_parse(text, &grants[i], error));
+    }
+    recipe->grants = grants;
+    return PO_OK;
+}
+
+static po_status build(const po_scenario_words *words, po_pool *pool, po_scenario **scenario,
+                       po_error *error) {
+    po_recipe recipe = {.game = words->game};
+    PO_TRY(read_settings(words->settings, pool, &recipe, error));
+    PO_TRY(read_agents(words->agents, &recipe, error));
+    PO_TRY(read_grants(words->grants, pool, &recipe, error));
+    return po_catalog_build(&recipe, scenario, error);
+}
+
+po_status po_scenario_open(const po_scenario_words *words, po_scenario **scenario,
+                           po_error *error) {
+    *scenario = NULL;
+    po_scenario_words own;
+    PO_TRY(po_copy_sized(&own, sizeof own, words, "po_scenario_words", error));
+    if (!own.game) return PO_REFUSE(error, "a scenario needs a game");
+    po_pool pool = {0};
+    po_status status = build(&own, &pool, scenario, error);
+    po_pool_free(&pool);
+    return status;
+}
+
+void po_scenario_close(po_scenario *scenario) {
+    po_scenario_free(scenario);
+}
+
+int po_scenario_seats(const po_scenario *scenario) {
+    return scenario->schema.layout.seats;
+}
+
+const char *po_version(void) {
+    return PLAYOUT_VERSION;
+}

@@ -1,0 +1,5 @@
+if(NOT PLAYOUT_CORE_ONLY)
+  playout_add_tests(playout::playout m)
+  target_compile_definitions(test_library_api PRIVATE PIG="$<TARGET_FILE:pig>")
+  add_dependencies(test_library_api pig)
+endif()
