@@ -154,7 +154,7 @@ static void legal(const void *shared, po_batch *batch, const po_ask *ask, po_for
 }
 
 po_lua_match *po_lua_match_on(const po_game *game, const po_batch *batch) {
-    return game->advance == advance ? batch->worker : NULL;
+    return game->open == open_match ? batch->worker : NULL;
 }
 
 static po_status find_parameters(script *own, po_error *error) {
