@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(playout ${sources})
-target_link_libraries(playout PRIVATE playout_experiments)
+target_link_libraries(playout PRIVATE playout_bench)
 set_target_properties(playout PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_subdirectory(manual)

@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "cli/commands.h"
 #include <string.h>
 
 enum { WIDTH = 100, OPTION_COLUMN = 28, COMMAND_COLUMN = 15 };
@@ -26,9 +27,9 @@ char *general_help(void) {
     GString *help =
         g_string_new("playout: a Monte Carlo strategy simulator and analyzer for tabletop games\n\n"
                      "Usage: playout COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:\n");
-    for (int number = 0; po_command_at(number); number++) {
-        g_autofree char *label = g_strconcat("  ", po_command_at(number)->name, NULL);
-        append_wrapped(help, label, COMMAND_COLUMN, po_command_at(number)->summary);
+    for (int number = 0; command_at(number); number++) {
+        g_autofree char *label = g_strconcat("  ", command_at(number)->name, NULL);
+        append_wrapped(help, label, COMMAND_COLUMN, command_at(number)->summary);
     }
     g_string_append(
         help, "\nExamples:\n"

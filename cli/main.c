@@ -1,4 +1,5 @@
 #include "analysis/render/render.h"
+#include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "engine/isa.h"
@@ -78,7 +79,7 @@ int main(int argc, char **argv) {
     if (help && argc < 3) return print_and_free(general_help());
     if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
     po_error error;
-    const po_command *command = po_find_command(argv[help ? 2 : 1], &error);
+    const po_command *command = find_command(argv[help ? 2 : 1], &error);
     if (!command) return fail(PO_BAD_INPUT, &error);
     for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
     return help ? print_and_free(command_help(command))

@@ -51,6 +51,8 @@ struct po_command {
 const po_command *po_command_at(int number);
 /* NULL, with a suggestion in `error`, if there is none. */
 const po_command *po_find_command(const char *name, po_error *error);
+const po_command *po_find_command_among(const po_command *(*at)(int number), const char *name,
+                                        po_error *error);
 
 /* From flags and arguments as a shell passes them. Free the request even after a failure. */
 po_status po_request_from_words(const po_command *command, int count, const char *const *words,

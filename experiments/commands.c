@@ -56,10 +56,15 @@ const po_command *po_command_at(int number) {
 }
 
 const po_command *po_find_command(const char *name, po_error *error) {
+    return po_find_command_among(po_command_at, name, error);
+}
+
+const po_command *po_find_command_among(const po_command *(*at)(int number), const char *name,
+                                        po_error *error) {
     po_suggestion suggestion = {.typed = name};
-    for (int number = 0; po_command_at(number); number++) {
-        if (strcmp(commands[number]->name, name) == 0) return commands[number];
-        po_suggestion_add(&suggestion, commands[number]->name);
+    for (int number = 0; at(number); number++) {
+        if (strcmp(at(number)->name, name) == 0) return at(number);
+        po_suggestion_add(&suggestion, at(number)->name);
     }
     po_refuse_unknown(&suggestion, "command", NULL, error);
     return NULL;

@@ -9,6 +9,7 @@ from sources import ROOT, project_files
 
 PUBLIC = "engine/include/"
 WIDE = "engine/include/playout/wide/"
+CEILING = "bench/baselines/ceiling"
 MOST_LINES = 500
 
 BELOW: dict[str, set[str]] = {
@@ -18,7 +19,8 @@ BELOW: dict[str, set[str]] = {
     "analysis": {"engine"},
     "experiments": {"catalog", "agents", "analysis", "engine"},
     "library": {"catalog", "agents", "analysis", "engine"},
-    "cli": {"experiments", "catalog", "agents", "analysis", "engine"},
+    "bench": {"tests", "experiments", "catalog", "agents", "analysis", "engine"},
+    "cli": {"bench", "experiments", "catalog", "agents", "analysis", "engine"},
 }
 MAY_USE_GLIB = {"analysis", "experiments", "library", "cli", "bench", "tests"}
 
@@ -76,7 +78,7 @@ class Tree:
         return None
 
     def line_findings(self, source: str, line: str) -> Iterator[str]:
-        if INTRINSIC.search(line) and not source.startswith(WIDE):
+        if INTRINSIC.search(line) and not source.startswith((WIDE, CEILING)):
             yield f"intrinsics belong in {WIDE}"
         include = INCLUDE.match(line)
         if not include:

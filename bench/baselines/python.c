@@ -1,0 +1,81 @@
+/* The baselines in Python as contenders; serve.py is the other end. */
+#include "bench/baselines/baselines.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+extern const char bench_serve_py[], bench_with_numpy_py[], bench_with_numba_py[];
+
+struct bench_python {
+    const char *library;
+    GPid process;
+    FILE *requests, *answers;
+};
+
+void bench_python_stop(bench_python *python) {
+    if (!python) return;
+    fclose(python->requests);
+    fclose(python->answers);
+    waitpid(python->process, NULL, 0);
+    g_free(python);
+}
+
+/* It runs in the root folder, since Python would import any numpy.py from the user's. */
+static bench_python *start(const char *name, const char *library, po_error *error) {
+    g_autofree char *program = g_find_program_in_path(name);
+    const char *source = strcmp(library, "numpy") == 0 ? bench_with_numpy_py : bench_with_numba_py;
+    const char *words[] = {program, "-c", bench_serve_py, source, NULL};
+    bench_python made = {library};
+    int input = -1, output = -1;
+    if (!program ||
+        !g_spawn_async_with_pipes("/", (char **)words, NULL,
+                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+                                  NULL, &made.process, &input, &output, NULL, NULL)) {
+        po_error_set(error, "%s cannot be run", name);
+        return NULL;
+    }
+    made.requests = fdopen(input, "w");
+    made.answers = fdopen(output, "r");
+    bench_python *python = g_memdup2(&made, sizeof made);
+    char line[256];
+    bool answered = fgets(line, sizeof line, python->answers);
+    if (answered && strcmp(line, "ready\n") == 0) return python;
+    po_error_set(error, "%s", answered ? g_strchomp(line) : "Python ended without an answer");
+    bench_python_stop(python);
+    return NULL;
+}
+
+bench_python *bench_python_start(const char *program, const char *library, po_error *error) {
+    bench_python *python = start(program ? program : "python3", library, error);
+    return python || program ? python : start("/usr/bin/python3", library, &(po_error){0});
+}
+
+typedef struct {
+    bench_python *python;
+    char workload;
+} order;
+
+static po_status play(void *state, bench_lap *lap, po_error *error) {
+    const order *own = state;
+    fprintf(own->python->requests, "%c %" PRIu64 " %" PRIu64 "\n", own->workload, lap->first,
+            lap->games);
+    char line[256], *rest = NULL;
+    if (fflush(own->python->requests) != 0 || !fgets(line, sizeof line, own->python->answers))
+        return PO_FAIL(error,
+                       "the %s baseline ended without an answer; --baseline can leave it out",
+                       own->python->library);
+    lap->wins = g_ascii_strtoull(line, &rest, 10);
+    lap->seconds = g_ascii_strtod(rest, NULL);
+    return PO_OK;
+}
+
+void bench_add_python(GArray *contenders, const bench_workload *workload, bench_python *python) {
+    if (!python || !bench_is_fight(workload)) return;
+    order own = {python, workload->question == BENCH_FIGHT_A ? 'A' : 'B'};
+    bench_contender made = {python->library,   .suits_any_isa = true,
+                            .threads = 1,      .play = play,
+                            .release = g_free, .state = g_memdup2(&own, sizeof own)};
+    g_array_append_val(contenders, made);
+}

@@ -1,0 +1,131 @@
+#include "bench/command.h"
+
+#include "analysis/store/store.h"
+#include "bench/compare.h"
+#include "bench/report.h"
+#include "experiments/conduct.h"
+
+enum { EXIT_INTERRUPTED = 130 };
+
+/* A user's own game may be faulty, which should not show only after minutes of the others. */
+static po_status check_workloads(const bench_plan *plan, po_error *error) {
+    for (unsigned i = 0; i < plan->workloads->len; i++) {
+        const bench_workload *workload = plan->workloads->pdata[i];
+        g_autoptr(po_scenario) scenario = NULL;
+        if (!workload->missing) PO_TRY(bench_build(workload, &scenario, error));
+    }
+    return PO_OK;
+}
+
+static void start_pythons(const bench_plan *plan, bench_python **pythons, po_record *record) {
+    bool needed = false;
+    for (unsigned i = 0; i < plan->workloads->len; i++)
+        needed |= bench_is_fight(plan->workloads->pdata[i]);
+    for (int baseline = BENCH_NUMPY; needed && baseline <= BENCH_NUMBA; baseline++) {
+        if (!plan->baselines[baseline]) continue;
+        po_error cause;
+        const char *library = bench_baseline_names[baseline];
+        pythons[baseline] = bench_python_start(plan->python, library, &cause);
+        if (!pythons[baseline]) bench_report_skipped(record, library, cause.message);
+    }
+}
+
+static po_status hold_heats(const bench_plan *plan, bench_python *const *pythons,
+                            const po_host *host, po_record *record, po_error *error) {
+    for (unsigned i = 0; i < plan->workloads->len; i++) {
+        g_auto(bench_heat) heat = {plan->workloads->pdata[i]};
+        const char *name = heat.workload->name;
+        if (heat.workload->missing) {
+            g_autofree char *reason =
+                g_strdup_printf("this copy lacks examples/%s", heat.workload->missing);
+            bench_report_skipped(record, name, reason);
+            continue;
+        }
+        if (host->progress)
+            host->progress(&(po_progress){name, "workloads", i, plan->workloads->len});
+        if (bench_heat_hold(&heat, plan, pythons, host, error) != PO_OK) {
+            record->partial = host->stop && *host->stop;
+            return record->partial ? PO_OK : PO_FAIL(error, "%s: %s", name, error->message);
+        }
+        bench_report_heat(record, &heat);
+    }
+    return PO_OK;
+}
+
+static po_status measure(const po_request *request, const po_host *host, po_record **record,
+                         po_error *error) {
+    g_auto(bench_plan) plan = {0};
+    PO_TRY(bench_plan_read(request, &plan, error));
+    PO_TRY(check_workloads(&plan, error));
+    g_autoptr(po_record) made = bench_report_begin(&plan);
+    bench_python *pythons[BENCH_BASELINES] = {0};
+    start_pythons(&plan, pythons, made);
+    po_status status = hold_heats(&plan, pythons, host, made, error);
+    for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
+        bench_python_stop(pythons[baseline]);
+    PO_TRY(status);
+    bench_report_end(made);
+    *record = g_steal_pointer(&made);
+    return PO_OK;
+}
+
+static po_status compare(const po_request *request, po_record **record, po_error *error) {
+    if (po_given(request, "workload") != 2)
+        return PO_REFUSE(error, "--compare needs two files: OLD.json NEW.json");
+    return bench_compare(po_given_item(request, "workload", 0),
+                         po_given_item(request, "workload", 1), record, error);
+}
+
+static po_status bench(const po_request *request, const po_host *host, po_reply *reply,
+                       po_error *error) {
+    const char *out = po_given_text(request, "out"), *page = po_given_text(request, "report");
+    bool replace = po_given(request, "force");
+    if (out && g_strcmp0(out, page) == 0)
+        return PO_REFUSE(error, "--out and --report name the same file");
+    if (out) PO_TRY(po_file_check(out, replace, error));
+    if (page) PO_TRY(po_file_check(page, replace, error));
+    PO_TRY(po_given(request, "compare") ? compare(request, &reply->record, error)
+                                        : measure(request, host, &reply->record, error));
+    g_autofree char *command = po_request_command_line(request);
+    po_record_fact(reply->record, PO_FACT_COMMAND, "Command", "%s", command);
+    if (reply->record->partial) reply->exit_status = EXIT_INTERRUPTED;
+    if (out && po_store_save(reply->record, NULL, out, replace, error) != PO_OK) return PO_FAILED;
+    if (page && po_write_report(reply->record, page, replace, host, error) != PO_OK)
+        return PO_FAILED;
+    return PO_OK;
+}
+
+const po_command bench_command = {
+    .name = "bench",
+    .summary = "measure this machine's speed, against baselines in C, NumPy and Numba",
+    .details = "It takes about half a minute. Lists are written a/b/c.",
+    .examples = "playout bench\n"
+                "playout bench A B robots --isa all --threads 1 --baseline ceiling/reference\n"
+                "playout bench --json > new.json\n"
+                "playout bench --compare old.json new.json",
+    .groups = PO_OPTIONS_PRINTING,
+    .options =
+        (const po_option[]){
+            {"workload", PO_TAKES_PATH, "WORKLOAD",
+             "such as robots/duel, either half of such a name, or a game's .lua or .so file; "
+             "default: all",
+             .repeats = true, .bare = true},
+            {"isa", PO_TAKES_TEXT, "LIST",
+             "of avx512, avx2, sse2, neon and scalar, or all; default: the best available",
+             .repeats = true},
+            {"threads", PO_TAKES_TEXT, "LIST", "thread counts to time beside one; default: 2",
+             .repeats = true},
+            {"baseline", PO_TAKES_TEXT, "LIST",
+             "of ceiling, scalar, reference, numpy and numba, or none; default: all",
+             .repeats = true},
+            {"seconds", PO_TAKES_NUMBER, "S", "for each figure; default: 0.3", 0.001, 60},
+            {"python", PO_TAKES_PATH, "PROGRAM", "runs NumPy and Numba; default: python3"},
+            {"compare", PO_TAKES_NOTHING, NULL,
+             "measure nothing, but compare two files that --json wrote: OLD.json NEW.json"},
+            {"out", PO_TAKES_PATH, "FILE.h5", "save the result, for show and plot", .local = true},
+            {"report", PO_TAKES_PATH, "FILE.html", "write the result as one self-contained page",
+             .local = true},
+            {"force", PO_TAKES_NOTHING, NULL, "replace existing files", .local = true},
+            {0}},
+    .act = bench,
+};

@@ -1,0 +1,99 @@
+#include "bench/heat.h"
+
+#include "bench/engine.h"
+
+/* Enough for the runner to share out between threads, on many lanes and on one. */
+enum { DIGEST_GAMES = 5000, SCRIPTED_DIGEST_GAMES = 200 };
+
+static GArray *new_contenders(void) {
+    GArray *contenders = g_array_new(false, false, sizeof(bench_contender));
+    g_array_set_clear_func(contenders, bench_contender_clear);
+    return contenders;
+}
+
+static bench_contender *contender_at(const bench_heat *heat, unsigned number) {
+    if (number < heat->engines->len) return &g_array_index(heat->engines, bench_contender, number);
+    number -= heat->engines->len;
+    return number < heat->baselines->len ? &g_array_index(heat->baselines, bench_contender, number)
+                                         : NULL;
+}
+
+/* A script plays on one lane whichever set is asked for, and is then timed only once. */
+static po_status enter_engines(bench_heat *heat, const bench_plan *plan, const po_host *host,
+                               po_error *error) {
+    bool used[PO_ISA_COUNT] = {0};
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++)
+        if (plan->isas[isa])
+            used[po_playable_isa(heat->scenario, heat->scenario->seats, (po_isa)isa)] = true;
+    for (int isa = PO_ISA_COUNT - 1; isa >= 0; isa--) {
+        if (!used[isa]) continue;
+        PO_FOR_ITEMS (int, threads, plan->threads) {
+            bench_contender engine;
+            PO_TRY(bench_engine(heat->scenario, (po_isa)isa, *threads, host->stop, &engine, error));
+            g_array_append_val(heat->engines, engine);
+        }
+        if (plan->baselines[BENCH_CEILING])
+            bench_add_ceiling(heat->baselines, heat->workload, (po_isa)isa);
+    }
+    return PO_OK;
+}
+
+static po_status check_digests(bench_heat *heat, po_error *error) {
+    const po_scenario *scenario = heat->scenario;
+    bool scripted = scenario->game->open;
+    for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
+        scripted |= scenario->seats[seat]->code.by_isa[PO_ISA_SCALAR]->open != NULL;
+    heat->digest_games = scripted ? SCRIPTED_DIGEST_GAMES : DIGEST_GAMES;
+    PO_FOR_ITEMS (bench_contender, engine, heat->engines) {
+        uint64_t digest = 0;
+        PO_TRY(bench_engine_digest(engine, heat->digest_games, &digest, error));
+        if (engine == contender_at(heat, 0)) heat->digest = digest;
+        if (digest != heat->digest)
+            return PO_FAIL(error, "%s on %d threads gives another digest than %s on one",
+                           po_isa_name(engine->isa), engine->threads,
+                           po_isa_name(contender_at(heat, 0)->isa));
+    }
+    return PO_OK;
+}
+
+static po_status take_laps(bench_heat *heat, double seconds, const po_host *host, po_error *error) {
+    bench_contender *contender = NULL;
+    /* Threads wait for each other at the end of a lap, which weighs less in a longer one. */
+    for (unsigned i = 0; (contender = contender_at(heat, i)); i++)
+        PO_TRY(bench_warm_up(contender, MIN(contender->threads, 2) * seconds / BENCH_LAPS, error));
+    for (int lap = 0; lap < BENCH_LAPS; lap++)
+        for (unsigned i = 0; (contender = contender_at(heat, i)); i++) {
+            if (host->stop && *host->stop) return PO_FAIL(error, "interrupted");
+            PO_TRY(bench_take_lap(contender, lap, error));
+        }
+    for (unsigned i = 0; (contender = contender_at(heat, i)); i++)
+        PO_TRY(
+            bench_check_wins(contender, heat->workload->known_win, contender_at(heat, 0), error));
+    return PO_OK;
+}
+
+po_status bench_heat_hold(bench_heat *heat, const bench_plan *plan, bench_python *const *pythons,
+                          const po_host *host, po_error *error) {
+    heat->engines = new_contenders();
+    heat->baselines = new_contenders();
+    PO_TRY(bench_build(heat->workload, &heat->scenario, error));
+    PO_TRY(enter_engines(heat, plan, host, error));
+    if (plan->baselines[BENCH_SCALAR]) bench_add_scalar(heat->baselines, heat->workload);
+    if (plan->baselines[BENCH_REFERENCE])
+        bench_add_reference(heat->baselines, heat->workload, heat->scenario);
+    for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
+        bench_add_python(heat->baselines, heat->workload, pythons[baseline]);
+    PO_TRY(check_digests(heat, error));
+    PO_TRY(take_laps(heat, plan->seconds, host, error));
+    PO_FOR_ITEMS (bench_contender, engine, heat->engines)
+        if (engine->threads == 1)
+            PO_TRY(bench_take_profile(heat->scenario, engine->isa, engine->lap_games,
+                                      plan->seconds / 2, &heat->profiles[engine->isa], error));
+    return PO_OK;
+}
+
+void bench_heat_release(bench_heat *heat) {
+    if (heat->engines) g_array_unref(heat->engines);
+    if (heat->baselines) g_array_unref(heat->baselines);
+    po_scenario_free(heat->scenario);
+}

@@ -1,0 +1,26 @@
+/* A heat is one workload with all its contenders, from warming up to the checks of their results.
+ */
+#ifndef BENCH_HEAT_H
+#define BENCH_HEAT_H
+
+#include "bench/baselines/baselines.h"
+#include "bench/plan.h"
+#include "bench/profile.h"
+#include "experiments/command.h"
+
+typedef struct {
+    const bench_workload *workload;
+    po_scenario *scenario;
+    GArray *engines;   /* of bench_contender: the best instruction set first, then by threads */
+    GArray *baselines; /* likewise */
+    bench_profile profiles[PO_ISA_COUNT];
+    uint64_t digest, digest_games;
+} bench_heat;
+
+/* `pythons` has a process or NULL for each baseline. Release the heat even after a failure. */
+po_status bench_heat_hold(bench_heat *heat, const bench_plan *plan, bench_python *const *pythons,
+                          const po_host *host, po_error *error);
+void bench_heat_release(bench_heat *heat);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bench_heat, bench_heat_release)
+
+#endif

@@ -1,0 +1,256 @@
+#include "bench/report.h"
+
+#include "analysis/render/numbers.h"
+#include "analysis/stats/intervals.h"
+#include "engine/play/threads.h"
+#include <inttypes.h>
+#include <math.h>
+#include <sys/utsname.h>
+
+/* A thread that had less of the clock than this was competing for its core. */
+static const double QUIET_SHARE = 0.9, MILLION = 1e6;
+
+static const char *const PART_NAMES[BENCH_PARTS] = {"generator", "agents", "resolve", "asking",
+                                                    "checking",  "tally",  "loop"};
+
+#ifdef __clang__
+#define COMPILER "clang " __clang_version__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+static char *processor_name(void) {
+    g_autofree char *text = NULL;
+    g_autoptr(GRegex) pattern = g_regex_new("^model name\\s*: (.+)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_file_get_contents("/proc/cpuinfo", &text, NULL, NULL) &&
+        g_regex_match(pattern, text, 0, &match))
+        return g_match_info_fetch(match, 1);
+    struct utsname system;
+    return g_strdup(uname(&system) == 0 ? system.machine : "unknown");
+}
+
+static po_sheet *begin_sheet(po_record *record, const char *name, const char *title,
+                             po_visibility visibility) {
+    po_sheet *sheet = po_record_sheet(record, name, title, visibility);
+    po_sheet_column(sheet, "workload", "Workload", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "isa", "Set", PO_CELL_TEXT, 0);
+    return sheet;
+}
+
+static void declare_sheets(po_record *record) {
+    po_sheet *sheet = begin_sheet(record, "speed", "One thread", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "million_games", "M games/s", PO_CELL_ESTIMATE, 0);
+    po_sheet_column(sheet, "million_decisions", "M decisions/s", PO_CELL_ESTIMATE, 0);
+    po_sheet_column(sheet, "useful_lanes", "Useful lanes", PO_CELL_REAL, PO_HINT_PERCENT);
+
+    sheet = begin_sheet(record, "ratios", "Against the baselines", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "baseline", "Baseline", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "million_games", "Its M games/s", PO_CELL_REAL, 0);
+    po_sheet_column(sheet, "ratio", "Times as fast", PO_CELL_ESTIMATE, 0);
+
+    sheet = begin_sheet(record, "threads", "More threads", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "threads", "Threads", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "million_games", "M games/s", PO_CELL_ESTIMATE, 0);
+    po_sheet_column(sheet, "speedup", "Times one thread", PO_CELL_ESTIMATE, 0);
+
+    sheet = begin_sheet(record, "split", "Where the time goes, in %", PO_SHEET_SUMMARY);
+    for (int part = 0; part < BENCH_PARTS; part++)
+        po_sheet_column(sheet, PART_NAMES[part], NULL, PO_CELL_INTEGER, 0);
+    po_sheet_note(sheet,
+                  "The rules are resolve and asking; the loop starts games and moves lanes.");
+
+    sheet = begin_sheet(record, "resolve", "The resolve step alone", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "ns_per_game", "ns a game", PO_CELL_REAL, 0);
+    po_sheet_column(sheet, "ns_per_decision", "ns a decision", PO_CELL_REAL, 0);
+
+    sheet = po_record_sheet(record, "digests", "Digests, the same on every set and thread count",
+                            PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "workload", "Workload", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "digest", "Digest", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "command", "Command", PO_CELL_TEXT, PO_HINT_HIDDEN);
+
+    sheet = begin_sheet(record, "parts", "Shares of the time", PO_SHEET_DATA);
+    po_sheet_column(sheet, "part", "Part", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "share", "Share of the time", PO_CELL_REAL, PO_HINT_PERCENT);
+}
+
+po_record *bench_report_begin(const bench_plan *plan) {
+    po_record *record = po_record_create("bench", "Benchmark");
+    g_autofree char *processor = processor_name();
+    json_t *facts = json_pack("{ss so si ss sf si sb s[] s[] s[]}", "version", PLAYOUT_VERSION,
+                              "processor", po_json_text(processor), "cores", po_allowed_threads(),
+                              "compiler", COMPILER, "seconds", plan->seconds, "laps", BENCH_LAPS,
+                              "busy", false, "results", "baselines", "skipped");
+    json_object_update_new(record->answer, facts);
+    po_record_fact(record, PO_FACT_SETUP, "Machine", "%s, %d cores", processor,
+                   po_allowed_threads());
+    po_record_fact(record, PO_FACT_SETUP, "Timing",
+                   "medians of %d laps, %g s in all for each figure", BENCH_LAPS, plan->seconds);
+    po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s, %s", PLAYOUT_VERSION,
+                   COMPILER);
+    declare_sheets(record);
+    return record;
+}
+
+static po_sheet *begin_row(po_record *record, const char *name, const bench_heat *heat,
+                           po_isa isa) {
+    po_sheet *sheet = po_record_find_sheet(record, name);
+    po_put_text(sheet, heat->workload->name);
+    po_put_text(sheet, po_isa_name(isa));
+    return sheet;
+}
+
+static void add_ratios(po_record *record, const bench_heat *heat, const bench_contender *engine,
+                       json_t *result) {
+    json_t *ratios = json_object();
+    PO_FOR_ITEMS (bench_contender, baseline, heat->baselines) {
+        if (!baseline->suits_any_isa && baseline->isa != engine->isa) continue;
+        po_estimate ratio = bench_ratio(engine->rates, baseline->rates);
+        json_object_set_new(ratios, baseline->name, po_json_estimate(ratio));
+        if (engine->threads > 1) continue;
+        po_sheet *sheet = begin_row(record, "ratios", heat, engine->isa);
+        po_put_text(sheet, baseline->name);
+        po_put_real(sheet, bench_median(baseline->rates).mean / MILLION);
+        po_put_estimate(sheet, ratio);
+    }
+    json_object_set_new(result, "ratios", ratios);
+}
+
+static void add_profile(po_record *record, const bench_heat *heat, po_isa isa, double rate,
+                        json_t *result) {
+    const bench_profile *profile = &heat->profiles[isa];
+    json_t *split = json_object();
+    po_sheet *sheet = begin_row(record, "split", heat, isa);
+    for (int part = 0; part < BENCH_PARTS; part++) {
+        json_object_set_new(split, PART_NAMES[part], po_json_real(profile->shares[part]));
+        po_put_integer(sheet, (int64_t)(100 * profile->shares[part] + 0.5));
+        po_sheet *parts = begin_row(record, "parts", heat, isa);
+        po_put_text(parts, PART_NAMES[part]);
+        po_put_real(parts, profile->shares[part]);
+    }
+    double nanoseconds = 1e9 / rate * profile->shares[BENCH_RESOLVE];
+    sheet = begin_row(record, "resolve", heat, isa);
+    po_put_real(sheet, nanoseconds);
+    po_put_real(sheet, profile->decisions > 0 ? nanoseconds / profile->decisions : NAN);
+    json_object_set_new(result, "split", split);
+    json_object_set_new(result, "resolve_ns_per_game", po_json_real(nanoseconds));
+}
+
+/* `alone` is the same engine on one thread. */
+static void add_engine(po_record *record, const bench_heat *heat, const bench_contender *engine,
+                       const bench_contender *alone, json_t *result) {
+    const bench_profile *profile = &heat->profiles[engine->isa];
+    po_estimate rate = bench_median(engine->rates);
+    json_object_update_new(result, json_pack("{ss si so so so}", "isa", po_isa_name(engine->isa),
+                                             "threads", engine->threads, "games_per_second",
+                                             po_json_estimate(rate), "decisions_per_second",
+                                             po_json_estimate(po_scaled(rate, profile->decisions)),
+                                             "useful_lanes", po_json_real(profile->useful_lanes)));
+    add_ratios(record, heat, engine, result);
+    po_sheet *sheet = begin_row(record, engine == alone ? "speed" : "threads", heat, engine->isa);
+    if (engine == alone) {
+        po_put_estimate(sheet, po_scaled(rate, 1 / MILLION));
+        po_put_estimate(sheet, po_scaled(rate, profile->decisions / MILLION));
+        po_put_real(sheet, profile->useful_lanes);
+        add_profile(record, heat, engine->isa, rate.mean, result);
+        if (bench_ratio(engine->clock_rates, engine->rates).mean < QUIET_SHARE)
+            json_object_set_new(record->answer, "busy", json_true());
+        return;
+    }
+    po_estimate speedup = bench_ratio(engine->clock_rates, alone->clock_rates);
+    po_put_integer(sheet, engine->threads);
+    po_put_estimate(sheet, po_scaled(rate, 1 / MILLION));
+    po_put_estimate(sheet, speedup);
+    json_object_set_new(result, "speedup", po_json_estimate(speedup));
+}
+
+void bench_report_heat(po_record *record, const bench_heat *heat) {
+    const char *name = heat->workload->name;
+    g_autofree char *digest = g_strdup_printf("%016" PRIx64, heat->digest);
+    g_autofree char *command =
+        g_strdup_printf("playout run %s --seed %d --games %" PRIu64, heat->scenario->label,
+                        BENCH_SEED, heat->digest_games);
+    po_sheet *sheet = po_record_find_sheet(record, "digests");
+    po_put_text(sheet, name);
+    po_put_text(sheet, digest);
+    po_put_text(sheet, command);
+
+    const bench_contender *alone = NULL;
+    PO_FOR_ITEMS (bench_contender, engine, heat->engines) {
+        if (!alone || engine->threads == 1) alone = engine;
+        json_t *result = json_pack("{so so ss}", "workload", po_json_text(name), "command",
+                                   po_json_text(command), "digest", digest);
+        add_engine(record, heat, engine, alone, result);
+        json_array_append_new(json_object_get(record->answer, "results"), result);
+    }
+    PO_FOR_ITEMS (bench_contender, baseline, heat->baselines)
+        json_array_append_new(
+            json_object_get(record->answer, "baselines"),
+            json_pack("{so ss ss? so sI sf}", "workload", po_json_text(name), "baseline",
+                      baseline->name, "isa",
+                      baseline->suits_any_isa ? NULL : po_isa_name(baseline->isa),
+                      "games_per_second", po_json_estimate(bench_median(baseline->rates)), "games",
+                      (json_int_t)baseline->played, "win", baseline->won / baseline->played));
+}
+
+void bench_report_skipped(po_record *record, const char *what, const char *reason) {
+    json_array_append_new(json_object_get(record->answer, "skipped"),
+                          json_pack("{ss so}", "name", what, "reason", po_json_text(reason)));
+}
+
+static void say_fastest(po_record *record, const po_sheet *speed) {
+    const po_cells *rates = po_sheet_find(speed, "million_games");
+    size_t best = 0;
+    for (size_t row = 1; row < speed->rows; row++)
+        if (po_cell_number(rates, row).mean > po_cell_number(rates, best).mean) best = row;
+    po_record_finding(record, PO_TONE_NEUTRAL, "One thread plays %s%s games a second (%s, %s).",
+                      speed->rows > 1 ? "up to " : "",
+                      po_say_integer((int64_t)(po_cell_number(rates, best).mean * MILLION)).text,
+                      po_cell_text(po_sheet_find(speed, "workload"), best),
+                      po_cell_text(po_sheet_find(speed, "isa"), best));
+}
+
+static void draw(po_record *record, const char *sheet, po_figure figure) {
+    figure.sheet = po_record_find_sheet(record, sheet);
+    figure.x = "workload";
+    if (figure.sheet->rows > 0) po_record_figure(record, &figure);
+}
+
+static void draw_figures(po_record *record, const char *best_isa) {
+    draw(record, "speed",
+         (po_figure){PO_FIGURE_BARS, "speed", "Decisions a second, on one thread",
+                     .y = "million_decisions", .series = "isa", .y_label = "Millions"});
+    draw(record, "ratios",
+         (po_figure){PO_FIGURE_BARS, "ratios", "Speed as a multiple of each baseline's",
+                     .caption = best_isa, .y = "ratio", .series = "baseline",
+                     .filter_column = "isa", .filter_value = best_isa, .has_reference = true,
+                     .reference = 1, .reference_label = "as fast"});
+    draw(record, "parts",
+         (po_figure){PO_FIGURE_STACKED, "split", "Where the time goes", .caption = best_isa,
+                     .y = "share", .series = "part", .filter_column = "isa",
+                     .filter_value = best_isa});
+}
+
+void bench_report_end(po_record *record) {
+    const po_sheet *speed = po_record_find_sheet(record, "speed");
+    if (speed->rows > 0) {
+        say_fastest(record, speed);
+        draw_figures(record, po_cell_text(po_sheet_find(speed, "isa"), 0));
+    }
+    if (json_is_true(json_object_get(record->answer, "busy")))
+        po_record_finding(record, PO_TONE_WARNING,
+                          "Other programs were using the cores. Figures for one thread count only "
+                          "its own time, but those for more threads cannot be trusted.");
+    size_t number = 0;
+    json_t *skipped = NULL;
+    json_array_foreach(json_object_get(record->answer, "skipped"), number, skipped) {
+        po_record_finding(record, PO_TONE_WARNING, "Skipped %s: %s.",
+                          json_string_value(json_object_get(skipped, "name")),
+                          json_string_value(json_object_get(skipped, "reason")));
+    }
+    for (unsigned i = 0; i < record->sheets->len; i++) {
+        po_sheet *sheet = record->sheets->pdata[i];
+        if (sheet->rows == 0) sheet->visibility = PO_SHEET_DATA;
+    }
+}

@@ -1,0 +1,127 @@
+#include "bench/workloads.h"
+
+#include "engine/names.h"
+#include "experiments/command.h"
+#include <math.h>
+#include <string.h>
+
+/* As `run --exact` gives them. */
+static const double KNOWN_WINS[] = {[BENCH_NO_QUESTION] = NAN,
+                                    [BENCH_FIGHT_A] = 0.7151405342,
+                                    [BENCH_FIGHT_B] = 0.5749589699,
+                                    [BENCH_PIG] = 0.534698};
+
+static void free_workload(void *item) {
+    bench_workload *workload = item;
+    g_free(workload->name);
+    g_free(workload->path);
+    g_free(workload);
+}
+
+static bench_workload *add(GPtrArray *list, const char *name, const char *words,
+                           bench_question question) {
+    bench_workload *workload = g_new0(bench_workload, 1);
+    workload->name = g_strdup(name);
+    ref_read_words(words, &workload->words);
+    workload->question = question;
+    workload->known_win = KNOWN_WINS[question];
+    g_ptr_array_add(list, workload);
+    return workload;
+}
+
+/* Beside the program in a build folder, or among an installed copy's documents. */
+static char *find_example(const char *file) {
+    static const char *const folders[] = {"examples", "../share/doc/playout/examples"};
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *home = g_path_get_dirname(program ? program : ".");
+    for (int i = 0; i < PO_COUNT(folders); i++) {
+        g_autofree char *path = g_build_filename(home, folders[i], file, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) return g_canonicalize_filename(path, NULL);
+    }
+    return NULL;
+}
+
+/* `*word`, which is the recipe's game or agent, names an example. */
+static void locate(bench_workload *workload, const char **word) {
+    workload->path = find_example(*word);
+    if (workload->path)
+        *word = workload->path;
+    else
+        workload->missing = *word;
+}
+
+static GPtrArray *all_workloads(void) {
+    GPtrArray *all = g_ptr_array_new_with_free_func(free_workload);
+    for (const ref_rules *const *rules = ref_all; *rules; rules++)
+        for (const ref_workload *own = (*rules)->workloads; own->name; own++) {
+            g_autofree char *name = g_strconcat((*rules)->game, "/", own->name, NULL);
+            bench_question question = strcmp(name, "dragonslayer/A") == 0   ? BENCH_FIGHT_A
+                                      : strcmp(name, "dragonslayer/B") == 0 ? BENCH_FIGHT_B
+                                                                            : BENCH_NO_QUESTION;
+            add(all, name, own->words, question)->reference = *rules;
+        }
+    bench_workload *made = add(all, "pig/plug-in", "pig/pig.so :hold:at=20", BENCH_PIG);
+    locate(made, &made->words.recipe.game);
+    made = add(all, "pig/lua", "pig.lua :hold:at=20", BENCH_PIG);
+    locate(made, &made->words.recipe.game);
+    made = add(all, "dragonslayer/lua", "dragonslayer mode=fight :cover.lua", BENCH_NO_QUESTION);
+    locate(made, &made->words.recipe.other_agents);
+    return all;
+}
+
+/* A workload answers to its whole name, and to either half. */
+static bool answers_to(const bench_workload *workload, const char *name) {
+    g_auto(GStrv) halves = g_strsplit(workload->name, "/", 2);
+    return po_same_name(name, workload->name) || po_same_name(name, halves[0]) ||
+           po_same_name(name, halves[1]);
+}
+
+static bool is_path(const char *name) {
+    return g_str_has_suffix(name, ".lua") || g_str_has_suffix(name, ".so");
+}
+
+static po_status check_name(const GPtrArray *all, const char *name, po_error *error) {
+    po_suggestion suggestion = {.typed = name};
+    for (unsigned i = 0; i < all->len; i++) {
+        const bench_workload *workload = all->pdata[i];
+        if (is_path(name) || answers_to(workload, name)) return PO_OK;
+        po_suggestion_add(&suggestion, workload->name);
+    }
+    return po_refuse_unknown(&suggestion, "workload", NULL, error);
+}
+
+GPtrArray *bench_choose_workloads(const po_request *request, po_error *error) {
+    g_autoptr(GPtrArray) list = all_workloads();
+    int names = request ? po_given(request, "workload") : 0;
+    for (int n = 0; n < names; n++)
+        if (check_name(list, po_given_item(request, "workload", n), error) != PO_OK) return NULL;
+    for (unsigned i = list->len; names > 0 && i-- > 0;) {
+        bool wanted = false;
+        for (int n = 0; n < names; n++)
+            wanted |= answers_to(list->pdata[i], po_given_item(request, "workload", n));
+        if (!wanted) g_ptr_array_remove_index(list, i);
+    }
+    for (int n = 0; n < names; n++) {
+        const char *name = po_given_item(request, "workload", n);
+        if (!is_path(name)) continue;
+        bench_workload *own = add(list, name, "", BENCH_NO_QUESTION);
+        own->words.recipe.game = own->name;
+    }
+    return g_steal_pointer(&list);
+}
+
+po_status bench_build(const bench_workload *workload, po_scenario **scenario, po_error *error) {
+    const po_recipe *recipe = &workload->words.recipe;
+    g_autoptr(po_request) request = po_request_new(po_find_command("run", error));
+    g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
+    g_autoptr(po_setup) setup = NULL;
+    PO_TRY(po_request_add(request, "game", recipe->game, error));
+    PO_TRY(po_setup_read(request, inputs, &setup, error));
+    for (int i = 0; i < recipe->setting_count; i++)
+        po_setup_set(setup, recipe->settings[i].key, recipe->settings[i].value);
+    for (int i = 0; i < recipe->grant_count; i++) po_setup_grant(setup, recipe->grants[i]);
+    for (int seat = 0; seat < PO_MAX_SEATS; seat++)
+        po_setup_seat(setup, seat, recipe->agents[seat]);
+    po_setup_seat(setup, -1, recipe->other_agents);
+    return po_setup_build(setup, scenario, error);
+}
