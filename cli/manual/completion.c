@@ -1,5 +1,6 @@
 /* Shell functions that only set variables, in the syntax that bash and zsh share. */
 #include "catalog/catalog.h"
+#include "cli/commands.h"
 #include "cli/manual/manual.h"
 #include "experiments/command.h"
 #include <string.h>
@@ -60,14 +61,13 @@ char *completion_tables(void) {
     for (int number = 0; po_catalog_game(number); number++)
         append_quoted(script, po_catalog_game(number)->name);
     g_string_append(script, " )\n    verbs=(\n");
-    for (int number = 0; po_command_at(number); number++) {
-        g_string_append_printf(script, "        %s", po_command_at(number)->name);
-        append_quoted(script, po_command_at(number)->summary);
+    for (int number = 0; command_at(number); number++) {
+        g_string_append_printf(script, "        %s", command_at(number)->name);
+        append_quoted(script, command_at(number)->summary);
         g_string_append_c(script, '\n');
     }
     g_string_append(script, "    )\n}\n\n_playout_command() {\n    case $1 in\n");
-    for (int number = 0; po_command_at(number); number++)
-        append_command(script, po_command_at(number));
+    for (int number = 0; command_at(number); number++) append_command(script, command_at(number));
     g_string_append(script, "    esac\n}\n\n_playout_game() {\n    case $1 in\n");
     for (int number = 0; po_catalog_game(number); number++)
         append_game(script, po_catalog_game(number));

@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/manual/manual.h"
 
@@ -49,8 +50,7 @@ static void append_command(GString *page, const po_command *command) {
 
 char *man_page_commands(void) {
     GString *page = g_string_new(".SH COMMANDS\n");
-    for (int number = 0; po_command_at(number); number++)
-        append_command(page, po_command_at(number));
+    for (int number = 0; command_at(number); number++) append_command(page, command_at(number));
     g_string_append(page, ".SH SHARED OPTIONS\n");
     for (const po_option *option = po_shared_options; option->name; option++)
         if (is_shared_flag(option)) append_option(page, option);
