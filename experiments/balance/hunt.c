@@ -7,6 +7,7 @@ enum {
     WHOLE_GRID = 1024,
     WHOLE_SLOW_GRID = 256,
     ALL_WORTH_DRAWING = 64,
+    SMALL_GRID = 16,
     LOOKS = 4, /* each with four times the games */
     FEWEST_GAMES = 256,
     FINALISTS = 4,
@@ -81,7 +82,7 @@ static void judge(const po_hunt *hunt, po_candidate *candidate, const po_probe *
 
 static uint64_t next_look(const po_hunt *hunt, const po_candidate *candidate) {
     if (po_given(hunt->design->lab->request, "exact")) return hunt->games;
-    int shift = 2 * (LOOKS - 1);
+    int shift = po_design_size(hunt->design) <= SMALL_GRID ? 2 : 2 * (LOOKS - 1);
     while (shift > 0 && hunt->games >> shift <= MAX(candidate->games, FEWEST_GAMES)) shift -= 2;
     return hunt->games >> shift;
 }

@@ -97,6 +97,21 @@ static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record
         po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", aims);
 }
 
+static void find_smaller_change(const po_confirmation *c, po_record *record) {
+    const po_candidate *smallest = c->choice;
+    for (unsigned i = 0; i < c->hunt->candidates->len; i++) {
+        const po_candidate *other = c->hunt->candidates->pdata[i];
+        if (other->verdict == PO_UNDECIDED && other->games >= c->hunt->games / 4 &&
+            other->distance < smallest->distance)
+            smallest = other;
+    }
+    if (smallest == c->choice || c->choice->verdict != PO_INSIDE) return;
+    g_autofree char *point = po_design_say(c->hunt->design, smallest->point);
+    po_record_finding(record, PO_TONE_NEUTRAL,
+                      "A smaller change, %s, may do too, but it is too near the edge to tell "
+                      "without more --games.", point);
+}
+
 static void find_values(const po_confirmation *c, po_record *record) {
     g_autofree char *changes = say_changes(c);
     for (unsigned i = 0; *changes && i < c->hunt->targets->len; i++) {
@@ -153,6 +168,7 @@ void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
     json_object_set_new(answer, "agents", po_json_agents(c->chosen->scenario));
     find_verdict(c, verdict, record);
     find_values(c, record);
+    find_smaller_change(c, record);
     add_targets(c, record);
     po_store_counts(record, 0, &c->chosen->scenario->schema, task->counts);
     if (po_probe_has_values(c->present))

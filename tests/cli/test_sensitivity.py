@@ -1,0 +1,90 @@
+import pytest
+from designs import (DUEL, SHORT_DUEL, SHORTCUT, TOLL, covers, resumes_to_the_same_digest,
+                     shards_merge_to_the_same_answer)
+
+
+def by_change(answer):
+    return {"{}={}".format(*next(iter(effect["set"].items()))): effect
+            for effect in answer["effects"]}
+
+
+def test_every_number_moves_and_every_switch_flips(playout):
+    effects = by_change(playout.json(f"sensitivity {TOLL} --exact"))
+    assert {change: effect["difference"]["mean"] for change, effect in effects.items()} == (
+        pytest.approx({"lucky=true": 0.1, "boost=1": 0.03, "base=29": -0.01, "base=31": 0.01,
+                       "cards.Ace.edge=-1": -0.01, "cards.Ace.edge=1": 0.01, "colour=blue": 0,
+                       "pace=0.8": 0, "pace=1.2": 0, "steps=2/2": 0, "steps=1/1": 0,
+                       "steps=1/3": 0}))
+    assert list(effects)[:2] == ["lucky=true", "boost=1"]
+    assert [change for change in effects if effects[change]["assumed"]] == ["lucky=true"]
+
+
+def test_the_assumed_rule_that_matters_is_named_and_marked(playout):
+    assert "leaves open, lucky" in playout(f"sensitivity {TOLL} --exact --out s.h5").stdout
+    assert "lucky=true (assumed)" in playout("plot s.h5 --format text").stdout
+    assert list(by_change(playout.json(f"sensitivity {TOLL} --exact --assumed"))) == ["lucky=true"]
+
+
+def test_a_switch_with_no_effect_measures_exactly_nothing(playout):
+    effects = by_change(playout.json("sensitivity dragonslayer --games 2000 --seed 1"))
+    assert effects["knave=false"]["difference"] == {"mean": 0, "low": 0, "high": 0}
+    # Some match could last 200 fights, so games alone cannot prove that this does nothing.
+    unproved = effects["max_fights=199"]["difference"]
+    assert unproved["low"] < unproved["mean"] == 0 < unproved["high"]
+
+
+def test_the_intervals_hold_all_at_once(playout):
+    line = f"sensitivity {SHORT_DUEL} --vary head_start=-6..6 --vary dice --confidence 80%"
+    truth = {change: effect["difference"]["mean"]
+             for change, effect in by_change(playout.json(f"{line} --exact")).items()}
+    misses = 0
+    for seed in range(30):
+        effects = by_change(playout.json(f"{line} --games 3000 --seed {seed} --threads 1"))
+        misses += not all(covers(effects[change]["difference"], truth[change]) for change in truth)
+    # At most 6 are expected. Without the correction for 18 tests there would be about 27.
+    assert misses <= 10
+
+
+def test_shared_dice_prove_a_small_effect(playout):
+    # Two independent runs of this size would leave an interval of ±3%.
+    effect, = playout.json(f"sensitivity {TOLL} --vary base=31 --games 2000 --seed 1")["effects"]
+    assert effect["proved"] and covers(effect["difference"], 0.01)
+
+
+def test_a_change_that_the_game_refuses_is_listed(playout):
+    answer = playout.json(f"sensitivity {TOLL} --set base=13 --vary boost --vary lucky --exact")
+    assert list(by_change(answer)) == ["lucky=true"]
+    assert "do not go together" in answer["skipped"][0]["reason"]
+
+
+def test_adapted_players_ignore_a_road_that_they_do_not_take(playout):
+    line = f"sensitivity {SHORTCUT} --set road=20 --exact --seed 1"
+    assert by_change(playout.json(line))["road=21"]["difference"]["mean"] == pytest.approx(0.01)
+    assert by_change(playout.json(f"{line} --adapt"))["road=21"]["difference"]["mean"] == 0
+
+
+def test_it_works_for_every_game(playout):
+    for game in playout.json("games")["games"]:
+        answer = playout.json(f"sensitivity {game['name']} --games 8 --assumed --seed 1")
+        assert answer["effects"] and all(effect["assumed"] for effect in answer["effects"])
+
+
+def test_shards_merge(playout):
+    assert shards_merge_to_the_same_answer(playout, f"sensitivity {DUEL} --games 2001 --seed 2",
+                                           "effects")
+
+
+def test_an_interrupted_analysis_resumes(playout):
+    assert resumes_to_the_same_digest(playout, f"sensitivity {DUEL} --games 100k --seed 2")
+
+
+@pytest.mark.parametrize("options, cause", [
+    ("--of ronds", "'rounds'"),
+    ("--vary knight_dice", "no next value"),
+    ("--vary head_start=0", "present values"),
+    ("--vary head_start=900", "-800 to 800"),
+    ("--vary head_start --assumed", "no assumed"),
+    ("--agent covr", "'cover'"),
+])
+def test_bad_input_is_refused_before_any_game(playout, options, cause):
+    playout.refuses(f"sensitivity dragonslayer --games 1e14 {options}", cause)
