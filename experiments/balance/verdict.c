@@ -97,12 +97,21 @@ static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record
         po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", aims);
 }
 
+/* It was looked at closely, and misses by no more than chance would. */
+static bool is_near_the_edge(const po_hunt *hunt, const po_candidate *candidate) {
+    bool near = candidate->verdict == PO_UNDECIDED && candidate->games == hunt->games;
+    for (unsigned i = 0; i < hunt->targets->len; i++) {
+        po_estimate value = candidate->values[i];
+        near &= po_target_miss(target_at(hunt, i), value.mean) <= (value.high - value.low) / 4;
+    }
+    return near;
+}
+
 static void find_smaller_change(const po_confirmation *c, po_record *record) {
     const po_candidate *smallest = c->choice;
     for (unsigned i = 0; i < c->hunt->candidates->len; i++) {
         const po_candidate *other = c->hunt->candidates->pdata[i];
-        if (other->verdict == PO_UNDECIDED && other->games >= c->hunt->games / 4 &&
-            other->distance < smallest->distance)
+        if (is_near_the_edge(c->hunt, other) && other->distance < smallest->distance)
             smallest = other;
     }
     if (smallest == c->choice || c->choice->verdict != PO_INSIDE) return;

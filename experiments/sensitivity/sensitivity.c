@@ -56,6 +56,18 @@ static po_status add_changes(po_effects *all, po_task *task, po_error *error) {
     return PO_OK;
 }
 
+/* Byte for byte, except that each may point to the rules of its own scenario. */
+static bool same_plan(const po_strategy *one, const po_strategy *other, size_t size) {
+    const void *rules[2] = {one->scenario->rules, other->scenario->rules};
+    for (size_t at = 0; at < size; at += sizeof *rules) {
+        const void *words[2] = {NULL, NULL};
+        memcpy((void *)&words[0], (const char *)one->plan + at, MIN(size - at, sizeof *words));
+        memcpy((void *)&words[1], (const char *)other->plan + at, MIN(size - at, sizeof *words));
+        if (words[0] != words[1] && (words[0] != rules[0] || words[1] != rules[1])) return false;
+    }
+    return true;
+}
+
 /* Rules and agents see nothing of their parameters but what they compiled from them. Equal bytes
  * there prove that a change does nothing, which no number of games could. */
 static bool compiled_alike(const po_scenario *one, const po_scenario *other) {
@@ -66,7 +78,7 @@ static bool compiled_alike(const po_scenario *one, const po_scenario *other) {
         const po_strategy *own = one->seats[seat], *twin = other->seats[seat];
         const po_agent *agent = own->code.by_isa[PO_ISA_SCALAR];
         alike = agent == twin->code.by_isa[PO_ISA_SCALAR] &&
-                memcmp(own->plan, twin->plan, agent->plan_size) == 0;
+                same_plan(own, twin, agent->plan_size);
     }
     return alike;
 }

@@ -6,7 +6,7 @@ import time
 GAMES = pathlib.Path(__file__).resolve().parent / "games"
 TOLL = GAMES / "toll.lua"
 SHORTCUT = GAMES / "shortcut.lua"
-DUEL = "dragonslayer --set mode=fight --set players=2 --set knave=false"
+DUEL = "dragonslayer --set mode=fight --set players=2 --set knave=false --agent cover"
 SHORT_DUEL = f"{DUEL} --set dice=4/6/8"
 
 

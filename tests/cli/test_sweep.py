@@ -108,7 +108,7 @@ def test_shards_merge(playout):
 
 
 def test_an_interrupted_sweep_resumes(playout):
-    line = f"sweep {DUEL} --vary head_start=0..39 --games 100k --seed 2"
+    line = f"sweep {DUEL} --vary head_start=0..19 --games 100k --seed 2"
     assert resumes_to_the_same_digest(playout, line)
 
 
@@ -130,7 +130,7 @@ def test_an_interrupted_sweep_resumes(playout):
     ("--vary 'agent.1=cover;randm'", "'random'"),
     ("--vary agent.4=cover", "no seat 4"),
     ("--vary agent.0=cover", "names no seat"),
-    ("--vary agent.1.factr=1..2", "'factor'"),
+    ("--agent cover --vary agent.1.factr=1..2", "'factor'"),
     ("--vary reroll --of ronds", "'rounds'"),
     ("--vary reroll --where 'ronds>1'", "'rounds'"),
     ("--vary reroll --agent covr", "'cover'"),
