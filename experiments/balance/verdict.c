@@ -118,7 +118,8 @@ static void find_smaller_change(const po_confirmation *c, po_record *record) {
     g_autofree char *point = po_design_say(c->hunt->design, smallest->point);
     po_record_finding(record, PO_TONE_NEUTRAL,
                       "A smaller change, %s, may do too, but it is too near the edge to tell "
-                      "without more --games.", point);
+                      "without more --games.",
+                      point);
 }
 
 static void find_values(const po_confirmation *c, po_record *record) {
@@ -201,16 +202,17 @@ static void draw_candidates(const po_hunt *hunt, const po_sheet *sheet, unsigned
     double edge = isfinite(target->high) ? target->high : target->low;
     po_record_figure(
         record,
-        &(po_figure){width == 1 ? po_figure_along(knob) : PO_FIGURE_SCATTER, target->quantity,
-                     title, "From the search, which spends few games on what is clearly off.",
-                     sheet, .x = sheet->columns[width == 1 ? 0 : width].name,
-                     .y = sheet->columns[(unsigned)width + 1 + number].name,
-                     .series = width == 1 ? NULL : sheet->columns[sheet->column_count - 1].name,
-                     .point_label = width == 1 ? NULL : sheet->columns[sheet->column_count - 2].name, .has_reference = true,
-                     .reference = isfinite(target->high - target->low)
-                                      ? (target->low + target->high) / 2
-                                      : edge,
-                     .reference_label = "target"});
+        &(po_figure){
+            width == 1 ? po_figure_along(knob) : PO_FIGURE_SCATTER, target->quantity, title,
+            "From the search, which spends few games on what is clearly off.", sheet,
+            .x = sheet->columns[width == 1 ? 0 : width].name,
+            .y = sheet->columns[(unsigned)width + 1 + number].name,
+            .series = width == 1 ? NULL : sheet->columns[sheet->column_count - 1].name,
+            .point_label = width == 1 ? NULL : sheet->columns[sheet->column_count - 2].name,
+            .has_reference = true,
+            .reference =
+                isfinite(target->high - target->low) ? (target->low + target->high) / 2 : edge,
+            .reference_label = "target"});
 }
 
 void po_summarize_hunt(const po_hunt *hunt, po_record *record) {

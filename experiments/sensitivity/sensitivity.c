@@ -77,8 +77,7 @@ static bool compiled_alike(const po_scenario *one, const po_scenario *other) {
     for (int seat = 0; alike && seat < seats; seat++) {
         const po_strategy *own = one->seats[seat], *twin = other->seats[seat];
         const po_agent *agent = own->code.by_isa[PO_ISA_SCALAR];
-        alike = agent == twin->code.by_isa[PO_ISA_SCALAR] &&
-                same_plan(own, twin, agent->plan_size);
+        alike = agent == twin->code.by_isa[PO_ISA_SCALAR] && same_plan(own, twin, agent->plan_size);
     }
     return alike;
 }

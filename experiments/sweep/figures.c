@@ -18,7 +18,9 @@ void po_sweep_tabulate(po_sweep *sweep) {
             g_ptr_array_add(tracks, sweep->tracks->pdata[i]);
     for (unsigned i = 0; i < tracks->len; i++) {
         po_track *track = tracks->pdata[i];
-        unsigned look = i >= sweep->shown->len ? PO_HINT_HIDDEN : sweep->shown->len == 1 ? PO_HINT_BAR : 0;
+        unsigned look = i >= sweep->shown->len   ? PO_HINT_HIDDEN
+                        : sweep->shown->len == 1 ? PO_HINT_BAR
+                                                 : 0;
         track->column =
             po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints | look);
     }

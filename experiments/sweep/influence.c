@@ -49,8 +49,8 @@ static bin *fill_bins(const po_sweep *sweep, const GArray *values, int across, i
     for (unsigned row = 0; row < values->len; row++) {
         po_estimate value = g_array_index(values, po_estimate, row);
         if (isnan(value.mean)) continue;
-        bin *own = &bins[(size_t)bin_of(sweep, across, row) * rows +
-                         (size_t)bin_of(sweep, down, row)];
+        bin *own =
+            &bins[(size_t)bin_of(sweep, across, row) * rows + (size_t)bin_of(sweep, down, row)];
         *own = (bin){
             own->count + 1,
             {own->sum.mean + value.mean, own->sum.low + value.low, own->sum.high + value.high}};
