@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include "analysis/render/display.h"
 #include "analysis/render/render.h"
 #include <signal.h>
 #include <stdio.h>
@@ -69,9 +70,7 @@ void clear_progress(void) {
 
 /* Messages quote what users wrote, which must stay on its line and not steer the terminal. */
 void complain(const char *message) {
-    g_autofree char *line = g_utf8_make_valid(message, -1);
-    for (char *at = line; *at; at++)
-        if (g_ascii_iscntrl(*at)) *at = ' ';
+    g_autofree char *valid = g_utf8_make_valid(message, -1), *line = po_printable(valid);
     clear_progress();
     fprintf(stderr, "playout: %s\n", line);
 }

@@ -15,6 +15,7 @@ extern const po_command po_tournament_command;
 extern const po_command po_solve_command;
 extern const po_command po_sweep_command;
 extern const po_command po_sensitivity_command;
+extern const po_command po_prices_command;
 extern const po_command po_balance_command;
 extern const po_command po_study_command;
 extern const po_command po_check_command;
@@ -39,6 +40,7 @@ static const po_command *const commands[] = {
     &po_solve_command,
     &po_sweep_command,
     &po_sensitivity_command,
+    &po_prices_command,
     &po_balance_command,
     &po_study_command,
     &po_check_command,

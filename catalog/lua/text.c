@@ -64,7 +64,8 @@ void po_lua_make_line(char *text) {
         const char *next = text;
         uint32_t character = po_utf8_next(&next);
         if (character >= PO_UTF8_INVALID) *text = '?';
-        if (character < ' ' || character == 0x7F) *text = ' ';
+        if (character < ' ' || (character >= 0x7F && character <= 0x9F))
+            memset(text, ' ', (size_t)(next - text));
         text += next - text;
     }
 }

@@ -17,8 +17,7 @@ static bool belongs_to_a_seat(const po_schema *schema, const char *word) {
     return per_seat;
 }
 
-/* Turns P(points>2) into P(points.3>2). */
-static char *quantity_for_seat(const po_schema *schema, const char *quantity, int seat) {
+char *po_quantity_for_seat(const po_schema *schema, const char *quantity, int seat) {
     /* Where all win together, a seat's share of that would only confuse. */
     if (schema->layout.contest == PO_TOGETHER && po_same_name(quantity, PO_OWN_WIN))
         quantity = "P(win>0)";
@@ -51,7 +50,7 @@ static po_status check_quantity(po_trial *trial, po_error *error) {
         return PO_REFUSE(error,
                          "%s has no winner, so say what counts with --maximize or --minimize",
                          trial->plain->game->name);
-    g_autofree char *text = quantity_for_seat(schema, trial->quantity, trial->seats[0]);
+    g_autofree char *text = po_quantity_for_seat(schema, trial->quantity, trial->seats[0]);
     g_autoptr(po_quantity) quantity = NULL;
     PO_TRY(po_quantity_parse(schema, text, &quantity, error));
     trial->hints = po_hints_for(quantity);
@@ -74,18 +73,23 @@ po_status po_trial_open(po_lab *lab, const po_search *search, po_trial **trial, 
     return PO_OK;
 }
 
-po_status po_trial_read(po_lab *lab, po_trial **trial, po_error *error) {
-    const po_request *request = lab->request;
-    po_search search = {.setup = lab->setup,
-                        .seat = (int)po_given_count(request, "seat", 0) - 1,
-                        .minimize = po_given(request, "minimize") > 0};
+po_status po_trial_read_aim(const po_request *request, po_search *search, po_error *error) {
+    search->seat = (int)po_given_count(request, "seat", 0) - 1;
+    search->minimize = po_given(request, "minimize") > 0;
     static const char *const aims[] = {"of", "maximize", "minimize"};
     for (int i = 0; i < PO_COUNT(aims); i++) {
         if (!po_given(request, aims[i])) continue;
-        if (search.quantity)
+        if (search->quantity)
             return PO_REFUSE(error, "give only one of --of, --maximize and --minimize");
-        search.quantity = po_given_text(request, aims[i]);
+        search->quantity = po_given_text(request, aims[i]);
     }
+    return PO_OK;
+}
+
+po_status po_trial_read(po_lab *lab, po_trial **trial, po_error *error) {
+    const po_request *request = lab->request;
+    po_search search = {.setup = lab->setup};
+    PO_TRY(po_trial_read_aim(request, &search, error));
     if (search.seat != PO_EVERY_SEAT && lab->setup->agents[search.seat])
         return PO_REFUSE(error, "--seat %d needs that seat free, but --agent gives it to %s",
                          search.seat + 1, lab->setup->agents[search.seat]);
@@ -130,7 +134,7 @@ po_status po_trial_score_against(po_trial *trial, po_task *task, int arm, const 
     for (int turn = 0; turn < trial->seat_count; turn++) {
         const po_scenario *scenario = NULL;
         PO_TRY(po_trial_seat(trial, agent, opponent, turn, &scenario, error));
-        g_autofree char *own = quantity_for_seat(
+        g_autofree char *own = po_quantity_for_seat(
             &scenario->schema, quantity ? quantity : trial->quantity, trial->seats[turn]);
         PO_TRY(po_task_score(task, arm, scenario, own, error));
     }
@@ -155,7 +159,7 @@ const char *po_trial_label(const po_trial *trial) {
     return po_same_name(trial->quantity, PO_OWN_WIN) ? "win share" : trial->quantity;
 }
 
-static char *say_seats(const po_trial *trial) {
+char *po_trial_say_seats(const po_trial *trial) {
     if (trial->seat_count == 1) return g_strdup_printf("seat %d", trial->seats[0] + 1);
     if (trial->seat_count == trial->plain->schema.layout.seats)
         return g_strdup("every seat in turn");
@@ -179,7 +183,7 @@ static char *say_others(const po_trial *trial) {
 }
 
 char *po_trial_say_place(const po_trial *trial) {
-    g_autofree char *seats = say_seats(trial), *others = say_others(trial);
+    g_autofree char *seats = po_trial_say_seats(trial), *others = say_others(trial);
     if (!*others) return g_strdup("in solitaire");
     return g_strdup_printf("in %s %s %s", seats,
                            trial->plain->schema.layout.contest == PO_RIVALS ? "against" : "with",
@@ -188,7 +192,7 @@ char *po_trial_say_place(const po_trial *trial) {
 
 void po_trial_summarize(const po_trial *trial, po_record *record) {
     po_summarize_setup(record, trial->setup, trial->plain);
-    g_autofree char *seats = say_seats(trial), *others = say_others(trial);
+    g_autofree char *seats = po_trial_say_seats(trial), *others = say_others(trial);
     po_record_fact(record, PO_FACT_SETUP, "Plays in", "%s", seats);
     if (*others)
         po_record_fact(record, PO_FACT_SETUP, "Others", "%s",

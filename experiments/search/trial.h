@@ -22,6 +22,8 @@ typedef struct {
 
 /* Uses all of `search` but its agent and games. The set-up must outlive the trial. */
 po_status po_trial_open(po_lab *lab, const po_search *search, po_trial **trial, po_error *error);
+/* Fills in the seat and the quantity, from --seat and --of, --maximize or --minimize. */
+po_status po_trial_read_aim(const po_request *request, po_search *search, po_error *error);
 /* From --seat, --against, and --of, --maximize or --minimize. */
 po_status po_trial_read(po_lab *lab, po_trial **trial, po_error *error);
 void po_trial_free(po_trial *trial);
@@ -38,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_trial, po_trial_free)
     {"maximize", PO_TAKES_TEXT, "QUANTITY", "the same as --of"},                                  \
     {"minimize", PO_TAKES_TEXT, "QUANTITY", "what counts, and less is better"}
 /* clang-format on */
+
+/* Turns P(points>2) into P(points.3>2), to g_free. */
+char *po_quantity_for_seat(const po_schema *schema, const char *quantity, int seat);
 
 /* The scenario with `agent` in the trial's `turn`-th seat. `opponent` may be NULL for the set-up's
  * own. The trial keeps it until po_trial_forget. */
@@ -67,6 +72,8 @@ static inline bool po_trial_has_winners(const po_trial *trial) {
 
 /* "win share", or the quantity as given. */
 const char *po_trial_label(const po_trial *trial);
+/* "seat 1" or "every seat in turn", to g_free. */
+char *po_trial_say_seats(const po_trial *trial);
 /* "in seat 1 against cover", to g_free. */
 char *po_trial_say_place(const po_trial *trial);
 /* Facts: the rules, the seats and who else sits there. */

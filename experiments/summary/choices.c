@@ -2,139 +2,203 @@
 #include "experiments/summary/summary.h"
 
 #include "analysis/render/numbers.h"
+#include <math.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 16, MOST_FIGURES = 12, MOST_REMARKS = 6, ENOUGH_CHOICES = 1000 };
-static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001;
+enum { MOST_OPTIONS = 16, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
+enum { ENOUGH_CHOICES = 1000, EVERY_ROLE = -1 };
+static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001, VISIBLE_SHARE = 0.02;
 
-/* One counted field, as one role fills it in. */
+/* A counted field as one role or all of them fill it in. The items of a field (task.1, task.2) are
+ * taken together. */
 typedef struct {
-    int decision, field, role;
+    const po_decision_entry *decision;
     const po_field_entry *entry;
-    int options, rounds;
-    char *name; /* for people */
+    int role, options, rounds;
+    uint64_t counts[PO_MAX_ROUNDS][MOST_OPTIONS], totals[MOST_OPTIONS], all;
 } choice;
 
 typedef struct {
     const po_survey *survey;
+    const po_schema *schema;
     po_sheet *by_seat, *by_round;
-    GString *dominant, *unused;
-    int figures, remarks;
+    GArray *plotted; /* of choice */
+    int remarks;
 } findings;
 
-static char *option_name(const choice *c, int option) {
-    const char *label = po_field_label(&c->entry->field, c->role, option);
+static char *option_name(const po_field_entry *entry, int role, int option) {
+    const char *label = po_field_label(&entry->field, MAX(role, 0), option);
     return label ? g_strdup(label) : g_strdup_printf("%d", option);
 }
 
-static const uint64_t *counts_of(const po_survey *survey, const choice *c, int round, int seat) {
-    return survey->task->counts->tallies[0]->choices +
-           po_choice_index(&survey->scenario->schema, c->decision, c->field, c->role, round, seat);
+static const uint64_t *counts_of(const findings *out, const choice *c, const po_field_entry *entry,
+                                 int role, int round, int seat) {
+    return out->survey->task->counts->tallies[0]->choices +
+           po_choice_index(out->schema, (int)(c->decision - out->schema->decisions),
+                           (int)(entry - c->decision->fields), role, round, seat);
 }
 
-static void put_seats(const findings *out, const choice *c, int round, uint64_t *all_seats) {
-    const po_schema *schema = &out->survey->scenario->schema;
-    for (int seat = 0; seat < schema->layout.seats; seat++)
-        for (int option = 0; option < c->options; option++) {
-            uint64_t count = counts_of(out->survey, c, round, seat)[option];
-            if (!count) continue;
-            all_seats[option] += count;
-            g_autofree char *name = option_name(c, option);
-            po_put_text(out->by_seat, schema->decisions[c->decision].decision.name);
-            po_put_text(out->by_seat, c->entry->name);
-            po_put_text(out->by_seat, schema->role_count ? schema->roles[c->role].name : "");
-            po_put_integer(out->by_seat, round + 1);
-            po_put_integer(out->by_seat, seat + 1);
-            po_put_text(out->by_seat, name);
-            po_put_integer(out->by_seat, (int64_t)count);
-        }
+static void count_item(const findings *out, choice *c, const po_field_entry *entry) {
+    const po_schema *schema = out->schema;
+    for (int round = 0; round < c->decision->decision.rounds; round++)
+        for (int seat = 0; seat < schema->layout.seats; seat++)
+            for (int option = 0; option < c->options; option++) {
+                const uint64_t count = counts_of(out, c, entry, c->role, round, seat)[option];
+                if (!count) continue;
+                c->rounds = MAX(c->rounds, MIN(round + 1, PO_MAX_ROUNDS));
+                c->counts[MIN(round, PO_MAX_ROUNDS - 1)][option] += count;
+                g_autofree char *name = option_name(entry, c->role, option);
+                po_put_text(out->by_seat, c->decision->decision.name);
+                po_put_text(out->by_seat, entry->name);
+                po_put_text(out->by_seat, schema->role_count ? schema->roles[c->role].name : "");
+                po_put_integer(out->by_seat, round + 1);
+                po_put_integer(out->by_seat, seat + 1);
+                po_put_text(out->by_seat, name);
+                po_put_integer(out->by_seat, (int64_t)count);
+                c->totals[option] += count;
+                c->all += count;
+            }
 }
 
-static void remark(findings *out, const choice *c, const uint64_t *totals, uint64_t all) {
-    if (all < ENOUGH_CHOICES || out->remarks >= MOST_REMARKS) return;
-    g_autoptr(GString) unused = g_string_new(NULL);
+static bool same_options(const po_field_entry *first, int first_role, const po_field_entry *second,
+                         int second_role) {
+    bool same = first->field.high == second->field.high;
+    for (int option = 0; same && option <= first->field.high; option++)
+        same = g_strcmp0(po_field_label(&first->field, first_role, option),
+                         po_field_label(&second->field, second_role, option)) == 0;
+    return same;
+}
+
+static bool is_named_like_its_decision(const choice *c) {
+    return c->decision->field_count == 1 ||
+           strcmp(c->entry->field.name, c->decision->decision.name) == 0;
+}
+
+static const char *role_name(const findings *out, const choice *c) {
+    return c->role != EVERY_ROLE && out->schema->role_count > 1 ? out->schema->roles[c->role].name
+                                                                : NULL;
+}
+
+/* "always choose 'keep'", to g_free; NULL if nothing stands out. */
+static char *say_habit(const choice *c) {
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    uint64_t unused_count = 0;
     for (int option = 0; option < c->options; option++) {
-        g_autofree char *name = option_name(c, option);
-        double share = (double)totals[option] / (double)all;
-        if (share < UNUSED_SHARE)
-            g_string_append_printf(unused, "%s%s", unused->len ? ", " : "", name);
-        if (share < DOMINANT_SHARE) continue;
-        g_string_append_printf(out->dominant, "%s%s for %s (%s)", out->dominant->len ? "; " : "",
-                               name, c->name, po_say_rounded(share, 1, PO_HINT_PERCENT).text);
-        out->remarks++;
-        return;
+        g_autofree char *name = option_name(c->entry, c->role, option);
+        const double share = (double)c->totals[option] / (double)c->all;
+        if (c->totals[option] == c->all) return g_strdup_printf("always choose '%s'", name);
+        if (share >= DOMINANT_SHARE)
+            return g_strdup_printf("nearly always (%s) choose '%s'",
+                                   po_say_fixed(fmin(share, 0.999), 1, PO_HINT_PERCENT).text, name);
+        if (share >= UNUSED_SHARE) continue;
+        g_ptr_array_add(unused, g_strdup_printf("'%s'", name));
+        unused_count += c->totals[option];
     }
-    if (unused->len == 0) return;
-    g_string_append_printf(out->unused, "%s%s for %s", out->unused->len ? "; " : "", unused->str,
-                           c->name);
-    out->remarks++;
+    g_autofree char *names = po_say_list(unused, MOST_NAMED);
+    if (unused->len == 0) return NULL;
+    return g_strdup_printf("%s choose %s%s", unused_count ? "hardly ever" : "never",
+                           unused->len > 1 ? "any of " : "", names);
 }
 
-static void add_figure(findings *out, const choice *c, size_t first_row) {
-    if (out->figures++ >= MOST_FIGURES) return;
-    g_autofree char *file = g_strconcat("choices_", c->name, NULL);
-    g_autofree char *title =
-        g_strdup_printf("Choices of %s%s", c->name, c->rounds > 1 ? ", by round" : "");
+static bool remark(findings *out, const choice *c) {
+    if (c->all < ENOUGH_CHOICES || c->options < 2 || out->remarks >= MOST_REMARKS) return false;
+    g_autofree char *habit = say_habit(c);
+    if (!habit) return false;
+    g_autoptr(GString) place = g_string_new(NULL);
+    g_string_printf(place, "In the decision '%s'", c->decision->decision.name);
+    if (role_name(out, c)) g_string_append_printf(place, " as %s", role_name(out, c));
+    g_autofree char *field = is_named_like_its_decision(c)
+                                 ? g_strdup("")
+                                 : g_strdup_printf(" as the '%s'", c->entry->field.name);
+    po_record_finding(out->survey->record, PO_TONE_NEUTRAL, "%s, these agents %s%s.", place->str,
+                      habit, field);
+    out->remarks++;
+    return true;
+}
+
+static double share_in_round(const choice *c, int round, int option) {
+    uint64_t all = 0;
+    for (int i = 0; i < c->options; i++) all += c->counts[round][i];
+    return all ? (double)c->counts[round][option] / (double)all : 0;
+}
+
+/* A picture must show more than one colour, and differ from the earlier ones. */
+static bool is_worth_a_figure(const findings *out, const choice *c) {
+    for (int option = 0; option < c->options; option++)
+        if ((double)c->totals[option] >= (1 - UNUSED_SHARE) * (double)c->all) return false;
+    PO_FOR_ITEMS (choice, other, out->plotted) {
+        bool alike = same_options(c->entry, c->role, other->entry, other->role);
+        for (int round = 0; alike && round < MAX(c->rounds, other->rounds); round++)
+            for (int option = 0; option < c->options; option++)
+                alike &= fabs(share_in_round(c, round, option) -
+                              share_in_round(other, round, option)) < VISIBLE_SHARE;
+        if (alike) return false;
+    }
+    return out->plotted->len < MOST_FIGURES;
+}
+
+static void add_rounds(findings *out, const choice *c) {
+    g_autoptr(GString) name = g_string_new(c->decision->decision.name);
+    if (!is_named_like_its_decision(c)) g_string_append_printf(name, " %s", c->entry->field.name);
+    if (role_name(out, c)) g_string_append_printf(name, " as %s", role_name(out, c));
+    const size_t first_row = out->by_round->rows;
+    for (int option = 0; option < c->options; option++) {
+        g_autofree char *label = option_name(c->entry, c->role, option);
+        for (int round = 0; c->totals[option] && round < c->rounds; round++) {
+            po_put_text(out->by_round, name->str);
+            po_put_integer(out->by_round, round + 1);
+            po_put_text(out->by_round, label);
+            po_put_integer(out->by_round, (int64_t)c->counts[round][option]);
+        }
+    }
+    if (!is_worth_a_figure(out, c)) return;
+    g_array_append_vals(out->plotted, c, 1);
+    g_autofree char *file = g_strconcat("choices_", name->str, NULL),
+                    *title = g_strconcat("Choices: ", name->str, NULL);
+    const char *help = is_named_like_its_decision(c) ? NULL : c->entry->field.help;
     po_record_figure(
         out->survey->record,
-        &(po_figure){PO_FIGURE_STACKED, file, title,
-                     out->survey->scenario->schema.decisions[c->decision].decision.help,
+        &(po_figure){PO_FIGURE_STACKED, file, title, help ? help : c->decision->decision.help,
                      out->by_round, c->rounds > 1 ? "round" : "choice", "count", "option",
                      .first_row = first_row, .row_count = out->by_round->rows - first_row});
 }
 
-static void add_choice(findings *out, const choice *c) {
-    g_autofree uint64_t *counts = g_new0(uint64_t, (size_t)c->rounds * MOST_OPTIONS);
-    uint64_t totals[MOST_OPTIONS] = {0}, all = 0;
-    int rounds = 0, used = 0;
-    for (int round = 0; round < c->rounds; round++) {
-        put_seats(out, c, round, counts + round * MOST_OPTIONS);
-        for (int option = 0; option < c->options; option++) {
-            totals[option] += counts[round * MOST_OPTIONS + option];
-            if (counts[round * MOST_OPTIONS + option]) rounds = round + 1;
-        }
+/* A habit that all roles share is told once. */
+static void add_field(findings *out, const po_decision_entry *decision, const po_field_entry *first,
+                      int items) {
+    const int roles = po_counted_roles(out->schema);
+    g_autofree choice *by_role = g_new0(choice, (size_t)roles + 1);
+    choice *together = &by_role[roles];
+    *together = (choice){decision, first, EVERY_ROLE, first->field.high + 1};
+    bool comparable = true;
+    for (int role = 0; role < roles; role++) {
+        choice *c = &by_role[role];
+        *c = (choice){decision, first, role, together->options};
+        for (int item = 0; item < items; item++) count_item(out, c, first + item);
+        add_rounds(out, c);
+        comparable &= same_options(first, 0, first, role);
+        for (int option = 0; option < c->options; option++)
+            together->totals[option] += c->totals[option];
+        together->all += c->all;
     }
-    size_t first_row = out->by_round->rows;
-    for (int option = 0; option < c->options; option++) {
-        all += totals[option];
-        used += totals[option] > 0;
-        g_autofree char *name = option_name(c, option);
-        for (int round = 0; totals[option] && round < rounds; round++) {
-            po_put_text(out->by_round, c->name);
-            po_put_integer(out->by_round, round + 1);
-            po_put_text(out->by_round, name);
-            po_put_integer(out->by_round, (int64_t)counts[round * MOST_OPTIONS + option]);
-        }
-    }
-    if (used > 1) add_figure(out, c, first_row);
-    if (c->options > 1) remark(out, c, totals, all);
+    if (comparable && remark(out, together)) return;
+    for (int role = 0; role < roles; role++) remark(out, &by_role[role]);
 }
 
-static void add_field(findings *out, int decision, int field) {
-    const po_schema *schema = &out->survey->scenario->schema;
-    const po_decision_entry *declared = &schema->decisions[decision];
-    const po_field_entry *entry = &declared->fields[field];
-    bool named_alike =
-        declared->field_count == 1 || strcmp(entry->name, declared->decision.name) == 0;
-    for (int role = 0; entry->field.counted && role < po_counted_roles(schema); role++) {
-        g_autofree char *name =
-            g_strconcat(declared->decision.name, named_alike ? "" : " ",
-                        named_alike ? "" : entry->name, schema->role_count > 1 ? " as " : NULL,
-                        schema->role_count > 1 ? schema->roles[role].name : NULL, NULL);
-        add_choice(out, &(choice){decision, field, role, entry, entry->field.high + 1,
-                                  declared->decision.rounds, name});
-    }
+static bool is_further_item(const po_field_entry *first, const po_field_entry *entry) {
+    return entry->field.counted && strcmp(first->field.name, entry->field.name) == 0 &&
+           same_options(first, 0, entry, 0);
 }
 
 void po_summarize_choices(const po_survey *survey) {
     const po_schema *schema = &survey->scenario->schema;
     if (schema->choice_count == 0) return;
-    g_autoptr(GString) dominant = g_string_new(NULL);
-    g_autoptr(GString) unused = g_string_new(NULL);
+    g_autoptr(GArray) plotted = g_array_new(false, false, sizeof(choice));
     findings out = {
-        survey, po_record_sheet(survey->record, "choices", "What each seat chose", PO_SHEET_DATA),
+        survey, schema,
+        po_record_sheet(survey->record, "choices", "What each seat chose", PO_SHEET_DATA),
         po_record_sheet(survey->record, "choices_by_round", "What all seats chose", PO_SHEET_DATA),
-        dominant, unused};
+        plotted};
     po_sheet_column(out.by_seat, "decision", "Decision", PO_CELL_TEXT, 0);
     po_sheet_column(out.by_seat, "field", "Field", PO_CELL_TEXT, 0);
     po_sheet_column(out.by_seat, "role", "Role", PO_CELL_TEXT, 0);
@@ -146,13 +210,14 @@ void po_summarize_choices(const po_survey *survey) {
     po_sheet_column(out.by_round, "round", "Round", PO_CELL_INTEGER, 0);
     po_sheet_column(out.by_round, "option", "Option", PO_CELL_TEXT, 0);
     po_sheet_column(out.by_round, "count", "Choices", PO_CELL_INTEGER, 0);
-    for (int decision = 0; decision < schema->decision_count; decision++)
-        for (int field = 0; field < schema->decisions[decision].field_count; field++)
-            add_field(&out, decision, field);
-    if (dominant->len)
-        po_record_finding(survey->record, PO_TONE_NEUTRAL, "These agents nearly always choose %s.",
-                          dominant->str);
-    if (unused->len)
-        po_record_finding(survey->record, PO_TONE_NEUTRAL, "These agents hardly ever choose %s.",
-                          unused->str);
+    for (int i = 0; i < schema->decision_count; i++) {
+        const po_decision_entry *decision = &schema->decisions[i];
+        for (int field = 0, items = 1; field < decision->field_count; field += items, items = 1) {
+            const po_field_entry *first = &decision->fields[field];
+            if (!first->field.counted) continue;
+            while (field + items < decision->field_count && is_further_item(first, first + items))
+                items++;
+            add_field(&out, decision, first, items);
+        }
+    }
 }

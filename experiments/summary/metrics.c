@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FIGURES = 12 };
+enum { MOST_FIGURES = 8, FEWEST_POOLED = 3 };
+static const double ALIKE_DEVIATIONS = 0.05;
 
 static const po_histogram *histogram_of(const po_survey *survey, int outcome) {
     return &survey->task->counts->tallies[0]->outcomes[outcome];
@@ -17,16 +18,20 @@ static po_quantity metric_of(const po_survey *survey, int outcome) {
     return (po_quantity){.variable = {PO_VARIABLE_OUTCOME, outcome, .unit = step}};
 }
 
-/* The values that came up, with their exact chances or else their counts. */
-static GArray *odds_of(const po_survey *survey, int outcome) {
+static GArray *odds_in(const po_histogram *histogram) {
     GArray *odds = po_odds_new();
-    const po_quantity metric = metric_of(survey, outcome);
-    const po_histogram *histogram = histogram_of(survey, outcome);
-    if (survey->task->counts->exact)
-        po_exact_odds_add(survey->task->counts->exact[0], &metric, odds);
     for (int i = 0; i < histogram->size; i++)
         g_array_append_vals(odds, &(po_odds){histogram->values[i], (double)histogram->counts[i]},
                             1);
+    return odds;
+}
+
+/* The values that came up, with their exact chances or else their counts. */
+static GArray *odds_of(const po_survey *survey, int outcome) {
+    GArray *odds = odds_in(histogram_of(survey, outcome));
+    const po_quantity metric = metric_of(survey, outcome);
+    if (survey->task->counts->exact)
+        po_exact_odds_add(survey->task->counts->exact[0], &metric, odds);
     return odds;
 }
 
@@ -53,32 +58,114 @@ static bool is_main(const po_schema *schema, int outcome) {
            (!any || schema->outcomes[outcome].metric.main);
 }
 
-static void add_sheet(const po_survey *survey, bool main) {
+/* The outcomes of a metric follow each other: one, or one for each seat. */
+static int outcomes_of(const po_schema *schema, int first) {
+    return schema->outcomes[first].seat ? schema->layout.seats : 1;
+}
+
+static char *name_without_seat(const po_outcome *outcome) {
+    const char *dot = outcome->seat ? strrchr(outcome->name, '.') : NULL;
+    return dot ? g_strndup(outcome->name, (size_t)(dot - outcome->name)) : g_strdup(outcome->name);
+}
+
+static po_value value_of(const po_survey *survey, int outcome) {
+    return po_surveyed(survey, "%s", survey->scenario->schema.outcomes[outcome].name);
+}
+
+/* Whether one row and one curve can stand for all seats. */
+static bool seats_are_alike(const po_survey *survey, int first) {
+    const int count = outcomes_of(&survey->scenario->schema, first);
+    if (count < FEWEST_POOLED || survey->task->counts->exact) return false;
+    const po_value own = value_of(survey, first);
+    for (int outcome = first + 1; outcome < first + count; outcome++) {
+        const po_value other = value_of(survey, outcome);
+        const double apart =
+            fmax(fabs(other.estimate.mean - own.estimate.mean), fabs(other.sd - own.sd));
+        if (!(apart <= ALIKE_DEVIATIONS * own.sd)) return false;
+    }
+    return true;
+}
+
+static bool is_always_zero(const po_survey *survey, int first) {
+    for (int i = 0; i < outcomes_of(&survey->scenario->schema, first); i++) {
+        const po_value value = value_of(survey, first + i);
+        if (value.estimate.mean != 0 || value.sd > 0) return false;
+    }
+    return true;
+}
+
+static po_sheet *metrics_sheet(po_record *record, const char *name, const char *title,
+                               po_visibility visibility) {
+    po_sheet *sheet = po_record_sheet(record, name, title, visibility);
+    po_sheet_column(sheet, "metric", "Metric", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "mean", "Mean", PO_CELL_ESTIMATE, 0);
+    po_sheet_column(sheet, "sd", "SD", PO_CELL_REAL, 0);
+    po_sheet_column(sheet, "median", "Median", PO_CELL_REAL, 0);
+    po_sheet_column(sheet, "middle", "Middle 90%", PO_CELL_TEXT, 0);
+    return sheet;
+}
+
+static void put_metric(po_sheet *sheet, const char *name, po_value value, double low, double high) {
+    if (isnan(value.estimate.mean)) return;
+    po_put_text(sheet, name);
+    po_put_estimate(sheet, value.estimate);
+    po_put_real(sheet, value.sd);
+    po_put_real(sheet, value.median);
+    if (isnan(value.median))
+        po_put_missing(sheet);
+    else
+        po_put_format(sheet, "%s to %s", po_say_real(low, 0).text, po_say_real(high, 0).text);
+}
+
+static po_histogram pooled_histogram(const po_survey *survey, int first) {
+    po_histogram pooled = {0};
+    for (int seat = 0; seat < survey->scenario->schema.layout.seats; seat++)
+        po_histogram_merge(&pooled, histogram_of(survey, first + seat));
+    po_histogram_sort(&pooled);
+    return pooled;
+}
+
+/* The seats of one game depend on each other, so their mean gets no narrower interval than they. */
+static void put_pooled(const po_survey *survey, po_sheet *sheet, int first) {
     const po_schema *schema = &survey->scenario->schema;
-    po_sheet *sheet = NULL;
-    for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++) {
-        if (!is_amount(&schema->outcomes[i]) || is_main(schema, i) != main) continue;
-        po_value value = po_surveyed(survey, "%s", schema->outcomes[i].name);
-        if (isnan(value.estimate.mean)) continue;
-        if (!sheet) {
-            sheet = po_record_sheet(survey->record, main ? "metrics" : "other_metrics",
-                                    main ? "Metrics" : "Other metrics",
-                                    main ? PO_SHEET_SUMMARY : PO_SHEET_DETAIL);
-            po_sheet_column(sheet, "metric", "Metric", PO_CELL_TEXT, 0);
-            po_sheet_column(sheet, "mean", "Mean", PO_CELL_ESTIMATE, 0);
-            po_sheet_column(sheet, "sd", "SD", PO_CELL_REAL, 0);
-            po_sheet_column(sheet, "median", "Median", PO_CELL_REAL, 0);
-            po_sheet_column(sheet, "middle", "Middle 90%", PO_CELL_TEXT, 0);
+    const double step = schema->outcomes[first].metric.step, alpha = survey->lab->alpha;
+    po_estimate sum = {0};
+    for (int seat = 0; seat < schema->layout.seats; seat++) {
+        const po_estimate own = value_of(survey, first + seat).estimate;
+        sum = (po_estimate){sum.mean + own.mean, sum.low + own.low, sum.high + own.high};
+    }
+    po_histogram pooled = pooled_histogram(survey, first);
+    g_autofree char *metric = name_without_seat(&schema->outcomes[first]),
+                    *name = g_strconcat(metric, " (any seat)", NULL);
+    put_metric(sheet, name,
+               (po_value){po_scaled(sum, 1.0 / schema->layout.seats),
+                          step * po_standard_deviation(po_histogram_moments(&pooled)),
+                          step * po_percentile_interval(&pooled, 0.5, alpha).mean},
+               step * po_percentile_interval(&pooled, 0.05, alpha).mean,
+               step * po_percentile_interval(&pooled, 0.95, alpha).mean);
+    po_histogram_release(&pooled);
+}
+
+static void add_sheets(const po_survey *survey) {
+    const po_schema *schema = &survey->scenario->schema;
+    po_sheet *shown = metrics_sheet(survey->record, "metrics", "Metrics", PO_SHEET_SUMMARY),
+             *others =
+                 metrics_sheet(survey->record, "other_metrics", "Other metrics", PO_SHEET_DETAIL);
+    for (int first = PO_FIRST_METRIC; first < schema->outcome_count;
+         first += outcomes_of(schema, first)) {
+        if (!is_amount(&schema->outcomes[first])) continue;
+        po_sheet *sheet = is_main(schema, first) && !is_always_zero(survey, first) ? shown : others;
+        if (sheet == shown && seats_are_alike(survey, first)) {
+            put_pooled(survey, shown, first);
+            sheet = others;
         }
-        po_put_text(sheet, schema->outcomes[i].name);
-        po_put_estimate(sheet, value.estimate);
-        po_put_real(sheet, value.sd);
-        po_put_real(sheet, value.median);
-        if (isnan(value.median))
-            po_put_missing(sheet);
-        else
-            po_put_format(sheet, "%s to %s", po_say_real(percentile(survey, i, 0.05), 0).text,
-                          po_say_real(percentile(survey, i, 0.95), 0).text);
+        for (int i = first; i < first + outcomes_of(schema, first); i++) {
+            const po_value value = value_of(survey, i);
+            const bool whole = !isnan(value.median);
+            put_metric(sheet, schema->outcomes[i].name, value,
+                       whole ? percentile(survey, i, 0.05) : NAN,
+                       whole ? percentile(survey, i, 0.95) : NAN);
+        }
     }
 }
 
@@ -104,39 +191,67 @@ static void add_kinds(const po_survey *survey, int outcome) {
     }
 }
 
-/* One picture for a metric, with a series for each seat. The seats' rows follow each other. */
-static void add_figure(const po_survey *survey, const po_outcome *outcome, const char *last_name) {
-    const bool exact = survey->task->counts->exact;
-    const po_sheet *sheet =
-        po_record_find_sheet(survey->record, exact ? "chances" : "distributions");
-    const po_cells *names = po_sheet_find(sheet, "quantity");
-    size_t first = 0, end = sheet->rows;
-    while (first < end && strcmp(po_cell_text(names, first), outcome->name) != 0) first++;
-    while (end > first && strcmp(po_cell_text(names, end - 1), last_name) != 0) end--;
-    g_autofree char *name =
-        g_strndup(outcome->name, strlen(outcome->name) - (outcome->seat ? 2 : 0));
-    g_autofree char *file = g_strconcat("distribution_", name, NULL),
-                    *title = g_strconcat("Distribution of ", name, NULL);
+static void put_shape(const po_survey *survey, po_sheet *sheet, int first, int seat,
+                      const GArray *odds) {
+    const po_outcome *outcome = &survey->scenario->schema.outcomes[first];
+    g_autofree char *name = name_without_seat(outcome);
+    PO_FOR_ITEMS (po_odds, one, odds) {
+        if (one->score == PO_NOT_RECORDED) continue;
+        po_put_text(sheet, name);
+        po_put_integer(sheet, seat ? seat : PO_MISSING_INTEGER);
+        po_put_real(sheet, one->score * outcome->metric.step);
+        po_put_real(sheet, one->chance);
+    }
+}
+
+/* A metric of two values has no shape that its mean does not tell. */
+static bool has_a_shape(const po_survey *survey, int first) {
+    for (int i = 0; i < outcomes_of(&survey->scenario->schema, first); i++) {
+        g_autoptr(GArray) odds = odds_of(survey, first + i);
+        int values = 0;
+        PO_FOR_ITEMS (po_odds, one, odds) values += one->score != PO_NOT_RECORDED;
+        if (values > 2) return true;
+    }
+    return false;
+}
+
+/* One picture for a metric, with a series for each seat unless they are alike. */
+static void add_figure(const po_survey *survey, po_sheet *sheet, int first) {
+    const po_outcome *outcome = &survey->scenario->schema.outcomes[first];
+    const bool pooling = seats_are_alike(survey, first);
+    const size_t first_row = sheet->rows;
+    for (int i = 0; i < (pooling ? 1 : outcomes_of(&survey->scenario->schema, first)); i++) {
+        po_histogram pooled = pooling ? pooled_histogram(survey, first) : (po_histogram){0};
+        g_autoptr(GArray) odds = pooling ? odds_in(&pooled) : odds_of(survey, first + i);
+        put_shape(survey, sheet, first, pooling ? 0 : outcome[i].seat, odds);
+        po_histogram_release(&pooled);
+    }
+    g_autofree char *name = name_without_seat(outcome),
+                    *file = g_strconcat("distribution_", name, NULL),
+                    *title =
+                        g_strconcat("Distribution of ", name, pooling ? ", any seat" : "", NULL);
     po_record_figure(survey->record,
                      &(po_figure){PO_FIGURE_DISTRIBUTION, file, title, outcome->metric.help, sheet,
-                                  "value", exact ? "chance" : "games",
-                                  outcome->seat ? "quantity" : NULL, .x_label = name,
-                                  .first_row = first, .row_count = end - first});
+                                  "value", "weight", outcome->seat && !pooling ? "seat" : NULL,
+                                  .x_label = name, .first_row = first_row,
+                                  .row_count = sheet->rows - first_row});
 }
 
 static void add_figures(const po_survey *survey) {
     const po_schema *schema = &survey->scenario->schema;
-    for (int i = PO_FIRST_METRIC, figures = 0; i < schema->outcome_count && figures < MOST_FIGURES;
-         i++) {
-        const po_outcome *outcome = &schema->outcomes[i];
-        if (!is_amount(outcome) || !is_main(schema, i) || outcome->seat > 1) continue;
-        int last = outcome->seat ? i + schema->layout.seats - 1 : i, most_values = 0;
-        for (int seat = i; seat <= last; seat++) {
-            g_autoptr(GArray) odds = odds_of(survey, seat);
-            most_values = MAX(most_values, (int)odds->len);
-        }
-        if (most_values < 2) continue;
-        add_figure(survey, outcome, schema->outcomes[last].name);
+    po_sheet *sheet =
+        po_record_sheet(survey->record, "shapes", "The plotted distributions", PO_SHEET_DATA);
+    po_sheet_column(sheet, "metric", "Metric", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "seat", "Seat", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "value", "Value", PO_CELL_REAL, 0);
+    po_sheet_column(sheet, "weight", "Games", PO_CELL_REAL, 0);
+    for (int first = PO_FIRST_METRIC, figures = 0;
+         first < schema->outcome_count && figures < MOST_FIGURES;
+         first += outcomes_of(schema, first)) {
+        if (!is_amount(&schema->outcomes[first]) || !is_main(schema, first) ||
+            !has_a_shape(survey, first))
+            continue;
+        add_figure(survey, sheet, first);
         figures++;
     }
 }
@@ -151,6 +266,7 @@ static void tell_length(const po_survey *survey) {
         if (outcome < 0 || !is_amount(&schema->outcomes[outcome]) ||
             isnan(percentile(survey, outcome, 0.5)))
             continue;
+        if (value_of(survey, outcome).sd == 0) return;
         po_record_finding(survey->record, PO_TONE_NEUTRAL,
                           "A game lasts %s %s on average, and nine in ten last from %s to %s.",
                           po_say_mean(po_surveyed(survey, "%s", names[i]).estimate, 0).text,
@@ -180,8 +296,7 @@ static void add_asked(const po_survey *survey) {
 
 void po_summarize_metrics(const po_survey *survey) {
     const po_schema *schema = &survey->scenario->schema;
-    add_sheet(survey, true);
-    add_sheet(survey, false);
+    add_sheets(survey);
     for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++)
         if (schema->outcomes[i].metric.labels) add_kinds(survey, i);
     add_asked(survey);

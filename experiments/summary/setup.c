@@ -66,3 +66,14 @@ char *po_say_players(const po_scenario *scenario) {
     if (kinds == 1 && layout->seats > 1) g_string_append(text, " in every seat");
     return g_string_free(text, false);
 }
+
+char *po_say_list(const GPtrArray *items, unsigned most) {
+    GString *text = g_string_new(NULL);
+    const unsigned named = items->len <= most + 1 ? items->len : most;
+    for (unsigned i = 0; i < named; i++) {
+        if (i > 0) g_string_append(text, i + 1 == items->len ? " and " : ", ");
+        g_string_append(text, items->pdata[i]);
+    }
+    if (named < items->len) g_string_append_printf(text, " and %u more", items->len - named);
+    return g_string_free(text, false);
+}

@@ -11,6 +11,9 @@ void po_summarize_seats(po_record *record, const po_scenario *scenario);
 /* "random against cover", to g_free. */
 char *po_say_players(const po_scenario *scenario);
 
+/* "a, b and c", or past `most` items "a, b and 3 more", to g_free. */
+char *po_say_list(const GPtrArray *items, unsigned most);
+
 static inline unsigned po_hints_for(const po_quantity *quantity) {
     return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;
 }
@@ -43,6 +46,18 @@ void po_summarize_metrics(const po_survey *survey);
 void po_summarize_groups(const po_survey *survey);
 void po_summarize_leads(const po_survey *survey);
 void po_summarize_choices(const po_survey *survey);
+void po_summarize_owners(const po_survey *survey);
+
+/* What played games show of a thing. Each is missing where the game does not keep track. */
+typedef struct {
+    po_estimate pick_rate; /* the share of seats that came to own it */
+    po_estimate paid;      /* the metric price.THING */
+    po_estimate win;       /* an owner's win share */
+} po_ownership;
+
+po_ownership po_observe_thing(const po_survey *survey, const po_thing_entry *entry);
+/* The sheet and figure of po_summarize_owners, without its finding. */
+void po_tabulate_owners(const po_survey *survey);
 
 /* The value of one of the survey's quantities, by name. */
 po_value po_surveyed(const po_survey *survey, const char *name_format, ...) PO_PRINTF(2, 3);

@@ -188,6 +188,7 @@ void po_summarize_survey(const po_survey *survey) {
     po_summarize_metrics(survey);
     po_summarize_groups(survey);
     if (counts->exact) return;
+    po_summarize_owners(survey);
     po_summarize_leads(survey);
     po_summarize_choices(survey);
 }

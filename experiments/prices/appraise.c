@@ -1,0 +1,168 @@
+/* Measures one thing: a rough search for its break-even price, then fresh games around it. */
+#include "experiments/prices/prices.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SEARCH_SHARE = 8, FEWEST_SEARCH_GAMES = 100 };
+
+typedef struct {
+    const po_price_list *list;
+    po_appraisal *appraisal;
+    GHashTable *offers; /* by price: the scenarios that grant the thing to each seat in turn */
+    po_price_curve rough;
+} valuation;
+
+static po_status build_offer(const valuation *v, int price, GPtrArray *scenarios, po_error *error) {
+    const po_trial *trial = v->list->trial;
+    for (int turn = 0; turn < trial->seat_count; turn++) {
+        g_autoptr(po_setup) setup = po_setup_copy(trial->setup);
+        po_setup_grant(setup,
+                       (po_grant_request){trial->seats[turn], v->appraisal->entry->thing.name,
+                                          price != 0, price});
+        po_scenario *scenario = NULL;
+        PO_TRY(po_lab_build(trial->lab, setup, &scenario, error));
+        g_ptr_array_add(scenarios, scenario);
+    }
+    return PO_OK;
+}
+
+static const GPtrArray *offer_at(const valuation *v, int price) {
+    return g_hash_table_lookup(v->offers, &price);
+}
+
+/* If the game refuses the price, the offer stays unknown and `error` tells why. */
+static po_status try_offer(valuation *v, int price, po_error *error) {
+    if (offer_at(v, price)) return PO_OK;
+    g_autoptr(GPtrArray) scenarios =
+        g_ptr_array_new_with_free_func((GDestroyNotify)po_scenario_free);
+    const po_status status = build_offer(v, price, scenarios, error);
+    if (status == PO_OK)
+        g_hash_table_insert(v->offers, g_memdup2(&price, sizeof price),
+                            g_steal_pointer(&scenarios));
+    return status == PO_BAD_INPUT ? PO_OK : status;
+}
+
+/* Moves a price that the game refuses to the nearest that it allows, which becomes the limit. */
+static po_status make_payable(valuation *v, po_price_curve *curve, int *price, po_error *error) {
+    PO_TRY(try_offer(v, *price, error));
+    if (offer_at(v, *price)) return PO_OK;
+    int allowed = 0, refused = *price;
+    while (abs(refused - allowed) > 1) {
+        const int middle = allowed + (refused - allowed) / 2;
+        PO_TRY(try_offer(v, middle, error));
+        *(offer_at(v, middle) ? &allowed : &refused) = middle;
+    }
+    *(refused > 0 ? &curve->highest : &curve->lowest) = *price = allowed;
+    return PO_OK;
+}
+
+/* Without an offer, the arm is the game as it is. */
+static po_status add_arm(const valuation *v, po_task *task, const GPtrArray *offer,
+                         po_error *error) {
+    const po_trial *trial = v->list->trial;
+    const int arm = po_task_arm(task, task->arms->len ? 0 : PO_UNPAIRED);
+    for (int turn = 0; turn < trial->seat_count; turn++) {
+        const po_scenario *scenario = offer ? offer->pdata[turn] : trial->plain;
+        g_autofree char *quantity =
+            po_quantity_for_seat(&scenario->schema, trial->quantity, trial->seats[turn]);
+        PO_TRY(po_task_score(task, arm, scenario, quantity, error));
+    }
+    return PO_OK;
+}
+
+static po_status play(const valuation *v, po_task *task, const int *prices, int count,
+                      po_error *error) {
+    po_error cause;
+    const po_status status = po_lab_play(v->list->trial->lab, &task, 1, &cause);
+    if (status == PO_OK) return PO_OK;
+    int farthest = 0;
+    for (int i = 0; i < count; i++)
+        farthest = abs(prices[i]) > abs(farthest) ? prices[i] : farthest;
+    const char *name = v->appraisal->entry->thing.name;
+    if (farthest == 0) return PO_FAIL(error, "with %s granted: %s", name, cause.message);
+    return PO_FAIL(error, "with %s granted at prices as far as %d, which --max-price can limit: %s",
+                   name, farthest, cause.message);
+}
+
+/* The game as it is costs one scenario, however many seats take turns, so each task repeats it. */
+static po_status measure(valuation *v, po_price_curve *curve, int *prices, int count,
+                         po_error *error) {
+    const po_price_list *list = v->list;
+    po_lab *lab = list->trial->lab;
+    const bool rough = curve == &v->rough, keeps_distributions = !rough && curve->count == 0;
+    const uint64_t few = MAX(list->games / SEARCH_SHARE, MIN(list->games, FEWEST_SEARCH_GAMES));
+    g_autoptr(po_task) task = rough ? po_task_new(lab, PO_SEARCH_GAMES, few)
+                                    : po_task_new(lab, list->survey->games, list->games);
+    PO_TRY(add_arm(v, task, NULL, error));
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        PO_TRY(make_payable(v, curve, &prices[i], error));
+        bool known = po_price_curve_at(curve, prices[i]);
+        for (int earlier = 0; earlier < kept; earlier++) known |= prices[earlier] == prices[i];
+        if (known) continue;
+        PO_TRY(add_arm(v, task, offer_at(v, prices[i]), error));
+        prices[kept++] = prices[i];
+    }
+    if (kept == 0) return PO_OK;
+    if (keeps_distributions) {
+        g_array_index(task->entries, po_entry, 1).tallied = true;
+        task->shape = po_digest_text(task->shape, "first grant");
+    }
+    PO_TRY(play(v, task, prices, kept, error));
+    if (lab->stopped) return PO_OK;
+    v->appraisal->games_played += (double)task->games * task->entries->len;
+    for (int i = 0; i < kept; i++)
+        po_price_curve_add(
+            curve, prices[i],
+            po_as_gain(list, po_arm_difference(task, i + 1, list->alpha, PO_FIXED_GAMES)));
+    if (keeps_distributions)
+        po_store_priced_scenario(list, offer_at(v, 0)->pdata[0], task->counts->tallies[1]);
+    return PO_OK;
+}
+
+static bool has_all_gains(const po_price_curve *curve) {
+    for (int i = 0; i < curve->count; i++)
+        if (isnan(curve->points[i].gain.mean)) return false;
+    return curve->count > 0;
+}
+
+static po_status close_in(valuation *v, po_price_curve *curve, po_error *error) {
+    while (!v->list->trial->lab->stopped && has_all_gains(curve)) {
+        int prices[PO_MOST_WANTED_PRICES];
+        const int count = po_price_curve_wanted(curve, curve != &v->rough, prices);
+        if (count == 0) break;
+        PO_TRY(measure(v, curve, prices, count, error));
+    }
+    return PO_OK;
+}
+
+static po_status find_worth(valuation *v, po_error *error) {
+    po_appraisal *appraisal = v->appraisal;
+    po_price_curve *rough = &v->rough, *fresh = &appraisal->curve;
+    const int most = MAX(v->list->most_price, appraisal->price);
+    *rough = (po_price_curve){.lowest = -most, .highest = most};
+    PO_TRY(measure(v, rough, (int[]){0, appraisal->price}, 2, error));
+    PO_TRY(close_in(v, rough, error));
+    const double worth = has_all_gains(rough) ? floor(po_break_even(rough).mean) : 0;
+    const int guess = (int)fmax(fmin(worth, rough->highest), rough->lowest);
+    *fresh = (po_price_curve){rough->lowest, rough->highest, guess};
+    PO_TRY(measure(v, fresh, (int[]){0, appraisal->price, guess, MIN(guess + 1, fresh->highest)}, 4,
+                   error));
+    PO_TRY(close_in(v, fresh, error));
+    appraisal->finished = !v->list->trial->lab->stopped && has_all_gains(fresh);
+    return PO_OK;
+}
+
+po_status po_appraise(const po_price_list *list, po_appraisal *appraisal, po_error *error) {
+    g_autoptr(GHashTable) offers =
+        g_hash_table_new_full(g_int_hash, g_int_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    valuation v = {list, appraisal, offers};
+    PO_TRY(try_offer(&v, 0, error));
+    if (!offer_at(&v, 0)) {
+        appraisal->refusal = g_strdup(error->message);
+        return PO_OK;
+    }
+    return po_currency_of(list) ? find_worth(&v, error)
+                                : measure(&v, &appraisal->curve, (int[]){0}, 1, error);
+}

@@ -1,0 +1,321 @@
+/* The price list for people and for programs. */
+#include "experiments/prices/prices.h"
+
+#include "analysis/render/numbers.h"
+#include <math.h>
+
+enum { MOST_NAMED = 5, MOST_CURVES = 4 };
+static const double OFTEN_OWNED = 0.5;
+
+typedef enum { UNDECIDED, DOMINANT, TRAP, FAIR, HELPFUL, HARMFUL, NEGLIGIBLE } verdict;
+static const char *const verdict_names[] = {"undecided", "dominant", "trap",      "fair",
+                                            "helpful",   "harmful",  "negligible"};
+
+typedef struct {
+    const po_appraisal *appraisal;
+    const char *name;
+    po_estimate gain, gain_at_price;
+    po_estimate worth; /* missing if it lies beyond the limits */
+    int beyond;        /* 1 above the highest price, -1 below the lowest */
+    bool at_a_cliff;
+    verdict verdict;
+    po_ownership observed;
+} line;
+
+static po_estimate gain_at(const po_appraisal *appraisal, int price) {
+    const po_price_point *point = po_price_curve_at(&appraisal->curve, price);
+    return point ? point->gain : po_no_estimate();
+}
+
+static verdict judge(const line *l, double margin) {
+    const bool priced = l->appraisal->price != 0;
+    const po_estimate gain = priced ? l->gain_at_price : l->gain;
+    if (isnan(gain.mean)) return UNDECIDED;
+    const po_verdict found = po_judge(gain, -margin, margin);
+    if (found == PO_INSIDE) return priced ? FAIR : NEGLIGIBLE;
+    if (priced) return found == PO_UNDECIDED ? UNDECIDED : gain.mean > 0 ? DOMINANT : TRAP;
+    return gain.low > 0 ? HELPFUL : gain.high < 0 ? HARMFUL : UNDECIDED;
+}
+
+static line line_of(const po_price_list *list, const po_survey *survey,
+                    const po_appraisal *appraisal) {
+    line l = {appraisal,
+              appraisal->entry->thing.name,
+              gain_at(appraisal, 0),
+              appraisal->price ? gain_at(appraisal, appraisal->price) : po_no_estimate(),
+              appraisal->finished ? po_break_even(&appraisal->curve) : po_no_estimate(),
+              .observed = po_observe_thing(survey, appraisal->entry)};
+    if (isinf(l.worth.mean)) {
+        l.beyond = l.worth.mean > 0 ? 1 : -1;
+        l.worth = po_no_estimate();
+    }
+    l.at_a_cliff = !isnan(l.worth.mean) && po_breaks_even_at_a_cliff(&appraisal->curve);
+    l.verdict = judge(&l, list->margin);
+    return l;
+}
+
+/* Where nothing has a price, things differ only in their effect, and the clear best dominates. */
+static void crown_the_best(GArray *lines, double margin) {
+    line *best = NULL;
+    for (line *l = (void *)lines->data; l < (line *)(void *)lines->data + lines->len; l++) {
+        if (l->appraisal->price || isnan(l->gain.mean)) return;
+        if (!best || l->gain.mean > best->gain.mean) best = l;
+    }
+    if (lines->len < 2 || best->verdict != HELPFUL) return;
+    PO_FOR_ITEMS (line, l, lines)
+        if (l != best && l->gain.high + margin >= best->gain.low) return;
+    best->verdict = DOMINANT;
+}
+
+static int best_first(const void *first, const void *second) {
+    const double a = fmax(((const line *)first)->gain.mean, -INFINITY),
+                 b = fmax(((const line *)second)->gain.mean, -INFINITY);
+    return (a < b) - (a > b);
+}
+
+static int limit_of(const line *l) {
+    return l->beyond > 0 ? l->appraisal->curve.highest : l->appraisal->curve.lowest;
+}
+
+static json_t *json_of(const po_price_list *list, const line *l) {
+    json_t *thing = json_pack(
+        "{so so so so so ss s{sososo}}", "name", po_json_text(l->name), "effect",
+        po_json_estimate(po_as_gain(list, l->gain)), "worth", po_json_estimate(l->worth), "price",
+        l->appraisal->price ? json_integer(l->appraisal->price) : json_null(), "effect_at_price",
+        po_json_estimate(po_as_gain(list, l->gain_at_price)), "verdict", verdict_names[l->verdict],
+        "observed", "pick_rate", po_json_estimate(l->observed.pick_rate), "price_paid",
+        po_json_estimate(l->observed.paid), "owners_win", po_json_estimate(l->observed.win));
+    if (l->beyond)
+        json_object_set_new(thing, l->beyond > 0 ? "worth_above" : "worth_below",
+                            json_integer(limit_of(l)));
+    if (l->at_a_cliff) json_object_set_new(thing, "worth_at_cliff", json_true());
+    if (l->appraisal->refusal)
+        json_object_set_new(thing, "refused", po_json_text(l->appraisal->refusal));
+    return thing;
+}
+
+static void add_list(const po_price_list *list, const GArray *lines) {
+    const char *currency = po_currency_of(list);
+    const unsigned hints = list->trial->hints | PO_HINT_SIGNED;
+    bool any_worth = false, any_beyond = false;
+    PO_FOR_ITEMS (line, l, lines) any_worth |= !isnan(l->worth.mean), any_beyond |= l->beyond != 0;
+    g_autofree char *effect = g_strconcat("Effect on ", po_trial_label(list->trial), NULL),
+                    *worth = g_strconcat("Worth", currency ? " in " : NULL, currency, NULL);
+    po_sheet *sheet =
+        po_record_sheet(list->record, "prices", "Tested: granted free", PO_SHEET_SUMMARY);
+    po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE, hints);
+    po_sheet_column(sheet, "worth", worth, PO_CELL_ESTIMATE, any_worth ? 0 : PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "worth_beyond", any_worth ? "Or" : worth, PO_CELL_TEXT,
+                    any_beyond ? 0 : PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "price", "Price", PO_CELL_REAL, PO_HINT_HIDDEN);
+    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, PO_HINT_HIDDEN);
+    po_sheet_note(sheet, "The intervals of a column hold all at once.%s",
+                  currency ? " Worth is the price at which a thing breaks even." : "");
+    PO_FOR_ITEMS (line, l, lines) {
+        po_put_text(sheet, l->name);
+        po_put_estimate(sheet, po_as_gain(list, l->gain));
+        po_put_estimate(sheet, l->worth);
+        if (l->beyond)
+            po_put_format(sheet, "%s %d", l->beyond > 0 ? "above" : "below", limit_of(l));
+        else
+            po_put_missing(sheet);
+        po_put_real(sheet, l->appraisal->price ? (double)l->appraisal->price : NAN);
+        po_put_text(sheet, verdict_names[l->verdict]);
+    }
+    list->record->main_sheet = sheet;
+    po_record_figure(list->record,
+                     &(po_figure){PO_FIGURE_TORNADO, "effects", "What each thing does when free",
+                                  .sheet = sheet, .x = "name", .y = "effect"});
+    if (any_worth)
+        po_record_figure(list->record,
+                         &(po_figure){PO_FIGURE_FOREST, "worth", "What each thing is worth",
+                                      "The price at which it breaks even.", sheet, "name", "worth",
+                                      .has_reference = true, .reference_label = "worthless"});
+}
+
+static void add_priced(const po_price_list *list, const GArray *lines) {
+    po_sheet *sheet =
+        po_record_sheet(list->record, "at_price", "Tested: granted at its price", PO_SHEET_SUMMARY);
+    g_autofree char *effect = g_strconcat("Effect on ", po_trial_label(list->trial), NULL);
+    po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "price", "Price", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE, list->trial->hints | PO_HINT_SIGNED);
+    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
+    PO_FOR_ITEMS (line, l, lines) {
+        if (isnan(l->gain_at_price.mean)) continue;
+        if (!l->appraisal->entry->thing.cost)
+            po_sheet_note(sheet, "Where the game lists no price, it is the mean that was paid.");
+        po_put_text(sheet, l->name);
+        po_put_integer(sheet, l->appraisal->price);
+        po_put_estimate(sheet, po_as_gain(list, l->gain_at_price));
+        po_put_text(sheet, verdict_names[l->verdict]);
+    }
+    if (sheet->rows > 1)
+        po_record_figure(list->record,
+                         &(po_figure){PO_FIGURE_TORNADO, "at_price", "Does it pay at its price?",
+                                      .sheet = sheet, .x = "name", .y = "effect"});
+}
+
+static void add_curves(const po_price_list *list, const GArray *lines) {
+    if (!po_currency_of(list)) return;
+    po_sheet *sheet =
+        po_record_sheet(list->record, "by_price", "The effect at each price", PO_SHEET_DATA);
+    g_autofree char *price = g_strconcat("Price in ", po_currency_of(list), NULL),
+                    *effect = g_strconcat("Effect on ", po_trial_label(list->trial), NULL);
+    po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
+    po_sheet_column(sheet, "price", price, PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE, list->trial->hints | PO_HINT_SIGNED);
+    bool all_found = true;
+    PO_FOR_ITEMS (line, l, lines) {
+        all_found &= isfinite(l->worth.high - l->worth.low);
+        for (int i = 0; i < l->appraisal->curve.count; i++) {
+            po_put_text(sheet, l->name);
+            po_put_integer(sheet, l->appraisal->curve.points[i].price);
+            po_put_estimate(sheet, po_as_gain(list, l->appraisal->curve.points[i].gain));
+        }
+    }
+    if (all_found && lines->len <= MOST_CURVES)
+        po_record_figure(list->record,
+                         &(po_figure){PO_FIGURE_CURVES, "by_price", "The effect at each price",
+                                      .sheet = sheet, .x = "price", .y = "effect", .series = "name",
+                                      .has_reference = true, .reference_label = "breaks even"});
+}
+
+static void say_the_best(const po_price_list *list, const line *best) {
+    if (isnan(best->gain.mean)) {
+        if (!list->trial->lab->stopped && !best->appraisal->refusal)
+            po_record_finding(list->record, PO_TONE_WARNING, "No game gave a value of %s.",
+                              po_trial_label(list->trial));
+        return;
+    }
+    g_autofree char *worth =
+        isnan(best->worth.mean)
+            ? g_strdup("")
+            : g_strdup_printf(" It is worth %s %s.", po_say_estimate(best->worth, 0).text,
+                              po_currency_of(list));
+    po_record_finding(
+        list->record, PO_TONE_NEUTRAL, "Granted free, %s changes a seat's %s by %s%s.%s",
+        best->name, po_trial_label(list->trial),
+        po_say_estimate(po_as_gain(list, best->gain), list->trial->hints | PO_HINT_SIGNED).text,
+        list->appraisals->len > 1 ? ", the best of those tested" : "", worth);
+}
+
+static void say_verdict(const po_price_list *list, const GArray *lines, verdict wanted,
+                        po_tone tone, const char *opening) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    PO_FOR_ITEMS (line, l, lines) {
+        if (l->verdict != wanted || (wanted == DOMINANT && !l->appraisal->price)) continue;
+        g_ptr_array_add(names,
+                        l->appraisal->price && wanted != FAIR && !isnan(l->worth.mean)
+                            ? g_strdup_printf("%s (costs %d, worth %s)", l->name,
+                                              l->appraisal->price, po_say_mean(l->worth, 0).text)
+                            : g_strdup(l->name));
+    }
+    g_autofree char *all = po_say_list(names, MOST_NAMED);
+    if (names->len) po_record_finding(list->record, tone, "%s: %s.", opening, all);
+}
+
+static void say_limits(const po_price_list *list, const GArray *lines, int side) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    int limit = side * INT_MAX;
+    PO_FOR_ITEMS (line, l, lines) {
+        if (l->beyond != side) continue;
+        g_ptr_array_add(names, (void *)l->name);
+        limit = side * MIN(side * limit, side * limit_of(l));
+    }
+    if (names->len == 0) return;
+    g_autofree char *all = po_say_list(names, MOST_NAMED);
+    const char *reason = side * limit >= list->most_price ? "the most that was tried"
+                         : side > 0                       ? "the most that a seat can pay"
+                                                          : "the most that a seat can be given";
+    po_record_finding(list->record, PO_TONE_WARNING, "%s %s %s, %s: %s.",
+                      side > 0 ? "Still a gain at a price of" : "Still a loss when it comes with",
+                      po_say_integer((int64_t)side * limit).text, po_currency_of(list), reason,
+                      all);
+}
+
+static void say_caveats(const po_price_list *list, const GArray *lines) {
+    g_autoptr(GPtrArray) owned = g_ptr_array_new();
+    g_autoptr(GPtrArray) abrupt = g_ptr_array_new();
+    PO_FOR_ITEMS (line, l, lines) {
+        if (l->at_a_cliff) g_ptr_array_add(abrupt, (void *)l->name);
+        if (l->appraisal->refusal)
+            po_record_finding(list->record, PO_TONE_WARNING, "%s could not be tested: %s.", l->name,
+                              l->appraisal->refusal);
+        else if (l->appraisal->price && l->observed.pick_rate.mean > OFTEN_OWNED)
+            g_ptr_array_add(owned, (void *)l->name);
+    }
+    g_autofree char *all = po_say_list(owned, MOST_NAMED),
+                    *cliffs = po_say_list(abrupt, MOST_NAMED);
+    if (abrupt->len)
+        po_record_finding(list->record, PO_TONE_WARNING,
+                          "The worth of %s lies where one more unit of price makes a sudden "
+                          "difference, so it may tell more of a threshold in the rules or in the "
+                          "agents than of the thing.",
+                          cliffs);
+    if (owned->len)
+        po_record_finding(list->record, PO_TONE_NEUTRAL,
+                          "These agents mostly buy %s anyway, so a grant may only save them the "
+                          "price. An agent that does not buy it shows its full worth.",
+                          all);
+    if (!po_currency_of(list))
+        po_record_finding(list->record, PO_TONE_NEUTRAL,
+                          "The game names no currency, so things have an effect but no worth.");
+}
+
+static void add_findings(const po_price_list *list, const GArray *lines) {
+    const line *best = &g_array_index(lines, line, 0);
+    say_the_best(list, best);
+    if (best->verdict == DOMINANT && !best->appraisal->price)
+        po_record_finding(list->record, PO_TONE_WARNING,
+                          "%s is dominant: it does provably more than any other.", best->name);
+    say_verdict(list, lines, DOMINANT, PO_TONE_WARNING, "Dominant, a clear gain at the price");
+    say_verdict(list, lines, TRAP, PO_TONE_WARNING, "Traps, a clear loss at the price");
+    say_verdict(list, lines, FAIR, PO_TONE_GOOD, "Fairly priced");
+    say_verdict(list, lines, HARMFUL, PO_TONE_NEUTRAL, "Harmful even when free");
+    say_verdict(list, lines, NEGLIGIBLE, PO_TONE_NEUTRAL, "Of next to no effect");
+    say_limits(list, lines, 1);
+    say_limits(list, lines, -1);
+    say_caveats(list, lines);
+}
+
+static void add_setup(const po_price_list *list) {
+    const po_trial *trial = list->trial;
+    po_record *record = list->record;
+    g_autofree char *seats = po_trial_say_seats(trial);
+    po_record_title(record, "%s: what things are worth", trial->plain->game->name);
+    po_summarize_setup(record, trial->setup, trial->plain);
+    po_summarize_seats(record, trial->plain);
+    po_record_fact(record, PO_FACT_SETUP, "Granted to", "%s", seats);
+    po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each thing%s%s",
+                   po_say_integer((int64_t)list->games * trial->seat_count).text,
+                   po_currency_of(list) ? " and price" : "",
+                   trial->seat_count > 1 ? ", over all seats" : "");
+    json_object_set_new(record->answer, "of", po_json_text(trial->quantity));
+    json_object_set_new(record->answer, "seat",
+                        trial->seat_count == 1 ? json_integer(trial->seats[0] + 1) : json_null());
+    json_object_set_new(record->answer, "games", json_integer((json_int_t)list->games));
+    json_object_set_new(record->answer, "currency",
+                        po_currency_of(list) ? po_json_text(po_currency_of(list)) : json_null());
+}
+
+void po_report_prices(const po_price_list *list) {
+    const po_survey survey = {list->record, list->trial->lab, list->trial->plain, list->survey};
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(line));
+    PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
+        const line l = line_of(list, &survey, appraisal);
+        g_array_append_vals(lines, &l, 1);
+    }
+    crown_the_best(lines, list->margin);
+    add_setup(list);
+    json_t *things = json_array();
+    PO_FOR_ITEMS (line, l, lines) json_array_append_new(things, json_of(list, l));
+    json_object_set_new(list->record->answer, "things", things);
+    g_array_sort(lines, best_first);
+    add_list(list, lines);
+    add_priced(list, lines);
+    add_curves(list, lines);
+    po_tabulate_owners(&survey);
+    add_findings(list, lines);
+}
