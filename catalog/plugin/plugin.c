@@ -26,7 +26,10 @@ static po_status open_file(po_plugin *plugin, const char *path, po_error *error)
     offer_own_symbols();
     plugin->handle = dlopen(local, RTLD_NOW | RTLD_LOCAL);
     free(local);
-    return plugin->handle ? PO_OK : PO_REFUSE(error, "cannot load %s: %s", path, dlerror());
+    if (plugin->handle) return PO_OK;
+    const char *cause = dlerror();
+    if (strstr(cause, "undefined symbol: po_plugin_")) cause = "none of its sources has PO_MODULE";
+    return PO_REFUSE(error, "cannot load %s: %s", path, cause);
 }
 
 static po_status adopt_game(po_plugin *plugin, po_module *module, po_error *error) {
