@@ -35,7 +35,9 @@ static void free_candidate(void *item) {
 
 po_hunt *po_hunt_new(const po_design *design, const GPtrArray *targets, uint64_t games) {
     double size = po_design_size(design);
-    bool whole = size <= (po_probes_at_once(design) > 1 ? WHOLE_GRID : WHOLE_SLOW_GRID);
+    bool is_quick =
+        po_probes_at_once(design) > 1 && po_lab_usual(design->lab, WHOLE_GRID) == WHOLE_GRID;
+    bool whole = size <= (is_quick ? WHOLE_GRID : WHOLE_SLOW_GRID);
     po_hunt hunt = {design,
                     targets,
                     games,

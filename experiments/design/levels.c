@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { COARSE_STEPS = 25, FINE_STEPS = 500, STEPS_IN_A_REAL_RANGE = 20 };
+enum { COARSE_STEPS = 25, FINE_STEPS = 200, STEPS_IN_A_REAL_RANGE = 20 };
 
 typedef struct {
     const po_parameter *parameter;

@@ -13,7 +13,7 @@ enum { PO_MOST_LEVELS = 100000 };
 /* What fills a range of reals without a step, and what a key without values stands for. */
 typedef enum {
     PO_COARSE, /* about twenty steps; all that the parameter allows */
-    PO_FINE,   /* some hundreds of steps; all that the parameter allows */
+    PO_FINE,   /* up to 200 steps; all that the parameter allows */
     PO_NUDGED, /* about twenty steps; one step to each side of the present value */
 } po_spacing;
 

@@ -8,7 +8,7 @@
 #include "experiments/summary/summary.h"
 #include <math.h>
 
-/* A value takes about a kilobyte, until the answer has been printed. */
+/* With its distribution and its place in the answer, a value takes up to 2.5 KB. */
 enum { MOST_POINTS = 100000, MOST_VALUES = 2000000, SPARE_SAMPLES = 4 };
 
 static void free_track(void *item) {

@@ -48,7 +48,8 @@ def test_it_prefers_the_smallest_change(playout, options, expected):
 def test_an_impossible_target_is_not_met(playout, how):
     line = f"balance {SHORT_DUEL} --vary head_start=0..2 --target win.1=0.1 {how}"
     answer = playout.json(line)
-    assert (answer["set"], answer["met"], answer["verdict"]) == ({"head_start": "2"}, False, "not met")
+    assert answer["set"] == {"head_start": "2"}
+    assert (answer["met"], answer["verdict"]) == (False, "not met")
     assert "No value in these ranges meets the target" in playout(line).stdout
 
 

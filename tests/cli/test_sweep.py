@@ -78,8 +78,10 @@ def test_players_adapt_to_each_point(playout):
 
 
 def test_optimal_players_solve_each_point(playout):
-    answer = playout.json(f"sweep {SHORT_DUEL} --vary head_start=0,2 --agent optimal --adapt --exact")
-    solved = [playout.json(f"solve {SHORT_DUEL} --set head_start={start}") for start in (0, 2)]
+    answer = playout.json(f"sweep {SHORT_DUEL} --vary head_start=0,2 --agent optimal --adapt "
+                          "--exact")
+    rules = SHORT_DUEL.replace("--agent cover", "")
+    solved = [playout.json(f"solve {rules} --set head_start={start}") for start in (0, 2)]
     assert means(answer) == pytest.approx([one["values"]["win.1"]["mean"] for one in solved])
 
 
