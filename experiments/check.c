@@ -1,6 +1,7 @@
 /* Expectations about a design, judged together on one set of games. */
 #include "analysis/quantities/target.h"
 #include "analysis/render/numbers.h"
+#include "experiments/runner/exact.h"
 #include "experiments/study/study.h"
 #include "experiments/summary/summary.h"
 #include <math.h>
@@ -144,14 +145,14 @@ static void draw(po_record *record, const GArray *all) {
                              .has_reference = true, .reference_label = "bound"});
 }
 
-static void list(po_record *record, const GArray *all) {
+static void list(po_record *record, const GArray *all, bool exact) {
     po_sheet *sheet = po_record_sheet(record, "expectations", "Expectations", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "wanted", "Should be", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "found", "Is", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "value", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
-    if (all->len > 1)
+    if (all->len > 1 && !exact)
         po_sheet_note(sheet, "The intervals are widened so that all %u hold together.", all->len);
     json_t *entries = json_array();
     PO_FOR_ITEMS (expectation, one, all) {
@@ -180,19 +181,19 @@ static po_status check(po_lab *lab, po_record *record, po_error *error) {
     g_array_set_clear_func(all, clear_expectation);
     PO_TRY(po_task_survey(task, scenario, error));
     PO_TRY(read_expectations(lab, scenario->schema.layout.seats, task, all, error));
-    PO_TRY(po_lab_play(lab, &task, 1, error));
+    PO_TRY(po_lab_answer(lab, &task, 1, error));
 
     po_record_title(record, "%s: does the design meet its expectations?", scenario->game->name);
     po_summarize_setup(record, lab->setup, scenario);
     po_summarize_seats(record, scenario);
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s",
-                   po_say_integer((int64_t)task->counts->games).text);
+                   task->counts->exact ? "all, exactly" : po_say_integer((int64_t)task->counts->games).text);
     judge(lab, task, all);
     po_verdict verdict = conclude(record, all);
-    list(record, all);
+    list(record, all, task->counts->exact != NULL);
     draw(record, all);
     json_object_set_new(record->answer, "values", po_json_values(task, task->counts, lab->alpha));
-    po_store_distributions(record, 0, &scenario->schema, task->counts->tallies[0]);
+    po_store_counts(record, 0, &scenario->schema, task->counts);
     lab->exit_status = verdict == PO_OUTSIDE     ? EXIT_FAILED
                        : verdict == PO_UNDECIDED ? EXIT_UNDECIDED
                                                  : 0;
@@ -217,6 +218,7 @@ const po_command po_check_command = {
              .repeats = true, .required = true},
             {"margin", PO_TAKES_NUMBER, "M",
              "QUANTITY=V holds within this of V; default: 0.01, or 1% of a value above 1", 0, 1e9},
+            PO_EXACT_OPTIONS,
             {0}},
     .read_words = po_study_from_words,
     .experiment = check,

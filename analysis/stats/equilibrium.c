@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { REPLICATOR_STEPS = 50000 };
+static const double ROUNDING = 1e-12;
 static const double SETTLED_REGRET = 1e-9, EXTINCT = 1e-4, LEAST_WEIGHT = 1e-100;
 
 /* The columns are the weights and then the worst payoff. GLPK counts from 1. */
@@ -35,6 +36,23 @@ static glp_prob *maximin_problem(const double *payoffs, int count) {
     return problem;
 }
 
+static bool are_twins(const double *payoffs, int count, int a, int b) {
+    for (int rival = 0; rival < count; rival++)
+        if (fabs(payoffs[a * count + rival] - payoffs[b * count + rival]) > ROUNDING) return false;
+    return true;
+}
+
+/* The simplex method gives all to one of several strategies that do exactly alike. */
+static void share_among_twins(const double *payoffs, int count, double *mix) {
+    for (int own = 0; own < count; own++) {
+        double total = 0, twins = 0;
+        for (int i = 0; i < count; i++)
+            if (are_twins(payoffs, count, own, i)) total += mix[i], twins++;
+        for (int i = 0; i < count; i++)
+            if (are_twins(payoffs, count, own, i)) mix[i] = total / twins;
+    }
+}
+
 po_status po_maximin_mix(const double *payoffs, int count, double *mix, po_error *error) {
     /* GLPK aborts on arguments that it dislikes. */
     bool sound = count > 0;
@@ -46,6 +64,7 @@ po_status po_maximin_mix(const double *payoffs, int count, double *mix, po_error
     for (int i = 0; i < count; i++) mix[i] = CLAMP(glp_get_col_prim(problem, i + 1), 0, 1);
     glp_delete_prob(problem);
     glp_free_env();
+    share_among_twins(payoffs, count, mix);
     return solved ? PO_OK : PO_FAIL(error, "GLPK found no equilibrium");
 }
 

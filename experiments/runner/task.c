@@ -52,6 +52,19 @@ void po_task_free(po_task *task) {
     g_free(task);
 }
 
+po_task *po_task_part(const po_task *task, uint64_t first, uint64_t games) {
+    po_task *part = g_memdup2(task, sizeof *task);
+    part->first = first;
+    part->games = games;
+    part->counts = NULL;
+    return part;
+}
+
+void po_task_part_free(po_task *part) {
+    po_counts_free(part->counts);
+    g_free(part);
+}
+
 static po_status entry_for(po_task *task, const po_scenario *scenario, po_entry **entry,
                            po_error *error) {
     unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(task->entry_numbers, scenario));

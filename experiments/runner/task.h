@@ -65,6 +65,10 @@ po_task *po_task_new(const struct po_lab *lab, uint64_t first, uint64_t games);
 void po_task_free(po_task *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_task, po_task_free)
 
+/* A finished task over another range of games, with counts of its own. It borrows all else. */
+po_task *po_task_part(const po_task *task, uint64_t first, uint64_t games);
+void po_task_part_free(po_task *part);
+
 /* Makes a new task a survey. Its tally is counts->tallies[0]. */
 po_status po_task_survey(po_task *task, const po_scenario *scenario, po_error *error);
 /* Adds to the survey's `quantities`, unless it is there. */

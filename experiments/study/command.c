@@ -82,6 +82,14 @@ static po_status override(po_request *study, const po_request *flags, po_error *
     return po_request_override(study, flags, error);
 }
 
+static po_status check_complete(const po_request *study, const char *path, po_error *error) {
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(study->command, number)); number++)
+        if (option->required && !po_given(study, option->name))
+            return PO_REFUSE(error, "%s lacks the key '%s', which %s needs", path, option->name, study->command->name);
+    return PO_OK;
+}
+
 /* check also takes a game, with its expectations as flags. */
 static bool names_game(const char *word) {
     for (int number = 0; po_catalog_game(number); number++)
@@ -103,7 +111,8 @@ po_status po_study_from_words(const po_command *command, int count, const char *
     g_autoptr(po_request) flags = po_request_new((*request)->command);
     PO_TRY(po_request_add_words(flags, at, words, error));
     PO_TRY(po_request_add_words(flags, count - at - 1, words + at + 1, error));
-    return override(*request, flags, error);
+    PO_TRY(override(*request, flags, error));
+    return check_complete(*request, path, error);
 }
 
 static po_status list_studies(const po_request *request, const po_host *host, po_reply *reply,

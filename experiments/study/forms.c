@@ -351,12 +351,21 @@ static po_status add_each(reader *in, const po_option *option, const po_node *no
     return PO_OK;
 }
 
+/* Some commands also take a key without values. */
+static po_status add_variations(reader *in, const po_option *option, const po_node *node) {
+    if (node->kind == PO_NODE_TEXT && takes(option, "[=") && !strchr(node->text, '='))
+        return add(in, option->name, node, node->text);
+    if (node->kind != PO_NODE_LIST) return take_pairs(in, NULL, node, take_variation, (char *)option->name);
+    PO_FOR_ITEMS (po_node, item, node->items) PO_TRY(add_variations(in, option, item));
+    return PO_OK;
+}
+
 po_status po_study_add(reader *in, const po_option *option, const po_node *node) {
     char *name = (char *)option->name;
     if (!option->repeats) return add_one(in, option, node);
     if (node->kind == PO_NODE_EMPTY) return PO_OK;
     if (g_str_equal(name, "set")) return take_pairs(in, NULL, node, take_setting, name);
-    if (g_str_equal(name, "vary")) return take_pairs(in, NULL, node, take_variation, name);
+    if (g_str_equal(name, "vary")) return add_variations(in, option, node);
     if (g_str_equal(name, "grant")) return take_pairs(in, NULL, node, take_grant, name);
     if (takes(option, "[SEAT=]")) return add_seats(in, name, node);
     if (!g_str_equal(name, "entrants") || node->kind == PO_NODE_TEXT)

@@ -19,11 +19,6 @@ static const po_option *option_for(const po_command *command, const char *key) {
     for (int i = 0; !option && i < PO_COUNT(synonyms); i++)
         if (g_str_equal(name, synonyms[i].key))
             option = po_command_find_option(command, synonyms[i].option, &ignored);
-    /* The arguments that follow the game are agents, whatever the command calls them. */
-    const po_option *argument = NULL;
-    bool of_agents = g_str_equal(name, "agents");
-    for (int number = 0; of_agents && (argument = po_command_option(command, number)); number++)
-        if (argument->bare && argument->repeats) return argument;
     return option;
 }
 
@@ -62,12 +57,35 @@ static po_status refuse_key(const po_command *command, const po_node *node, po_e
     return po_node_refuse(node, error, "%s", error->message);
 }
 
+static const po_option *agent_argument(const po_command *command, int place) {
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(command, number)); number++)
+        if (option->bare && !option->repeats && strstr(option->value, "AGENT") && place-- == 0) return option;
+    return NULL;
+}
+
+/* For a command with agents as arguments, such as compare, a list `agents` gives those. */
+static po_status read_arguments(const po_study_reader *in, const po_node *list, GHashTable *seen) {
+    const po_command *command = in->request->command;
+    int place = 0;
+    PO_FOR_ITEMS (po_node, item, list->items) {
+        const po_option *option = agent_argument(command, place++);
+        if (!option || g_hash_table_contains(seen, option))
+            return po_node_refuse(item, in->error, "%s has no place for this agent", command->name);
+        g_hash_table_insert(seen, (void *)option, (void *)list);
+        PO_TRY(po_study_add(in, option, item));
+    }
+    return PO_OK;
+}
+
 /* A study of a run may have expectations too: `study` then reads the keys of the run, and `check`
  * those of the check. `twin` is the one of these that is not being read, or NULL. */
 static po_status read_key(const po_study_reader *in, const po_command *twin, const po_node *node,
                           GHashTable *seen) {
     static const char *const notes[] = {"command", "experiment", "about", "description", NULL};
     if (g_strv_contains(notes, node->key)) return PO_OK;
+    if (g_str_equal(node->key, "agents") && node->kind == PO_NODE_LIST && agent_argument(in->request->command, 0))
+        return read_arguments(in, node, seen);
     const po_option *option = option_for(in->request->command, node->key);
     if (!option && twin && option_for(twin, node->key)) return PO_OK;
     if (!option) return refuse_key(in->request->command, node, in->error);
@@ -96,8 +114,7 @@ static po_status read_keys(po_study_reader *in, const po_command *twin, const po
     }
     PO_FOR_ITEMS (po_node, node, study->items)
         if (node != game) PO_TRY(read_key(in, twin, node, seen));
-    return game ? PO_OK
-                : PO_REFUSE(in->error, "%s names no game; add a line 'game: NAME'", study->path);
+    return PO_OK;
 }
 
 po_status po_study_read(const char *path, bool as_check, po_request **request, po_error *error) {

@@ -175,7 +175,7 @@ const po_command po_tournament_command = {
             {"minimize", PO_TAKES_TEXT, "QUANTITY", "likewise, with the lowest first"},
             {"of", PO_TAKES_TEXT, "QUANTITY", "the same as --maximize"},
             {"max-positions", PO_TAKES_COUNT, "N",
-             "give the distance from best play if the game has no more; default: 1M, or 100,000 "
+             "give the distance from best play if the game has no more; default: 1M, or 10,000 "
              "with Lua; 1 skips it",
              1, PO_MOST_POSITIONS},
             {0}},

@@ -16,7 +16,8 @@ typedef struct {
     po_contest_layout at;
     GArray *meetings; /* of po_meeting: one against a field, then the mixed tables */
     unsigned first_mixed;
-    GPtrArray *groups; /* of po_task */
+    po_task *task;
+    GPtrArray *groups; /* its parts */
     double *ratings, *leverage;
 } contest;
 
@@ -79,17 +80,12 @@ static void schedule_mixed_tables(contest *c) {
 
 static po_status credit(const contest *c, int account, const po_scenario *scenario, int side,
                         po_error *error) {
-    for (unsigned group = 0; group < c->groups->len; group++) {
-        po_task *task = c->groups->pdata[group];
-        for (int seat = 0; seat < scenario->schema.layout.seats; seat++) {
-            char quantity[16];
-            g_snprintf(quantity, sizeof quantity, "win.%d", seat + 1);
-            if (c->tournament->sides[side] >> seat & 1)
-                PO_TRY(po_task_score(task, 2 * account, scenario, quantity, error));
-        }
-        PO_TRY(po_task_score(task, 2 * account + 1, scenario, "no_winner", error));
+    for (int seat = 0; seat < scenario->schema.layout.seats; seat++) {
+        g_autofree char *quantity = g_strdup_printf("win.%d", seat + 1);
+        if (c->tournament->sides[side] >> seat & 1)
+            PO_TRY(po_task_score(c->task, 2 * account, scenario, quantity, error));
     }
-    return PO_OK;
+    return po_task_score(c->task, 2 * account + 1, scenario, "no_winner", error);
 }
 
 static po_status credit_alone(const contest *c, const po_scenario *scenario, int entrant, int field,
@@ -126,17 +122,16 @@ static po_status prepare(contest *c, po_error *error) {
     schedule_mixed_tables(c);
     PO_TRY(po_tournament_size(t, t->count + (int)c->first_mixed * t->side_count + mixed_tables(c),
                               error));
-    uint64_t groups = MIN(t->games, t->count > MANY_ENTRANTS ? FEW_GROUPS : USUAL_GROUPS);
-    for (uint64_t group = 0; group < groups; group++) {
-        uint64_t first = t->games * group / groups;
-        po_task *task = po_task_new(t->lab, first, t->games * (group + 1) / groups - first);
-        for (int arm = 0; arm < 2 * c->at.win; arm++) po_task_arm(task, PO_UNPAIRED);
-        g_ptr_array_add(c->groups, task);
-    }
+    for (int arm = 0; arm < 2 * c->at.win; arm++) po_task_arm(c->task, PO_UNPAIRED);
     for (unsigned i = 0; i < c->meetings->len; i++) {
         const int *players = g_array_index(c->meetings, po_meeting, i).players;
         PO_TRY(i < c->first_mixed ? seat_field(c, players[0], players[1], error)
                                   : seat_mixed_table(c, players, error));
+    }
+    uint64_t groups = MIN(t->games, t->count > MANY_ENTRANTS ? FEW_GROUPS : USUAL_GROUPS);
+    for (uint64_t group = 0; group < groups; group++) {
+        uint64_t first = t->games * group / groups, end = t->games * (group + 1) / groups;
+        g_ptr_array_add(c->groups, po_task_part(c->task, first, end - first));
     }
     return PO_OK;
 }
@@ -208,12 +203,11 @@ po_status po_hold_contest(po_tournament *tournament, po_error *error) {
             "rivals are ranked by their wins; 'playout compare --of' measures any other quantity");
     const size_t count = (size_t)tournament->count;
     g_autoptr(GArray) meetings = g_array_new(false, false, sizeof(po_meeting));
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
+    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_part_free);
     g_autofree double *ratings = g_new0(double, count), *leverage = g_new0(double, count);
-    contest c = {tournament, lay_out(tournament->count, tournament->side_count),
-                 meetings,   0,
-                 groups,     ratings,
-                 leverage};
+    contest c = {tournament, lay_out(tournament->count, tournament->side_count), meetings,
+                 .task = task, .groups = groups, .ratings = ratings, .leverage = leverage};
     PO_TRY(prepare(&c, error));
     PO_TRY(po_lab_play(lab, (po_task **)groups->pdata, (int)groups->len, error));
     PO_TRY(po_lab_play(lab, (po_task **)tournament->surveys->pdata, tournament->count, error));

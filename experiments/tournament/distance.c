@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_POSITIONS = 1000000, USUAL_SCRIPT_POSITIONS = 100000 };
+enum { USUAL_POSITIONS = 1000000, USUAL_SCRIPT_POSITIONS = 10000 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_solution, po_solution_free)
 
