@@ -187,7 +187,8 @@ static po_status check(po_lab *lab, po_record *record, po_error *error) {
     po_summarize_setup(record, lab->setup, scenario);
     po_summarize_seats(record, scenario);
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s",
-                   task->counts->exact ? "all, exactly" : po_say_integer((int64_t)task->counts->games).text);
+                   task->counts->exact ? "all, exactly"
+                                       : po_say_integer((int64_t)task->counts->games).text);
     judge(lab, task, all);
     po_verdict verdict = conclude(record, all);
     list(record, all, task->counts->exact != NULL);

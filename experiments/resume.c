@@ -4,7 +4,7 @@
 static po_status extend(po_request *stored, const po_request *request, const po_record *record,
                         po_error *error) {
     if (!po_given(request, "games")) return PO_OK;
-    if (po_given(stored, "exact") || !(stored->command->groups & PO_OPTIONS_GAMES))
+    if (po_given(stored, "exact") || !po_command_find_option(stored->command, "games", error))
         return PO_REFUSE(error, "an exact result has no games to extend");
     if (po_given(stored, "shard"))
         return PO_REFUSE(error, "a shard cannot be extended; merge the shards first");

@@ -73,6 +73,9 @@ static double take_step(const po_schedule *schedule, const double *wins, double 
     for (int number = 0; number < schedule->meeting_count; number++)
         add_meeting(&schedule->meetings[number], schedule->sides, ratings, games, inverse,
                     gradient);
+    /* The penalty curves the likelihood too. With very few games, ignoring that overshoots. */
+    const double played = games * schedule->meeting_count,
+                 damping = played / (played + players - 1);
     double length = 0, mean = 0;
     for (int i = 0; i < players; i++) {
         for (int j = 0; j < players; j++) step[i] += *cell(inverse, i, j) * gradient[j];
@@ -80,7 +83,7 @@ static double take_step(const po_schedule *schedule, const double *wins, double 
     }
     for (int i = 0; i < players; i++) length = fmax(length, fabs(step[i] - mean));
     for (int i = 0; i < players; i++)
-        ratings[i] += (step[i] - mean) / fmax(length / LONGEST_STEP, 1);
+        ratings[i] += damping * (step[i] - mean) / fmax(length / LONGEST_STEP, 1);
     return length;
 }
 

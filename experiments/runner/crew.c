@@ -121,12 +121,13 @@ static po_status work(void *context, int thread, uint64_t number, po_error *erro
     hand *own = &crew->hands[number];
     po_status status = PO_OK;
     for (piece next = {0}; status == PO_OK && claim(crew, &next);) {
-        if (next.span != own->span) {
-            hand_in(own);
+        if (next.span != own->span) hand_in(own);
+        /* The parts of one task share their entries, and so can share a worker. */
+        if (!own->span || next.span->task->entries != own->span->task->entries) {
             po_worker_free(own->worker);
-            own->span = next.span;
             own->worker = po_worker_new(crew->lab, next.span->task);
         }
+        own->span = next.span;
         double began = po_seconds();
         status = po_worker_play(own->worker, next.first, next.count, error);
         next.seconds = po_seconds() - began;

@@ -8,7 +8,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_KEPT_PLAYERS = 16, MOST_SCORES = 1 << 20, SHORTEST_CHUNK = 256 };
+/* A wide player is large but gets many games at a time; one of a single lane is the opposite. */
+enum { MOST_KEPT_PLAYERS = 1024, MOST_KEPT_WIDE_PLAYERS = 16 };
+enum { MOST_SCORES = 1 << 20, SHORTEST_CHUNK = 256 };
 
 struct po_worker {
     const po_lab *lab;
@@ -125,6 +127,13 @@ static po_scores scores_of(const po_worker *worker, int arm) {
                        worker->n + (size_t)arm * worker->count};
 }
 
+static bool keeps_player(const po_worker *worker, unsigned entry) {
+    const po_scenario *scenario = worker->entry->scenario;
+    return entry < MOST_KEPT_WIDE_PLAYERS ||
+           (entry < MOST_KEPT_PLAYERS &&
+            po_playable_isa(scenario, scenario->seats, worker->lab->isa) == PO_ISA_SCALAR);
+}
+
 /* Adds the whole chunk to `counts`, or only those of its games that `games` lists. */
 static po_status play_entries(po_worker *worker, po_counts *counts, const uint64_t *games,
                               size_t count, po_error *error) {
@@ -136,7 +145,7 @@ static po_status play_entries(po_worker *worker, po_counts *counts, const uint64
     for (unsigned i = 0; i < task->entries->len; i++) {
         worker->entry = &g_array_index(task->entries, po_entry, i);
         po_player *passing = NULL,
-                  **player = i < MOST_KEPT_PLAYERS ? &worker->players[i] : &passing;
+                  **player = keeps_player(worker, i) ? &worker->players[i] : &passing;
         if (!*player)
             PO_TRY(po_player_create(worker->entry->scenario, worker->lab->isa, player, error));
         po_job job = {

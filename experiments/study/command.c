@@ -86,7 +86,8 @@ static po_status check_complete(const po_request *study, const char *path, po_er
     const po_option *option = NULL;
     for (int number = 0; (option = po_command_option(study->command, number)); number++)
         if (option->required && !po_given(study, option->name))
-            return PO_REFUSE(error, "%s lacks the key '%s', which %s needs", path, option->name, study->command->name);
+            return PO_REFUSE(error, "%s lacks the key '%s', which %s needs", path, option->name,
+                             study->command->name);
     return PO_OK;
 }
 

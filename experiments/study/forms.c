@@ -355,7 +355,8 @@ static po_status add_each(reader *in, const po_option *option, const po_node *no
 static po_status add_variations(reader *in, const po_option *option, const po_node *node) {
     if (node->kind == PO_NODE_TEXT && takes(option, "[=") && !strchr(node->text, '='))
         return add(in, option->name, node, node->text);
-    if (node->kind != PO_NODE_LIST) return take_pairs(in, NULL, node, take_variation, (char *)option->name);
+    if (node->kind != PO_NODE_LIST)
+        return take_pairs(in, NULL, node, take_variation, (char *)option->name);
     PO_FOR_ITEMS (po_node, item, node->items) PO_TRY(add_variations(in, option, item));
     return PO_OK;
 }

@@ -27,7 +27,8 @@ char *po_rebase_value(const char *folder, const char *value) {
     if (!mentions_file(value)) return g_strdup(value);
     if (matches("^[^:]*\\|", value)) { /* alternatives, for optimize */
         g_auto(GStrv) parts = g_strsplit(value, "|", 2);
-        g_autofree char *first = po_rebase_value(folder, parts[0]), *rest = po_rebase_value(folder, parts[1]);
+        g_autofree char *first = po_rebase_value(folder, parts[0]),
+                        *rest = po_rebase_value(folder, parts[1]);
         return g_strconcat(first, "|", rest, NULL);
     }
     if (matches("^[^:]*\\.(csv|tsv|txt)$", value)) return po_rebase_path(folder, value);

@@ -60,7 +60,8 @@ static po_status refuse_key(const po_command *command, const po_node *node, po_e
 static const po_option *agent_argument(const po_command *command, int place) {
     const po_option *option = NULL;
     for (int number = 0; (option = po_command_option(command, number)); number++)
-        if (option->bare && !option->repeats && strstr(option->value, "AGENT") && place-- == 0) return option;
+        if (option->bare && !option->repeats && strstr(option->value, "AGENT") && place-- == 0)
+            return option;
     return NULL;
 }
 
@@ -84,7 +85,8 @@ static po_status read_key(const po_study_reader *in, const po_command *twin, con
                           GHashTable *seen) {
     static const char *const notes[] = {"command", "experiment", "about", "description", NULL};
     if (g_strv_contains(notes, node->key)) return PO_OK;
-    if (g_str_equal(node->key, "agents") && node->kind == PO_NODE_LIST && agent_argument(in->request->command, 0))
+    if (g_str_equal(node->key, "agents") && node->kind == PO_NODE_LIST &&
+        agent_argument(in->request->command, 0))
         return read_arguments(in, node, seen);
     const po_option *option = option_for(in->request->command, node->key);
     if (!option && twin && option_for(twin, node->key)) return PO_OK;

@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_GROUPS = 64, FEW_GROUPS = 16, MANY_ENTRANTS = 24 };
+/* Short groups would leave lanes idle, and with many entrants each group has many sums to store. */
+enum { USUAL_GROUPS = 64, FEW_GROUPS = 24, FEW_GAMES = 64000, MANY_ENTRANTS = 24 };
 enum { MIXED_SEATINGS = 120, PATTERN_DRAWS = 4000 };
 
 typedef struct {
@@ -128,7 +129,8 @@ static po_status prepare(contest *c, po_error *error) {
         PO_TRY(i < c->first_mixed ? seat_field(c, players[0], players[1], error)
                                   : seat_mixed_table(c, players, error));
     }
-    uint64_t groups = MIN(t->games, t->count > MANY_ENTRANTS ? FEW_GROUPS : USUAL_GROUPS);
+    uint64_t groups =
+        MIN(t->games, t->games < FEW_GAMES || t->count > MANY_ENTRANTS ? FEW_GROUPS : USUAL_GROUPS);
     for (uint64_t group = 0; group < groups; group++) {
         uint64_t first = t->games * group / groups, end = t->games * (group + 1) / groups;
         g_ptr_array_add(c->groups, po_task_part(c->task, first, end - first));
@@ -206,8 +208,13 @@ po_status po_hold_contest(po_tournament *tournament, po_error *error) {
     g_autoptr(po_task) task = po_task_new(lab, 0, 0);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_part_free);
     g_autofree double *ratings = g_new0(double, count), *leverage = g_new0(double, count);
-    contest c = {tournament, lay_out(tournament->count, tournament->side_count), meetings,
-                 .task = task, .groups = groups, .ratings = ratings, .leverage = leverage};
+    contest c = {tournament,
+                 lay_out(tournament->count, tournament->side_count),
+                 meetings,
+                 .task = task,
+                 .groups = groups,
+                 .ratings = ratings,
+                 .leverage = leverage};
     PO_TRY(prepare(&c, error));
     PO_TRY(po_lab_play(lab, (po_task **)groups->pdata, (int)groups->len, error));
     PO_TRY(po_lab_play(lab, (po_task **)tournament->surveys->pdata, tournament->count, error));
