@@ -178,8 +178,10 @@ po_status po_document_read(const char *path, const char *bytes, size_t size, po_
         return PO_REFUSE(error, "%s is a result, not a study; 'playout show' prints it", path);
     char *decoded = NULL;
     PO_TRY(po_decode_text(path, bytes, size, &decoded, error));
-    g_autofree char *text = as_yaml(decoded);
+    g_autoptr(GString) spaced = g_string_new(decoded);
     free(decoded);
+    g_string_replace(spaced, "\u00A0", " ", 0); /* as text from a web page has them */
+    g_autofree char *text = as_yaml(spaced->str);
     reader in = {path, text, .error = error};
     if (!yaml_parser_initialize(&in.parser)) return PO_FAIL(error, "out of memory");
     yaml_parser_set_input_string(&in.parser, (const unsigned char *)text, strlen(text));

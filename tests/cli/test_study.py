@@ -74,6 +74,7 @@ def test_paths_start_at_the_file_and_those_of_flags_here(playout):
     lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     lambda text: text.encode("utf-16"),
     lambda text: text.encode("cp1252"),
+    lambda text: text.replace(" ", "\u00a0").encode(),
 ])
 def test_a_file_reads_as_editors_save_it(playout, encode):
     write("s.yaml", encode("title: Drachentöter\n" + RUN))

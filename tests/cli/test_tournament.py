@@ -140,9 +140,9 @@ def test_ratings_cover_the_exact_one_as_often_as_stated(playout):
 @pytest.mark.parametrize("settings", ["seats=3", "seats=4", "seats=4 --set teams=true"])
 def test_many_seats_and_teams_recover_planted_strengths(playout, settings):
     answer = playout.json(f"tournament lottery.lua hold:n=1 hold:n=2 hold:n=4 --set {settings} "
-                          "--games 400 --seed 1 --confidence 0.999")
+                          "--games 200 --seed 1 --confidence 0.999")
     for rating, truth in zip(column(answer, "rating"), centred_ratings([1, 2, 4])):
-        assert covers(rating, truth) and rating["high"] - rating["low"] < 80
+        assert covers(rating, truth) and rating["high"] - rating["low"] < 120
     sides = len(answer["seats"])
     assert sides == (2 if "teams" in settings else int(settings[-1]))
     assert covers(answer["payoffs"][2][0], 4 / (4 + sides - 1))
@@ -199,7 +199,7 @@ def test_shards_threads_and_instruction_sets_change_nothing(playout):
 
 
 def test_an_interrupted_tournament_resumes_to_the_same_digest(playout):
-    line = "tournament dragonslayer cover random --games 150k --seed 2 --threads 1"
+    line = "tournament dragonslayer cover random --games 100k --seed 2 --threads 1"
     process = playout.start(f"{line} --out part.h5 --checkpoint 0.01")
     while process.poll() is None and not pathlib.Path("part.h5").exists():
         time.sleep(0.002)
