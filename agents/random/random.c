@@ -2,6 +2,8 @@
 #include "engine/play/stage.h"
 #include <playout/module.h>
 
+enum { FEW_OPTIONS = 8 }; /* worth a loop of their own, which the compiler unrolls */
+
 typedef struct {
     po_form form;
     const po_turn *turn;
@@ -25,8 +27,13 @@ static void choose(po_form *form, int field, const po_field *declared, const po_
     po_wide *move = column;
     if (options) {
         const po_wide declared_bits = po_all((1 << width) - 1);
-        PO_EACH (v, turn)
-            move[v] = po_one_of(draw, v, who[v], options[v] & declared_bits, width) & who[v];
+        if (width <= FEW_OPTIONS)
+            PO_EACH (v, turn)
+                move[v] =
+                    po_one_of(draw, v, who[v], options[v] & declared_bits, FEW_OPTIONS) & who[v];
+        else
+            PO_EACH (v, turn)
+                move[v] = po_one_of(draw, v, who[v], options[v] & declared_bits, width) & who[v];
         return;
     }
     PO_EACH (v, turn) {

@@ -8,20 +8,25 @@ PO_INLINE po_mask is_illegal(const po_field *field, const po_domain *domain, int
     return illegal;
 }
 
+PO_INLINE int bits_below(int count) {
+    return count <= 0 ? 0 : count >= 16 ? 0xFFFF : (1 << count) - 1;
+}
+
 /* Nearly all moves are legal, so these two only gather evidence, and no branch is in their loops.
  */
 static bool options_are_suspect(const po_field *field, const po_wide *options, const po_mask *who,
                                 int vectors, po_wide *move) {
-    po_wide all_bits = {0}, refused = {0};
-#pragma GCC unroll 2
+    po_wide all_values = {0}, chosen = {0}, refused = {0};
+#pragma GCC unroll 4
     for (long v = 0; v < vectors; v++) {
-        po_mask asked = who[v];
-        po_wide value = move[v] & asked;
+        po_wide value = move[v] & who[v], bit = po_bit(value) & who[v];
         move[v] = value;
-        all_bits |= value;
-        refused |= po_bit(value) & asked & ~(options[v] & po_all((2 << field->high) - 1));
+        all_values |= value;
+        chosen |= bit;
+        refused |= bit & ~options[v];
     }
-    return po_any((refused | (all_bits & ~15)) != 0);
+    const int declared = bits_below(field->high + 1) & ~bits_below(field->low);
+    return po_any((refused | (chosen & ~po_all(declared)) | (all_values & ~15)) != 0);
 }
 
 static bool range_is_suspect(const po_field *field, const po_domain *domain, const po_mask *who,
@@ -29,6 +34,7 @@ static bool range_is_suspect(const po_field *field, const po_domain *domain, con
     const po_wide least = po_all(field->low), most = po_all(field->high);
     const po_wide *low = domain->low, *high = domain->high;
     po_wide outside = {0};
+#pragma GCC unroll 4
     for (long v = 0; v < vectors; v++) {
         po_wide value = move[v], within = po_clamp(value, least, most);
         if (low) within = po_max(within, low[v]);

@@ -65,8 +65,8 @@ PO_INLINE po_wide roll_chosen_die(table t, int piece, po_draw draw, long v, po_w
     state *s = t.s;
     po_mask rolls = s->alive[piece][v];
     po_wide die = s->move[v];
-    *sides = po_look_up(t.rules->sides[piece], die);
-    po_wide roll = po_roll(draw, v, rolls, *sides) & rolls;
+    *sides = po_look_up(t.rules->sides[piece], die) & rolls;
+    po_wide roll = po_below(draw, v, rolls, *sides) - rolls;
     s->hand[piece][v] &= ~po_bit(die);
     PO_TELL(t.batch, rolls, "    seat %d's %s rolls %d on the d%d, for a total of %d",
             seat_of(t, piece) + 1, piece_name(t, piece), roll[0], (*sides)[0],
@@ -282,14 +282,11 @@ po_step advance(const void *rules, po_batch *batch) {
     return next_turn(t);
 }
 
-/* The dragon's deficit is the lead of the best living fighter. */
+/* The dragon's deficit is the lead of the best living fighter. A fallen one's 0 is never below a
+ * survivor's. */
 static void work_out_dragon_deficit(table t) {
-    state *s = t.s;
-    PO_EACH (v, t.batch) {
-        po_wide first = -s->deficit[1][v] | (~s->alive[1][v] & PO_MISSING);
-        po_wide second = -s->deficit[2][v] | (~s->alive[2][v] & PO_MISSING);
-        s->deficit[DRAGON][v] = po_max(first, second);
-    }
+    const po_wide *first = t.s->deficit[FIRST_FIGHTER], *last = t.s->deficit[t.rules->pieces - 1];
+    PO_EACH (v, t.batch) t.s->deficit[DRAGON][v] = -po_min(first[v], last[v]);
 }
 
 void ask(const void *rules, po_batch *batch, po_ask *ask) {

@@ -66,6 +66,11 @@ PO_INLINE po_wide po_below(po_draw draw, long v, po_mask who, po_wide n) {
     if (po_draw_is_scripted(draw))
         return po_all(po_any(who) ? po_dice_scripted(draw.dice, draw.slot, n[0], 0) : 0);
     po_mask unsure;
+#ifdef PO_TESTS_CARRIES
+    /* The common case, without the detour from a mask register to a vector and back. */
+    if (__builtin_expect(!po_any_carry(draw.bits[v] * n, n & who), 1))
+        return po_high_product(draw.bits[v], n);
+#endif
     po_wide value = po_draw_roughly(draw.bits[v], n, &unsure);
     if (__builtin_expect(po_any(unsure & who), 0))
         value = po_draw_settled(draw.dice, draw.slot, v, unsure & who, n, value);

@@ -83,6 +83,8 @@ PO_INLINE po_wide po_bit(po_wide index) {
 #if PO_LANE_BITS == 16 && defined(PO_SHUFFLES_BYTES) && !defined(PO_BUILD_AVX512)
     static const uint8_t bit_of_byte[16] = {1, 2, 4, 8, 16, 32, 64, 128};
     return po_shuffle_bytes(bit_of_byte, (index * 0x0101) ^ 0x0800);
+#elif defined(PO_BUILD_AVX512)
+    return po_shift_left(po_all(1), index);
 #elif defined(PO_BUILD_SSE2)
     po_wide bit = 1 + (index & 1);
     for (int shift = 2; shift < PO_LANE_BITS; shift *= 2)
@@ -100,9 +102,14 @@ PO_INLINE po_mask po_has_bit(po_wide bits, int index) {
 
 /* How many of the low 16 bits are set. */
 PO_INLINE po_wide po_bit_count(po_wide bits) {
+#ifdef PO_SHUFFLES_BYTES
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    bits = po_shuffle_bytes(counts, bits & 0x0F0F) + po_shuffle_bytes(counts, (bits >> 4) & 0x0F0F);
+#else
     bits = (bits & 0x5555) + ((bits >> 1) & 0x5555);
     bits = (bits & 0x3333) + ((bits >> 2) & 0x3333);
     bits = (bits + (bits >> 4)) & 0x0F0F;
+#endif
     return (bits + (bits >> 8)) & 31;
 }
 
@@ -114,11 +121,27 @@ PO_INLINE po_wide po_lowest_bit(po_wide bits) {
 /* The index of set bit number `n` (from 0) among the low `width`. */
 PO_INLINE po_wide po_nth_bit(po_wide bits, int width, po_wide n) {
     po_wide index = {0};
+#ifdef PO_SHUFFLES_BYTES
+    /* Finds the nibble that holds the bit, and then its place among that nibble's four. */
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    static const uint8_t places[16] = {0x00, 0x00, 0x40, 0x10, 0x80, 0x20, 0x60, 0x18,
+                                       0xC0, 0x30, 0x70, 0x1C, 0xB0, 0x2C, 0x6C, 0x1B};
+    static const uint8_t shifts[16] = {1, 4, 16, 64};
+    for (int first = 4; first < width; first += 4) {
+        po_wide rest = n - po_shuffle_bytes(counts, bits & 15);
+        po_mask found = rest >> (PO_LANE_BITS - 1);
+        bits = po_select(found, bits, bits >> 4);
+        n = po_select(found, n, rest);
+        index += ~found & 4;
+    }
+    return index + ((po_shuffle_bytes(places, bits & 15) * po_look_up(shifts, n) >> 6) & 3);
+#else
     for (int i = 1; i < width; i++, bits >>= 1) {
         n -= bits & 1;
         index -= n > -1;
     }
     return index;
+#endif
 }
 
 /* x / divisor, rounded towards 0, for x above the lowest lane value. A divisor below 1 counts as 1.

@@ -36,6 +36,15 @@ PO_INLINE uint32_t po_mask_bits(po_mask mask) {
     return _mm512_movepi16_mask((__m512i)mask);
 }
 
+PO_INLINE po_wide po_shift_left(po_wide bits, po_wide count) {
+    return (po_wide)_mm512_sllv_epi16((__m512i)bits, (__m512i)count);
+}
+
+PO_INLINE bool po_any_carry(po_wide a, po_wide b) {
+    return _mm512_cmplt_epu16_mask((__m512i)(a + b), (__m512i)b) != 0;
+}
+#define PO_TESTS_CARRIES
+
 PO_INLINE po_wide po_high_product(po_wide a, po_wide b) {
     return (po_wide)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
 }
@@ -54,6 +63,10 @@ PO_INLINE po_wide po_min(po_wide a, po_wide b) {
 
 PO_INLINE po_wide po_max(po_wide a, po_wide b) {
     return (po_wide)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+PO_INLINE po_wide po_shift_left(po_wide bits, po_wide count) {
+    return (po_wide)_mm512_sllv_epi32((__m512i)bits, (__m512i)count);
 }
 
 PO_INLINE uint32_t po_mask_bits(po_mask mask) {
