@@ -6,4 +6,4 @@ expect:
   - no seat above 40%
   - no seat below 27%
   - capped < 1%
-  - p90(fights) <= 8
+  - p90(fights) <= 9

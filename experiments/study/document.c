@@ -15,13 +15,12 @@ typedef struct {
     po_error *error;
 } reader;
 
-po_status po_node_refuse(const po_node *node, po_error *error, const char *format, ...) {
+void po_error_at(const po_node *node, po_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return PO_REFUSE(error, "%s, line %d: %s", node->path, node->line,
-                     g_strdelimit(cause, "\n", ' '));
+    po_error_set(error, "%s, line %d: %s", node->path, node->line, g_strdelimit(cause, "\n", ' '));
 }
 
 static void clear_node(void *item) {
@@ -44,7 +43,7 @@ const po_node *po_node_find(const po_node *map, const char *key) {
 
 static po_status refuse_here(const reader *in, const char *cause) {
     po_node place = {.path = in->path, .line = (int)in->event.start_mark.line + 1};
-    return po_node_refuse(&place, in->error, "%s", cause);
+    return PO_REFUSE_AT(&place, in->error, "%s", cause);
 }
 
 static const char *advice_at(const char *line) {
@@ -70,9 +69,9 @@ static po_status refuse_syntax(const reader *in) {
         parser->context
             ? g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1)
             : g_strdup("");
-    return po_node_refuse(&place, in->error, "this is not valid YAML: %s%s%s",
-                          parser->problem ? parser->problem : "out of memory", context,
-                          advice_at(start));
+    return PO_REFUSE_AT(&place, in->error, "this is not valid YAML: %s%s%s",
+                        parser->problem ? parser->problem : "out of memory", context,
+                        advice_at(start));
 }
 
 static po_status advance(reader *in) {
@@ -101,8 +100,8 @@ static po_status read_key(reader *in, GHashTable *lines, po_node *item) {
         return refuse_here(in, "merging with << is not supported; write the keys out");
     int earlier = GPOINTER_TO_INT(g_hash_table_lookup(lines, item->key));
     if (earlier)
-        return po_node_refuse(item, in->error, "duplicate key '%s'; it is also on line %d",
-                              item->key, earlier);
+        return PO_REFUSE_AT(item, in->error, "duplicate key '%s'; it is also on line %d", item->key,
+                            earlier);
     g_hash_table_insert(lines, item->key, GINT_TO_POINTER(item->line));
     return advance(in);
 }
@@ -147,8 +146,8 @@ static po_status read_stream(reader *in, po_node **document) {
         PO_TRY(read_node(in, 0, root));
         if (root->kind == PO_NODE_EMPTY) continue;
         if (*document)
-            return po_node_refuse(root, in->error,
-                                  "a second document begins; a file holds one study");
+            return PO_REFUSE_AT(root, in->error,
+                                "a second document begins; a file holds one study");
         *document = g_steal_pointer(&root);
     }
     return *document ? PO_OK : PO_REFUSE(in->error, "%s is empty", in->path);

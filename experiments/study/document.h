@@ -26,9 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_node, po_node_free)
 /* NULL if the map has no such key. */
 const po_node *po_node_find(const po_node *map, const char *key);
 
-/* Puts the node's file and line before the message, which may quote `error->message`. Returns
- * PO_BAD_INPUT. */
-po_status po_node_refuse(const po_node *node, po_error *error, const char *format, ...)
-    PO_PRINTF(3, 4);
+/* Puts the node's file and line before the message, which may quote `error->message`. */
+void po_error_at(const po_node *node, po_error *error, const char *format, ...) PO_PRINTF(3, 4);
+#define PO_REFUSE_AT(...) (po_error_at(__VA_ARGS__), (po_status)PO_BAD_INPUT)
 
 #endif

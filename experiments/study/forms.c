@@ -23,16 +23,15 @@ static const po_node *first_of(const po_node *node) {
 static po_status require_text(reader *in, const po_node *node) {
     if (node->kind == PO_NODE_TEXT) return PO_OK;
     g_autofree char *what = node->key ? g_strdup_printf("'%s'", node->key) : g_strdup("this item");
-    if (node->kind == PO_NODE_EMPTY)
-        return po_node_refuse(node, in->error, "%s has no value", what);
-    return po_node_refuse(node, in->error, "%s takes one value, not a %s", what,
-                          node->kind == PO_NODE_LIST ? "list" : "map");
+    if (node->kind == PO_NODE_EMPTY) return PO_REFUSE_AT(node, in->error, "%s has no value", what);
+    return PO_REFUSE_AT(node, in->error, "%s takes one value, not a %s", what,
+                        node->kind == PO_NODE_LIST ? "list" : "map");
 }
 
 static po_status add(reader *in, const char *option, const po_node *node, const char *text) {
     if (po_request_add(in->request, option, text, in->error) == PO_OK) return PO_OK;
     const char *cause = in->error->message;
-    return po_node_refuse(node, in->error, "%s", cause + strspn(cause, "-"));
+    return PO_REFUSE_AT(node, in->error, "%s", cause + strspn(cause, "-"));
 }
 
 /* A text, or a list as a/b/c. */
@@ -59,8 +58,8 @@ static po_status append_agent(reader *in, const po_node *node, GString *text) {
     }
     const po_node *named = first_of(node);
     if (node->items->len != 1 || named->kind == PO_NODE_TEXT || named->kind == PO_NODE_LIST)
-        return po_node_refuse(node, in->error,
-                              "write an agent as NAME:KEY=VALUE or as {NAME: {KEY: VALUE}}");
+        return PO_REFUSE_AT(node, in->error,
+                            "write an agent as NAME:KEY=VALUE or as {NAME: {KEY: VALUE}}");
     g_string_append(text, named->key);
     PO_FOR_ITEMS (po_node, parameter, named->items) {
         g_autoptr(GString) value = g_string_new(NULL);
@@ -78,10 +77,10 @@ static po_status check_folder(reader *in, const po_node *node, const char *writt
                               const char *rebased, const char *marks) {
     const char *mark = strpbrk(in->folder, marks);
     if (!mark || g_str_equal(written, rebased)) return PO_OK;
-    return po_node_refuse(node, in->error,
-                          "'%s' cannot be named from here, since the study's folder has a '%c' in "
-                          "its name; run the study from that folder",
-                          written, *mark);
+    return PO_REFUSE_AT(node, in->error,
+                        "'%s' cannot be named from here, since the study's folder has a '%c' in "
+                        "its name; run the study from that folder",
+                        written, *mark);
 }
 
 static po_status read_agent(reader *in, const po_node *node, char **agent) {
@@ -101,7 +100,7 @@ static po_status take_pairs(reader *in, const char *outer, const po_node *node, 
     if (node->kind == PO_NODE_TEXT) {
         g_auto(GStrv) parts = g_strsplit(node->text, "=", 2);
         if (!parts[0] || !parts[1])
-            return po_node_refuse(node, in->error, "'%s' is not KEY: VALUE", node->text);
+            return PO_REFUSE_AT(node, in->error, "'%s' is not KEY: VALUE", node->text);
         po_node value = *node;
         value.text = g_strstrip(parts[1]);
         return take(in, g_strstrip(parts[0]), &value, into);
@@ -147,14 +146,14 @@ static po_status add_pair(reader *in, const char *option, const po_node *node, c
     g_autofree char *start = g_strconcat(key, "=", NULL);
     for (int i = 0; !g_str_equal(option, "grant") && i < po_given(in->request, option); i++)
         if (g_str_has_prefix(po_given_item(in->request, option, i), start))
-            return po_node_refuse(node, in->error, "duplicate key '%s'", key);
+            return PO_REFUSE_AT(node, in->error, "duplicate key '%s'", key);
     g_autofree char *text = g_strconcat(start, value, NULL);
     return add(in, option, node, text);
 }
 
 static po_status take_setting(reader *in, const char *key, const po_node *node, void *option) {
     if (in->game && !find_parameter(in, key, in->error))
-        return po_node_refuse(node, in->error, "%s", in->error->message);
+        return PO_REFUSE_AT(node, in->error, "%s", in->error->message);
     g_autofree char *value = NULL;
     PO_TRY(read_setting(in, key, node, &value));
     return add_pair(in, option, node, key, value);
@@ -162,8 +161,8 @@ static po_status take_setting(reader *in, const char *key, const po_node *node, 
 
 static po_status take_grant(reader *in, const char *seat, const po_node *node, void *option) {
     if (!g_ascii_string_to_unsigned(seat, 10, 1, PO_MAX_SEATS, NULL, NULL))
-        return po_node_refuse(
-            node, in->error, "unknown key '%s'; things are granted to a seat, by its number", seat);
+        return PO_REFUSE_AT(node, in->error,
+                            "unknown key '%s'; things are granted to a seat, by its number", seat);
     PO_FOR_ITEMS (po_node, thing, node->items) PO_TRY(take_grant(in, seat, thing, option));
     if (node->kind == PO_NODE_LIST) return PO_OK;
     PO_TRY(require_text(in, node));
@@ -173,8 +172,8 @@ static po_status take_grant(reader *in, const char *seat, const po_node *node, v
 static po_status append_range(reader *in, const po_node *range, GString *text) {
     PO_FOR_ITEMS (po_node, part, range->items) {
         if (!IS_ONE_OF(part->key, "from", "to", "step"))
-            return po_node_refuse(part, in->error,
-                                  "unknown key '%s'; a range has from, to and step", part->key);
+            return PO_REFUSE_AT(part, in->error, "unknown key '%s'; a range has from, to and step",
+                                part->key);
         PO_TRY(require_text(in, part));
     }
     const po_node *step = po_node_find(range, "step");
@@ -231,9 +230,9 @@ static po_status add_seats(reader *in, const char *option, const po_node *node) 
         in_order &= !item->text || !g_regex_match_simple("^\\d+=", item->text, 0, 0);
     PO_FOR_ITEMS (po_node, item, node->items) {
         if (item->key && !names_seats(item->key))
-            return po_node_refuse(
-                item, in->error, "unknown key '%s'; agents are listed by seat number, and 'others'",
-                item->key);
+            return PO_REFUSE_AT(item, in->error,
+                                "unknown key '%s'; agents are listed by seat number, and 'others'",
+                                item->key);
         g_autofree char *place = g_strdup_printf("%d", (int)(item - first_of(node)) + 1);
         const char *seat = item->key && g_ascii_isdigit(*item->key) ? item->key : NULL;
         PO_TRY(add_agent(in, option, in_order ? place : seat, item));
@@ -246,7 +245,7 @@ static po_status take_own_setting(reader *in, const char *key, const po_node *no
     g_autofree char *value = NULL;
     PO_TRY(read_setting(in, key, node, &value));
     if (json_object_get(settings, key))
-        return po_node_refuse(node, in->error, "duplicate key '%s'", key);
+        return PO_REFUSE_AT(node, in->error, "duplicate key '%s'", key);
     json_object_set_new(settings, key, json_string(value));
     return PO_OK;
 }
@@ -267,7 +266,7 @@ static json_t *new_member(json_t *object, const char *key, json_t *value) {
 static po_status read_entrant_part(reader *in, const po_node *part, json_t *entrant) {
     const char *key = g_str_equal(part->key, "grants") ? "grant" : part->key;
     if (json_object_get(entrant, key))
-        return po_node_refuse(part, in->error, "this entrant has its %s already", key);
+        return PO_REFUSE_AT(part, in->error, "this entrant has its %s already", key);
     if (g_str_equal(key, "set"))
         return take_pairs(in, NULL, part, take_own_setting,
                           new_member(entrant, key, json_object()));
@@ -279,8 +278,8 @@ static po_status read_entrant_part(reader *in, const po_node *part, json_t *entr
     else if (g_str_equal(key, "name"))
         PO_TRY(require_text(in, part));
     else
-        return po_node_refuse(part, in->error,
-                              "unknown key '%s'; an entrant has name, agent, grant and set", key);
+        return PO_REFUSE_AT(part, in->error,
+                            "unknown key '%s'; an entrant has name, agent, grant and set", key);
     json_object_set_new(entrant, key, json_string(agent ? agent : part->text));
     return PO_OK;
 }
@@ -322,8 +321,7 @@ static po_status add_target(reader *in, const char *option, const po_node *node)
 static po_status add_switch(reader *in, const char *option, const po_node *node) {
     if (IS_ONE_OF(node->text, "false", "no", "off", "0")) return PO_OK;
     if (IS_ONE_OF(node->text, "true", "yes", "on", "1")) return add(in, option, node, "");
-    return po_node_refuse(node, in->error, "%s must be true or false, not '%s'", option,
-                          node->text);
+    return PO_REFUSE_AT(node, in->error, "%s must be true or false, not '%s'", option, node->text);
 }
 
 static bool takes(const po_option *option, const char *word) {

@@ -34,16 +34,15 @@ static const char *implied_command(const po_node *study) {
 static po_status find_command(const po_node *study, const po_command **command, po_error *error) {
     const po_node *named = po_node_find(study, "command"),
                   *other = po_node_find(study, "experiment");
-    if (named && other) return po_node_refuse(other, error, "give either command or experiment");
+    if (named && other) return PO_REFUSE_AT(other, error, "give either command or experiment");
     named = named ? named : other;
     if (named && named->kind != PO_NODE_TEXT)
-        return po_node_refuse(named, error, "'%s' takes one name, such as run or sweep",
-                              named->key);
+        return PO_REFUSE_AT(named, error, "'%s' takes one name, such as run or sweep", named->key);
     *command = po_find_command(named ? named->text : implied_command(study), error);
-    if (!*command) return po_node_refuse(named ? named : study, error, "%s", error->message);
+    if (!*command) return PO_REFUSE_AT(named ? named : study, error, "%s", error->message);
     if ((*command)->experiment) return PO_OK;
-    return po_node_refuse(named ? named : study, error,
-                          "%s is not an experiment, so a study cannot hold it", (*command)->name);
+    return PO_REFUSE_AT(named ? named : study, error,
+                        "%s is not an experiment, so a study cannot hold it", (*command)->name);
 }
 
 static po_status refuse_key(const po_command *command, const po_node *node, po_error *error) {
@@ -54,7 +53,7 @@ static po_status refuse_key(const po_command *command, const po_node *node, po_e
         po_suggestion_add(&suggestion, option->name);
     if (g_str_equal(command->name, "run")) po_suggestion_add(&suggestion, "expect");
     po_refuse_unknown(&suggestion, "key", command->name, error);
-    return po_node_refuse(node, error, "%s", error->message);
+    return PO_REFUSE_AT(node, error, "%s", error->message);
 }
 
 static const po_option *agent_argument(const po_command *command, int place) {
@@ -72,7 +71,7 @@ static po_status read_arguments(const po_study_reader *in, const po_node *list, 
     PO_FOR_ITEMS (po_node, item, list->items) {
         const po_option *option = agent_argument(command, place++);
         if (!option || g_hash_table_contains(seen, option))
-            return po_node_refuse(item, in->error, "%s has no place for this agent", command->name);
+            return PO_REFUSE_AT(item, in->error, "%s has no place for this agent", command->name);
         g_hash_table_insert(seen, (void *)option, (void *)list);
         PO_TRY(po_study_add(in, option, item));
     }
@@ -92,12 +91,12 @@ static po_status read_key(const po_study_reader *in, const po_command *twin, con
     if (!option && twin && option_for(twin, node->key)) return PO_OK;
     if (!option) return refuse_key(in->request->command, node, in->error);
     if (g_str_equal(option->name, "force"))
-        return po_node_refuse(node, in->error,
-                              "a study cannot replace files by itself; give --force");
+        return PO_REFUSE_AT(node, in->error,
+                            "a study cannot replace files by itself; give --force");
     const po_node *earlier = g_hash_table_lookup(seen, option);
     if (earlier)
-        return po_node_refuse(node, in->error, "duplicate key '%s': '%s' on line %d means the same",
-                              node->key, earlier->key, earlier->line);
+        return PO_REFUSE_AT(node, in->error, "duplicate key '%s': '%s' on line %d means the same",
+                            node->key, earlier->key, earlier->line);
     g_hash_table_insert(seen, (void *)option, (void *)node);
     return po_study_add(in, option, node);
 }
@@ -127,8 +126,7 @@ po_status po_study_read(const char *path, bool as_check, po_request **request, p
     PO_TRY(inputs->source.read(inputs->source.context, path, &bytes, &size, error));
     PO_TRY(po_document_read(path, bytes, size, &study, error));
     if (study->kind != PO_NODE_MAP)
-        return po_node_refuse(study, error,
-                              "a study is made of lines such as 'game: dragonslayer'");
+        return PO_REFUSE_AT(study, error, "a study is made of lines such as 'game: dragonslayer'");
 
     const po_command *command = NULL, *run = po_find_command("run", error),
                      *check = po_find_command("check", error);

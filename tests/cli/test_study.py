@@ -82,11 +82,12 @@ def test_a_file_reads_as_editors_save_it(playout, encode):
 
 
 def test_json_is_a_study_too(playout):
-    study = {"title": "🐉 \\ud83d", "game": "dragonslayer", "games": 2000, "seed": 7,
+    title = "🐉 \\ud83d"
+    study = {"title": title, "game": "dragonslayer", "games": 2000, "seed": 7,
              "set": {"knave": False, "players": 2}}
     write("s.json", json.dumps(study, indent="\t"))
-    assert playout("study s.json --out s.h5").stdout.startswith(study["title"] + "\n")
-    assert playout("resume s.h5").stdout.startswith(study["title"] + "\n")
+    assert playout("study s.json --out s.h5").stdout.startswith(title + "\n")
+    assert playout("resume s.h5").stdout.startswith(title + "\n")
     assert digest(playout, "show s.h5") == digest(
         playout, f"run {FLAGS} --set knave=false --set players=2")
 
