@@ -122,6 +122,16 @@ static void add_matrix(results *contest, const char *title) {
                   contest->has_draws ? " A game without a winner is shared among all sides." : "");
 }
 
+/* Whether the entrant got that score, 0 or 1, both alone and as a field. */
+static bool always_scores(results *contest, int entrant, double score) {
+    const double *values = contest->results->values;
+    for (int other = 0; other < contest->tournament->count; other++)
+        if (other != entrant && (values[po_payoff_at(contest, entrant, other)] != score ||
+                                 values[po_payoff_at(contest, other, entrant)] != 1 - score))
+            return false;
+    return true;
+}
+
 /* The leader was picked from the results, so the interval is one of all pairs'. */
 static void announce_leader(results *contest) {
     const po_tournament *tournament = contest->tournament;
@@ -151,7 +161,7 @@ static void announce_leader(results *contest) {
                           po_name_at(contest, first), wins.text, how);
     for (int entrant = 0; entrant < count; entrant++) {
         double win = contest->results->values[contest->at.win + entrant];
-        if (win == 1 || (win == 0 && !contest->has_draws))
+        if ((win == 1 || win == 0) && always_scores(contest, entrant, win))
             po_record_finding(tournament->record, PO_TONE_WARNING,
                               "Since %s never %s, its true rating may be much further from the "
                               "others' than its interval says.",
