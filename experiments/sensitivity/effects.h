@@ -22,6 +22,6 @@ typedef struct {
 } po_effects;
 
 /* Sorts the effects, largest first, and fills in the record. */
-void po_effects_summarize(const po_effects *effects, po_record *record);
+void po_effects_summarize(const po_effects *all, po_record *record);
 
 #endif

@@ -65,7 +65,7 @@ def test_adapted_players_ignore_a_road_that_they_do_not_take(playout):
 
 def test_it_works_for_every_game(playout):
     for game in playout.json("games")["games"]:
-        answer = playout.json(f"sensitivity {game['name']} --games 8 --assumed --seed 1 --threads 1")
+        answer = playout.json(f"sensitivity {game['name']} --games 8 --assumed --threads 1")
         assert answer["effects"] and all(effect["assumed"] for effect in answer["effects"])
 
 
