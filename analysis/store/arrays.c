@@ -1,5 +1,6 @@
 #include "analysis/store/arrays.h"
 
+#include "analysis/json_text.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,12 +89,9 @@ bool po_array_save(hid_t parent, const char *name, hid_t type, size_t length,
 }
 
 bool po_array_save_json(hid_t parent, const char *name, const json_t *json) {
-    char *text = json_dumps(json, JSON_COMPACT);
-    if (!text) return false;
+    g_autofree char *text = po_json_spell(json, PO_JSON_COMPACT);
     PO_H5_AUTO type = po_h5_text_type(strlen(text));
-    bool is_saved = po_array_save(parent, name, type, 1, text);
-    free(text);
-    return is_saved;
+    return po_array_save(parent, name, type, 1, text);
 }
 
 hid_t po_array_open(hid_t parent, const char *name, uint64_t *length) {
