@@ -3,6 +3,7 @@ project(playout VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Monte Carlo strategy simulator and analyzer for tabletop games")
 
 option(PLAYOUT_TESTS "Build the tests, if cmocka is installed" ON)
+option(PLAYOUT_MPI "Build the module for mpirun, if Open MPI is installed" ON)
 option(PLAYOUT_WERROR "Treat warnings as errors" OFF)
 option(PLAYOUT_CORE_ONLY "Build only the engine, games and agents, as for a cross-compiled test" OFF)
 

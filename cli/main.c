@@ -3,6 +3,7 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "engine/isa.h"
+#include "experiments/runner/ranks/ranks.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 enum { EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
 
 static int fail(po_status status, const po_error *error) {
-    complain(error->message);
+    if (error->message[0]) complain(error->message);
     return status == PO_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILURE;
 }
 
@@ -36,30 +37,36 @@ static char *version(void) {
     return g_string_free(g_string_append_c(text, '\n'), false);
 }
 
-static po_status print_reply(const po_request *request, const po_reply *reply, po_error *error) {
+/* What could not be saved is printed even with --quiet. */
+static po_status print_reply(const po_request *request, const po_reply *reply, po_text_style style,
+                             bool failed, po_error *error) {
     g_autofree char *text = NULL;
-    po_text_style style = po_text_style_for(STDOUT_FILENO);
     style.all = po_given(request, "all");
     if (reply->record && po_given(request, "json"))
         text = po_render_json(reply->record);
     else if (reply->record && (po_given(request, "csv") || po_given(request, "sheet")))
         PO_TRY(po_render_csv(reply->record, po_given_text(request, "sheet"), &text, error));
-    else if (!po_given(request, "quiet"))
+    else if (failed || !po_given(request, "quiet"))
         text = reply->text || !reply->record ? g_strdup(reply->text)
                                              : po_render_text(reply->record, style);
     return print(text, error);
 }
 
-static int perform(const po_command *command, int count, const char *const *words) {
+static int perform(const po_command *command, int count, const char *const *words,
+                   po_ranks *ranks) {
     g_autoptr(po_request) request = NULL;
     po_error error, printing;
     po_status status = po_request_from_words(command, count, words, &request, &error);
     if (status != PO_OK) return fail(status, &error);
-    const po_host *host = open_terminal(po_given(request, "quiet"));
+    po_host *host = open_terminal(po_given(request, "quiet"));
+    host->ranks = ranks;
     po_reply reply = {0};
     status = po_perform(request, host, &reply, &error);
     clear_progress();
-    po_status printed = print_reply(request, &reply, &printing);
+    /* mpirun lends its ranks a terminal even where its own output goes to a file. */
+    po_text_style style = ranks ? (po_text_style){0} : po_text_style_for(STDOUT_FILENO);
+    po_status printed = print_reply(request, &reply, style, status != PO_OK, &printing);
+    if (reply.postscript) complain(reply.postscript);
     int exit_status = reply.exit_status;
     po_reply_release(&reply);
     if (status != PO_OK) exit_status = fail(status, &error);
@@ -71,10 +78,7 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-int main(int argc, char **argv) {
-    /* A closed pipe and a file size limit become errors that can be reported. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+static int obey(int argc, char **argv, po_ranks *ranks) {
     bool help = argc < 2 || asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
     if (help && argc < 3) return print_and_free(general_help());
     if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
@@ -83,5 +87,23 @@ int main(int argc, char **argv) {
     if (!command) return fail(PO_BAD_INPUT, &error);
     for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
     return help ? print_and_free(command_help(command))
-                : perform(command, argc - 2, (const char *const *)argv + 2);
+                : perform(command, argc - 2, (const char *const *)argv + 2, ranks);
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe and a file size limit become errors that can be reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    po_ranks *ranks = NULL;
+    po_error error;
+    po_status status = po_ranks_join((const char *const *)argv + (argc > 0), &ranks, &error);
+    int exit_status = EXIT_SUCCESS;
+    if (status != PO_OK)
+        exit_status = fail(status, &error);
+    else if (po_ranks_is_follower(ranks))
+        po_ranks_follow(ranks, open_terminal(true)->stop);
+    else
+        exit_status = obey(argc, argv, ranks);
+    po_ranks_leave(ranks);
+    return exit_status;
 }

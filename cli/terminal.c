@@ -8,10 +8,10 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20, GRACE_MICROSECONDS = 300000 };
+enum { BAR_WIDTH = 20, GRACE_MICROSECONDS = 300000, PATIENCE_SECONDS = 2 };
 static const double FIRST_BAR_SECONDS = 0.4, BAR_SECONDS = 0.1, LOG_SECONDS = 10;
 
-static atomic_bool stop, abandon;
+static atomic_bool stop, abandon, out_of_grace;
 static bool on_terminal, bar_is_shown;
 static double began, next_progress;
 
@@ -19,12 +19,21 @@ static double now(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
-/* Work under way gets a moment to end, so that it need not be played again. */
+/* Work under way gets a moment to end, so that it need not be played again. If the program is still
+ * there some seconds later, another Ctrl-C ends it outright, which files survive. */
 static void on_signal(int number) {
-    if (number == SIGALRM || atomic_exchange(&stop, true))
+    if (number == SIGINT && out_of_grace) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    } else if (number == SIGALRM) {
+        out_of_grace = abandon;
         abandon = true;
-    else
-        setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = GRACE_MICROSECONDS}, NULL);
+    } else if (!atomic_exchange(&stop, true)) {
+        setitimer(
+            ITIMER_REAL,
+            &(struct itimerval){{.tv_sec = PATIENCE_SECONDS}, {.tv_usec = GRACE_MICROSECONDS}},
+            NULL);
+    }
 }
 
 static void append_amount(GString *line, double amount) {
@@ -75,7 +84,7 @@ void complain(const char *message) {
     fprintf(stderr, "playout: %s\n", line);
 }
 
-const po_host *open_terminal(bool quiet) {
+po_host *open_terminal(bool quiet) {
     static po_host host = {NULL, complain, &stop, &abandon};
     host.progress = quiet ? NULL : show_progress;
     on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -85,5 +94,8 @@ const po_host *open_terminal(bool quiet) {
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGALRM, &action, NULL);
+    struct sigaction hangup;
+    sigaction(SIGHUP, NULL, &hangup);
+    if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* as nohup leaves it */
     return &host;
 }

@@ -5,7 +5,7 @@
 #include "experiments/command.h"
 
 /* Installs the signal handlers. */
-const po_host *open_terminal(bool quiet);
+po_host *open_terminal(bool quiet);
 void clear_progress(void);
 /* One line, after "playout: ". */
 void complain(const char *message);

@@ -21,6 +21,8 @@ if(NOT PLAYOUT_CORE_ONLY)
   pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
   pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+  pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+  pkg_check_modules(mpi IMPORTED_TARGET ompi-c)
   pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54)
   # Where parallel HDF5 is installed too, it takes over the name "hdf5".
   pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)

@@ -21,13 +21,15 @@ typedef struct {
     void (*notice)(const char *line); /* for standard error */
     const atomic_bool *stop;          /* begin nothing more */
     const atomic_bool *abandon;       /* drop what is under way too */
+    struct po_ranks *ranks;           /* under mpirun, the others that can play */
 } po_host;
 
 /* What to print. It may hold a result even after a failure, as when only saving failed. */
 typedef struct {
     po_record *record;
     char *text;
-    int exit_status; /* if the command itself did not fail */
+    char *postscript; /* for standard error, after the result */
+    int exit_status;  /* if the command itself did not fail */
 } po_reply;
 
 struct po_command {

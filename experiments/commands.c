@@ -90,5 +90,6 @@ po_status po_perform(const po_request *request, const po_host *host, po_reply *r
 void po_reply_release(po_reply *reply) {
     po_record_free(reply->record);
     g_free(reply->text);
+    g_free(reply->postscript);
     *reply = (po_reply){0};
 }

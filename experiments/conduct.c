@@ -3,12 +3,18 @@
 #include "analysis/render/numbers.h"
 #include "analysis/render/render.h"
 #include "analysis/store/store.h"
-#include "engine/play/threads.h"
+#include "experiments/runner/ranks/ranks.h"
+#include "experiments/runner/rows/rows.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 1000000, EXIT_INTERRUPTED = 130 };
+enum {
+    USUAL_CHECKPOINT_SECONDS = 30,
+    MOST_SHARDS = 10000,
+    MOST_GAPS_SAID = 8,
+    EXIT_INTERRUPTED = 130
+};
 
 typedef struct {
     po_lab lab;
@@ -75,6 +81,16 @@ static void make_repeatable(const po_lab *lab, po_record *record) {
     po_record_fact(record, PO_FACT_COMMAND, "Command", "%s", command);
 }
 
+/* Any rows stay beside the file. */
+static po_status save_counts(session *s, po_record *record, po_error *error) {
+    po_rows *rows = s->lab.runner->rows;
+    if (rows) PO_TRY(po_rows_note(rows, record, error));
+    PO_TRY(po_store_save(record, NULL, s->out, s->replace_out, error));
+    s->replace_out = true;
+    if (rows) rows->file_is_needed = true;
+    return PO_OK;
+}
+
 static void save_checkpoint(void *context) {
     session *s = context;
     const char *kind = s->lab.request->command->name;
@@ -83,19 +99,42 @@ static void save_checkpoint(void *context) {
     record->partial = true;
     make_repeatable(&s->lab, record);
     po_error error;
-    if (po_store_save(record, NULL, s->out, s->replace_out, &error) == PO_OK) {
-        s->replace_out = true;
-    } else if (!s->checkpoint_failed && s->lab.host->notice) {
+    if (save_counts(s, record, &error) != PO_OK && !s->checkpoint_failed && s->lab.host->notice) {
         s->checkpoint_failed = true;
         po_error_set(&error, "playing on without a checkpoint: %s", error.message);
         s->lab.host->notice(error.message);
     }
 }
 
+/* Taking the rows in is slow, and may be interrupted or find no room. */
+static po_status save_with_rows(session *s, po_record *record, po_error *error) {
+    po_rows *rows = s->lab.runner->rows;
+    if (s->lab.runner->games_played > 0) save_checkpoint(s);
+    po_status status = po_store_save(record, po_rows_finish(rows), s->out, s->replace_out, error);
+    if (status == PO_OK) rows->file_is_needed = false;
+    if (status == PO_OK || !rows->file_is_needed) return status;
+    return PO_FAIL(error, "%s; the games are saved, and 'playout resume' takes their rows in",
+                   error->message);
+}
+
+static po_status save(session *s, po_reply *reply, po_error *error) {
+    po_record *record = reply->record;
+    const po_runner *runner = s->lab.runner;
+    po_status status = runner->rows && !s->lab.stopped ? save_with_rows(s, record, error)
+                                                       : save_counts(s, record, error);
+    if (runner->fault.message[0]) return PO_FAIL(error, "%s", runner->fault.message);
+    if (status != PO_OK || !s->lab.stopped) return status;
+    GString *line = g_string_new("interrupted; to go on: playout resume");
+    po_append_word(line, s->out);
+    reply->postscript = g_string_free(line, false);
+    return PO_OK;
+}
+
 static po_status prepare(session *s, const po_history *history, po_error *error) {
     po_lab *lab = &s->lab;
     lab->alpha = 1 - po_given_number(lab->request, "confidence", 0.95);
-    lab->threads = (int)po_given_count(lab->request, "threads", (uint64_t)po_allowed_threads());
+    lab->threads = (int)po_given_count(lab->request, "threads",
+                                       (uint64_t)po_ranks_own_threads(lab->host->ranks));
     lab->isa = po_isa_best();
     if (po_given(lab->request, "isa"))
         PO_TRY(po_isa_parse(po_given_text(lab->request, "isa"), &lab->isa, error));
@@ -106,7 +145,7 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
         PO_TRY(po_journal_read(lab->runner->journal, history->records[i]->journal, error));
     if (history->count > 0)
         lab->earlier_rules = json_object_get(history->records[0]->request, "rules");
-    lab->runner->gap_policy = history->gap_policy;
+    lab->runner->history = *history;
     lab->runner->checkpoint_seconds =
         po_given_number(lab->request, "checkpoint", USUAL_CHECKPOINT_SECONDS);
     lab->runner->save_checkpoint = s->out ? save_checkpoint : NULL;
@@ -119,11 +158,14 @@ static void report_gaps(const po_runner *runner, po_record *record) {
     g_autoptr(GString) list = g_string_new(NULL);
     json_t *gaps = json_array();
     PO_FOR_ITEMS (po_range, gap, runner->gaps) {
-        g_string_append_printf(list, "%s%" PRIu64 " to %" PRIu64, list->len ? ", " : "", gap->from,
-                               gap->to - 1);
+        if (json_array_size(gaps) < MOST_GAPS_SAID)
+            g_string_append_printf(list, "%s%" PRIu64 " to %" PRIu64, list->len ? ", " : "",
+                                   gap->from, gap->to - 1);
         json_array_append_new(gaps, json_pack("{sIsI}", "first", (json_int_t)gap->from, "last",
                                               (json_int_t)gap->to - 1));
     }
+    if (runner->gaps->len > MOST_GAPS_SAID)
+        g_string_append_printf(list, " and %u more ranges", runner->gaps->len - MOST_GAPS_SAID);
     json_object_set_new(record->answer, "gaps", gaps);
     po_record_finding(
         record, PO_TONE_WARNING,
@@ -137,11 +179,14 @@ static void add_provenance(const po_lab *lab, po_record *record) {
     g_autofree char *digest = g_strdup_printf("%016" PRIx64, lab->digest);
     const char *isa = po_isa_name(runner->games_known > 0 ? runner->isa_used : lab->isa);
     const char *seed = po_given_text(lab->request, "seed");
+    const int threads = lab->threads + po_ranks_other_threads(lab),
+              ranks = po_ranks_count(lab->host->ranks);
     json_t *answer =
         json_pack("{s:O?,s:s,s:I,s:s,s:s,s:i,s:f,s:f}", "game", json_object_get(lab->rules, "game"),
                   "seed", seed ? seed : "0", "games", (json_int_t)runner->games_known, "digest",
-                  digest, "isa", isa, "threads", lab->threads, "seconds",
-                  round(seconds * 1e6) / 1e6, "confidence", record->confidence);
+                  digest, "isa", isa, "threads", threads, "seconds", round(seconds * 1e6) / 1e6,
+                  "confidence", record->confidence);
+    if (ranks > 1) json_object_set_new(answer, "ranks", json_integer(ranks));
     json_object_update(answer, record->answer);
     json_decref(record->answer);
     record->answer = answer;
@@ -151,12 +196,13 @@ static void add_provenance(const po_lab *lab, po_record *record) {
         po_record_fact(record, PO_FACT_SETUP, "Shard", "%s", po_given_text(lab->request, "shard"));
     if (seed && runner->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
     po_record_fact(record, PO_FACT_PROVENANCE, "Digest", "%s", digest);
+    g_autofree char *spread = ranks > 1 ? g_strdup_printf(" in %d ranks", ranks) : g_strdup("");
     if (runner->games_played > 0)
         po_record_fact(record, PO_FACT_PROVENANCE, "Speed",
-                       "%s games in %.3g s, %s a second (%s, %d thread%s)",
+                       "%s games in %.3g s, %s a second (%s, %d thread%s%s)",
                        po_say_integer((int64_t)runner->games_played).text, seconds,
-                       po_say_integer((int64_t)(runner->games_played / seconds)).text, isa,
-                       lab->threads, lab->threads == 1 ? "" : "s");
+                       po_say_integer((int64_t)(runner->games_played / seconds)).text, isa, threads,
+                       threads == 1 ? "" : "s", spread);
     po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
 }
 
@@ -188,8 +234,7 @@ static po_status hold(session *s, const po_history *history, po_reply *reply, po
     reply->record = g_steal_pointer(&record);
     reply->exit_status = lab->stopped && history->gap_policy == PO_PLAY_THE_REST ? EXIT_INTERRUPTED
                                                                                  : lab->exit_status;
-    if (s->out && po_store_save(reply->record, NULL, s->out, s->replace_out, error) != PO_OK)
-        return PO_FAILED;
+    if (s->out && save(s, reply, error) != PO_OK) return PO_FAILED;
     if (s->report && po_write_report(reply->record, s->report, po_given(lab->request, "force"),
                                      lab->host, error) != PO_OK)
         return PO_FAILED;

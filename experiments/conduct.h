@@ -4,14 +4,6 @@
 
 #include "experiments/runner/runner.h"
 
-/* Earlier results of the same experiment to build on; zeroed for a new one. */
-typedef struct {
-    const po_record *const *records;
-    int count;
-    po_gap_policy gap_policy;
-    bool replaces_out; /* --out is the file that is being continued */
-} po_history;
-
 po_status po_conduct(const po_request *request, const po_history *history, const po_host *host,
                      po_reply *reply, po_error *error);
 

@@ -33,8 +33,10 @@ static po_status check_same_inputs(const po_record *first, const po_record *othe
                                    po_error *error) {
     const json_t *rules = json_object_get(first->request, "rules"),
                  *other_rules = json_object_get(other->request, "rules");
+    if (!json_equal(json_object_get(rules, "generator"), json_object_get(other_rules, "generator")))
+        return PO_REFUSE(error, "they were played with different generators");
     if (!json_equal(rules, other_rules))
-        return PO_REFUSE(error, "their games or generators differ: rules version %d and %d",
+        return PO_REFUSE(error, "one was played by rules version %d and the other by version %d",
                          (int)json_integer_value(json_object_get(rules, "version")),
                          (int)json_integer_value(json_object_get(other_rules, "version")));
     PO_FOR_ITEMS (po_attachment, own, first->attachments) {
@@ -61,41 +63,43 @@ static po_status load_shard(const char *path, GPtrArray *records, po_request **s
     return PO_OK;
 }
 
-static po_status check_no_overlap(po_journal *so_far, const po_record *record, const char *path,
+static po_status check_no_overlap(const GPtrArray *records, const char *const *paths,
                                   po_error *error) {
-    g_autoptr(po_journal) own = po_journal_new();
-    if (po_journal_read(own, record->journal, error) != PO_OK)
-        return PO_REFUSE(error, "cannot merge %s: %s", path, error->message);
-    const po_journal_entry *twice = po_journal_overlap(so_far, own);
-    if (twice)
-        return PO_REFUSE(error,
-                         "cannot merge %s: its games %" PRIu64 " to %" PRIu64
-                         " overlap those of an earlier file",
-                         path, twice->from, twice->to - 1);
-    return po_journal_read(so_far, record->journal, error);
+    g_autoptr(GPtrArray) journals = g_ptr_array_new_with_free_func((GDestroyNotify)po_journal_free);
+    for (unsigned i = 0; i < records->len; i++) {
+        g_ptr_array_add(journals, po_journal_new());
+        if (po_journal_read(journals->pdata[i], ((po_record *)records->pdata[i])->journal, error) !=
+            PO_OK)
+            return PO_REFUSE(error, "cannot merge %s: %s", paths[i], error->message);
+    }
+    po_overlap twice;
+    if (!po_journals_overlap(journals, &twice)) return PO_OK;
+    return PO_REFUSE(error,
+                     "cannot merge %s with %s: they overlap in games %" PRIu64 " to %" PRIu64,
+                     paths[twice.first], paths[twice.second], twice.games.from, twice.games.to - 1);
 }
 
 static po_status merge(const po_request *request, const po_host *host, po_reply *reply,
                        po_error *error) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)po_record_free);
-    g_autoptr(po_journal) so_far = po_journal_new();
+    g_autofree const char **paths = g_new0(const char *, (size_t)po_given(request, "files"));
     g_autoptr(po_request) whole = NULL;
     for (int i = 0; i < po_given(request, "files"); i++) {
-        const char *path = po_given_item(request, "files", i);
+        const char *path = paths[i] = po_given_item(request, "files", i);
         g_autoptr(po_request) stored = NULL;
         PO_TRY(load_shard(path, records, &stored, error));
         if (whole && (check_same_options(whole, stored, error) != PO_OK ||
                       check_same_inputs(records->pdata[0], records->pdata[i], error) != PO_OK))
             return PO_REFUSE(error, "cannot merge %s with %s: %s", po_given_text(request, "files"),
                              path, error->message);
-        PO_TRY(check_no_overlap(so_far, records->pdata[i], path, error));
         if (!whole) whole = g_steal_pointer(&stored);
     }
+    PO_TRY(check_no_overlap(records, paths, error));
     PO_TRY(po_request_override(whole, request, error));
-    return po_conduct(
-        whole,
-        &(po_history){(const po_record *const *)records->pdata, (int)records->len, PO_LEAVE_GAPS},
-        host, reply, error);
+    return po_conduct(whole,
+                      &(po_history){(const po_record *const *)records->pdata, paths,
+                                    (int)records->len, PO_LEAVE_GAPS},
+                      host, reply, error);
 }
 
 const po_command po_merge_command = {

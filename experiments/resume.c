@@ -1,6 +1,17 @@
 #include "analysis/store/store.h"
 #include "experiments/conduct.h"
 
+/* What a run has played; of other experiments, what a finished one was asked for. */
+static uint64_t games_had(const po_request *stored, const po_record *record) {
+    if (!g_str_equal(record->kind, "run"))
+        return record->partial ? 0 : po_given_count(stored, "games", 0);
+    g_autoptr(po_journal) journal = po_journal_new();
+    po_error reported_later;
+    if (po_journal_read(journal, record->journal, &reported_later) != PO_OK) return 0;
+    g_autoptr(GArray) ranges = po_journal_ranges(journal);
+    return ranges->len > 0 ? g_array_index(ranges, po_range, ranges->len - 1).to : 0;
+}
+
 static po_status extend(po_request *stored, const po_request *request, const po_record *record,
                         po_error *error) {
     if (!po_given(request, "games")) return PO_OK;
@@ -8,10 +19,8 @@ static po_status extend(po_request *stored, const po_request *request, const po_
         return PO_REFUSE(error, "an exact result has no games to extend");
     if (po_given(stored, "shard"))
         return PO_REFUSE(error, "a shard cannot be extended; merge the shards first");
-    uint64_t wanted = po_given_count(request, "games", 0), had = po_given_count(stored, "games", 0);
-    if (g_str_equal(record->kind, "run") && !record->partial)
-        had = (uint64_t)json_integer_value(json_object_get(record->answer, "games"));
-    if (wanted < had && !record->partial)
+    uint64_t had = games_had(stored, record);
+    if (po_given_count(request, "games", 0) < had)
         return PO_REFUSE(
             error, "--games %s is fewer than the %" G_GUINT64_FORMAT " that the result already has",
             po_given_text(request, "games"), had);
@@ -31,7 +40,7 @@ static po_status resume(const po_request *request, const po_host *host, po_reply
         return PO_REFUSE(error, "cannot resume %s: %s", path, error->message);
     PO_TRY(po_request_add(stored, "out", path, error));
     PO_TRY(po_request_override(stored, request, error));
-    po_history history = {(const po_record *[]){record}, 1, PO_PLAY_THE_REST,
+    po_history history = {(const po_record *[]){record}, &path, 1, PO_PLAY_THE_REST,
                           g_str_equal(po_given_text(stored, "out"), path)};
     return po_conduct(stored, &history, host, reply, error);
 }

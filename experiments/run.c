@@ -1,5 +1,6 @@
 #include "analysis/render/numbers.h"
 #include "experiments/runner/exact.h"
+#include "experiments/runner/rows/rows.h"
 #include "experiments/summary/summary.h"
 #include <math.h>
 
@@ -52,6 +53,9 @@ static po_status run(po_lab *lab, po_record *record, po_error *error) {
     for (int i = 0; i < po_given(request, "of"); i++)
         PO_TRY(po_task_track(task, po_given_item(request, "of", i), error));
     if (po_given(request, "by")) PO_TRY(po_task_group(task, po_given_text(request, "by"), error));
+    if (po_given(request, "raw"))
+        PO_TRY(
+            po_lab_keep_rows(lab, task, po_given(request, "precision") ? 0 : task->games, error));
     const bool exact = po_given(request, "exact");
     PO_TRY(po_given(request, "precision") && !exact ? play_to_precision(lab, task, record, error)
                                                     : po_lab_answer(lab, &task, 1, error));
@@ -84,6 +88,7 @@ const po_command po_run_command = {
              1e-7, 0.5},
             {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
             {"by", PO_TAKES_TEXT, "METRIC", "break the results down by its values"},
+            {"raw", PO_TAKES_NOTHING, NULL, "also store a row for each game in the file of --out"},
             PO_EXACT_OPTIONS,
             {"margin", PO_TAKES_NUMBER, "M",
              "seats are fair if their win shares are provably this close; default: 0.01", 0, 1},

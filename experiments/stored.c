@@ -25,7 +25,8 @@ static po_status load(const po_request *request, po_record **record, po_error *e
     PO_TRY(po_store_load(po_given_text(request, "file"), record, error));
     if (!(*record)->partial || (*record)->sheets->len > 0 || names_plug_in(*record)) return PO_OK;
     g_autoptr(po_request) stored = NULL;
-    po_history history = {(const po_record *const *)record, 1, PO_STOP_THERE};
+    po_history history = {(const po_record *const *)record, .count = 1,
+                          .gap_policy = PO_STOP_THERE};
     po_reply reply = {0};
     po_error cause;
     if (po_request_restore((*record)->request, &stored, &cause) != PO_OK ||

@@ -60,6 +60,10 @@ void po_inputs_free(po_inputs *inputs) {
     g_free(inputs);
 }
 
+void po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
+    keep(inputs, path, bytes, size);
+}
+
 void po_inputs_attach(const po_inputs *inputs, po_record *record) {
     for (unsigned i = 0; i < inputs->paths->len; i++) {
         const GString *content = g_hash_table_lookup(inputs->by_path, inputs->paths->pdata[i]);

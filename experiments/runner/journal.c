@@ -74,14 +74,64 @@ po_status po_journal_read(po_journal *journal, const GArray *words, po_error *er
     return PO_OK;
 }
 
-const po_journal_entry *po_journal_overlap(po_journal *journal, const po_journal *other) {
-    for (unsigned i = 0; i < other->entries->len; i++) {
-        const po_journal_entry *entry = other->entries->pdata[i];
-        const GPtrArray *same_key = g_hash_table_lookup(journal->by_key, &entry->key);
-        for (unsigned k = 0; same_key && k < same_key->len; k++) {
-            const po_journal_entry *own = same_key->pdata[k];
-            if (own->from < entry->to && entry->from < own->to) return entry;
-        }
+static int earlier_range(const void *a, const void *b) {
+    const po_range *first = a, *second = b;
+    return (first->from > second->from) - (first->from < second->from);
+}
+
+void po_ranges_join(GArray *ranges) {
+    g_array_sort(ranges, earlier_range);
+    po_range *all = (void *)ranges->data;
+    unsigned count = 0;
+    for (unsigned i = 0; i < ranges->len; i++) {
+        if (count > 0 && all[i].from <= all[count - 1].to)
+            all[count - 1].to = MAX(all[count - 1].to, all[i].to);
+        else if (all[i].from < all[i].to)
+            all[count++] = all[i];
     }
-    return NULL;
+    g_array_set_size(ranges, count);
+}
+
+GArray *po_journal_ranges(const po_journal *journal) {
+    GArray *ranges = g_array_new(false, false, sizeof(po_range));
+    for (unsigned i = 0; i < journal->entries->len; i++) {
+        const po_journal_entry *entry = journal->entries->pdata[i];
+        g_array_append_vals(ranges, &(po_range){entry->from, entry->to}, 1);
+    }
+    po_ranges_join(ranges);
+    return ranges;
+}
+
+typedef struct {
+    const po_journal_entry *entry;
+    unsigned journal;
+} holding;
+
+static int by_key_and_start(const void *a, const void *b) {
+    const po_journal_entry *first = ((const holding *)a)->entry,
+                           *second = ((const holding *)b)->entry;
+    if (first->key != second->key) return first->key < second->key ? -1 : 1;
+    return earliest_and_longest((const void *)&first, (const void *)&second);
+}
+
+bool po_journals_overlap(const GPtrArray *journals, po_overlap *overlap) {
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(holding));
+    for (unsigned number = 0; number < journals->len; number++) {
+        const GPtrArray *entries = ((const po_journal *)journals->pdata[number])->entries;
+        for (unsigned i = 0; i < entries->len; i++)
+            g_array_append_vals(all, &(holding){entries->pdata[i], number}, 1);
+    }
+    g_array_sort(all, by_key_and_start);
+    const holding *furthest = NULL;
+    for (unsigned i = 0; i < all->len; i++) {
+        const holding *next = &g_array_index(all, holding, i);
+        if (!furthest || furthest->entry->key != next->entry->key) furthest = next;
+        *overlap = (po_overlap){{next->entry->from, MIN(next->entry->to, furthest->entry->to)},
+                                furthest->journal,
+                                next->journal};
+        if (overlap->first != overlap->second && overlap->games.from < overlap->games.to)
+            return true;
+        if (next->entry->to > furthest->entry->to) furthest = next;
+    }
+    return false;
 }

@@ -7,6 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef struct {
+    uint64_t from, to;
+} po_range;
+
+/* Sorts a GArray of po_range, and joins those that touch. */
+void po_ranges_join(GArray *ranges);
+
 /* The counts of games [from, to) of a task; or, with both 0, some other result. */
 typedef struct {
     uint64_t key, from, to;
@@ -31,7 +38,15 @@ const GPtrArray *po_journal_find(po_journal *journal, uint64_t key);
 void po_journal_write(const po_journal *journal, bool only_used, GArray *words);
 po_status po_journal_read(po_journal *journal, const GArray *words, po_error *error);
 
-/* An entry of `other` that holds some of the same games as one of `journal`, or NULL. */
-const po_journal_entry *po_journal_overlap(po_journal *journal, const po_journal *other);
+/* The games that it has counts of, as a new GArray of joined po_range. */
+GArray *po_journal_ranges(const po_journal *journal);
+
+typedef struct {
+    po_range games;
+    unsigned first, second; /* the numbers of the journals */
+} po_overlap;
+
+/* Whether two of a GPtrArray of journals hold some of the same games. */
+bool po_journals_overlap(const GPtrArray *journals, po_overlap *overlap);
 
 #endif

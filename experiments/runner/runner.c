@@ -1,9 +1,11 @@
 #include "experiments/runner/runner.h"
 
 #include "experiments/runner/counts.h"
+#include "experiments/runner/crew.h"
+#include "experiments/runner/rows/rows.h"
 
-static const double SLICE_SECONDS = 0.25;
-enum { FIRST_WIDE_GRAIN = 4096, MOST_GAPS_NOTED = 64 };
+static const double SLICE_SECONDS = 0.25, SLICE_SECONDS_WITH_RANKS = 2;
+enum { FIRST_WIDE_GRAIN = 4096 };
 
 double po_seconds(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
@@ -22,9 +24,14 @@ po_runner *po_runner_new(void) {
 
 void po_runner_free(po_runner *runner) {
     if (!runner) return;
+    po_rows_free(runner->rows);
     po_journal_free(runner->journal);
     g_array_unref(runner->gaps);
     g_free(runner);
+}
+
+GPtrArray *po_blocks_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 }
 
 static bool asked_to_stop(po_lab *lab) {
@@ -41,16 +48,20 @@ static void save_checkpoint(po_runner *runner) {
     runner->last_checkpoint = po_seconds();
 }
 
-bool po_lab_progress(po_lab *lab, const char *unit, double done, double total) {
-    if (lab->host->progress)
-        lab->host->progress(&(po_progress){lab->activity, unit, done, total, 0});
+bool po_runner_tell(po_lab *lab, const char *activity, const char *unit, double done,
+                    double total) {
+    if (lab->host->progress) lab->host->progress(&(po_progress){activity, unit, done, total, 0});
     return !asked_to_stop(lab);
+}
+
+bool po_lab_progress(po_lab *lab, const char *unit, double done, double total) {
+    return po_runner_tell(lab, lab->activity, unit, done, total);
 }
 
 const GArray *po_lab_recall(po_lab *lab, const char *key) {
     const GPtrArray *found = po_journal_find(lab->runner->journal, po_digest_text(0, key));
     if (!found) {
-        lab->stopped |= asked_to_stop(lab) || lab->runner->gap_policy != PO_PLAY_THE_REST;
+        lab->stopped |= asked_to_stop(lab) || lab->runner->history.gap_policy != PO_PLAY_THE_REST;
         return NULL;
     }
     po_journal_entry *entry = found->pdata[0];
@@ -69,18 +80,9 @@ static double games_of(const po_task *task, uint64_t from, uint64_t to) {
     return (double)(to - from) * task->entries->len;
 }
 
-static uint64_t shard_edge(const po_runner *runner, const po_task *task, uint64_t shard) {
-    return task->first + (uint64_t)((po_int128)task->games * shard / runner->shards);
-}
-
-static bool plays_on_one_lane(po_lab *lab, const po_task *task) {
-    bool one_lane = false;
-    PO_FOR_ITEMS (po_entry, entry, task->entries) {
-        po_isa isa = po_playable_isa(entry->scenario, entry->scenario->seats, lab->isa);
-        lab->runner->isa_used = MAX(lab->runner->isa_used, isa);
-        one_lane |= isa == PO_ISA_SCALAR;
-    }
-    return one_lane;
+po_range po_shard_of(const po_runner *runner, uint64_t first, uint64_t games) {
+    return (po_range){first + (uint64_t)((po_int128)games * runner->shard / runner->shards),
+                      first + (uint64_t)((po_int128)games * (runner->shard + 1) / runner->shards)};
 }
 
 static void add_span(GArray *spans, po_span span, uint64_t from, uint64_t to) {
@@ -93,33 +95,32 @@ static void add_span(GArray *spans, po_span span, uint64_t from, uint64_t to) {
 static po_status plan(po_lab *lab, po_task *task, GArray *spans, po_error *error) {
     po_runner *runner = lab->runner;
     po_span span = {task, po_digest_words(task->shape, (uint64_t[]){task->leads}, 1),
-                    .one_lane = plays_on_one_lane(lab, task)};
-    uint64_t at = shard_edge(runner, task, runner->shard),
-             end = shard_edge(runner, task, runner->shard + 1);
+                    .one_lane = po_plays_on_one_lane(lab, task)};
+    const po_range range = po_shard_of(runner, task->first, task->games);
+    uint64_t at = range.from;
     po_counts_free(task->counts);
     task->counts = po_counts_new(task);
     const GPtrArray *known = po_journal_find(runner->journal, span.key);
     for (unsigned i = 0; known && i < known->len; i++) {
         po_journal_entry *entry = known->pdata[i];
-        if (entry->from < at || entry->to > end) continue;
+        if (entry->from < at || entry->to > range.to) continue;
         add_span(spans, span, at, entry->from);
+        if (entry->words->len == 0 ||
+            g_array_index(entry->words, uint64_t, 0) != entry->to - entry->from)
+            return PO_REFUSE(error, "the saved counts do not fit their range of games");
         PO_TRY(po_counts_add(task, task->counts, entry->words, error));
         if (!entry->used) runner->games_known += games_of(task, entry->from, entry->to);
         entry->used = true;
         at = entry->to;
     }
-    add_span(spans, span, at, end);
+    add_span(spans, span, at, range.to);
     return PO_OK;
 }
 
 static void note_gaps(po_runner *runner, const GArray *spans) {
-    PO_FOR_ITEMS (po_span, span, spans) {
-        po_range range = {span->from, span->to};
-        bool noted = runner->gaps->len >= MOST_GAPS_NOTED;
-        PO_FOR_ITEMS (po_range, gap, runner->gaps)
-            noted |= gap->from == range.from && gap->to == range.to;
-        if (!noted) g_array_append_val(runner->gaps, range);
-    }
+    PO_FOR_ITEMS (po_span, span, spans)
+        g_array_append_vals(runner->gaps, &(po_range){span->from, span->to}, 1);
+    po_ranges_join(runner->gaps);
 }
 
 static void log_span(po_runner *runner, po_span *span) {
@@ -153,17 +154,29 @@ static void show_progress(const po_lab *lab, const po_span *open, double total) 
                            (runner->games_played + under_way) / (po_seconds() - runner->began)});
 }
 
+/* A slice that was abandoned, or whose rows found no room, is left out and stops the lab. */
+static po_status play_slice(po_lab *lab, po_crew *crew, po_error *error) {
+    po_runner *runner = lab->runner;
+    double seconds = lab->host->ranks ? SLICE_SECONDS_WITH_RANKS : SLICE_SECONDS;
+    if (runner->save_checkpoint) seconds = MIN(seconds, runner->checkpoint_seconds);
+    g_autoptr(GPtrArray) blocks = po_blocks_new();
+    po_status status = po_crew_play_slice(crew, seconds, blocks, error);
+    if (status != PO_OK) return lab->host->abandon && *lab->host->abandon ? PO_OK : status;
+    if (!runner->rows || po_side_file_append(runner->rows->file, blocks, &runner->fault) == PO_OK)
+        return po_crew_deliver(crew, error);
+    lab->stopped = true;
+    return PO_OK;
+}
+
 static po_status play_spans(po_lab *lab, po_span *spans, size_t count, po_error *error) {
     po_runner *runner = lab->runner;
     g_autoptr(po_crew) crew = po_crew_new(lab, spans, count);
     double total = runner->games_known;
     for (size_t i = 0; i < count; i++) total += games_of(spans[i].task, spans[i].from, spans[i].to);
-    double seconds =
-        runner->save_checkpoint ? MIN(SLICE_SECONDS, runner->checkpoint_seconds) : SLICE_SECONDS;
+    runner->plays++;
     for (po_span *open = spans, *end = spans + count; open < end;) {
         if (asked_to_stop(lab)) return close_span(runner, open, error);
-        po_status status = po_crew_play_slice(crew, seconds, error);
-        if (status != PO_OK && !(lab->host->abandon && *lab->host->abandon)) return status;
+        PO_TRY(play_slice(lab, crew, error));
         for (; open < end && open->done == open->to; open++)
             PO_TRY(close_span(runner, open, error));
         if (checkpoint_is_due(runner)) {
@@ -175,17 +188,12 @@ static po_status play_spans(po_lab *lab, po_span *spans, size_t count, po_error 
     return PO_OK;
 }
 
-static void clear_span(void *span) {
-    po_counts_free(((po_span *)span)->counts);
-}
-
 po_status po_lab_play(po_lab *lab, po_task *const *tasks, int count, po_error *error) {
     po_runner *runner = lab->runner;
-    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(po_span));
-    g_array_set_clear_func(spans, clear_span);
+    g_autoptr(GArray) spans = po_spans_new();
     for (int i = 0; i < count; i++) PO_TRY(plan(lab, tasks[i], spans, error));
-    if (spans->len > 0 && runner->gap_policy == PO_STOP_THERE) lab->stopped = true;
-    if (runner->gap_policy == PO_LEAVE_GAPS)
+    if (spans->len > 0 && runner->history.gap_policy == PO_STOP_THERE) lab->stopped = true;
+    if (runner->history.gap_policy == PO_LEAVE_GAPS)
         note_gaps(runner, spans);
     else if (spans->len > 0 && !lab->stopped)
         PO_TRY(play_spans(lab, (po_span *)(void *)spans->data, spans->len, error));

@@ -9,24 +9,32 @@
 /* What happens to games that the journal lacks. */
 typedef enum { PO_PLAY_THE_REST, PO_STOP_THERE, PO_LEAVE_GAPS } po_gap_policy;
 
+/* Earlier results of the same experiment to build on; zeroed for a new one. */
 typedef struct {
-    uint64_t from, to;
-} po_range;
+    const po_record *const *records;
+    const char *const *paths; /* of their files */
+    int count;
+    po_gap_policy gap_policy;
+    bool replaces_out; /* --out is the file that is being continued */
+} po_history;
 
 typedef struct po_runner {
     po_journal *journal;
-    po_gap_policy gap_policy;
+    po_history history;
     uint64_t shard, shards; /* counted from 0 */
 
     double checkpoint_seconds, last_checkpoint;
     void (*save_checkpoint)(void *context); /* may be NULL */
     void *context;
+    struct po_rows *rows; /* with --raw */
+    po_error fault;       /* if it has a message, why the lab has stopped */
 
     double began;
     double games_known, games_played; /* in the journal's used entries, and of those in this run */
-    GArray *gaps;                     /* of po_range: those left, without repeats */
+    GArray *gaps;                     /* of po_range: those left, in order */
     po_isa isa_used;
-    uint64_t grain[2]; /* games in a piece of work, on many lanes and on one */
+    uint64_t grain[2];      /* games in a piece of work, on many lanes and on one */
+    uint64_t number, plays; /* by which other ranks tell experiments and their plays apart */
 } po_runner;
 
 po_runner *po_runner_new(void);
@@ -34,25 +42,13 @@ void po_runner_free(po_runner *runner);
 
 double po_seconds(void);
 
-/* Games of one task that must be played. */
-typedef struct {
-    po_task *task;
-    uint64_t key, from, to;
-    uint64_t claimed, done; /* indices: the ends of what was handed out, and of what is counted */
-    bool one_lane;
-    po_counts *counts;
-    po_journal_entry *entry;
-} po_span;
+/* This shard's part of a range of games. */
+po_range po_shard_of(const po_runner *runner, uint64_t first, uint64_t games);
 
-/* Plays spans in their order, on all threads. */
-typedef struct po_crew po_crew;
+/* Shows progress in work that is not the experiment's. False if the user has interrupted. */
+bool po_runner_tell(po_lab *lab, const char *activity, const char *unit, double done, double total);
 
-po_crew *po_crew_new(po_lab *lab, po_span *spans, size_t count);
-void po_crew_free(po_crew *crew);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_crew, po_crew_free)
-
-/* Plays for about that long, and adds to the spans' `counts` and `done`. After a failure the slice
- * has added nothing, and the crew is of no more use. */
-po_status po_crew_play_slice(po_crew *crew, double seconds, po_error *error);
+/* An empty GPtrArray that owns blocks of rows. */
+GPtrArray *po_blocks_new(void);
 
 #endif

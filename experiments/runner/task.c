@@ -46,6 +46,7 @@ void po_task_free(po_task *task) {
     po_counts_free(task->counts);
     if (task->quantities) g_ptr_array_unref(task->quantities);
     po_quantity_free(task->by);
+    if (task->row_variables) g_array_unref(task->row_variables);
     g_array_unref(task->entries);
     g_array_unref(task->arms);
     g_hash_table_unref(task->entry_numbers);
@@ -132,6 +133,10 @@ po_status po_task_track(po_task *task, const char *quantity, po_error *error) {
     g_ptr_array_add(task->quantities, tracked);
     if (tracked->kind != PO_CHANCE) return PO_OK;
     return po_task_score(task, po_task_arm(task, PO_UNPAIRED), surveyed(task), quantity, error);
+}
+
+void po_task_keep_rows(po_task *task) {
+    task->row_variables = po_variables_of(&surveyed(task)->schema);
 }
 
 po_status po_task_group(po_task *task, const char *metric, po_error *error) {

@@ -51,6 +51,7 @@ typedef struct {
 
     GPtrArray *quantities; /* of a survey: the usual ones, then the tracked */
     po_quantity *by;
+    GArray *row_variables; /* of po_variable, if each game of the survey leaves a row */
     GArray *entries, *arms;
     GHashTable *entry_numbers;
     const char *where;
@@ -75,6 +76,8 @@ po_status po_task_survey(po_task *task, const po_scenario *scenario, po_error *e
 po_status po_task_track(po_task *task, const char *quantity, po_error *error);
 /* Also counts the survey's games apart for each value of a metric. */
 po_status po_task_group(po_task *task, const char *metric, po_error *error);
+/* See po_lab_keep_rows, which calls it. */
+void po_task_keep_rows(po_task *task);
 
 typedef struct {
     po_estimate estimate;

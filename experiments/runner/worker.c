@@ -5,6 +5,7 @@
 
 #include "engine/play/player.h"
 #include "experiments/runner/counts.h"
+#include "experiments/runner/rows/block.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct po_worker {
     const po_task *task;
     po_counts *counts;
     po_player *players[MOST_KEPT_PLAYERS];
+    GPtrArray *blocks;
 
     /* The chunk in hand, with a place for each of its games. */
     uint64_t first;
@@ -27,17 +29,22 @@ struct po_worker {
     bool *fits;
     int32_t *group;
     uint64_t *listed;
+    int32_t *row_scores; /* for each variable in turn */
 };
 
-po_worker *po_worker_new(const po_lab *lab, const po_task *task) {
+po_worker *po_worker_new(const po_lab *lab, const po_task *task, GPtrArray *blocks) {
     po_worker *worker = g_new(po_worker, 1);
     size_t arms = task->arms->len,
            capacity = CLAMP(MOST_SCORES / MAX(arms, 1), SHORTEST_CHUNK, PO_PAGE_GAMES);
+    size_t variables = task->row_variables ? task->row_variables->len : 0;
+    if (variables > 0) capacity = MIN(capacity, po_block_capacity(variables + 1));
     size_t sorted = task->where || task->by ? capacity : 0;
     *worker = (po_worker){.lab = lab,
                           .task = task,
                           .counts = po_counts_new(task),
+                          .blocks = blocks,
                           .capacity = capacity,
+                          .row_scores = g_new(int32_t, variables * capacity),
                           .x = g_new(int64_t, arms * capacity),
                           .n = g_new(uint16_t, arms * capacity),
                           .fits = g_new(bool, sorted),
@@ -55,6 +62,7 @@ void po_worker_free(po_worker *worker) {
     g_free(worker->fits);
     g_free(worker->group);
     g_free(worker->listed);
+    g_free(worker->row_scores);
     g_free(worker);
 }
 
@@ -79,6 +87,12 @@ static po_status take_outcomes(void *context, const po_outcomes *outcomes, po_er
     if (worker->task->by) {
         po_quantity_scores(worker->task->by, outcomes, scores);
         for (int row = 0; row < rows; row++) worker->group[places[row]] = scores[row];
+    }
+    for (unsigned i = 0; worker->row_scores && i < worker->task->row_variables->len; i++) {
+        int32_t *column = worker->row_scores + i * worker->count;
+        po_variable_scores(&g_array_index(worker->task->row_variables, po_variable, i), outcomes,
+                           scores);
+        for (int row = 0; row < rows; row++) column[places[row]] = scores[row];
     }
     PO_FOR_ITEMS (po_term, term, worker->entry->terms) {
         int64_t *x = worker->x + (size_t)term->arm * worker->count;
@@ -108,7 +122,8 @@ static po_status play_job(po_worker *worker, po_player *player, po_job job, po_e
 
 static po_status play_with(po_worker *worker, po_player *player, po_job job, po_error *error) {
     const po_entry *entry = worker->entry;
-    if (entry->terms->len > 0 || entry->where || worker->task->by) job.take = take_outcomes;
+    if (entry->terms->len > 0 || entry->where || worker->task->by || worker->row_scores)
+        job.take = take_outcomes;
     po_tally *tally = job.tally;
     if (!entry->where || job.games || !tally) return play_job(worker, player, job, error);
     job.tally = NULL;
@@ -193,6 +208,10 @@ po_status po_worker_play(po_worker *worker, uint64_t first, uint64_t count, po_e
         worker->count =
             MIN(MIN(end - first, worker->capacity), PO_PAGE_GAMES - first % PO_PAGE_GAMES);
         PO_TRY(play_entries(worker, worker->counts, NULL, worker->count, error));
+        if (worker->row_scores)
+            g_ptr_array_add(worker->blocks,
+                            po_block_of_scores(worker->task->row_variables, worker->row_scores,
+                                               worker->fits, first, worker->count));
         if (worker->task->by) PO_TRY(play_groups(worker, error));
     }
     return PO_OK;

@@ -6,7 +6,8 @@
 
 typedef struct po_worker po_worker;
 
-po_worker *po_worker_new(const po_lab *lab, const po_task *task);
+/* If the task keeps rows, their blocks are added to `blocks`. */
+po_worker *po_worker_new(const po_lab *lab, const po_task *task, GPtrArray *blocks);
 void po_worker_free(po_worker *worker);
 
 /* After a failure the worker is of no more use. The message says how to replay a game to blame. */

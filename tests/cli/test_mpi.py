@@ -1,0 +1,124 @@
+"""Ranks on this host."""
+import json
+import os
+import pathlib
+import shutil
+import signal
+import subprocess
+
+import pytest
+from long_runs import FIGHT, assert_same_rows, await_checkpoint, counts, end
+
+MODULE = "playout-mpi.so"
+# Shared memory alone, which also spares the search for network hardware.
+MPIRUN = ("mpirun -q --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+          "--mca btl self,vader --mca plm isolated").split()
+ENDLESS = f"run {FIGHT} --games 1e14 --threads 1 --checkpoint 0 --out a.h5 --json"
+
+
+@pytest.fixture
+def mpirun(playout):
+    if not shutil.which("mpirun") or not pathlib.Path(playout.program).with_name(MODULE).exists():
+        pytest.skip("needs Open MPI")
+    started = []
+
+    def start(line, ranks=3, more=()):
+        started.append(subprocess.Popen(
+            [*MPIRUN, "-n", str(ranks), *playout.words(line), *more], stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+        return started[-1]
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            end(process, signal.SIGTERM)
+
+
+def finish(process, status=0):
+    printed, messages = process.communicate(timeout=120)
+    assert process.returncode == status, messages
+    return printed, messages
+
+
+def ranks_of(process):
+    ranks = {}
+    for pid in pathlib.Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+        variables = pathlib.Path(f"/proc/{pid}/environ").read_text()
+        ranks[int(variables.split("OMPI_COMM_WORLD_RANK=")[1].split("\0")[0])] = int(pid)
+    return ranks
+
+
+def assert_resumes(playout):
+    games = playout.json("show a.h5")["games"] + 1000
+    assert counts(playout.json(f"resume a.h5 --games {games}")) == counts(
+        playout.json(f"run {FIGHT} --games {games}"))
+
+
+def test_ranks_give_one_answer_one_file_and_the_same_rows(playout, mpirun):
+    run = "run dragonslayer --games 60001 --where 'rounds>20' --by win.1 --of 'P(fights>6)' --raw"
+    answer = json.loads(finish(mpirun(f"{run} --threads 2 --out a.h5 --json"))[0])
+    assert (answer["ranks"], answer["threads"], os.listdir()) == (3, 6, ["a.h5"])
+    assert counts(playout.json(f"{run} --seed {answer['seed']} --out b.h5")) == counts(answer)
+    assert_same_rows("a.h5", "b.h5")
+
+
+@pytest.mark.parametrize("line", [
+    f"run {FIGHT} --precision 0.003",
+    "compare dragonslayer --set mode=fight --set dice=4/6 --seat 1 optimal random --seed 1",
+    "tournament dragonslayer cover ascending random --games 3000 --seed 1",
+    "sweep dragonslayer --vary head_start=0..3 --vary reroll --games 3000 --seed 1",
+    "optimize dragonslayer --set mode=fight --seat 1 cover:factor=1..4 --games 20k --seed 1",
+])
+def test_experiments_decide_as_they_do_alone(playout, mpirun, line):
+    assert counts(json.loads(finish(mpirun(f"{line} --json"))[0])) == counts(playout.json(line))
+
+
+def test_scripts_are_sent_to_ranks_that_lack_them(playout, mpirun, tmp_path):
+    shutil.copy(playout.root / "examples" / "pig.lua", "my pig.lua")
+    (tmp_path / "elsewhere").mkdir()
+    line = "run 'my pig.lua' --games 300 --seed 1 --json"
+    printed, _ = finish(mpirun(line, 1, [":", "-n", "1", "--wdir", str(tmp_path / "elsewhere"),
+                                         *playout.words(line)]))
+    assert counts(json.loads(printed)) == counts(json.loads(playout(line).stdout))
+
+
+def test_errors_are_said_once_and_end_all_ranks(playout, mpirun, tmp_path):
+    assert finish(mpirun("run chess"), 2) == ("", playout("run chess", 2).stderr)
+    (tmp_path / "cheat.lua").write_text("function decide() error('caught') end")
+    _, messages = finish(mpirun("run dragonslayer --agent cheat.lua --games 1e9"), 1)
+    assert messages.count("\n") == 1 and "caught" in messages and "playout replay" in messages
+    _, messages = finish(mpirun("games", 1, [":", "-n", "1", *playout.words("--help")]), 2)
+    assert "rank 1 has other arguments" in messages
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_a_signal_to_any_rank_stops_and_saves(playout, mpirun, rank):
+    process = mpirun(ENDLESS)
+    await_checkpoint(process, "a.h5")
+    os.kill(ranks_of(process)[rank], signal.SIGTERM)
+    assert json.loads(finish(process, 130)[0]) == playout.json("show a.h5")
+    assert_resumes(playout)
+
+
+def test_a_lost_rank_ends_the_run_and_leaves_a_checkpoint(playout, mpirun):
+    process = mpirun(ENDLESS)
+    await_checkpoint(process, "a.h5")
+    os.kill(ranks_of(process)[1], signal.SIGKILL)
+    finish(process, 128 + signal.SIGKILL)
+    assert_resumes(playout)
+
+
+def test_the_module_is_sought_only_under_a_launcher(playout, mpirun, tmp_path):
+    module = pathlib.Path(playout.program).with_name(MODULE)
+    assert "mpi" not in playout("games", env={"LD_DEBUG": "files"}).stderr.replace(
+        playout.program, "")
+    (tmp_path / "bin").mkdir()
+    playout.program = shutil.copy(playout.program, tmp_path / "bin")
+    srun = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"}
+    assert "built without MPI" in playout("games", 2, env=srun).stderr
+    assert playout("games", 2, env={**srun, "SLURM_PROCID": "1"}).stderr == ""
+    playout("games", env={**srun, "PLAYOUT_MPI": "off"})
+    playout("games", env={"SLURM_NTASKS": "2", "SLURM_PROCID": "0"})
+    (tmp_path / "lib" / "playout").mkdir(parents=True)
+    shutil.copy(module, tmp_path / "lib" / "playout")
+    assert json.loads(finish(mpirun(f"run {FIGHT} --games 99 --json", 2))[0])["ranks"] == 2
