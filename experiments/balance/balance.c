@@ -91,7 +91,7 @@ static po_status balance(po_lab *lab, po_record *record, po_error *error) {
     if (!lab->stopped && isinf(choice->miss)) return refuse_barren(hunt, error);
 
     po_record_title(record, "%s: balancing", design->rules->game->name);
-    po_design_summarize(design, record);
+    po_design_summarize(design, false, record);
     json_object_update_new(record->answer,
                            json_pack("{sosbsss{}}", "set", po_design_json(design, choice->point),
                                      "met", false, "verdict", "undecided", "values"));

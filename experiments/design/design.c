@@ -184,10 +184,10 @@ json_t *po_design_json(const po_design *design, const int *point) {
     return set;
 }
 
-static const char *agent_or_agents(const po_design *design, int seat, bool *named) {
+static const char *agent_or_agents(const po_design *design, int seat, bool present, bool *named) {
     const po_setup *setup = design->lab->setup;
     *named = seat >= 0 && setup->agents[seat];
-    for (int i = 0; i < po_design_width(design); i++) {
+    for (int i = 0; !present && i < po_design_width(design); i++) {
         const po_knob *knob = po_design_knob(design, i);
         if (knob->kind != PO_KNOB_AGENT || knob->seat != seat || !knob->values) continue;
         *named = true;
@@ -196,18 +196,18 @@ static const char *agent_or_agents(const po_design *design, int seat, bool *name
     return po_seated_agent(setup, seat, design->rules->library->default_agent);
 }
 
-void po_design_summarize(const po_design *design, po_record *record) {
+void po_design_summarize(const po_design *design, bool against_present, po_record *record) {
     int named_seats = 0;
     bool named = false;
     for (int seat = 0; seat < PO_MAX_SEATS; seat++) {
-        const char *agent = agent_or_agents(design, seat, &named);
+        const char *agent = agent_or_agents(design, seat, against_present, &named);
         g_autofree char *label = g_strdup_printf("Seat %d", seat + 1);
         if (named) po_record_fact(record, PO_FACT_SETUP, label, "%s", agent);
         named_seats += named;
     }
     if (named_seats != design->rules->schema.layout.seats)
         po_record_fact(record, PO_FACT_SETUP, named_seats ? "Other seats" : "Every seat", "%s",
-                       agent_or_agents(design, -1, &named));
+                       agent_or_agents(design, -1, against_present, &named));
     if (po_given(design->lab->request, "adapt"))
         po_record_fact(record, PO_FACT_SETUP, "Players", "adapt to each design");
     po_summarize_setup(record, design->lab->setup, design->rules);

@@ -67,7 +67,8 @@ uint64_t po_design_games(const po_design *design, double points);
 char *po_design_say(const po_design *design, const int *point);
 /* {"health": "10", "ring": "none"} */
 json_t *po_design_json(const po_design *design, const int *point);
-/* Facts: the agents, the rules that are changed throughout, and the assumptions. */
-void po_design_summarize(const po_design *design, po_record *record);
+/* Facts: the agents, the rules that are changed throughout, and the assumptions. Where the result
+ * is measured `against_present`, the agents are those of the present design. */
+void po_design_summarize(const po_design *design, bool against_present, po_record *record);
 
 #endif

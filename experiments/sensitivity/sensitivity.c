@@ -150,7 +150,7 @@ static po_status sensitivity(po_lab *lab, po_record *record, po_error *error) {
                               .effects = g_array_new(false, false, sizeof(po_effect))};
     g_array_set_clear_func(all.effects, clear_effect);
     po_record_title(record, "%s: what moves %s", design->rules->game->name, all.quantity->text);
-    po_design_summarize(design, record);
+    po_design_summarize(design, true, record);
     PO_TRY(measure(&all, record, error));
     po_effects_summarize(&all, record);
     po_adapt_summarize(design, record);

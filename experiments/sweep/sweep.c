@@ -175,7 +175,7 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
     for (int i = 0; i < po_design_width(design); i++)
         g_string_append_printf(keys, "%s%s", i ? ", " : "", po_design_knob(design, i)->key);
     po_record_title(record, "%s: a sweep of %s", design->rules->game->name, keys->str);
-    po_design_summarize(design, record);
+    po_design_summarize(design, false, record);
     po_record_fact(record, PO_FACT_SETUP, "Points", "%s%s", po_say_integer(planned).text,
                    sweep->sampled ? ", a Sobol sample" : "");
     if (po_given(design->lab->request, "exact")) {

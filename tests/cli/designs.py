@@ -14,8 +14,8 @@ def covers(estimate, truth):
     return estimate["low"] <= truth <= estimate["high"]
 
 
-def resumes_to_the_same_digest(playout, line):
-    """Interrupts the command at its first checkpoint."""
+def interrupt_at_first_checkpoint(playout, line):
+    pathlib.Path("cut.h5").unlink(missing_ok=True)
     process = playout.start(f"{line} --out cut.h5 --checkpoint 0 --threads 1")
     try:
         while process.poll() is None and not pathlib.Path("cut.h5").exists():
@@ -24,7 +24,12 @@ def resumes_to_the_same_digest(playout, line):
         process.communicate(timeout=60)
     finally:
         process.kill()
-    assert playout.json("show cut.h5")["digest"]
+    return playout.json("show cut.h5").get("partial")
+
+
+def resumes_to_the_same_digest(playout, line):
+    # On a busy machine the command may finish before the signal comes.
+    assert any(interrupt_at_first_checkpoint(playout, line) for _ in range(10))
     return playout.json("resume cut.h5")["digest"] == playout.json(line)["digest"]
 
 

@@ -88,3 +88,9 @@ def test_an_interrupted_analysis_resumes(playout):
 ])
 def test_bad_input_is_refused_before_any_game(playout, options, cause):
     playout.refuses(f"sensitivity dragonslayer --games 1e14 {options}", cause)
+
+
+def test_the_heading_names_the_present_agents(playout):
+    text = playout(f"sensitivity {DUEL} --vary agent.1=random --games 100").stdout
+    heading = text.split("\n\n")[0]
+    assert "cover" in heading and "random" not in heading

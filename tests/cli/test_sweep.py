@@ -109,8 +109,9 @@ def test_shards_merge(playout):
     assert shards_merge_to_the_same_answer(playout, line, "points")
 
 
-def test_an_interrupted_sweep_resumes(playout):
-    line = f"sweep {DUEL} --vary head_start=0..19 --games 100k --seed 2"
+@pytest.mark.parametrize("how", ["0..19 --games 100k", "0..2 --games 1k --adapt", "0..5 --exact"])
+def test_an_interrupted_sweep_resumes(playout, how):
+    line = f"sweep {DUEL} --seed 2 --vary head_start={how}"
     assert resumes_to_the_same_digest(playout, line)
 
 
