@@ -3,6 +3,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 playout_add_references(fast_references)
 target_compile_definitions(fast_references PUBLIC REFERENCE_FAST)
 target_compile_options(fast_references PRIVATE -O3)
+# Otherwise each count of bits is a call, which the engine's builds do not pay for.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(fast_references PRIVATE -mpopcnt)
+endif()
 
 set(scripts serve.py with_numpy.py with_numba.py)
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/baselines/)

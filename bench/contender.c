@@ -7,7 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { GAME_STEP = 32, GROWTH = 4 };
+enum { GAME_STEP = 32 };
 /* The fastest baselines take dice from 16 bits without rejection, which shifts a rate a little. */
 static const double DICE_BIAS = 5e-4, STANDARD_ERRORS = 6;
 
@@ -46,13 +46,15 @@ po_status bench_warm_up(bench_contender *contender, double lap_seconds, po_error
     /* The first lap may include compiling, or starting threads. */
     contender->lap_games = GAME_STEP;
     PO_TRY(bench_take_lap(contender, 0, error));
-    for (;; contender->lap_games *= GROWTH) {
+    /* A short lap is mostly setting up, so its rate says too little: go on while laps still grow.
+     */
+    for (uint64_t tried = 0; contender->lap_games > tried + tried / 2;) {
+        tried = contender->lap_games;
         PO_TRY(bench_take_lap(contender, 0, error));
-        double games = contender->rates[0] * lap_seconds;
-        if (games > (double)contender->lap_games * GROWTH) continue;
-        contender->lap_games = ((uint64_t)games / GAME_STEP + 1) * GAME_STEP;
-        return PO_OK;
+        contender->lap_games =
+            ((uint64_t)(contender->rates[0] * lap_seconds) / GAME_STEP + 1) * GAME_STEP;
     }
+    return PO_OK;
 }
 
 po_status bench_check_wins(const bench_contender *contender, double known,

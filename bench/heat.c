@@ -1,6 +1,7 @@
 #include "bench/heat.h"
 
 #include "bench/engine.h"
+#include "engine/play/threads.h"
 
 /* Enough for the runner to share out between threads, on many lanes and on one. */
 enum { DIGEST_GAMES = 5000, SCRIPTED_DIGEST_GAMES = 200 };
@@ -18,7 +19,7 @@ static bench_contender *contender_at(const bench_heat *heat, unsigned number) {
                                          : NULL;
 }
 
-/* A script plays on one lane whichever set is asked for, and is then timed only once. */
+/* A game in Lua plays on one lane whichever set is asked for, and is then timed only once. */
 static po_status enter_engines(bench_heat *heat, const bench_plan *plan, const po_host *host,
                                po_error *error) {
     bool used[PO_ISA_COUNT] = {0};
@@ -39,11 +40,7 @@ static po_status enter_engines(bench_heat *heat, const bench_plan *plan, const p
 }
 
 static po_status check_digests(bench_heat *heat, po_error *error) {
-    const po_scenario *scenario = heat->scenario;
-    bool scripted = scenario->game->open;
-    for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
-        scripted |= scenario->seats[seat]->code.by_isa[PO_ISA_SCALAR]->open != NULL;
-    heat->digest_games = scripted ? SCRIPTED_DIGEST_GAMES : DIGEST_GAMES;
+    heat->digest_games = bench_is_scripted(heat->scenario) ? SCRIPTED_DIGEST_GAMES : DIGEST_GAMES;
     PO_FOR_ITEMS (bench_contender, engine, heat->engines) {
         uint64_t digest = 0;
         PO_TRY(bench_engine_digest(engine, heat->digest_games, &digest, error));
@@ -56,11 +53,26 @@ static po_status check_digests(bench_heat *heat, po_error *error) {
     return PO_OK;
 }
 
-static po_status take_laps(bench_heat *heat, double seconds, const po_host *host, po_error *error) {
+/* An engine on more threads follows the same one on one thread. Its threads wait for each other at
+ * the end of a lap, which weighs less in one that is twice as long. */
+static po_status warm_up(bench_heat *heat, double lap_seconds, po_error *error) {
     bench_contender *contender = NULL;
-    /* Threads wait for each other at the end of a lap, which weighs less in a longer one. */
-    for (unsigned i = 0; (contender = contender_at(heat, i)); i++)
-        PO_TRY(bench_warm_up(contender, MIN(contender->threads, 2) * seconds / BENCH_LAPS, error));
+    uint64_t games_alone = 0;
+    for (unsigned i = 0; (contender = contender_at(heat, i)); i++) {
+        if (contender->threads == 1) {
+            PO_TRY(bench_warm_up(contender, lap_seconds, error));
+            games_alone = contender->lap_games;
+            continue;
+        }
+        int cores = MIN(contender->threads, po_allowed_threads());
+        contender->lap_games = 2 * games_alone * (uint64_t)cores;
+        PO_TRY(bench_take_lap(contender, 0, error));
+    }
+    return PO_OK;
+}
+
+static po_status take_laps(bench_heat *heat, const po_host *host, po_error *error) {
+    bench_contender *contender = NULL;
     for (int lap = 0; lap < BENCH_LAPS; lap++)
         for (unsigned i = 0; (contender = contender_at(heat, i)); i++) {
             if (host->stop && *host->stop) return PO_FAIL(error, "interrupted");
@@ -84,7 +96,8 @@ po_status bench_heat_hold(bench_heat *heat, const bench_plan *plan, bench_python
     for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
         bench_add_python(heat->baselines, heat->workload, pythons[baseline]);
     PO_TRY(check_digests(heat, error));
-    PO_TRY(take_laps(heat, plan->seconds, host, error));
+    PO_TRY(warm_up(heat, plan->seconds / BENCH_LAPS, error));
+    PO_TRY(take_laps(heat, host, error));
     PO_FOR_ITEMS (bench_contender, engine, heat->engines)
         if (engine->threads == 1)
             PO_TRY(bench_take_profile(heat->scenario, engine->isa, engine->lap_games,

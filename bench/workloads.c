@@ -125,3 +125,10 @@ po_status bench_build(const bench_workload *workload, po_scenario **scenario, po
     po_setup_seat(setup, -1, recipe->other_agents);
     return po_setup_build(setup, scenario, error);
 }
+
+bool bench_is_scripted(const po_scenario *scenario) {
+    bool scripted = scenario->game->open;
+    for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
+        scripted |= scenario->seats[seat]->code.by_isa[PO_ISA_SCALAR]->open != NULL;
+    return scripted;
+}

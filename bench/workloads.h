@@ -17,10 +17,14 @@ typedef struct {
 } bench_workload;
 
 /* An array that owns its workloads. The request's names are workloads, games, or paths of games;
- * without any it takes all. NULL, with the cause in `error`, if a name is unknown. */
+ * without any, or without a request, it takes all. NULL, with the cause in `error`, if a name is
+ * unknown. */
 GPtrArray *bench_choose_workloads(const po_request *request, po_error *error);
 
 /* Its label is what `playout run` takes. */
 po_status bench_build(const bench_workload *workload, po_scenario **scenario, po_error *error);
+
+/* Whether the game or an agent is a script, or as slow as one. */
+bool bench_is_scripted(const po_scenario *scenario);
 
 #endif

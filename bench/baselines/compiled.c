@@ -26,6 +26,9 @@ static void release_reference(void *state) {
 
 void bench_add_reference(GArray *contenders, const bench_workload *workload,
                          const po_scenario *scenario) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("popcnt")) return;
+#endif
     if (!workload->reference) return;
     reference *own = g_new(reference, 1);
     *own = (reference){

@@ -2,7 +2,6 @@
 #include "catalog/catalog.h"
 #include "cli/commands.h"
 #include "cli/manual/manual.h"
-#include "experiments/command.h"
 #include <string.h>
 
 /* What to offer for its value: none, text, file, game, agent, parameter, or the choices as a|b. */

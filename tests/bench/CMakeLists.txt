@@ -1,0 +1,5 @@
+if(PLAYOUT_CORE_ONLY)
+  return()
+endif()
+playout_add_tests(playout_bench)
+add_subdirectory(instructions)

@@ -1,0 +1,145 @@
+"""The benchmark, with laps too short to time anything."""
+import importlib.util
+import json
+import os
+import pathlib
+import runpy
+import shutil
+import signal
+import sys
+import time
+
+import pytest
+
+QUICK = "--seconds 0.001"
+KNOWN = {"dragonslayer/A": 0.7151405342, "dragonslayer/B": 0.5749589699, "pig/plug-in": 0.534698}
+
+
+def test_every_workload_runs_against_its_baseline(playout):
+    answer = playout.json(f"bench {QUICK} --threads 1 --baseline scalar/reference")
+    results = {result["workload"]: result for result in answer["results"]}
+    games = {"dragonslayer", "dragoneering", "power-auction", "robots", "fantos", "pig"}
+    assert {name.split("/")[0] for name in results} == games
+    assert answer["skipped"] == []
+    assert set(results["robots/duel"]["ratios"]) == {"reference"}
+    assert set(results["pig/plug-in"]["ratios"]) == {"scalar"}
+    assert (results["pig/lua"]["isa"], results["pig/lua"]["useful_lanes"]) == ("scalar", 1)
+    for result in results.values():
+        assert sum(result["split"].values()) == pytest.approx(1)
+        assert 0 < result["useful_lanes"] <= 1
+
+
+def test_the_digest_is_that_of_run_on_every_set_and_thread_count(playout):
+    answer = playout.json(f"bench B {QUICK} --isa all --threads 3,2 --baseline ceiling")
+    sets = playout("--version").stdout.split(":")[1].split()
+    assert [(r["isa"], r["threads"]) for r in answer["results"]] == [
+        (isa, threads) for isa in sets for threads in (1, 2, 3)]
+    digest = playout.json(answer["results"][0]["command"].removeprefix("playout "))["digest"]
+    for result in answer["results"]:
+        assert result["digest"] == digest
+        assert ("ceiling" in result["ratios"]) == result["isa"].startswith("avx")
+        assert ("speedup" in result) == (result["threads"] > 1)
+
+
+def test_the_baselines_in_c_find_the_known_answers(playout):
+    answer = playout.json("bench A B plug-in --seconds 0.01 --threads 1 --isa all "
+                          "--baseline ceiling/scalar")
+    assert {baseline["workload"] for baseline in answer["baselines"]} == set(KNOWN)
+    for baseline in answer["baselines"]:
+        assert baseline["win"] == pytest.approx(KNOWN[baseline["workload"]],
+                                                abs=5e-4 + 2.5 / baseline["games"] ** 0.5)
+
+
+def test_the_baselines_in_python_find_the_known_answers(playout, monkeypatch):
+    """Compiling takes Numba seconds, so its source runs as plain Python."""
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    numpy = pytest.importorskip("numpy")
+    for library, games in ("numpy", 400_000), ("numba", 3200):
+        pytest.importorskip(library)
+        source = playout.root / "bench" / "baselines" / f"with_{library}.py"
+        with numpy.errstate(over="ignore"):
+            dragon_wins = runpy.run_path(str(source))["dragon_wins"]
+            for name in "AB":
+                assert dragon_wins(name == "B", 0, games) / games == pytest.approx(
+                    KNOWN[f"dragonslayer/{name}"], abs=2 / games ** 0.5)
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("numpy"), reason="needs NumPy")
+def test_numpy_runs_beside_the_engine_whatever_is_in_the_folder(playout):
+    pathlib.Path("numpy.py").write_text("raise ImportError('the wrong one')")
+    answer = playout.json(f"bench A {QUICK} --threads 1 --baseline numpy --python {sys.executable}")
+    assert list(answer["results"][0]["ratios"]) == ["numpy"]
+
+
+def test_what_a_copy_lacks_is_skipped_with_a_note(playout):
+    playout.program = shutil.copy(playout.program, os.getcwd())
+    text = playout(f"bench A pig {QUICK} --threads 1 --python ./absent").stdout
+    assert "Skipped pig/plug-in: this copy lacks examples/pig/pig.so." in text
+    assert "Skipped numba: ./absent cannot be run." in text
+    assert "dragonslayer/A" in text
+
+
+def test_a_game_of_ones_own_and_its_files(playout):
+    shutil.copy(playout.root / "examples" / "craps.lua", "my craps.lua")
+    answer = playout.json(f"bench 'my craps.lua' {QUICK} --threads 1 --out b.h5")
+    assert [result["workload"] for result in answer["results"]] == ["my craps.lua"]
+    assert playout.json("show b.h5") == answer
+    playout.refuses("bench --out b.h5", "b.h5")
+
+
+def test_an_interruption_ends_it_with_a_partial_result(playout):
+    with playout.start("bench robots --seconds 20 --threads 1 --json") as process:
+        status = pathlib.Path(f"/proc/{process.pid}/status")
+        while not int(status.read_text().split("SigCgt:")[1].split()[0], 16) & 2:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        output = process.communicate(timeout=60)[0]
+    assert (process.returncode, json.loads(output)["partial"]) == (130, True)
+
+
+def write_results(path, *rows, encoding="utf-8"):
+    def around(value):
+        return {"mean": value, "low": value * 0.98, "high": value * 1.02}
+
+    results = [{"workload": name, "isa": "avx2", "threads": 1, "digest": digest,
+                "games_per_second": around(rate),
+                "ratios": {"reference": around(ratio)} if ratio else {}}
+               for name, rate, ratio, digest in rows]
+    pathlib.Path(path).write_text(json.dumps({"results": results}), encoding)
+
+
+def test_a_comparison_tells_a_faster_program_from_a_faster_machine(playout):
+    write_results("old.json", ("tuned", 100, 4, "a"), ("same", 100, 4, "a"), ("lone", 100, 0, "a"),
+                  ("gone", 100, 4, "a"), encoding="utf-8-sig")
+    write_results("new.json", ("tuned", 300, 6, "a"), ("same", 200, 4, "b"), ("lone", 50, 0, "a"))
+    changes = playout.json("bench --compare old.json new.json")["changes"]
+    assert [(c["workload"], c["change"]["mean"], c["verdict"], c["same_digest"])
+            for c in changes] == [
+        ("tuned", 2, "faster", True), ("same", 1, "unclear", False), ("lone", -0.5, "slower", True)]
+    assert changes[0]["change_against_baseline"]["mean"] == 0.5
+    text = playout("bench --compare old.json new.json").stdout
+    assert "the games, in same." in text and "only one file has them: 1." in text
+
+
+def test_it_compares_its_own_output(playout):
+    pathlib.Path("a.json").write_text(playout(f"bench duel {QUICK} --threads 1 --json").stdout)
+    [change] = playout.json("bench --compare a.json a.json")["changes"]
+    assert (change["workload"], change["change"]["mean"]) == ("robots/duel", 0)
+
+
+def test_refusals(playout):
+    write_results("a.json", ("one", 100, 4, "a"))
+    write_results("b.json", ("other", 100, 4, "a"))
+    pathlib.Path("run.json").write_text('{"games": 5}')
+    pathlib.Path("table.txt").write_text("Benchmark")
+    playout.refuses("bench robots/dual", "robots/duel")
+    playout.refuses("bench absent.lua", "absent.lua")
+    playout.refuses("bench --isa avx3", "avx3")
+    playout.refuses("bench --threads 1/0", "--threads", "'0'")
+    playout.refuses("bench --baseline numbo", "numba")
+    playout.refuses("bench --compare a.json", "two files")
+    playout.refuses("bench --compare a.json absent.json", "cannot read absent.json")
+    playout.refuses("bench --compare a.json table.txt", "table.txt, line 1")
+    playout.refuses("bench --compare run.json a.json", "run.json holds no results")
+    playout.refuses("bench --compare a.json b.json", "share no workload")
+    playout.refuses("bensh", "'bench'")
