@@ -38,21 +38,36 @@ static po_sheet *begin_sheet(po_record *record, const char *name, const char *ti
     return sheet;
 }
 
+/* An estimate would be rounded to its interval, which on a noisy machine leaves a single digit. */
+static void declare_median(po_sheet *sheet, const char *name, const char *label) {
+    g_autofree char *spread = g_strconcat(name, "_spread", NULL);
+    g_autofree char *interval = g_strconcat(name, "_median", NULL);
+    po_sheet_column(sheet, name, label, PO_CELL_REAL, 0);
+    po_sheet_column(sheet, spread, "± %", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, interval, label, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
+}
+
+static void put_median(po_sheet *sheet, po_estimate median) {
+    po_put_real(sheet, median.mean);
+    po_put_integer(sheet, lround(100 * (median.high - median.low) / 2 / median.mean));
+    po_put_estimate(sheet, median);
+}
+
 static void declare_sheets(po_record *record) {
     po_sheet *sheet = begin_sheet(record, "speed", "One thread", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "million_games", "M games/s", PO_CELL_ESTIMATE, 0);
-    po_sheet_column(sheet, "million_decisions", "M decisions/s", PO_CELL_ESTIMATE, 0);
+    declare_median(sheet, "million_games", "M games/s");
+    po_sheet_column(sheet, "million_decisions", "M decisions/s", PO_CELL_REAL, 0);
     po_sheet_column(sheet, "useful_lanes", "Useful lanes", PO_CELL_REAL, PO_HINT_PERCENT);
 
     sheet = begin_sheet(record, "ratios", "Against the baselines", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "baseline", "Baseline", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "million_games", "Its M games/s", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "ratio", "Times as fast", PO_CELL_ESTIMATE, 0);
+    declare_median(sheet, "ratio", "Times as fast");
 
     sheet = begin_sheet(record, "threads", "More threads", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "threads", "Threads", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "million_games", "M games/s", PO_CELL_ESTIMATE, 0);
-    po_sheet_column(sheet, "speedup", "Times one thread", PO_CELL_ESTIMATE, 0);
+    declare_median(sheet, "million_games", "M games/s");
+    declare_median(sheet, "speedup", "Times one thread");
 
     sheet = begin_sheet(record, "split", "Where the time goes, in %", PO_SHEET_SUMMARY);
     for (int part = 0; part < BENCH_PARTS; part++)
@@ -112,7 +127,7 @@ static void add_ratios(po_record *record, const bench_heat *heat, const bench_co
         po_sheet *sheet = begin_row(record, "ratios", heat, engine->isa);
         po_put_text(sheet, baseline->name);
         po_put_real(sheet, bench_median(baseline->rates).mean / MILLION);
-        po_put_estimate(sheet, ratio);
+        put_median(sheet, ratio);
     }
     json_object_set_new(result, "ratios", ratios);
 }
@@ -124,7 +139,7 @@ static void add_profile(po_record *record, const bench_heat *heat, po_isa isa, d
     po_sheet *sheet = begin_row(record, "split", heat, isa);
     for (int part = 0; part < BENCH_PARTS; part++) {
         json_object_set_new(split, PART_NAMES[part], po_json_real(profile->shares[part]));
-        po_put_integer(sheet, (int64_t)(100 * profile->shares[part] + 0.5));
+        po_put_integer(sheet, lround(100 * profile->shares[part]));
         po_sheet *parts = begin_row(record, "parts", heat, isa);
         po_put_text(parts, PART_NAMES[part]);
         po_put_real(parts, profile->shares[part]);
@@ -150,8 +165,8 @@ static void add_engine(po_record *record, const bench_heat *heat, const bench_co
     add_ratios(record, heat, engine, result);
     po_sheet *sheet = begin_row(record, engine == alone ? "speed" : "threads", heat, engine->isa);
     if (engine == alone) {
-        po_put_estimate(sheet, po_scaled(rate, 1 / MILLION));
-        po_put_estimate(sheet, po_scaled(rate, profile->decisions / MILLION));
+        put_median(sheet, po_scaled(rate, 1 / MILLION));
+        po_put_real(sheet, rate.mean * profile->decisions / MILLION);
         po_put_real(sheet, profile->useful_lanes);
         add_profile(record, heat, engine->isa, rate.mean, result);
         if (bench_ratio(engine->clock_rates, engine->rates).mean < QUIET_SHARE)
@@ -160,8 +175,8 @@ static void add_engine(po_record *record, const bench_heat *heat, const bench_co
     }
     po_estimate speedup = bench_ratio(engine->clock_rates, alone->clock_rates);
     po_put_integer(sheet, engine->threads);
-    po_put_estimate(sheet, po_scaled(rate, 1 / MILLION));
-    po_put_estimate(sheet, speedup);
+    put_median(sheet, po_scaled(rate, 1 / MILLION));
+    put_median(sheet, speedup);
     json_object_set_new(result, "speedup", po_json_estimate(speedup));
 }
 
@@ -218,16 +233,17 @@ static void draw(po_record *record, const char *sheet, po_figure figure) {
 }
 
 static void draw_figures(po_record *record, const char *best_isa) {
+    g_autofree char *caption = g_strdup_printf("One thread, with %s.", best_isa);
     draw(record, "speed",
-         (po_figure){PO_FIGURE_BARS, "speed", "Decisions a second, on one thread",
-                     .y = "million_decisions", .series = "isa", .y_label = "Millions"});
+         (po_figure){PO_FIGURE_BARS, "speed", "Games a second, on one thread",
+                     .y = "million_games_median", .series = "isa", .y_label = "Millions"});
     draw(record, "ratios",
          (po_figure){PO_FIGURE_BARS, "ratios", "Speed as a multiple of each baseline's",
-                     .caption = best_isa, .y = "ratio", .series = "baseline",
+                     .caption = caption, .y = "ratio_median", .series = "baseline",
                      .filter_column = "isa", .filter_value = best_isa, .has_reference = true,
                      .reference = 1, .reference_label = "as fast"});
     draw(record, "parts",
-         (po_figure){PO_FIGURE_STACKED, "split", "Where the time goes", .caption = best_isa,
+         (po_figure){PO_FIGURE_STACKED, "split", "Where the time goes", .caption = caption,
                      .y = "share", .series = "part", .filter_column = "isa",
                      .filter_value = best_isa});
 }

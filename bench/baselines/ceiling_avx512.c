@@ -4,16 +4,16 @@
 #define ALL(value) _mm512_set1_epi16((short)(value))
 
 typedef struct {
-    int16_t covering[32], highest_bit[64], sides_of_bit[64];
+    uint16_t covering[32], highest_bit[64], sides_of_bit[64];
 } tables;
 
 static void fill_tables(tables *t) {
     for (int deficit = 0; deficit < 32; deficit++)
         for (int die = 0; die < BENCH_DICE; die++)
-            if (BENCH_SIDES[die] >= 2 * deficit) t->covering[deficit] |= (int16_t)(1 << die);
+            if (BENCH_SIDES[die] >= 2 * deficit) t->covering[deficit] |= (uint16_t)(1 << die);
     for (unsigned hand = 1; hand < 64; hand++) {
-        t->highest_bit[hand] = (int16_t)(1 << (31 - __builtin_clz(hand)));
-        t->sides_of_bit[hand] = (int16_t)BENCH_SIDES[__builtin_ctz(hand)];
+        t->highest_bit[hand] = (uint16_t)(1 << (31 - __builtin_clz(hand)));
+        t->sides_of_bit[hand] = (uint16_t)BENCH_SIDES[__builtin_ctz(hand)];
     }
 }
 
@@ -21,7 +21,7 @@ INLINE lanes add_roll(lanes total, lanes bits, lanes sides) {
     return _mm512_add_epi16(total, _mm512_add_epi16(_mm512_mulhi_epu16(bits, sides), ALL(1)));
 }
 
-INLINE lanes look_up(const int16_t table[64], lanes index) {
+INLINE lanes look_up(const uint16_t table[64], lanes index) {
     return _mm512_permutex2var_epi16(_mm512_loadu_si512(table), index,
                                      _mm512_loadu_si512(table + 32));
 }
