@@ -71,18 +71,40 @@ static po_status add_arm(const valuation *v, po_task *task, const GPtrArray *off
     return PO_OK;
 }
 
-static po_status play(const valuation *v, po_task *task, const int *prices, int count,
-                      po_error *error) {
-    po_error cause;
-    const po_status status = po_lab_play(v->list->trial->lab, &task, 1, &cause);
-    if (status == PO_OK) return PO_OK;
+/* Keeps the prices that are new and payable, and adds an arm for each after the game as it is. */
+static po_status add_arms(valuation *v, po_price_curve *curve, po_task *task, int *prices,
+                          int *count, po_error *error) {
+    PO_TRY(add_arm(v, task, NULL, error));
+    int kept = 0;
+    for (int i = 0; i < *count; i++) {
+        int price = CLAMP(prices[i], curve->lowest, curve->highest);
+        PO_TRY(make_payable(v, curve, &price, error));
+        bool known = po_price_curve_at(curve, price);
+        for (int earlier = 0; earlier < kept; earlier++) known |= prices[earlier] == price;
+        if (known) continue;
+        PO_TRY(add_arm(v, task, offer_at(v, price), error));
+        prices[kept++] = price;
+    }
+    *count = kept;
+    return PO_OK;
+}
+
+/* A game may break down at a price that only the search would think of. That limits the search, and
+ * is reported. False if the failure cannot be blamed on going too far. */
+static bool retreat(const valuation *v, po_price_curve *curve, const int *prices, int count,
+                    const po_error *cause) {
+    const int first = curve->count ? curve->points[0].price : 0,
+              last = curve->count ? curve->points[curve->count - 1].price : 0;
     int farthest = 0;
     for (int i = 0; i < count; i++)
-        farthest = abs(prices[i]) > abs(farthest) ? prices[i] : farthest;
-    const char *name = v->appraisal->entry->thing.name;
-    if (farthest == 0) return PO_FAIL(error, "with %s granted: %s", name, cause.message);
-    return PO_FAIL(error, "with %s granted at prices as far as %d, which --max-price can limit: %s",
-                   name, farthest, cause.message);
+        if ((prices[i] < first || prices[i] > last) && abs(prices[i]) > abs(farthest))
+            farthest = prices[i];
+    if (farthest == 0) return false;
+    if (farthest < 0) curve->lowest = MIN(farthest / 2, first);
+    if (farthest > 0) curve->highest = MAX(farthest / 2, last);
+    g_free(v->appraisal->failure);
+    v->appraisal->failure = g_strdup(cause->message);
+    return true;
 }
 
 /* The game as it is costs one scenario, however many seats take turns, so each task repeats it. */
@@ -92,27 +114,23 @@ static po_status measure(valuation *v, po_price_curve *curve, int *prices, int c
     po_lab *lab = list->trial->lab;
     const bool rough = curve == &v->rough, keeps_distributions = !rough && curve->count == 0;
     const uint64_t few = MAX(list->games / SEARCH_SHARE, MIN(list->games, FEWEST_SEARCH_GAMES));
-    g_autoptr(po_task) task = rough ? po_task_new(lab, PO_SEARCH_GAMES, few)
-                                    : po_task_new(lab, list->survey->games, list->games);
-    PO_TRY(add_arm(v, task, NULL, error));
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-        PO_TRY(make_payable(v, curve, &prices[i], error));
-        bool known = po_price_curve_at(curve, prices[i]);
-        for (int earlier = 0; earlier < kept; earlier++) known |= prices[earlier] == prices[i];
-        if (known) continue;
-        PO_TRY(add_arm(v, task, offer_at(v, prices[i]), error));
-        prices[kept++] = prices[i];
+    g_autoptr(po_task) task = NULL;
+    for (po_status status = PO_FAILED; status != PO_OK;) {
+        po_task_free(task);
+        task = rough ? po_task_new(lab, PO_SEARCH_GAMES, few)
+                     : po_task_new(lab, list->survey->games, list->games);
+        PO_TRY(add_arms(v, curve, task, prices, &count, error));
+        if (count == 0) return PO_OK;
+        if (keeps_distributions) {
+            g_array_index(task->entries, po_entry, 1).tallied = true;
+            task->shape = po_digest_text(task->shape, "first grant");
+        }
+        status = po_lab_play(lab, &task, 1, error);
+        if (status != PO_OK && !retreat(v, curve, prices, count, error)) return status;
     }
-    if (kept == 0) return PO_OK;
-    if (keeps_distributions) {
-        g_array_index(task->entries, po_entry, 1).tallied = true;
-        task->shape = po_digest_text(task->shape, "first grant");
-    }
-    PO_TRY(play(v, task, prices, kept, error));
     if (lab->stopped) return PO_OK;
     v->appraisal->games_played += (double)task->games * task->entries->len;
-    for (int i = 0; i < kept; i++)
+    for (int i = 0; i < count; i++)
         po_price_curve_add(
             curve, prices[i],
             po_as_gain(list, po_arm_difference(task, i + 1, list->alpha, PO_FIXED_GAMES)));

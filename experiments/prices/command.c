@@ -119,6 +119,7 @@ static po_status appraise_all(po_price_list *list, po_error *error) {
 
 static void clear_appraisal(void *appraisal) {
     g_free(((po_appraisal *)appraisal)->refusal);
+    g_free(((po_appraisal *)appraisal)->failure);
 }
 
 static po_status prices(po_lab *lab, po_record *record, po_error *error) {

@@ -50,6 +50,8 @@ static line line_of(const po_price_list *list, const po_survey *survey,
         l.worth = po_no_estimate();
     }
     l.at_a_cliff = !isnan(l.worth.mean) && po_breaks_even_at_a_cliff(&appraisal->curve);
+    /* A straight line between two prices says nothing of where such a fall lies. */
+    if (l.at_a_cliff) l.worth = (po_estimate){l.worth.mean, floor(l.worth.low), ceil(l.worth.high)};
     l.verdict = judge(&l, list->margin);
     return l;
 }
@@ -88,6 +90,8 @@ static json_t *json_of(const po_price_list *list, const line *l) {
     if (l->beyond)
         json_object_set_new(thing, l->beyond > 0 ? "worth_above" : "worth_below",
                             json_integer(limit_of(l)));
+    if (l->appraisal->failure)
+        json_object_set_new(thing, "failed", po_json_text(l->appraisal->failure));
     if (l->at_a_cliff) json_object_set_new(thing, "worth_at_cliff", json_true());
     if (l->appraisal->refusal)
         json_object_set_new(thing, "refused", po_json_text(l->appraisal->refusal));
@@ -219,16 +223,18 @@ static void say_verdict(const po_price_list *list, const GArray *lines, verdict 
 static void say_limits(const po_price_list *list, const GArray *lines, int side) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     int limit = side * INT_MAX;
+    bool failed = false;
     PO_FOR_ITEMS (line, l, lines) {
         if (l->beyond != side) continue;
         g_ptr_array_add(names, (void *)l->name);
+        failed |= l->appraisal->failure != NULL;
         limit = side * MIN(side * limit, side * limit_of(l));
     }
     if (names->len == 0) return;
     g_autofree char *all = po_say_list(names, MOST_NAMED);
-    const char *reason = side * limit >= list->most_price ? "the most that was tried"
-                         : side > 0                       ? "the most that a seat can pay"
-                                                          : "the most that a seat can be given";
+    const char *reason = failed || side * limit >= list->most_price ? "the most that was tried"
+                         : side > 0                                 ? "the most that a seat can pay"
+                                    : "the most that a seat can be given";
     po_record_finding(list->record, PO_TONE_WARNING, "%s %s %s, %s: %s.",
                       side > 0 ? "Still a gain at a price of" : "Still a loss when it comes with",
                       po_say_integer((int64_t)side * limit).text, po_currency_of(list), reason,
@@ -255,13 +261,29 @@ static void say_caveats(const po_price_list *list, const GArray *lines) {
                           "agents than of the thing.",
                           cliffs);
     if (owned->len)
-        po_record_finding(list->record, PO_TONE_NEUTRAL,
-                          "These agents mostly buy %s anyway, so a grant may only save them the "
-                          "price. An agent that does not buy it shows its full worth.",
-                          all);
+        po_record_finding(
+            list->record, PO_TONE_NEUTRAL,
+            "These agents mostly come to own %s anyway, so a grant may only save them the "
+            "price. An agent that never buys it shows its full worth.",
+            all);
     if (!po_currency_of(list))
         po_record_finding(list->record, PO_TONE_NEUTRAL,
                           "The game names no currency, so things have an effect but no worth.");
+}
+
+static void say_failures(const po_price_list *list) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const char *cause = NULL;
+    PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
+        if (!appraisal->failure) continue;
+        g_ptr_array_add(names, (void *)appraisal->entry->thing.name);
+        cause = cause ? cause : appraisal->failure;
+    }
+    g_autofree char *all = po_say_list(names, MOST_NAMED);
+    if (cause)
+        po_record_finding(list->record, PO_TONE_WARNING,
+                          "The game failed at some price of %s, so the search went no further: %s",
+                          all, cause);
 }
 
 static void add_findings(const po_price_list *list, const GArray *lines) {
@@ -277,6 +299,7 @@ static void add_findings(const po_price_list *list, const GArray *lines) {
     say_verdict(list, lines, NEGLIGIBLE, PO_TONE_NEUTRAL, "Of next to no effect");
     say_limits(list, lines, 1);
     say_limits(list, lines, -1);
+    say_failures(list);
     say_caveats(list, lines);
 }
 

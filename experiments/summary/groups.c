@@ -65,6 +65,13 @@ static void add_overview(const po_survey *survey, const GPtrArray *shown, const 
     survey->record->main_sheet = sheet;
 }
 
+static const char *label_for(const GPtrArray *shown, bool of_seats) {
+    const po_quantity *first = shown->pdata[0];
+    if (of_seats) return "Share of wins";
+    if (shown->len == 1) return first->text;
+    return po_hints_for(first) ? "Share of games" : "Value";
+}
+
 /* One picture, of the quantities that share the first one's scale. */
 static void add_curves(const po_survey *survey, const GPtrArray *shown, const char *title) {
     const po_task *task = survey->task;
@@ -72,8 +79,11 @@ static void add_curves(const po_survey *survey, const GPtrArray *shown, const ch
     unsigned hints = po_hints_for(shown->pdata[0]);
     po_sheet *sheet = po_record_sheet(survey->record, "group_values", title, PO_SHEET_DATA);
     po_sheet_column(sheet, "group", task->by->text, PO_CELL_TEXT, 0);
+    const bool of_seats = !po_given(survey->lab->request, "of") &&
+                          survey->scenario->schema.layout.contest == PO_RIVALS;
     po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", hints ? "Share of games" : "Value", PO_CELL_ESTIMATE, hints);
+    po_sheet_column(sheet, "seat", "Seat", PO_CELL_INTEGER, 0);
+    po_sheet_column(sheet, "value", label_for(shown, of_seats), PO_CELL_ESTIMATE, hints);
     for (unsigned place = 0; place < task->counts->groups->len; place++) {
         const po_counts *group = task->counts->groups->pdata[place];
         g_autofree char *label = label_of(survey, group);
@@ -82,13 +92,16 @@ static void add_curves(const po_survey *survey, const GPtrArray *shown, const ch
             if (po_hints_for(quantity) != hints) continue;
             po_put_text(sheet, label);
             po_put_text(sheet, quantity->text);
+            po_put_integer(sheet, of_seats ? (int64_t)i + 1 : PO_MISSING_INTEGER);
             po_put_estimate(sheet,
                             po_survey_value(task, group, quantity, survey->lab->alpha).estimate);
         }
     }
-    po_record_figure(survey->record,
-                     &(po_figure){PO_FIGURE_CURVES, "groups", title, .sheet = sheet, .x = "group",
-                                  .y = "value", .series = "quantity"});
+    po_record_figure(survey->record, &(po_figure){PO_FIGURE_CURVES, "groups", title, .sheet = sheet,
+                                                  .x = "group", .y = "value",
+                                                  .series = of_seats         ? "seat"
+                                                            : shown->len > 1 ? "quantity"
+                                                                             : NULL});
 }
 
 void po_summarize_groups(const po_survey *survey) {

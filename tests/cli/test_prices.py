@@ -97,6 +97,25 @@ def test_a_worth_beyond_the_prices_tried_is_called_so(playout, market):
     assert "when it comes with 2 coins, the most that was tried: curse" in playout(line).stdout
 
 
+def test_a_game_that_breaks_at_a_price_limits_the_search_and_says_so(playout, market):
+    line = f"{market} --games 100 --thing curse --thing cape --of margin"
+    script = pathlib.Path("market.lua")
+    script.write_text(MARKET.replace("  if die <= 8", '  assert(math.abs(lead) < 3 or lead % 2 == 0'
+                                     ' or math.abs(lead) == 5, "odd lead")\n  if die <= 8'))
+    things = by_name(playout.json(line))
+    assert "odd lead" in things["curse"]["failed"] and things["curse"]["worth_below"] == 0
+    assert things["cape"]["worth"]["mean"] == 1 and "failed" not in things["cape"]
+    assert "The game failed at some price of curse" in playout(line).stdout
+    playout.refuses(f"{market} --games 100 --thing sword", "odd lead", status=1)
+
+
+def test_a_worth_at_a_threshold_is_flagged_and_claims_no_fraction(playout, market):
+    line = f"{market} --games 100 --thing sword --of 'P(margin>0)'"
+    (sword,) = playout.json(line)["things"]
+    assert sword["worth_at_cliff"] and sword["worth"]["low"] == 3 and sword["worth"]["high"] is None
+    assert "The worth of sword lies where" in playout(line).stdout
+
+
 def test_a_thing_that_cannot_be_granted_is_reported_and_the_rest_are_priced(playout, market):
     line = f"{market} --games 100 --grant 1=sword --thing sword --thing cape --of margin"
     things = by_name(playout.json(line))

@@ -52,14 +52,11 @@ def test_control_codes_in_names_do_not_reach_the_terminal(playout):
     name = "Dy\x1b[31m\u009b\x07namo"
     table = playout("describe power-auction --table powers").stdout.replace("Dynamo", name)
     pathlib.Path("powers.csv").write_text(table)
-    pathlib.Path("fair.lua").write_text(
-        r'game {} thing("Dy\27[31m\u{9b}\7namo") function play() return roll(2) end')
-    for game in "power-auction --set powers=powers.csv", "fair.lua":
-        run = f"{game} --games 50 --seed 1"
-        prices = f"prices {run} --seat 1 --games 5 --max-price 1"
-        said = [playout(line).stdout for line in (
-            f"describe {game}", f"run {run} --sheet distributions", prices,
-            f"{prices} --json")]
-        said.append(playout(f"run {run} --grant 1=Dy31mnamo", status=2).stderr)
-        for text in said:
-            assert "namo" in text and not set(text) & set("\x1b\u009b\x07")
+    game = "power-auction --set powers=powers.csv"
+    run = f"{game} --games 5 --seed 1"
+    said = [playout(line).stdout for line in (
+        f"describe {game}", f"run {run} --all", f"run {run} --csv", f"run {run} --json",
+        f"replay {game} --seed 1 --set players=8", f"prices {run} --seat 1 --max-price 1")]
+    said.append(playout(f"run {run} --grant '1={name}{name}'", status=2).stderr)
+    for text in said:
+        assert "namo" in text and not set(text) & set("\x1b\u009b\x07")

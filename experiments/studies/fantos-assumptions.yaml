@@ -1,0 +1,7 @@
+title: Which gap in the rulebook matters most?
+command: sensitivity
+game: fantos
+assumed: true
+of: win.attacker
+games: 200k
+seed: 1
