@@ -184,7 +184,7 @@ static void do_chores(match *m, int seat) {
         p->attack += s->training * ((int)(o->actions >> TRAIN & 1) + (o->extra == TRAIN));
         p->multiplier = s->multiplier[(int)(o->actions >> EAT & 1) + (o->extra == EAT)];
         p->health =
-            (o->actions >> REST & 1) | (o->extra == REST) ? s->start[seat].health : p->health;
+            ((o->actions >> REST & 1) | (o->extra == REST)) ? s->start[seat].health : p->health;
     } else if (!o->actions) {
         p->health = s->start[seat].health;
     }
