@@ -125,7 +125,7 @@ const po_command po_new_command = {
     .name = "new",
     .summary = "write a small game or agent, to change into your own",
     .details = "Lua gives NAME.lua, which runs as it is. C gives a folder NAME, from which CMake "
-               "builds a plug-in that plays about a hundred times as fast. No file is ever "
+               "builds a plug-in that plays hundreds of times as fast. No file is ever "
                "replaced.",
     .examples = "playout new game race\nplayout new agent bold\nplayout new game race --lang c",
     .options =

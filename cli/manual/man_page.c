@@ -4,15 +4,12 @@
 
 /* One line of roff: the request, if any, and the text with nothing that roff would act on. */
 static void append_line(GString *page, const char *request, const char *text) {
+    static const char *const escapes[128] = {
+        ['\\'] = "\\e", ['-'] = "\\-", ['\''] = "\\(aq", ['"'] = "\\(dq", ['\n'] = "\n\\&"};
     g_string_append_printf(page, "%s\\&", request);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
-        const char *escape = letter == '\\'   ? "\\e"
-                             : letter == '-'  ? "\\-"
-                             : letter == '\'' ? "\\(aq"
-                             : letter == '"'  ? "\\(dq"
-                             : letter == '\n' ? "\n\\&"
-                                              : NULL;
+        const char *escape = letter < 128 ? escapes[letter] : NULL;
         if (escape)
             g_string_append(page, escape);
         else

@@ -1,12 +1,12 @@
 /* Turns differ in length, so lanes do not wait for each other's turns to end: each has its own seat
- * on turn, and every step is one decision in all of them. Eight steps use up one block of dice and
- * make a lap, after which new games take the lanes of finished ones. */
+ * on turn, and every step is one decision in all of them. Sixteen steps use up two blocks of dice
+ * and make a lap, after which new games take the lanes of finished ones. */
 #include "view.h"
 
 #include <playout/module.h>
 #include <string.h>
 
-enum { STEPS_PER_LAP = 8, MOST_LAPS = 4000 };
+enum { STEPS_PER_LAP = 16, MOST_LAPS = 2000 };
 
 typedef struct {
     po_column seat;         /* on turn */
@@ -111,7 +111,7 @@ static void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form
     po_allow(form, 0, &(po_domain){0}); /* both moves, always */
 }
 
-/* The cursor only tells which die is next. Without it, --exact and solve have an eighth to do. */
+/* The cursor only tells which die is next. Without it, far more positions merge. */
 static size_t key(const void *rules, const po_batch *batch, uint8_t *bytes, size_t capacity) {
     (void)rules;
     const size_t size = POSITION_COLUMNS * sizeof(po_column);

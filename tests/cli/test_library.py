@@ -47,8 +47,9 @@ def test_the_example_agrees_with_the_program(playout):
 def test_the_python_of_the_docs_plays_a_plugin(playout):
     script = re.search(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
     script = script.replace("libplayout.so.0", str(LIBRARY))
-    script = script.replace("build/pig.so", str(BUILD / "examples/pig/pig.so"))
-    win = playout.json(f"run {BUILD}/examples/pig/pig.so --games 100000 --seed 1")["values"]["win.1"]
+    pig = BUILD / "examples/pig/pig.so"
+    script = script.replace("build/pig.so", str(pig))
+    win = playout.json(f"run {pig} --games 100000 --seed 1")["values"]["win.1"]
     printed = output_of(sys.executable, "-c", script).split()
     assert [round(float(number), 9) for number in printed] == [
         round(win[key], 9) for key in ("mean", "low", "high")]

@@ -37,7 +37,8 @@ def test_nothing_is_replaced_or_half_written(playout, lang, path):
 
 
 @pytest.mark.parametrize("line, cause", [
-    ("deck race", "a game or an agent"), ("game", "needs NAME"), ("game race --lang go", "lua or c"),
+    ("deck race", "a game or an agent"), ("game", "needs NAME"),
+    ("game race --lang go", "lua or c"),
     ("game 'a\"b'", "cannot be the name"), ("game race/", "cannot be the name"),
     ("game Würfel --lang c", "ASCII"), ("game all --lang c", "CMake"),
     ("game nowhere/race", "nowhere"),
