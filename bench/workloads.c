@@ -31,7 +31,8 @@ static bench_workload *add(GPtrArray *list, const char *name, const char *words,
 
 /* Beside the program in a build folder, or among an installed copy's documents. */
 static char *find_example(const char *file) {
-    static const char *const folders[] = {"examples", "../share/doc/playout/examples"};
+    static const char *const folders[] = {"examples", "../share/doc/playout/examples",
+                                          "../lib/playout"};
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *home = g_path_get_dirname(program ? program : ".");
     for (int i = 0; i < PO_COUNT(folders); i++) {

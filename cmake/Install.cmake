@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS playout)
 install(TARGETS playout_library playout_public_headers EXPORT playout-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS pig LIBRARY DESTINATION lib/playout/pig) # a workload of `playout bench`
 install(DIRECTORY engine/include/playout TYPE INCLUDE)
 
 # The build folder gets the same files, so that plug-ins can be built without installing.
