@@ -79,7 +79,8 @@ static int range(lua_State *lua) {
 
 static int best(lua_State *lua) {
     int count = po_lua_check_list(lua, 1), found = 0;
-    po_lua_charge(lua, count);
+    if (!po_lua_is_list(lua, 1))
+        po_lua_fail(lua, "best() takes a list of numbers from place 1, without gaps or names");
     double highest = -HUGE_VAL;
     lua_newtable(lua);
     for (int pass = 0; pass < 2; pass++)

@@ -1,5 +1,6 @@
 #include "catalog/lua/tables.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { BEHIND = 1 }; /* in a frozen table's metatable */
@@ -64,6 +65,23 @@ int po_lua_check_list(lua_State *lua, int argument) {
     lua_Integer length = luaL_len(lua, argument);
     luaL_argcheck(lua, length < 1 << 30, argument, "the list is too long");
     return (int)length;
+}
+
+bool po_lua_is_list(lua_State *lua, int table) {
+    lua_Number numbered = 0, lowest = 1, highest = 0;
+    bool named = false;
+    po_lua_push_contents(lua, table);
+    for (lua_pushnil(lua); lua_next(lua, -2);) {
+        lua_pop(lua, 1);
+        po_lua_charge(lua, 1);
+        named |= lua_type(lua, -1) != LUA_TNUMBER;
+        if (lua_type(lua, -1) != LUA_TNUMBER) continue;
+        numbered++;
+        lowest = fmin(lowest, lua_tonumber(lua, -1));
+        highest = fmax(highest, lua_tonumber(lua, -1));
+    }
+    lua_pop(lua, 1);
+    return lowest == 1 && highest == numbered && (numbered > 0 || !named);
 }
 
 /* Whether the value on top of the stack belongs before the one below it. */

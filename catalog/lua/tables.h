@@ -20,6 +20,8 @@ int po_lua_push_keys(lua_State *lua, int contents);
 
 /* Checks that an argument is a list, and gives its length. */
 int po_lua_check_list(lua_State *lua, int argument);
+/* False if walking from item 1 would miss what the table holds: it has gaps, or only names. */
+bool po_lua_is_list(lua_State *lua, int table);
 
 int po_lua_pairs(lua_State *lua);
 int po_lua_sort(lua_State *lua);

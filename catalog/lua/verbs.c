@@ -152,8 +152,11 @@ static int seats_of(lua_State *lua, const po_lua_match *match, int result) {
         }
     }
     if (type != LUA_TTABLE) return type == LUA_TNIL ? 0 : -1;
+    if (!po_lua_is_list(lua, result)) return -1;
     for (int i = 1; bits >= 0 && lua_geti(lua, result, i) != LUA_TNIL; i++, lua_pop(lua, 1))
-        bits |= lua_istable(lua, -1) ? -1 : seats_of(lua, match, lua_gettop(lua));
+        bits |= lua_istable(lua, -1) || lua_isboolean(lua, -1)
+                    ? -1
+                    : seats_of(lua, match, lua_gettop(lua));
     return bits;
 }
 

@@ -143,6 +143,13 @@ static void stops_at_broken_rules(void **state) {
         {"counter('late')", "counter() is a declaration*"},
         {"end_round{1, 2}", "to report a standing, name the round*"},
         {"return 3", "play() returned 3: it must be a seat*"},
+        {"return {false, true}", "play() returned {false, true}: it must be a seat*"},
+        {"return {[2] = true}", "play() returned *: it must be a seat*"},
+        {"return {nil, 2}", "play() returned *: it must be a seat*"},
+        {"return {winner = 2}", "play() returned *: it must be a seat*"},
+        {"return best{[1] = 3, [3] = 5}", "best() takes a list of numbers from place 1*"},
+        {"return best{[0] = 9, 3, 5}", "best() takes a list of numbers from place 1*"},
+        {"return best{red = 3, blue = 5}", "best() takes a list of numbers from place 1*"},
         {"return 1, 2", "play() returns several winners in one list*"},
         {"finish(true)", "the result is true: it must be a seat*"},
     };
