@@ -5,6 +5,7 @@
 #include "engine/play/stage.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FINEST (1U << 31)
 enum { MOST_ENUMERATED = 1 << 16 };
@@ -47,6 +48,16 @@ static uint32_t draw(lua_State *lua, lua_Integer n, const double *weights) {
     return sandbox->draw(lua, (uint32_t)n, weights);
 }
 
+/* Takes "+3" or " - 1" from the text, if it goes on so. */
+static long long read_modifier(char **text) {
+    const char *sign = *text + strspn(*text, " ");
+    if (*sign != '+' && *sign != '-') return 0;
+    const char *digits = sign + 1 + strspn(sign + 1, " ");
+    if (*digits < '0' || *digits > '9') return 0;
+    long long amount = strtoll(digits, text, 10);
+    return *sign == '-' ? -amount : amount;
+}
+
 static int roll(lua_State *lua) {
     if (lua_gettop(lua) > 1)
         po_lua_fail(lua, "roll() takes one argument: roll(6) or roll(\"2d6\")");
@@ -58,8 +69,10 @@ static int roll(lua_State *lua) {
     char *end = NULL;
     long long dice = strtoll(text, &end, 10);
     if (end == text) dice = 1;
-    long long sides = *end == 'd' ? strtoll(end + 1, &end, 10) : 0, sum = 0;
-    if (dice < 0 || sides < 1 || *end) po_lua_fail(lua, "'%s' is not dice, as in \"2d6\"", text);
+    long long sides = *end == 'd' || *end == 'D' ? strtoll(end + 1, &end, 10) : 0;
+    long long sum = read_modifier(&end);
+    if (dice < 0 || sides < 1 || *end || sum < -INT32_MAX || sum > INT32_MAX)
+        po_lua_fail(lua, "'%s' is not dice, as in \"2d6\" or \"d8+1\"", text);
     po_lua_charge(lua, (double)dice);
     while (dice-- > 0) sum += draw(lua, sides, NULL) + 1LL;
     lua_pushinteger(lua, sum);

@@ -132,7 +132,8 @@ static void stops_at_broken_rules(void **state) {
         {"shuffle{1, 2}", "the order of a shuffled pile is hidden*draw(pile)*"},
         {"draw{}", "cannot draw from an empty list"},
         {"roll(2, 6)", "roll() takes one argument*"},
-        {"roll('2d6+1')", "'2d6+1' is not dice*"},
+        {"roll('2d6+')", "'2d6+' is not dice*"},
+        {"roll('2d6+1d4')", "'2d6+1d4' is not dice*"},
         {"chance(50)", "a chance is from 0 to 1, not 50"},
         {"record('m', 0/0)", "'m' takes a number, not NaN"},
         {"record('m', 11)", "'m' would be 11, outside its range of 0 to 10"},
@@ -199,6 +200,14 @@ static void an_unrecorded_metric_is_missing(void **state) {
     assert_near(script_exactly(SCRIPTS(.game = game), "kind"), 1 / 3., 1e-12);
 }
 
+static void dice_take_a_modifier(void **state) {
+    (void)state;
+    const char *game = "game{seats = 1} counter('up') counter('down') function play()\n"
+                       "add('up', roll('2d6+3')) add('down', roll('D4 - 5')) end";
+    assert_near(script_exactly(SCRIPTS(.game = game), "up"), 10, 1e-12);
+    assert_near(script_exactly(SCRIPTS(.game = game), "down"), -2.5, 1e-12);
+}
+
 static void grants_reach_the_script(void **state) {
     (void)state;
     const char *game = "game{currency = 'gold'} counter('x')\n"
@@ -241,6 +250,7 @@ int main(void) {
         cmocka_unit_test(stops_at_broken_rules),
         cmocka_unit_test(names_winners_in_every_way),
         cmocka_unit_test(an_unrecorded_metric_is_missing),
+        cmocka_unit_test(dice_take_a_modifier),
         cmocka_unit_test(grants_reach_the_script),
         cmocka_unit_test(narrates_moves_and_sayings),
     };
