@@ -109,6 +109,8 @@ static const struct {
     {" unpack ", "use table.unpack"},
     {" randomseed ", "--seed sets all chance"},
     {" notes ", "it is the fourth argument of decide(decision, see, moves, notes)"},
+    {" game ", "this script is used as a strategy; a game is named before --agent"},
+    {" rules ", "only a strategy has it, and a strategy goes after --agent"},
 };
 
 static void suggest_locals(lua_State *lua, po_suggestion *suggestion) {
@@ -130,14 +132,16 @@ static int refuse_name(lua_State *lua) {
             po_lua_fail(lua, "'%s' is not available: %s", name, withheld[i].reason);
     po_suggestion suggestion = {.typed = name};
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_LIBRARY);
-    if (lua_rawequal(lua, 1, -1)) {
+    const bool global = lua_rawequal(lua, 1, -1);
+    if (global) {
         suggest_locals(lua, &suggestion);
         lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);
         po_lua_suggest_keys(lua, -1, &suggestion);
     }
     po_lua_suggest_keys(lua, 1, &suggestion);
     if (suggestion.nearest[0]) po_lua_fail_unknown(lua, &suggestion, "name");
-    po_lua_fail(lua, "unknown name '%s'", name);
+    po_lua_fail(lua, "unknown name '%s'%s", name,
+                global ? " (a variable that may be nil must be declared with 'local')" : "");
 }
 
 static void make_strict(lua_State *lua) {

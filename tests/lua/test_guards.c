@@ -149,6 +149,11 @@ static void suggests_the_nearest_name(void **state) {
     (void)state;
     assert_body_fails("local total = 1\nlocal x = totl",
                       "3: unknown name 'totl'; did you mean 'total'?");
+    assert_body_fails("leader = nil if leader then end", "2: unknown name 'leader'*'local')");
+    assert_body_fails("return pick{1, 2}", "1: *return (ask(...))");
+    assert_script_refused(SCRIPTS(.game = "local dice = rules.dice"), "*goes after --agent");
+    assert_script_refused(SCRIPTS("dragonslayer :agent.lua", .agent = "game{seats = 2}"),
+                          "*used as a strategy*");
     assert_body_fails("shufle{}", "2: unknown name 'shufle'; did you mean 'shuffle'?");
     assert_body_fails("math.flor(6)", "2: unknown name 'flor'; did you mean 'floor'?");
     assert_script_refused(SCRIPTS(.game = "\ngame{seat=3}"),
