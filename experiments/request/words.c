@@ -31,7 +31,14 @@ static po_status add_flag(po_request *request, const char *word, const char *nex
     *took_next = option->kind != PO_TAKES_NOTHING && !sign;
     if (*took_next && (!next || g_str_has_prefix(next, "--")))
         return PO_REFUSE(error, "--%s needs a value: %s", name, option->value);
-    return po_request_add(request, name, sign ? sign + 1 : next, error);
+    const char *value = sign ? sign + 1 : next;
+    /* Dropping a first --where or --of would answer another question than the one asked. */
+    if (option->kind == PO_TAKES_TEXT && !option->repeats && !option->local &&
+        po_given(request, name) && strcmp(po_given_text(request, name), value) != 0)
+        return PO_REFUSE(error, "--%s is given twice, but %s takes only one%s", name,
+                         request->command->name,
+                         strcmp(name, "where") == 0 ? ": join conditions with 'and'" : "");
+    return po_request_add(request, name, value, error);
 }
 
 po_status po_request_add_words(po_request *request, int count, const char *const *words,

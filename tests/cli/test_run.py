@@ -128,6 +128,11 @@ def test_bad_input_gets_one_line(playout, line, cause):
     playout.refuses(line, cause)
 
 
+def test_a_second_condition_does_not_silently_replace_the_first(playout):
+    playout.refuses(f"run {FIGHT} --where 'rounds>2' --where win.1", "twice", "'and'")
+    playout.refuses(f"run {FIGHT} --by rounds --by win.1", "--by is given twice")
+
+
 def test_a_file_is_replaced_only_with_force(playout, tmp_path):
     (tmp_path / "fight.h5").write_text("precious")
     playout.refuses(f"run {FIGHT} --out fight.h5", "--force")
