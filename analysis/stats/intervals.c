@@ -138,7 +138,9 @@ po_verdict po_judge(po_estimate estimate, double low, double high) {
 double po_games_to_settle(po_estimate estimate, double low, double high, double games) {
     double room = fmin(fabs(estimate.mean - low), fabs(estimate.mean - high));
     double reach = fmax(estimate.high - estimate.mean, estimate.mean - estimate.low);
-    double needed = fmax(1.5 * games * (reach / room) * (reach / room), 2 * games);
+    /* A handful of games says too little about the spread to promise that a few more will do. */
+    const double least = fmax(2 * games, 1000);
+    double needed = fmax(1.5 * games * (reach / room) * (reach / room), least);
     if (!(needed < 1e15)) return 1e15;
     double unit = pow(10, floor(log10(fmax(needed, 1))));
     return ceil(needed / unit) * unit;

@@ -133,6 +133,10 @@ def test_a_second_condition_does_not_silently_replace_the_first(playout):
     playout.refuses(f"run {FIGHT} --by rounds --by win.1", "--by is given twice")
 
 
+def test_one_game_does_not_promise_that_two_would_settle_fairness(playout):
+    assert "About 1,000 games" in playout(f"run {FIGHT} --games 1 --seed 1").stdout
+
+
 def test_a_file_is_replaced_only_with_force(playout, tmp_path):
     (tmp_path / "fight.h5").write_text("precious")
     playout.refuses(f"run {FIGHT} --out fight.h5", "--force")
