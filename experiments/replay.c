@@ -143,6 +143,12 @@ static uint64_t games_in(const po_record *stored, const po_request *experiment) 
                    : po_given_count(experiment, "games", USUAL_SEARCH);
 }
 
+/* A run holds only the games that fit its --where. To g_free. */
+static char *wanted_in(const po_request *request, const po_request *experiment) {
+    const char *find = po_given_text(request, "find"), *where = po_given_text(experiment, "where");
+    return where && g_str_equal(experiment->command->name, "run") ? g_strdup_printf("(%s) and (%s)", where, find) : g_strdup(find);
+}
+
 static po_status replay(const po_request *request, const po_host *host, po_reply *reply,
                         po_error *error) {
     g_autoptr(po_record) stored = NULL;
@@ -169,8 +175,10 @@ static po_status replay(const po_request *request, const po_host *host, po_reply
                          "there is no game %" PRIu64 ": the games are 0 to %" PRIu64
                          ", unless --games raises that",
                          view.index, end - 1);
-    if (po_given(request, "find"))
-        PO_TRY(find(&view, po_given_text(request, "find"), isa, end, error));
+    if (po_given(request, "find")) {
+        g_autofree char *wanted = wanted_in(request, experiment);
+        PO_TRY(find(&view, wanted, isa, end, error));
+    }
     return narrate(&view, reply, error);
 }
 

@@ -137,6 +137,12 @@ def test_one_game_does_not_promise_that_two_would_settle_fairness(playout):
     assert "About 1,000 games" in playout(f"run {FIGHT} --games 1 --seed 1").stdout
 
 
+def test_find_keeps_to_the_games_that_a_run_counted(playout):
+    playout("run dragonslayer --games 500 --seed 1 --where 'rounds>30' --out long.h5")
+    found = playout.json("replay long.h5 --find win.1")["values"]
+    assert found["rounds"] > 30 and found["win.1"] > 0
+
+
 def test_a_file_is_replaced_only_with_force(playout, tmp_path):
     (tmp_path / "fight.h5").write_text("precious")
     playout.refuses(f"run {FIGHT} --out fight.h5", "--force")
