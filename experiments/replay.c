@@ -146,7 +146,9 @@ static uint64_t games_in(const po_record *stored, const po_request *experiment) 
 /* A run holds only the games that fit its --where. To g_free. */
 static char *wanted_in(const po_request *request, const po_request *experiment) {
     const char *find = po_given_text(request, "find"), *where = po_given_text(experiment, "where");
-    return where && g_str_equal(experiment->command->name, "run") ? g_strdup_printf("(%s) and (%s)", where, find) : g_strdup(find);
+    return where && g_str_equal(experiment->command->name, "run")
+               ? g_strdup_printf("(%s) and (%s)", where, find)
+               : g_strdup(find);
 }
 
 static po_status replay(const po_request *request, const po_host *host, po_reply *reply,

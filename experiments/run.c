@@ -7,14 +7,22 @@
 enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024 };
 static const uint64_t USUAL_LIMIT = 1000000000000;
 
-/* Of the win intervals. */
-static double widest_reach(const po_task *task, double alpha) {
+static bool is_asked_for(const po_lab *lab, const po_task *task, const po_quantity *quantity) {
+    for (int i = 0; i < po_given(lab->request, "of"); i++)
+        if (po_task_quantity(task, po_given_item(lab->request, "of", i)) == quantity) return true;
+    return false;
+}
+
+/* Of the win intervals; in a game without winners, of the quantities that --of names. */
+static double widest_reach(const po_lab *lab, const po_task *task, bool has_winners) {
     double widest = 0;
     for (unsigned i = 0; i < task->quantities->len; i++) {
         const po_quantity *quantity = task->quantities->pdata[i];
-        if (quantity->kind != PO_MEAN || quantity->variable.outcome != PO_OUTCOME_WINNERS) continue;
-        po_estimate win = po_survey_value(task, task->counts, quantity, alpha).estimate;
-        widest = isnan(win.mean) ? 1 : fmax(widest, fmax(win.high - win.mean, win.mean - win.low));
+        bool is_win = quantity->kind == PO_MEAN && quantity->variable.outcome == PO_OUTCOME_WINNERS;
+        if (has_winners ? !is_win : !is_asked_for(lab, task, quantity)) continue;
+        po_estimate value = po_survey_value(task, task->counts, quantity, lab->alpha).estimate;
+        double reach = fmax(value.high - value.mean, value.mean - value.low);
+        widest = fmax(widest, isnan(reach) ? 1 : reach);
     }
     return widest;
 }
@@ -24,22 +32,28 @@ static uint64_t next_look(uint64_t games) {
     return games < FIRST_LOOK ? FIRST_LOOK : games + ((uint64_t)1 << (g_bit_storage(games) - 3));
 }
 
-static po_status play_to_precision(po_lab *lab, po_task *task, po_record *record, po_error *error) {
+static po_status play_to_precision(po_lab *lab, po_task *task, const po_scenario *scenario,
+                                   po_record *record, po_error *error) {
+    const bool has_winners = scenario->schema.layout.contest != PO_NO_WINNER;
+    if (!has_winners && !po_given(lab->request, "of"))
+        return PO_REFUSE(error, "%s has no winner, so say with --of what --precision is for",
+                         scenario->game->name);
+    const unsigned hints = has_winners ? PO_HINT_PERCENT : 0;
     double precision = po_given_number(lab->request, "precision", 0), reach = 1;
     uint64_t limit = po_given_count(lab->request, "games", USUAL_LIMIT);
     for (task->games = 0; reach > precision && task->games < limit && !lab->stopped;) {
         task->games = MIN(next_look(task->games), limit);
         PO_TRY(po_lab_play(lab, &task, 1, error));
-        reach = widest_reach(task, lab->alpha);
+        reach = widest_reach(lab, task, has_winners);
         lab->expected_games = fmin((double)task->games * pow(reach / precision, 2), (double)limit);
     }
     json_object_set_new(record->answer, "precision_met", json_boolean(reach <= precision));
     if (reach > precision && !lab->stopped)
         po_record_finding(
             record, PO_TONE_WARNING,
-            "The limit of %s games came before a precision of ±%s: the widest win interval is ±%s.",
-            po_say_integer((int64_t)limit).text, po_say_real(precision, PO_HINT_PERCENT).text,
-            po_say_real(reach, PO_HINT_PERCENT).text);
+            "The limit of %s games came before a precision of ±%s: the widest %sinterval is ±%s.",
+            po_say_integer((int64_t)limit).text, po_say_real(precision, hints).text,
+            has_winners ? "win " : "", po_say_real(reach, hints).text);
     return PO_OK;
 }
 
@@ -57,8 +71,9 @@ static po_status run(po_lab *lab, po_record *record, po_error *error) {
         PO_TRY(
             po_lab_keep_rows(lab, task, po_given(request, "precision") ? 0 : task->games, error));
     const bool exact = po_given(request, "exact");
-    PO_TRY(po_given(request, "precision") && !exact ? play_to_precision(lab, task, record, error)
-                                                    : po_lab_answer(lab, &task, 1, error));
+    PO_TRY(po_given(request, "precision") && !exact
+               ? play_to_precision(lab, task, scenario, record, error)
+               : po_lab_answer(lab, &task, 1, error));
 
     if (!exact) lab->digest = po_tally_digest(task->counts->tallies[0]);
     g_autofree char *players = po_say_players(scenario);

@@ -143,6 +143,16 @@ def test_find_keeps_to_the_games_that_a_run_counted(playout):
     assert found["rounds"] > 30 and found["win.1"] > 0
 
 
+def test_precision_without_winners_is_for_the_named_quantity(playout, tmp_path):
+    (tmp_path / "hits.lua").write_text(
+        "game { seats = 1, contest = 'none' } counter('hits')\n"
+        "function play() add('hits', roll(6)) end")
+    playout.refuses("run hits.lua --precision 0.05", "no winner", "--of")
+    answer = playout.json("run hits.lua --precision 0.05 --of hits --seed 1")
+    hits = answer["values"]["hits"]
+    assert answer["precision_met"] and 0.04 < hits["high"] - hits["mean"] <= 0.05
+
+
 def test_a_file_is_replaced_only_with_force(playout, tmp_path):
     (tmp_path / "fight.h5").write_text("precious")
     playout.refuses(f"run {FIGHT} --out fight.h5", "--force")
