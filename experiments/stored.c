@@ -1,6 +1,7 @@
 /* The commands that present a stored result: show, plot and report. */
 #include "analysis/render/render.h"
 #include "analysis/store/store.h"
+#include "engine/names.h"
 #include "experiments/conduct.h"
 #include <string.h>
 
@@ -78,6 +79,36 @@ static char *beside_file(const po_request *request, const char *ending) {
                            file, ending);
 }
 
+/* A run draws wins as "wins" and points.2 as "distribution_points"; a sweep names a figure after
+ * its quantity. */
+static bool pictures(const po_figure *figure, const char *quantity) {
+    g_autofree char *name =
+        g_strcanon(g_strdup(quantity), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-", '_');
+    g_autofree char *map = g_strconcat(name, "_map", NULL),
+                    *shape = g_strconcat("distribution_", name, NULL);
+    char *seat = strrchr(shape, '.');
+    if (seat && g_ascii_isdigit(seat[1])) *seat = '\0';
+    return po_same_name(figure->name, name) || po_same_name(figure->name, map) ||
+           po_same_name(figure->name, shape) ||
+           (g_str_has_prefix(name, "win.") && g_str_equal(figure->name, "wins"));
+}
+
+static po_status keep_pictures_of(po_record *record, const char *quantity, po_error *error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < record->figures->len;) {
+        const po_figure *figure = &g_array_index(record->figures, po_figure, i);
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", figure->name);
+        if (pictures(figure, quantity))
+            i++;
+        else
+            g_array_remove_index(record->figures, i);
+    }
+    if (record->figures->len > 0) return PO_OK;
+    return PO_REFUSE(
+        error, "there is no picture of '%s': give --of to the experiment itself, or choose from %s",
+        quantity, names->str);
+}
+
 static po_status plot(const po_request *request, const po_host *host, po_reply *reply,
                       po_error *error) {
     (void)host;
@@ -88,6 +119,8 @@ static po_status plot(const po_request *request, const po_host *host, po_reply *
     PO_TRY(load(request, &record, error));
     if (record->figures->len == 0)
         return PO_REFUSE(error, "%s holds nothing to plot", po_given_text(request, "file"));
+    if (po_given(request, "of"))
+        PO_TRY(keep_pictures_of(record, po_given_text(request, "of"), error));
     if (format == PO_PLOT_TEXT && !po_given(request, "out"))
         return draw_on_terminal(record, reply, error);
     g_autofree char *folder = beside_file(request, "-plots");
@@ -107,6 +140,8 @@ const po_command po_plot_command = {
                                    {"out", PO_TAKES_PATH, "DIR",
                                     "default: FILE-plots, or the terminal for text"},
                                    {"format", PO_TAKES_TEXT, "svg|png|pdf|text", "default: svg"},
+                                   {"of", PO_TAKES_TEXT, "QUANTITY",
+                                    "draw only this quantity, or the picture of this name"},
                                    FORCE_OPTION,
                                    {"quiet", PO_TAKES_NOTHING, NULL, "do not list the files"},
                                    {0}},

@@ -237,6 +237,18 @@ static void add_figure(const po_survey *survey, po_sheet *sheet, int first) {
                                   .row_count = sheet->rows - first_row});
 }
 
+/* Whether --of names this metric, for any seat, or one of its percentiles. */
+static bool is_asked_for(const po_survey *survey, int first) {
+    const po_request *request = survey->lab->request;
+    for (int i = 0; i < po_given(request, "of"); i++) {
+        const int outcome =
+            po_task_quantity(survey->task, po_given_item(request, "of", i))->variable.outcome;
+        if (outcome >= first && outcome < first + outcomes_of(&survey->scenario->schema, first))
+            return true;
+    }
+    return false;
+}
+
 static void add_figures(const po_survey *survey) {
     const po_schema *schema = &survey->scenario->schema;
     po_sheet *sheet =
@@ -245,14 +257,13 @@ static void add_figures(const po_survey *survey) {
     po_sheet_column(sheet, "seat", "Seat", PO_CELL_INTEGER, 0);
     po_sheet_column(sheet, "value", "Value", PO_CELL_REAL, 0);
     po_sheet_column(sheet, "weight", "Games", PO_CELL_REAL, 0);
-    for (int first = PO_FIRST_METRIC, figures = 0;
-         first < schema->outcome_count && figures < MOST_FIGURES;
+    for (int first = PO_FIRST_METRIC, figures = 0; first < schema->outcome_count;
          first += outcomes_of(schema, first)) {
-        if (!is_amount(&schema->outcomes[first]) || !is_main(schema, first) ||
-            !has_a_shape(survey, first))
-            continue;
-        add_figure(survey, sheet, first);
-        figures++;
+        if (!is_amount(&schema->outcomes[first])) continue;
+        const bool usual =
+            figures < MOST_FIGURES && is_main(schema, first) && has_a_shape(survey, first);
+        if (usual || is_asked_for(survey, first)) add_figure(survey, sheet, first);
+        figures += usual;
     }
 }
 

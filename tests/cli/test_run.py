@@ -153,6 +153,14 @@ def test_precision_without_winners_is_for_the_named_quantity(playout, tmp_path):
     assert answer["precision_met"] and 0.04 < hits["high"] - hits["mean"] <= 0.05
 
 
+def test_of_chooses_what_to_plot(playout):
+    playout("run fantos --games 200 --seed 1 --of legacies_lost.1 --out war.h5")
+    assert playout("plot war.h5 --out a --of legacies_lost.1").stdout.split() == [
+        "a/distribution_legacies_lost.svg"]
+    assert playout("plot war.h5 --out b --of win.2").stdout.split() == ["b/wins.svg"]
+    playout.refuses("plot war.h5 --of wars", "no picture of 'wars'", "wins")
+
+
 def test_a_file_is_replaced_only_with_force(playout, tmp_path):
     (tmp_path / "fight.h5").write_text("precious")
     playout.refuses(f"run {FIGHT} --out fight.h5", "--force")
