@@ -194,7 +194,9 @@ static int played(lua_State *lua, int status, lua_KContext context) {
     (void)status, (void)context;
     enum { PLAY = 1, RESULT };
     if (lua_gettop(lua) > RESULT)
-        po_lua_fail_in(lua, PLAY, "play() returns several winners in one list, as in {1, 2}; for the first value of ask or pick alone, return (ask(...))");
+        po_lua_fail_in(lua, PLAY,
+                       "play() returns several winners in one list, as in {1, 2}; for the first "
+                       "value of ask or pick alone, return (ask(...))");
     lua_settop(lua, RESULT);
     const char *fault = conclude(lua, po_lua_match_of(lua), RESULT);
     if (fault)
