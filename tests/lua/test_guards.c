@@ -150,7 +150,7 @@ static void suggests_the_nearest_name(void **state) {
     assert_body_fails("local total = 1\nlocal x = totl",
                       "3: unknown name 'totl'; did you mean 'total'?");
     assert_body_fails("leader = nil if leader then end", "2: unknown name 'leader'*'local')");
-    assert_body_fails("return pick{1, 2}", "1: *return (ask(...))");
+    assert_body_fails("do return pick{1, 2} end", "1: *return (ask(...))");
     assert_script_refused(SCRIPTS(.game = "local dice = rules.dice"), "*goes after --agent");
     assert_script_refused(SCRIPTS("dragonslayer :agent.lua", .agent = "game{seats = 2}"),
                           "*used as a strategy*");
