@@ -95,9 +95,20 @@ void po_tabulate_owners(const po_survey *survey) {
                      .reference_label = "any seat"});
 }
 
+static void answer_owners(po_record *record, const GArray *things) {
+    json_t *list = json_array();
+    PO_FOR_ITEMS (owned, one, things)
+        json_array_append_new(list, json_pack("{sosososo}", "name", po_json_text(one->name),
+                                              "pick_rate", po_json_estimate(one->seen.pick_rate),
+                                              "price_paid", po_json_estimate(one->seen.paid),
+                                              "owners_win", po_json_estimate(one->seen.win)));
+    json_object_set_new(record->answer, "owners", list);
+}
+
 void po_summarize_owners(const po_survey *survey) {
     po_tabulate_owners(survey);
     g_autoptr(GArray) things = owned_things(survey);
+    if (things->len > 0) answer_owners(survey->record, things);
     if (things->len < 2) return;
     const owned *best = &g_array_index(things, owned, 0),
                 *worst = &g_array_index(things, owned, things->len - 1);

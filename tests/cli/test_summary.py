@@ -41,6 +41,9 @@ def test_habits_owners_and_only_the_plots_that_differ(playout):
     assert "loot (any seat)" in text and "loot.1" not in text
     assert "rank.4" in text and "curses" not in text
     assert "loot.1" in playout("show fair.h5 --all").stdout
+    owners = playout.json("show fair.h5")["owners"]
+    wins = {one["name"]: one["owners_win"]["mean"] for one in owners}
+    assert wins["lamp"] == 1 and wins["rope"] == 0
 
     playout("plot fair.h5 --out plots")
     assert sorted(path.stem for path in pathlib.Path("plots").glob("*.svg")) == [
