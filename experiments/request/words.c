@@ -15,6 +15,12 @@ static po_status add_argument(po_request *request, const char *word, po_error *e
     return PO_REFUSE(error, "%s does not expect '%s'; see 'playout %s --help'", name, word, name);
 }
 
+/* A later flag replaces an earlier one, but dropping one of these would answer another question. */
+static bool frames_the_question(const po_option *option) {
+    static const char *const names[] = {"where", "by", "of", "find", "maximize", "minimize", NULL};
+    return !option->repeats && g_strv_contains(names, option->name);
+}
+
 /* `next` is the following word, or NULL. */
 static po_status add_flag(po_request *request, const char *word, const char *next, bool *took_next,
                           po_error *error) {
@@ -32,9 +38,8 @@ static po_status add_flag(po_request *request, const char *word, const char *nex
     if (*took_next && (!next || g_str_has_prefix(next, "--")))
         return PO_REFUSE(error, "--%s needs a value: %s", name, option->value);
     const char *value = sign ? sign + 1 : next;
-    /* Dropping a first --where or --of would answer another question than the one asked. */
-    if (option->kind == PO_TAKES_TEXT && !option->repeats && !option->local &&
-        po_given(request, name) && strcmp(po_given_text(request, name), value) != 0)
+    if (frames_the_question(option) && po_given(request, name) &&
+        strcmp(po_given_text(request, name), value) != 0)
         return PO_REFUSE(error, "--%s is given twice, but %s takes only one%s", name,
                          request->command->name,
                          strcmp(name, "where") == 0 ? ": join conditions with 'and'" : "");
