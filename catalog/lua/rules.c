@@ -193,6 +193,8 @@ static int declare_role(lua_State *lua) {
 static void add_thing(lua_State *lua, po_lua_rules *rules) {
     luaL_checktype(lua, 1, LUA_TSTRING);
     const char *name = po_lua_keep(lua, rules->pool, lua_tostring(lua, 1));
+    if (strcmp(name, lua_tostring(lua, 1)) != 0)
+        po_lua_fail(lua, "the name '%s' holds a tab, a line end or another control code", name);
     po_lua_thing *own = add_item(lua, rules, &rules->things, name, sizeof *own);
     po_options options = PO_OPTIONS(lua, 2, rules->pool, "cost", "help");
     own->thing.cost = po_option_int(options, "cost", 0, -INT32_MAX, INT32_MAX);

@@ -154,6 +154,7 @@ static void suggests_the_nearest_name(void **state) {
     assert_script_refused(SCRIPTS(.game = "local dice = rules.dice"), "*goes after --agent");
     assert_script_refused(SCRIPTS("dragonslayer :agent.lua", .agent = "game{seats = 2}"),
                           "*used as a strategy*");
+    assert_script_refused(SCRIPTS(.game = "thing('Long\\tSword')"), "*another control code");
     assert_body_fails("shufle{}", "2: unknown name 'shufle'; did you mean 'shuffle'?");
     assert_body_fails("math.flor(6)", "2: unknown name 'flor'; did you mean 'floor'?");
     assert_script_refused(SCRIPTS(.game = "\ngame{seat=3}"),
