@@ -1,7 +1,9 @@
-/* Each fuzz target on its seeds, and on seeded changes to them. */
+/* Each fuzz target on its seeds, and on seeded changes to them. An argument picks other changes. */
 #include "tests/fuzz/targets.h"
 #include "tests/support/assertions.h"
 #include <string.h>
+
+static guint32 first_seed = 1;
 
 static size_t below(GRand *random, size_t bound) {
     return bound > 0 ? (size_t)g_rand_int_range(random, 0, (gint32)bound) : 0;
@@ -38,7 +40,7 @@ static void keeps_its_properties(void **state) {
         g_autoptr(GString) input = copy_of(seeds->pdata[i]);
         if (!target->feed(input->str, input->len)) fail_msg("refused its seed %s", input->str);
     }
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(first_seed);
     int refused = 0;
     for (int trial = 0; trial < target->trials; trial++) {
         g_autoptr(GString) input = copy_of(seeds->pdata[below(random, seeds->len)]);
@@ -48,7 +50,8 @@ static void keeps_its_properties(void **state) {
     assert_true(refused > target->trials / 4);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1) first_seed = (guint32)g_ascii_strtoull(argv[1], NULL, 10);
     int failures = 0;
     for (const fuzz_target *const *target = fuzz_targets; *target; target++) {
         const struct CMUnitTest tests[] = {
