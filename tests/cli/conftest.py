@@ -17,6 +17,9 @@ class Playout:
     root = ROOT
     program = PROGRAM
 
+    def __init__(self):
+        self.started = []
+
     def words(self, line):
         return [self.program, *shlex.split(line)]
 
@@ -37,11 +40,16 @@ class Playout:
             assert cause in done.stderr
 
     def start(self, line):
-        return subprocess.Popen(self.words(line), stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                                text=True)
+        self.started.append(subprocess.Popen(self.words(line), stdout=subprocess.PIPE,
+                                             stderr=subprocess.PIPE, text=True))
+        return self.started[-1]
 
 
 @pytest.fixture
 def playout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return Playout()
+    program = Playout()
+    yield program
+    for process in program.started:  # a failed test may leave an endless run
+        process.kill()
+        process.wait()

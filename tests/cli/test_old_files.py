@@ -1,4 +1,4 @@
-"""Files that a release has stored open, whole, in every later one. tools/keep_files.py adds them."""
+"""Files of a release open, whole, in every later one. tools/keep_files.py adds them."""
 import csv
 import io
 import json
@@ -29,10 +29,11 @@ def test_it_opens_whole(playout, path):
     assert stored["digest"] in playout(f"show '{path}' --all").stdout
 
     playout(f"plot '{path}' --out plots")
-    assert {figure["name"] + ".svg" for figure in description["figures"]} <= set(os.listdir("plots"))
+    pictures = set(os.listdir("plots"))
+    assert {figure["name"] + ".svg" for figure in description["figures"]} <= pictures
     playout(f"report '{path}' --out report.html")
     page = pathlib.Path("report.html").read_text()
-    assert stored["digest"] in page and page.count("<svg") >= len(os.listdir("plots")) > 0
+    assert stored["digest"] in page and page.count("<svg") >= len(pictures) > 0
 
 
 def test_there_are_files_of_the_present_format(playout):
