@@ -34,13 +34,6 @@ typedef struct {
     uint16_t before_piece[PO_MAX_LANES / 4];
 } po_selection;
 
-/* How often each value from `low` on occurs in a column. The rest of its lanes are missing. */
-typedef struct {
-    int32_t low;
-    int range;
-    uint16_t counts[PO_MAX_LANES + 4];
-} po_value_counts;
-
 /* The tallied form of a thing's owners: how many, how many of them won, and how many won in all. */
 enum { PO_OWNERS_SHIFT = 0, PO_WINNING_OWNERS_SHIFT = 5, PO_JOINT_WINNERS_SHIFT = 10 };
 
@@ -71,10 +64,11 @@ typedef struct {
     int (*check)(const po_field *field, const po_domain *domain, const void *who, int vectors,
                  void *move);
     void (*count_choices)(const po_choice_count *request, int vectors, uint64_t *counts);
-    /* Among the first `lanes`. */
-    int (*count_true)(const void *masks, int lanes);
-    /* False if the values lie too far apart. */
-    bool (*count_values)(const void *column, int lanes, po_value_counts *counts);
+    /* These look at the first `lanes`, and INT32_MIN stands for a missing value. `counts`, of the
+     * values from `low` on, needs room for three more than `range`. */
+    void (*count_range)(const void *column, int lanes, int32_t low, int range, uint16_t *counts);
+    int (*count_equal)(const void *column, int lanes, int32_t value);
+    bool (*all_equal)(const void *column, int lanes, int32_t value);
     /* Writes the seat, counted from 1, whose column is the highest; 0 for a tie. */
     void (*find_leaders)(const void *standings, int seats, int vectors, void *leaders);
     void (*code_owners)(const void *owners, const void *winners, int vectors, void *codes);
@@ -96,6 +90,10 @@ static inline void po_lane_set(const po_kernels *kernels, void *column, int lane
         ((int16_t *)column)[lane] = (int16_t)value;
     else
         ((int32_t *)column)[lane] = value;
+}
+
+static inline int po_count_true(const po_kernels *kernels, const void *masks, int lanes) {
+    return lanes - kernels->count_equal(masks, lanes, 0);
 }
 
 static inline void *po_column_at(const po_kernels *kernels, const void *first, int index) {

@@ -1,11 +1,9 @@
 #include "engine/kernels/parts.h"
 
 static void enrol(int first, int lanes, void *playing, void *tickets) {
-    po_wide lane = {0};
-    for (int i = 0; i < PO_LANES; i++) lane[i] = (po_lane)i;
-    for (int v = 0; v * PO_LANES < lanes; v++, lane += PO_LANES) {
-        ((po_mask *)playing)[v] = lane < po_all(lanes);
-        ((po_wide *)tickets)[v] = lane + po_all(first);
+    for (long v = 0; v * PO_LANES < lanes; v++) {
+        ((po_mask *)playing)[v] = lanes_before(v, lanes);
+        ((po_wide *)tickets)[v] = lane_numbers(v) + po_all(first);
     }
 }
 
@@ -57,8 +55,9 @@ const po_kernels PO_ENTRY = {
     .copy_where = copy_where,
     .check = check,
     .count_choices = count_choices,
-    .count_true = count_true,
-    .count_values = count_values,
+    .count_range = count_range,
+    .count_equal = count_equal,
+    .all_equal = all_equal,
     .find_leaders = find_leaders,
     .code_owners = code_owners,
 };

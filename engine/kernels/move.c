@@ -74,9 +74,7 @@ void gather(const po_selection *selection, const void *const *from, void *const 
 #endif
 
 void clear_from(int lane, int vectors, void *const *columns, int count) {
-    po_mask kept = {0};
-    for (int i = 0; i < PO_LANES; i++) kept[i] = (po_lane)i;
-    kept = kept < po_all(lane % PO_LANES);
+    const po_mask kept = lanes_before(lane / PO_LANES, lane);
     /* A zero that the compiler cannot see keeps it from calling memset, which is slow to start. */
     const po_wide zero = po_when(lane < 0);
     for (int i = 0; i < count && lane < vectors * PO_LANES; i++) {

@@ -7,12 +7,23 @@
 void generate(const po_block *block, int vectors, void *columns);
 int check(const po_field *field, const po_domain *domain, const void *who, int vectors, void *move);
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts);
-int count_true(const void *masks, int lanes);
-bool count_values(const void *column, int lanes, po_value_counts *counts);
+void count_range(const void *column, int lanes, int32_t low, int range, uint16_t *counts);
+int count_equal(const void *column, int lanes, int32_t value);
+bool all_equal(const void *column, int lanes, int32_t value);
 void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selection);
 void gather(const po_selection *selection, const void *const *from, void *const *to, int first,
             int columns);
 void clear_from(int lane, int vectors, void *const *columns, int count);
 void code_owners(const void *owners, const void *winners, int vectors, void *codes);
+
+PO_INLINE po_wide lane_numbers(long v) {
+    po_wide number = {0};
+    for (int i = 0; i < PO_LANES; i++) number[i] = (po_lane)i;
+    return number + po_all((int)v * PO_LANES);
+}
+
+PO_INLINE po_mask lanes_before(long v, int lane) {
+    return lane_numbers(v) < po_all(lane);
+}
 
 #endif

@@ -102,7 +102,7 @@ static void call_each_actor(po_stage *stage) {
 
 static void meter_lanes(const po_stage *stage) {
     int lanes = stage->batch.vectors * stage->kernels->vector_lanes;
-    stage->meter->decisions += (uint64_t)stage->kernels->count_true(stage->ask.who, lanes);
+    stage->meter->decisions += (uint64_t)po_count_true(stage->kernels, stage->ask.who, lanes);
     stage->meter->lanes += (uint64_t)lanes;
 }
 

@@ -131,7 +131,7 @@ static po_status play_lap(po_player *player, po_stage *stage) {
     po_step step = po_stage_play_lap(stage);
     if (step == PO_STOPPED) return PO_FAIL(player->error, "%s", stage->error.message);
     int playing =
-        step == PO_DONE ? 0 : stage->kernels->count_true(stage->batch.playing, stage->lanes);
+        step == PO_DONE ? 0 : po_count_true(stage->kernels, stage->batch.playing, stage->lanes);
     if (playing == 0) return harvest_all(player, stage);
     return harvest_pays(player, stage, stage->lanes - playing) ? harvest(player, stage) : PO_OK;
 }

@@ -77,28 +77,22 @@ bool po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count) {
     return true;
 }
 
-/* Nearly every value is known already, and then needs neither room nor coarsening. */
-static inline bool add_quickly(po_histogram *histogram, int32_t value, uint64_t count) {
-    int32_t known = histogram->size ? *slot_of(histogram, value) : 0;
-    if (known) histogram->counts[known - 1] += count;
-    return known || po_histogram_add(histogram, value, count);
+static int32_t value_in_window(const po_histogram *histogram, int place) {
+    return place == PO_WINDOW_VALUES ? PO_NOT_RECORDED
+                                     : (int32_t)((uint32_t)histogram->window_low + (uint32_t)place);
 }
 
-bool po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
-                             int lanes) {
-    po_value_counts counted;
-    if (lanes > 1 && kernels->count_values(column, lanes, &counted)) {
-        for (int i = 0; i < counted.range; lanes -= counted.counts[i++])
-            if (counted.counts[i] && !add_quickly(histogram, counted.low + i, counted.counts[i]))
-                return false;
-        return lanes == 0 || add_quickly(histogram, PO_NOT_RECORDED, (uint64_t)lanes);
+static uint32_t pending(const po_histogram *histogram, int place) {
+    return histogram->window[place] - (histogram->window[place] != 0);
+}
+
+void po_histogram_empty_window(po_histogram *histogram) {
+    for (int i = 0; histogram->window_games && i <= PO_WINDOW_VALUES; i++) {
+        if (histogram->window[i] < 2) continue;
+        insert(histogram, value_in_window(histogram, i), pending(histogram, i));
+        histogram->window[i] = 1;
     }
-    int32_t missing = kernels->lane_bytes == 2 ? INT16_MIN : INT32_MIN;
-    for (int lane = 0; lane < lanes; lane++) {
-        int32_t value = po_lane_get(kernels, column, lane);
-        if (!add_quickly(histogram, value == missing ? PO_NOT_RECORDED : value, 1)) return false;
-    }
-    return true;
+    histogram->window_games = 0;
 }
 
 bool po_histogram_merge(po_histogram *into, const po_histogram *from) {
@@ -107,6 +101,8 @@ bool po_histogram_merge(po_histogram *into, const po_histogram *from) {
     into->squares_lost += from->squares_lost;
     for (int i = 0; i < from->size; i++)
         if (!po_histogram_add(into, from->values[i], from->counts[i])) return false;
+    for (int i = 0; from->window && i <= PO_WINDOW_VALUES; i++)
+        if (!po_histogram_add(into, value_in_window(from, i), pending(from, i))) return false;
     return true;
 }
 
@@ -122,6 +118,7 @@ static int by_value(const void *a, const void *b) {
 
 /* The hash table lends its room, so that sorting cannot fail. */
 void po_histogram_sort(po_histogram *histogram) {
+    po_histogram_empty_window(histogram);
     if (histogram->size < 2) return;
     sortable *entries = (sortable *)histogram->slots;
     for (int i = 0; i < histogram->size; i++) {
@@ -138,6 +135,7 @@ void po_histogram_sort(po_histogram *histogram) {
 
 void po_histogram_release(po_histogram *histogram) {
     free(histogram->counts);
+    free(histogram->window);
     *histogram = (po_histogram){0};
 }
 

@@ -6,7 +6,7 @@
 
 #define PO_NOT_RECORDED INT32_MIN
 
-enum { PO_MOST_EXACT_VALUES = 65536 };
+enum { PO_MOST_EXACT_VALUES = 65536, PO_WINDOW_VALUES = 4096 };
 
 __extension__ typedef __int128 po_int128;
 
@@ -22,6 +22,13 @@ typedef struct {
 
     int capacity;
     int32_t *slots; /* a hash table of positions + 1, four times the capacity */
+
+    /* Columns with many values are counted here first, by plain indexing; the last place is for
+     * missing ones. A place holds 0 until its value is listed above, then 1 more than is pending.
+     */
+    uint32_t *window;
+    int32_t window_low;
+    uint32_t window_games;
 } po_histogram;
 
 /* These return false when memory runs out. */
@@ -30,7 +37,11 @@ bool po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels,
                              int lanes);
 bool po_histogram_merge(po_histogram *into, const po_histogram *from);
 
-/* Into rising order, in which PO_NOT_RECORDED comes first. */
+/* Sorting does this too. */
+void po_histogram_empty_window(po_histogram *histogram);
+
+/* Needed after adding columns, before any reading. Into rising order, in which PO_NOT_RECORDED
+ * comes first. */
 void po_histogram_sort(po_histogram *histogram);
 void po_histogram_release(po_histogram *histogram);
 

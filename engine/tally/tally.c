@@ -36,7 +36,7 @@ static bool add_wide_winners(po_histogram *histogram, const po_outcomes *outcome
 
 static bool add_capped(po_histogram *histogram, const po_outcomes *outcomes) {
     int capped =
-        outcomes->kernels->count_true(outcomes->columns[PO_OUTCOME_CAPPED], outcomes->count);
+        po_count_true(outcomes->kernels, outcomes->columns[PO_OUTCOME_CAPPED], outcomes->count);
     return po_histogram_add(histogram, 0, (uint64_t)(outcomes->count - capped)) &&
            po_histogram_add(histogram, 1, (uint64_t)capped);
 }
