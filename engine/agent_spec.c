@@ -24,7 +24,7 @@ static char *unbracketed(char *value) {
 
 static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
     char *equals = strchr(pair, '=');
-    if (!equals || equals == pair)
+    if (!equals || equals == pair || pair + strcspn(pair, "()") < equals)
         return PO_REFUSE(error, "agent %s: '%s' is not KEY=VALUE (lists are written a/b/c)",
                          spec->name, pair);
     *equals = '\0';

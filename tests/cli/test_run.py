@@ -182,3 +182,7 @@ def test_every_game_describes_itself_and_runs(playout):
         described = playout.json(f"describe {game['name']}")
         assert "random" in [agent["name"] for agent in described["agents"]]
         assert "Who wins" in playout(f"run {game['name']} --games 300").stdout
+
+
+def test_a_bracket_cannot_open_within_an_agents_key(playout):
+    playout.refuses("run dragonslayer --agent 'cover:(factor=2,)e'", "is not KEY=VALUE")
