@@ -15,8 +15,9 @@ static const char *const experiments[] = {
     "sweep " FIGHT "--games 50 --vary head_start=0,1",
 };
 
-static const po_record *sample_result(int number) {
+const po_record *sample_result(int number) {
     static po_reply replies[PO_COUNT(experiments)];
+    if (number >= PO_COUNT(experiments)) return NULL;
     if (replies[number].record) return replies[number].record;
     g_autoptr(po_request) request = request_of(experiments[number]);
     po_error error;

@@ -34,6 +34,8 @@ const char *scratch_file(const char *content, size_t size);
 /* Valid command lines, at least one for each experiment; NULL ends them. */
 extern const char *const sample_commands[];
 po_request *request_of(const char *line);
+/* Small results of several kinds, which last; NULL past the last. */
+const po_record *sample_result(int number);
 /* Repeats an experiment from the record alone, playing nothing, and renders the result. */
 bool sum_up(const po_record *stored);
 void render(const po_record *record);
