@@ -88,6 +88,7 @@ static int chance(lua_State *lua) {
 
 static int check_pile(lua_State *lua, const char *function) {
     int count = po_lua_check_list(lua, 1);
+    po_lua_refuse_strays(lua, 1, count, "a pile");
     if (count == 0) po_lua_fail(lua, "cannot %s from an empty list", function);
     return count;
 }

@@ -49,6 +49,7 @@ static void read_moves(lua_State *lua, po_lua_question *question, const po_lua_d
     if (count < 1 || count > PO_LUA_MOST_MOVES)
         po_lua_fail(lua, "seat %d has %llu legal moves for '%s', but needs from 1 to %d",
                     question->seat + 1, count, decision->decision.name, PO_LUA_MOST_MOVES);
+    po_lua_refuse_strays(lua, moves, (int)count, "the legal moves");
     question->count = po_all((int)count);
     if (decision->label_count)
         question->options = po_all(legal_labels(lua, decision, moves, (int)count));

@@ -84,6 +84,25 @@ bool po_lua_is_list(lua_State *lua, int table) {
     return lowest == 1 && highest == numbered && (numbered > 0 || !named);
 }
 
+/* A full walk would slow every draw. What lies past the last item is nearly always met after it. */
+void po_lua_refuse_strays(lua_State *lua, int table, int count, const char *what) {
+    po_lua_push_contents(lua, table);
+    if (count > 0)
+        lua_pushinteger(lua, count);
+    else
+        lua_pushnil(lua);
+    while (lua_next(lua, -2)) {
+        lua_pop(lua, 1);
+        if (lua_isinteger(lua, -1) &&
+            (lua_tointeger(lua, -1) < 1 || lua_tointeger(lua, -1) > count))
+            po_lua_fail(lua,
+                        "%s must be a list from place 1 without gaps, but place %lld is not part "
+                        "of it: add items with table.insert",
+                        what, lua_tointeger(lua, -1));
+    }
+    lua_pop(lua, 1);
+}
+
 /* Whether the value on top of the stack belongs before the one below it. */
 typedef bool comes_first(lua_State *lua, int comparison);
 

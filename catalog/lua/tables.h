@@ -22,6 +22,8 @@ int po_lua_push_keys(lua_State *lua, int contents);
 int po_lua_check_list(lua_State *lua, int argument);
 /* False if walking from item 1 would miss what the table holds: it has gaps, or only names. */
 bool po_lua_is_list(lua_State *lua, int table);
+/* Fails if it finds an item outside places 1 to `count`, the table's length. */
+void po_lua_refuse_strays(lua_State *lua, int table, int count, const char *what);
 
 int po_lua_pairs(lua_State *lua);
 int po_lua_sort(lua_State *lua);

@@ -151,6 +151,9 @@ static void stops_at_broken_rules(void **state) {
         {"return best{[1] = 3, [3] = 5}", "best() takes a list of numbers from place 1*"},
         {"return best{[0] = 9, 3, 5}", "best() takes a list of numbers from place 1*"},
         {"return best{red = 3, blue = 5}", "best() takes a list of numbers from place 1*"},
+        {"local t = {1} t[5] = 2 pick(t)", "a pile must be a list*place 5 is not part*"},
+        {"draw{[0] = 2, 1}", "a pile must be a list*place 0 is not part*"},
+        {"local t = {1} t[3] = 2 ask(1, 'listed', {}, t)", "the legal moves must be a list*"},
         {"return 1, 2", "play() returns several winners in one list*"},
         {"finish(true)", "the result is true: it must be a seat*"},
     };
