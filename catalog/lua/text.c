@@ -123,7 +123,8 @@ int po_lua_print(lua_State *lua) {
 
 int po_lua_say(lua_State *lua) {
     if (!is_narrated(lua)) return 0;
-    if (lua_gettop(lua) == 1) return po_lua_print(lua);
+    const bool has_format = lua_type(lua, 1) == LUA_TSTRING && strchr(lua_tostring(lua, 1), '%');
+    if (lua_gettop(lua) == 1 || !has_format) return po_lua_print(lua);
     po_lua_format(lua);
     return tell_top(lua);
 }

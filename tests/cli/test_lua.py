@@ -46,6 +46,11 @@ def test_a_failure_names_the_command_that_replays_it(playout, tmp_path):
     assert cause[0] in again.stderr
 
 
+def test_say_without_a_format_drops_nothing(playout, tmp_path):
+    (tmp_path / "plain.lua").write_text("function play() say('Seat', 1, 'wins') return 1 end")
+    assert "Seat 1 wins" in playout("replay plain.lua").stdout
+
+
 def test_a_syntax_error_is_bad_input(playout, tmp_path):
     (tmp_path / "typo.lua").write_text("function play()\n  if roll(6) = 1 then end\nend\n")
     playout.refuses("run typo.lua", "typo.lua:2: 'then' expected near '='")
