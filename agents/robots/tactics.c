@@ -16,8 +16,7 @@ void read_strategy(strategy *plan, const po_agent_setup *setup) {
     for (int attack = 1; attack <= rules->attack_die; attack++)
         for (int dodge = 1; dodge <= rules->dodge_die; dodge++)
             ways[attack - dodge - plan->lowest_lead]++;
-    for (int i = 0; i < plan->leads; i++)
-        plan->lead_chance[i] = (int)lround(256 * ways[i] / pairs);
+    for (int i = 0; i < plan->leads; i++) plan->lead_chance[i] = (int)lround(256 * ways[i] / pairs);
 }
 
 void build_by_strategy(const strategy *plan, const po_turn *turn) {

@@ -20,7 +20,7 @@ def test_every_study_runs_and_is_on_the_page(playout, path):
     if "expect:" in study:
         small = "--games 20k"
     text = playout(f"study {path.stem} {small}").stdout
-    assert text.splitlines()[0] == re.search(r"^title: (.*)", study, re.MULTILINE)[1]
+    assert text.splitlines()[0] == re.findall(r"^title: (.*)", study, re.MULTILINE)[0]
     assert "\nFindings\n" in text
     assert re.search(rf"^playout (study|check) {path.stem}$", PAGE, re.MULTILINE)
 

@@ -45,7 +45,7 @@ def test_the_example_agrees_with_the_program(playout):
 
 
 def test_the_python_of_the_docs_plays_a_plugin(playout):
-    script = re.search(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
+    script = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)[0]
     script = script.replace("libplayout.so.0", str(LIBRARY))
     pig = BUILD / "examples/pig/pig.so"
     script = script.replace("build/pig.so", str(pig))

@@ -39,7 +39,7 @@ def test_every_command_and_flag_is_in_the_man_page_and_completed(playout):
     for command in commands:
         flags = re.findall(r"^  (--[a-z-]+)", playout(f"{command} --help").stdout, re.MULTILINE)
         assert bash_offers(f"playout {command} --") == [*flags, "--help"]
-        section = re.search(rf"^\.SS playout {command} .*?^\.S", page, re.MULTILINE | re.DOTALL)[0]
+        [section] = re.findall(rf"^\.SS playout {command} .*?^\.S", page, re.MULTILINE | re.DOTALL)
         assert all(flag in section for flag in flags)
 
 

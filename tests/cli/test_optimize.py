@@ -33,7 +33,7 @@ def leads(dragon, knight):
     """The chance of each lead of a knight who is still standing after these dice."""
     if not knight:
         return {0: 1.0}
-    after = {}
+    after: dict[int, float] = {}
     for lead, chance in leads(dragon[:-1], knight[:-1]).items():
         for gain in range(max(1 - dragon[-1], -lead), knight[-1]):
             ways = min(knight[-1], dragon[-1] + gain) - max(0, gain)
@@ -62,7 +62,7 @@ def test_the_best_of_720_orders_is_the_exact_one(playout, seat, other):
     against = f"order:dice={'/'.join(map(str, other))}"
     answer = playout.json(f"optimize {DUEL} --seat {seat} --against {against} order:dice=any"
                           " --games 100k --budget 8M --seed 1 --confidence 0.999")
-    best = max(chances, key=chances.get)
+    best = max(chances, key=lambda order: chances[order])
     assert order_in(answer["parameters"]["dice"]) == best
     assert answer["search"]["candidates"] == 720 and answer["search"]["games"] <= 8e6
     assert answer["win"]["low"] <= chances[best] <= answer["win"]["high"]

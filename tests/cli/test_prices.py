@@ -77,7 +77,7 @@ def test_effects_worths_and_verdicts_match_the_planted_ones(playout, market):
     assert "Still a gain at a price of 6 coins, the most that a seat can pay: crown." in text
     assert text.index("Tested: granted free") < text.index("Observed: who owned what")
     rows = list(csv.DictReader(io.StringIO(playout("show prices.h5 --csv").stdout)))
-    assert [row["name"] for row in rows] == sorted(STRENGTH, key=STRENGTH.get, reverse=True)
+    assert [row["name"] for row in rows] == sorted(STRENGTH, key=lambda name: -STRENGTH[name])
     with h5py.File("prices.h5") as file:
         assert set(file["tables/distributions"]["scenario"]) == set(range(1 + len(STRENGTH)))
         assert b"--grant 1=cape" in file["tables/scenarios"]["setup"][2]
