@@ -187,6 +187,32 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
     }
 }
 
+/* All points play the same games, so the count is the one that an even chance needs: no win
+ * interval is wider than that. */
+static uint64_t games_at_each(const po_design *design, unsigned points) {
+    const po_request *request = design->lab->request;
+    if (!po_given(request, "precision")) return po_design_games(design, points);
+    double root =
+        po_normal_critical(design->lab->alpha) / (2 * po_given_number(request, "precision", 0));
+    return (uint64_t)fmin(ceil(root * root),
+                          (double)po_given_count(request, "games", PO_MOST_GAMES));
+}
+
+static void judge_precision(const po_sweep *sweep) {
+    const double precision = po_given_number(sweep->design->lab->request, "precision", 0);
+    bool met = !sweep->design->lab->stopped;
+    for (unsigned i = 0; i < sweep->tracks->len; i++) {
+        const po_track *track = sweep->tracks->pdata[i];
+        if (!g_str_has_prefix(track->name, "win.")) continue;
+        PO_FOR_ITEMS (po_estimate, win, track->values)
+            met &= !(fmax(win->high - win->mean, win->mean - win->low) > precision);
+    }
+    json_object_set_new(sweep->record->answer, "precision_met", json_boolean(met));
+    if (!met)
+        po_record_finding(sweep->record, PO_TONE_WARNING, "Some win intervals are wider than ±%s.",
+                          po_say_real(precision, PO_HINT_PERCENT).text);
+}
+
 static po_status sweep_design(po_lab *lab, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
     g_autoptr(GPtrArray) asked = asked_quantities(lab->request);
@@ -203,13 +229,14 @@ static po_status sweep_design(po_lab *lab, po_record *record, po_error *error) {
                               .players = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GArray) plan = g_array_new(false, false, point_size);
     PO_TRY(plan_points(&sweep, plan, error));
-    uint64_t games = po_design_games(design, plan->len);
+    uint64_t games = games_at_each(design, plan->len);
     if (!po_given(lab->request, "adapt")) lab->expected_games = (double)games * plan->len;
     json_object_set_new(record->answer, "points", json_array());
     json_object_set_new(record->answer, "skipped", json_array());
     PO_TRY(measure(&sweep, plan, games, error));
 
     add_heading(&sweep, plan->len, games);
+    if (po_given(lab->request, "precision")) judge_precision(&sweep);
     choose_shown(&sweep, asked);
     po_sweep_tabulate(&sweep);
     if (sweep.points->len > 0) {
@@ -247,6 +274,9 @@ const po_command po_sweep_command = {
             {"games", PO_TAKES_COUNT, "N",
              "at each point; default: from 1M down to 10,000 as the points grow, fewer with Lua", 1,
              PO_MOST_GAMES},
+            {"precision", PO_TAKES_NUMBER, "P",
+             "play enough for every win interval to be within ±P; --games is then the limit", 1e-7,
+             0.5},
             PO_EXACT_OPTIONS,
             PO_ADAPT_OPTIONS,
             {0}},

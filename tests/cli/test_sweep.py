@@ -142,3 +142,12 @@ def test_an_interrupted_sweep_resumes(playout, how):
 ])
 def test_bad_input_is_refused_before_any_game(playout, options, cause):
     playout.refuses(f"sweep dragonslayer --games 1e14 {options}", cause)
+
+
+def test_precision_sets_the_games_at_each_point(playout):
+    line = "sweep dragonslayer --set mode=fight --vary head_start=0..2 --precision 1% --seed 1"
+    answer = playout.json(line)
+    wins = [point["values"]["win.1"] for point in answer["points"]]
+    assert answer["precision_met"] and 0.009 < max(win["high"] - win["mean"] for win in wins) < 0.01
+    assert not playout.json(f"{line} --games 1000")["precision_met"]
+    playout.refuses(f"{line} --exact", "--precision")
