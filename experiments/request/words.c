@@ -39,7 +39,7 @@ static po_status add_flag(po_request *request, const char *word, const char *nex
         return PO_REFUSE(error, "--%s needs a value: %s", name, option->value);
     const char *value = sign ? sign + 1 : next;
     if (frames_the_question(option) && po_given(request, name) &&
-        strcmp(po_given_text(request, name), value) != 0)
+        g_strcmp0(po_given_text(request, name), value) != 0)
         return PO_REFUSE(error, "--%s is given twice, but %s takes only one%s", name,
                          request->command->name,
                          strcmp(name, "where") == 0 ? ": join conditions with 'and'" : "");
