@@ -63,7 +63,7 @@ def test_the_size_is_foretold(playout):
 
 
 def test_rows_survive_kills_and_extension(playout):
-    run = f"{RAW} --where 'rounds>2'"
+    run = f"{RAW} --where 'rounds>5 and win.3>0'"
     moments = random.Random(3)
     for line in [f"{run} --games 150k --out a.h5"] + ["resume a.h5"] * 3:
         process = playout.start(f"{line} {SLOWLY}")

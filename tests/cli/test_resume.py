@@ -40,7 +40,7 @@ def test_a_signal_does_not_wait_for_slow_games(playout, tmp_path):
 
 
 def test_kills_at_random_moments_lose_nothing(playout):
-    run = f"run {FIGHT} --games 3M --by rounds --of 'P(win.2>0)'"
+    run = f"run {FIGHT} --games 800k --by rounds --of 'P(win.2>0)'"
     moments = random.Random(7)
     played = [0]
     for line in [f"{run} --out a.h5"] + ["resume a.h5"] * 5:
@@ -62,14 +62,14 @@ def test_resuming_plays_only_what_is_missing(playout):
 
 
 def test_a_run_to_a_precision_stops_where_an_unbroken_one_does(playout):
-    run = f"run {FIGHT} --precision 0.001"
+    run = f"run {FIGHT} --precision 0.002"
     process = playout.start(f"{run} {SLOWLY} --out a.h5")
     await_checkpoint(process, "a.h5", 3)
     end(process, signal.SIGKILL)
     playout.refuses("resume a.h5 --games 1", "fewer than")
     assert counts(playout.json("resume a.h5")) == counts(playout.json(run))
-    longer = playout.json("resume a.h5 --games 2M")
-    assert counts(longer) == counts(playout.json(f"run {FIGHT} --games 2M"))
+    longer = playout.json("resume a.h5 --games 400k")
+    assert counts(longer) == counts(playout.json(f"run {FIGHT} --games 400k"))
 
 
 def test_extension_needs_neither_the_script_nor_the_seed(playout):

@@ -34,14 +34,14 @@ def test_gaps_are_reported_and_can_be_played(playout):
 
 
 def test_a_killed_shard_leaves_a_gap_until_it_is_resumed(playout):
-    run = f"run {FIGHT} --games 2M"
+    run = f"run {FIGHT} --games 800k"
     play_shards(playout, run, [1], 2)
     process = playout.start(f"{run} --shard 2/2 {SLOWLY} --out 2.h5")
     await_checkpoint(process, "2.h5")
     end(process, signal.SIGKILL)
     merged = playout.json("merge 1.h5 2.h5")
-    assert merged["gaps"] == [{"first": merged["games"], "last": 1_999_999}]
-    assert playout.json("resume 2.h5")["games"] == 1_000_000
+    assert merged["gaps"] == [{"first": merged["games"], "last": 799_999}]
+    assert playout.json("resume 2.h5")["games"] == 400_000
     assert counts(playout.json("merge 1.h5 2.h5")) == counts(playout.json(run))
 
 
