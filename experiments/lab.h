@@ -56,6 +56,8 @@ po_status po_lab_play(po_lab *lab, po_task *const *tasks, int count, po_error *e
 /* For costly results other than games, such as exact values. `key` is any text that tells them
  * apart. Recalling gives NULL for an unknown one, and sets `stopped` if no new work may be done. */
 const GArray *po_lab_recall(po_lab *lab, const char *key);
+/* The same for a result that need not exist, so that its absence stops nothing. */
+const GArray *po_lab_peek(po_lab *lab, const char *key);
 void po_lab_remember(po_lab *lab, const char *key, const uint64_t *words, size_t count);
 
 /* For such work to call often, from the experiment's thread. False means that it should stop. */

@@ -58,15 +58,19 @@ bool po_lab_progress(po_lab *lab, const char *unit, double done, double total) {
     return po_runner_tell(lab, lab->activity, unit, done, total);
 }
 
-const GArray *po_lab_recall(po_lab *lab, const char *key) {
+const GArray *po_lab_peek(po_lab *lab, const char *key) {
     const GPtrArray *found = po_journal_find(lab->runner->journal, po_digest_text(0, key));
-    if (!found) {
-        lab->stopped |= asked_to_stop(lab) || lab->runner->history.gap_policy != PO_PLAY_THE_REST;
-        return NULL;
-    }
+    if (!found) return NULL;
     po_journal_entry *entry = found->pdata[0];
     entry->used = true;
     return entry->words;
+}
+
+const GArray *po_lab_recall(po_lab *lab, const char *key) {
+    const GArray *words = po_lab_peek(lab, key);
+    if (!words)
+        lab->stopped |= asked_to_stop(lab) || lab->runner->history.gap_policy != PO_PLAY_THE_REST;
+    return words;
 }
 
 void po_lab_remember(po_lab *lab, const char *key, const uint64_t *words, size_t count) {

@@ -87,7 +87,7 @@ static void add_skipped_sheet(const po_effects *all, po_record *record) {
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         if (!effect->probe->refusal) continue;
         if (!sheet) {
-            sheet = po_record_sheet(record, "skipped", "Changes that cannot be made alone",
+            sheet = po_record_sheet(record, "skipped", "Changes that cannot be measured",
                                     PO_SHEET_DETAIL);
             po_sheet_column(sheet, "change", "Change", PO_CELL_TEXT, 0);
             po_sheet_column(sheet, "reason", "Why not", PO_CELL_TEXT, 0);
@@ -205,6 +205,14 @@ static void find_idle(const po_effects *all, po_record *record) {
                           names->str);
 }
 
+static void find_failing(const po_effects *all, po_record *record) {
+    PO_FOR_ITEMS (po_effect, effect, all->effects)
+        if (effect->fails)
+            po_record_finding(record, PO_TONE_WARNING,
+                              "%s=%s is not measurable, since play stops: %s", effect->knob->key,
+                              new_value(effect), effect->probe->refusal);
+}
+
 void po_effects_summarize(const po_effects *all, po_record *record) {
     g_array_sort(all->effects, largest_first);
     add_answer(all, record);
@@ -218,5 +226,6 @@ void po_effects_summarize(const po_effects *all, po_record *record) {
     }
     find_largest(all, record);
     find_idle(all, record);
+    find_failing(all, record);
     add_tornado(all, record);
 }

@@ -11,6 +11,7 @@ typedef struct {
     int arm;                       /* 0 if the change cannot be measured */
     po_estimate value, difference; /* the differences' intervals hold all at once */
     bool changed_no_game;
+    bool fails; /* in play, for the reason in the probe's refusal */
 } po_effect;
 
 typedef struct {

@@ -2,7 +2,7 @@
 #include "experiments/design/adapt.h"
 #include "experiments/runner/exact.h"
 #include "experiments/sensitivity/changes.h"
-#include "experiments/sensitivity/effects.h"
+#include "experiments/sensitivity/failures.h"
 #include "experiments/summary/summary.h"
 #include <math.h>
 #include <string.h>
@@ -25,33 +25,26 @@ static po_status add_arm(po_task *task, const po_effects *all, const po_probe *p
     return PO_OK;
 }
 
-static po_status add_change(po_effects *all, po_task *task, int *point, int number,
-                            po_error *error) {
+static po_status add_change(po_effects *all, int *point, int number, po_error *error) {
     po_effect effect = {po_design_knob(all->design, number), point[number],
                         .value = po_no_estimate(), .difference = po_no_estimate()};
     PO_TRY(po_probe_new(all->design, point, &effect.probe, error));
     po_probe *probe = effect.probe;
-    po_status status = PO_OK;
-    if (probe->task && po_task_quantity(probe->task, all->quantity->text))
-        status = add_arm(task, all, probe, 0, &effect.arm, error);
-    else if (probe->task)
+    if (probe->task && !po_task_quantity(probe->task, all->quantity->text))
         probe->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
     g_array_append_val(all->effects, effect);
-    return status;
+    return PO_OK;
 }
 
-static po_status add_changes(po_effects *all, po_task *task, po_error *error) {
+static po_status add_changes(po_effects *all, po_error *error) {
     const po_design *design = all->design;
     g_autofree int *point = po_design_unturned(design);
-    int arm = 0;
     PO_TRY(po_probe_new(design, point, &all->present, error));
     if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
-    if (design->lab->stopped) return PO_OK;
-    PO_TRY(add_arm(task, all, all->present, PO_UNPAIRED, &arm, error));
     for (int i = 0; i < po_design_width(design); point[i++] = PO_UNTURNED) {
         const po_knob *knob = po_design_knob(design, i);
         for (point[i] = 0; point[i] < po_knob_size(knob) && !design->lab->stopped; point[i]++)
-            if (point[i] != knob->present_level) PO_TRY(add_change(all, task, point, i, error));
+            if (point[i] != knob->present_level) PO_TRY(add_change(all, point, i, error));
     }
     return PO_OK;
 }
@@ -103,18 +96,43 @@ static void store_arm(po_record *record, const po_task *task, int arm) {
                     &one);
 }
 
+/* Gives a new task, with an arm for the present design and for each change that is not refused. */
+static po_status play_together(po_effects *all, uint64_t games, po_task **task, po_error *error) {
+    po_task_free(*task);
+    *task = po_task_new(all->design->lab, 0, games);
+    int present = 0;
+    PO_TRY(add_arm(*task, all, all->present, PO_UNPAIRED, &present, error));
+    for (unsigned i = 0; i < all->effects->len; i++) {
+        po_effect *effect = &g_array_index(all->effects, po_effect, i);
+        effect->arm = 0;
+        if (!effect->probe->refusal)
+            PO_TRY(add_arm(*task, all, effect->probe, present, &effect->arm, error));
+    }
+    if ((*task)->arms->len > 1) return po_lab_answer(all->design->lab, task, 1, error);
+    if (all->effects->len == 0)
+        return PO_REFUSE(error, "no change can be measured: those are the present values");
+    const po_effect *first = &g_array_index(all->effects, po_effect, 0);
+    po_error_set(error, "no change can be measured: %s", first->probe->refusal);
+    return first->fails ? PO_FAILED : PO_BAD_INPUT;
+}
+
+static po_status play(po_effects *all, po_task **task, po_error *error) {
+    int designs = 1;
+    PO_FOR_ITEMS (po_effect, effect, all->effects) designs += !effect->probe->refusal;
+    const uint64_t games = po_design_games(all->design, designs);
+    po_failures_recall(all, games);
+    po_status status = play_together(all, games, task, error);
+    if (status != PO_FAILED) return status;
+    PO_TRY(po_failures_find(all, games, error));
+    return play_together(all, games, task, error);
+}
+
 static po_status measure(po_effects *all, po_record *record, po_error *error) {
     po_lab *lab = all->design->lab;
-    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
-    PO_TRY(add_changes(all, task, error));
+    PO_TRY(add_changes(all, error));
     if (lab->stopped) return PO_OK;
-    if (task->arms->len == 1)
-        return PO_REFUSE(error, "no change can be measured: %s",
-                         all->effects->len
-                             ? g_array_index(all->effects, po_effect, 0).probe->refusal
-                             : "those are the present values");
-    task->games = po_design_games(all->design, task->arms->len);
-    PO_TRY(po_lab_answer(lab, &task, 1, error));
+    g_autoptr(po_task) task = NULL;
+    PO_TRY(play(all, &task, error));
     all->baseline = po_arm_estimate(task, 0, lab->alpha);
     for (unsigned i = 0; i < all->effects->len; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);

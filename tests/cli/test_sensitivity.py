@@ -1,5 +1,5 @@
 import pytest
-from designs import (DUEL, SHORT_DUEL, SHORTCUT, TOLL, covers, resumes_to_the_same_digest,
+from designs import (DUEL, GAMES, SHORT_DUEL, SHORTCUT, TOLL, covers, resumes_to_the_same_digest,
                      shards_merge_to_the_same_answer)
 
 
@@ -55,6 +55,29 @@ def test_a_change_that_the_game_refuses_is_listed(playout):
     answer = playout.json(f"sensitivity {TOLL} --set base=13 --vary boost --vary lucky --exact")
     assert list(by_change(answer)) == ["lucky=true"]
     assert "do not go together" in answer["skipped"][0]["reason"]
+
+
+def test_a_change_that_stops_a_game_costs_no_other(playout):
+    line = f"sensitivity {GAMES}/brittle.lua --seed 1"
+    whole = playout.json(f"{line} --games 600 --threads 3")
+    assert set(by_change(whole)) == {"gain=0", "bias=49", "bias=51"}
+    skipped, = whole["skipped"]
+    assert skipped["set"] == {"gain": "2"}
+    replay = skipped["reason"].split("to see it: playout ")[1]
+    assert "too much" in playout(replay, status=1).stderr
+    playout(f"run {GAMES}/brittle.lua --set gain=2 --seed 1 --games {replay.split()[-1]}")
+
+    assert "gain=2 is not measurable" in playout(f"{line} --games 300 --threads 1 --out s.h5").stdout
+    resumed = playout.json("resume s.h5 --games 600")
+    for key in ("digest", "effects", "skipped"):
+        assert resumed[key] == whole[key]
+    assert len(playout.json(f"{line} --exact")["skipped"]) == 1
+
+
+@pytest.mark.parametrize("options", ["--set gain=2", "--vary gain=2", "--games 600 --shard 1/2"])
+def test_a_stopped_game_fails_the_run_if_it_cannot_be_left_out(playout, options):
+    playout.refuses(f"sensitivity {GAMES}/brittle.lua --seed 1 --out s.h5 {options}", "too much",
+                    status=1)
 
 
 def test_adapted_players_ignore_a_road_that_they_do_not_take(playout):
