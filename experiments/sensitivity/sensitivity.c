@@ -25,30 +25,6 @@ static po_status add_arm(po_task *task, const po_effects *all, const po_probe *p
     return PO_OK;
 }
 
-static po_status add_change(po_effects *all, int *point, int number, po_error *error) {
-    po_effect effect = {po_design_knob(all->design, number), point[number],
-                        .value = po_no_estimate(), .difference = po_no_estimate()};
-    PO_TRY(po_probe_new(all->design, point, &effect.probe, error));
-    po_probe *probe = effect.probe;
-    if (probe->task && !po_task_quantity(probe->task, all->quantity->text))
-        probe->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
-    g_array_append_val(all->effects, effect);
-    return PO_OK;
-}
-
-static po_status add_changes(po_effects *all, po_error *error) {
-    const po_design *design = all->design;
-    g_autofree int *point = po_design_unturned(design);
-    PO_TRY(po_probe_new(design, point, &all->present, error));
-    if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
-    for (int i = 0; i < po_design_width(design); point[i++] = PO_UNTURNED) {
-        const po_knob *knob = po_design_knob(design, i);
-        for (point[i] = 0; point[i] < po_knob_size(knob) && !design->lab->stopped; point[i]++)
-            if (point[i] != knob->present_level) PO_TRY(add_change(all, point, i, error));
-    }
-    return PO_OK;
-}
-
 /* Byte for byte, except that each may point to the rules of its own scenario. */
 static bool same_plan(const po_strategy *one, const po_strategy *other, size_t size) {
     const void *rules[2] = {one->scenario->rules, other->scenario->rules};
@@ -73,6 +49,46 @@ static bool compiled_alike(const po_scenario *one, const po_scenario *other) {
         alike = agent == twin->code.by_isa[PO_ISA_SCALAR] && same_plan(own, twin, agent->plan_size);
     }
     return alike;
+}
+
+/* The same step on equal items of a list makes one design, if the game ignores their order. */
+static bool repeats_a_change(const po_effects *all, const po_effect *effect) {
+    const po_knob *knob = effect->knob;
+    if (knob->values || !strchr(knob->present, '/') || !effect->probe->task ||
+        compiled_alike(all->present->scenario, effect->probe->scenario))
+        return false;
+    PO_FOR_ITEMS (po_effect, earlier, all->effects)
+        if (earlier->knob == knob && earlier->probe->task &&
+            compiled_alike(earlier->probe->scenario, effect->probe->scenario))
+            return true;
+    return false;
+}
+
+static po_status add_change(po_effects *all, int *point, int number, po_error *error) {
+    po_effect effect = {po_design_knob(all->design, number), point[number],
+                        .value = po_no_estimate(), .difference = po_no_estimate()};
+    PO_TRY(po_probe_new(all->design, point, &effect.probe, error));
+    po_probe *probe = effect.probe;
+    if (probe->task && !po_task_quantity(probe->task, all->quantity->text))
+        probe->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
+    if (repeats_a_change(all, &effect))
+        po_probe_free(probe);
+    else
+        g_array_append_val(all->effects, effect);
+    return PO_OK;
+}
+
+static po_status add_changes(po_effects *all, po_error *error) {
+    const po_design *design = all->design;
+    g_autofree int *point = po_design_unturned(design);
+    PO_TRY(po_probe_new(design, point, &all->present, error));
+    if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
+    for (int i = 0; i < po_design_width(design); point[i++] = PO_UNTURNED) {
+        const po_knob *knob = po_design_knob(design, i);
+        for (point[i] = 0; point[i] < po_knob_size(knob) && !design->lab->stopped; point[i]++)
+            if (point[i] != knob->present_level) PO_TRY(add_change(all, point, i, error));
+    }
+    return PO_OK;
 }
 
 static void estimate_effect(const po_effects *all, const po_task *task, po_effect *effect) {

@@ -19,6 +19,15 @@ def test_every_number_moves_and_every_switch_flips(playout):
     assert [change for change in effects if effects[change]["assumed"]] == ["lucky=true"]
 
 
+def test_equal_faces_of_a_die_are_one_change(playout):
+    faces = by_change(playout.json("sensitivity fantos --set shard_die=1/1/3 --vary shard_die "
+                                   "--games 8"))
+    assert set(faces) == {f"shard_die={die}" for die in ("0/1/3", "2/1/3", "1/1/2", "1/1/4")}
+    rounds = playout.json("sensitivity power-auction --set shield_tax=50/50 --vary shield_tax "
+                          "--games 8")
+    assert len(rounds["effects"]) == 4
+
+
 def test_the_assumed_rule_that_matters_is_named_and_marked(playout):
     assert "leaves open, lucky" in playout(f"sensitivity {TOLL} --exact --out s.h5").stdout
     assert "lucky=true (assumed)" in playout("plot s.h5 --format text").stdout
