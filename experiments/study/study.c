@@ -80,14 +80,19 @@ static po_status read_arguments(const po_study_reader *in, const po_node *list, 
 
 /* A study of a run may have expectations too: `study` then reads the keys of the run, and `check`
  * those of the check. `twin` is the one of these that is not being read, or NULL. */
-static po_status read_key(const po_study_reader *in, const po_command *twin, const po_node *node,
-                          GHashTable *seen) {
+static po_status read_key(const po_study_reader *in, const po_command *twin, const po_node *study,
+                          const po_node *node, GHashTable *seen) {
     static const char *const notes[] = {"command", "experiment", "about", "description", NULL};
     if (g_strv_contains(notes, node->key)) return PO_OK;
     if (g_str_equal(node->key, "agents") && node->kind == PO_NODE_LIST &&
         agent_argument(in->request->command, 0))
         return read_arguments(in, node, seen);
     const po_option *option = option_for(in->request->command, node->key);
+    /* With nothing else to search, the agent of an optimize study is the one to tune. */
+    const po_option *candidates = option_for(in->request->command, "candidates");
+    if (candidates && g_str_equal(node->key, "agent") && !po_node_find(study, "candidates") &&
+        !po_node_find(study, "agents"))
+        option = candidates;
     if (!option && twin && option_for(twin, node->key)) return PO_OK;
     if (!option) return refuse_key(in->request->command, node, in->error);
     if (g_str_equal(option->name, "force"))
@@ -108,13 +113,13 @@ static po_status read_keys(po_study_reader *in, const po_command *twin, const po
     g_autoptr(po_scenario) plain = NULL;
     const po_node *game = po_node_find(study, "game");
     if (game) {
-        PO_TRY(read_key(in, twin, game, seen));
+        PO_TRY(read_key(in, twin, study, game, seen));
         po_recipe recipe = {po_given_text(in->request, "game"), .other_agents = "random",
                             .files = &inputs->source};
         if (po_catalog_build(&recipe, &plain, in->error) == PO_OK) in->game = plain->game;
     }
     PO_FOR_ITEMS (po_node, node, study->items)
-        if (node != game) PO_TRY(read_key(in, twin, node, seen));
+        if (node != game) PO_TRY(read_key(in, twin, study, node, seen));
     return PO_OK;
 }
 

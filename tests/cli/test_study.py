@@ -29,6 +29,10 @@ def digest(playout, line):
     ("grants: {1: [edge, edge], 3: point}", "run", "--grant 1=edge --grant 1=edge --grant 3=point"),
     ("where: fights > 3\nexact: no\nset:\n---\n", "run", "--where 'fights > 3'"),
     ("command: compare\nagents: [cover, random]\nseat: 2", "compare", "cover random --seat 2"),
+    ("command: optimize\nagent: cover:factor=1..2\nseat: 1", "optimize",
+     "cover:factor=1..2 --seat 1"),
+    ("command: optimize\nagent: random\ncandidates: cover:factor=1..2\nseat: 1", "optimize",
+     "cover:factor=1..2 --seat 1 --agent random"),
     ("experiment: tournament\nagents: [cover, {cover: {factor: 1}}]", "tournament",
      "cover cover:factor=1"),
     ("vary:\n  head_start: {from: 0, to: 4, step: 2}\n  dice: [[4, 6], 6/6]\n"
