@@ -50,6 +50,12 @@ const po_option *po_command_find_option(const po_command *command, const char *n
                      command->name);
         return NULL;
     }
+    if (strcmp(name, "agent") == 0 && strcmp(command->name, "tournament") == 0) {
+        po_error_set(error, "a tournament's entrants take turns in every seat, so list them "
+                            "without --agent, as in 'playout tournament GAME AGENT AGENT'; "
+                            "'playout compare' keeps the other seats fixed");
+        return NULL;
+    }
     po_suggestion suggestion = {.typed = name};
     for (int number = 0; (option = po_command_option(command, number)); number++)
         if (!option->bare) po_suggestion_add(&suggestion, option->name);
@@ -91,7 +97,10 @@ po_status po_request_check(const po_request *request, po_error *error) {
     for (int number = 0; (option = po_command_option(request->command, number)); number++) {
         if (!option->required || po_given(request, option->name)) continue;
         if (option->bare)
-            return PO_REFUSE(error, "%s needs %s: %s", command, option->value, option->help);
+            return PO_REFUSE(error, "%s needs %s: %s%s", command, option->value, option->help,
+                             strstr(option->value, "AGENT") && po_given(request, "agent")
+                                 ? "; give it without a flag, since --agent fills the other seats"
+                                 : "");
         return PO_REFUSE(error, "%s needs --%s %s: %s", command, option->name, option->value,
                          option->help);
     }

@@ -165,6 +165,8 @@ const po_command po_tournament_command = {
             {"entrants", PO_TAKES_TEXT, "[NAME=]AGENT",
              "two or more; in a study each may bring a set-up of its own", .repeats = true,
              .bare = true, .required = true},
+            {"grant", PO_TAKES_TEXT, "SEAT=THING[@PRICE]",
+             "whoever holds that seat starts with that thing, free or at a price", .repeats = true},
             {"games", PO_TAKES_COUNT, "N", "games in each seating; default: about 4M in all", 1,
              PO_MOST_GAMES},
             {"confidence", PO_TAKES_NUMBER, "P", "of the intervals; default: 95%", 0.5, 0.999999},

@@ -183,6 +183,14 @@ entrants:
     assert extended["games"] == 700 * 16
 
 
+def test_a_granted_thing_stays_with_its_seat(playout):
+    options = "--grant 2=point --games 2000 --seed 4"
+    seats = playout.json(f"tournament dragonslayer cover cover {options}")["seats"]
+    alone = playout.json(f"run dragonslayer --agent cover {options}")["values"]
+    assert seats[1]["win"]["mean"] == pytest.approx(alone["win.2"]["mean"])
+    assert seats[1]["win"]["low"] > 0.4
+
+
 def test_shards_threads_and_instruction_sets_change_nothing(playout):
     line = "tournament dragonslayer cover random ascending --games 500 --seed 5"
     whole = playout.json(line)
@@ -212,6 +220,7 @@ def test_an_interrupted_tournament_resumes_to_the_same_digest(playout):
 
 @pytest.mark.parametrize("line, cause", [
     ("dragonslayer cover", "at least two"),
+    ("dragonslayer --agent cover --agent random", "list them without --agent"),
     ("dragonslayer cover covr", "did you mean 'cover'"),
     ("dragonslayer a=cover a=random", "two entrants are called 'a'"),
     ("dragonslayer cover random --games 1e12", "give fewer --games"),
