@@ -112,9 +112,11 @@ po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_
     made->game = library->game.by_isa[PO_ISA_SCALAR];
     made->files = recipe->files;
     made->watch = recipe->watch;
+    made->lenders = recipe->lenders;
     po_status status = configure_scenario(made, recipe, error);
     made->files = NULL;
     made->watch = (po_watch){0};
+    made->lenders = (po_lenders){0};
     if (status == PO_OK)
         *scenario = made;
     else

@@ -15,6 +15,15 @@ typedef struct {
     void *context;
 } po_watch;
 
+typedef struct po_scenario po_scenario;
+
+/* Scenarios that differ from a new one only in their agents, and outlast its games. An agent may
+ * borrow what its like has worked out there. */
+typedef struct {
+    const po_scenario *const *scenarios;
+    int count;
+} po_lenders;
+
 /* A scenario in the user's words. */
 typedef struct {
     const char *game;
@@ -26,6 +35,7 @@ typedef struct {
     int grant_count;
     const po_file_source *files; /* NULL reads the disk */
     po_watch watch;              /* for agents that solve the game as they are made */
+    po_lenders lenders;
 } po_recipe;
 
 /* The one-lane build is always there; others may be NULL. */
@@ -44,13 +54,11 @@ typedef struct po_library {
     const char *default_agent;
     /* These end the refusals of a game that hides something, or is too large. They may be NULL. */
     const char *hidden_advice, *size_advice;
-    const struct po_scenario *scenario; /* set before the game is configured */
+    const po_scenario *scenario; /* set before the game is configured */
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
                             po_error *error);
     void (*release)(struct po_library *library);
 } po_library;
-
-typedef struct po_scenario po_scenario;
 
 /* An agent with its parameters, configured for one scenario. */
 typedef struct {
@@ -73,6 +81,7 @@ struct po_scenario {
     po_strategy *seats[PO_MAX_SEATS]; /* seats with the same spec share one */
     const po_file_source *files;      /* only while the scenario is being made */
     po_watch watch;                   /* likewise */
+    po_lenders lenders;               /* likewise */
     char *label; /* NULL, or its maker's words for it, which are freed with it */
 };
 

@@ -1,14 +1,17 @@
 /* Solves the game once, when the scenario is made, and then looks every move up. */
 #include "agents/optimal/optimal.h"
 
+#include <string.h>
+
 /* Best play is one solution for all seats; best replies are one each. */
 typedef struct {
     po_solution *by_seat[PO_MAX_SEATS];
+    bool borrowed;
 } optimal_plan;
 
 static void release(void *shared) {
     optimal_plan *plan = shared;
-    for (int seat = 0; seat < PO_MAX_SEATS; seat++)
+    for (int seat = 0; !plan->borrowed && seat < PO_MAX_SEATS; seat++)
         if (seat == 0 || plan->by_seat[seat] != plan->by_seat[0])
             po_solution_free(plan->by_seat[seat]);
 }
@@ -23,8 +26,20 @@ static po_status solve_replies(optimal_plan *plan, const po_scenario *scenario, 
     return PO_OK;
 }
 
+static bool borrow(optimal_plan *plan, const po_strategy *own) {
+    const po_lenders lenders = own->scenario->lenders;
+    for (int i = 0; i < lenders.count; i++) {
+        const po_strategy *like = lenders.scenarios[i]->seats[0];
+        if (strcmp(like->spec, own->spec) != 0) continue;
+        *plan = *(const optimal_plan *)like->plan;
+        return plan->borrowed = true;
+    }
+    return false;
+}
+
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
     optimal_plan *plan = shared;
+    if (borrow(plan, po_strategy_of(setup))) return PO_OK;
     const po_scenario *scenario = po_strategy_of(setup)->scenario;
     const po_values *values = setup->values;
     const bool reply = po_is_set(values, "against");

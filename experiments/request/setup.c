@@ -120,7 +120,8 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
                         .grants = (const void *)setup->grants->data,
                         .grant_count = (int)setup->grants->len,
                         .files = &setup->inputs->source,
-                        .watch = setup->watch};
+                        .watch = setup->watch,
+                        .lenders = setup->lenders};
     memcpy((void *)recipe.agents, (const void *)setup->agents, sizeof recipe.agents);
     PO_TRY(po_catalog_build(&recipe, scenario, error));
     (*scenario)->label = label_of(setup, *scenario);

@@ -17,7 +17,8 @@ typedef struct {
     const char *other_agents;         /* NULL for the game's default */
     po_inputs *inputs;
     GStringChunk *texts;
-    po_watch watch; /* po_lab_build brings its own */
+    po_watch watch;     /* po_lab_build brings its own */
+    po_lenders lenders; /* not copied, since a copy may get other rules */
 } po_setup;
 
 /* From GAME, --set, --agent and --grant. The set-up must not outlive `inputs`. */

@@ -25,6 +25,12 @@ static void find_sides(po_tournament *tournament) {
     }
 }
 
+bool po_tournament_has_one_game(const po_tournament *tournament) {
+    for (int i = 0; i < tournament->count; i++)
+        if (po_entrant_is_equipped(&tournament->entrants[i])) return false;
+    return true;
+}
+
 po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
                              const po_scenario **scenario, po_error *error) {
     g_autoptr(po_setup) setup = po_setup_copy(tournament->lab->setup);
@@ -33,6 +39,9 @@ po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
         for (int seat = 0; seat < seats; seat++)
             if (tournament->sides[side] >> seat & 1)
                 PO_TRY(po_entrant_seat(&tournament->entrants[entrants[side]], seat, setup, error));
+    if (po_tournament_has_one_game(tournament))
+        setup->lenders = (po_lenders){(const void *)tournament->scenarios->pdata,
+                                      MIN((int)tournament->scenarios->len, tournament->count)};
     po_scenario *made = NULL;
     PO_TRY(po_lab_build(tournament->lab, setup, &made, error));
     g_ptr_array_add(tournament->scenarios, made);

@@ -59,10 +59,8 @@ static void remember(po_lab *lab, const char *key, double value) {
 
 static bool is_in_reach(const po_tournament *tournament) {
     const po_layout *layout = &tournament->plain->schema.layout;
-    bool equipped = false;
-    for (int i = 0; i < tournament->count; i++)
-        equipped |= po_entrant_is_equipped(&tournament->entrants[i]);
-    return !equipped && !layout->hidden && (tournament->side_count == 1 || layout->seats == 2);
+    return po_tournament_has_one_game(tournament) && !layout->hidden &&
+           (tournament->side_count == 1 || layout->seats == 2);
 }
 
 void po_measure_distances(po_tournament *tournament, const char *quantity, bool minimize) {

@@ -23,6 +23,9 @@ typedef struct {
     double *distances;    /* by entrant, from best play; NaN where it is not known */
 } po_tournament;
 
+/* Whether no entrant brings a set-up, so that seatings differ only in their agents. */
+bool po_tournament_has_one_game(const po_tournament *tournament);
+
 /* Builds the scenario with these entrants on the sides, and adds it to `scenarios`. */
 po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
                              const po_scenario **scenario, po_error *error);

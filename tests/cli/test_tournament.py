@@ -191,6 +191,17 @@ def test_a_granted_thing_stays_with_its_seat(playout):
     assert seats[1]["win"]["low"] > 0.4
 
 
+def test_optimal_entrants_play_each_seating_by_their_own_solution(playout):
+    game = "dragonslayer --set mode=fight --set players=2 --set knave=false --set dice=4/6/8"
+    agents = ["optimal", "optimal:against=random", "random"]
+    options = "--games 2000 --seed 3"
+    payoffs = playout.json(f"tournament {game} {' '.join(agents)} {options}")["payoffs"]
+    for row, agent in enumerate(agents[:2]):
+        wins = [playout.json(f"run {game} --agent {seat}={agent} --agent random {options}")
+                ["values"][f"win.{seat}"]["mean"] for seat in (1, 2)]
+        assert payoffs[row][2]["mean"] == pytest.approx(sum(wins) / 2)
+
+
 def test_shards_threads_and_instruction_sets_change_nothing(playout):
     line = "tournament dragonslayer cover random ascending --games 500 --seed 5"
     whole = playout.json(line)
