@@ -1,4 +1,5 @@
 /* A tournament without rivals: each entrant has the table to itself, and all meet the same dice. */
+#include "experiments/search/trial.h"
 #include "analysis/render/numbers.h"
 #include "experiments/summary/summary.h"
 #include "experiments/tournament/tournament.h"
@@ -13,15 +14,10 @@ typedef struct {
 } trial;
 
 static po_status read_goal(trial *t, po_error *error) {
-    const po_request *request = t->tournament->lab->request;
-    static const char *const options[] = {"of", "maximize", "minimize"};
-    for (int i = 0; i < PO_COUNT(options); i++) {
-        if (!po_given(request, options[i])) continue;
-        if (t->quantity)
-            return PO_REFUSE(error, "give only one of --of, --maximize and --minimize");
-        t->quantity = po_given_text(request, options[i]);
-    }
-    t->minimize = po_given(request, "minimize");
+    po_search aim = {0};
+    PO_TRY(po_trial_read_aim(t->tournament->lab->request, &aim, error));
+    t->quantity = aim.quantity;
+    t->minimize = aim.minimize;
     if (t->quantity || t->tournament->plain->schema.layout.contest != PO_NO_WINNER) return PO_OK;
     return PO_REFUSE(error, "%s has no winner: say what to rank by, with --maximize or --minimize",
                      t->tournament->plain->game->name);
