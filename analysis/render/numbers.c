@@ -86,7 +86,6 @@ po_phrase po_say_mean(po_estimate estimate, unsigned hints) {
 }
 
 po_phrase po_say_interval(po_estimate estimate, unsigned hints) {
-    if (estimate.low == estimate.high) return (po_phrase){"exact"};
     if (isnan(estimate.low) && isnan(estimate.high)) return (po_phrase){"no interval"};
     int decimals = po_supported_decimals(estimate, hints);
     po_phrase phrase;

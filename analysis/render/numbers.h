@@ -16,7 +16,7 @@ typedef struct {
 po_phrase po_say_integer(int64_t value);                         /* 1,000,000 */
 po_phrase po_say_real(double value, unsigned hints);             /* about four digits: 33.33% */
 po_phrase po_say_mean(po_estimate estimate, unsigned hints);     /* 52.3% */
-po_phrase po_say_interval(po_estimate estimate, unsigned hints); /* 52.1% to 52.6%, or "exact" */
+po_phrase po_say_interval(po_estimate estimate, unsigned hints); /* 52.1% to 52.6% */
 po_phrase po_say_estimate(po_estimate estimate, unsigned hints); /* 52.3% (52.1% to 52.6%) */
 
 /* The decimals of po_say_real, or `wanted` if they only add zeros within its four digits. */

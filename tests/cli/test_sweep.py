@@ -151,3 +151,9 @@ def test_precision_sets_the_games_at_each_point(playout):
     assert answer["precision_met"] and 0.009 < max(win["high"] - win["mean"] for win in wins) < 0.01
     assert not playout.json(f"{line} --games 1000")["precision_met"]
     playout.refuses(f"{line} --exact", "--precision")
+
+
+def test_a_sampled_percentile_without_width_is_not_called_exact(playout):
+    text = playout("sweep dragonslayer --vary head_start=0..8 --of 'p90(fights)' --games 2000 "
+                   "--seed 1").stdout
+    assert "7 to 7" in text and "exact" not in text
