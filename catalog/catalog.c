@@ -198,6 +198,8 @@ static po_status shelve_builtin(shelf *to, const char *name, po_error *error) {
         shelve_agents(to, builtin->agents);
         return PO_OK;
     }
+    if (ends_in(name, ".yaml") || ends_in(name, ".yml"))
+        return PO_REFUSE(error, "%s is a study, not a game; run it with 'playout study'", name);
     return po_refuse_unknown(&suggestion, "game", NULL, error);
 }
 

@@ -146,3 +146,8 @@ def test_built_in_studies_need_no_checkout(playout):
             == digest(playout, f"study '{folder}/dragonslayer-knave.yaml' --games 1k"))
     playout.refuses("study dragonslayer-nave", "did you mean 'dragonslayer-knave'")
     playout.refuses("study missing.yaml", "missing.yaml")
+
+
+def test_a_study_given_as_a_game_gets_advice(playout):
+    write("s.yaml", RUN)
+    playout.refuses("run s.yaml", "playout study")
