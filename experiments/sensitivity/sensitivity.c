@@ -3,6 +3,7 @@
 #include "experiments/runner/exact.h"
 #include "experiments/sensitivity/changes.h"
 #include "experiments/sensitivity/failures.h"
+#include "experiments/sensitivity/likeness.h"
 #include "experiments/summary/summary.h"
 #include <math.h>
 #include <string.h>
@@ -25,41 +26,15 @@ static po_status add_arm(po_task *task, const po_effects *all, const po_probe *p
     return PO_OK;
 }
 
-/* Byte for byte, except that each may point to the rules of its own scenario. */
-static bool same_plan(const po_strategy *one, const po_strategy *other, size_t size) {
-    const void *rules[2] = {one->scenario->rules, other->scenario->rules};
-    for (size_t at = 0; at < size; at += sizeof *rules) {
-        const void *words[2] = {NULL, NULL};
-        memcpy((void *)&words[0], (const char *)one->plan + at, MIN(size - at, sizeof *words));
-        memcpy((void *)&words[1], (const char *)other->plan + at, MIN(size - at, sizeof *words));
-        if (words[0] != words[1] && (words[0] != rules[0] || words[1] != rules[1])) return false;
-    }
-    return true;
-}
-
-/* Rules and agents see nothing of their parameters but what they compiled from them. Equal bytes
- * there prove that a change does nothing, which no number of games could. */
-static bool compiled_alike(const po_scenario *one, const po_scenario *other) {
-    int seats = one->schema.layout.seats;
-    bool alike = one->game == other->game && seats == other->schema.layout.seats &&
-                 memcmp(one->rules, other->rules, one->game->rules_size) == 0;
-    for (int seat = 0; alike && seat < seats; seat++) {
-        const po_strategy *own = one->seats[seat], *twin = other->seats[seat];
-        const po_agent *agent = own->code.by_isa[PO_ISA_SCALAR];
-        alike = agent == twin->code.by_isa[PO_ISA_SCALAR] && same_plan(own, twin, agent->plan_size);
-    }
-    return alike;
-}
-
 /* The same step on equal items of a list makes one design, if the game ignores their order. */
 static bool repeats_a_change(const po_effects *all, const po_effect *effect) {
     const po_knob *knob = effect->knob;
     if (knob->values || !strchr(knob->present, '/') || !effect->probe->task ||
-        compiled_alike(all->present->scenario, effect->probe->scenario))
+        po_compiled_alike(all->present->scenario, effect->probe->scenario))
         return false;
     PO_FOR_ITEMS (po_effect, earlier, all->effects)
         if (earlier->knob == knob && earlier->probe->task &&
-            compiled_alike(earlier->probe->scenario, effect->probe->scenario))
+            po_compiled_alike(earlier->probe->scenario, effect->probe->scenario))
             return true;
     return false;
 }
@@ -101,7 +76,7 @@ static void estimate_effect(const po_effects *all, const po_task *task, po_effec
     effect->changed_no_game = counts->exact ? fabs(effect->difference.mean) < 1e-12
                                             : counts->sums[effect->arm].differing == 0;
     if (effect->changed_no_game &&
-        (counts->exact || compiled_alike(all->present->scenario, effect->probe->scenario)))
+        (counts->exact || po_compiled_alike(all->present->scenario, effect->probe->scenario)))
         effect->difference = po_exactly(0);
 }
 
