@@ -193,7 +193,7 @@ static void find_idle(const po_effects *all, po_record *record) {
         const po_knob *knob = po_design_knob(all->design, i);
         int tried = 0, idle = 0;
         PO_FOR_ITEMS (po_effect, effect, all->effects) {
-            tried += effect->knob == knob && is_measured(effect);
+            tried += effect->knob == knob && (is_measured(effect) || effect->fails);
             idle += effect->knob == knob && effect->changed_no_game;
         }
         if (tried > 0 && idle == tried && count++ < MOST_NAMED)

@@ -76,7 +76,8 @@ def test_a_change_that_stops_a_game_costs_no_other(playout):
     assert "too much" in playout(replay, status=1).stderr
     playout(f"run {GAMES}/brittle.lua --set gain=2 --seed 1 --games {replay.split()[-1]}")
 
-    assert "gain=2 is not measurable" in playout(f"{line} --games 300 --threads 1 --out s.h5").stdout
+    text = playout(f"{line} --games 300 --threads 1 --out s.h5").stdout
+    assert "gain=2 is not measurable" in text and "no difference at all" not in text
     resumed = playout.json("resume s.h5 --games 600")
     for key in ("digest", "effects", "skipped"):
         assert resumed[key] == whole[key]
