@@ -14,7 +14,9 @@ void count_choices(const po_choice_count *request, int vectors, uint64_t *counts
 /* Packs values below 128 into bytes, in no order, and returns how many vectors they fill. Lanes
  * outside `who` become -1. */
 PO_INLINE int pack(const po_wide *values, const po_mask *who, int vectors, bytes *packed) {
-    int count = 0, v = 0;
+    int count = 0;
+    long v = 0;
+#pragma GCC unroll 8
     for (; v + BYTES_PER_LANE <= vectors; v += BYTES_PER_LANE) {
         po_wide lanes = values[v] | ~who[v];
 #pragma GCC unroll 4
@@ -22,7 +24,8 @@ PO_INLINE int pack(const po_wide *values, const po_mask *who, int vectors, bytes
             lanes = with_byte(lanes, values[v + i] | ~who[v + i], i);
         packed[count++] = (bytes)lanes;
     }
-    for (; v < vectors; v++) packed[count++] = (bytes)(values[v] | ~who[v] | ~0xFF);
+    for (v = vectors - vectors % BYTES_PER_LANE; v < vectors; v++)
+        packed[count++] = (bytes)(values[v] | ~who[v] | ~0xFF);
     return count;
 }
 
@@ -54,15 +57,23 @@ static __attribute__((noinline)) void count_by_seat(const po_choice_count *reque
     }
 }
 
+PO_INLINE void count_for_one_seat(const po_choice_count *request, int vectors, uint64_t *counts) {
+    bytes moves[PO_VECTORS];
+    const int count = pack(request->move, request->who, vectors, moves), options = request->options;
+    for (int first = 0; first < options; first += 4)
+        add_four(count_four(moves, count, first, options), first, options, counts);
+}
+
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts) {
     if (request->seats) {
         count_by_seat(request, vectors, counts);
         return;
     }
-    bytes moves[PO_VECTORS];
-    const int count = pack(request->move, request->who, vectors, moves), options = request->options;
-    for (int first = 0; first < options; first += 4)
-        add_four(count_four(moves, count, first, options), first, options, counts);
+    /* With a constant length, a full batch's loops are unrolled. */
+    if (vectors == PO_VECTORS)
+        count_for_one_seat(request, PO_VECTORS, counts);
+    else
+        count_for_one_seat(request, vectors, counts);
 }
 
 #endif

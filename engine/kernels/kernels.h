@@ -8,7 +8,7 @@
 #include <playout/isa.h>
 #include <stddef.h>
 
-enum { PO_MAX_LANES = 512 };
+enum { PO_MAX_LANES = 1024 };
 
 /* One block of draws for each lane of a batch. */
 typedef struct {

@@ -44,7 +44,7 @@ typedef po_wide po_mask;
 #define PO_VECTORS 1
 typedef po_wide po_column[1];
 #else
-#define PO_VECTORS (1024 / PO_WIDE_BYTES)
+#define PO_VECTORS (2048 / PO_WIDE_BYTES)
 typedef po_wide po_column[PO_VECTORS + 64 / PO_WIDE_BYTES];
 #endif
 
