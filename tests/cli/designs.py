@@ -1,4 +1,4 @@
-"""What the tests of sweep, sensitivity and balance share."""
+"""What the tests of the experiments share."""
 import pathlib
 import signal
 import time
@@ -24,12 +24,16 @@ def interrupt_at_first_checkpoint(playout, line):
         process.communicate(timeout=60)
     finally:
         process.kill()
-    return playout.json("show cut.h5").get("partial")
+    return process.returncode == 130 and playout.json("show cut.h5").get("partial")
+
+
+def cut_short(playout, line):
+    """Leaves cut.h5. On a busy machine the command may finish before the signal comes."""
+    assert any(interrupt_at_first_checkpoint(playout, line) for _ in range(10))
 
 
 def resumes_to_the_same_digest(playout, line):
-    # On a busy machine the command may finish before the signal comes.
-    assert any(interrupt_at_first_checkpoint(playout, line) for _ in range(10))
+    cut_short(playout, line)
     return playout.json("resume cut.h5")["digest"] == playout.json(line)["digest"]
 
 

@@ -3,10 +3,9 @@ import functools
 import io
 import itertools
 import shlex
-import signal
-import time
 
 import pytest
+from designs import cut_short
 
 DUEL = "dragonslayer --set mode=fight --set players=2 --set knave=no"
 DICE = (4, 6, 8, 10, 12, 20)
@@ -167,19 +166,11 @@ def test_self_play_finds_the_cycle_or_the_dominant_throw(playout, tmp_path):
 
 
 @pytest.mark.parametrize("more", ["order:dice=any", "order --self-play --rounds 2"])
-def test_an_interrupted_search_resumes_to_the_same_digest(playout, tmp_path, more):
+def test_an_interrupted_search_resumes_to_the_same_digest(playout, more):
     line = (f"optimize {DUEL} --set dice=4/6/8/10 --against ascending {more} --games 1000"
             " --budget 3M --seed 1")
-    process = playout.start(f"{line} --threads 1 --isa scalar --out part.h5 --checkpoint 0.01")
-    try:
-        while not (tmp_path / "part.h5").exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-        process.communicate(timeout=60)
-    finally:
-        process.kill()
-    assert process.returncode == 130
-    resumed, whole = playout.json("resume part.h5"), playout.json(line)
+    cut_short(playout, f"{line} --isa scalar")
+    resumed, whole = playout.json("resume cut.h5"), playout.json(line)
     assert (resumed["digest"], resumed["agent"]) == (whole["digest"], whole["agent"])
 
 

@@ -2,11 +2,10 @@
 import math
 import pathlib
 import shlex
-import signal
-import time
 
 import h5py
 import pytest
+from designs import cut_short
 
 FIGHT = "tournament dragonslayer --set mode=fight --set players=2 --set knave=false"
 SAMPLED = f"{FIGHT} --max-positions 1"
@@ -218,15 +217,10 @@ def test_shards_threads_and_instruction_sets_change_nothing(playout):
 
 
 def test_an_interrupted_tournament_resumes_to_the_same_digest(playout):
-    line = "tournament dragonslayer cover random --games 100k --seed 2 --threads 1"
-    process = playout.start(f"{line} --out part.h5 --checkpoint 0.01")
-    while process.poll() is None and not pathlib.Path("part.h5").exists():
-        time.sleep(0.002)
-    process.send_signal(signal.SIGINT)
-    process.communicate(timeout=60)
-    assert process.returncode == 130
-    playout("show part.h5")
-    assert playout.json("resume part.h5")["digest"] == playout.json(line)["digest"]
+    line = "tournament dragonslayer cover random --games 100k --seed 2"
+    cut_short(playout, line)
+    playout("show cut.h5")
+    assert playout.json("resume cut.h5")["digest"] == playout.json(line)["digest"]
 
 
 @pytest.mark.parametrize("line, cause", [
