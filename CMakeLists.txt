@@ -6,6 +6,7 @@ option(PLAYOUT_TESTS "Build the tests, if cmocka is installed" ON)
 option(PLAYOUT_MPI "Build the module for mpirun, if Open MPI is installed" ON)
 option(PLAYOUT_WERROR "Treat warnings as errors" OFF)
 option(PLAYOUT_CORE_ONLY "Build only the engine, games and agents, as for a cross-compiled test" OFF)
+set(PLAYOUT_HOT_OPTIONS "" CACHE STRING "More compiler options for the code that plays games")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

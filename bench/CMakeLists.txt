@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 playout_add_references(fast_references)
 target_compile_definitions(fast_references PUBLIC REFERENCE_FAST)
-target_compile_options(fast_references PRIVATE -O3)
+target_compile_options(fast_references PRIVATE $<$<CONFIG:Release>:-O3>)
 # Otherwise each count of bits is a call, which the engine's builds do not pay for.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(fast_references PRIVATE -mpopcnt)

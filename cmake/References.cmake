@@ -11,5 +11,6 @@ function(playout_add_references target)
   file(CONFIGURE OUTPUT ${target}.c @ONLY CONTENT "#include \"tests/reference/scenarios.h\"
 @declarations@const ref_rules *const ref_all[] = {@entries@NULL};\n")
   add_library(${target} STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${target}.c)
+  target_compile_options(${target} PRIVATE ${PLAYOUT_HOT_OPTIONS})
   target_link_libraries(${target} PUBLIC playout_catalog)
 endfunction()

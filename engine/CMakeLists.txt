@@ -9,6 +9,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c exact/*.c play/*.c tally/*.c values/*.c)
 add_library(playout_engine STATIC ${sources} ${kernels})
+target_compile_options(playout_engine PRIVATE ${PLAYOUT_HOT_OPTIONS})
 target_link_libraries(playout_engine PUBLIC playout_headers csv m OpenMP::OpenMP_C)
 
 # A game is a folder. Its tables are compiled in, and it sees only the public headers.
