@@ -36,8 +36,8 @@ static void check_batch(const po_kernels *kernels) {
     void *tickets = po_column_at(kernels, memory, PO_BLOCK_SLOTS),
          *ticks = po_column_at(kernels, tickets, 1), *seats = po_column_at(kernels, ticks, 1);
     for (int lane = 0; lane < kernels->column_lanes; lane++) {
-        po_lane_set(kernels, tickets, lane, 32767 - 61 * lane);
-        po_lane_set(kernels, ticks, lane, 65535 - 127 * lane);
+        po_lane_set(kernels, tickets, lane, 32767 - 31 * lane);
+        po_lane_set(kernels, ticks, lane, 65535 - 63 * lane);
         po_lane_set(kernels, seats, lane, lane % 16);
     }
     po_block block = {po_key_from_seed(7),           0xABCDEF0123458000, tickets, ticks, NULL, 3,
@@ -46,10 +46,10 @@ static void check_batch(const po_kernels *kernels) {
         kernels->generate(&block, po_vectors_for(kernels, kernels->column_lanes), memory);
         for (int draw = 0; draw < kernels->column_lanes * PO_BLOCK_SLOTS; draw++) {
             int lane = draw / PO_BLOCK_SLOTS, slot = draw % PO_BLOCK_SLOTS;
-            po_address at = {block.page + 32767 - 61 * (uint64_t)lane,
+            po_address at = {block.page + 32767 - 31 * (uint64_t)lane,
                              pass ? lane % 16 + 1 : 3,
                              2,
-                             65535 - 127 * lane,
+                             65535 - 63 * lane,
                              40 + slot,
                              true};
             assert_int_equal(
