@@ -5,6 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+size_t po_key_length(const char *text) {
+    size_t length = strcspn(text, "=");
+    if (length == 0 || !text[length] || text[length - 1] != '.') return length;
+    const char *column = strchr(text + length, '.');
+    return column ? (size_t)(column - text) + strcspn(column, "=") : length;
+}
+
 po_status po_take_seat(const char **text, int *seat, po_error *error) {
     char *rest = NULL;
     long number = strtol(*text, &rest, 10);

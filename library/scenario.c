@@ -18,8 +18,8 @@ static po_status read_settings(const char *const *words, po_pool *pool, po_recip
     po_setting *settings = po_pool_take(pool, (size_t)recipe->setting_count * sizeof *settings);
     if (!settings) return PO_NO_MEMORY(error);
     for (int i = 0; i < recipe->setting_count; i++) {
-        const char *equals = strchr(words[i], '=');
-        if (!equals) return PO_REFUSE(error, "a setting must be KEY=VALUE, not '%s'", words[i]);
+        const char *equals = words[i] + po_key_length(words[i]);
+        if (!*equals) return PO_REFUSE(error, "a setting must be KEY=VALUE, not '%s'", words[i]);
         char *key = po_pool_copy(pool, words[i], (size_t)(equals - words[i]));
         if (!key) return PO_NO_MEMORY(error);
         settings[i] = (po_setting){po_trimmed(key), equals + 1};

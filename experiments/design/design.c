@@ -71,7 +71,7 @@ po_status po_design_read(po_design *design, po_spacing spacing, po_error *error)
     g_autofree void **in_order = g_new0(void *, (size_t)count + 1);
     for (int late = 0; late < 2; late++)
         for (int i = 0; i < count; i++) {
-            g_auto(GStrv) parts = g_strsplit(po_given_item(request, "vary", i), "=", 2);
+            g_auto(GStrv) parts = po_split_setting(po_given_item(request, "vary", i));
             g_autoptr(po_knob) named = NULL;
             PO_TRY(po_knob_new(parts[0], NULL, &named, error));
             if ((named->kind == PO_KNOB_AGENT_PARAMETER) != late) continue;

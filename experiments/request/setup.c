@@ -39,7 +39,7 @@ void po_setup_free(po_setup *setup) {
 }
 
 void po_setup_set(po_setup *setup, const char *key, const char *value) {
-    po_setting setting = {keep(setup, key), keep(setup, value)};
+    po_setting setting = {g_string_chunk_insert(setup->texts, key), keep(setup, value)};
     for (unsigned i = setup->settings->len; i-- > 0;)
         if (strcmp(g_array_index(setup->settings, po_setting, i).key, setting.key) == 0)
             g_array_remove_index(setup->settings, i);
@@ -63,11 +63,19 @@ po_status po_setup_read_grant(po_setup *setup, const char *text, po_error *error
     return PO_OK;
 }
 
+char **po_split_setting(const char *text) {
+    const size_t length = po_key_length(text);
+    char **parts = g_new0(char *, 3);
+    parts[0] = g_strndup(text, length);
+    parts[1] = text[length] ? g_strdup(text + length + 1) : NULL;
+    return parts;
+}
+
 po_status po_setup_read(const po_request *request, po_inputs *inputs, po_setup **setup,
                         po_error *error) {
     g_autoptr(po_setup) made = setup_new(po_given_text(request, "game"), inputs);
     for (int i = 0; i < po_given(request, "set"); i++) {
-        g_auto(GStrv) parts = g_strsplit(po_given_item(request, "set", i), "=", 2);
+        g_auto(GStrv) parts = po_split_setting(po_given_item(request, "set", i));
         if (!parts[1]) return PO_REFUSE(error, "--set needs KEY=VALUE, not '%s'", parts[0]);
         po_setup_set(made, g_strstrip(parts[0]), parts[1]);
     }

@@ -39,6 +39,9 @@ po_status po_setup_read_grant(po_setup *setup, const char *text, po_error *error
 /* The scenario's label is GAME and the flags that make it again, ready for a shell. */
 po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error *error);
 
+/* KEY and, if there is one, VALUE, to g_strfreev. */
+char **po_split_setting(const char *text);
+
 /* The agent with one parameter set or replaced, to g_free. */
 po_status po_agent_with(const char *agent, const char *key, const char *value, char **changed,
                         po_error *error);

@@ -24,7 +24,7 @@ static po_status add_rule(po_design *design, const po_parameter *rule, po_error 
 }
 
 static po_status add_asked(po_design *design, const char *text, po_error *error) {
-    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    g_auto(GStrv) parts = po_split_setting(text);
     const po_parameter *rule = NULL;
     po_error no_rule;
     if (!parts[1] && po_values_find(design->rules->values, text, &rule, NULL, &no_rule) == PO_OK &&

@@ -1,5 +1,6 @@
 /* The study command: finding the study, laying flags over it, and listing the built-in ones. */
 #include "catalog/catalog.h"
+#include "catalog/seating.h"
 #include "engine/names.h"
 #include "experiments/study/builtin.h"
 #include "experiments/study/paths.h"
@@ -58,7 +59,7 @@ static int first_argument(int count, const char *const *words) {
 static bool is_replaced(const po_option *option, const char *value, const po_request *flags) {
     static const char *const keyed[] = {"set", "vary", "grant", NULL};
     if (g_str_equal(option->name, "agent")) return false; /* the last for a seat wins anyway */
-    size_t key = g_strv_contains(keyed, option->name) ? strcspn(value, "=") + 1 : 0;
+    size_t key = g_strv_contains(keyed, option->name) ? po_key_length(value) + 1 : 0;
     for (int i = 0; i < po_given(flags, option->name); i++)
         if (strncmp(po_given_item(flags, option->name, i), value, key) == 0) return true;
     return false;

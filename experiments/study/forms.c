@@ -2,6 +2,7 @@
 
 #include "analysis/record.h"
 #include "engine/names.h"
+#include "experiments/request/setup.h"
 #include "experiments/study/paths.h"
 #include <string.h>
 
@@ -98,9 +99,8 @@ static bool is_range(const po_node *node) {
 static po_status take_pairs(reader *in, const char *outer, const po_node *node, pair_taker *take,
                             void *into) {
     if (node->kind == PO_NODE_TEXT) {
-        g_auto(GStrv) parts = g_strsplit(node->text, "=", 2);
-        if (!parts[0] || !parts[1])
-            return PO_REFUSE_AT(node, in->error, "'%s' is not KEY: VALUE", node->text);
+        g_auto(GStrv) parts = po_split_setting(node->text);
+        if (!parts[1]) return PO_REFUSE_AT(node, in->error, "'%s' is not KEY: VALUE", node->text);
         po_node value = *node;
         value.text = g_strstrip(parts[1]);
         return take(in, g_strstrip(parts[0]), &value, into);

@@ -104,6 +104,15 @@ def test_names_from_a_table_stay_text_in_the_heat_map(playout):
     assert f"cards.{name}.edge" in "".join(xml.parse("plots/win.1_map.svg").getroot().itertext())
 
 
+def test_a_row_whose_name_starts_with_an_equals_sign_can_be_changed(playout):
+    pathlib.Path("odd.csv").write_text("name,edge\n=A=1,0\n=B,0\n")
+    game = f"{TOLL} --set cards=odd.csv --exact"
+    points = playout.json(f"sweep {game} --vary cards.=A=1.edge=5,7")["points"]
+    assert [point["values"]["win.1"]["mean"] for point in points] == pytest.approx([0.35, 0.37])
+    alone = playout.json(f"run {game} --set cards.=A=1.edge=5")
+    assert alone["values"]["win.1"]["mean"] == pytest.approx(0.35)
+
+
 def test_shards_merge(playout):
     line = f"sweep {DUEL} --vary head_start=0..3 --games 5001 --seed 2"
     assert shards_merge_to_the_same_answer(playout, line, "points")
