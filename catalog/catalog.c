@@ -200,6 +200,11 @@ static po_status shelve_builtin(shelf *to, const char *name, po_error *error) {
     }
     if (ends_in(name, ".yaml") || ends_in(name, ".yml"))
         return PO_REFUSE(error, "%s is a study, not a game; run it with 'playout study'", name);
+    if (strpbrk(name, "./"))
+        return PO_REFUSE(error,
+                         "unknown game '%s': a game's file is a .lua script, or the .so that is "
+                         "built from its C source",
+                         name);
     return po_refuse_unknown(&suggestion, "game", NULL, error);
 }
 

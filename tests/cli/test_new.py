@@ -46,3 +46,8 @@ def test_nothing_is_replaced_or_half_written(playout, lang, path):
 def test_refusals(playout, line, cause):
     playout.refuses(f"new {line}", cause)
     assert os.listdir() == []
+
+
+def test_the_source_of_a_plugin_is_not_taken_for_a_game(playout):
+    playout("new game race --lang c")
+    playout.refuses("run race/race.c", "the .so that is built")
