@@ -7,16 +7,34 @@
 enum { PO_PIECE_LANES = 8 };
 #endif
 
-enum { NIBBLE = 4, STRIDE = PO_LANES > PO_PIECE_LANES ? PO_LANES : PO_PIECE_LANES };
+enum { STRIDE = PO_LANES > PO_PIECE_LANES ? PO_LANES : PO_PIECE_LANES };
 
-/* The places of a nibble's set bits, and how many there are. */
-static const uint16_t places[16][NIBBLE] = {
-    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-static const uint8_t place_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+/* list_group lists the set ones among the lowest GROUP bits, and returns how many. It may write
+ * GROUP numbers. */
+#ifdef PO_LISTS_SIXTEEN
+enum { GROUP = 16 };
+
+PO_INLINE size_t list_group(uint64_t bits, int first, uint16_t *list) {
+    po_list_sixteen((uint16_t)bits, first, list);
+    return (size_t)__builtin_popcount((uint16_t)bits);
+}
+#else
+enum { GROUP = 4 };
+
+PO_INLINE size_t list_group(uint64_t bits, int first, uint16_t *list) {
+    static const uint16_t places[16][GROUP] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t place_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    uint64_t four;
+    memcpy(&four, places[bits & 15], sizeof four);
+    four += (uint64_t)first * 0x0001000100010001;
+    memcpy(list, &four, sizeof four);
+    return place_counts[bits & 15];
+}
+#endif
 
 void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selection) {
-    const uint64_t in_each_place = 0x0001000100010001;
     size_t count = 0;
     for (int first = 0; first < lanes; first += STRIDE) {
         uint64_t bits = 0;
@@ -26,14 +44,10 @@ void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selec
                     << at;
         if (lanes - first < STRIDE) bits &= (1ULL << (lanes - first)) - 1;
 #pragma GCC unroll 8
-        for (int at = 0; at < STRIDE; at += NIBBLE, bits >>= NIBBLE) {
+        for (int at = 0; at < STRIDE; at += GROUP, bits >>= GROUP) {
             if (at % PO_PIECE_LANES == 0)
                 selection->before_piece[(first + at) / PO_PIECE_LANES] = (uint16_t)count;
-            uint64_t four;
-            memcpy(&four, places[bits & 15], sizeof four);
-            four += (uint64_t)(first + at) * in_each_place;
-            memcpy(selection->lanes + count, &four, sizeof four);
-            count += place_counts[bits & 15];
+            count += list_group(bits, first + at, selection->lanes + count);
         }
     }
     selection->count = (int)count;

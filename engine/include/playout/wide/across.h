@@ -34,6 +34,15 @@ PO_INLINE uint64_t po_sum_quads(po_quads quads) {
     return (uint64_t)_mm512_reduce_add_epi64((__m512i)quads);
 }
 
+/* Writes 16 numbers, of which the first are those from `first` on whose bit is set. */
+PO_INLINE void po_list_sixteen(uint16_t bits, int first, uint16_t *list) {
+    __m512i numbers = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    __m512i listed =
+        _mm512_maskz_compress_epi32(bits, _mm512_add_epi32(numbers, _mm512_set1_epi32(first)));
+    _mm256_storeu_si256((void *)list, _mm512_cvtepi32_epi16(listed));
+}
+#define PO_LISTS_SIXTEEN
+
 #elif defined(PO_BUILD_AVX2)
 #if PO_LANE_BITS == 16
 typedef __m128i po_piece;
