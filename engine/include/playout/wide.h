@@ -2,7 +2,8 @@
  *
  * Idle lanes may hold anything, so no operation faults on any input; outside its stated range it
  * gives some value. From the instruction set's own header come
- *   po_select(mask, yes, no), po_any(mask), po_min(a, b), po_max(a, b), po_mask_bits(mask). */
+ *   po_select(mask, yes, no), po_any(mask), po_min(a, b), po_max(a, b), po_mask_bits(mask).
+ * po_any also takes numbers, and tells whether any is not 0. */
 #ifndef PLAYOUT_WIDE_H
 #define PLAYOUT_WIDE_H
 

@@ -10,7 +10,7 @@ PO_INLINE po_wide po_select(po_mask mask, po_wide yes, po_wide no) {
 }
 
 PO_INLINE bool po_any(po_mask mask) {
-    return _mm256_movemask_epi8((__m256i)mask) != 0;
+    return !_mm256_testz_si256((__m256i)mask, (__m256i)mask);
 }
 
 PO_INLINE po_wide po_shuffle_bytes(const uint8_t table[16], po_wide indices) {

@@ -10,7 +10,7 @@ PO_INLINE po_wide po_select(po_mask mask, po_wide yes, po_wide no) {
 }
 
 PO_INLINE bool po_any(po_mask mask) {
-    return _mm_movemask_epi8((__m128i)mask) != 0;
+    return _mm_movemask_epi8((__m128i)(mask == 0)) != 0xFFFF;
 }
 
 PO_INLINE int po_sum_bytes(po_wide bytes) {
