@@ -65,23 +65,19 @@ static void pick_target(const split_plan *plan, const po_turn *turn) {
 
 static void purge(const split_plan *plan, const po_turn *turn, po_wide *health) {
     const auction_rules *rules = plan->rules;
-    const po_wide cost = po_all(rules->purge_cost);
-    po_column left;
+    const int bads = rules->pool_size[BAD], players = rules->players;
+    const po_wide cost = po_all(rules->purge_cost), floor = po_all(plan->purge_above);
+    po_column *held = (po_column *)po_seen(turn, SEE_BAD, turn->ask->seat);
+    po_column *purged = turn->move + rules->field.purge;
     PO_EACH (v, turn) {
-        const po_wide spare = po_max(health[v] - po_all(plan->purge_above), po_all(0));
-        left[v] = rules->purge_cost ? po_divide(spare + cost - 1, cost) : (spare > 0) & MOST_AMOUNT;
-        health[v] -= left[v] * cost; /* what goes unused comes back below */
+        const po_wide spare = po_max(health[v] - floor, po_all(0));
+        const po_wide most =
+            rules->purge_cost ? po_divide(spare + cost - 1, cost) : (spare > 0) & MOST_AMOUNT;
+        po_wide left = most;
+        for (long bad = 0; bad < bads; bad++)
+            left -= purged[bad][v] = po_min(held[bad * players][v], left);
+        health[v] -= (most - left) * cost;
     }
-    for (int bad = 0; bad < rules->pool_size[BAD]; bad++) {
-        const po_wide *held = po_seen(turn, SEE_BAD, bad * rules->players + turn->ask->seat);
-        po_wide *purged = turn->move[rules->field.purge + bad];
-        PO_EACH (v, turn) {
-            const po_wide copies = po_min(held[v], left[v]);
-            left[v] -= copies;
-            purged[v] = copies;
-        }
-    }
-    PO_EACH (v, turn) health[v] += left[v] * cost;
 }
 
 static void cast(const auction_rules *rules, const po_turn *turn, int active, po_wide *health,
@@ -93,6 +89,10 @@ static void cast(const auction_rules *rules, const po_turn *turn, int active, po
     const po_wide *uses = po_seen(turn, SEE_USES, active * rules->players + turn->ask->seat);
     const po_wide *target = turn->move[rules->field.give];
     po_wide *move = turn->move[rules->field.cast + active];
+    if (!any_can_use(uses, turn->who, turn->vectors)) {
+        PO_EACH (v, turn) move[v] = po_all(0);
+        return;
+    }
     PO_EACH (v, turn) {
         const po_wide energy_after = energy[v] - energy_cost,
                       health_after = health[v] - health_cost;
@@ -114,7 +114,8 @@ static void give_orders(const split_plan *plan, const po_turn *turn) {
         energy[v] = po_seen(turn, SEE_ENERGY, turn->ask->seat)[v];
     }
     pick_target(plan, turn);
-    if (turn->ask->facts[SEE_ROUND] >= rules->purges_from) purge(plan, turn, health);
+    if (turn->ask->facts[SEE_ROUND] >= rules->purges_from && rules->pool_size[BAD] > 0)
+        purge(plan, turn, health);
     for (int active = 0; active < rules->actives; active++)
         cast(rules, turn, active, health, energy);
     PO_EACH (v, turn) {

@@ -62,11 +62,10 @@ PO_INLINE sharing share_out(po_wide amount, po_wide total) {
 #endif
 }
 
-/* amount * part / total. The estimate is at most 1 short, and the remainder tells when. */
+/* amount * part / total. The estimate is at most 1 over, and the remainder tells when. */
 PO_INLINE po_wide share_of(const sharing *shared, po_wide part) {
-    po_wide estimate = part * shared->whole + po_high_product(part, shared->fraction);
-    po_wide excess = part * shared->amount - estimate * shared->total - shared->total;
-    return estimate + 1 + (excess >> 15);
+    po_wide estimate = part * shared->whole + po_high_product(part, shared->fraction) + 1;
+    return estimate + ((part * shared->amount - estimate * shared->total) >> 15);
 }
 
 #endif

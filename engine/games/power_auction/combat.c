@@ -43,7 +43,7 @@ static __attribute__((noinline)) po_wide checked_hundredths(combat *c, po_wide x
 /* Neither factor is negative. */
 PO_INLINE po_wide hundredths(combat *c, po_wide x, po_wide percent, int rounding,
                              const char *quantity) {
-    if (__builtin_expect(po_any(po_high_product(x, percent) != 0), 0))
+    if (__builtin_expect(po_any(po_high_product(x, percent)), 0))
         return checked_hundredths(c, x, percent, rounding, quantity);
     return small_hundredths(x, percent, rounding);
 }
@@ -79,17 +79,26 @@ static void take_stock(combat *c, int seat) {
     }
 }
 
+/* How many seats cast a power at each seat. One look-up counts two targets, in four bits each. */
+PO_INLINE void count_casters(const combat *c, int field, po_wide casters[MOST_PLAYERS]) {
+    static const uint8_t as_count[MOST_PLAYERS / 2][16] = {
+        {[1] = 1, 16}, {[3] = 1, 16}, {[5] = 1, 16}, {[7] = 1, 16}};
+    po_wide pairs[MOST_PLAYERS / 2] = {{0}};
+    for (int seat = 0; seat < c->rules->players; seat++)
+        EACH_SEAT (pair, MOST_PLAYERS / 2)
+            pairs[pair] += po_look_up(as_count[pair], ordered(c, seat, field));
+    EACH_SEAT (target, MOST_PLAYERS)
+        casters[target] = target % 2 ? pairs[target / 2] >> 4 : pairs[target / 2] & 15;
+}
+
 /* Damage is left for `strike`, which needs it by attacker. */
-static void aim_at_one(combat *c, int field, int effect, po_wide amount) {
+PO_INLINE void aim_at_one(combat *c, const po_wide *casts, const po_wide *casters, int effect,
+                          po_wide amount) {
     const int players = c->rules->players;
-    po_wide casters[MOST_PLAYERS] = {{0}};
     if (effect == DAMAGE) return;
-    for (int seat = 0; seat < players; seat++) {
-        const po_wide chosen = ordered(c, seat, field);
-        EACH_SEAT (target, MOST_PLAYERS) casters[target] -= chosen == po_all(target + 1);
-        if (effect == PIERCE) c->piercing[seat] += amount & (chosen > 0);
-    }
     EACH_SEAT (target, players) c->aimed_in[effect][target] += casters[target] * amount;
+    if (effect != PIERCE) return;
+    EACH_SEAT (seat, players) c->piercing[seat] += casts[seat] * amount;
 }
 
 static void aim_at_all(combat *c, int effect) {
@@ -111,21 +120,26 @@ static void cast_power(combat *c, int active) {
     po_wide casts[MOST_PLAYERS] = {{0}}, all_casts = {0};
     EACH_SEAT (seat, players) {
         casts[seat] = po_min(ordered(c, seat, field), po_all(1));
-        c->unspent[seat] -= casts[seat] * energy_cost;
         all_casts += casts[seat];
     }
+    if (!po_any(all_casts)) return;
     c->s->casts[active][c->v] += all_casts;
+    if (cast->energy_cost) {
+        EACH_SEAT (seat, players) c->unspent[seat] -= casts[seat] * energy_cost;
+    }
     if (cast->health_cost) {
         EACH_SEAT (seat, players) c->health[seat] -= casts[seat] * health_cost;
     }
     if (cast->uses) {
         EACH_SEAT (seat, players) uses[seat][c->v] -= casts[seat];
     }
+    po_wide casters[MOST_PLAYERS] = {{0}};
+    if (cast->target == AT_ONE) count_casters(c, field, casters);
     for (int i = 0; i < cast->effects; i++) {
         const po_wide amount = po_all(cast->amount[i]);
         po_wide *value = c->value[cast->effect[i]];
         if (cast->effect[i] >= FIRST_AIMED && cast->target == AT_ONE) {
-            aim_at_one(c, field, cast->effect[i], amount);
+            aim_at_one(c, casts, casters, cast->effect[i], amount);
             continue;
         }
         EACH_SEAT (seat, players) value[seat] += casts[seat] * amount;
@@ -146,6 +160,7 @@ PO_INLINE po_wide aim_damage(const combat *c, int seat, po_wide damage[MOST_PLAY
     EACH_SEAT (target, MOST_PLAYERS) damage[target] = most;
     for (int bolt = 0; bolt < c->rules->bolts; bolt++) {
         const po_wide chosen = ordered(c, seat, c->rules->bolt_field[bolt]);
+        if (!po_any(chosen)) continue;
         const po_wide amount = po_all(c->rules->bolt_damage[bolt]);
         EACH_SEAT (target, MOST_PLAYERS) damage[target] += amount & (chosen == po_all(target + 1));
         most += positive(amount) & (chosen > 0);
@@ -177,8 +192,8 @@ static void strike(combat *c, int seat) {
     const po_wide most_attack = largest + positive(flat);
     const po_wide most_damage =
         positive(small_hundredths(most_attack, might, 50) + aim_damage(c, seat, damage));
-    const bool small = !po_any((po_high_product(most_attack, might) |
-                                po_high_product(most_damage, c->most_exposure)) != 0);
+    const bool small = !po_any(po_high_product(most_attack, might) |
+                               po_high_product(most_damage, c->most_exposure));
     EACH_SEAT (target, players) {
         if (target == seat) continue;
         const po_wide bonus = flat & (attacks[target][c->v] == largest);
@@ -197,9 +212,10 @@ static void strike(combat *c, int seat) {
 PO_INLINE void share_among_attackers(combat *c, int seat, po_wide incoming, po_wide amount,
                                      po_wide *shares) {
     const int players = c->rules->players;
-    if (!po_any(amount > 0)) return;
+    if (!po_any(amount)) return;
     const sharing shared = share_out(amount, incoming);
-    EACH_SEAT (attacker, players) shares[attacker] += share_of(&shared, c->hit[attacker][seat]);
+    EACH_SEAT (attacker, players)
+        if (attacker != seat) shares[attacker] += share_of(&shared, c->hit[attacker][seat]);
 }
 
 /* Steps 4 to 6, for one defender. */

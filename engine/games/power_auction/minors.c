@@ -31,25 +31,25 @@ void draw_minors(table t) {
     }
 }
 
-static void purge(table t, int seat, int bad) {
-    const power purged = t.rules->pool[BAD][bad];
-    const po_wide *copies = t.s->sealed[seat][t.rules->field.purge + bad];
-    const po_wide cost = po_all(t.rules->purge_cost);
-    po_wide *held = minors_of(t.s, BAD, seat)[bad * t.rules->players], any = {0};
-    PO_EACH (v, t.batch) any |= copies[v];
-    if (!po_any(any != 0)) return;
-    PO_EACH (v, t.batch) {
-        const po_wide count = copies[v];
-        held[v] -= count;
-        add_effects(t.s, &purged, seat, v, -count);
-        t.s->health[seat][v] -= count * cost;
-        t.s->purges[v] += count;
-    }
-}
-
 void purge_minors(table t) {
-    for (int seat = 0; seat < t.rules->players; seat++)
-        for (int bad = 0; bad < t.rules->pool_size[BAD]; bad++) purge(t, seat, bad);
+    const int players = t.rules->players, bads = t.rules->pool_size[BAD];
+    const po_wide cost = po_all(t.rules->purge_cost);
+    for (int seat = 0; seat < players; seat++) {
+        po_column *copies = &t.s->sealed[seat][t.rules->field.purge];
+        po_column *held = minors_of(t.s, BAD, seat);
+        PO_EACH (v, t.batch) {
+            po_wide purged = {0};
+            for (int bad = 0; bad < bads; bad++) purged += copies[bad][v];
+            if (!po_any(purged)) continue;
+            t.s->health[seat][v] -= purged * cost;
+            t.s->purges[v] += purged;
+            for (int bad = 0; bad < bads; bad++) {
+                const po_wide count = copies[bad][v];
+                held[bad * players][v] -= count;
+                add_effects(t.s, &t.rules->pool[BAD][bad], seat, v, -count);
+            }
+        }
+    }
 }
 
 /* Nobody gets more than eight of a power in a round, so one lane counts four powers at once. */

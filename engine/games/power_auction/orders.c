@@ -100,24 +100,30 @@ PO_INLINE po_wide opponent_bits(const state *s, int seat, long v) {
 
 /* Energy may run into debt here, as far as burning health can make it good. */
 static void allow_cast(const sheet *on, int active) {
+    static const char rule[] =
+        "a power must be owned, have a use left, be paid for, and be aimed at a living opponent";
+    static const po_column nothing;
     const power *cast = usable_power(on->rules, active);
     const int field = on->rules->field.cast + active, seat = on->seat;
-    const bool at_one = cast->target == AT_ONE;
     const po_wide energy_cost = po_all(cast->energy_cost), health_cost = po_all(cast->health_cost);
     const po_mask may_burn = po_when(on->rules->burn != BURN_FOR_NOTHING);
+    const bool at_one = cast->target == AT_ONE;
     state *s = on->s;
     const po_wide *uses = s->uses[active * on->rules->players + seat], *move = on->move[field];
+    if (!any_can_use(uses, s->alive[seat], on->batch->vectors)) {
+        allow_up_to(on, field, nothing, rule);
+        return;
+    }
     PO_EACH (v, on->batch) {
         po_wide health = s->health_left[v] - health_cost;
         po_wide energy = s->energy_left[v] - energy_cost + (health & may_burn);
         po_mask barred = (health | energy | (uses[v] - 1)) >> 15;
         s->high[v] = at_one ? (opponent_bits(s, seat, v) & ~barred) | 1 : barred + 1;
     }
-    po_allow(on->form, field,
-             &(po_domain){.high = at_one ? NULL : s->high,
-                          .options = at_one ? s->high : NULL,
-                          .rule = "a power must be owned, have a use left, be paid for, and be "
-                                  "aimed at a living opponent"});
+    if (at_one)
+        po_allow(on->form, field, &(po_domain){.options = s->high, .rule = rule});
+    else
+        allow_up_to(on, field, s->high, rule);
     if (cast->energy_cost)
         PO_EACH (v, on->batch) s->energy_left[v] -= po_min(move[v], po_all(1)) * energy_cost;
     if (cast->health_cost)

@@ -132,6 +132,13 @@ PO_INLINE po_mask is_selected(po_draw draw, long v, po_mask who, po_wide wanted,
     return (who & certain) | (in_doubt & (po_weighted(draw, v, in_doubt, weights, 2) == 0));
 }
 
+/* Whether any of the lanes in `who` has a use left. Powers with few uses are soon spent in all. */
+PO_INLINE bool any_can_use(const po_wide *uses, const po_mask *who, int vectors) {
+    for (int v = 0; v < vectors; v++)
+        if (po_any(uses[v] & who[v])) return true;
+    return false;
+}
+
 static inline const power *usable_power(const auction_rules *rules, int usable) {
     return &rules->pool[MAJOR][rules->usable[usable]];
 }
