@@ -66,17 +66,16 @@ static void call_actor(po_stage *stage, const po_actor *actor, const void *who, 
     const po_strategy *strategy = actor->strategy;
     po_error error;
     error.message[0] = '\0';
-    po_turn turn = {
-        .vectors = stage->batch.vectors,
-        .ask = &stage->ask,
-        .who = who,
-        .move = move,
-        .notes = actor->notes,
-        .dice = po_stage_seat_dice(stage, &stage->ask, strategy->setup.draws[stage->ask.decision]),
-        .worker = actor->worker,
-        .error = &error,
-        .stage = stage,
-        .imagined = stage->imagined};
+    po_turn turn = {.vectors = stage->batch.vectors,
+                    .ask = &stage->ask,
+                    .who = who,
+                    .move = move,
+                    .notes = actor->notes,
+                    .dice = po_stage_seat_dice(stage, actor),
+                    .worker = actor->worker,
+                    .error = &error,
+                    .stage = stage,
+                    .imagined = stage->imagined};
     if (actor->agent->decide(strategy->plan, &turn) != PO_OK)
         po_stage_fail(stage, -1, "agent %s: %s", strategy->spec, error.message);
 }

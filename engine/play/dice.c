@@ -76,9 +76,13 @@ static po_dice *mixed_dice(po_stage *stage, const void *seats) {
     return dice;
 }
 
-po_dice *po_stage_seat_dice(po_stage *stage, const po_ask *ask, int draws) {
-    po_dice *dice = &stage->seat_dice[ask->seats ? 0 : ask->seat];
-    if (ask->seats && draws > 0) dice = mixed_dice(stage, ask->seats);
+/* An actor in one seat draws from that seat's stream alone, whichever lanes it is asked in. */
+po_dice *po_stage_seat_dice(po_stage *stage, const po_actor *actor) {
+    const po_ask *ask = &stage->ask;
+    const int draws = actor->strategy->setup.draws[ask->decision];
+    const unsigned seats = (unsigned)actor->seats;
+    po_dice *dice = &stage->seat_dice[ask->seats ? __builtin_ctz(seats) : ask->seat];
+    if (ask->seats && draws > 0 && (seats & (seats - 1))) dice = mixed_dice(stage, ask->seats);
     dice->decision = ask->decision;
     dice->first_slot = ask->step * draws;
     dice->slots = draws;

@@ -161,7 +161,7 @@ void po_stage_transfer(po_stage *to, po_stage *from, int count);
 void po_stage_resize(po_stage *stage, int lanes);
 
 /* Points a seat's dice, or with `ask->seats` every lane's own, at the pending decision. */
-po_dice *po_stage_seat_dice(po_stage *stage, const po_ask *ask, int draws);
+po_dice *po_stage_seat_dice(po_stage *stage, const po_actor *actor);
 
 /* Adds the finished game in `lane` to the counts of who led and who won. */
 void po_stage_count_leads(const po_stage *stage, int lane, po_leads *leads);
