@@ -7,6 +7,7 @@
 #include <strings.h>
 
 enum { SEATS = 6, PLACES = 12, LEGACY_ROWS = 64, LABORER_ROWS = 16, FIRST_CARD_SLOT = 72 };
+enum { FIRST_CAMPAIGN_SLOT = 120, ROUNDS_PER_TICK = 8 };
 enum { TURN, DEFENCE, HIRE, SPLIT };
 enum { PASS, WAR, HARVEST };
 
@@ -62,7 +63,7 @@ typedef struct {
 typedef struct {
     const setup *s;
     ref_game *game;
-    int tick;
+    int round, seat; /* they only address the dice */
 } turn;
 
 static int row_named(const po_values *values, const char *table, const char *name) {
@@ -182,10 +183,21 @@ static void deal(const setup *s, ref_game *game, int seat, citadel *c) {
                               : given->card_rows[i - s->dealt_cards];
 }
 
+static inline int tick_of(const turn *t) {
+    return 1 + t->round / ROUNDS_PER_TICK;
+}
+
+static inline int slot_of(const turn *t, int side, int place, int die) {
+    const int number = (die * PLACES + place) * 2 + side;
+    if (!t->s->campaign) return number;
+    return FIRST_CAMPAIGN_SLOT +
+           (number * ROUNDS_PER_TICK + t->round % ROUNDS_PER_TICK) * t->s->players + t->seat;
+}
+
 static inline int roll(const turn *t, int side, int place, int dice) {
     int sum = 0;
     for (int die = 0; die < dice; die++)
-        sum += t->s->face[ref_below(t->game, t->tick, (die * PLACES + place) * 2 + side,
+        sum += t->s->face[ref_below(t->game, tick_of(t), slot_of(t, side, place, die),
                                     (uint32_t)t->s->faces)];
     return sum;
 }
@@ -210,7 +222,8 @@ static int choose_action(const turn *t, const citadel *c, unsigned *tasked) {
     for (int i = 0; i < agent->home && (*tasked & (*tasked - 1)); i++)
         *tasked ^= 1U << (31 - __builtin_clz(*tasked));
     if (!t->s->campaign) return WAR;
-    return (uint32_t)ref_seat_below(t->game, c->seat, TURN, t->tick, 0, 1U << 31) < agent->war
+    return (uint32_t)ref_seat_below(t->game, c->seat, TURN, tick_of(t), t->round % ROUNDS_PER_TICK,
+                                    1U << 31) < agent->war
                ? WAR
                : HARVEST;
 }
@@ -343,8 +356,11 @@ static unsigned take_turn(const turn *t, citadel *own, citadel *next) {
 static unsigned play_campaign(turn *t, citadel *citadels) {
     const int players = t->s->players;
     for (int round = 0; round < t->s->rounds; round++)
-        for (int seat = 0; seat < players; seat++, t->tick++)
+        for (int seat = 0; seat < players; seat++) {
+            t->round = round;
+            t->seat = seat;
             take_turn(t, &citadels[seat], &citadels[seat + 1 < players ? seat + 1 : 0]);
+        }
     unsigned richest = 0;
     for (int seat = 0, most = -1; seat < players; seat++) {
         if (citadels[seat].bank > most) most = citadels[seat].bank, richest = 0;
@@ -360,7 +376,7 @@ static void play(const void *memory, ref_game *game) {
     deal(s, game, 0, &citadels[0]);
     deal(s, game, 1, &citadels[1]);
     for (int seat = 2; seat < s->players; seat++) deal(s, game, seat, &citadels[seat]);
-    turn t = {s, game, 1};
+    turn t = {s, game, 0, 0};
     game->capped = false;
     game->winners =
         s->campaign ? play_campaign(&t, citadels) : take_turn(&t, &citadels[0], &citadels[1]);

@@ -33,6 +33,14 @@ static const po_wide *lead_of(const table *t, int side) {
     return t->s->own_lead;
 }
 
+/* In each round of a tick, a seat has one turn and is once on each side of a war. */
+static int step_of(const table *t) {
+    const int round = t->at->round % ROUNDS_PER_TICK;
+    if (!t->rules->campaign) return t->at->exchange;
+    if (t->at->phase == CHOOSING_ACTION || t->at->phase == DEFENDING) return round;
+    return (t->at->exchange * SIDES + t->at->side) * ROUNDS_PER_TICK + round;
+}
+
 void ask(const void *rules, po_batch *batch, po_ask *ask) {
     static const int decision_in[] = {[CHOOSING_ACTION] = DECIDE_TURN,
                                       [DEFENDING] = DECIDE_DEFENCE,
@@ -46,7 +54,7 @@ void ask(const void *rules, po_batch *batch, po_ask *ask) {
     ask->seat = own.seat;
     ask->role = side;
     ask->round = t.at->round;
-    ask->step = t.at->exchange;
+    ask->step = step_of(&t);
     ask->move = t.s->move;
 
     ask->facts[SEE_SEAT] = own.seat + 1;
@@ -102,12 +110,7 @@ static void allow_hire(const table *t, const estate *own, po_form *form) {
 static void allow_damage(const table *t, const estate *own, const po_ask *ask, po_form *form) {
     state *s = t->s;
     const po_wide *army = s->army[t->at->side];
-    PO_EACH (v, t->batch) {
-        po_wide cover = {0};
-        for (int place = 0; place < own->places; place++)
-            cover += own->shards[place][v] & holds(army[v], place);
-        s->spare[v] = cover;
-    }
+    PO_EACH (v, t->batch) s->spare[v] = shards_in(own, army[v], v);
     for (int place = 0; place < own->places; place++) {
         PO_EACH (v, t->batch) {
             po_wide shards = own->shards[place][v] & holds(army[v], place);

@@ -5,13 +5,14 @@ enum { PASSES_TO_END = 2 };
 
 static void begin_turn(const table *t) {
     const estate own = estate_of(t, t->at->seat);
-    const po_wide turn = po_all(1 + t->at->round * t->rules->players + own.seat);
-    po_wide *tick = po_retick(t->batch);
+    if (own.seat == 0 && t->at->round % ROUNDS_PER_TICK == 0) {
+        po_wide *tick = po_retick(t->batch);
+        PO_EACH (v, t->batch) tick[v] = po_all(1 + t->at->round / ROUNDS_PER_TICK);
+    }
     PO_EACH (v, t->batch) {
         po_wide ready = {0};
         for (int place = 0; place < own.places; place++)
             ready |= (own.shards[place][v] > 0) & po_all(1 << place);
-        tick[v] = turn;
         own.ready[v] = ready &= t->batch->playing[v];
         t->s->asked[v] = ready != 0;
     }
@@ -22,6 +23,13 @@ PO_INLINE po_wide tasked_by(po_column *tasks, int places, long v) {
     po_wide tasked = {0};
     for (int place = places - 1; place >= 0; place--) tasked += tasked + tasks[place][v];
     return tasked;
+}
+
+static po_draw draw_for(const table *t, int side, int place, int die) {
+    const int number = number_of_die(side, place, die);
+    const int turn = t->at->round % ROUNDS_PER_TICK * t->rules->players + t->at->seat;
+    return po_draw_at(t->batch->dice,
+                      t->rules->campaign ? campaign_slot(t->rules, number, turn) : number);
 }
 
 /* Enumeration tries each number on the die once, however many faces show it. */
@@ -54,7 +62,7 @@ static void muster(const table *t, int side, const po_wide *tasked, po_column *s
         if (dice == 0)
             PO_EACH (v, t->batch) total[v] += stats[place][v] & holds(tasked[v], place);
         for (int die = 0; die < dice; die++) {
-            const po_draw draw = po_draw_at(t->batch->dice, slot_of_die(side, place, die));
+            const po_draw draw = draw_for(t, side, place, die);
             const po_mask first = po_when(die == 0);
             PO_EACH (v, t->batch) {
                 po_mask rolls = holds(tasked[v], place);
@@ -97,8 +105,8 @@ static bool take_action(const table *t) {
         s->asked[v] = at_war & (foe_ready[v] != 0);
     }
     if (PO_NARRATED(t->batch)) tell_action(t);
-    if (po_any(any_reapers != 0)) harvest(t);
-    return po_any(any_army != 0);
+    if (po_any(any_reapers)) harvest(t);
+    return po_any(any_army);
 }
 
 static void task_defenders(const table *t) {
@@ -118,7 +126,7 @@ static void roll_for_empty_walls(const table *t) {
     state *s = t->s;
     const int faces = t->rules->faces;
     for (int die = 0; die < t->rules->undefended_dice; die++) {
-        const po_draw draw = po_draw_at(t->batch->dice, slot_of_die(DEFENDER, 0, die));
+        const po_draw draw = draw_for(t, DEFENDER, 0, die);
         PO_EACH (v, t->batch) {
             po_wide roll = roll_shard_die(t->rules, faces, draw, v, is_undefended(s, v));
             s->score[DEFENDER][v] += roll;
@@ -138,7 +146,7 @@ static void roll_scores(const table *t) {
         any_undefended |= is_undefended(s, v);
         any_defenders |= s->army[DEFENDER][v];
     }
-    for (int side = ATTACKER; side < (po_any(any_defenders != 0) ? SIDES : DEFENDER); side++)
+    for (int side = ATTACKER; side < (po_any(any_defenders) ? SIDES : DEFENDER); side++)
         muster(t, side, s->army[side], estate_of(t, seat_of(t, side)).war, t->rules->war_dice,
                s->score[side]);
     if (po_any(any_undefended)) roll_for_empty_walls(t);
@@ -163,13 +171,14 @@ static bool offer_laborers(const table *t) {
         const po_wide *army = s->army[t->at->side];
         po_wide any_asked = {0}, any_open = {0};
         PO_EACH (v, t->batch) {
-            po_mask open = s->passes[v] > 0;
-            po_mask asked = open & (army[v] != 0) & (affordable_cards(t->rules, &own, v) != 0);
-            any_asked |= s->asked[v] = asked;
-            any_open |= s->passes[v] += open & ~asked;
+            const po_wide open = po_min(s->passes[v], po_all(1));
+            const po_wide asked =
+                po_min(po_min(open, army[v]), affordable_cards(t->rules, &own, v));
+            any_asked |= s->asked[v] = -asked;
+            any_open |= s->passes[v] -= open - asked;
         }
         if (po_any(any_asked)) return true;
-        if (!po_any(any_open != 0)) return false;
+        if (!po_any(any_open)) return false;
     }
 }
 
@@ -212,7 +221,7 @@ static bool hire(const table *t) {
     }
     if (po_any(any_hires)) pay_laborers(t);
     turn_to_other_side(t);
-    return po_any(any_open != 0);
+    return po_any(any_open);
 }
 
 /* The winner is paid at once; only the split among the loser's legacies is left to decide. */
@@ -222,16 +231,15 @@ static void pay_spoils(const table *t, int loser_side) {
     const int winner = seat_of(t, !loser_side);
     const po_wide direction = po_all(loser_side == DEFENDER ? 1 : -1);
     PO_EACH (v, t->batch) {
-        po_wide damage = po_max(s->lead[v] * direction, po_all(0)), cover = {0};
-        for (int place = 0; place < loser.places; place++)
-            cover += loser.shards[place][v] & holds(s->army[loser_side][v], place);
-        po_wide due = po_min(damage, cover), plunder = po_min(damage - due, loser.bank[v]);
+        const po_wide damage = po_max(s->lead[v] * direction, po_all(0));
+        const po_wide due = po_min(damage, shards_in(&loser, s->army[loser_side][v], v));
+        const po_wide plunder = po_min(damage - due, loser.bank[v]);
         s->due[v] += due;
         loser.bank[v] -= plunder;
         s->bank[winner][v] += due + plunder;
         s->spoils[winner][v] += due + plunder;
         s->plunder[v] += plunder;
-        s->wars_won[winner][v] -= damage > 0;
+        s->wars_won[winner][v] += po_min(damage, po_all(1));
         PO_TELL(t->batch, damage > 0,
                 "    seat %d wins by %d, and takes %d from legacies and %d from the bank",
                 winner + 1, damage[0], due[0], plunder[0]);

@@ -3,11 +3,17 @@
 
 #include <stdio.h>
 
+static int slots_for(const fantos_rules *rules) {
+    int dice = rules->war_dice > rules->harvest_dice ? rules->war_dice : rules->harvest_dice;
+    if (rules->undefended_dice > dice) dice = rules->undefended_dice;
+    return campaign_slot(rules, rules->campaign ? number_of_die(ATTACKER, 0, dice) : 0, 0);
+}
+
 static void declare_layout(const fantos_rules *rules, po_schema *schema) {
     const bool secret_cards = rules->citadels[0].cards.dealt > 0 && rules->laborer_rows > 1;
     po_declare_layout(schema, &(po_layout){.seats = rules->players,
                                            .columns = PO_COLUMNS(state),
-                                           .slots = SLOTS,
+                                           .slots = slots_for(rules),
                                            .hidden = secret_cards,
                                            .round_name = rules->campaign ? "round" : "war",
                                            .standing = rules->campaign ? PO_COLUMN(state, bank)

@@ -5,14 +5,20 @@
 
 enum { MOST_DICE = 3, MOST_SHARDS = 250, MOST_BANK = 10000 };
 
-/* The deal is tick 0, and each turn has a tick of its own. A place keeps its die whoever else is
- * tasked or granted, and the first four places of both sides share a block. */
-enum { DIE_SLOTS = MOST_DICE * MOST_PLACES * SIDES };
-enum { FIRST_LEGACY_SLOT = 0, FIRST_CARD_SLOT = DIE_SLOTS };
-enum { SLOTS = FIRST_CARD_SLOT + MOST_DEALT * MOST_PLAYERS };
+/* The deal is tick 0. A place keeps its die whoever else is tasked or granted. In a lone war, the
+ * first four places of both sides share a block. In a campaign a tick lasts several rounds, so that
+ * a block serves one die, or one seat's choices, for eight turns. */
+enum { ROUNDS_PER_TICK = 8 };
+enum { WAR_SLOTS = MOST_DICE * MOST_PLACES * SIDES };
+enum { FIRST_LEGACY_SLOT = 0, FIRST_CARD_SLOT = WAR_SLOTS };
+enum { FIRST_CAMPAIGN_SLOT = FIRST_CARD_SLOT + MOST_DEALT * MOST_PLAYERS };
 
-static inline int slot_of_die(int side, int place, int die) {
+static inline int number_of_die(int side, int place, int die) {
     return (die * MOST_PLACES + place) * SIDES + side;
+}
+
+static inline int campaign_slot(const fantos_rules *rules, int die_number, int turn) {
+    return FIRST_CAMPAIGN_SLOT + die_number * ROUNDS_PER_TICK * rules->players + turn;
 }
 
 /* Lists of all seats' legacies or cards are packed, with `places` or `hand` columns to a seat. What
@@ -93,6 +99,13 @@ PO_INLINE po_wide affordable_cards(const fantos_rules *rules, const estate *own,
     for (int i = 0; i < own->cards; i++)
         too_dear |= (po_look_up(rules->cost, own->card[i][v]) > own->bank[v]) & po_all(1 << i);
     return own->held[v] & ~too_dear;
+}
+
+PO_INLINE po_wide shards_in(const estate *own, po_wide army, long v) {
+    po_wide shards = {0};
+    for (int place = 0; place < own->places; place++, army >>= 1)
+        shards += own->shards[place][v] * (army & 1);
+    return shards;
 }
 
 /* deal.c */
