@@ -90,7 +90,7 @@ static void buy_extra(const mix_plan *plan, const po_turn *turn) {
         move[ORDER_EXTRA][v] = (EXTRA_ATTACK + action) & buys;
         attacked |= move[ORDER_EXTRA_DRAGON][v] = places & buys & (action == ATTACK);
     }
-    if (po_any(attacked != 0)) aim(plan, turn, BOUGHT_WAVE);
+    if (po_any(attacked)) aim(plan, turn, BOUGHT_WAVE);
 }
 
 static void hire_knight(const mix_plan *plan, const po_turn *turn) {

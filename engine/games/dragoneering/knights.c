@@ -115,6 +115,6 @@ void steal_renown(table t, long v) {
                     t.rules->town[one->errand[0] % ERRAND_VICTIM].name);
         }
         for (const raid *one = raids; one < raids + count; one++)
-            if (po_any(one->loot != 0)) carry_off(t, v, one);
+            if (po_any(one->loot)) carry_off(t, v, one);
     }
 }

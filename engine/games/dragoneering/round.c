@@ -116,7 +116,7 @@ PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
     po_wide target[MOST_PLAYERS], blow[MOST_PLAYERS], attacked = {0};
     for (int seat = 0; seat < players; seat++)
         attacked |= target[seat] = target_of(s, v, seat, wave);
-    if (!po_any(attacked != 0)) {
+    if (!po_any(attacked)) {
         for (int seat = 0; seat < players; seat++)
             s->battle_damage[seat][wave][v] = s->battle_won[seat][wave][v] = po_all(0);
         return;

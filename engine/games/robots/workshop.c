@@ -153,7 +153,7 @@ void unveil_builds(const table *t) {
     for (int seat = 0; seat < t->rules->teams; seat++) {
         const po_wide *traits = build_of(t, seat)->traits, seat_bit = po_all(1 << seat);
         PO_EACH (v, t->batch) {
-            if (!po_any(traits[v] != 0)) continue;
+            if (!po_any(traits[v])) continue;
             for (int feature = 0; feature < FEATURES; feature++)
                 s->owners[feature][v] |= po_has_bit(traits[v], feature) & seat_bit;
         }
