@@ -45,6 +45,10 @@ class Playout:
         return self.started[-1]
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "plain_build: too many games to repeat under a sanitizer")
+
+
 @pytest.fixture
 def playout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -60,6 +60,7 @@ def test_too_few_games_leave_it_undecided(playout):
     assert "should settle it" in playout(line).stdout
 
 
+@pytest.mark.plain_build
 def test_a_target_that_is_just_missed_is_rarely_called_met(playout):
     # Each of the 16 designs is the same duel on the same dice, a hair above the bound.
     bound = exact_win(playout, SHORT_DUEL) - 1e-6

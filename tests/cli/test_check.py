@@ -47,6 +47,7 @@ def test_exact_values_decide_any_bound(playout):
     assert verdicts(playout.json("check s.yaml", 1)) == [("win.1", "pass"), ("win.1", "fail")]
 
 
+@pytest.mark.plain_build
 def test_false_verdicts_stay_rare_however_many_expectations(playout):
     """Each bound is the true value, so any verdict is a false one."""
     write("")

@@ -80,6 +80,7 @@ def test_equal_needs_proof_and_undecided_says_what_it_would_take(playout, tmp_pa
     assert answer["games_to_settle"] > 4096
 
 
+@pytest.mark.plain_build
 def test_equal_agents_rarely_differ_at_any_look(playout):
     """The knight cannot fall before the second die, so the dragon's order does not matter."""
     line = (f"compare {DUEL} --set dice=3/6 --set knight_dice=2/2 --set head_start=5 --seat 1"

@@ -35,6 +35,7 @@ def values(playout, study, quantity, games):
             for point in playout.json(f"study {study} --games {games}")["points"]}
 
 
+@pytest.mark.plain_build
 def test_the_page_still_holds(playout):
     dragon = values(playout, "dragonslayer-knave", "win.1", "50k")
     assert dragon["fight", "false"] == pytest.approx(0.647, abs=0.01)

@@ -54,6 +54,7 @@ def candidates(playout, line):
 
 
 @pytest.mark.parametrize("seat, other", [(1, (10, 20, 4, 12, 6, 8)), (2, (4, 8, 20, 6, 12, 10))])
+@pytest.mark.plain_build
 def test_the_best_of_720_orders_is_the_exact_one(playout, seat, other):
     assert 1 - survival(DICE, DICE) == pytest.approx(0.824354, abs=1e-6)
     chances = {order: 1 - survival(order, other) if seat == 1 else survival(other, order)

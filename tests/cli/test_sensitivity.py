@@ -42,6 +42,7 @@ def test_a_switch_with_no_effect_measures_exactly_nothing(playout):
     assert unproved["low"] < unproved["mean"] == 0 < unproved["high"]
 
 
+@pytest.mark.plain_build
 def test_the_intervals_hold_all_at_once(playout):
     line = f"sensitivity {SHORT_DUEL} --vary head_start=-6..6 --vary dice --confidence 80%"
     truth = {change: effect["difference"]["mean"]
