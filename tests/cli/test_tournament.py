@@ -127,6 +127,7 @@ def test_seat_bias_cancels_exactly_between_twins(playout):
     assert column(playout.json(f"{SAMPLED} cover cover --games 100"), "nash") == [0.5, 0.5]
 
 
+@pytest.mark.plain_build
 def test_ratings_cover_the_exact_one_as_often_as_stated(playout):
     score = (0.974930 + 1 - 0.501931) / 2
     truth = centred_ratings([score, 1 - score])[0]
