@@ -14,8 +14,8 @@ typedef struct {
     int round;
     const char *too_large;
 
-    /* By seat. For an aimed effect, `value` is what goes to every opponent alike. */
-    po_wide value[EFFECTS][MOST_PLAYERS], aimed_in[EFFECTS][MOST_PLAYERS];
+    unsigned boosted; /* a bit for each effect whose `boost`, from this round's casts, is set */
+    po_wide boost[EFFECTS][MOST_PLAYERS], aimed_in[EFFECTS][MOST_PLAYERS];
     po_wide hit[MOST_PLAYERS][MOST_PLAYERS]; /* by attacker, then target */
     po_wide exposure[MOST_PLAYERS], most_exposure;
     po_wide health[MOST_PLAYERS], unspent[MOST_PLAYERS];
@@ -64,19 +64,22 @@ PO_INLINE po_mask is_alive(const combat *c, int seat) {
     return c->s->alive[seat][c->v];
 }
 
+/* A seat's passive powers and casts together. Of an aimed effect, what goes to every opponent. */
+PO_INLINE po_wide value_of(const combat *c, int effect, int seat) {
+    po_wide value = {0};
+    if (effect < FIRST_AIMED || c->rules->auras)
+        value = c->s->passive[effect][seat][c->v] & is_alive(c, seat);
+    return c->boosted >> effect & 1 ? value + c->boost[effect][seat] : value;
+}
+
 static void take_stock(combat *c, int seat) {
     const auction_rules *rules = c->rules;
     const po_wide burnt = ordered(c, seat, rules->field.burn);
-    const po_mask alive = is_alive(c, seat);
     c->health[seat] = c->s->health[seat][c->v] - burnt;
     c->unspent[seat] = c->s->energy[seat][c->v] + burnt - ordered(c, seat, rules->field.defend);
     c->credit[seat] = c->piercing[seat] = c->thorns[seat] = po_all(0);
-#pragma GCC unroll 32
-    for (int effect = ATTACK_FLAT; effect < EFFECTS; effect++) {
-        const bool held = effect < FIRST_AIMED || rules->auras;
-        c->value[effect][seat] = held ? c->s->passive[effect][seat][c->v] & alive : po_all(0);
-        if (effect > DAMAGE) c->aimed_in[effect][seat] = po_all(0);
-    }
+#pragma GCC unroll 4
+    for (int effect = DAMAGE + 1; effect < EFFECTS; effect++) c->aimed_in[effect][seat] = po_all(0);
 }
 
 /* How many seats cast a power at each seat. One look-up counts two targets, in four bits each. */
@@ -103,13 +106,24 @@ PO_INLINE void aim_at_one(combat *c, const po_wide *casts, const po_wide *caster
 
 static void aim_at_all(combat *c, int effect) {
     const int players = c->rules->players;
-    const po_wide *sent = c->value[effect], opponents = po_bit_count(c->s->living[c->v]) - 1;
-    po_wide from_all = {0};
-    for (int seat = 0; seat < players; seat++) from_all += sent[seat];
+    const po_wide opponents = po_bit_count(c->s->living[c->v]) - 1;
+    po_wide sent[MOST_PLAYERS], from_all = {0};
+    for (int seat = 0; seat < players; seat++) from_all += sent[seat] = value_of(c, effect, seat);
     for (int seat = 0; seat < players; seat++) {
         c->aimed_in[effect][seat] += (from_all - sent[seat]) & is_alive(c, seat);
         if (effect == PIERCE) c->piercing[seat] += sent[seat] * opponents;
     }
+}
+
+PO_INLINE void boost(combat *c, const po_wide *casts, int effect, po_wide amount) {
+    const int players = c->rules->players;
+    po_wide *boosts = c->boost[effect];
+    if (c->boosted >> effect & 1) {
+        EACH_SEAT (seat, players) boosts[seat] += casts[seat] * amount;
+    } else {
+        EACH_SEAT (seat, players) boosts[seat] = casts[seat] * amount;
+    }
+    c->boosted |= 1U << effect;
 }
 
 static void cast_power(combat *c, int active) {
@@ -137,26 +151,24 @@ static void cast_power(combat *c, int active) {
     if (cast->target == AT_ONE) count_casters(c, field, casters);
     for (int i = 0; i < cast->effects; i++) {
         const po_wide amount = po_all(cast->amount[i]);
-        po_wide *value = c->value[cast->effect[i]];
-        if (cast->effect[i] >= FIRST_AIMED && cast->target == AT_ONE) {
+        if (cast->effect[i] >= FIRST_AIMED && cast->target == AT_ONE)
             aim_at_one(c, casts, casters, cast->effect[i], amount);
-            continue;
-        }
-        EACH_SEAT (seat, players) value[seat] += casts[seat] * amount;
+        else
+            boost(c, casts, cast->effect[i], amount);
     }
 }
 
 static void expose(combat *c) {
     c->most_exposure = po_all(0);
     for (int seat = 0; seat < c->rules->players; seat++) {
-        c->exposure[seat] = positive(100 + c->value[TAKEN_PCT][seat]) & is_alive(c, seat);
+        c->exposure[seat] = positive(100 + value_of(c, TAKEN_PCT, seat)) & is_alive(c, seat);
         c->most_exposure = po_max(c->most_exposure, c->exposure[seat]);
     }
 }
 
 /* Fills in the damage that a player's powers send to each seat, and returns a bound on it. */
 PO_INLINE po_wide aim_damage(const combat *c, int seat, po_wide damage[MOST_PLAYERS]) {
-    po_wide most = c->value[DAMAGE][seat];
+    po_wide most = value_of(c, DAMAGE, seat);
     EACH_SEAT (target, MOST_PLAYERS) damage[target] = most;
     for (int bolt = 0; bolt < c->rules->bolts; bolt++) {
         const po_wide chosen = ordered(c, seat, c->rules->bolt_field[bolt]);
@@ -181,8 +193,8 @@ static __attribute__((noinline)) po_wide large_hit(combat *c, po_wide attack, po
 static void strike(combat *c, int seat) {
     const int players = c->rules->players;
     po_column *attacks = &c->s->sealed[seat][c->rules->field.attack];
-    const po_wide might = positive(100 + c->value[ATTACK_PCT][seat] - c->aimed_in[WEAKEN][seat]);
-    po_wide largest = po_all(1), spent = {0}, flat = c->value[ATTACK_FLAT][seat];
+    const po_wide might = positive(100 + value_of(c, ATTACK_PCT, seat) - c->aimed_in[WEAKEN][seat]);
+    po_wide largest = po_all(1), spent = {0}, flat = value_of(c, ATTACK_FLAT, seat);
     po_wide damage[MOST_PLAYERS], *hits = c->hit[seat];
     EACH_SEAT (target, players) {
         largest = po_max(largest, attacks[target][c->v]);
@@ -223,17 +235,18 @@ PO_INLINE void defend(combat *c, int seat, int players) {
     po_wide incoming = {0};
     EACH_SEAT (attacker, players) incoming += c->hit[attacker][seat];
     c->s->incoming[seat][c->v] = incoming;
-    po_wide raised = pct(c, ordered(c, seat, c->rules->field.defend) + c->value[SHIELD][seat],
-                         100 + c->value[SHIELD_PCT][seat], "a player's shields");
+    po_wide raised = pct(c, ordered(c, seat, c->rules->field.defend) + value_of(c, SHIELD, seat),
+                         100 + value_of(c, SHIELD_PCT, seat), "a player's shields");
     po_wide shields = positive(raised - c->aimed_in[BREAK][seat]);
     po_wide blocked = po_min(incoming, shields);
-    po_wide taken = positive(incoming - blocked - c->value[ARMOR][seat]);
-    po_wide rate = positive(po_all(c->rules->shield_tax[c->round]) + c->value[TAX_PCT][seat]);
+    po_wide taken = positive(incoming - blocked - value_of(c, ARMOR, seat));
+    po_wide rate = positive(po_all(c->rules->shield_tax[c->round]) + value_of(c, TAX_PCT, seat));
     po_wide tax = hundredths(c, shields - blocked, rate, 99, "the shield tax");
     refuse_where(c, incoming > MOST_INCOMING, "the damage aimed at one player");
     share_among_attackers(c, seat, incoming, taken, c->credit);
     share_among_attackers(c, seat, incoming,
-                          pct(c, blocked, c->value[THORNS_PCT][seat], "thorns damage"), c->thorns);
+                          pct(c, blocked, value_of(c, THORNS_PCT, seat), "thorns damage"),
+                          c->thorns);
     c->health[seat] -= taken + tax;
     refuse_where(c, (c->s->tax[seat][c->v] += tax) > MOST_IN_A_GAME, "the tax paid in a game");
     PO_TELL(c->batch, incoming > 0, "  Seat %d blocks %d of %d, and takes %d", seat + 1, blocked[0],
@@ -247,7 +260,7 @@ PO_INLINE void settle_health(combat *c, int seat) {
     const po_wide pierced = c->aimed_in[PIERCE][seat], thorns = c->thorns[seat];
     const po_wide piercing = c->piercing[seat], credit = c->credit[seat] + piercing;
     po_wide healed =
-        c->value[HEAL][seat] + pct(c, credit, c->value[LEECH_PCT][seat], "health leeched");
+        value_of(c, HEAL, seat) + pct(c, credit, value_of(c, LEECH_PCT, seat), "health leeched");
     po_wide caused = c->s->caused[seat][c->v] += credit;
     po_wide all_bits = c->credit[seat] | po_abs(credit) | po_abs(pierced) | thorns;
     refuse_where(c, (all_bits & ~MOST_AMOUNT) != 0, "one player's damage in a round");
@@ -281,8 +294,8 @@ PO_INLINE po_mask revive_or_die(combat *c, int seat) {
 /* The bounty of step 8, and the carry of step 9. */
 PO_INLINE void carry_on(combat *c, int seat, po_mask dies, po_wide deaths) {
     const po_mask survives = is_alive(c, seat) & ~dies;
-    const po_wide bounty = c->value[BOUNTY][seat] * deaths & survives;
-    po_wide carry = pct(c, c->unspent[seat], c->value[BANK_PCT][seat], "banked energy") -
+    const po_wide bounty = value_of(c, BOUNTY, seat) * deaths & survives;
+    po_wide carry = pct(c, c->unspent[seat], value_of(c, BANK_PCT, seat), "banked energy") -
                     c->aimed_in[SAP][seat];
     po_wide health = (c->health[seat] & ~dies) + bounty;
     refuse_where(c, po_max(health, c->health[seat]) > MOST_AMOUNT, "a player's health");
@@ -295,6 +308,7 @@ static void fight(combat *c) {
     const int players = c->rules->players;
     po_wide deaths = {0};
     po_mask dies[MOST_PLAYERS];
+    c->boosted = 0;
     for (int seat = 0; seat < players; seat++) take_stock(c, seat);
     for (int active = 0; active < c->rules->actives; active++) cast_power(c, active);
     for (int effect = DAMAGE + 1; effect < EFFECTS; effect++)

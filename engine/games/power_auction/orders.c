@@ -43,6 +43,8 @@ typedef struct {
     po_form *form;
 } sheet;
 
+static const po_column nothing;
+
 static void allow_up_to(const sheet *on, int field, const po_wide *high, const char *rule) {
     po_allow(on->form, field, &(po_domain){.high = high, .rule = rule});
 }
@@ -102,7 +104,6 @@ PO_INLINE po_wide opponent_bits(const state *s, int seat, long v) {
 static void allow_cast(const sheet *on, int active) {
     static const char rule[] =
         "a power must be owned, have a use left, be paid for, and be aimed at a living opponent";
-    static const po_column nothing;
     const power *cast = usable_power(on->rules, active);
     const int field = on->rules->field.cast + active, seat = on->seat;
     const po_wide energy_cost = po_all(cast->energy_cost), health_cost = po_all(cast->health_cost);
@@ -152,21 +153,20 @@ static void allow_burning(const sheet *on) {
 
 /* Attacks are filled in from the next seat on, so that random play favours no seat. */
 static void allow_defence_and_attacks(const sheet *on) {
+    static const char rule[] =
+        "attacks go to living opponents, and spending may not exceed the energy";
     const int players = on->rules->players;
     state *s = on->s;
     int field = on->rules->field.defend;
     allow_up_to(on, field, s->energy_left, "spending may not exceed the energy");
-    for (int further = 1; further <= players; further++) {
+    for (int further = 1; further < players; further++) {
         const int target = (on->seat + further) % players;
         const po_wide *spent = on->move[field], *alive = s->alive[target];
-        if (target == on->seat)
-            PO_EACH (v, on->batch) s->high[v] = po_all(0);
-        else
-            PO_EACH (v, on->batch) s->high[v] = (s->energy_left[v] -= spent[v]) & alive[v];
+        PO_EACH (v, on->batch) s->high[v] = (s->energy_left[v] -= spent[v]) & alive[v];
         field = on->rules->field.attack + target;
-        allow_up_to(on, field, s->high,
-                    "attacks go to living opponents, and spending may not exceed the energy");
+        allow_up_to(on, field, s->high, rule);
     }
+    allow_up_to(on, on->rules->field.attack + on->seat, nothing, rule);
 }
 
 static void allow_sharing_minors(const sheet *on) {
