@@ -88,6 +88,22 @@ static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, leg
                    misspelt ? "'?" : "");
 }
 
+/* The legal value that has this label, or -1. */
+static inline int find_label(const po_lua_seat *seat, legal_values legal, const char *name) {
+    const po_field *field = &field_in_hand(seat)->field;
+    const char *const *labels =
+        field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
+    for (int value = legal.low; value <= legal.high; value++)
+        if (po_lua_same(labels[value], name) && allows(legal, value)) return value;
+    return -1;
+}
+
+static void begin_call(lua_State *lua, po_lua_seat *seat) {
+    po_sandbox_refuel(&seat->sandbox);
+    lua_pushinteger(lua, PO_LUA_FUEL);
+    lua_setupvalue(lua, DECIDE, 1);
+}
+
 static int read_answer(lua_State *lua, const po_lua_seat *seat, legal_values legal) {
     const po_field *field = &field_in_hand(seat)->field;
     const int type = lua_type(lua, ANSWER);
@@ -97,11 +113,8 @@ static int read_answer(lua_State *lua, const po_lua_seat *seat, legal_values leg
             if (po_lua_fetched_as(lua, ANSWER)) return place;
         }
     } else if (type == LUA_TSTRING && field->labels) {
-        const char *name = lua_tostring(lua, ANSWER);
-        const char *const *labels =
-            field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
-        for (int value = legal.low; value <= legal.high; value++)
-            if (po_lua_same(labels[value], name) && allows(legal, value)) return value;
+        const int value = find_label(seat, legal, lua_tostring(lua, ANSWER));
+        if (value >= 0) return value;
     } else if (type == LUA_TNUMBER && !seat->match) {
         int whole = 0;
         lua_Integer value = lua_tointegerx(lua, ANSWER, &whole);
@@ -173,9 +186,7 @@ static int answer_lane(lua_State *lua, po_lua_seat *seat) {
     seat->call++;
     if (seat->lane > 0) lua_settop(lua, SEE);
     if (!push_kept_order(lua, seat)) {
-        po_sandbox_refuel(&seat->sandbox);
-        lua_pushinteger(lua, PO_LUA_FUEL);
-        lua_setupvalue(lua, DECIDE, 1);
+        begin_call(lua, seat);
         for (int i = DECIDE; i <= SEE; i++) lua_pushvalue(lua, i);
         if (seat->arguments > 2) push_moves(lua, seat, legal);
         if (seat->arguments > 3) push_notes(lua, seat);
@@ -193,7 +204,7 @@ static int answer_field(lua_State *lua) {
     const po_turn *turn = seat->turn;
     void *move = po_column_at(seat->kernels, turn->move, seat->field);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_DECIDE);
-    lua_pushstring(lua, seat->decision->decision.name);
+    po_lua_push_kept(lua, PO_LUA_DECISIONS + turn->ask->decision, seat->decision->decision.name);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_SEE);
     const int lanes = turn->vectors * seat->kernels->vector_lanes;
     int last = -1;
@@ -207,6 +218,36 @@ static int answer_field(lua_State *lua) {
     return 0;
 }
 
+/* A script's game asks one lane at a time, so that the call of answer_field would cost as much as a
+ * short `decide`. Where nothing but `decide` can raise an error, it is the coroutine's body itself.
+ * False leaves the call to answer_field, which also repeats it to explain an illegal answer. */
+static bool answer_directly(po_lua_seat *seat, void *move) {
+    lua_State *lua = seat->sandbox.thread;
+    if (!seat->match || listed_moves(seat) || seat->arguments > 2 || po_lua_check_is_due(seat))
+        return false;
+    seat->lane = 0;
+    seat->call++;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_DECIDE);
+    begin_call(lua, seat);
+    int value = -1;
+    po_error error;
+    if (lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_DECISIONS + seat->turn->ask->decision)) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_SEE);
+        if (po_sandbox_resume(&seat->sandbox, 2, &error) != LUA_OK)
+            po_stage_fail(seat->turn->stage, 0, "%s", error.message);
+        else if (lua_type(lua, 1) == LUA_TSTRING)
+            value = find_label(seat, legal_in_lane(seat), lua_tostring(lua, 1));
+    }
+    if (value < 0) {
+        po_sandbox_rewind(&seat->sandbox);
+        seat->slots[0] = 0;
+        return seat->turn->stage->failed;
+    }
+    lua_settop(lua, 0);
+    po_lane_set(seat->kernels, move, 0, value);
+    return true;
+}
+
 typedef struct {
     po_form form;
     po_lua_seat *seat;
@@ -218,7 +259,7 @@ static void choose(po_form *form, int field, const po_field *declared, const po_
     po_lua_seat *seat = ((seat_form *)form)->seat;
     seat->field = field;
     seat->domain = domain;
-    if (!form->stage->failed) {
+    if (!form->stage->failed && !answer_directly(seat, move)) {
         po_error error;
         lua_pushcfunction(seat->sandbox.thread, answer_field);
         if (po_sandbox_resume(&seat->sandbox, 0, &error) != LUA_OK) {

@@ -72,10 +72,14 @@ void po_lua_make_constant(lua_State *lua) {
     lua_settop(lua, decide);
 }
 
+bool po_lua_check_is_due(const po_lua_seat *seat) {
+    return seat->call <= CALLS_BETWEEN_CHECKS ||
+           seat->call - seat->checked_call >= CALLS_BETWEEN_CHECKS;
+}
+
 void po_lua_check_constant(lua_State *lua, int decide) {
     po_lua_seat *seat = po_lua_seat_of(lua);
-    if (seat->call > CALLS_BETWEEN_CHECKS && seat->call - seat->checked_call < CALLS_BETWEEN_CHECKS)
-        return;
+    if (!po_lua_check_is_due(seat)) return;
     seat->checked_call = seat->call;
     const int count = seat->watched, watched = lua_gettop(lua) + 1;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_WATCHED);

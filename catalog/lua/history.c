@@ -9,7 +9,7 @@
 
 enum { MOST_BYTES = 16 << 20, MOST_TICKS = 65535, MOST_UNMERGED_EVENTS = 4096 };
 
-static bool append(po_lua_buffer *buffer, const void *bytes, size_t size) {
+static inline bool append(po_lua_buffer *buffer, const void *bytes, size_t size) {
     if (buffer->size + size > buffer->capacity) {
         if (buffer->size + size > MOST_BYTES) return false;
         size_t capacity = 2 * (buffer->size + size) + 256;

@@ -101,7 +101,9 @@ static void push_answer(lua_State *lua, const po_lua_match *match) {
     if (question->moves)
         lua_rawgeti(lua, question->moves, question->answer);
     else
-        lua_pushstring(lua, decision->labels[question->answer]);
+        po_lua_push_kept(
+            lua, PO_LUA_OWN + question->decision * PO_COUNT(decision->labels) + question->answer,
+            decision->labels[question->answer]);
     if (!po_lua_is_live(match)) return;
 
     po_lua_note_event(lua, question->answer);

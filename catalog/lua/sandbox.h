@@ -69,6 +69,15 @@ po_status po_sandbox_call(po_sandbox *sandbox, lua_CFunction function, void *con
 
 /* The functions below raise Lua errors, so they are for code that the coroutine runs. */
 
+/* Pushes a name that is needed at every decision. Its place in the registry keeps it, which saves
+ * looking its text up again. */
+static inline void po_lua_push_kept(lua_State *lua, int place, const char *name) {
+    if (lua_rawgeti(lua, LUA_REGISTRYINDEX, place) != LUA_TNIL) return;
+    lua_pushstring(lua, name);
+    lua_copy(lua, -1, -2);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, place);
+}
+
 /* Runs the script's top level with fresh globals. */
 void po_lua_run_chunk(lua_State *lua);
 /* Pushes the global function that the script has to define. */

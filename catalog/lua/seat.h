@@ -16,6 +16,7 @@ enum {
     PO_LUA_COPIES,  /* of a Lua game's tables in this call, by their address there */
     PO_LUA_ROWS,    /* the same for its read-only tables, for good */
     PO_LUA_ORDERS,  /* whole moves that decide has returned, by lane */
+    PO_LUA_DECISIONS, /* the first of their names */
 };
 
 typedef struct {
@@ -64,5 +65,6 @@ void po_lua_push_move(lua_State *lua, int field, int value);
 /* Freezes all that the function on top of the stack can reach, and notes its variables. */
 void po_lua_make_constant(lua_State *lua);
 void po_lua_check_constant(lua_State *lua, int decide);
+bool po_lua_check_is_due(const po_lua_seat *seat);
 
 #endif
