@@ -139,6 +139,24 @@ static void an_agents_draws_leave_the_dice_alone(void **state) {
                         "game 0: agent.lua:1: an agent may draw up to 256 times in one decision");
 }
 
+/* The first hundred calls of an agent are watched more closely, and take another way. */
+static void a_late_mistake_is_reported_like_an_early_one(void **state) {
+    (void)state;
+    const char *game = "game { seats = 1, contest = 'none' }\n"
+                       "decision('step', { moves = { 'left', 'right' } })\n"
+                       "function play() for n = 1, 200 do ask(1, 'step', { n = n }) end end";
+    const char *words = "game.lua :agent.lua";
+    assert_script_fails(SCRIPTS(words, game,
+                                "function decide(_, see) if see.n > 150 then roll('200d6') end\n"
+                                "return see.n > 150 and 'up' or 'left' end"),
+                        "game 0: agent.lua:1: illegal move for step: decide returned 'up', but "
+                        "the legal moves are left, right");
+    assert_script_fails(SCRIPTS(words, game,
+                                "function decide(_, see)\n"
+                                "assert(see.n < 150, 'too far') return 'left' end"),
+                        "game 0: agent.lua:2: too far");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cover_has_the_digest_of_the_built_in),
@@ -146,6 +164,7 @@ int main(void) {
         cmocka_unit_test(sees_observations_and_rules),
         cmocka_unit_test(answers_field_by_field_or_all_at_once),
         cmocka_unit_test(an_illegal_move_is_never_mended),
+        cmocka_unit_test(a_late_mistake_is_reported_like_an_early_one),
         cmocka_unit_test(notes_last_one_game_and_seat),
         cmocka_unit_test(an_agent_gets_copies_and_no_secrets),
         cmocka_unit_test(secret_moves_are_revealed_together),
