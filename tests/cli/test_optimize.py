@@ -82,6 +82,7 @@ def test_a_space_too_large_to_list_is_searched(playout):
     assert survival(dragon, order_in(answer["parameters"]["knight"])) > best - 0.005
 
 
+@pytest.mark.plain_build
 def test_the_winner_is_measured_on_games_that_the_search_never_saw(playout):
     """With so small a budget, the search's own figure for its winner is far too high."""
     game = f"{DUEL} --set dice=4/6/8/10/12 --agent ascending --games 300"
