@@ -134,6 +134,8 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
         if (own->best) {
             if (own->move != branch->move)
                 cases->moves.at[cases->moves.count++] = (po_case_move){own->move = branch->move, 0};
+            /* A case opens with no move, so its first branch adds one. */
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign)
             cases->moves.at[cases->moves.count - 1].loss +=
                 branch->chance *
                 po_solution_worth(own->solution, cases->brancher->stage, from, branch);

@@ -5,7 +5,8 @@
 #include "engine/kernels/kernels.h"
 
 void generate(const po_block *block, int vectors, void *columns);
-int check(const po_field *field, const po_domain *domain, const void *who, int vectors, void *move);
+int check(const po_field *shared, const po_domain *domain, const void *who, int vectors,
+          void *move);
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts);
 void count_range(const void *column, int lanes, int32_t low, int range, uint16_t *counts);
 int count_equal(const void *column, int lanes, int32_t value);

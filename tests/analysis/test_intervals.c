@@ -23,8 +23,10 @@ static void rare_rates_are_covered(void **state) {
     (void)state;
     for (int tenths = 1; tenths < 100; tenths++) {
         double expected = tenths / 10.0, chance = exp(-expected), coverage = 0;
-        for (int events = 0; events < 60; chance *= expected / ++events)
+        for (int events = 0; events < 60; events++) {
             coverage += chance * covers(po_rate_interval(events, 1e6, ALPHA), expected / 1e6);
+            chance *= expected / (events + 1);
+        }
         require(coverage > 0.915, "%.3f at %.1f expected events", coverage, expected);
     }
 }

@@ -135,6 +135,15 @@ static void take_turn(const setup *s, fight *f, int piece, ref_game *game) {
     f->alive[piece] = f->total[piece] >= f->total[0];
 }
 
+static unsigned scoring_survivors(const setup *s, const fight *f) {
+    unsigned scorers = 0;
+    for (int piece = 1; piece < s->pieces; piece++)
+        if (f->alive[piece] &&
+            (s->both_score || !f->alive[3 - piece] || f->total[piece] >= f->total[3 - piece]))
+            scorers |= 1U << f->seat[piece];
+    return scorers;
+}
+
 /* Returns the seats that score; none after an instant win. */
 static unsigned play_fight(const setup *s, int number, int dragon, ref_game *game) {
     fight f = {.number = number};
@@ -157,12 +166,7 @@ static unsigned play_fight(const setup *s, int number, int dragon, ref_game *gam
         }
         if (!f.alive[1] && !f.alive[2]) return 1U << dragon;
     }
-    unsigned scorers = 0;
-    for (int piece = 1; piece < s->pieces; piece++)
-        if (f.alive[piece] &&
-            (s->both_score || !f.alive[3 - piece] || f.total[piece] >= f.total[3 - piece]))
-            scorers |= 1U << f.seat[piece];
-    return scorers;
+    return scoring_survivors(s, &f);
 }
 
 static void play(const void *memory, ref_game *game) {
