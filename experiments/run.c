@@ -4,7 +4,7 @@
 #include "experiments/summary/summary.h"
 #include <math.h>
 
-enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024 };
+enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024, MOST_WITHOUT_A_FIT = 1 << 24 };
 static const uint64_t USUAL_LIMIT = 1000000000000;
 
 static bool is_asked_for(const po_lab *lab, const po_task *task, const po_quantity *quantity) {
@@ -32,6 +32,12 @@ static uint64_t next_look(uint64_t games) {
     return games < FIRST_LOOK ? FIRST_LOOK : games + ((uint64_t)1 << (g_bit_storage(games) - 3));
 }
 
+/* Whoever gives --games has said how long to look for a rare case. */
+static bool nothing_fits(const po_lab *lab, const po_task *task) {
+    return task->games >= MOST_WITHOUT_A_FIT && task->counts->tallies[0]->games == 0 &&
+           !po_given(lab->request, "games");
+}
+
 static po_status play_to_precision(po_lab *lab, po_task *task, const po_scenario *scenario,
                                    po_record *record, po_error *error) {
     const bool has_winners = scenario->schema.layout.contest != PO_NO_WINNER;
@@ -46,9 +52,16 @@ static po_status play_to_precision(po_lab *lab, po_task *task, const po_scenario
         PO_TRY(po_lab_play(lab, &task, 1, error));
         reach = widest_reach(lab, task, has_winners);
         lab->expected_games = fmin((double)task->games * pow(reach / precision, 2), (double)limit);
+        if (nothing_fits(lab, task)) break;
     }
     json_object_set_new(record->answer, "precision_met", json_boolean(reach <= precision));
-    if (reach > precision && !lab->stopped)
+    if (reach <= precision || lab->stopped) return PO_OK;
+    if (nothing_fits(lab, task))
+        po_record_finding(record, PO_TONE_WARNING,
+                          "--precision gave up after %s games, since none of them fit --where. "
+                          "Give --games to look for longer.",
+                          po_say_integer((int64_t)task->games).text);
+    else
         po_record_finding(
             record, PO_TONE_WARNING,
             "The limit of %s games came before a precision of ±%s: the widest %sinterval is ±%s.",

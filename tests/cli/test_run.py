@@ -77,6 +77,14 @@ def test_precision_stops_soon_after_it_is_met(playout):
     assert (limited["precision_met"], limited["games"]) == (False, 5000)
 
 
+def test_precision_gives_up_on_a_condition_that_never_fits(playout):
+    never = f"run {FIGHT} --set dice=4 --precision 1% --where 'rounds>1'"
+    answer = playout.json(never)
+    assert (answer["precision_met"], answer["games"]) == (False, 2 ** 24)
+    assert "gave up after 16,777,216 games" in playout(never).stdout
+    assert playout.json(f"{never} --games 17M")["games"] == 17_000_000
+
+
 def test_fairness_is_proved_or_left_open(playout):
     assert playout.json(f"run {FIGHT} --games 1000")["fairness"] == "unfair"
     even = f"run {FIGHT} --set players=2 --set knave=no --agent 1=ascending --agent 2=descending"
