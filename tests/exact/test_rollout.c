@@ -5,24 +5,34 @@
 
 #define SEARCHER "1:rollout:base=random,effort=200"
 
+/* Seat 1's share of the wins lies this close to its mean, but for a chance of 1 in 10,000 on each
+ * side. The bound (Hoeffding, 1963) holds for any number of games, and for shared wins. */
+static double reach_of(uint64_t games) {
+    return sqrt(log(10000) / (2 * (double)games));
+}
+
+/* Random rerolls drag a Dragonslayer match out, which would make this take a minute. */
 static void it_beats_random_in_every_game(void **state) {
     (void)state;
+    enum { BLIND_GAMES = 20000 };
     const struct {
         const char *game;
         uint64_t games;
-    } trials[] = {{"dragonslayer reroll=off", 200},
+    } trials[] = {{"dragonslayer reroll=off", 400},
+                  {"fantos", 300},
                   {"fantos mode=campaign rounds=3", 120},
                   {"robots", 60},
-                  {"dragoneering", 100},
+                  {"dragoneering", 120},
                   {"power-auction", 40}};
     for (int i = 0; i < PO_COUNT(trials); i++) {
         char words[2][128];
         (void)snprintf(words[0], sizeof words[0], "%s :random", trials[i].game);
         (void)snprintf(words[1], sizeof words[1], "%s :random " SEARCHER, trials[i].game);
-        const double blind = mean_of(words[0], 5000, "win.1");
-        const double searching = mean_of(words[1], trials[i].games, "win.1");
-        require(searching > blind + 4 * sqrt(blind * (1 - blind) / (double)trials[i].games),
-                "%s: %.3f against %.3f", trials[i].game, searching, blind);
+        const double blind = mean_of(words[0], BLIND_GAMES, "win.1") + reach_of(BLIND_GAMES);
+        const double searching =
+            mean_of(words[1], trials[i].games, "win.1") - reach_of(trials[i].games);
+        require(searching > blind, "%s: rollout wins at least %.3f, and random at most %.3f",
+                trials[i].game, searching, blind);
     }
 }
 
