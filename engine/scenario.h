@@ -70,6 +70,7 @@ typedef struct {
     void *plan;
     bool takes_any_width; /* though it has `open`, its one build can answer a batch of any width */
     bool samples_games;   /* its moves depend on draws that cannot be enumerated */
+    bool counts_laps;     /* its moves depend on the count of laps, which is no observation */
 } po_strategy;
 
 struct po_scenario {

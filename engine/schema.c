@@ -101,6 +101,14 @@ void po_declare_columns(po_schema *schema, po_keeping keeping, int first, int co
         if (schema->keeping[column] != PO_POSITION) schema->keeping[column] = (signed char)keeping;
 }
 
+void po_declare_lap_count(po_schema *schema, int column, int limit) {
+    po_declare_columns(schema, PO_POSITION, column, 1);
+    if (limit < 1 || schema->lap_limit)
+        schema->fault = "a second count of laps, or a limit below 1";
+    schema->lap_column = column;
+    schema->lap_limit = limit;
+}
+
 static void add_metric(po_schema *schema, po_outcome_kind kind, const po_metric *metric) {
     po_outcome outcome = {kind, join(schema, metric->name, metric->item), 0, *metric};
     outcome.metric.name = keep(schema, metric->name);

@@ -54,7 +54,8 @@ enum { PO_SCRATCH = -1 };
 
 struct po_schema {
     po_layout layout;
-    signed char *keeping; /* for each column, a po_keeping or PO_SCRATCH */
+    signed char *keeping;      /* for each column, a po_keeping or PO_SCRATCH */
+    int lap_column, lap_limit; /* the limit is 0 without a count of laps */
     po_outcome *outcomes;
     po_role *roles;
     po_thing_entry *things;

@@ -37,9 +37,7 @@ static bool borrow(optimal_plan *plan, const po_strategy *own) {
     return false;
 }
 
-static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
-    optimal_plan *plan = shared;
-    if (borrow(plan, po_strategy_of(setup))) return PO_OK;
+static po_status solve(optimal_plan *plan, const po_agent_setup *setup, po_error *error) {
     const po_scenario *scenario = po_strategy_of(setup)->scenario;
     const po_values *values = setup->values;
     const bool reply = po_is_set(values, "against");
@@ -61,6 +59,15 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     for (int seat = 1; !reply && seat < PO_MAX_SEATS; seat++)
         plan->by_seat[seat] = plan->by_seat[0];
     return status;
+}
+
+static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
+    optimal_plan *plan = shared;
+    if (!borrow(plan, po_strategy_of(setup))) PO_TRY(solve(plan, setup, error));
+    for (int seat = 0; seat < PO_MAX_SEATS; seat++)
+        if (plan->by_seat[seat] && !plan->by_seat[seat]->keying.folded)
+            ((po_strategy *)setup)->counts_laps = true;
+    return PO_OK;
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {

@@ -7,6 +7,18 @@ enum { MOST_MOVES = 100000, MOST_WAYS = 20000000, STEPS_PER_REPORT = 4096, WAYS_
 
 #define MOST_UNEXPLORED 1e-14
 
+/* A low limit may keep a game from most of its positions. */
+enum { LEAST_FOLDED_LAPS = 16 };
+
+bool po_search_may_fold(const po_search *search) {
+    const po_scenario *scenario = search->scenario;
+    po_strategy *const *seats = search->seats ? search->seats : scenario->seats;
+    if (scenario->schema.lap_limit < LEAST_FOLDED_LAPS || scenario->game->key) return false;
+    for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
+        if (!(search->free_seats >> seat & 1) && seats[seat]->counts_laps) return false;
+    return true;
+}
+
 po_status po_search_report(const po_search *search, uint64_t positions, po_error *error) {
     const po_watch *watch = &search->limits.watch;
     if (!watch->report || watch->report(watch->context, positions)) return PO_OK;
@@ -35,8 +47,11 @@ static po_status furnish(po_brancher *brancher, po_error *error) {
             return PO_REFUSE(error, "agent %s samples games of its own, so it has no exact answer",
                              seats[seat]->spec);
     PO_TRY(po_require_snapshots(scenario, "be enumerated", error));
-    PO_TRY(po_keying_init(&brancher->keying, scenario, search->detail, notes, error));
-    PO_TRY(po_keying_init(&brancher->past_keying, scenario, PO_WITH_SUMS, false, error));
+    brancher->keying =
+        (po_keying){.detail = search->detail, .folded = search->folded, .notes = notes};
+    brancher->past_keying = (po_keying){.detail = PO_WITH_SUMS, .folded = search->folded};
+    PO_TRY(po_keying_list_columns(&brancher->keying, scenario, error));
+    PO_TRY(po_keying_list_columns(&brancher->past_keying, scenario, error));
     brancher->moves.width = po_move_width(&scenario->schema);
     return po_stage_create(scenario, seats, PO_ISA_SCALAR, &brancher->stage, error);
 }
@@ -106,6 +121,7 @@ static po_status arrive(outing *out, po_step step, uint32_t move, double chance)
     branch->chance = chance;
     if (!ended)
         PO_TRY(po_position_print(&brancher->keying, stage, 0, due, &branch->print, out->error));
+    if (!ended && brancher->index) po_index_prefetch(brancher->index, branch->print);
     if (!ended && brancher->with_past) {
         po_print past;
         PO_TRY(po_position_print(&brancher->past_keying, stage, 0, due, &past, out->error));
@@ -214,6 +230,8 @@ po_status po_branch_out(po_brancher *brancher, const po_snapshot *from, po_take_
                         void *context, po_error *error) {
     brancher->origin.count = 0;
     PO_TRY(po_snapshot_copy(from, &brancher->origin, error));
+    if (brancher->search.folded)
+        po_snapshot_forget_laps((void *)brancher->origin.at, brancher->stage);
     outing out = {brancher, po_snapshot_at(&brancher->origin, 0), take, context, error, 0};
     PO_TRY(return_to_origin(&out));
     PO_TRY(make_moves(&out));

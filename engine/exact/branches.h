@@ -25,6 +25,7 @@ typedef struct {
     po_strategy *const *seats; /* NULL takes the scenario's */
     unsigned free_seats;       /* try every move; the others ask their agents */
     po_detail detail;
+    bool folded; /* positions of different laps are merged, and no game is capped for its laps */
     po_exact_limits limits; /* with `most_positions` set */
     const char *verb;       /* for refusals: "solve" */
 } po_search;
@@ -37,6 +38,7 @@ typedef struct {
     bool with_past;     /* may be changed at any time */
     uint64_t positions; /* to report; the caller keeps it true */
     uint64_t steps;
+    const po_index *index; /* if set, the caller will look the branches up in it */
 
     po_odometer deciding, rolling;
     po_move_list legal;
@@ -54,6 +56,9 @@ po_status po_brancher_start(po_brancher *brancher, po_bytes *to, po_error *error
 /* Hands over the branches in batches, those of one move together. `from` is copied first. */
 po_status po_branch_out(po_brancher *brancher, const po_snapshot *from, po_take_branches *take,
                         void *context, po_error *error);
+
+/* Whether the search can be `folded`, and is likely to gain by it. */
+bool po_search_may_fold(const po_search *search);
 
 /* Tells of the progress, and fails if the work is to stop. */
 po_status po_search_report(const po_search *search, uint64_t positions, po_error *error);

@@ -186,6 +186,7 @@ po_status po_cases_gather(po_cases *cases, const po_scenario *scenario, const po
     po_search search = {.scenario = scenario,
                         .free_seats = solution->seats,
                         .detail = solution->keying.detail,
+                        .folded = solution->keying.folded,
                         .verb = "solve"};
     if (limits) search.limits = *limits;
     PO_TRY(po_brancher_create(&search, &cases->brancher, error));

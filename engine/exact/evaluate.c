@@ -153,7 +153,12 @@ po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits
     if (limits) search.limits = *limits;
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_EVALUATED;
     po_evaluation *made = NULL;
+    search.folded = po_search_may_fold(&search);
     po_status status = evaluate(&search, &made, error);
+    if (status == PO_BAD_INPUT && search.folded) {
+        search.folded = false;
+        status = evaluate(&search, &made, error);
+    }
     if (status == PO_OK) status = add_detail(search, &made, error);
     if (status == PO_OK)
         *evaluation = made;

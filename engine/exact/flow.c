@@ -2,9 +2,9 @@
  * Where positions repeat it goes round until all but a trace has left. */
 #include "engine/exact/flow.h"
 
+#include "engine/exact/laps.h"
+#include "engine/exact/pour.h"
 #include <string.h>
-
-#define TRACE 1e-16
 
 typedef struct {
     uint32_t node;
@@ -40,26 +40,12 @@ static po_status keep_component(void *context, po_graph *graph, const po_compone
     return PO_OK;
 }
 
-/* Millions of tiny terms go into each total, so their rounding errors are carried (Kahan, 1965). */
-static void add_to(double total[2], double term) {
-    double corrected = term - total[1], sum = total[0] + corrected;
-    total[1] = (sum - total[0]) - corrected;
-    total[0] = sum;
-}
-
 static void pour(po_flow *flow, const station *first, const station *end, const po_edge *edge) {
     po_node *nodes = flow->graph.nodes.at;
-    for (const station *at = first; at < end; at++) {
+    for (const station *at = first; at < end; edge += at++->edge_count) {
         const double amount = nodes[at->node].value;
         nodes[at->node].value = 0;
-        for (const po_edge *last = edge + at->edge_count; edge < last; edge++) {
-            const double part = amount * edge->chance;
-            if (edge->gain) add_to(flow->gain_counts + 2 * (size_t)edge->gain, part);
-            if (edge->target < PO_ENDING)
-                nodes[edge->target].value += part;
-            else
-                add_to(flow->ending_chances + 2 * (size_t)(edge->target - PO_ENDING), part);
-        }
+        po_pour(flow, amount, edge, at->edge_count);
     }
 }
 
@@ -78,24 +64,16 @@ static po_status drain(network *own, const station *first, const station *end, c
             PO_TRY(po_search_report(own->search, own->stations.count, error));
         if (!first->repeats) return PO_OK;
         double left = amount_in(own->flow, first, end);
-        if (left <= TRACE * entered || left < 1e-200) return PO_OK;
+        if (left <= PO_TRACE * entered || left < 1e-200) return PO_OK;
         /* Chance that has had time to go all round, and has not left, never will. */
         if (sweep > 100 && sweep > end - first && left > (1 - 1e-9) * entered) break;
     }
     return po_refuse_endless(own->search, error);
 }
 
-static void drop_corrections(double *totals, size_t count) {
-    for (size_t i = 0; i < count; i++) totals[i] = totals[2 * i];
-}
-
 static po_status run_through(network *own, po_error *error) {
     po_flow *flow = own->flow;
-    const size_t endings = flow->graph.endings.index.count, gains = flow->graph.gains.index.count;
-    flow->ending_chances = calloc(2 * endings + 1, sizeof(double));
-    flow->gain_counts = calloc(2 * gains, sizeof(double));
-    if (!flow->ending_chances || !flow->gain_counts) return PO_FAIL(error, "out of memory");
-    flow->graph.nodes.at[0].value = 1;
+    PO_TRY(po_pour_begin(flow, error));
     const po_edge *edges = own->edges.at + own->edges.count;
     for (const station *end = own->stations.at + own->stations.count; end > own->stations.at;) {
         const station *first = end;
@@ -104,8 +82,7 @@ static po_status run_through(network *own, po_error *error) {
         PO_TRY(drain(own, first, end, edges, error));
         end = first;
     }
-    drop_corrections(flow->ending_chances, endings);
-    drop_corrections(flow->gain_counts, gains);
+    po_pour_end(flow);
     return PO_OK;
 }
 
@@ -128,6 +105,7 @@ po_status po_flow_follow(po_flow *flow, const po_search *search, po_error *error
         if (schema->outcomes[outcome].metric.additive)
             flow->outcomes[count + graph->gains.width++] = outcome;
     }
+    if (search->folded) return po_flow_by_laps(flow, search, error);
     po_status status = po_graph_explore(graph, search, error);
     graph->context = NULL;
     po_index_release(&graph->index);

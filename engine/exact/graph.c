@@ -49,6 +49,7 @@ static po_status number_ending(explorer *own, const po_snapshot *end, uint32_t *
         int outcome = graph->ending_outcomes[i];
         own->row[i] = po_outcome_value(&stage->scenario->schema, stage->kernels, outcome,
                                        po_snapshot_outcome(end, stage, outcome));
+        if (outcome == PO_OUTCOME_CAPPED && end->due == PO_AT_LAP) own->row[i] = 1;
     }
     PO_TRY(po_rows_add(&graph->endings, own->row, target, error));
     *target += PO_ENDING;
@@ -122,8 +123,6 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     po_graph *graph = own->graph;
     PO_MAKE_ROOM(own->edges, 2 * (size_t)count, error);
     PO_MAKE_ROOM(graph->nodes, (size_t)count, error);
-    /* Close together, so that their walks through the page tables overlap. */
-    for (int i = 0; i < count; i++) po_index_prefetch(&graph->index, branches[i].print);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (branch->move != own->move)
             own->edges.at[own->edges.count++] = (po_edge){PO_OPENS_MOVE, branch->move, 0};
@@ -155,6 +154,16 @@ static po_status foresee_size(explorer *own, po_error *error) {
                           "by a sample, it has more than the limit of %.0f positions", most);
 }
 
+static po_status note_lap(explorer *own, uint32_t node, const po_snapshot *position,
+                          po_error *error) {
+    po_graph *graph = own->graph;
+    uint32_t capped;
+    PO_TRY(number_ending(own, position, &capped, error));
+    PO_MAKE_ROOM(graph->laps, 1, error);
+    graph->laps.at[graph->laps.count++] = (po_lap){node, capped - PO_ENDING};
+    return PO_OK;
+}
+
 static po_status enter(explorer *own, uint32_t node, po_error *error) {
     PO_TRY(foresee_size(own, error));
     PO_MAKE_ROOM(own->path, 1, error);
@@ -163,6 +172,8 @@ static po_status enter(explorer *own, uint32_t node, po_error *error) {
     const po_snapshot *position =
         po_snapshot_at(&own->snapshots, (size_t)(*mark - WAITING) * SNAPSHOT_WORD);
     *mark = vertex;
+    if (position->due == PO_AT_LAP && own->graph->search->folded)
+        PO_TRY(note_lap(own, node, position, error));
     own->move = PO_UNKNOWN;
     own->first_edge = own->edges.count;
     own->open.at[vertex] = (po_vertex){node, position->due, own->first_edge, 0};
@@ -216,6 +227,7 @@ static po_status explore(explorer *own, po_error *error) {
     if (!own->row) return PO_FAIL(error, "out of memory");
     PO_TRY(po_brancher_create(graph->search, &own->brancher, error));
     own->brancher->with_past = graph->check_pasts;
+    own->brancher->index = &graph->index;
 
     uint32_t first;
     PO_TRY(po_rows_add(&graph->gains, own->row, &first, error));
@@ -256,4 +268,5 @@ void po_graph_release(po_graph *graph) {
     po_rows_release(&graph->moves);
     po_index_release(&graph->index);
     free(graph->nodes.at);
+    free(graph->laps.at);
 }

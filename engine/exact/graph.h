@@ -36,6 +36,11 @@ typedef struct {
     bool repeats;
 } po_component;
 
+/* A position between two laps, and the ending that it is if the limit falls there. */
+typedef struct {
+    uint32_t node, capped;
+} po_lap;
+
 typedef struct po_graph {
     /* Zero the rest. Positions that a component leads to outside itself were settled before it. */
     po_status (*settle)(void *context, struct po_graph *graph, const po_component *component,
@@ -50,7 +55,8 @@ typedef struct po_graph {
     po_index index;
     PO_LIST(po_node) nodes;
     po_rows moves;
-    bool pasts_differ; /* with `check_pasts`: some games were merged whose metrics differ */
+    PO_LIST(po_lap) laps; /* of a folded search */
+    bool pasts_differ;    /* with `check_pasts`: some games were merged whose metrics differ */
 } po_graph;
 
 po_status po_graph_explore(po_graph *graph, const po_search *search, po_error *error);

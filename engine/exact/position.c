@@ -31,14 +31,12 @@ static bool is_keyed(const po_scenario *scenario, po_detail detail, int column) 
     return may_feed_a_metric;
 }
 
-po_status po_keying_init(po_keying *keying, const po_scenario *scenario, po_detail detail,
-                         bool notes, po_error *error) {
-    keying->detail = detail;
-    keying->notes = notes;
+po_status po_keying_list_columns(po_keying *keying, const po_scenario *scenario, po_error *error) {
+    const int left_out = keying->folded ? scenario->schema.lap_column : -1;
     PO_MAKE_ROOM(keying->columns, (size_t)scenario->schema.layout.columns + COLUMNS_AT_ONCE, error);
     int last = 0;
     for (int column = 0; column < scenario->schema.layout.columns; column++)
-        if (is_keyed(scenario, detail, column))
+        if (column != left_out && is_keyed(scenario, keying->detail, column))
             keying->columns.at[keying->columns.count++] = last = column;
     for (; keying->columns.count % COLUMNS_AT_ONCE != 0; keying->columns.count++)
         keying->columns.at[keying->columns.count] = last;
@@ -166,4 +164,10 @@ po_status po_snapshot_restore(const po_snapshot *snapshot, po_stage *stage, po_e
     memcpy(stage->columns, snapshot + 1, columns);
     stage->epoch++;
     return PO_OK;
+}
+
+void po_snapshot_forget_laps(po_snapshot *snapshot, const po_stage *stage) {
+    const int column = stage->state_column + stage->scenario->schema.lap_column;
+    po_lane_set(stage->kernels, po_column_at(stage->kernels, snapshot + 1, column), 0,
+                snapshot->due != PO_AT_START);
 }

@@ -14,13 +14,13 @@ typedef enum {
 
 typedef struct {
     po_detail detail;
+    bool folded;          /* the count of laps is left out */
     bool notes;           /* the agents' notes count too */
     PO_LIST(int) columns; /* of the game's state; the last may come again as padding */
 } po_keying;
 
-/* Zero `keying` first, and free its columns afterwards. */
-po_status po_keying_init(po_keying *keying, const po_scenario *scenario, po_detail detail,
-                         bool notes, po_error *error);
+/* Set the other members of `keying` first, and free its columns afterwards. */
+po_status po_keying_list_columns(po_keying *keying, const po_scenario *scenario, po_error *error);
 /* Whether games that are merged under such keys agree in this outcome. */
 bool po_detail_keeps(const po_scenario *scenario, po_detail detail, int outcome);
 
@@ -51,6 +51,9 @@ po_status po_snapshot_take(const po_stage *stage, int due, po_bytes *to, po_erro
 po_status po_snapshot_copy(const po_snapshot *snapshot, po_bytes *to, po_error *error);
 
 po_status po_snapshot_restore(const po_snapshot *snapshot, po_stage *stage, po_error *error);
+
+/* Puts the position in the first lap, far from the limit. */
+void po_snapshot_forget_laps(po_snapshot *snapshot, const po_stage *stage);
 
 /* Appends what a game with state outside its columns saves, with room to spare for padding. */
 po_status po_save_game(const po_stage *stage, po_bytes *to, po_error *error);

@@ -1,10 +1,13 @@
 /* Expectimax from the end of the game backwards, with value iteration where positions repeat. */
 #include "engine/exact/solution.h"
 
+#include "engine/exact/horizon.h"
 #include <math.h>
 
 /* A change of a few units in the last place is rounding. */
 #define SETTLED_CHANGE 1e-15
+/* What a side may lose by playing the same in every lap, however near the limit is. */
+#define MOST_LOST 1e-10
 
 static bool goal_is_summed(const po_solution *solution) {
     return solution->graph.gains.width > 0;
@@ -184,6 +187,63 @@ static po_status take_sides(po_solution *solution, const po_scenario *scenario,
     return PO_OK;
 }
 
+/* The values are those of the capped game. The moves are the first lap's, so each side's are put to
+ * the test against an opponent who plays for the limit. */
+static po_status solve_horizon(po_solution *solution, const po_horizon *horizon, double *values,
+                               po_error *error) {
+    const po_course *course = horizon->course;
+    po_node *nodes = solution->graph.nodes.at;
+    PO_TRY(po_horizon_work_back(horizon, 0, error));
+    choose_ways_out(solution, &(po_component){course->vertices.at, course->vertices.count,
+                                              course->edges.at, true});
+    for (size_t node = 0; node < course->vertices.count; node++) values[node] = nodes[node].value;
+    const unsigned sides[] = {solution->side, horizon->minimizing};
+    for (int i = 0; i < 2 && sides[i]; i++) {
+        PO_TRY(po_horizon_work_back(horizon, sides[i], error));
+        if (fabs(nodes[0].value - values[0]) > MOST_LOST)
+            return PO_REFUSE(error, "best play depends on the laps that are left");
+    }
+    for (size_t node = 0; node < course->vertices.count; node++) nodes[node].value = values[node];
+    return PO_OK;
+}
+
+static po_status solve_course(po_solution *solution, const po_course *course,
+                              const po_search *search, po_error *error) {
+    po_graph *graph = &solution->graph;
+    const size_t endings = graph->endings.index.count;
+    double *worths = calloc(endings + graph->nodes.count, sizeof *worths);
+    if (!worths) return PO_FAIL(error, "out of memory");
+    for (size_t i = 0; i < endings; i++)
+        worths[i] = ending_worth(solution, *po_rows_at(&graph->endings, i));
+    const po_horizon horizon = {course, graph, search, worths, solution->seats & ~solution->side};
+    po_status status = solve_horizon(solution, &horizon, worths + endings, error);
+    free(worths);
+    return status;
+}
+
+static po_status explore(po_solution *solution, const po_search *search, bool summed,
+                         po_error *error) {
+    solution->graph = (po_graph){.settle = settle,
+                                 .context = solution,
+                                 .ending_outcomes = &solution->goal.outcome,
+                                 .summed_outcomes = &solution->goal.outcome,
+                                 .endings.width = 1,
+                                 .gains.width = summed};
+    solution->keying = (po_keying){.detail = search->detail, .folded = search->folded};
+    PO_TRY(po_keying_list_columns(&solution->keying, search->scenario, error));
+    if (!search->folded) return po_graph_explore(&solution->graph, search, error);
+    po_course course = {0};
+    po_status status = po_course_explore(&course, &solution->graph, search, error);
+    if (status == PO_OK) status = solve_course(solution, &course, search, error);
+    po_course_release(&course);
+    return status;
+}
+
+static void forget_positions(po_solution *solution) {
+    po_graph_release(&solution->graph);
+    free(solution->keying.columns.at);
+}
+
 static po_status solve(po_solution *solution, const po_scenario *scenario,
                        const po_problem *problem, po_error *error) {
     PO_TRY(take_sides(solution, scenario, problem, error));
@@ -199,14 +259,14 @@ static po_status solve(po_solution *solution, const po_scenario *scenario,
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_SOLVED;
     solution->goal = problem->goal;
     solution->draw = solution->side != solution->seats || problem->shares_draws ? 0.5 : 0;
-    solution->graph = (po_graph){.settle = settle,
-                                 .context = solution,
-                                 .ending_outcomes = &solution->goal.outcome,
-                                 .summed_outcomes = &solution->goal.outcome,
-                                 .endings.width = 1,
-                                 .gains.width = summed};
-    PO_TRY(po_keying_init(&solution->keying, scenario, search.detail, false, error));
-    PO_TRY(po_graph_explore(&solution->graph, &search, error));
+    search.folded = outcome == PO_OUTCOME_WINNERS && po_search_may_fold(&search);
+    po_status status = explore(solution, &search, summed, error);
+    if (status == PO_BAD_INPUT && search.folded) {
+        search.folded = false;
+        forget_positions(solution);
+        status = explore(solution, &search, summed, error);
+    }
+    PO_TRY(status);
     solution->positions = solution->graph.nodes.count;
     solution->value = gain_worth(solution, solution->graph.nodes.at[0].value);
     if (!isnan(solution->value)) return PO_OK;
@@ -228,8 +288,7 @@ po_status po_solve(const po_scenario *scenario, const po_problem *problem, po_so
 
 void po_solution_free(po_solution *solution) {
     if (!solution) return;
-    po_graph_release(&solution->graph);
-    free(solution->keying.columns.at);
+    forget_positions(solution);
     free(solution);
 }
 

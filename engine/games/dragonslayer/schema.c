@@ -76,7 +76,7 @@ static void declare_state(const dragonslayer_rules *rules, po_schema *schema) {
         po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, sides), 3);
     if (!rules->match) return;
     po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, points), rules->players);
-    po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, fights), 1);
+    po_declare_lap_count(schema, PO_COLUMN(state, fights), rules->max_fights);
 }
 
 static void declare_metrics(const dragonslayer_rules *rules, po_schema *schema) {

@@ -45,6 +45,12 @@ typedef enum {
 
 PO_API void po_declare_columns(po_schema *schema, po_keeping keeping, int first, int count);
 
+/* Declares a column that counts the laps begun: it becomes 1 at the start and rises by 1 after each
+ * PO_LAP, before any draw. No agent sees it, and the future depends on it in one way only: a game
+ * that would go on after `limit` laps is capped as it stands, with no winner. The rules still count
+ * and cap; exact answers can then merge positions of different laps. */
+PO_API void po_declare_lap_count(po_schema *schema, int column, int limit);
+
 /* A game that does not record a metric leaves this in its column. */
 #define PO_MISSING (-PO_LANE_MAX - 1)
 
