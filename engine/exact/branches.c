@@ -121,7 +121,6 @@ static po_status arrive(outing *out, po_step step, uint32_t move, double chance)
     branch->chance = chance;
     if (!ended)
         PO_TRY(po_position_print(&brancher->keying, stage, 0, due, &branch->print, out->error));
-    if (!ended && brancher->index) po_index_prefetch(brancher->index, branch->print);
     if (!ended && brancher->with_past) {
         po_print past;
         PO_TRY(po_position_print(&brancher->past_keying, stage, 0, due, &past, out->error));

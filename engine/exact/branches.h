@@ -38,7 +38,6 @@ typedef struct {
     bool with_past;     /* may be changed at any time */
     uint64_t positions; /* to report; the caller keeps it true */
     uint64_t steps;
-    const po_index *index; /* if set, the caller will look the branches up in it */
 
     po_odometer deciding, rolling;
     po_move_list legal;

@@ -123,6 +123,8 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     po_graph *graph = own->graph;
     PO_MAKE_ROOM(own->edges, 2 * (size_t)count, error);
     PO_MAKE_ROOM(graph->nodes, (size_t)count, error);
+    /* Close together, so that their walks through the page tables overlap. */
+    for (int i = 0; i < count; i++) po_index_prefetch(&graph->index, branches[i].print);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (branch->move != own->move)
             own->edges.at[own->edges.count++] = (po_edge){PO_OPENS_MOVE, branch->move, 0};
@@ -227,7 +229,6 @@ static po_status explore(explorer *own, po_error *error) {
     if (!own->row) return PO_FAIL(error, "out of memory");
     PO_TRY(po_brancher_create(graph->search, &own->brancher, error));
     own->brancher->with_past = graph->check_pasts;
-    own->brancher->index = &graph->index;
 
     uint32_t first;
     PO_TRY(po_rows_add(&graph->gains, own->row, &first, error));

@@ -42,8 +42,10 @@ po_status po_index_add(po_index *index, po_print print, uint32_t *number, po_err
 uint32_t po_index_find(const po_index *index, po_print print);
 void po_index_release(po_index *index);
 
-/* A search often runs on into the next cache line. */
-static inline void po_index_prefetch(const po_index *index, po_print print) {
+/* A search often runs on into the next cache line. Unless this is inlined at once, gcc takes it for
+ * a function without effect and drops the call. */
+__attribute__((always_inline)) static inline void po_index_prefetch(const po_index *index,
+                                                                    po_print print) {
     if (!index->slots) return;
     __builtin_prefetch(&index->slots[print.high & index->mask]);
     __builtin_prefetch(&index->slots[(print.high + 3) & index->mask]);
