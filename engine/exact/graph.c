@@ -11,6 +11,9 @@
 
 enum { SNAPSHOT_WORD = 8, BYTES_PER_POSITION = 32 };
 
+/* A folded solution keeps the edges of every move, so memory runs out long before positions do. */
+enum { BYTES_PER_FOLDED_POSITION = 400 };
+
 /* A search that grows past either of these is surveyed before it goes on. */
 enum { UNSURVEYED_STEPS = 3000000, UNSURVEYED_BYTES = 16 << 20 };
 
@@ -100,11 +103,21 @@ static void add_edge(explorer *own, po_edge edge) {
     own->edges.count++;
 }
 
+static uint64_t memory_for(const po_search *search) {
+    const uint64_t memory = search->limits.most_positions * BYTES_PER_POSITION;
+    return memory < LEAST_MEMORY ? LEAST_MEMORY : memory;
+}
+
+static uint64_t room_for_positions(const po_search *search) {
+    const uint64_t most = search->limits.most_positions,
+                   folded = memory_for(search) / BYTES_PER_FOLDED_POSITION;
+    return search->folded && search->free_seats && folded < most ? folded : most;
+}
+
 static po_status check_size(const explorer *own, po_error *error) {
     const po_graph *graph = own->graph;
     const uint64_t most = graph->search->limits.most_positions;
-    uint64_t memory = most * BYTES_PER_POSITION;
-    if (memory < LEAST_MEMORY) memory = LEAST_MEMORY;
+    const uint64_t memory = memory_for(graph->search);
     if (graph->nodes.count > most)
         return po_refuse_size(graph->search, error, "it has more than the limit of %llu positions",
                               (unsigned long long)most);
@@ -143,7 +156,7 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
  * repeats the path shows how many there are. */
 static po_status foresee_size(explorer *own, po_error *error) {
     const po_search *search = own->graph->search;
-    const double most = (double)search->limits.most_positions;
+    const double most = (double)room_for_positions(search);
     size_t bytes = own->snapshots.count + own->graph->nodes.count * BYTES_PER_POSITION;
     if (own->brancher->steps < UNSURVEYED_STEPS && bytes < UNSURVEYED_BYTES && !own->size.levels)
         return PO_OK;

@@ -10,7 +10,7 @@ typedef struct {
     po_course course;
     double *waiting; /* between laps */
     int32_t *row;
-    po_rows endings; /* with the count of laps */
+    po_rows *endings; /* with the count of laps */
     PO_LIST(double) chances;
 } runner;
 
@@ -46,7 +46,7 @@ static po_status collect_endings(runner *own, int lap, po_error *error) {
             if (schema->outcomes[outcome].metric.column == schema->lap_column)
                 own->row[outcome] = lap;
         uint32_t number;
-        PO_TRY(po_rows_add(&own->endings, own->row, &number, error));
+        PO_TRY(po_rows_add(own->endings, own->row, &number, error));
         PO_MAKE_ROOM(own->chances, 1, error);
         if (number == own->chances.count) own->chances.at[own->chances.count++] = 0;
         own->chances.at[number] += *chance;
@@ -86,10 +86,11 @@ static po_status follow(runner *own, po_error *error) {
 }
 
 po_status po_flow_by_laps(po_flow *flow, const po_search *search, po_error *error) {
-    runner own = {.flow = flow, .search = search, .endings.width = flow->graph.endings.width};
+    po_rows endings = {.width = flow->graph.endings.width};
+    runner own = {.flow = flow, .search = search, .endings = &endings};
     po_status status = follow(&own, error);
     po_rows_release(&flow->graph.endings);
-    flow->graph.endings = own.endings;
+    flow->graph.endings = endings;
     free(flow->ending_chances);
     flow->ending_chances = own.chances.at;
     po_course_release(&own.course);
