@@ -22,7 +22,7 @@ function(playout_compile_for target isa)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   # Idle lanes hold anything, so their arithmetic must wrap.
   target_compile_options(${target} PRIVATE ${flags_${isa}} -fwrapv -fno-math-errno
-                                           ${PLAYOUT_HOT_OPTIONS})
+                                           $<$<CONFIG:Release>:-O3> ${PLAYOUT_HOT_OPTIONS})
 endfunction()
 
 function(playout_add_wide name)

@@ -1,5 +1,6 @@
 #include "engine/kernels/parts.h"
 #include "engine/threefry.h"
+#include <playout/wide/across.h>
 
 static void spread_key(const po_block *block, po_words key[5]) {
     for (int i = 0; i < 5; i++) key[i] = (po_words){0} + block->key.word[i];
@@ -34,11 +35,19 @@ void generate(const po_block *block, int vectors, void *columns) {
 
 #elif PO_LANE_BITS == 16
 
+#ifndef PO_JOINS_HALVES
+PO_INLINE po_wide po_low_halves(po_wide even, po_wide odd) {
+    return po_interleave(even, (po_wide)((po_words)odd << 16));
+}
+
+PO_INLINE po_wide po_high_halves(po_wide even, po_wide odd) {
+    return po_interleave((po_wide)((po_words)even >> 16), odd);
+}
+#endif
+
 /* The even lanes are one chain and the odd lanes another, so nothing moves across a word. */
-void generate(const po_block *shared, int vectors, void *columns) {
-    const po_block block = *shared;
+PO_INLINE void generate_words(const po_block block, int words, int vectors, po_column *out) {
     const po_wide *tickets = block.tickets, *ticks = block.ticks;
-    po_column *out = columns;
     po_words key[5];
     spread_key(&block, key);
     for (int v = 0; v < vectors; v++) {
@@ -48,11 +57,23 @@ void generate(const po_block *shared, int vectors, void *columns) {
         set_counter(&block, ticket >> 16, tick >> 16, stream >> 16, x[1]);
         po_threefry(key, x, 2);
 #pragma GCC unroll 4
-        for (long i = 0; i < 4; i++) {
-            out[2 * i][v] = po_interleave((po_wide)x[0][i], (po_wide)(x[1][i] << 16));
-            out[2 * i + 1][v] = po_interleave((po_wide)(x[0][i] >> 16), (po_wide)x[1][i]);
+        for (long i = 0; i < words; i++) {
+            out[2 * i][v] = po_low_halves((po_wide)x[0][i], (po_wide)x[1][i]);
+            out[2 * i + 1][v] = po_high_halves((po_wide)x[0][i], (po_wide)x[1][i]);
         }
     }
+}
+
+/* In each call the compiler drops the work that its constants make needless. */
+void generate(const po_block *block, int vectors, void *columns) {
+    po_block one_stream = *block;
+    one_stream.seats = NULL;
+    if (block->seats)
+        generate_words(*block, 4, vectors, columns);
+    else if (block->only_two_slots)
+        generate_words(one_stream, 1, vectors, columns);
+    else
+        generate_words(one_stream, 4, vectors, columns);
 }
 
 #else

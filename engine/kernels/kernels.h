@@ -18,6 +18,7 @@ typedef struct {
     const void *seats; /* if given, a lane's stream is its seat + 1 */
     int stream;
     uint32_t last_word;
+    bool only_two_slots; /* the other six will not be read */
 } po_block;
 
 typedef struct {

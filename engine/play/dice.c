@@ -19,13 +19,15 @@ const void *po_dice_bits(po_dice *dice, int slot) {
     unsigned entry = block < (unsigned)dice->blocks ? block : block % (unsigned)dice->blocks;
     void *columns = po_column_at(stage->kernels, dice->columns, (int)entry * PO_BLOCK_SLOTS);
     uint32_t last_word = po_counter_word((int)block, dice->decision, 0, stage->imagined);
-    uint64_t tag = stage->epoch << 26 | last_word >> 31 << 25 | (last_word & ((1U << 25) - 1));
+    const bool two_slots = place / 2 == dice->last_pair;
+    uint64_t tag = (stage->epoch << 2 | (uint64_t)two_slots << 1 | stage->imagined) << 25 |
+                   (last_word & ((1U << 25) - 1));
     if (dice->tags[entry] != tag) {
         dice->tags[entry] = tag;
         stage->kernels->generate(&(po_block){stage->key, stage->page,
                                              po_stage_column(stage, PO_COLUMN_TICKET),
                                              po_stage_column(stage, PO_COLUMN_TICK), dice->seats,
-                                             dice->stream, last_word},
+                                             dice->stream, last_word, two_slots},
                                  stage->batch.vectors, columns);
     }
     return po_column_at(stage->kernels, columns, (int)(place % PO_BLOCK_SLOTS));

@@ -48,7 +48,11 @@ static void *carve(carver *from, size_t count, size_t size) {
 }
 
 static po_dice carve_dice(po_stage *stage, carver *from, int stream, int blocks) {
-    po_dice dice = {.stage = stage, .stream = stream, .blocks = blocks, .slots = PO_MAX_SLOTS};
+    po_dice dice = {.stage = stage,
+                    .stream = stream,
+                    .blocks = blocks,
+                    .slots = PO_MAX_SLOTS,
+                    .last_pair = ~0U};
     dice.columns = carve(from, (size_t)blocks * PO_BLOCK_SLOTS, stage->kernels->column_bytes);
     dice.tags = carve(from, (size_t)blocks, sizeof *dice.tags);
     return dice;
@@ -62,6 +66,8 @@ static size_t lay_out(po_stage *stage, void *memory) {
     carver from = {memory, 0};
     stage->columns = carve(&from, columns, column);
     stage->rules_dice = carve_dice(stage, &from, 0, schema->layout.slots / PO_BLOCK_SLOTS + 1);
+    const unsigned last_slot = (unsigned)schema->layout.slots - 1;
+    if (last_slot % PO_BLOCK_SLOTS < 2) stage->rules_dice.last_pair = last_slot / 2;
     for (int seat = 0; seat < schema->layout.seats; seat++)
         stage->seat_dice[seat] = carve_dice(stage, &from, seat + 1, blocks);
     stage->mixed_dice = carve_dice(stage, &from, 0, blocks);

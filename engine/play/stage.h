@@ -30,6 +30,7 @@ struct po_dice {
     const void *seats; /* if given, each lane uses its own seat's stream */
     int first_slot, slots;
     int blocks;
+    unsigned last_pair; /* half the first slot of a last block that has no more than two, or ~0 */
     void *columns;
     uint64_t *tags;
 };

@@ -60,12 +60,14 @@ static po_status read_rules(dragonslayer_rules *rules, const po_values *values, 
 }
 
 static void declare_state(const dragonslayer_rules *rules, po_schema *schema) {
-    po_declare_layout(schema, &(po_layout){.seats = rules->players,
-                                           .columns = PO_COLUMNS(state),
-                                           .slots = SLOTS,
-                                           .round_name = rules->match ? "fight" : "round",
-                                           .standing = rules->match ? PO_COLUMN(state, points)
-                                                                    : PO_COLUMN(state, standing)});
+    po_declare_layout(
+        schema,
+        &(po_layout){.seats = rules->players,
+                     .columns = PO_COLUMNS(state),
+                     .slots = rules->reroll == REROLL_OFF ? rules->dice * MOST_PIECES : SLOTS,
+                     .round_name = rules->match ? "fight" : "round",
+                     .standing =
+                         rules->match ? PO_COLUMN(state, points) : PO_COLUMN(state, standing)});
     po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, alive), MOST_PIECES);
     po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, hand), MOST_PIECES);
     po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, deficit[FIRST_FIGHTER]),
@@ -81,17 +83,21 @@ static void declare_state(const dragonslayer_rules *rules, po_schema *schema) {
 
 static void declare_metrics(const dragonslayer_rules *rules, po_schema *schema) {
     const bool match = rules->match;
+    /* What is always 0 in a lone fight shares its columns, since each one must be cleared. */
+    const int points = PO_COLUMN(state, points);
     const po_metric metrics[] = {
         {"fights", .help = "fights begun", .column = PO_COLUMN(state, fights), .main = match,
          .additive = true},
         {"rounds", .help = "rounds begun, in all fights together",
          .column = PO_COLUMN(state, rounds), .main = true, .additive = true},
         {"instant_wins", .help = "1 if a total ended the match at once",
-         .column = PO_COLUMN(state, instant_wins), .main = match, .additive = true},
-        {"rerolls", .help = "points given up to roll again", .column = PO_COLUMN(state, rerolls),
+         .column = match ? PO_COLUMN(state, instant_wins) : points, .main = match,
+         .additive = true},
+        {"rerolls", .help = "points given up to roll again",
+         .column = match ? PO_COLUMN(state, rerolls) : points, .per_seat = true, .main = match,
+         .additive = true},
+        {"points", .help = "points held at the end; 0 in a lone fight", .column = points,
          .per_seat = true, .main = match, .additive = true},
-        {"points", .help = "points held at the end; 0 in a lone fight",
-         .column = PO_COLUMN(state, points), .per_seat = true, .main = match, .additive = true},
     };
     for (int i = 0; i < PO_COUNT(metrics); i++) po_declare_metric(schema, &metrics[i]);
 }

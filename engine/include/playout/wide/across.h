@@ -43,6 +43,21 @@ PO_INLINE void po_list_sixteen(uint16_t bits, int first, uint16_t *list) {
 }
 #define PO_LISTS_SIXTEEN
 
+PO_INLINE po_wide po_swap_in_halves(po_wide kept, uint64_t replaced_bytes, po_wide other) {
+    const __m512i swap = _mm512_set4_epi32(0x0D0C0F0E, 0x09080B0A, 0x05040706, 0x01000302);
+    return (po_wide)_mm512_mask_shuffle_epi8((__m512i)kept, replaced_bytes, (__m512i)other, swap);
+}
+
+/* The low, or the high, halves of two vectors' 32-bit words, in turn. */
+PO_INLINE po_wide po_low_halves(po_wide even, po_wide odd) {
+    return po_swap_in_halves(even, 0xCCCCCCCCCCCCCCCC, odd);
+}
+
+PO_INLINE po_wide po_high_halves(po_wide even, po_wide odd) {
+    return po_swap_in_halves(odd, 0x3333333333333333, even);
+}
+#define PO_JOINS_HALVES
+
 #elif defined(PO_BUILD_AVX2)
 #if PO_LANE_BITS == 16
 typedef __m128i po_piece;
