@@ -20,11 +20,11 @@ function(playout_compile_for target isa)
   set(flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-  # Idle lanes hold anything, so their arithmetic must wrap.
   # Only on x86: for Arm, gcc 12's vectorizer crashes on some of this code at -O3.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
   endif()
+  # Idle lanes hold anything, so their arithmetic must wrap.
   target_compile_options(${target} PRIVATE ${flags_${isa}} -fwrapv -fno-math-errno
                                            ${PLAYOUT_HOT_OPTIONS})
 endfunction()
