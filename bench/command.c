@@ -5,8 +5,6 @@
 #include "bench/report.h"
 #include "experiments/conduct.h"
 
-enum { EXIT_INTERRUPTED = 130 };
-
 /* A user's own game may be faulty, which should not show only after minutes of the others. */
 static po_status check_workloads(const bench_plan *plan, po_error *error) {
     for (unsigned i = 0; i < plan->workloads->len; i++) {
@@ -88,7 +86,7 @@ static po_status bench(const po_request *request, const po_host *host, po_reply 
                                         : measure(request, host, &reply->record, error));
     g_autofree char *command = po_request_command_line(request);
     po_record_fact(reply->record, PO_FACT_COMMAND, "Command", "%s", command);
-    if (reply->record->partial) reply->exit_status = EXIT_INTERRUPTED;
+    if (reply->record->partial) reply->exit_status = PO_EXIT_INTERRUPTED;
     if (out && po_store_save(reply->record, NULL, out, replace, error) != PO_OK) return PO_FAILED;
     if (page && po_write_report(reply->record, page, replace, host, error) != PO_OK)
         return PO_FAILED;

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
+enum { EXIT_BAD_INPUT = 2 };
 
 static int fail(po_status status, const po_error *error) {
     if (error->message[0]) complain(error->message);
@@ -70,7 +70,7 @@ static int perform(const po_command *command, int count, const char *const *word
     int exit_status = reply.exit_status;
     po_reply_release(&reply);
     if (status != PO_OK) exit_status = fail(status, &error);
-    if (status != PO_OK && *host->stop) return EXIT_INTERRUPTED;
+    if (status != PO_OK && *host->stop) return PO_EXIT_INTERRUPTED;
     return status == PO_OK && printed != PO_OK ? fail(printed, &printing) : exit_status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/render/display.h"
 #include "analysis/render/render.h"
+#include "experiments/runner/runner.h"
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,10 +15,6 @@ static const double FIRST_BAR_SECONDS = 0.4, BAR_SECONDS = 0.1, LOG_SECONDS = 10
 static atomic_bool stop, abandon, out_of_grace;
 static bool on_terminal, bar_is_shown;
 static double began, next_progress;
-
-static double now(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
 
 /* Work under way gets a moment to end, so that it need not be played again. If the program is still
  * there some seconds later, another Ctrl-C ends it outright, which files survive. */
@@ -53,9 +50,9 @@ static void append_time_left(GString *line, double seconds) {
 }
 
 static void show_progress(const po_progress *progress) {
-    if (now() < next_progress) return;
-    next_progress = now() + (on_terminal ? BAR_SECONDS : LOG_SECONDS);
-    double rate = progress->rate > 0 ? progress->rate : progress->done / (now() - began);
+    if (po_seconds() < next_progress) return;
+    next_progress = po_seconds() + (on_terminal ? BAR_SECONDS : LOG_SECONDS);
+    double rate = progress->rate > 0 ? progress->rate : progress->done / (po_seconds() - began);
     bool bounded = progress->total > 0 && progress->total >= progress->done;
     g_autoptr(GString) line = g_string_new(progress->activity ? progress->activity : "Playing");
     g_string_append_c(line, ' ');
@@ -88,7 +85,7 @@ po_host *open_terminal(bool quiet) {
     static po_host host = {NULL, complain, &stop, &abandon};
     host.progress = quiet ? NULL : show_progress;
     on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    began = now();
+    began = po_seconds();
     next_progress = began + (on_terminal ? FIRST_BAR_SECONDS : LOG_SECONDS);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);

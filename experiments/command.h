@@ -24,6 +24,8 @@ typedef struct {
     struct po_ranks *ranks;           /* under mpirun, the others that can play */
 } po_host;
 
+enum { PO_EXIT_INTERRUPTED = 130 };
+
 /* What to print. It may hold a result even after a failure, as when only saving failed. */
 typedef struct {
     po_record *record;

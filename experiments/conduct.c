@@ -9,12 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    USUAL_CHECKPOINT_SECONDS = 30,
-    MOST_SHARDS = 10000,
-    MOST_GAPS_SAID = 8,
-    EXIT_INTERRUPTED = 130
-};
+enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 10000, MOST_GAPS_SAID = 8 };
 
 typedef struct {
     po_lab lab;
@@ -232,8 +227,9 @@ static po_status hold(session *s, const po_history *history, po_reply *reply, po
     add_provenance(lab, record);
     make_repeatable(lab, record);
     reply->record = g_steal_pointer(&record);
-    reply->exit_status = lab->stopped && history->gap_policy == PO_PLAY_THE_REST ? EXIT_INTERRUPTED
-                                                                                 : lab->exit_status;
+    reply->exit_status = lab->stopped && history->gap_policy == PO_PLAY_THE_REST
+                             ? PO_EXIT_INTERRUPTED
+                             : lab->exit_status;
     if (s->out && save(s, reply, error) != PO_OK) return PO_FAILED;
     if (s->report && po_write_report(reply->record, s->report, po_given(lab->request, "force"),
                                      lab->host, error) != PO_OK)
