@@ -10,4 +10,4 @@ endforeach()
 
 file(GLOB searchers CONFIGURE_DEPENDS optimal/*.c rollout/*.c)
 add_library(playout_agents STATIC ${agents} ${searchers})
-target_link_libraries(playout_agents PUBLIC playout_games)
+target_link_libraries(playout_agents PUBLIC playout_games playout_solvers)

@@ -4,5 +4,5 @@ set(page_assets ${CMAKE_CURRENT_BINARY_DIR}/page_assets.c)
 playout_embed(${page_assets} po_page_ ${page}/report.css ${page}/report.js)
 add_library(playout_analysis STATIC ${sources} ${page_assets})
 target_link_libraries(playout_analysis
-  PUBLIC playout_engine PkgConfig::glib PkgConfig::jansson GSL::gsl
+  PUBLIC playout_solvers PkgConfig::jansson GSL::gsl
   PRIVATE PkgConfig::hdf5 glpk)

@@ -3,7 +3,7 @@
 #include "analysis/store/store.h"
 #include "bench/compare.h"
 #include "bench/report.h"
-#include "experiments/conduct.h"
+#include "runner/experiment.h"
 
 /* A user's own game may be faulty, which should not show only after minutes of the others. */
 static po_status check_workloads(const bench_plan *plan, po_error *error) {

@@ -1,7 +1,7 @@
 #ifndef BENCH_COMMAND_H
 #define BENCH_COMMAND_H
 
-#include "experiments/command.h"
+#include "runner/command.h"
 
 extern const po_command bench_command;
 

@@ -1,27 +1,27 @@
 #include "bench/engine.h"
 
-#include "experiments/runner/runner.h"
+#include "runner/runner.h"
 
 typedef struct {
     po_host host;
-    po_lab lab;
+    po_context context;
     po_task *task;
 } run;
 
 static void release(void *state) {
     run *own = state;
     po_task_free(own->task);
-    po_runner_free(own->lab.runner);
-    po_request_free(own->lab.request);
+    po_runner_free(own->context.runner);
+    po_request_free(own->context.request);
     g_free(own);
 }
 
 static po_status play_range(run *own, uint64_t first, uint64_t games, po_error *error) {
     own->task->first = first;
     own->task->games = games;
-    PO_TRY(po_lab_play(&own->lab, &own->task, 1, error));
+    PO_TRY(po_context_play(&own->context, &own->task, 1, error));
     po_tally_settle(own->task->counts->tallies[0]);
-    return own->lab.stopped ? PO_FAIL(error, "interrupted") : PO_OK;
+    return own->context.stopped ? PO_FAIL(error, "interrupted") : PO_OK;
 }
 
 /* A run follows the standings only in its first games, so those would not show a long run's pace.
@@ -39,13 +39,13 @@ po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
                        const _Atomic bool *stop, bench_contender *contender, po_error *error) {
     run *own = g_new0(run, 1);
     own->host.stop = stop;
-    own->lab = (po_lab){.request = po_request_new(po_find_command("run", error)),
-                        .seed = BENCH_SEED,
-                        .isa = isa,
-                        .threads = threads,
-                        .host = &own->host,
-                        .runner = po_runner_new()};
-    own->task = po_task_new(&own->lab, 0, 0);
+    own->context = (po_context){.request = po_request_new(po_find_command("run", error)),
+                                .seed = BENCH_SEED,
+                                .isa = isa,
+                                .threads = threads,
+                                .host = &own->host,
+                                .runner = po_runner_new()};
+    own->task = po_task_new(&own->context, 0, 0);
     own->task->leads = true;
     po_status status = po_task_survey(own->task, scenario, error);
     if (status == PO_OK)

@@ -6,7 +6,7 @@
 #include "bench/baselines/baselines.h"
 #include "bench/plan.h"
 #include "bench/profile.h"
-#include "experiments/command.h"
+#include "runner/command.h"
 
 typedef struct {
     const bench_workload *workload;

@@ -1,7 +1,7 @@
 #include "bench/workloads.h"
 
 #include "engine/names.h"
-#include "experiments/command.h"
+#include "runner/command.h"
 #include <math.h>
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #define BENCH_WORKLOADS_H
 
 #include "bench/baselines/yardsticks.h"
-#include "experiments/request/setup.h"
-#include "tests/reference/scenarios.h"
+#include "bench/references/scenarios.h"
+#include "runner/request/setup.h"
 
 typedef struct {
     char *name; /* "robots/duel", or the path of a user's game */

@@ -3,9 +3,9 @@
 #include "agents/optimal/optimal.h"
 #include "agents/rollout/rollout.h"
 #include "catalog/builtins.h"
-#include "catalog/lua/host.h"
 #include "catalog/plugin/plugin.h"
 #include "engine/names.h"
+#include "scripting/host.h"
 #include <playout/module.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "experiments/command.h"
+#include "runner/command.h"
 
 /* In the order of the help; NULL past the last. */
 const po_command *command_at(int number);

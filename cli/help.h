@@ -2,7 +2,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "experiments/command.h"
+#include "runner/command.h"
 
 char *general_help(void);
 char *command_help(const po_command *command);

@@ -3,7 +3,7 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "engine/isa.h"
-#include "experiments/runner/ranks/ranks.h"
+#include "runner/ranks/ranks.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>

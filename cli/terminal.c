@@ -2,7 +2,7 @@
 
 #include "analysis/render/display.h"
 #include "analysis/render/render.h"
-#include "experiments/runner/runner.h"
+#include "runner/runner.h"
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>

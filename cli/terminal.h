@@ -2,7 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "experiments/command.h"
+#include "runner/command.h"
 
 /* Installs the signal handlers. */
 po_host *open_terminal(bool quiet);

@@ -11,6 +11,10 @@ function(playout_find_library target header library)
 endfunction()
 
 playout_find_library(csv csv.h csv REQUIRED)
+# Not by pkg-config, which knows only the host's libraries in a cross-build.
+playout_find_library(glib glib.h glib-2.0 REQUIRED PATH_SUFFIXES glib-2.0)
+get_filename_component(glib_folder ${glib_LIBRARY} DIRECTORY)
+target_include_directories(glib INTERFACE ${glib_folder}/glib-2.0/include)
 playout_find_library(cmocka cmocka.h cmocka)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
@@ -18,7 +22,6 @@ if(NOT PLAYOUT_CORE_ONLY)
   find_package(PkgConfig REQUIRED)
   find_package(GSL REQUIRED)
   playout_find_library(glpk glpk.h glpk REQUIRED)
-  pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
   pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
   pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)

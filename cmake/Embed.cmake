@@ -19,13 +19,13 @@ function(playout_embed output prefix)
 endfunction()
 
 # Writes OUTPUT, a C file that defines ARRAY ("TYPE NAME", declared in HEADER) with
-# {name, bytes, size} for each file of FOLDER, and a zeroed last item.
-function(playout_embed_folder output header array folder)
-  file(GLOB names CONFIGURE_DEPENDS LIST_DIRECTORIES false RELATIVE ${folder} ${folder}/*)
+# {name, bytes, size} for each input, and a zeroed last item.
+function(playout_embed_list output header array)
   set(content "#include \"${header}\"\nconst ${array}[] = {\n")
-  foreach(name ${names})
-    playout_read_bytes(${folder}/${name} bytes)
-    file(SIZE ${folder}/${name} size)
+  foreach(input ${ARGN})
+    get_filename_component(name ${input} NAME)
+    playout_read_bytes(${input} bytes)
+    file(SIZE ${input} size)
     string(APPEND content "{\"${name}\", (const char[]){${bytes}0}, ${size}},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT "@content@{0}};\n")

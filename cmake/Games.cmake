@@ -1,6 +1,6 @@
-# The built-in games: each folder of engine/games, with its agents in the same folder of agents/.
+# The built-in games: each folder of games, with its agents in the same folder of agents/.
 # A game that needs 32-bit lanes says so in its view.h, which its agents include too.
-file(GLOB views CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/games/*/view.h)
+file(GLOB views CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/games/*/view.h)
 foreach(view ${views})
   get_filename_component(folder ${view} DIRECTORY)
   get_filename_component(game ${folder} NAME)

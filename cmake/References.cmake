@@ -1,14 +1,14 @@
 # A library of the games' scalar references. The tests and the benchmark each build their own.
 function(playout_add_references target)
-  set(folder ${PROJECT_SOURCE_DIR}/tests/reference)
+  set(folder ${PROJECT_SOURCE_DIR}/bench/references)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
   foreach(game ${PLAYOUT_GAME_NAMES})
-    if(sources MATCHES "/reference/${game}[./]")
+    if(sources MATCHES "/references/${game}[./]")
       string(APPEND declarations "extern const ref_rules ref_${game};\n")
       string(APPEND entries "&ref_${game}, ")
     endif()
   endforeach()
-  file(CONFIGURE OUTPUT ${target}.c @ONLY CONTENT "#include \"tests/reference/scenarios.h\"
+  file(CONFIGURE OUTPUT ${target}.c @ONLY CONTENT "#include \"bench/references/scenarios.h\"
 @declarations@const ref_rules *const ref_all[] = {@entries@NULL};\n")
   add_library(${target} STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${target}.c)
   target_compile_options(${target} PRIVATE ${PLAYOUT_HOT_OPTIONS})

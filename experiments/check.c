@@ -1,9 +1,9 @@
 /* Expectations about a design, judged together on one set of games. */
 #include "analysis/quantities/target.h"
 #include "analysis/render/numbers.h"
-#include "experiments/runner/exact.h"
+#include "experiments/common/summary/summary.h"
 #include "experiments/study/study.h"
-#include "experiments/summary/summary.h"
+#include "runner/exact.h"
 #include <math.h>
 #include <string.h>
 
@@ -34,10 +34,10 @@ static char *in_symbols(const char *text) {
     return g_strconcat("win.*", *above ? "<=" : ">=", bound, NULL);
 }
 
-static po_status expect(const po_lab *lab, const char *text, po_task *task, GArray *all,
+static po_status expect(const po_context *context, const char *text, po_task *task, GArray *all,
                         po_error *error) {
     expectation added = {0};
-    PO_TRY(po_target_parse(text, po_given_number(lab->request, "margin", PO_USUAL_MARGIN),
+    PO_TRY(po_target_parse(text, po_given_number(context->request, "margin", PO_USUAL_MARGIN),
                            &added.target, error));
     g_array_append_val(all, added);
     PO_TRY(po_task_track(task, added.target->quantity, error));
@@ -46,16 +46,16 @@ static po_status expect(const po_lab *lab, const char *text, po_task *task, GArr
 }
 
 /* A star stands for each seat in turn. */
-static po_status read_expectations(const po_lab *lab, int seats, po_task *task, GArray *all,
+static po_status read_expectations(const po_context *context, int seats, po_task *task, GArray *all,
                                    po_error *error) {
-    for (int i = 0; i < po_given(lab->request, "expect"); i++) {
-        const char *given = po_given_item(lab->request, "expect", i);
+    for (int i = 0; i < po_given(context->request, "expect"); i++) {
+        const char *given = po_given_item(context->request, "expect", i);
         g_autofree char *text = in_symbols(given);
         g_auto(GStrv) parts = g_strsplit(text, ".*", -1);
         for (int seat = 1; seat <= (parts[1] ? seats : 1); seat++) {
             g_autofree char *suffix = g_strdup_printf(".%d", seat),
                             *own = g_strjoinv(suffix, parts);
-            if (expect(lab, own, task, all, error) == PO_OK) continue;
+            if (expect(context, own, task, all, error) == PO_OK) continue;
             if (strstr(error->message, given)) return PO_BAD_INPUT;
             return PO_REFUSE(error, "in '%s': %s", given, error->message);
         }
@@ -64,13 +64,13 @@ static po_status read_expectations(const po_lab *lab, int seats, po_task *task, 
 }
 
 /* Bonferroni: each interval gets an equal part of alpha, so that all verdicts hold together. */
-static void judge(const po_lab *lab, const po_task *task, GArray *all) {
+static void judge(const po_context *context, const po_task *task, GArray *all) {
     for (unsigned i = 0; i < all->len; i++) {
         expectation *one = &g_array_index(all, expectation, i);
         const po_quantity *quantity = po_task_quantity(task, one->target->quantity);
         one->hints = po_hints_for(quantity);
         one->estimate =
-            po_survey_value(task, task->counts, quantity, lab->alpha / all->len).estimate;
+            po_survey_value(task, task->counts, quantity, context->alpha / all->len).estimate;
         one->verdict = po_target_judge(one->target, one->estimate);
         one->games_to_settle =
             one->verdict != PO_UNDECIDED || isnan(one->estimate.mean)
@@ -173,31 +173,32 @@ static void list(po_record *record, const GArray *all, bool exact) {
     json_object_set_new(record->answer, "expectations", entries);
 }
 
-static po_status check(po_lab *lab, po_record *record, po_error *error) {
+static po_status check(po_context *context, po_record *record, po_error *error) {
     const po_scenario *scenario = NULL;
-    PO_TRY(po_lab_scenario(lab, &scenario, error));
-    g_autoptr(po_task) task = po_task_new(lab, 0, po_lab_games(lab, USUAL_GAMES));
+    PO_TRY(po_context_scenario(context, &scenario, error));
+    g_autoptr(po_task) task = po_task_new(context, 0, po_context_games(context, USUAL_GAMES));
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(expectation));
     g_array_set_clear_func(all, clear_expectation);
     PO_TRY(po_task_survey(task, scenario, error));
-    PO_TRY(read_expectations(lab, scenario->schema.layout.seats, task, all, error));
-    PO_TRY(po_lab_answer(lab, &task, 1, error));
+    PO_TRY(read_expectations(context, scenario->schema.layout.seats, task, all, error));
+    PO_TRY(po_context_answer(context, &task, 1, error));
 
     po_record_title(record, "%s: does the design meet its expectations?", scenario->game->name);
-    po_summarize_setup(record, lab->setup, scenario);
+    po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s",
                    task->counts->exact ? "all, exactly"
                                        : po_say_integer((int64_t)task->counts->games).text);
-    judge(lab, task, all);
+    judge(context, task, all);
     po_verdict verdict = conclude(record, all);
     list(record, all, task->counts->exact != NULL);
     draw(record, all);
-    json_object_set_new(record->answer, "values", po_json_values(task, task->counts, lab->alpha));
+    json_object_set_new(record->answer, "values",
+                        po_json_values(task, task->counts, context->alpha));
     po_store_counts(record, 0, &scenario->schema, task->counts);
-    lab->exit_status = verdict == PO_OUTSIDE     ? EXIT_FAILED
-                       : verdict == PO_UNDECIDED ? EXIT_UNDECIDED
-                                                 : 0;
+    context->exit_status = verdict == PO_OUTSIDE     ? EXIT_FAILED
+                           : verdict == PO_UNDECIDED ? EXIT_UNDECIDED
+                                                     : 0;
     return PO_OK;
 }
 

@@ -1,7 +1,7 @@
-#include "experiments/command.h"
+#include "runner/command.h"
 
 #include "engine/names.h"
-#include "experiments/conduct.h"
+#include "runner/experiment.h"
 #include <gsl/gsl_errno.h>
 #include <string.h>
 
@@ -84,7 +84,7 @@ po_status po_perform(const po_request *request, const po_host *host, po_reply *r
     gsl_set_error_handler_off();
     PO_TRY(po_request_check(request, error));
     if (request->command->act) return request->command->act(request, host, reply, error);
-    return po_conduct(request, &(po_history){0}, host, reply, error);
+    return po_run_experiment(request, &(po_history){0}, host, reply, error);
 }
 
 void po_reply_release(po_reply *reply) {

@@ -1,6 +1,6 @@
 /* Two agents on the same dice, until the difference is clear. See docs/methods/compare.md. */
 #include "analysis/render/numbers.h"
-#include "experiments/search/trial.h"
+#include "experiments/common/search/trial.h"
 #include <math.h>
 
 enum { SECOND, FIRST }; /* the arms: one is paired with an earlier one */
@@ -33,24 +33,24 @@ static bool differ(const comparison *c) {
 
 static bool is_settled(const comparison *c) {
     double reach = reach_of(c->difference);
-    if (reach > po_given_number(c->trial->lab->request, "precision", INFINITY)) return false;
+    if (reach > po_given_number(c->trial->context->request, "precision", INFINITY)) return false;
     return are_equal(c) ||
            (differ(c) && reach <= fmax(c->margin, WANTED_SHARPNESS * fabs(c->difference.mean)));
 }
 
 static po_status play_looks(comparison *c, po_error *error) {
-    po_lab *lab = c->trial->lab;
+    po_context *context = c->trial->context;
     po_task *task = c->task;
     for (int look = 1;; look++) {
         task->games = MIN(po_look_games(look), c->limit);
-        lab->expected_games = (double)task->games * task->entries->len;
-        PO_TRY(po_lab_play(lab, &task, 1, error));
+        context->expected_games = (double)task->games * task->entries->len;
+        PO_TRY(po_context_play(context, &task, 1, error));
         c->difference =
-            po_arm_difference(task, FIRST, po_look_alpha(look, lab->alpha), PO_ANY_LOOK);
+            po_arm_difference(task, FIRST, po_look_alpha(look, context->alpha), PO_ANY_LOOK);
         po_put_format(c->looks, "%s", po_say_integer((int64_t)task->counts->games).text);
         po_put_integer(c->looks, (int64_t)task->counts->games);
         po_put_estimate(c->looks, c->difference);
-        if (lab->stopped || task->games == c->limit || is_settled(c)) return PO_OK;
+        if (context->stopped || task->games == c->limit || is_settled(c)) return PO_OK;
     }
 }
 
@@ -76,7 +76,7 @@ static void say_undecided(const comparison *c, const char *place, po_record *rec
 static const char *give_verdict(const comparison *c, po_record *record) {
     const po_trial *trial = c->trial;
     g_autofree char *place = po_trial_say_place(trial);
-    if (trial->lab->stopped || (!are_equal(c) && !differ(c))) {
+    if (trial->context->stopped || (!are_equal(c) && !differ(c))) {
         say_undecided(c, place, record);
         return "undecided";
     }
@@ -121,7 +121,7 @@ static void add_agents(const comparison *c, po_record *record) {
     po_sheet_column(sheet, "value", po_trial_label(trial), PO_CELL_ESTIMATE, trial->hints);
     for (int arm = FIRST; arm >= SECOND; arm--) {
         const char *which = arm == FIRST ? "first" : "second";
-        po_estimate value = po_arm_estimate(c->task, arm, trial->lab->alpha);
+        po_estimate value = po_arm_estimate(c->task, arm, trial->context->alpha);
         po_put_text(sheet, which);
         po_put_text(sheet, c->agents[arm]);
         po_put_estimate(sheet, value);
@@ -170,22 +170,23 @@ static void summarize(const comparison *c, po_record *record) {
     po_trial_store_distributions(c->task, record);
 }
 
-static po_status compare(po_lab *lab, po_record *record, po_error *error) {
+static po_status compare(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_trial) trial = NULL;
-    PO_TRY(po_trial_read(lab, &trial, error));
-    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    PO_TRY(po_trial_read(context, &trial, error));
+    g_autoptr(po_task) task = po_task_new(context, 0, 0);
     uint64_t usual = (uint64_t)USUAL_LIMIT * (po_trial_is_quick(trial) ? QUICK_FACTOR : 1);
-    comparison c = {trial,
-                    task,
-                    {po_given_text(lab->request, "second"), po_given_text(lab->request, "first")},
-                    po_given_number(lab->request, "margin", USUAL_MARGIN),
-                    po_lab_games(lab, usual >> g_bit_storage(2 * po_trial_cost(trial) - 1))};
+    comparison c = {
+        trial,
+        task,
+        {po_given_text(context->request, "second"), po_given_text(context->request, "first")},
+        po_given_number(context->request, "margin", USUAL_MARGIN),
+        po_context_games(context, usual >> g_bit_storage(2 * po_trial_cost(trial) - 1))};
     for (int arm = SECOND; arm <= FIRST; arm++)
         PO_TRY(po_trial_score(trial, task, po_task_arm(task, arm == FIRST ? SECOND : PO_UNPAIRED),
                               c.agents[arm], NULL, error));
     po_trial_keep_distributions(task);
     c.looks = looks_sheet(trial, record);
-    lab->activity = "Comparing";
+    context->activity = "Comparing";
     PO_TRY(play_looks(&c, error));
     summarize(&c, record);
     return PO_OK;

@@ -1,6 +1,6 @@
 /* The commands that tell what there is: games and describe. */
-#include "experiments/command.h"
-#include "experiments/request/setup.h"
+#include "runner/command.h"
+#include "runner/request/setup.h"
 #include <stdlib.h>
 
 enum { MOST_COLUMNS = 6 };

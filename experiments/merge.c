@@ -1,5 +1,5 @@
 #include "analysis/store/store.h"
-#include "experiments/conduct.h"
+#include "runner/experiment.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -96,10 +96,10 @@ static po_status merge(const po_request *request, const po_host *host, po_reply 
     }
     PO_TRY(check_no_overlap(records, paths, error));
     PO_TRY(po_request_override(whole, request, error));
-    return po_conduct(whole,
-                      &(po_history){(const po_record *const *)records->pdata, paths,
-                                    (int)records->len, PO_LEAVE_GAPS},
-                      host, reply, error);
+    return po_run_experiment(whole,
+                             &(po_history){(const po_record *const *)records->pdata, paths,
+                                           (int)records->len, PO_LEAVE_GAPS},
+                             host, reply, error);
 }
 
 const po_command po_merge_command = {

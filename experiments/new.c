@@ -1,6 +1,6 @@
 #include "analysis/store/whole_file.h"
 #include "catalog/templates.h"
-#include "experiments/command.h"
+#include "runner/command.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
 #include "engine/play/player.h"
-#include "experiments/runner/runner.h"
+#include "runner/runner.h"
 #include <inttypes.h>
 
 enum { USUAL_SEARCH = 1000000, FIRST_STRIDE = 16 };

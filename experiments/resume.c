@@ -1,5 +1,5 @@
 #include "analysis/store/store.h"
-#include "experiments/conduct.h"
+#include "runner/experiment.h"
 
 /* What a run has played; of other experiments, what a finished one was asked for. */
 static uint64_t games_had(const po_request *stored, const po_record *record) {
@@ -42,7 +42,7 @@ static po_status resume(const po_request *request, const po_host *host, po_reply
     PO_TRY(po_request_override(stored, request, error));
     po_history history = {(const po_record *[]){record}, &path, 1, PO_PLAY_THE_REST,
                           g_str_equal(po_given_text(stored, "out"), path)};
-    return po_conduct(stored, &history, host, reply, error);
+    return po_run_experiment(stored, &history, host, reply, error);
 }
 
 const po_command po_resume_command = {

@@ -1,26 +1,28 @@
 #include "analysis/render/numbers.h"
-#include "experiments/runner/exact.h"
-#include "experiments/runner/rows/rows.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/summary/summary.h"
+#include "runner/exact.h"
+#include "runner/rows/rows.h"
 #include <math.h>
 
 enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024, MOST_WITHOUT_A_FIT = 1 << 24 };
 static const uint64_t USUAL_LIMIT = 1000000000000;
 
-static bool is_asked_for(const po_lab *lab, const po_task *task, const po_quantity *quantity) {
-    for (int i = 0; i < po_given(lab->request, "of"); i++)
-        if (po_task_quantity(task, po_given_item(lab->request, "of", i)) == quantity) return true;
+static bool is_asked_for(const po_context *context, const po_task *task,
+                         const po_quantity *quantity) {
+    for (int i = 0; i < po_given(context->request, "of"); i++)
+        if (po_task_quantity(task, po_given_item(context->request, "of", i)) == quantity)
+            return true;
     return false;
 }
 
 /* Of the win intervals; in a game without winners, of the quantities that --of names. */
-static double widest_reach(const po_lab *lab, const po_task *task, bool has_winners) {
+static double widest_reach(const po_context *context, const po_task *task, bool has_winners) {
     double widest = 0;
     for (unsigned i = 0; i < task->quantities->len; i++) {
         const po_quantity *quantity = task->quantities->pdata[i];
         bool is_win = quantity->kind == PO_MEAN && quantity->variable.outcome == PO_OUTCOME_WINNERS;
-        if (has_winners ? !is_win : !is_asked_for(lab, task, quantity)) continue;
-        po_estimate value = po_survey_value(task, task->counts, quantity, lab->alpha).estimate;
+        if (has_winners ? !is_win : !is_asked_for(context, task, quantity)) continue;
+        po_estimate value = po_survey_value(task, task->counts, quantity, context->alpha).estimate;
         double reach = fmax(value.high - value.mean, value.mean - value.low);
         widest = fmax(widest, isnan(reach) ? 1 : reach);
     }
@@ -33,30 +35,31 @@ static uint64_t next_look(uint64_t games) {
 }
 
 /* Whoever gives --games has said how long to look for a rare case. */
-static bool nothing_fits(const po_lab *lab, const po_task *task) {
+static bool nothing_fits(const po_context *context, const po_task *task) {
     return task->games >= MOST_WITHOUT_A_FIT && task->counts->tallies[0]->games == 0 &&
-           !po_given(lab->request, "games");
+           !po_given(context->request, "games");
 }
 
-static po_status play_to_precision(po_lab *lab, po_task *task, const po_scenario *scenario,
+static po_status play_to_precision(po_context *context, po_task *task, const po_scenario *scenario,
                                    po_record *record, po_error *error) {
     const bool has_winners = scenario->schema.layout.contest != PO_NO_WINNER;
-    if (!has_winners && !po_given(lab->request, "of"))
+    if (!has_winners && !po_given(context->request, "of"))
         return PO_REFUSE(error, "%s has no winner, so say with --of what --precision is for",
                          scenario->game->name);
     const unsigned hints = has_winners ? PO_HINT_PERCENT : 0;
-    double precision = po_given_number(lab->request, "precision", 0), reach = 1;
-    uint64_t limit = po_given_count(lab->request, "games", USUAL_LIMIT);
-    for (task->games = 0; reach > precision && task->games < limit && !lab->stopped;) {
+    double precision = po_given_number(context->request, "precision", 0), reach = 1;
+    uint64_t limit = po_given_count(context->request, "games", USUAL_LIMIT);
+    for (task->games = 0; reach > precision && task->games < limit && !context->stopped;) {
         task->games = MIN(next_look(task->games), limit);
-        PO_TRY(po_lab_play(lab, &task, 1, error));
-        reach = widest_reach(lab, task, has_winners);
-        lab->expected_games = fmin((double)task->games * pow(reach / precision, 2), (double)limit);
-        if (nothing_fits(lab, task)) break;
+        PO_TRY(po_context_play(context, &task, 1, error));
+        reach = widest_reach(context, task, has_winners);
+        context->expected_games =
+            fmin((double)task->games * pow(reach / precision, 2), (double)limit);
+        if (nothing_fits(context, task)) break;
     }
     json_object_set_new(record->answer, "precision_met", json_boolean(reach <= precision));
-    if (reach <= precision || lab->stopped) return PO_OK;
-    if (nothing_fits(lab, task))
+    if (reach <= precision || context->stopped) return PO_OK;
+    if (nothing_fits(context, task))
         po_record_finding(record, PO_TONE_WARNING,
                           "--precision gave up after %s games, since none of them fit --where. "
                           "Give --games to look for longer.",
@@ -70,30 +73,30 @@ static po_status play_to_precision(po_lab *lab, po_task *task, const po_scenario
     return PO_OK;
 }
 
-static po_status run(po_lab *lab, po_record *record, po_error *error) {
-    const po_request *request = lab->request;
+static po_status run(po_context *context, po_record *record, po_error *error) {
+    const po_request *request = context->request;
     const po_scenario *scenario = NULL;
-    PO_TRY(po_lab_scenario(lab, &scenario, error));
-    g_autoptr(po_task) task = po_task_new(lab, 0, po_lab_games(lab, USUAL_GAMES));
+    PO_TRY(po_context_scenario(context, &scenario, error));
+    g_autoptr(po_task) task = po_task_new(context, 0, po_context_games(context, USUAL_GAMES));
     task->leads = true;
     PO_TRY(po_task_survey(task, scenario, error));
     for (int i = 0; i < po_given(request, "of"); i++)
         PO_TRY(po_task_track(task, po_given_item(request, "of", i), error));
     if (po_given(request, "by")) PO_TRY(po_task_group(task, po_given_text(request, "by"), error));
     if (po_given(request, "raw"))
-        PO_TRY(
-            po_lab_keep_rows(lab, task, po_given(request, "precision") ? 0 : task->games, error));
+        PO_TRY(po_context_keep_rows(context, task, po_given(request, "precision") ? 0 : task->games,
+                                    error));
     const bool exact = po_given(request, "exact");
     PO_TRY(po_given(request, "precision") && !exact
-               ? play_to_precision(lab, task, scenario, record, error)
-               : po_lab_answer(lab, &task, 1, error));
+               ? play_to_precision(context, task, scenario, record, error)
+               : po_context_answer(context, &task, 1, error));
 
-    if (!exact) lab->digest = po_tally_digest(task->counts->tallies[0]);
+    if (!exact) context->digest = po_tally_digest(task->counts->tallies[0]);
     g_autofree char *players = po_say_players(scenario);
     po_record_title(record, "%s: %s", scenario->game->name, players);
-    po_summarize_setup(record, lab->setup, scenario);
+    po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
-    po_summarize_survey(&(po_survey){record, lab, scenario, task});
+    po_summarize_survey(&(po_survey){record, context, scenario, task});
     return PO_OK;
 }
 

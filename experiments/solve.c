@@ -1,9 +1,9 @@
 /* Seats the agent `optimal`, enumerates the game that it plays, and puts its play into words. */
 #include "agents/optimal/optimal.h"
 #include "analysis/render/numbers.h"
-#include "engine/exact/advice.h"
-#include "experiments/runner/exact.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/summary/summary.h"
+#include "runner/exact.h"
+#include "solvers/advice.h"
 #include <inttypes.h>
 
 static po_status add_parameter(char **agent, const char *key, const char *value, po_error *error) {
@@ -13,17 +13,17 @@ static po_status add_parameter(char **agent, const char *key, const char *value,
 }
 
 /* --against, or with --seat alone the game's default; NULL if every seat is to be solved. */
-static po_status name_opponent(po_lab *lab, char **opponent, po_error *error) {
-    *opponent = g_strdup(po_given_text(lab->request, "against"));
-    if (*opponent || !po_given(lab->request, "seat")) return PO_OK;
+static po_status name_opponent(po_context *context, char **opponent, po_error *error) {
+    *opponent = g_strdup(po_given_text(context->request, "against"));
+    if (*opponent || !po_given(context->request, "seat")) return PO_OK;
     g_autoptr(po_scenario) plain = NULL;
-    PO_TRY(po_lab_build(lab, lab->setup, &plain, error));
+    PO_TRY(po_context_build(context, context->setup, &plain, error));
     *opponent = g_strdup(plain->library->default_agent);
     return PO_OK;
 }
 
-static po_status seat_agents(po_lab *lab, int seat, po_error *error) {
-    const po_request *request = lab->request;
+static po_status seat_agents(po_context *context, int seat, po_error *error) {
+    const po_request *request = context->request;
     if (po_given(request, "agent"))
         return PO_REFUSE(error, "solve chooses the moves itself, so it takes no --agent; for the "
                                 "best reply to an agent, use --seat and --against");
@@ -31,15 +31,15 @@ static po_status seat_agents(po_lab *lab, int seat, po_error *error) {
     g_autofree char *number = g_strdup_printf("%d", seat + 1);
     g_autofree char *limit =
         g_strdup_printf("%" PRIu64, po_given_count(request, "max-positions", 0));
-    PO_TRY(name_opponent(lab, &opponent, error));
+    PO_TRY(name_opponent(context, &opponent, error));
     PO_TRY(add_parameter(&agent, "against", opponent, error));
     PO_TRY(add_parameter(&agent, "seat", opponent ? number : NULL, error));
     PO_TRY(add_parameter(&agent, "maximize", po_given_text(request, "maximize"), error));
     PO_TRY(add_parameter(&agent, "minimize", po_given_text(request, "minimize"), error));
     PO_TRY(add_parameter(&agent, "max_positions", po_given(request, "max-positions") ? limit : NULL,
                          error));
-    po_setup_seat(lab->setup, -1, opponent ? opponent : agent);
-    if (opponent) po_setup_seat(lab->setup, seat, agent);
+    po_setup_seat(context->setup, -1, opponent ? opponent : agent);
+    if (opponent) po_setup_seat(context->setup, seat, agent);
     return PO_OK;
 }
 
@@ -112,30 +112,30 @@ static void tell_value(po_record *record, const po_scenario *scenario,
                    po_say_integer((int64_t)solution->positions).text);
 }
 
-static po_status tell_play(po_lab *lab, po_record *record, const po_scenario *scenario,
+static po_status tell_play(po_context *context, po_record *record, const po_scenario *scenario,
                            const po_solution *solution, po_error *error) {
     po_advice advice = {0};
-    lab->activity = "Solving";
-    po_exact_limits limits = {.watch = po_lab_watch(lab)};
+    context->activity = "Solving";
+    po_exact_limits limits = {.watch = po_context_watch(context)};
     po_status status = po_advise(scenario, solution, &limits, &advice, error);
     if (status == PO_OK) add_advice(record, solution, &advice);
     free(advice.at);
-    return lab->stopped ? PO_OK : status;
+    return context->stopped ? PO_OK : status;
 }
 
-static po_status solve(po_lab *lab, po_record *record, po_error *error) {
-    const int seat = (int)po_given_count(lab->request, "seat", 1) - 1;
+static po_status solve(po_context *context, po_record *record, po_error *error) {
+    const int seat = (int)po_given_count(context->request, "seat", 1) - 1;
     const po_scenario *scenario = NULL;
-    PO_TRY(seat_agents(lab, seat, error));
-    PO_TRY(po_lab_scenario(lab, &scenario, error));
+    PO_TRY(seat_agents(context, seat, error));
+    PO_TRY(po_context_scenario(context, &scenario, error));
     const po_strategy *optimal = scenario->seats[seat];
     const po_solution *solution = po_optimal_solution(optimal, seat);
 
-    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    g_autoptr(po_task) task = po_task_new(context, 0, 0);
     PO_TRY(po_task_survey(task, scenario, error));
-    for (int i = 0; i < po_given(lab->request, "of"); i++)
-        PO_TRY(po_task_track(task, po_given_item(lab->request, "of", i), error));
-    PO_TRY(po_lab_enumerate(lab, &task, 1, error));
+    for (int i = 0; i < po_given(context->request, "of"); i++)
+        PO_TRY(po_task_track(task, po_given_item(context->request, "of", i), error));
+    PO_TRY(po_context_enumerate(context, &task, 1, error));
 
     if (po_is_set(optimal->values, "against"))
         po_record_title(record, "%s: the best reply of seat %d to %s", scenario->game->name,
@@ -143,11 +143,11 @@ static po_status solve(po_lab *lab, po_record *record, po_error *error) {
     else
         po_record_title(record, "%s: best play", scenario->game->name);
     json_object_set_new(record->answer, "agent", po_json_text(optimal->spec));
-    po_summarize_setup(record, lab->setup, scenario);
+    po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
     tell_value(record, scenario, solution);
-    po_summarize_survey(&(po_survey){record, lab, scenario, task});
-    return tell_play(lab, record, scenario, solution, error);
+    po_summarize_survey(&(po_survey){record, context, scenario, task});
+    return tell_play(context, record, scenario, solution, error);
 }
 
 const po_command po_solve_command = {

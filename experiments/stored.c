@@ -2,7 +2,7 @@
 #include "analysis/render/render.h"
 #include "analysis/store/store.h"
 #include "engine/names.h"
-#include "experiments/conduct.h"
+#include "runner/experiment.h"
 #include <string.h>
 
 #define FILE_OPTION                                                                     \
@@ -31,7 +31,7 @@ static po_status load(const po_request *request, po_record **record, po_error *e
     po_reply reply = {0};
     po_error cause;
     if (po_request_restore((*record)->request, &stored, &cause) != PO_OK ||
-        po_conduct(stored, &history, &(po_host){0}, &reply, &cause) != PO_OK) {
+        po_run_experiment(stored, &history, &(po_host){0}, &reply, &cause) != PO_OK) {
         po_record_finding(*record, PO_TONE_WARNING, "This checkpoint cannot be summed up: %s.",
                           cause.message);
         return PO_OK;

@@ -2,7 +2,7 @@
 #ifndef AGENTS_FANTOS_AGENTS_H
 #define AGENTS_FANTOS_AGENTS_H
 
-#include "engine/games/fantos/view.h"
+#include "games/fantos/view.h"
 #include <playout/agent.h>
 
 extern const po_agent general_agent, opportunist_agent, garrison_agent, farmer_agent, raider_agent;

@@ -1,7 +1,7 @@
 #ifndef AGENTS_POWER_AUCTION_AGENTS_H
 #define AGENTS_POWER_AUCTION_AGENTS_H
 
-#include "engine/games/power_auction/view.h"
+#include "games/power_auction/view.h"
 #include <playout/agent.h>
 
 extern const po_agent tactician_agent, finisher_agent, leveller_agent, turtle_agent,

@@ -1,7 +1,7 @@
 #ifndef AGENTS_ROBOTS_AGENTS_H
 #define AGENTS_ROBOTS_AGENTS_H
 
-#include "engine/games/robots/view.h"
+#include "games/robots/view.h"
 #include <playout/agent.h>
 
 extern const po_agent tactician_agent, kiter_agent, trapper_agent, bomber_agent, camper_agent;

@@ -1,6 +1,6 @@
 #include "agents/rollout/fork.h"
 
-#include "engine/exact/position.h"
+#include "solvers/position.h"
 #include <string.h>
 
 struct po_fork {

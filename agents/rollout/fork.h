@@ -2,8 +2,8 @@
 #ifndef AGENTS_ROLLOUT_FORK_H
 #define AGENTS_ROLLOUT_FORK_H
 
-#include "engine/exact/goal.h"
-#include "engine/exact/moves.h"
+#include "engine/goal.h"
+#include "solvers/moves.h"
 
 typedef struct po_fork po_fork;
 

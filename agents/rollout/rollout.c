@@ -4,7 +4,7 @@
 #include "agents/rollout/rollout.h"
 
 #include "agents/rollout/fork.h"
-#include "engine/exact/position.h"
+#include "solvers/position.h"
 #include <math.h>
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define ANALYSIS_QUANTITIES_EXACT_H
 
 #include "analysis/quantities/quantity.h"
-#include "engine/exact/exact.h"
+#include "solvers/exact.h"
 
 typedef struct {
     int32_t score;

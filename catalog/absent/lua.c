@@ -1,5 +1,5 @@
 /* Takes the place of the Lua host under PLAYOUT_CORE_ONLY. */
-#include "catalog/lua/host.h"
+#include "scripting/host.h"
 
 static po_status refuse(const char *path, po_error *error) {
     return PO_REFUSE(error, "cannot run %s: this build has no Lua (PLAYOUT_CORE_ONLY)", path);

@@ -1,14 +1,14 @@
 #include "analysis/render/numbers.h"
 #include "experiments/balance/verdict.h"
-#include "experiments/design/adapt.h"
-#include "experiments/runner/exact.h"
+#include "experiments/common/design/adapt.h"
+#include "runner/exact.h"
 #include <math.h>
 
 /* Without --games, a confirmation that is undecided looks again with four times the games. */
 enum { USUAL_GAMES = 200000, USUAL_LOOKS = 3 };
 
 static po_status read_targets(po_design *design, GPtrArray *targets, po_error *error) {
-    const po_request *request = design->lab->request;
+    const po_request *request = design->context->request;
     g_autoptr(GPtrArray) quantities = g_ptr_array_new();
     for (int i = 0; i < po_given(request, "target"); i++) {
         po_target *target = NULL;
@@ -29,11 +29,12 @@ static po_status read_targets(po_design *design, GPtrArray *targets, po_error *e
 
 static po_status play_fresh_games(po_confirmation *c, const GPtrArray *probes, po_error *error) {
     const po_design *design = c->hunt->design;
-    po_lab *lab = design->lab;
-    int looks =
-        po_given(lab->request, "games") || po_given(lab->request, "exact") ? 1 : USUAL_LOOKS;
-    c->alpha = lab->alpha / (looks * (double)c->hunt->targets->len);
-    for (int look = 0; look < looks && !lab->stopped; look++) {
+    po_context *context = design->context;
+    int looks = po_given(context->request, "games") || po_given(context->request, "exact")
+                    ? 1
+                    : USUAL_LOOKS;
+    c->alpha = context->alpha / (looks * (double)c->hunt->targets->len);
+    for (int look = 0; look < looks && !context->stopped; look++) {
         PO_TRY(po_probes_measure(design, probes, 0, c->hunt->games << 2 * look, error));
         if (po_confirmation_judge(c, c->chosen) != PO_UNDECIDED) break;
     }
@@ -55,7 +56,7 @@ static po_status confirm(const po_hunt *hunt, const po_candidate *choice, po_rec
         g_ptr_array_add(probes, c.present);
     }
     PO_TRY(play_fresh_games(&c, probes, error));
-    if (design->lab->stopped) return PO_OK;
+    if (design->context->stopped) return PO_OK;
     if (c.chosen->task->counts->exact) {
         json_object_set_new(record->answer, "exact", json_true());
         po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
@@ -76,28 +77,28 @@ static po_status refuse_barren(const po_hunt *hunt, po_error *error) {
                      ((const po_target *)hunt->targets->pdata[lacking])->quantity);
 }
 
-static po_status balance(po_lab *lab, po_record *record, po_error *error) {
+static po_status balance(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
     g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)po_target_free);
-    if (po_given(lab->request, "vary") > PO_MOST_SAMPLED_KNOBS)
+    if (po_given(context->request, "vary") > PO_MOST_SAMPLED_KNOBS)
         return PO_REFUSE(error, "balance can vary at most %d things", PO_MOST_SAMPLED_KNOBS);
-    PO_TRY(po_design_new(lab, &design, error));
+    PO_TRY(po_design_new(context, &design, error));
     PO_TRY(po_design_read(design, PO_FINE, error));
     PO_TRY(read_targets(design, targets, error));
-    g_autoptr(po_hunt) hunt = po_hunt_new(design, targets, po_lab_games(lab, USUAL_GAMES));
-    lab->activity = "Searching";
+    g_autoptr(po_hunt) hunt = po_hunt_new(design, targets, po_context_games(context, USUAL_GAMES));
+    context->activity = "Searching";
     PO_TRY(po_hunt_run(hunt, error));
     const po_candidate *choice = hunt->candidates->pdata[0];
-    if (!lab->stopped && isinf(choice->miss)) return refuse_barren(hunt, error);
+    if (!context->stopped && isinf(choice->miss)) return refuse_barren(hunt, error);
 
     po_record_title(record, "%s: balancing", design->rules->game->name);
     po_design_summarize(design, false, record);
     json_object_update_new(record->answer,
                            json_pack("{sosbsss{}}", "set", po_design_json(design, choice->point),
                                      "met", false, "verdict", "undecided", "values"));
-    lab->activity = "Confirming";
-    if (!lab->stopped) PO_TRY(confirm(hunt, choice, record, error));
-    if (lab->stopped && choice->games > 0) {
+    context->activity = "Confirming";
+    if (!context->stopped) PO_TRY(confirm(hunt, choice, record, error));
+    if (context->stopped && choice->games > 0) {
         g_autofree char *point = po_design_say(design, choice->point);
         po_record_finding(record, PO_TONE_WARNING, "The best so far is %s, and is not confirmed.",
                           point);

@@ -2,7 +2,7 @@
  * surroundings of the best. */
 #include "experiments/balance/hunt.h"
 
-#include "experiments/design/points.h"
+#include "experiments/common/design/points.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "experiments/balance/hunt.h"
 
-#include "experiments/design/points.h"
+#include "experiments/common/design/points.h"
 #include <math.h>
 
 enum {
@@ -35,8 +35,8 @@ static void free_candidate(void *item) {
 
 po_hunt *po_hunt_new(const po_design *design, const GPtrArray *targets, uint64_t games) {
     double size = po_design_size(design);
-    bool is_quick =
-        po_probes_at_once(design) > 1 && po_lab_usual(design->lab, WHOLE_GRID) == WHOLE_GRID;
+    bool is_quick = po_probes_at_once(design) > 1 &&
+                    po_context_usual(design->context, WHOLE_GRID) == WHOLE_GRID;
     bool whole = size <= (is_quick ? WHOLE_GRID : WHOLE_SLOW_GRID);
     po_hunt hunt = {design,
                     targets,
@@ -44,7 +44,7 @@ po_hunt *po_hunt_new(const po_design *design, const GPtrArray *targets, uint64_t
                     g_ptr_array_new_with_free_func(free_candidate),
                     po_point_set_new(),
                     whole,
-                    design->lab->alpha / (fmin(size, WHOLE_GRID) * targets->len * LOOKS)};
+                    design->context->alpha / (fmin(size, WHOLE_GRID) * targets->len * LOOKS)};
     return g_memdup2(&hunt, sizeof hunt);
 }
 
@@ -83,7 +83,7 @@ static void judge(const po_hunt *hunt, po_candidate *candidate, const po_probe *
 }
 
 static uint64_t next_look(const po_hunt *hunt, const po_candidate *candidate) {
-    if (po_given(hunt->design->lab->request, "exact")) return hunt->games;
+    if (po_given(hunt->design->context->request, "exact")) return hunt->games;
     int shift = po_design_size(hunt->design) <= SMALL_GRID ? 2 : 2 * (LOOKS - 1);
     while (shift > 0 && hunt->games >> shift <= MAX(candidate->games, FEWEST_GAMES)) shift -= 2;
     return hunt->games >> shift;
@@ -101,7 +101,7 @@ static po_status look_at(po_hunt *hunt, po_candidate *const *some, unsigned coun
         g_ptr_array_add(probes, probe);
     }
     PO_TRY(po_probes_measure(hunt->design, probes, FIRST_GAME, games, error));
-    for (unsigned i = 0; i < count && !hunt->design->lab->stopped; i++) {
+    for (unsigned i = 0; i < count && !hunt->design->context->stopped; i++) {
         po_probe *probe = probes->pdata[i];
         some[i]->refusal = g_steal_pointer(&probe->refusal);
         if (some[i]->refusal) continue;
@@ -158,7 +158,7 @@ static bool is_promising(const po_hunt *hunt, const po_candidate *candidate) {
 }
 
 static bool goes_on(const po_hunt *hunt) {
-    return hunt->budget > 0 && !hunt->design->lab->stopped;
+    return hunt->budget > 0 && !hunt->design->context->stopped;
 }
 
 /* Looks closer at whatever could be a smaller change than the best so far, likeliest first. */
@@ -186,9 +186,9 @@ static po_status try_new(po_hunt *hunt, unsigned first, po_error *error) {
     g_ptr_array_sort(fresh, nearest_first);
     po_candidate *const *all = (po_candidate *const *)fresh->pdata;
     bool tries_all = hunt->whole && fresh->len <= ALL_WORTH_DRAWING &&
-                     !po_given(hunt->design->lab->request, "adapt");
+                     !po_given(hunt->design->context->request, "adapt");
     unsigned at_once = MIN(po_probes_at_once(hunt->design), ALL_WORTH_DRAWING);
-    for (unsigned done = 0, count = 0; !hunt->design->lab->stopped; done += count) {
+    for (unsigned done = 0, count = 0; !hunt->design->context->stopped; done += count) {
         double limit = tries_all ? INFINITY : distance_to_beat(hunt);
         count = 0;
         while (count < at_once && done + count < fresh->len && all[done + count]->distance <= limit)
@@ -206,7 +206,7 @@ static po_status settle_finalists(po_hunt *hunt, po_error *error) {
     for (;;) {
         g_ptr_array_sort(hunt->candidates, best_first);
         po_candidate **all = (po_candidate **)hunt->candidates->pdata;
-        if (all[0]->verdict == PO_INSIDE || hunt->design->lab->stopped) return PO_OK;
+        if (all[0]->verdict == PO_INSIDE || hunt->design->context->stopped) return PO_OK;
         unsigned next = 0, finalists = hunt->budget > 0 ? MIN(FINALISTS, hunt->candidates->len) : 1;
         while (next < finalists && !may_play_on(hunt, all[next])) next++;
         if (next == finalists) return PO_OK;

@@ -4,7 +4,7 @@
 #define EXPERIMENTS_BALANCE_HUNT_H
 
 #include "analysis/quantities/target.h"
-#include "experiments/design/probe.h"
+#include "experiments/common/design/probe.h"
 
 typedef struct {
     int *point;

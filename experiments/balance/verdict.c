@@ -1,8 +1,8 @@
 #include "experiments/balance/verdict.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/design/points.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/design/points.h"
+#include "experiments/common/summary/summary.h"
 #include <math.h>
 
 static const char *const verdict_names[] = {
@@ -174,7 +174,8 @@ void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
     json_t *answer = record->answer;
     json_object_set_new(answer, "met", json_boolean(verdict == PO_INSIDE));
     json_object_set_new(answer, "verdict", json_string(verdict_names[verdict]));
-    json_object_set_new(answer, "values", po_json_values(task, task->counts, design->lab->alpha));
+    json_object_set_new(answer, "values",
+                        po_json_values(task, task->counts, design->context->alpha));
     json_object_set_new(answer, "agents", po_json_agents(c->chosen->scenario));
     find_verdict(c, verdict, record);
     find_values(c, record);
@@ -183,7 +184,7 @@ void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
     po_store_counts(record, 0, &c->chosen->scenario->schema, task->counts);
     if (po_probe_has_values(c->present))
         po_store_counts(record, 1, &c->present->scenario->schema, c->present->task->counts);
-    if (po_given(design->lab->request, "adapt")) {
+    if (po_given(design->context->request, "adapt")) {
         g_autofree char *agents = po_say_agents(c->chosen->scenario);
         po_record_fact(record, PO_FACT_SETUP, "Adapted to", "%s", agents);
     }
@@ -236,8 +237,9 @@ void po_summarize_hunt(const po_hunt *hunt, po_record *record) {
         po_put_real(sheet, candidate->distance);
         for (unsigned i = 0; i < hunt->targets->len; i++)
             po_put_estimate(sheet, candidate->values[i]);
-        po_put_integer(sheet, po_given(design->lab->request, "exact") ? PO_MISSING_INTEGER
-                                                                      : (int64_t)candidate->games);
+        po_put_integer(sheet, po_given(design->context->request, "exact")
+                                  ? PO_MISSING_INTEGER
+                                  : (int64_t)candidate->games);
         po_put_text(sheet, row == 0 ? "the choice" : "");
         po_put_text(sheet, verdict_names[candidate->verdict]);
     }

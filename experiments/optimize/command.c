@@ -5,11 +5,11 @@ enum { USUAL_ROUNDS = 5, MOST_ROUNDS = 30, FEWEST_SEARCH_GAMES = 100 };
 static const double MOST_SEARCH_GAMES = 1e12;
 
 static po_status plan_games(po_optimization *job, po_error *error) {
-    po_lab *lab = job->trial->lab;
+    po_context *context = job->trial->context;
     bool quick = po_trial_is_quick(job->trial);
     uint64_t seats = po_trial_cost(job->trial);
-    job->games = po_lab_games(lab, (quick ? QUICK_GAMES : USUAL_GAMES) / seats);
-    job->budget = po_given_count(lab->request, "budget",
+    job->games = po_context_games(context, (quick ? QUICK_GAMES : USUAL_GAMES) / seats);
+    job->budget = po_given_count(context->request, "budget",
                                  job->games * seats * (quick ? QUICK_BUDGET : USUAL_BUDGET));
     double total = (double)job->budget + (double)job->games * (double)seats;
     if (total >= MOST_SEARCH_GAMES)
@@ -20,14 +20,14 @@ static po_status plan_games(po_optimization *job, po_error *error) {
     return PO_OK;
 }
 
-static po_status optimize(po_lab *lab, po_record *record, po_error *error) {
-    const po_request *request = lab->request;
+static po_status optimize(po_context *context, po_record *record, po_error *error) {
+    const po_request *request = context->request;
     const char *agent = po_given_text(request, "candidates");
     if (po_given(request, "rounds") && !po_given(request, "self-play"))
         return PO_REFUSE(error, "--rounds counts the rounds of --self-play, which is not given");
     g_autoptr(po_trial) trial = NULL;
     g_autoptr(po_space) space = NULL;
-    PO_TRY(po_trial_read(lab, &trial, error));
+    PO_TRY(po_trial_read(context, &trial, error));
     PO_TRY(po_space_read(trial, agent, &space, error));
     if (space->axes->len == 0)
         return PO_REFUSE(error,

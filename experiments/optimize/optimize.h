@@ -2,7 +2,7 @@
 #ifndef EXPERIMENTS_OPTIMIZE_OPTIMIZE_H
 #define EXPERIMENTS_OPTIMIZE_OPTIMIZE_H
 
-#include "experiments/search/race.h"
+#include "experiments/common/search/race.h"
 
 typedef struct {
     po_trial *trial;

@@ -47,20 +47,21 @@ static po_status measure(measurement *m, const po_race *race, po_error *error) {
         PO_TRY(po_trial_score(trial, m->task, m->win, m->agents[0], PO_OWN_WIN, error));
     }
     po_trial_keep_distributions(m->task);
-    trial->lab->activity = "Confirming";
-    trial->lab->expected_games = 0;
-    return po_lab_play(trial->lab, &m->task, 1, error);
+    trial->context->activity = "Confirming";
+    trial->context->expected_games = 0;
+    return po_context_play(trial->context, &m->task, 1, error);
 }
 
 /* The winner minus another arm. */
 static po_estimate lead_over(const measurement *m, int arm) {
-    po_estimate behind = po_arm_difference(m->task, arm, m->job->trial->lab->alpha, PO_FIXED_GAMES);
+    po_estimate behind =
+        po_arm_difference(m->task, arm, m->job->trial->context->alpha, PO_FIXED_GAMES);
     return (po_estimate){0 - behind.mean, 0 - behind.high, 0 - behind.low};
 }
 
 static po_estimate value_of(const measurement *m, int arm) {
     return arm == NONE ? po_no_estimate()
-                       : po_arm_estimate(m->task, arm, m->job->trial->lab->alpha);
+                       : po_arm_estimate(m->task, arm, m->job->trial->context->alpha);
 }
 
 static void add_sheet(const measurement *m) {
@@ -97,7 +98,7 @@ static void judge_start(const measurement *m) {
     json_object_set_new(record->answer, "start",
                         json_pack("{soso}", "agent", po_json_text(start), "value",
                                   po_json_estimate(value_of(m, m->start))));
-    if (isnan(gain.mean) || trial->lab->stopped) return;
+    if (isnan(gain.mean) || trial->context->stopped) return;
     if (m->start == 0) {
         po_record_finding(record, PO_TONE_NEUTRAL, "Nothing beat the values that %s starts with.",
                           start);
@@ -140,13 +141,13 @@ static void add_findings(const measurement *m) {
 }
 
 po_status po_optimize_reply(const po_optimization *job, po_error *error) {
-    po_lab *lab = job->trial->lab;
-    lab->activity = "Searching";
-    lab->expected_games =
+    po_context *context = job->trial->context;
+    context->activity = "Searching";
+    context->expected_games =
         (double)job->budget + (double)(job->games * po_trial_cost(job->trial)) * MOST_MEASURED;
     g_autoptr(po_race) race = NULL;
     PO_TRY(po_race_run(job->trial, job->space, job->budget, NULL, &race, error));
-    g_autoptr(po_task) task = po_task_new(lab, 0, job->games);
+    g_autoptr(po_task) task = po_task_new(context, 0, job->games);
     measurement m = {job, task, .start = NONE, .win = NONE};
     PO_TRY(measure(&m, race, error));
 

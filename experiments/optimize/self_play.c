@@ -38,14 +38,14 @@ static po_status worst_loss(league *l, const char *agent, double *loss, po_error
     po_trial *trial = l->job->trial;
     unsigned members = l->population->len;
     uint64_t games = l->budget / members / members / (uint64_t)trial->seat_count;
-    g_autoptr(po_task) task = po_task_new(trial->lab, PO_SEARCH_GAMES, MAX(games, 1));
+    g_autoptr(po_task) task = po_task_new(trial->context, PO_SEARCH_GAMES, MAX(games, 1));
     for (unsigned i = 0; i <= members; i++)
         PO_TRY(po_trial_score_against(trial, task, po_task_arm(task, i ? 0 : PO_UNPAIRED),
                                       i ? member(l, i - 1) : agent, agent, NULL, error));
-    PO_TRY(po_lab_play(trial->lab, &task, 1, error));
+    PO_TRY(po_context_play(trial->context, &task, 1, error));
     *loss = 0;
     for (int arm = 1; arm <= (int)members; arm++) {
-        double gain = po_arm_difference(task, arm, trial->lab->alpha, PO_FIXED_GAMES).mean;
+        double gain = po_arm_difference(task, arm, trial->context->alpha, PO_FIXED_GAMES).mean;
         *loss = fmax(*loss, trial->minimize ? -gain : gain);
     }
     po_trial_forget(trial);
@@ -54,11 +54,11 @@ static po_status worst_loss(league *l, const char *agent, double *loss, po_error
 
 static po_status choose_result(league *l, po_error *error) {
     double least = INFINITY;
-    for (unsigned i = l->races->len; i-- > 0 && !l->job->trial->lab->stopped;) {
+    for (unsigned i = l->races->len; i-- > 0 && !l->job->trial->context->stopped;) {
         const po_candidate *reply = po_race_winner(l->races->pdata[i]);
         double loss = 0;
         PO_TRY(worst_loss(l, reply->agent, &loss, error));
-        if (loss < least && !l->job->trial->lab->stopped) least = loss, l->result = reply;
+        if (loss < least && !l->job->trial->context->stopped) least = loss, l->result = reply;
     }
     return PO_OK;
 }
@@ -93,7 +93,7 @@ static po_status add_verdict(const league *l, po_task *task, po_error *error) {
 }
 
 static po_estimate gain_of(const po_trial *trial, const po_task *task, int arm) {
-    po_estimate gain = po_arm_difference(task, arm, trial->lab->alpha, PO_FIXED_GAMES);
+    po_estimate gain = po_arm_difference(task, arm, trial->context->alpha, PO_FIXED_GAMES);
     return trial->minimize ? (po_estimate){0 - gain.mean, 0 - gain.high, 0 - gain.low} : gain;
 }
 
@@ -136,7 +136,7 @@ static void report_verdict(const league *l, const po_task *task) {
         record, PO_TONE_NEUTRAL,
         "After %u round%s of self-play, the reply that the population exploits least is %s.",
         rounds, rounds == 1 ? "" : "s", l->result->agent);
-    if (isnan(gain.mean) || trial->lab->stopped) return;
+    if (isnan(gain.mean) || trial->context->stopped) return;
     if (strcmp(l->exploiter->agent, l->result->agent) == 0)
         po_record_finding(
             record, PO_TONE_GOOD,
@@ -154,20 +154,20 @@ static void report_verdict(const league *l, const po_task *task) {
 
 static po_status measure(const league *l, po_error *error) {
     const po_optimization *job = l->job;
-    po_lab *lab = job->trial->lab;
-    g_autoptr(po_task) verdict = po_task_new(lab, 0, job->games);
-    g_autoptr(po_task) rounds = po_task_new(lab, 0, MAX(job->games / l->population->len, 1));
+    po_context *context = job->trial->context;
+    g_autoptr(po_task) verdict = po_task_new(context, 0, job->games);
+    g_autoptr(po_task) rounds = po_task_new(context, 0, MAX(job->games / l->population->len, 1));
     PO_TRY(add_rounds(l, rounds, error));
     PO_TRY(add_verdict(l, verdict, error));
-    lab->activity = "Confirming";
-    lab->expected_games = 0;
-    PO_TRY(po_lab_play(lab, (po_task *[]){verdict, rounds}, 2, error));
+    context->activity = "Confirming";
+    context->expected_games = 0;
+    PO_TRY(po_context_play(context, (po_task *[]){verdict, rounds}, 2, error));
     po_trial_summarize(job->trial, job->record);
     report_verdict(l, verdict);
     report_rounds(l, rounds);
-    po_report_choice(job, l->result, po_arm_estimate(verdict, RESULT, lab->alpha),
+    po_report_choice(job, l->result, po_arm_estimate(verdict, RESULT, context->alpha),
                      po_trial_has_winners(job->trial)
-                         ? po_arm_estimate(verdict, RESULT_WIN, lab->alpha)
+                         ? po_arm_estimate(verdict, RESULT_WIN, context->alpha)
                          : po_no_estimate());
     po_trial_store_distributions(verdict, job->record);
     return PO_OK;
@@ -191,12 +191,12 @@ po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error
     league l = {job, races, population, job->budget / (uint64_t)(rounds + 2)};
     const char *first = trial->setup->other_agents ? trial->setup->other_agents : job->space->start;
     g_ptr_array_add(population, (char *)(first ? first : trial->plain->library->default_agent));
-    trial->lab->activity = "Self-play";
-    trial->lab->expected_games = (double)job->budget;
+    trial->context->activity = "Self-play";
+    trial->context->expected_games = (double)job->budget;
     do {
         PO_TRY(find_reply(&l, (char **)population->pdata, population->len, &l.result, error));
         g_ptr_array_add(population, l.result->agent);
-    } while (--rounds > 0 && !trial->lab->stopped);
+    } while (--rounds > 0 && !trial->context->stopped);
     PO_TRY(choose_result(&l, error));
     PO_TRY(find_reply(&l, &l.result->agent, 1, &l.exploiter, error));
     return measure(&l, error);

@@ -21,7 +21,7 @@ static po_status build_offer(const valuation *v, int price, GPtrArray *scenarios
                        (po_grant_request){trial->seats[turn], v->appraisal->entry->thing.name,
                                           price != 0, price});
         po_scenario *scenario = NULL;
-        PO_TRY(po_lab_build(trial->lab, setup, &scenario, error));
+        PO_TRY(po_context_build(trial->context, setup, &scenario, error));
         g_ptr_array_add(scenarios, scenario);
     }
     return PO_OK;
@@ -111,24 +111,24 @@ static bool retreat(const valuation *v, po_price_curve *curve, const int *prices
 static po_status measure(valuation *v, po_price_curve *curve, int *prices, int count,
                          po_error *error) {
     const po_price_list *list = v->list;
-    po_lab *lab = list->trial->lab;
+    po_context *context = list->trial->context;
     const bool rough = curve == &v->rough, keeps_distributions = !rough && curve->count == 0;
     const uint64_t few = MAX(list->games / SEARCH_SHARE, MIN(list->games, FEWEST_SEARCH_GAMES));
     g_autoptr(po_task) task = NULL;
     for (po_status status = PO_FAILED; status != PO_OK;) {
         po_task_free(task);
-        task = rough ? po_task_new(lab, PO_SEARCH_GAMES, few)
-                     : po_task_new(lab, list->survey->games, list->games);
+        task = rough ? po_task_new(context, PO_SEARCH_GAMES, few)
+                     : po_task_new(context, list->survey->games, list->games);
         PO_TRY(add_arms(v, curve, task, prices, &count, error));
         if (count == 0) return PO_OK;
         if (keeps_distributions) {
             g_array_index(task->entries, po_entry, 1).tallied = true;
             task->shape = po_digest_text(task->shape, "first grant");
         }
-        status = po_lab_play(lab, &task, 1, error);
+        status = po_context_play(context, &task, 1, error);
         if (status != PO_OK && !retreat(v, curve, prices, count, error)) return status;
     }
-    if (lab->stopped) return PO_OK;
+    if (context->stopped) return PO_OK;
     v->appraisal->games_played += (double)task->games * task->entries->len;
     for (int i = 0; i < count; i++)
         po_price_curve_add(
@@ -146,7 +146,7 @@ static bool has_all_gains(const po_price_curve *curve) {
 }
 
 static po_status close_in(valuation *v, po_price_curve *curve, po_error *error) {
-    while (!v->list->trial->lab->stopped && has_all_gains(curve)) {
+    while (!v->list->trial->context->stopped && has_all_gains(curve)) {
         int prices[PO_MOST_WANTED_PRICES];
         const int count = po_price_curve_wanted(curve, curve != &v->rough, prices);
         if (count == 0) break;
@@ -168,7 +168,7 @@ static po_status find_worth(valuation *v, po_error *error) {
     PO_TRY(measure(v, fresh, (int[]){0, appraisal->price, guess, MIN(guess + 1, fresh->highest)}, 4,
                    error));
     PO_TRY(close_in(v, fresh, error));
-    appraisal->finished = !v->list->trial->lab->stopped && has_all_gains(fresh);
+    appraisal->finished = !v->list->trial->context->stopped && has_all_gains(fresh);
     return PO_OK;
 }
 

@@ -21,10 +21,10 @@ static unsigned seats_named_in(const po_schema *schema, const char *quantity) {
     return (1U << schema->layout.seats) - 1;
 }
 
-static po_status open_trial(po_lab *lab, po_trial **trial, po_error *error) {
-    po_search search = {.setup = lab->setup};
-    PO_TRY(po_trial_read_aim(lab->request, &search, error));
-    PO_TRY(po_trial_open(lab, &search, trial, error));
+static po_status open_trial(po_context *context, po_trial **trial, po_error *error) {
+    po_search search = {.setup = context->setup};
+    PO_TRY(po_trial_read_aim(context->request, &search, error));
+    PO_TRY(po_trial_open(context, &search, trial, error));
     if (search.seat != PO_EVERY_SEAT) return PO_OK;
     const po_schema *schema = &(*trial)->plain->schema;
     const unsigned seats = seats_named_in(schema, (*trial)->quantity);
@@ -44,7 +44,7 @@ static po_status check_name(const po_schema *schema, const char *name, po_error 
 }
 
 static po_status choose_things(const po_price_list *list, po_error *error) {
-    const po_request *request = list->trial->lab->request;
+    const po_request *request = list->trial->context->request;
     const po_schema *schema = &list->trial->plain->schema;
     const int named = po_given(request, "thing");
     if (schema->thing_count == 0)
@@ -90,29 +90,29 @@ void po_store_priced_scenario(const po_price_list *list, const po_scenario *scen
 
 static int usual_price(const po_price_list *list, const po_thing_entry *entry) {
     if (!po_currency_of(list)) return 0;
-    const po_survey survey = {list->record, list->trial->lab, list->trial->plain, list->survey};
+    const po_survey survey = {list->record, list->trial->context, list->trial->plain, list->survey};
     const double price =
         entry->thing.cost ? entry->thing.cost : po_observe_thing(&survey, entry).paid.mean;
     return fabs(price) <= MOST_PRICE ? (int)lround(price) : 0;
 }
 
 static po_status appraise_all(po_price_list *list, po_error *error) {
-    po_lab *lab = list->trial->lab;
+    po_context *context = list->trial->context;
     const double for_each = (double)list->games * scenarios_for_a_thing(list);
-    lab->expected_games = (double)list->survey->games + for_each * list->appraisals->len;
-    lab->activity = "Observing";
-    PO_TRY(po_lab_play(lab, &list->survey, 1, error));
+    context->expected_games = (double)list->survey->games + for_each * list->appraisals->len;
+    context->activity = "Observing";
+    PO_TRY(po_context_play(context, &list->survey, 1, error));
     po_store_priced_scenario(list, list->trial->plain, list->survey->counts->tallies[0]);
-    for (unsigned i = 0; i < list->appraisals->len && !lab->stopped; i++) {
+    for (unsigned i = 0; i < list->appraisals->len && !context->stopped; i++) {
         po_appraisal *appraisal = &g_array_index(list->appraisals, po_appraisal, i);
         g_autofree char *activity =
             g_strdup_printf("Pricing %u of %u", i + 1, list->appraisals->len);
         appraisal->price = usual_price(list, appraisal->entry);
-        lab->activity = activity;
+        context->activity = activity;
         const po_status status = po_appraise(list, appraisal, error);
-        lab->activity = NULL;
+        context->activity = NULL;
         PO_TRY(status);
-        lab->expected_games += appraisal->games_played - for_each;
+        context->expected_games += appraisal->games_played - for_each;
     }
     return PO_OK;
 }
@@ -122,19 +122,19 @@ static void clear_appraisal(void *appraisal) {
     g_free(((po_appraisal *)appraisal)->failure);
 }
 
-static po_status prices(po_lab *lab, po_record *record, po_error *error) {
+static po_status prices(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_trial) trial = NULL;
-    PO_TRY(open_trial(lab, &trial, error));
+    PO_TRY(open_trial(context, &trial, error));
     g_autoptr(GArray) appraisals = g_array_new(false, false, sizeof(po_appraisal));
     g_array_set_clear_func(appraisals, clear_appraisal);
     po_price_list list = {
         trial, record, .appraisals = appraisals,
-        .margin = po_given_number(lab->request, "margin", trial->hints ? USUAL_MARGIN : 0),
-        .most_price = (int)po_given_count(lab->request, "max-price", USUAL_MOST_PRICE)};
+        .margin = po_given_number(context->request, "margin", trial->hints ? USUAL_MARGIN : 0),
+        .most_price = (int)po_given_count(context->request, "max-price", USUAL_MOST_PRICE)};
     PO_TRY(choose_things(&list, error));
-    list.alpha = lab->alpha / appraisals->len;
-    list.games = po_lab_games(lab, usual_games(&list));
-    g_autoptr(po_task) survey = po_task_new(lab, 0, list.games * (uint64_t)trial->seat_count);
+    list.alpha = context->alpha / appraisals->len;
+    list.games = po_context_games(context, usual_games(&list));
+    g_autoptr(po_task) survey = po_task_new(context, 0, list.games * (uint64_t)trial->seat_count);
     list.survey = survey;
     PO_TRY(po_task_survey(survey, trial->plain, error));
     PO_TRY(appraise_all(&list, error));

@@ -3,8 +3,8 @@
 #define EXPERIMENTS_PRICES_PRICES_H
 
 #include "analysis/stats/break_even.h"
-#include "experiments/search/trial.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/search/trial.h"
+#include "experiments/common/summary/summary.h"
 
 /* A gain is an effect on the quantity, turned so that more is better. */
 typedef struct {

@@ -188,7 +188,7 @@ static void add_curves(const po_price_list *list, const GArray *lines) {
 
 static void say_the_best(const po_price_list *list, const line *best) {
     if (isnan(best->gain.mean)) {
-        if (!list->trial->lab->stopped && !best->appraisal->refusal)
+        if (!list->trial->context->stopped && !best->appraisal->refusal)
             po_record_finding(list->record, PO_TONE_WARNING, "No game gave a value of %s.",
                               po_trial_label(list->trial));
         return;
@@ -324,7 +324,7 @@ static void add_setup(const po_price_list *list) {
 }
 
 void po_report_prices(const po_price_list *list) {
-    const po_survey survey = {list->record, list->trial->lab, list->trial->plain, list->survey};
+    const po_survey survey = {list->record, list->trial->context, list->trial->plain, list->survey};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(line));
     PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
         const line l = line_of(list, &survey, appraisal);

@@ -37,7 +37,7 @@ static po_status add_asked(po_design *design, const char *text, po_error *error)
 }
 
 po_status po_changes_list(po_design *design, po_error *error) {
-    const po_request *request = design->lab->request;
+    const po_request *request = design->context->request;
     for (int i = 0; i < po_given(request, "vary"); i++)
         PO_TRY(add_asked(design, po_given_item(request, "vary", i), error));
     for (const po_parameter *rule = design->rules->game->parameters;

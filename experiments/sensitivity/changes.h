@@ -2,7 +2,7 @@
 #ifndef EXPERIMENTS_SENSITIVITY_CHANGES_H
 #define EXPERIMENTS_SENSITIVITY_CHANGES_H
 
-#include "experiments/design/design.h"
+#include "experiments/common/design/design.h"
 
 /* Gives the design a knob for each --vary, or else for every number, switch and cell of the game.
  * Each level of each knob is then one change. */

@@ -1,7 +1,7 @@
 #include "experiments/sensitivity/effects.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/summary/summary.h"
 #include <math.h>
 
 enum { MOST_BARS = 20, MOST_NAMED = 6 };
@@ -40,7 +40,7 @@ static json_t *json_of(const po_effects *all, const po_effect *effect) {
     json_object_set_new(entry, "difference", po_json_estimate(effect->difference));
     json_object_set_new(entry, "value", po_json_estimate(effect->value));
     json_object_set_new(entry, "proved", json_boolean(is_proved(effect)));
-    if (po_given(all->design->lab->request, "adapt"))
+    if (po_given(all->design->context->request, "adapt"))
         json_object_set_new(entry, "agents", po_json_agents(effect->probe->scenario));
     return entry;
 }
@@ -68,7 +68,7 @@ static void add_effects_sheet(const po_effects *all, po_record *record) {
     po_sheet_column(sheet, "value", all->quantity->text, PO_CELL_ESTIMATE, hints | PO_HINT_HIDDEN);
     po_sheet_column(sheet, "scenario", NULL, PO_CELL_INTEGER, PO_HINT_HIDDEN);
     po_sheet_column(sheet, "assumed", "Source", PO_CELL_TEXT, 0);
-    if (!po_given(all->design->lab->request, "exact"))
+    if (!po_given(all->design->context->request, "exact"))
         po_sheet_note(sheet, "These intervals hold for all the changes at once.");
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         if (!is_measured(effect)) continue;
@@ -219,7 +219,7 @@ void po_effects_summarize(const po_effects *all, po_record *record) {
     add_effects_sheet(all, record);
     add_skipped_sheet(all, record);
     if (isnan(all->baseline.mean)) {
-        if (!all->design->lab->stopped)
+        if (!all->design->context->stopped)
             po_record_finding(record, PO_TONE_WARNING, "As the game stands, %s has no value.",
                               all->quantity->text);
         return;

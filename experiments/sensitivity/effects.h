@@ -2,7 +2,7 @@
 #ifndef EXPERIMENTS_SENSITIVITY_EFFECTS_H
 #define EXPERIMENTS_SENSITIVITY_EFFECTS_H
 
-#include "experiments/design/probe.h"
+#include "experiments/common/design/probe.h"
 
 typedef struct {
     const po_knob *knob;

@@ -1,10 +1,10 @@
 #include "experiments/sensitivity/failures.h"
 
-#include "experiments/runner/exact.h"
-#include "experiments/runner/runner.h"
+#include "runner/exact.h"
+#include "runner/runner.h"
 #include <string.h>
 
-/* It goes into the lab's log as it is. */
+/* It goes into the context's log as it is. */
 typedef struct {
     uint64_t game;
     po_error error;
@@ -26,7 +26,7 @@ void po_failures_recall(po_effects *all, uint64_t games) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
         if (effect->probe->refusal) continue;
         g_autofree char *key = key_of(effect->probe);
-        const GArray *words = po_lab_peek(all->design->lab, key);
+        const GArray *words = po_context_peek(all->design->context, key);
         if (!words || words->len * sizeof(uint64_t) != sizeof(failure)) continue;
         const failure *known = (const void *)words->data;
         if (known->game < games) refuse(effect, known);
@@ -34,51 +34,51 @@ void po_failures_recall(po_effects *all, uint64_t games) {
 }
 
 /* The trial leaves no trace in the digest, since a resumed run skips it. */
-static bool fails(po_lab *lab, po_task *task, uint64_t from, uint64_t to, po_error *error) {
-    const uint64_t digest = lab->digest;
+static bool fails(po_context *context, po_task *task, uint64_t from, uint64_t to, po_error *error) {
+    const uint64_t digest = context->digest;
     task->first = from;
     task->games = to - from;
-    po_status status = po_lab_answer(lab, &task, 1, error);
-    lab->digest = digest;
+    po_status status = po_context_answer(context, &task, 1, error);
+    context->digest = digest;
     return status == PO_FAILED;
 }
 
 /* Which game fails soonest depends on the threads, so this narrows it down to the lowest index. */
-static bool find_first(po_lab *lab, po_task *task, uint64_t games, failure *found) {
+static bool find_first(po_context *context, po_task *task, uint64_t games, failure *found) {
     po_error error;
     *found = (failure){0};
-    if (!fails(lab, task, 0, games, &error)) return false;
-    if (!po_given(lab->request, "exact")) {
+    if (!fails(context, task, 0, games, &error)) return false;
+    if (!po_given(context->request, "exact")) {
         for (uint64_t end = games; end - found->game > 1;) {
             uint64_t middle = found->game + (end - found->game) / 2;
-            *(fails(lab, task, found->game, middle, &error) ? &end : &found->game) = middle;
+            *(fails(context, task, found->game, middle, &error) ? &end : &found->game) = middle;
         }
-        if (!fails(lab, task, found->game, found->game + 1, &error)) return false;
+        if (!fails(context, task, found->game, found->game + 1, &error)) return false;
     }
     po_error_set(&found->error, "%s", error.message);
-    return !lab->stopped;
+    return !context->stopped;
 }
 
 po_status po_failures_find(po_effects *all, uint64_t games, po_error *error) {
-    po_lab *lab = all->design->lab;
-    if (lab->runner->shards > 1)
+    po_context *context = all->design->context;
+    if (context->runner->shards > 1)
         return PO_FAIL(error,
                        "shards cannot leave out a change that fails, so choose the others "
                        "with --vary: %s",
                        error->message);
-    if (fails(lab, all->present->task, 0, games, error)) return PO_FAILED;
+    if (fails(context, all->present->task, 0, games, error)) return PO_FAILED;
     bool explained = false;
-    for (unsigned i = 0; i < all->effects->len && !lab->stopped; i++) {
+    for (unsigned i = 0; i < all->effects->len && !context->stopped; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
         failure found;
-        if (effect->probe->refusal || !find_first(lab, effect->probe->task, games, &found))
+        if (effect->probe->refusal || !find_first(context, effect->probe->task, games, &found))
             continue;
         uint64_t words[sizeof found / sizeof(uint64_t)];
         memcpy(words, &found, sizeof found);
         g_autofree char *key = key_of(effect->probe);
-        po_lab_remember(lab, key, words, G_N_ELEMENTS(words));
+        po_context_remember(context, key, words, G_N_ELEMENTS(words));
         refuse(effect, &found);
         explained = true;
     }
-    return explained || lab->stopped ? PO_OK : PO_FAILED;
+    return explained || context->stopped ? PO_OK : PO_FAILED;
 }

@@ -1,10 +1,10 @@
 #include "analysis/render/numbers.h"
-#include "experiments/design/adapt.h"
-#include "experiments/runner/exact.h"
+#include "experiments/common/design/adapt.h"
+#include "experiments/common/summary/summary.h"
 #include "experiments/sensitivity/changes.h"
 #include "experiments/sensitivity/failures.h"
 #include "experiments/sensitivity/likeness.h"
-#include "experiments/summary/summary.h"
+#include "runner/exact.h"
 #include <math.h>
 #include <string.h>
 
@@ -60,14 +60,14 @@ static po_status add_changes(po_effects *all, po_error *error) {
     if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
     for (int i = 0; i < po_design_width(design); point[i++] = PO_UNTURNED) {
         const po_knob *knob = po_design_knob(design, i);
-        for (point[i] = 0; point[i] < po_knob_size(knob) && !design->lab->stopped; point[i]++)
+        for (point[i] = 0; point[i] < po_knob_size(knob) && !design->context->stopped; point[i]++)
             if (point[i] != knob->present_level) PO_TRY(add_change(all, point, i, error));
     }
     return PO_OK;
 }
 
 static void estimate_effect(const po_effects *all, const po_task *task, po_effect *effect) {
-    double alpha = all->design->lab->alpha;
+    double alpha = all->design->context->alpha;
     const po_counts *counts = task->counts;
     effect->value = po_arm_estimate(task, effect->arm, alpha);
     effect->difference =
@@ -90,7 +90,7 @@ static void store_arm(po_record *record, const po_task *task, int arm) {
 /* Gives a new task, with an arm for the present design and for each change that is not refused. */
 static po_status play_together(po_effects *all, uint64_t games, po_task **task, po_error *error) {
     po_task_free(*task);
-    *task = po_task_new(all->design->lab, 0, games);
+    *task = po_task_new(all->design->context, 0, games);
     int present = 0;
     PO_TRY(add_arm(*task, all, all->present, PO_UNPAIRED, &present, error));
     for (unsigned i = 0; i < all->effects->len; i++) {
@@ -99,7 +99,7 @@ static po_status play_together(po_effects *all, uint64_t games, po_task **task, 
         if (!effect->probe->refusal)
             PO_TRY(add_arm(*task, all, effect->probe, present, &effect->arm, error));
     }
-    if ((*task)->arms->len > 1) return po_lab_answer(all->design->lab, task, 1, error);
+    if ((*task)->arms->len > 1) return po_context_answer(all->design->context, task, 1, error);
     if (all->effects->len == 0)
         return PO_REFUSE(error, "no change can be measured: those are the present values");
     const po_effect *first = &g_array_index(all->effects, po_effect, 0);
@@ -119,12 +119,12 @@ static po_status play(po_effects *all, po_task **task, po_error *error) {
 }
 
 static po_status measure(po_effects *all, po_record *record, po_error *error) {
-    po_lab *lab = all->design->lab;
+    po_context *context = all->design->context;
     PO_TRY(add_changes(all, error));
-    if (lab->stopped) return PO_OK;
+    if (context->stopped) return PO_OK;
     g_autoptr(po_task) task = NULL;
     PO_TRY(play(all, &task, error));
-    all->baseline = po_arm_estimate(task, 0, lab->alpha);
+    all->baseline = po_arm_estimate(task, 0, context->alpha);
     for (unsigned i = 0; i < all->effects->len; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
         if (effect->arm > 0) estimate_effect(all, task, effect);
@@ -143,14 +143,14 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
 static const char *quantity_asked(const po_design *design) {
     static const char *const options[] = {"of", "maximize", "minimize"};
     for (int i = 0; i < PO_COUNT(options); i++)
-        if (po_given(design->lab->request, options[i]))
-            return po_given_text(design->lab->request, options[i]);
+        if (po_given(design->context->request, options[i]))
+            return po_given_text(design->context->request, options[i]);
     return po_design_usual_quantity(design);
 }
 
-static po_status sensitivity(po_lab *lab, po_record *record, po_error *error) {
+static po_status sensitivity(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
-    PO_TRY(po_design_new(lab, &design, error));
+    PO_TRY(po_design_new(context, &design, error));
     PO_TRY(po_changes_list(design, error));
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     g_ptr_array_add(asked, (void *)quantity_asked(design));

@@ -2,9 +2,9 @@
 #include "catalog/catalog.h"
 #include "catalog/seating.h"
 #include "engine/names.h"
-#include "experiments/study/builtin.h"
-#include "experiments/study/paths.h"
 #include "experiments/study/study.h"
+#include "runner/study/builtin.h"
+#include "runner/study/paths.h"
 #include <string.h>
 
 static const char EXTENSION[] = ".yaml";

@@ -2,8 +2,8 @@
 #include "experiments/study/study.h"
 
 #include "engine/names.h"
-#include "experiments/request/setup.h"
-#include "experiments/study/forms.h"
+#include "runner/request/setup.h"
+#include "runner/study/forms.h"
 #include <string.h>
 
 /* What a key may also be called, where the command has no option of that name. */

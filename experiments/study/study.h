@@ -2,7 +2,7 @@
 #ifndef EXPERIMENTS_STUDY_STUDY_H
 #define EXPERIMENTS_STUDY_STUDY_H
 
-#include "experiments/command.h"
+#include "runner/command.h"
 
 /* With `as_check`, the request tests the study's expectations, whatever else the file is for. */
 po_status po_study_read(const char *path, bool as_check, po_request **request, po_error *error);

@@ -1,7 +1,7 @@
 /* The sheet of a sweep's points, and the pictures that show them all. */
 #include "experiments/sweep/sweep.h"
 
-#include "experiments/design/points.h"
+#include "experiments/common/design/points.h"
 #include <math.h>
 
 enum { MOST_CURVES = 8 };

@@ -2,7 +2,7 @@
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/design/points.h"
+#include "experiments/common/design/points.h"
 #include <math.h>
 
 enum { SAMPLE_BINS = 8, MOST_FIGURES = 6, MOST_MAP_CELLS = 10000 };

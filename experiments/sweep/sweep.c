@@ -1,11 +1,11 @@
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/design/adapt.h"
-#include "experiments/design/points.h"
-#include "experiments/design/probe.h"
-#include "experiments/runner/exact.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/design/adapt.h"
+#include "experiments/common/design/points.h"
+#include "experiments/common/design/probe.h"
+#include "experiments/common/summary/summary.h"
+#include "runner/exact.h"
 #include <math.h>
 
 /* With its distribution and its place in the answer, a value takes up to 2.5 KB. */
@@ -60,7 +60,7 @@ static void plan_sample(const po_design *design, size_t wanted, GArray *plan) {
 static po_status plan_points(po_sweep *sweep, GArray *plan, po_error *error) {
     const po_design *design = sweep->design;
     double size = po_design_size(design);
-    double samples = (double)po_given_count(design->lab->request, "samples", 0);
+    double samples = (double)po_given_count(design->context->request, "samples", 0);
     sweep->sampled = samples > 0 && samples < size;
     PO_TRY(check_size(design, sweep->sampled ? samples : size, error));
     if (sweep->sampled && po_design_width(design) > PO_MOST_SAMPLED_KNOBS)
@@ -111,10 +111,10 @@ static void take_in(po_sweep *sweep, const int *point, const po_probe *probe) {
                                         po_json_text(probe->refusal)));
     if (!po_probe_has_values(probe)) return;
     const po_counts *counts = probe->task->counts;
-    json_t *values = po_json_values(probe->task, counts, design->lab->alpha);
+    json_t *values = po_json_values(probe->task, counts, design->context->alpha);
     json_t *entry = json_pack("{sososI}", "set", po_design_json(design, point), "values", values,
                               "games", (json_int_t)counts->tallies[0]->games);
-    if (po_given(design->lab->request, "adapt")) {
+    if (po_given(design->context->request, "adapt")) {
         json_object_set_new(entry, "agents", po_json_agents(probe->scenario));
         g_ptr_array_add(sweep->players, po_say_agents(probe->scenario));
     }
@@ -128,7 +128,7 @@ static po_status measure(po_sweep *sweep, const GArray *plan, uint64_t games, po
     const po_design *design = sweep->design;
     const int *points = (const void *)plan->data;
     size_t width = design->knobs->len, at_once = po_probes_at_once(design);
-    for (size_t first = 0; first < plan->len && !design->lab->stopped; first += at_once) {
+    for (size_t first = 0; first < plan->len && !design->context->stopped; first += at_once) {
         g_autoptr(GPtrArray) probes = po_probes_new();
         for (size_t i = first; i < MIN(first + at_once, plan->len); i++) {
             po_probe *probe = NULL;
@@ -178,7 +178,7 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
     po_design_summarize(design, false, record);
     po_record_fact(record, PO_FACT_SETUP, "Points", "%s%s", po_say_integer(planned).text,
                    sweep->sampled ? ", a Sobol sample" : "");
-    if (po_given(design->lab->request, "exact")) {
+    if (po_given(design->context->request, "exact")) {
         json_object_set_new(record->answer, "exact", json_true());
         po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
     } else {
@@ -190,17 +190,17 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
 /* All points play the same games, so the count is the one that an even chance needs: no win
  * interval is wider than that. */
 static uint64_t games_at_each(const po_design *design, unsigned points) {
-    const po_request *request = design->lab->request;
+    const po_request *request = design->context->request;
     if (!po_given(request, "precision")) return po_design_games(design, points);
     double root =
-        po_normal_critical(design->lab->alpha) / (2 * po_given_number(request, "precision", 0));
+        po_normal_critical(design->context->alpha) / (2 * po_given_number(request, "precision", 0));
     return (uint64_t)fmin(ceil(root * root),
                           (double)po_given_count(request, "games", PO_MOST_GAMES));
 }
 
 static void judge_precision(const po_sweep *sweep) {
-    const double precision = po_given_number(sweep->design->lab->request, "precision", 0);
-    bool met = !sweep->design->lab->stopped;
+    const double precision = po_given_number(sweep->design->context->request, "precision", 0);
+    bool met = !sweep->design->context->stopped;
     for (unsigned i = 0; i < sweep->tracks->len; i++) {
         const po_track *track = sweep->tracks->pdata[i];
         if (!g_str_has_prefix(track->name, "win.")) continue;
@@ -213,11 +213,12 @@ static void judge_precision(const po_sweep *sweep) {
                           po_say_real(precision, PO_HINT_PERCENT).text);
 }
 
-static po_status sweep_design(po_lab *lab, po_record *record, po_error *error) {
+static po_status sweep_design(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
-    g_autoptr(GPtrArray) asked = asked_quantities(lab->request);
-    PO_TRY(po_design_new(lab, &design, error));
-    PO_TRY(po_design_read(design, po_given(lab->request, "samples") ? PO_FINE : PO_COARSE, error));
+    g_autoptr(GPtrArray) asked = asked_quantities(context->request);
+    PO_TRY(po_design_new(context, &design, error));
+    PO_TRY(
+        po_design_read(design, po_given(context->request, "samples") ? PO_FINE : PO_COARSE, error));
     PO_TRY(po_design_check(design, asked, error));
     unsigned point_size = design->knobs->len * (unsigned)sizeof(int);
     g_auto(po_sweep) sweep = {design,
@@ -230,13 +231,13 @@ static po_status sweep_design(po_lab *lab, po_record *record, po_error *error) {
     g_autoptr(GArray) plan = g_array_new(false, false, point_size);
     PO_TRY(plan_points(&sweep, plan, error));
     uint64_t games = games_at_each(design, plan->len);
-    if (!po_given(lab->request, "adapt")) lab->expected_games = (double)games * plan->len;
+    if (!po_given(context->request, "adapt")) context->expected_games = (double)games * plan->len;
     json_object_set_new(record->answer, "points", json_array());
     json_object_set_new(record->answer, "skipped", json_array());
     PO_TRY(measure(&sweep, plan, games, error));
 
     add_heading(&sweep, plan->len, games);
-    if (po_given(lab->request, "precision")) judge_precision(&sweep);
+    if (po_given(context->request, "precision")) judge_precision(&sweep);
     choose_shown(&sweep, asked);
     po_sweep_tabulate(&sweep);
     if (sweep.points->len > 0) {

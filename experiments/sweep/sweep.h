@@ -2,7 +2,7 @@
 #ifndef EXPERIMENTS_SWEEP_SWEEP_H
 #define EXPERIMENTS_SWEEP_SWEEP_H
 
-#include "experiments/design/design.h"
+#include "experiments/common/design/design.h"
 
 /* One quantity at every point. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "analysis/render/numbers.h"
-#include "engine/exact/exact.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/summary/summary.h"
 #include "experiments/tournament/tournament.h"
+#include "solvers/exact.h"
 #include <math.h>
 
 enum { MOST_ENTRANTS = 100, MOST_SEATINGS = 20000 };
@@ -33,7 +33,7 @@ bool po_tournament_has_one_game(const po_tournament *tournament) {
 
 po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
                              const po_scenario **scenario, po_error *error) {
-    g_autoptr(po_setup) setup = po_setup_copy(tournament->lab->setup);
+    g_autoptr(po_setup) setup = po_setup_copy(tournament->context->setup);
     const int seats = tournament->plain->schema.layout.seats;
     for (int side = 0; side < tournament->side_count; side++)
         for (int seat = 0; seat < seats; seat++)
@@ -43,7 +43,7 @@ po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
         setup->lenders = (po_lenders){(const void *)tournament->scenarios->pdata,
                                       MIN((int)tournament->scenarios->len, tournament->count)};
     po_scenario *made = NULL;
-    PO_TRY(po_lab_build(tournament->lab, setup, &made, error));
+    PO_TRY(po_context_build(tournament->context, setup, &made, error));
     g_ptr_array_add(tournament->scenarios, made);
     *scenario = made;
     if (made->schema.layout.seats == seats) return PO_OK;
@@ -57,15 +57,15 @@ po_status po_tournament_size(po_tournament *tournament, int seatings, po_error *
             tournament->count, tournament->side_count, po_say_integer(seatings).text,
             po_say_integer(MOST_SEATINGS).text);
     int usual = CLAMP(USUAL_TOTAL / seatings / 1000 * 1000, FEWEST_USUAL_GAMES, MOST_USUAL_GAMES);
-    tournament->games = po_lab_games(tournament->lab, (uint64_t)usual);
-    tournament->lab->expected_games = (double)tournament->games * seatings;
-    if (tournament->lab->expected_games >= MOST_TOTAL)
+    tournament->games = po_context_games(tournament->context, (uint64_t)usual);
+    tournament->context->expected_games = (double)tournament->games * seatings;
+    if (tournament->context->expected_games >= MOST_TOTAL)
         return PO_REFUSE(
             error,
             "%s games in each of %d seatings would be %.3g games, and the limit is %g; "
             "give fewer --games",
             po_say_integer((int64_t)tournament->games).text, seatings,
-            tournament->lab->expected_games, MOST_TOTAL);
+            tournament->context->expected_games, MOST_TOTAL);
     for (unsigned i = 0; i < tournament->surveys->len; i++)
         ((po_task *)tournament->surveys->pdata[i])->games = tournament->games;
     po_record_fact(tournament->record, PO_FACT_SETUP, "Games",
@@ -112,7 +112,7 @@ static po_status admit(po_tournament *tournament, int entrant, po_error *error) 
     resolved.agent = scenario->seats[0]->spec;
     g_autofree char *description = po_entrant_describe(&resolved);
     if (has_name) po_record_fact(tournament->record, PO_FACT_SETUP, own->name, "%s", description);
-    po_task *survey = po_task_new(tournament->lab, 0, 0);
+    po_task *survey = po_task_new(tournament->context, 0, 0);
     g_ptr_array_add(tournament->surveys, survey);
     tournament->distances[entrant] = NAN;
     return po_task_survey(survey, scenario, error);
@@ -127,30 +127,30 @@ static void store_surveys(const po_tournament *tournament) {
     }
 }
 
-static po_status hold(po_lab *lab, po_record *record, po_error *error) {
+static po_status hold(po_context *context, po_record *record, po_error *error) {
     g_autoptr(GArray) entrants = NULL;
-    int count = po_given(lab->request, "entrants");
+    int count = po_given(context->request, "entrants");
     if (count < 2 || count > MOST_ENTRANTS)
         return PO_REFUSE(error, "a tournament needs at least two agents and at most %d, not %d",
                          MOST_ENTRANTS, count);
-    PO_TRY(po_entrants_read(lab->request, &entrants, error));
+    PO_TRY(po_entrants_read(context->request, &entrants, error));
     g_autoptr(GPtrArray) scenarios =
         g_ptr_array_new_with_free_func((GDestroyNotify)po_scenario_free);
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
     g_autofree double *distances = g_new(double, (size_t)count);
-    po_tournament tournament = {lab,
+    po_tournament tournament = {context,
                                 record,
                                 (const void *)entrants->data,
                                 count,
                                 .scenarios = scenarios,
                                 .surveys = surveys,
                                 .distances = distances};
-    PO_TRY(po_lab_scenario(lab, &tournament.plain, error));
+    PO_TRY(po_context_scenario(context, &tournament.plain, error));
     find_sides(&tournament);
     for (int entrant = 0; entrant < count; entrant++) PO_TRY(admit(&tournament, entrant, error));
 
     po_record_title(record, "%s: a tournament of %d", tournament.plain->game->name, count);
-    po_summarize_setup(record, lab->setup, tournament.plain);
+    po_summarize_setup(record, context->setup, tournament.plain);
     json_object_set_new(record->answer, "agents", json_array());
     PO_TRY((tournament.side_count > 1 ? po_hold_contest : po_hold_trial)(&tournament, error));
     store_surveys(&tournament);

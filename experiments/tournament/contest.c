@@ -152,8 +152,8 @@ static void rate(const contest *c, const double *scores, double games, double *r
     for (int i = 0; i < count; i++) ratings[i] = fitted ? c->ratings[i] : NAN;
 }
 
-static void work_out(void *context, const double *sums, double games, double *values) {
-    const contest *c = context;
+static void work_out(void *data, const double *sums, double games, double *values) {
+    const contest *c = data;
     const int count = c->tournament->count, sides = c->tournament->side_count;
     for (int account = 0; account < c->at.win; account++)
         values[account] = sums[2 * account] + sums[2 * account + 1] / sides;
@@ -197,15 +197,15 @@ static po_contest_layout lay_out(int count, int sides) {
 }
 
 po_status po_hold_contest(po_tournament *tournament, po_error *error) {
-    po_lab *lab = tournament->lab;
-    if (po_given(lab->request, "of") || po_given(lab->request, "maximize") ||
-        po_given(lab->request, "minimize"))
+    po_context *context = tournament->context;
+    if (po_given(context->request, "of") || po_given(context->request, "maximize") ||
+        po_given(context->request, "minimize"))
         return PO_REFUSE(
             error,
             "rivals are ranked by their wins; 'playout compare --of' measures any other quantity");
     const size_t count = (size_t)tournament->count;
     g_autoptr(GArray) meetings = g_array_new(false, false, sizeof(po_meeting));
-    g_autoptr(po_task) task = po_task_new(lab, 0, 0);
+    g_autoptr(po_task) task = po_task_new(context, 0, 0);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_part_free);
     g_autofree double *ratings = g_new0(double, count), *leverage = g_new0(double, count);
     contest c = {tournament,
@@ -216,8 +216,9 @@ po_status po_hold_contest(po_tournament *tournament, po_error *error) {
                  .ratings = ratings,
                  .leverage = leverage};
     PO_TRY(prepare(&c, error));
-    PO_TRY(po_lab_play(lab, (po_task **)groups->pdata, (int)groups->len, error));
-    PO_TRY(po_lab_play(lab, (po_task **)tournament->surveys->pdata, tournament->count, error));
+    PO_TRY(po_context_play(context, (po_task **)groups->pdata, (int)groups->len, error));
+    PO_TRY(
+        po_context_play(context, (po_task **)tournament->surveys->pdata, tournament->count, error));
     po_measure_distances(tournament, NULL, false);
 
     po_contest_results results = {tournament, c.at, .leverage = leverage,

@@ -3,9 +3,9 @@
  * Between two seats that is what the best reply to it wins beyond half, over both seats. Without
  * rivals it is the value of best play minus its own. */
 #include "analysis/render/numbers.h"
-#include "engine/exact/solution.h"
-#include "experiments/runner/exact.h"
 #include "experiments/tournament/tournament.h"
+#include "runner/exact.h"
+#include "solvers/solution.h"
 #include <math.h>
 #include <string.h>
 
@@ -43,18 +43,18 @@ static double exploitability(const po_scenario *scenario, po_problem problem) {
     return total / 2 - 0.5;
 }
 
-/* Gives false if the value must be worked out, and NaN if the lab has stopped. */
-static bool recall(po_lab *lab, const char *key, double *value) {
-    const GArray *known = po_lab_recall(lab, key);
+/* Gives false if the value must be worked out, and NaN if the context has stopped. */
+static bool recall(po_context *context, const char *key, double *value) {
+    const GArray *known = po_context_recall(context, key);
     *value = NAN;
     if (known && known->len == 1) memcpy(value, known->data, sizeof *value);
-    return known || lab->stopped;
+    return known || context->stopped;
 }
 
-static void remember(po_lab *lab, const char *key, double value) {
+static void remember(po_context *context, const char *key, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    if (!lab->stopped) po_lab_remember(lab, key, &bits, 1);
+    if (!context->stopped) po_context_remember(context, key, &bits, 1);
 }
 
 static bool is_in_reach(const po_tournament *tournament) {
@@ -64,30 +64,30 @@ static bool is_in_reach(const po_tournament *tournament) {
 }
 
 void po_measure_distances(po_tournament *tournament, const char *quantity, bool minimize) {
-    po_lab *lab = tournament->lab;
+    po_context *context = tournament->context;
     const po_scenario *plain = tournament->plain;
     uint64_t usual = plain->game->open ? USUAL_SCRIPT_POSITIONS : USUAL_POSITIONS;
-    po_problem problem = {
-        .limits = {po_given_count(lab->request, "max-positions", usual), po_lab_watch(lab)}};
+    po_problem problem = {.limits = {po_given_count(context->request, "max-positions", usual),
+                                     po_context_watch(context)}};
     po_error ignored;
     if (!is_in_reach(tournament) ||
         po_goal_parse(plain, minimize ? NULL : quantity, minimize ? quantity : NULL, &problem.goal,
                       &ignored) != PO_OK)
         return;
-    lab->activity = "Solving";
+    context->activity = "Solving";
     double best = NAN;
-    if (!recall(lab, "best play", &best))
-        remember(lab, "best play", best = best_value(plain, &problem));
+    if (!recall(context, "best play", &best))
+        remember(context, "best play", best = best_value(plain, &problem));
     for (int entrant = 0; entrant < tournament->count && !isnan(best); entrant++) {
         const po_scenario *own = tournament->scenarios->pdata[entrant];
         g_autofree char *key = g_strconcat("distance ", own->label, NULL);
         double *distance = &tournament->distances[entrant];
-        if (recall(lab, key, distance)) continue;
+        if (recall(context, key, distance)) continue;
         *distance = tournament->side_count == 2
                         ? exploitability(own, problem)
                         : (best - own_value(own, &problem)) * (minimize ? -1 : 1);
         if (*distance < 1e-9) *distance = 0;
-        remember(lab, key, *distance);
+        remember(context, key, *distance);
     }
 }
 

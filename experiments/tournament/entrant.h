@@ -6,7 +6,7 @@
 #ifndef EXPERIMENTS_TOURNAMENT_ENTRANT_H
 #define EXPERIMENTS_TOURNAMENT_ENTRANT_H
 
-#include "experiments/request/setup.h"
+#include "runner/request/setup.h"
 
 typedef struct {
     char *name;

@@ -9,7 +9,7 @@ static bool provably_above(results *contest, int first, int second, int tests) {
     const po_jackknife *all = contest->results;
     return all->values[first] > all->values[second] &&
            po_jackknife_difference(all, first, second, 1 / all->games,
-                                   contest->tournament->lab->alpha / tests)
+                                   contest->tournament->context->alpha / tests)
                    .low > 0;
 }
 

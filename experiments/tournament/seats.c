@@ -52,7 +52,7 @@ static void add_details(const po_contest_results *contest) {
     for (int place = 0; place < tournament->count; place++)
         for (int side = 0, entrant = contest->order[place]; side < tournament->side_count; side++) {
             g_autofree char *name = side_name(tournament, side);
-            double wins = 0, games = 0, alpha = tournament->lab->alpha;
+            double wins = 0, games = 0, alpha = tournament->context->alpha;
             count_wins(tournament, entrant, side, &wins, &games);
             po_put_text(sheet, po_name_at(contest, entrant));
             po_put_text(sheet, name);
@@ -70,7 +70,7 @@ static void judge(const po_tournament *tournament) {
     double highest = 0, lowest = 1;
     for (int side = 0; side < tournament->side_count; side++) {
         shares[side] =
-            side_share(tournament, side, tournament->lab->alpha / tournament->side_count);
+            side_share(tournament, side, tournament->context->alpha / tournament->side_count);
         best = shares[side].mean > shares[best].mean ? side : best;
         worst = shares[side].mean <= shares[worst].mean ? side : worst;
         highest = fmax(highest, shares[side].high);
@@ -80,7 +80,7 @@ static void judge(const po_tournament *tournament) {
     po_estimate gap = {shares[best].mean - shares[worst].mean,
                        fmax(shares[best].low - shares[worst].high, 0), highest - lowest};
     json_object_set_new(tournament->record->answer, "seat_gap", po_json_estimate(gap));
-    double margin = po_given_number(tournament->lab->request, "margin", USUAL_MARGIN);
+    double margin = po_given_number(tournament->context->request, "margin", USUAL_MARGIN);
     po_verdict verdict = po_judge(gap, -1, margin);
     g_autofree char *first = side_name(tournament, best), *last = side_name(tournament, worst);
     if (verdict == PO_INSIDE)
@@ -113,7 +113,7 @@ void po_report_seats(const po_contest_results *contest) {
     json_t *seats = json_array();
     for (int side = 0; side < tournament->side_count; side++) {
         g_autofree char *name = side_name(tournament, side);
-        po_estimate share = side_share(tournament, side, tournament->lab->alpha);
+        po_estimate share = side_share(tournament, side, tournament->context->alpha);
         po_put_text(sheet, name);
         po_put_estimate(sheet, share);
         json_array_append_new(

@@ -10,13 +10,13 @@ typedef const po_contest_results results;
 static const double LEAST_SPOKEN_WEIGHT = 0.005;
 
 static po_estimate rate_at(results *contest, int statistic) {
-    return po_jackknife_rate(contest->results, statistic, contest->tournament->lab->alpha);
+    return po_jackknife_rate(contest->results, statistic, contest->tournament->context->alpha);
 }
 
 static po_estimate rating_of(results *contest, int entrant) {
     return po_scaled(po_jackknife_difference(contest->results, contest->at.rating + entrant,
                                              PO_MINUS_NOTHING, contest->leverage[entrant],
-                                             contest->tournament->lab->alpha),
+                                             contest->tournament->context->alpha),
                      PO_ELO_POINTS);
 }
 
@@ -142,7 +142,7 @@ static void announce_leader(results *contest) {
         po_estimate lead = po_jackknife_difference(
             contest->results, contest->at.rating + first, contest->at.rating + other,
             fmax(contest->leverage[first], contest->leverage[other]) / 2,
-            tournament->lab->alpha * 2 / count / (count - 1));
+            tournament->context->alpha * 2 / count / (count - 1));
         if (!(lead.low > 0))
             g_string_append_printf(level, "%s%s", level->len ? ", " : "",
                                    po_name_at(contest, other));

@@ -3,11 +3,11 @@
 #define EXPERIMENTS_TOURNAMENT_TOURNAMENT_H
 
 #include "analysis/stats/jackknife.h"
-#include "experiments/lab.h"
 #include "experiments/tournament/entrant.h"
+#include "runner/context.h"
 
 typedef struct {
-    po_lab *lab;
+    po_context *context;
     po_record *record;
     const po_entrant *entrants;
     int count;

@@ -1,7 +1,7 @@
 /* A tournament without rivals: each entrant has the table to itself, and all meet the same dice. */
-#include "experiments/search/trial.h"
+#include "experiments/common/search/trial.h"
 #include "analysis/render/numbers.h"
-#include "experiments/summary/summary.h"
+#include "experiments/common/summary/summary.h"
 #include "experiments/tournament/tournament.h"
 #include <math.h>
 
@@ -15,7 +15,7 @@ typedef struct {
 
 static po_status read_goal(trial *t, po_error *error) {
     po_search aim = {0};
-    PO_TRY(po_trial_read_aim(t->tournament->lab->request, &aim, error));
+    PO_TRY(po_trial_read_aim(t->tournament->context->request, &aim, error));
     t->quantity = aim.quantity;
     t->minimize = aim.minimize;
     if (t->quantity || t->tournament->plain->schema.layout.contest != PO_NO_WINNER) return PO_OK;
@@ -42,7 +42,8 @@ static po_estimate lead_of(const trial *t, int first, int second, double alpha) 
 static int dominator_of(const trial *t, const int *order, int entrant) {
     const int count = t->tournament->count;
     for (int place = 0; order[place] != entrant; place++)
-        if (lead_of(t, order[place], entrant, t->tournament->lab->alpha * 2 / count / (count - 1))
+        if (lead_of(t, order[place], entrant,
+                    t->tournament->context->alpha * 2 / count / (count - 1))
                 .low > 0)
             return order[place];
     return -1;
@@ -50,7 +51,7 @@ static int dominator_of(const trial *t, const int *order, int entrant) {
 
 static po_estimate rating_of(const trial *t, const int *order, int entrant) {
     return entrant == order[0] ? po_exactly(0)
-                               : lead_of(t, entrant, order[0], t->tournament->lab->alpha);
+                               : lead_of(t, entrant, order[0], t->tournament->context->alpha);
 }
 
 static void answer(const trial *t, const int *order) {
@@ -59,7 +60,7 @@ static void answer(const trial *t, const int *order) {
         const po_task *survey = tournament->surveys->pdata[entrant];
         po_estimate lost =
             po_survey_value(survey, survey->counts, po_task_quantity(survey, "no_winner"),
-                            tournament->lab->alpha)
+                            tournament->context->alpha)
                 .estimate;
         int dominator = dominator_of(t, order, entrant);
         json_t *own = po_answer_entrant(tournament, entrant);
@@ -68,7 +69,7 @@ static void answer(const trial *t, const int *order) {
             po_json_estimate((po_estimate){1 - lost.mean, 1 - lost.high, 1 - lost.low}));
         json_object_set_new(
             own, "value",
-            po_json_estimate(po_arm_estimate(t->task, entrant, tournament->lab->alpha)));
+            po_json_estimate(po_arm_estimate(t->task, entrant, tournament->context->alpha)));
         json_object_set_new(own, "rating", po_json_estimate(rating_of(t, order, entrant)));
         json_object_set_new(own, "nash", json_real(entrant == order[0]));
         json_object_set_new(own, "dominated_by",
@@ -90,7 +91,7 @@ static void add_ranking(const trial *t, const int *order) {
     for (int place = 0; place < tournament->count; place++) {
         const char *name = tournament->entrants[order[place]].name;
         po_put_text(sheet, name);
-        po_put_estimate(sheet, po_arm_estimate(t->task, order[place], tournament->lab->alpha));
+        po_put_estimate(sheet, po_arm_estimate(t->task, order[place], tournament->context->alpha));
         po_put_estimate(sheet, place ? rating_of(t, order, order[place]) : po_no_estimate());
         if (place && dominator_of(t, order, order[place]) < 0)
             g_string_append_printf(level, "%s%s", level->len ? ", " : "", name);
@@ -99,7 +100,7 @@ static void add_ranking(const trial *t, const int *order) {
                                                       .sheet = sheet, .x = "agent", .y = "value"});
     const char *leader = tournament->entrants[order[0]].name;
     po_phrase value =
-        po_say_estimate(po_arm_estimate(t->task, order[0], tournament->lab->alpha), t->hints);
+        po_say_estimate(po_arm_estimate(t->task, order[0], tournament->context->alpha), t->hints);
     if (level->len)
         po_record_finding(tournament->record, PO_TONE_NEUTRAL,
                           "No entrant is clearly the best: %s comes first, but these games cannot "
@@ -112,27 +113,27 @@ static void add_ranking(const trial *t, const int *order) {
 }
 
 po_status po_hold_trial(po_tournament *tournament, po_error *error) {
-    po_lab *lab = tournament->lab;
+    po_context *context = tournament->context;
     const int count = tournament->count;
     trial t = {tournament};
     PO_TRY(read_goal(&t, error));
     PO_TRY(po_tournament_size(tournament, count, error));
-    g_autoptr(po_task) task = t.task = po_task_new(lab, 0, tournament->games);
+    g_autoptr(po_task) task = t.task = po_task_new(context, 0, tournament->games);
     for (int entrant = 0; entrant < count; entrant++)
         PO_TRY(add_arm(&t, entrant, PO_UNPAIRED, error));
     for (int later = 1; later < count; later++)
         for (int earlier = 0; earlier < later; earlier++)
             PO_TRY(add_arm(&t, later, earlier, error));
     t.hints = po_hints_for(g_array_index(task->arms, po_arm, 0).quantity);
-    lab->expected_games *= 2;
-    PO_TRY(po_lab_play(lab, &task, 1, error));
-    PO_TRY(po_lab_play(lab, (po_task **)tournament->surveys->pdata, count, error));
+    context->expected_games *= 2;
+    PO_TRY(po_context_play(context, &task, 1, error));
+    PO_TRY(po_context_play(context, (po_task **)tournament->surveys->pdata, count, error));
     po_measure_distances(tournament, t.quantity, t.minimize);
     if (task->counts->games == 0) return PO_OK;
 
     g_autofree double *merits = g_new(double, (size_t)count);
     for (int entrant = 0; entrant < count; entrant++) {
-        double mean = po_arm_estimate(task, entrant, lab->alpha).mean;
+        double mean = po_arm_estimate(task, entrant, context->alpha).mean;
         merits[entrant] = isnan(mean) ? -INFINITY : t.minimize ? -mean : mean;
     }
     g_autofree int *order = po_rank_entrants(merits, count);

@@ -91,7 +91,7 @@ def test_a_best_reply_can_be_played(playout):
 
 
 def test_solve_can_play_for_a_metric(playout):
-    answer = playout.json(f"solve {playout.root}/tests/exact/games/keep.lua --maximize score")
+    answer = playout.json(f"solve {playout.root}/tests/solvers/games/keep.lua --maximize score")
     assert [answer["value"], means(answer)["score"]] == exact([14 / 3, 14 / 3])
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from conftest import ROOT
 
-STUDIES = sorted((ROOT / "experiments/studies").glob("*.yaml"))
+STUDIES = sorted(ROOT.glob("games/*/studies/*.yaml"))
 PAGE = (ROOT / "docs/findings.md").read_text()
 
 

@@ -200,7 +200,7 @@ def test_impossible_requests_get_one_line(playout, line, cause):
 
 
 def test_a_game_without_a_winner_needs_a_quantity(playout):
-    playout.refuses(f"optimize {playout.root}/tests/exact/games/keep.lua random", "--maximize")
+    playout.refuses(f"optimize {playout.root}/tests/solvers/games/keep.lua random", "--maximize")
 
 
 def test_an_agent_given_with_its_flag_gets_advice(playout):

@@ -138,9 +138,10 @@ def test_an_incomplete_study_is_refused(playout, text, cause):
 
 
 def test_built_in_studies_need_no_checkout(playout):
-    folder = playout.root / "experiments/studies"
+    folder = playout.root / "games/dragonslayer/studies"
     studies = playout.json("study")["studies"]
-    assert {study["name"] for study in studies} == {path.stem for path in folder.glob("*.yaml")}
+    files = playout.root.glob("games/*/studies/*.yaml")
+    assert {study["name"] for study in studies} == {path.stem for path in files}
     assert all(study["title"] for study in studies)
     assert (digest(playout, "study dragonslayer-knave --games 1k")
             == digest(playout, f"study '{folder}/dragonslayer-knave.yaml' --games 1k"))

@@ -1,7 +1,7 @@
 /* Requests from a command line, a study and a result file, taken as far as an experiment's checks.
  */
-#include "experiments/study/builtin.h"
 #include "experiments/study/study.h"
+#include "runner/study/builtin.h"
 #include "tests/fuzz/targets.h"
 #include <string.h>
 

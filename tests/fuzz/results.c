@@ -1,7 +1,7 @@
 /* Result files. Their checksums stop almost any changed byte, so the parts within are fed directly
  * too. */
 #include "analysis/store/description.h"
-#include "experiments/runner/rows/side_file.h"
+#include "runner/rows/side_file.h"
 #include "tests/fuzz/targets.h"
 #include <glib/gstdio.h>
 #include <string.h>

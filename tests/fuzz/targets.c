@@ -93,7 +93,8 @@ bool sum_up(const po_record *stored) {
     if (!accepted(po_request_restore(stored->request, &request, &error), &error)) return false;
     po_history history = {&stored, .count = 1, .gap_policy = PO_STOP_THERE};
     po_reply reply = {0};
-    po_status status = po_conduct(request, &history, &(po_host){.stop = &stop}, &reply, &error);
+    po_status status =
+        po_run_experiment(request, &history, &(po_host){.stop = &stop}, &reply, &error);
     if (status == PO_OK) {
         if (po_record_check(reply.record, &error) != PO_OK) g_error("%s", error.message);
         render(reply.record);

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "experiments/conduct.h"
+#include "runner/experiment.h"
 
 typedef struct {
     const char *name;

@@ -1,5 +1,5 @@
 /* The tests that a game gets by being registered. */
-#include "tests/reference/scenarios.h"
+#include "bench/references/scenarios.h"
 #include "tests/support/games.h"
 #include <stdio.h>
 

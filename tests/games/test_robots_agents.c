@@ -1,5 +1,5 @@
 /* Robots against its reference, what its seats are shown, and how strong its agents are. */
-#include "engine/games/robots/view.h"
+#include "games/robots/view.h"
 #include "tests/support/games.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "tests/support/games.h"
 
-#include "tests/reference/scenarios.h"
+#include "bench/references/scenarios.h"
 
 typedef struct {
     int *fields;

@@ -1,6 +1,6 @@
 #include "tests/support/games.h"
 
-#include "tests/reference/scenarios.h"
+#include "bench/references/scenarios.h"
 #include <stdio.h>
 
 po_scenario *scenario_from(const char *words_format, ...) {

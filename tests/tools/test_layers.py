@@ -1,8 +1,8 @@
 import pytest
 from layers import Tree
 
-HEADERS = ["engine/include/playout/game.h", "engine/schema.h", "engine/games/pig/view.h",
-           "engine/games/pig/state.h", "engine/games/pig/rules.c", "engine/games/nim/view.h",
+HEADERS = ["engine/include/playout/game.h", "engine/schema.h", "games/pig/view.h",
+           "games/pig/state.h", "games/pig/rules.c", "games/nim/view.h",
            "agents/pig/agents.h", "catalog/catalog.h", "analysis/record.h", "cli/options.h"]
 
 
@@ -11,11 +11,11 @@ def findings(source, text):
 
 
 @pytest.mark.parametrize("source, text", [
-    ("engine/games/pig/a.c", '#include "state.h"\n#include <playout/game.h>\n#include <math.h>'),
-    ("agents/pig/a.c", '#include "agents.h"\n#include "engine/games/pig/view.h"'),
+    ("games/pig/a.c", '#include "state.h"\n#include <playout/game.h>\n#include <math.h>'),
+    ("agents/pig/a.c", '#include "agents.h"\n#include "games/pig/view.h"'),
     ("agents/random/a.c", '#include "engine/schema.h"'),
     ("experiments/a.c", '#include "analysis/record.h"\n#include <glib.h>'),
-    ("tests/a.c", '#include "engine/games/pig/state.h"'),
+    ("tests/a.c", '#include "games/pig/state.h"'),
     ("engine/include/playout/wide/a.h", "#include <immintrin.h>\n__m256i a;"),
     ("cli/a.c", "\n" * 500),
 ])
@@ -24,18 +24,18 @@ def test_allowed(source, text):
 
 
 @pytest.mark.parametrize("source, text, cause", [
-    ("engine/games/pig/a.c", '#include "engine/schema.h"', "a game sees only"),
-    ("engine/games/pig/a.c", '#include "../nim/view.h"', "a game sees only"),
-    ("engine/games/pig/a.c", '#include "rules.c"', "only headers"),
-    ("engine/games/pig/view.h", '#include "state.h"', "must not show"),
-    ("agents/pig/a.c", '#include "engine/games/pig/state.h"', "only its view.h"),
-    ("agents/pig/a.c", '#include "engine/games/nim/view.h"', "only its view.h"),
+    ("games/pig/a.c", '#include "engine/schema.h"', "a game sees only"),
+    ("games/pig/a.c", '#include "../nim/view.h"', "a game sees only"),
+    ("games/pig/a.c", '#include "rules.c"', "only headers"),
+    ("games/pig/view.h", '#include "state.h"', "must not show"),
+    ("agents/pig/a.c", '#include "games/pig/state.h"', "only its view.h"),
+    ("agents/pig/a.c", '#include "games/nim/view.h"', "only its view.h"),
     ("engine/include/playout/a.h", '#include "engine/schema.h"', "only public headers"),
     ("examples/a.c", '#include "engine/schema.h"', "only the public headers"),
     ("catalog/a.c", '#include "agents/pig/agents.h"', "no game by name"),
     ("analysis/a.c", '#  include "catalog/catalog.h"', "analysis must not depend on catalog"),
     ("experiments/a.c", "#include <cli/options.h>", "experiments must not depend on cli"),
-    ("catalog/a.c", "#include <glib/gstdio.h>", "GLib"),
+    ("games/pig/a.c", "#include <glib/gstdio.h>", "GLib"),
     ("engine/a.c", "#include <arm_neon.h>", "intrinsics"),
     ("agents/pig/a.c", "x = _mm512_abs_epi16(y);", "intrinsics"),
     ("cli/a.c", "\n" * 501, "501 lines"),

@@ -10,19 +10,15 @@ from sources import ROOT, project_files
 PUBLIC = "engine/include/"
 WIDE = "engine/include/playout/wide/"
 CEILING = "bench/baselines/ceiling"
+WITHOUT_GLIB = (PUBLIC, "engine/kernels/", "examples/")
 MOST_LINES = 500
 
-BELOW: dict[str, set[str]] = {
-    "engine": set(),
-    "agents": {"engine"},
-    "catalog": {"agents", "engine"},
-    "analysis": {"engine"},
-    "experiments": {"catalog", "agents", "analysis", "engine"},
-    "library": {"catalog", "agents", "analysis", "engine"},
-    "bench": {"tests", "experiments", "catalog", "agents", "analysis", "engine"},
-    "cli": {"bench", "experiments", "catalog", "agents", "analysis", "engine"},
-}
-MAY_USE_GLIB = {"analysis", "experiments", "library", "cli", "bench", "tests"}
+# Each layer may use those before it, but for the exceptions below.
+LAYERS = ["engine", "games", "solvers", "agents", "scripting", "catalog", "analysis", "library",
+          "runner", "experiments", "bench", "cli"]
+BELOW = {layer: set(LAYERS[:place]) - {"library"} for place, layer in enumerate(LAYERS)}
+BELOW["scripting"] = {"engine"}
+BELOW["analysis"] = {"engine", "solvers"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 INTRINSIC = re.compile(r"\w*intrin\.h|arm_neon\.h|\b_mm\d*_\w+|\b__m(?:ask)?\d+|__builtin_ia32_")
@@ -35,7 +31,7 @@ def layer_of(path: str) -> str:
 class Tree:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self.texts = texts
-        self.games = {path.split("/")[2] for path in texts if path.startswith("engine/games/")}
+        self.games = {path.split("/")[1] for path in texts if re.match(r"games/.*/", path)}
 
     def resolve(self, source: str, name: str) -> str | None:
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
@@ -43,7 +39,7 @@ class Tree:
 
     def game_folder(self, path: str) -> str | None:
         """The folder of a game's rules or agents that holds the path."""
-        match = re.match(r"(?:engine/games|agents)/([^/]+)/", path)
+        match = re.match(r"(?:games|agents)/([^/]+)/", path)
         return match[0] if match and match[1] in self.games else None
 
     def objection_in_game(self, folder: str, source: str, header: str) -> str | None:
@@ -51,9 +47,9 @@ class Tree:
             return "a view must not show the game's state"
         if header.startswith(folder):
             return None
-        if layer_of(source) == "engine":
+        if layer_of(source) == "games":
             return "a game sees only the public headers and its own folder"
-        if header != f"engine/games/{folder.split('/')[1]}/view.h":
+        if header != f"games/{folder.split('/')[1]}/view.h":
             return "a game's agents see only its view.h, the public headers and their own folder"
         return None
 
@@ -83,8 +79,9 @@ class Tree:
         include = INCLUDE.match(line)
         if not include:
             return
-        if re.match(r"glib\b|gio/", include[1]) and layer_of(source) not in MAY_USE_GLIB:
-            yield "the library must not depend on GLib"
+        if re.match(r"glib\b|gio/", include[1]) and (source.startswith(WITHOUT_GLIB)
+                                                      or self.game_folder(source)):
+            yield "games, their agents, kernels and public headers do without GLib"
         header = self.resolve(source, include[1])
         if header and (objection := self.objection(source, header)):
             yield f"{header}: {objection}"

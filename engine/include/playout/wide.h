@@ -28,6 +28,43 @@ PO_INLINE po_mask po_when(bool condition) {
     return po_all(-(int)condition);
 }
 
+/* These act in the lanes where the mask holds. A true mask is -1, which makes each but po_set_if
+ * one or two instructions. */
+
+/* `x` there, and 0 elsewhere. */
+PO_INLINE po_wide po_only_if(po_wide x, po_mask mask) {
+    return x & mask;
+}
+
+PO_INLINE po_wide po_one_if(po_mask mask) {
+    return -mask;
+}
+
+PO_INLINE void po_set_if(po_wide *x, po_wide value, po_mask mask) {
+    *x = po_select(mask, value, *x);
+}
+
+/* Makes a number 0, or a mask false. */
+PO_INLINE void po_clear_if(po_wide *x, po_mask mask) {
+    *x &= ~mask;
+}
+
+PO_INLINE void po_add_if(po_wide *x, po_wide amount, po_mask mask) {
+    *x += amount & mask;
+}
+
+PO_INLINE void po_subtract_if(po_wide *x, po_wide amount, po_mask mask) {
+    *x -= amount & mask;
+}
+
+PO_INLINE void po_increment_if(po_wide *x, po_mask mask) {
+    *x -= mask;
+}
+
+PO_INLINE void po_decrement_if(po_wide *x, po_mask mask) {
+    *x += mask;
+}
+
 PO_INLINE po_wide po_clamp(po_wide x, po_wide low, po_wide high) {
     return po_min(po_max(x, low), high);
 }

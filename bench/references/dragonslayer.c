@@ -1,0 +1,200 @@
+#include "bench/references/reference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RECORDED, RANDOM, ASCENDING, DESCENDING, COVER };
+enum { CHOOSE_DIE, CHOOSE_REROLL };
+enum { ANY_PIECE, ONLY_DYING, NOBODY };
+enum { FIGHTS, ROUNDS, INSTANT_WINS, REROLLS, POINTS = REROLLS + 3, METRICS = POINTS + 3 };
+
+static const char *const agent_names[] = {"random", "ascending", "descending", "cover", NULL};
+
+typedef struct {
+    int kind;
+    bool rerolls;
+    double factor;
+} agent;
+
+typedef struct {
+    bool match, both_score;
+    int players, pieces, dice, sides[2][8];
+    int head_start, points_to_win, instant_win, reroll, max_fights;
+    int edge[3], points[3];
+    agent agents[3];
+} setup;
+
+typedef struct {
+    int number, round;
+    int seat[3], total[3];
+    unsigned hand[3];
+    bool alive[3];
+} fight;
+
+static int rising(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+static void configure(void *memory, const ref_scenario *scenario) {
+    setup *s = memory;
+    const po_values *values = scenario->values;
+    const char *sets[2] = {"dice", po_is_set(values, "knight_dice") ? "knight_dice" : "dice"};
+    s->match = strcmp(po_text(values, "mode"), "match") == 0;
+    s->both_score = strcmp(po_text(values, "both_survive"), "both") == 0;
+    s->players = po_int(values, "players");
+    s->pieces = s->players == 3 || po_int(values, "knave") ? 3 : 2;
+    s->dice = po_length(values, "dice");
+    for (int set = 0; set < 2; set++) {
+        for (int die = 0; die < s->dice; die++)
+            s->sides[set][die] = po_item(values, sets[set], die);
+        qsort(s->sides[set], (size_t)s->dice, sizeof(int), rising);
+    }
+    s->head_start = po_int(values, "head_start");
+    s->points_to_win = po_int(values, "points_to_win");
+    s->instant_win = s->match ? po_int(values, "instant_win") : 0;
+    s->reroll = s->match ? po_int(values, "reroll") : NOBODY;
+    s->max_fights = po_int(values, "max_fights");
+    for (const ref_grant *grant = scenario->grants;
+         grant < scenario->grants + scenario->grant_count; grant++)
+        (strcmp(grant->thing, "edge") == 0 ? s->edge : s->points)[grant->seat]++;
+    for (int seat = 0; seat < s->players; seat++)
+        for (int kind = 0; scenario->agents[seat].name && agent_names[kind]; kind++)
+            if (strcmp(scenario->agents[seat].name, agent_names[kind]) == 0)
+                s->agents[seat] =
+                    (agent){kind + 1, po_int(scenario->agents[seat].values, "reroll") == 1,
+                            po_real(scenario->agents[seat].values, "factor")};
+}
+
+static int metric_place(const void *memory, const char *name) {
+    (void)memory;
+    static const char *const names[METRICS] = {"fights",    "rounds",    "instant_wins",
+                                               "rerolls.1", "rerolls.2", "rerolls.3",
+                                               "points.1",  "points.2",  "points.3"};
+    for (int place = 0; place < METRICS; place++)
+        if (strcmp(name, names[place]) == 0) return place;
+    return -1;
+}
+
+static int step_of(const setup *s, const fight *f, int piece) {
+    return f->round + (piece == s->players ? 8 : 0);
+}
+
+static int covering_die(const setup *s, const fight *f, int piece, double factor) {
+    int rival = f->total[0];
+    if (piece == 0)
+        rival =
+            f->alive[1] && (!f->alive[2] || f->total[1] > f->total[2]) ? f->total[1] : f->total[2];
+    double needed = factor * (rival - f->total[piece]) - 1e-9;
+    int die = 0;
+    for (unsigned hand = f->hand[piece]; hand; hand &= hand - 1) {
+        die = __builtin_ctz(hand);
+        if (s->sides[piece > 0][die] >= needed) break;
+    }
+    return die;
+}
+
+static int choose_die(const setup *s, const fight *f, int piece, ref_game *game) {
+    const agent *player = &s->agents[f->seat[piece]];
+    unsigned hand = f->hand[piece];
+    if (player->kind == ASCENDING) return __builtin_ctz(hand);
+    if (player->kind == DESCENDING) return 31 - __builtin_clz(hand);
+    if (player->kind == COVER) return covering_die(s, f, piece, player->factor);
+    if (player->kind == RANDOM) {
+        int skipped = ref_seat_below(game, f->seat[piece], CHOOSE_DIE, f->number,
+                                     step_of(s, f, piece), (uint32_t)(s->dice - f->round));
+        while (skipped--) hand &= hand - 1;
+        return __builtin_ctz(hand);
+    }
+    int die = ref_move(game, f->seat[piece], CHOOSE_DIE)[0];
+    if (!(hand >> die & 1)) game->illegal = "a die is used once in a fight";
+    return die;
+}
+
+static bool takes_reroll(const setup *s, const fight *f, int piece, int roll, ref_game *game) {
+    int seat = f->seat[piece];
+    if (s->reroll == NOBODY || game->metrics[POINTS + seat] == 0) return false;
+    bool dying = piece > 0 && f->total[piece] + roll < f->total[0];
+    if (s->reroll == ONLY_DYING && !dying) return false;
+    if (s->agents[seat].kind == RECORDED) return ref_move(game, seat, CHOOSE_REROLL)[0];
+    if (s->agents[seat].kind == RANDOM)
+        return ref_seat_below(game, seat, CHOOSE_REROLL, f->number, step_of(s, f, piece), 2);
+    return s->agents[seat].rerolls && dying;
+}
+
+static void take_turn(const setup *s, fight *f, int piece, ref_game *game) {
+    int die = choose_die(s, f, piece, game), slot = f->round * 3 + piece;
+    uint32_t sides = (uint32_t)s->sides[piece > 0][die];
+    int roll = 1 + ref_below(game, f->number, slot, sides);
+    if (takes_reroll(s, f, piece, roll, game)) {
+        roll = 1 + ref_below(game, f->number, 24 + slot, sides);
+        game->metrics[POINTS + f->seat[piece]]--;
+        game->metrics[REROLLS + f->seat[piece]]++;
+    }
+    f->hand[piece] &= ~(1U << die);
+    f->total[piece] += roll;
+    f->alive[piece] = f->total[piece] >= f->total[0];
+}
+
+static unsigned scoring_survivors(const setup *s, const fight *f) {
+    unsigned scorers = 0;
+    for (int piece = 1; piece < s->pieces; piece++)
+        if (f->alive[piece] &&
+            (s->both_score || !f->alive[3 - piece] || f->total[piece] >= f->total[3 - piece]))
+            scorers |= 1U << f->seat[piece];
+    return scorers;
+}
+
+/* Returns the seats that score; none after an instant win. */
+static unsigned play_fight(const setup *s, int number, int dragon, ref_game *game) {
+    fight f = {.number = number};
+    for (int piece = 0, seat = dragon; piece < s->pieces; piece++) {
+        if (piece > 0 && piece < s->players) seat = seat + 1 == s->players ? 0 : seat + 1;
+        f.seat[piece] = seat;
+        f.total[piece] = s->edge[seat] + (piece ? s->head_start : 0);
+        f.hand[piece] = (1U << s->dice) - 1;
+        f.alive[piece] = true;
+    }
+    for (; f.round < s->dice; f.round++) {
+        game->metrics[ROUNDS]++;
+        for (int piece = 0; piece < s->pieces; piece++) {
+            if (!f.alive[piece]) continue;
+            take_turn(s, &f, piece, game);
+            if (!s->instant_win || f.total[piece] < s->instant_win) continue;
+            game->metrics[INSTANT_WINS] = 1;
+            game->winners = 1U << f.seat[piece];
+            return 0;
+        }
+        if (!f.alive[1] && !f.alive[2]) return 1U << dragon;
+    }
+    return scoring_survivors(s, &f);
+}
+
+static void play(const void *memory, ref_game *game) {
+    const setup *s = memory;
+    memset(game->metrics, 0, METRICS * sizeof game->metrics[0]);
+    memcpy(game->metrics + POINTS, s->points, sizeof s->points);
+    game->winners = 0;
+    game->capped = false;
+    for (int dragon = 0; !game->winners && !game->capped;
+         dragon = dragon + 1 == s->players ? 0 : dragon + 1) {
+        unsigned scorers = play_fight(s, game->metrics[FIGHTS]++, dragon, game);
+        if (!s->match) game->winners = scorers;
+        for (int seat = 0; s->match && seat < s->players; seat++)
+            if (scorers >> seat & 1 && ++game->metrics[POINTS + seat] >= s->points_to_win)
+                game->winners |= 1U << seat;
+        game->capped = !game->winners && game->metrics[FIGHTS] == s->max_fights;
+    }
+}
+
+const ref_rules ref_dragonslayer = {
+    .game = "dragonslayer",
+    .agents = agent_names,
+    .workloads = (const ref_workload[]){{"A", "dragonslayer mode=fight :ascending"},
+                                        {"B", "dragonslayer mode=fight 1:random :cover"},
+                                        {"match", "dragonslayer :cover"},
+                                        {0}},
+    .setup_size = sizeof(setup),
+    .configure = configure,
+    .metric_place = metric_place,
+    .play = play,
+};

@@ -1,0 +1,109 @@
+/* Finds a typing error before any game is played. One value may be right only together with
+ * another, as two lists of equal length are, so each is tried in several combinations. */
+#include "experiments/common/design/design.h"
+
+#include "experiments/common/design/adapt.h"
+
+enum { MOST_COMBINATIONS = 64 };
+
+typedef struct {
+    po_design *design;
+    const GPtrArray *texts;
+    po_error *causes; /* by quantity, of its first refusal */
+    bool where_fits;
+    po_error where_cause;
+} checker;
+
+static void try_quantities(checker *c, const po_schema *schema) {
+    po_design *design = c->design;
+    po_error cause;
+    for (unsigned i = 0; i < c->texts->len; i++) {
+        po_quantity *quantity = design->watched->pdata[i];
+        if (quantity) continue;
+        if (po_quantity_parse(schema, c->texts->pdata[i], &quantity, &cause) == PO_OK)
+            design->watched->pdata[i] = quantity;
+        else if (!c->causes[i].message[0])
+            c->causes[i] = cause;
+    }
+    po_condition *where = NULL;
+    if (!c->where_fits)
+        c->where_fits = po_condition_parse(schema, po_given_text(design->context->request, "where"),
+                                           &where, &c->where_cause) == PO_OK;
+    po_condition_free(where);
+    design->most_values =
+        MAX(design->most_values,
+            (unsigned)(schema->outcome_count + schema->layout.seats + schema->role_count));
+}
+
+static po_status try_point(checker *c, const int *point, po_knob *knob, int level,
+                           po_error *error) {
+    g_autoptr(po_setup) setup = NULL;
+    g_autoptr(po_scenario) scenario = NULL;
+    PO_TRY(po_design_setup(c->design, point, &setup, error));
+    /* Seating optimal solves the game, which is work and no check. */
+    for (int seat = -1; seat < PO_MAX_SEATS; seat++)
+        if (po_is_optimal(seat < 0 ? setup->other_agents : setup->agents[seat]))
+            po_setup_seat(setup, seat, "random");
+    PO_TRY(po_context_build(c->design->context, setup, &scenario, error));
+    try_quantities(c, &scenario->schema);
+
+    /* Only now is it known that "yes" is the present "true". */
+    const char *spelled = "";
+    if (knob && knob->kind == PO_KNOB_RULE && knob->present_level == PO_UNTURNED &&
+        po_values_find(scenario->values, knob->key, NULL, &spelled, error) == PO_OK && *spelled &&
+        g_str_equal(spelled, knob->present))
+        knob->present_level = level;
+    return PO_OK;
+}
+
+/* Sets the other knobs: first as the user has them, and then spread over their levels. */
+static void combine(const po_design *design, int skipped, uint64_t attempt, int *point) {
+    double others = po_design_size(design) / po_knob_size(po_design_knob(design, skipped));
+    uint64_t number = attempt - 1;
+    for (int i = 0; i < po_design_width(design); i++) {
+        uint64_t size = (uint64_t)po_knob_size(po_design_knob(design, i));
+        if (i == skipped) continue;
+        if (attempt == 0 || size == 0) {
+            point[i] = PO_UNTURNED;
+        } else if (others <= MOST_COMBINATIONS) {
+            point[i] = (int)(number % size);
+            number /= size;
+        } else {
+            point[i] = (int)(po_digest_words(attempt, (uint64_t[]){(uint64_t)i}, 1) % size);
+        }
+    }
+}
+
+static po_status try_level(checker *c, int number, int level, po_error *error) {
+    po_design *design = c->design;
+    po_knob *knob = design->knobs->pdata[number];
+    g_autofree int *point = po_design_unturned(design);
+    point[number] = level;
+    po_status status = try_point(c, point, knob, level, error);
+    uint64_t attempts = po_design_width(design) > 1 ? MOST_COMBINATIONS : 0;
+    for (uint64_t attempt = 1; status == PO_BAD_INPUT && attempt <= attempts; attempt++) {
+        po_error other_cause;
+        combine(design, number, attempt, point);
+        if (try_point(c, point, knob, level, &other_cause) == PO_OK) return PO_OK;
+    }
+    return status;
+}
+
+po_status po_design_check(po_design *design, const GPtrArray *quantities, po_error *error) {
+    g_autofree po_error *causes = g_new0(po_error, quantities->len + 1);
+    checker c = {design, quantities, causes, !po_given(design->context->request, "where")};
+    g_ptr_array_set_size(design->watched, (int)quantities->len);
+    for (int i = 0; i < po_design_width(design); i++) {
+        const po_knob *knob = po_design_knob(design, i);
+        PO_FOR_ITEMS (int, level, knob->levels.written) PO_TRY(try_level(&c, i, *level, error));
+        /* A level that nobody wrote may be impossible, but it may also bring a new quantity. */
+        for (int level = 0; knob->levels.written->len == 0 && level < po_knob_size(knob); level++)
+            if (po_design_width(design) <= PO_MOST_SAMPLED_KNOBS) try_level(&c, i, level, error);
+    }
+    g_autofree int *unturned = po_design_unturned(design);
+    if (design->most_values == 0) PO_TRY(try_point(&c, unturned, NULL, 0, error));
+    if (!c.where_fits) return PO_REFUSE(error, "%s", c.where_cause.message);
+    for (unsigned i = 0; i < quantities->len; i++)
+        if (!design->watched->pdata[i]) return PO_REFUSE(error, "%s", causes[i].message);
+    return po_adapt_check(design, error);
+}

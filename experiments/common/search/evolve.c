@@ -1,0 +1,181 @@
+/* For spaces too large to list: the best of each generation breed the next. Every generation meets
+ * new dice, so a lucky candidate does not stay lucky, and mixing parents averages noise away. */
+#include "experiments/common/search/race.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEWEST_GENERATIONS = 8,
+    MOST_GENERATIONS = 60,
+    SMALLEST_GROUP = 16,
+    LARGEST_GROUP = 64,
+    WANTED_GAMES = 3000, /* for each candidate in a generation */
+    TRIES_FOR_EACH = 50,
+    FINAL_GENERATIONS = 4,
+};
+static const double SHARE_OF_BUDGET = 0.75;
+
+static int below(po_race *race, int bound) {
+    uint64_t draw = po_digest_words(race->trial->context->seed, &race->draws, 1);
+    race->draws++;
+    return (int)(draw % (uint64_t)bound);
+}
+
+static void swap(int *a, int *b) {
+    int kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static void randomize(po_race *race, const po_axis *axis, int *point) {
+    int *genes = point + axis->first;
+    if (axis->optional) genes[-1] = below(race, 2);
+    /* Subsets of all sizes, and lists that are level as well as ragged. */
+    int density = 1 + below(race, axis->count), level = below(race, 2) ? below(race, 1000) : -1;
+    for (int i = 0; i < axis->count; i++) {
+        int count = po_space_gene(race->space, axis->first + i)->count;
+        if (axis->kind == PO_AXIS_ORDER)
+            swap(genes + i, genes + below(race, i + 1));
+        else if (axis->kind == PO_AXIS_SUBSET)
+            genes[i] = below(race, axis->count + 1) < 1 + below(race, density);
+        else
+            genes[i] = level < 0 ? below(race, count) : (int)((int64_t)count * level / 1000);
+    }
+}
+
+/* As likely a single step as a leap across the range. */
+static int stride(po_race *race, int count) {
+    int length = 1 + below(race, 1 << below(race, (int)g_bit_storage((unsigned)count / 2)));
+    return below(race, 2) ? length : -length;
+}
+
+static void shift(const po_gene *gene, int *value, int steps) {
+    *value = CLAMP(*value + steps, 0, gene->count - 1);
+}
+
+static void mutate(po_race *race, const po_axis *axis, int *point) {
+    int *genes = point + axis->first, place = below(race, axis->count);
+    const po_gene *gene = po_space_gene(race->space, axis->first + place);
+    if (axis->optional && (!genes[-1] || below(race, 4) == 0)) {
+        if (!genes[-1] && below(race, 2)) randomize(race, axis, point);
+        genes[-1] = !genes[-1];
+    } else if (axis->kind == PO_AXIS_ORDER) {
+        int to = below(race, axis->count);
+        if (below(race, 2)) swap(genes + place, genes + to), place = to;
+        for (int step = to > place ? 1 : -1; place != to; place += step)
+            swap(genes + place, genes + place + step);
+    } else if (axis->kind == PO_AXIS_SUBSET || gene->names) {
+        genes[place] = (genes[place] + 1 + below(race, MAX(gene->count - 1, 1))) % gene->count;
+    } else if (axis->count > 1 && below(race, 8) == 0) {
+        int steps = stride(race, gene->count);
+        for (int i = 0; i < axis->count; i++) shift(gene - place + i, genes + i, steps);
+    } else {
+        shift(gene, genes + place, stride(race, gene->count));
+    }
+}
+
+/* Axes with more genes change more often, unless they are unset. */
+static void mutate_some(po_race *race, int *point) {
+    int genes = (int)race->space->genes->len;
+    for (int changes = 1 + below(race, 1 + below(race, 2 + genes / 4)); changes > 0; changes--) {
+        const po_axis *axes = (const void *)race->space->axes->data, *axis = axes;
+        for (int gene = below(race, genes); gene >= axis->first + axis->count;) axis++;
+        if (axis->optional && !point[axis->first - 1])
+            axis = axes + below(race, (int)race->space->axes->len);
+        mutate(race, axis, point);
+    }
+}
+
+static void cross(po_race *race, int *point, const int *mate) {
+    PO_FOR_ITEMS (po_axis, axis, race->space->axes) {
+        int from = axis->first - axis->optional, end = axis->first + axis->count;
+        if (axis->kind == PO_AXIS_ORDER || (axis->optional && point[from] != mate[from])) {
+            if (below(race, 2))
+                memcpy(point + from, mate + from, (size_t)(end - from) * sizeof(int));
+            continue;
+        }
+        for (int i = axis->first; i < end; i++) {
+            bool blends = !po_space_gene(race->space, i)->names && below(race, 3) == 0;
+            int blend = (point[i] + mate[i] + below(race, 2)) / 2;
+            point[i] = blends ? blend : below(race, 2) ? mate[i] : point[i];
+        }
+    }
+}
+
+static const int *point_of(const GPtrArray *group, int place) {
+    return ((const po_candidate *)group->pdata[place])->point;
+}
+
+/* The parents' mean in each number and their majority in each switch; otherwise like the best. */
+static po_status enter_centre(po_race *race, const GPtrArray *parents, GPtrArray *group,
+                              po_error *error) {
+    g_autofree int *point = g_memdup2(point_of(parents, 0), race->space->genes->len * sizeof(int));
+    PO_FOR_ITEMS (po_axis, axis, race->space->axes)
+        for (int i = axis->first; i < axis->first + axis->count; i++) {
+            if (axis->kind == PO_AXIS_ORDER || po_space_gene(race->space, i)->names) continue;
+            double sum = 0;
+            for (int parent = 0; parent < (int)parents->len; parent++)
+                sum += point_of(parents, parent)[i];
+            point[i] = (int)round(sum / parents->len);
+        }
+    return po_race_enter(race, point, group, error);
+}
+
+/* Without parents, half come from the starting point and half from anywhere. */
+static po_status fill(po_race *race, const GPtrArray *parents, GPtrArray *group, unsigned size,
+                      po_error *error) {
+    int count = (int)parents->len;
+    for (unsigned tries = 0; group->len < size && tries < TRIES_FOR_EACH * size; tries++) {
+        g_autofree int *point = po_space_start(race->space);
+        if (count > 0) {
+            memcpy(point, point_of(parents, below(race, 1 + below(race, count))),
+                   race->space->genes->len * sizeof(int));
+            if (below(race, 4)) cross(race, point, point_of(parents, below(race, count)));
+        }
+        if (count > 0 || tries % 2)
+            mutate_some(race, point);
+        else
+            PO_FOR_ITEMS (po_axis, axis, race->space->axes) randomize(race, axis, point);
+        PO_TRY(po_race_enter(race, point, group, error));
+    }
+    return PO_OK;
+}
+
+/* Replaces the parents by the best quarter of themselves and their children. */
+static po_status breed(po_race *race, GPtrArray *parents, unsigned size, uint64_t games,
+                       po_error *error) {
+    g_autoptr(GPtrArray) group = g_ptr_array_copy(parents, NULL, NULL);
+    const po_candidate *champion = parents->len ? parents->pdata[0] : NULL;
+    PO_TRY(champion ? enter_centre(race, parents, group, error)
+                    : po_race_enter_known(race, group, error));
+    PO_TRY(fill(race, parents, group, size, error));
+    if (group->len == 0) return PO_OK;
+    if (!champion) champion = group->pdata[0];
+    for (unsigned i = 0; i < group->len; i++) ((po_candidate *)group->pdata[i])->games = 0;
+    PO_TRY(po_race_score(race, group, group->len, games, error));
+    race->first += games;
+    if (!race->trial->context->stopped) g_array_append_val(race->progress, champion->estimate);
+    g_ptr_array_set_size(parents, 0);
+    for (unsigned i = 0; i < MIN(size / 4, group->len); i++)
+        g_ptr_array_add(parents, group->pdata[i]);
+    return PO_OK;
+}
+
+po_status po_race_evolve(po_race *race, po_error *error) {
+    double budget = SHARE_OF_BUDGET * (double)race->budget, side = sqrt(budget / WANTED_GAMES);
+    unsigned size = (unsigned)CLAMP(side, SMALLEST_GROUP, LARGEST_GROUP);
+    int generations = (int)CLAMP(side, FEWEST_GENERATIONS, MOST_GENERATIONS);
+    uint64_t games = (uint64_t)(budget / size / generations) / po_trial_cost(race->trial);
+    g_autoptr(GPtrArray) parents = g_ptr_array_new();
+    for (int left = generations; left-- > 0;) {
+        PO_TRY(breed(race, parents, size, MAX(games, 1), error));
+        if (parents->len == 0) return PO_OK;
+        if (race->trial->context->stopped) break;
+        if (left < FINAL_GENERATIONS) PO_TRY(enter_centre(race, parents, race->ranking, error));
+    }
+    for (int i = 0; i < (int)parents->len; i++)
+        PO_TRY(po_race_enter(race, point_of(parents, i), race->ranking, error));
+    return po_race_enter_known(race, race->ranking, error);
+}

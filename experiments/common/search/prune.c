@@ -1,0 +1,53 @@
+/* Breeding also changes what has no effect, such as a feature that is never affordable. Taking that
+ * back leaves an agent whose every change means something. */
+#include "experiments/common/search/race.h"
+
+enum { FEWEST_GAMES = 2000 }; /* fewer could miss an effect that matters */
+
+static po_status score_alike(po_race *race, const char *agent, const char *other, uint64_t games,
+                             bool *alike, po_error *error) {
+    po_trial *trial = race->trial;
+    g_autoptr(po_task) task = po_task_new(trial->context, race->first, games);
+    PO_TRY(po_trial_score(trial, task, po_task_arm(task, PO_UNPAIRED), agent, NULL, error));
+    PO_TRY(po_trial_score(trial, task, po_task_arm(task, 0), other, NULL, error));
+    PO_TRY(po_context_play(trial->context, &task, 1, error));
+    race->played += task->counts->games * task->entries->len;
+    *alike = !trial->context->stopped && task->counts->sums[1].differing == 0;
+    po_trial_forget(trial);
+    return PO_OK;
+}
+
+static po_status take_back(po_race *race, int gene, uint64_t games, po_error *error) {
+    const po_candidate *winner = po_race_winner(race);
+    g_autofree int *point = g_memdup2(winner->point, race->space->genes->len * sizeof(int));
+    point[gene] = po_space_gene(race->space, gene)->start;
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    PO_TRY(po_race_enter(race, point, found, error));
+    if (found->len == 0 || found->pdata[0] == winner) return PO_OK;
+    po_candidate *simpler = found->pdata[0];
+    bool alike = false;
+    PO_TRY(score_alike(race, winner->agent, simpler->agent, games, &alike, error));
+    if (!alike) return PO_OK;
+    simpler->estimate = winner->estimate;
+    simpler->games = winner->games;
+    g_ptr_array_remove(race->ranking, simpler);
+    race->ranking->pdata[0] = simpler;
+    return PO_OK;
+}
+
+po_status po_race_prune(po_race *race, uint64_t budget, po_error *error) {
+    const po_space *space = race->space;
+    uint64_t changed = 0;
+    for (int gene = 0; gene < (int)space->genes->len; gene++)
+        changed += po_race_winner(race)->point[gene] != po_space_gene(space, gene)->start;
+    uint64_t games = budget / 2 / MAX(changed, 1);
+    if (games < FEWEST_GAMES) return PO_OK;
+    games = MAX(games / po_trial_cost(race->trial), 1);
+    PO_FOR_ITEMS (po_axis, axis, space->axes) {
+        int end = axis->first + (axis->kind == PO_AXIS_ORDER ? 0 : axis->count);
+        for (int gene = axis->first - axis->optional; gene < end && !race->trial->context->stopped;
+             gene++)
+            PO_TRY(take_back(race, gene, games, error));
+    }
+    return PO_OK;
+}

@@ -1,0 +1,154 @@
+/* Sequential halving (Karnin, Koren and Somekh, 2013), which also drops clear losers early. */
+#include "experiments/common/search/race.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_SCENARIOS_AT_ONCE = 128, FIRST_LOOK = 1024, LOOK_GROWTH = 4 };
+/* A candidate leaves early only if two intervals of this error do not meet. */
+static const double CLEAR_ALPHA = 1e-3;
+
+static void free_candidate(void *item) {
+    po_candidate *candidate = item;
+    g_free(candidate->agent);
+    g_free(candidate->point);
+    g_free(candidate);
+}
+
+po_race *po_race_new(po_trial *trial, const po_space *space, uint64_t budget) {
+    po_race *race = g_new(po_race, 1);
+    *race = (po_race){.trial = trial,
+                      .space = space,
+                      .budget = budget,
+                      .first = PO_SEARCH_GAMES,
+                      .candidates = g_ptr_array_new_with_free_func(free_candidate),
+                      .by_agent = g_hash_table_new(g_str_hash, g_str_equal),
+                      .ranking = g_ptr_array_new(),
+                      .progress = g_array_new(false, false, sizeof(po_estimate))};
+    return race;
+}
+
+void po_race_free(po_race *race) {
+    if (!race) return;
+    g_hash_table_unref(race->by_agent);
+    g_ptr_array_unref(race->candidates);
+    g_ptr_array_unref(race->ranking);
+    g_array_unref(race->progress);
+    g_free(race);
+}
+
+static po_status check_candidate(po_race *race, po_candidate *candidate, po_error *error) {
+    const po_scenario *scenario = NULL;
+    if (g_hash_table_size(race->trial->scenarios) >= MOST_SCENARIOS_AT_ONCE)
+        po_trial_forget(race->trial);
+    po_status status = po_trial_seat(race->trial, candidate->agent, NULL, 0, &scenario, error);
+    if (status != PO_BAD_INPUT) return status;
+    candidate->refused = true;
+    if (race->refused++ == 0) race->first_refusal = *error;
+    return PO_OK;
+}
+
+po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error) {
+    g_autofree char *agent = po_space_agent(race->space, point);
+    po_candidate *candidate = g_hash_table_lookup(race->by_agent, agent);
+    if (candidate && g_ptr_array_find(group, candidate, NULL)) return PO_OK;
+    if (!candidate) {
+        candidate = g_new(po_candidate, 1);
+        *candidate =
+            (po_candidate){.agent = g_steal_pointer(&agent),
+                           .point = g_memdup2(point, race->space->genes->len * sizeof(int)),
+                           .number = race->candidates->len,
+                           .estimate = po_no_estimate()};
+        g_ptr_array_add(race->candidates, candidate);
+        g_hash_table_insert(race->by_agent, candidate->agent, candidate);
+        PO_TRY(check_candidate(race, candidate, error));
+    }
+    if (!candidate->refused) g_ptr_array_add(group, candidate);
+    return PO_OK;
+}
+
+po_status po_race_enter_known(po_race *race, GPtrArray *group, po_error *error) {
+    g_autofree int *start = po_space_start(race->space);
+    PO_TRY(po_race_enter(race, start, group, error));
+    for (unsigned i = 0; race->earlier && i < race->earlier->len; i++)
+        PO_TRY(po_race_enter(race, po_race_winner(race->earlier->pdata[i])->point, group, error));
+    return PO_OK;
+}
+
+/* Higher is better, whichever way the trial aims. */
+static po_estimate oriented(const po_race *race, po_estimate estimate) {
+    if (isnan(estimate.mean)) return (po_estimate){-INFINITY, -INFINITY, INFINITY};
+    if (!race->trial->minimize) return estimate;
+    return (po_estimate){-estimate.mean, -estimate.high, -estimate.low};
+}
+
+/* Each has a task of its own, so that the context knows its earlier games when it plays on. */
+static po_status score_some(po_race *race, po_candidate **candidates, unsigned count,
+                            uint64_t games, po_error *error) {
+    po_trial *trial = race->trial;
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
+    for (unsigned i = 0; i < count; i++) {
+        po_task *task = po_task_new(trial->context, race->first, games);
+        g_ptr_array_add(tasks, task);
+        PO_TRY(po_trial_score(trial, task, po_task_arm(task, PO_UNPAIRED), candidates[i]->agent,
+                              NULL, error));
+    }
+    PO_TRY(po_context_play(trial->context, (po_task **)tasks->pdata, (int)count, error));
+    for (unsigned i = 0; i < count && !trial->context->stopped; i++) {
+        po_candidate *candidate = candidates[i];
+        race->played += (games - candidate->games) * po_trial_cost(trial);
+        candidate->games = games;
+        candidate->estimate = po_arm_estimate(tasks->pdata[i], 0, trial->context->alpha);
+        candidate->merit = oriented(race, po_arm_estimate(tasks->pdata[i], 0, CLEAR_ALPHA));
+    }
+    if (g_hash_table_size(trial->scenarios) >= MOST_SCENARIOS_AT_ONCE) po_trial_forget(trial);
+    return PO_OK;
+}
+
+/* Ties go to the earlier, and so to the starting agent. */
+static int best_first(const void *a, const void *b) {
+    const po_candidate *first = *(void *const *)a, *second = *(void *const *)b;
+    if (first->merit.mean != second->merit.mean)
+        return first->merit.mean > second->merit.mean ? -1 : 1;
+    return first->number < second->number ? -1 : 1;
+}
+
+po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_t games,
+                        po_error *error) {
+    po_candidate **candidates = (po_candidate **)group->pdata;
+    const po_context *context = race->trial->context;
+    unsigned at_once = (unsigned)MAX(MOST_SCENARIOS_AT_ONCE / po_trial_cost(race->trial), 1);
+    for (unsigned done = 0; done < count && !context->stopped; done += at_once)
+        PO_TRY(score_some(race, candidates + done, MIN(at_once, count - done), games, error));
+    if (!context->stopped) qsort((void *)candidates, count, sizeof(void *), best_first);
+    return PO_OK;
+}
+
+/* Moves the clear losers behind the others, and gives the number of those. */
+static unsigned drop_clear_losers(GPtrArray *ranking, unsigned running) {
+    const po_candidate *leader = ranking->pdata[0];
+    for (unsigned i = running; i-- > 1;)
+        if (((po_candidate *)ranking->pdata[i])->merit.high < leader->merit.low)
+            g_ptr_array_insert(ranking, (int)--running, g_ptr_array_steal_index(ranking, i));
+    return running;
+}
+
+po_status po_race_finish(po_race *race, po_error *error) {
+    const po_context *context = race->trial->context;
+    for (unsigned i = 0; i < race->ranking->len; i++)
+        ((po_candidate *)race->ranking->pdata[i])->games = 0;
+    uint64_t games = 0;
+    for (unsigned running = race->ranking->len; running > 1 && !context->stopped;) {
+        uint64_t left = race->budget - MIN(race->played, race->budget);
+        uint64_t each = left / g_bit_storage(running - 1) / running / po_trial_cost(race->trial);
+        uint64_t quota = MAX(games + each, 1);
+        unsigned staying = (running + 1) / 2;
+        while (games < quota && running > staying && !context->stopped) {
+            games = MIN(quota, MAX(games * LOOK_GROWTH, FIRST_LOOK));
+            PO_TRY(po_race_score(race, race->ranking, running, games, error));
+            if (!context->stopped) running = drop_clear_losers(race->ranking, running);
+        }
+        running = MIN(running, staying);
+    }
+    return PO_OK;
+}

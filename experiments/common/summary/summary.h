@@ -1,0 +1,65 @@
+/* The parts of a record that several experiments share. */
+#ifndef EXPERIMENTS_COMMON_SUMMARY_SUMMARY_H
+#define EXPERIMENTS_COMMON_SUMMARY_SUMMARY_H
+
+#include "runner/context.h"
+
+/* Facts: the rules changed from their defaults, the grants and the assumptions. */
+void po_summarize_setup(po_record *record, const po_setup *setup, const po_scenario *scenario);
+/* Facts: who sits where. Every result that depends on agents names them. */
+void po_summarize_seats(po_record *record, const po_scenario *scenario);
+/* "random against cover", to g_free. */
+char *po_say_players(const po_scenario *scenario);
+
+/* "a, b and c", or past `most` items "a, b and 3 more", to g_free. */
+char *po_say_list(const GPtrArray *items, unsigned most);
+
+static inline unsigned po_hints_for(const po_quantity *quantity) {
+    return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;
+}
+
+/* Each of a survey's quantities, as the "values" of an answer. */
+json_t *po_json_values(const po_task *task, const po_counts *counts, double alpha);
+
+/* Appends the full distribution of each outcome to the sheet "distributions", which it makes if
+ * needed. `number` tells the scenarios of one experiment apart. */
+void po_store_distributions(po_record *record, int64_t number, const po_schema *schema,
+                            const po_tally *tally);
+
+/* The same for a survey's counts or one of their groups. Exact ones go to the sheet "chances". */
+void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
+                     const po_counts *counts);
+
+/* A survey that has been played, and where its summary goes. */
+typedef struct {
+    po_record *record;
+    const po_context *context;
+    const po_scenario *scenario;
+    const po_task *task;
+} po_survey;
+
+/* The answer, and all of the parts below. */
+void po_summarize_survey(const po_survey *survey);
+
+void po_summarize_wins(const po_survey *survey);
+void po_summarize_metrics(const po_survey *survey);
+void po_summarize_groups(const po_survey *survey);
+void po_summarize_leads(const po_survey *survey);
+void po_summarize_choices(const po_survey *survey);
+void po_summarize_owners(const po_survey *survey);
+
+/* What played games show of a thing. Each is missing where the game does not keep track. */
+typedef struct {
+    po_estimate pick_rate; /* the share of seats that came to own it */
+    po_estimate paid;      /* the metric price.THING */
+    po_estimate win;       /* an owner's win share */
+} po_ownership;
+
+po_ownership po_observe_thing(const po_survey *survey, const po_thing_entry *entry);
+/* The sheet and figure of po_summarize_owners, without its finding. */
+void po_tabulate_owners(const po_survey *survey);
+
+/* The value of one of the survey's quantities, by name. */
+po_value po_surveyed(const po_survey *survey, const char *name_format, ...) PO_PRINTF(2, 3);
+
+#endif

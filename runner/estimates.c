@@ -1,0 +1,95 @@
+/* From a task's counts to the estimates that task.h promises. */
+#include "runner/task.h"
+
+#include "analysis/quantities/exact.h"
+#include "analysis/record.h"
+#include <math.h>
+#include <string.h>
+
+static po_side side_of(const po_task *task, const po_counts *counts, int arm) {
+    const po_variable *variable = &g_array_index(task->arms, po_arm, arm).quantity->variable;
+    return (po_side){&counts->sums[arm], variable->unit, variable->is_rate};
+}
+
+static po_value exact_value(const po_evaluation *evaluation, const po_quantity *quantity) {
+    po_value value = {po_exactly(po_exact_value(evaluation, quantity)), NAN, NAN};
+    g_autoptr(GArray) odds = po_odds_new();
+    if (quantity->kind == PO_MEAN && !quantity->variable.is_rate &&
+        po_exact_odds_add(evaluation, quantity, odds)) {
+        value.sd = po_odds_deviation(odds, quantity);
+        value.median = po_odds_percentile(odds, quantity, 0.5);
+    }
+    return value;
+}
+
+/* Means are averaged over the arm's scenarios, and distributions pooled. */
+static double exact_arm(const po_task *task, int arm) {
+    const po_quantity *quantity = g_array_index(task->arms, po_arm, arm).quantity;
+    g_autoptr(GArray) odds = po_odds_new();
+    double sum = 0, terms = 0;
+    for (unsigned entry = 0; entry < task->entries->len; entry++)
+        PO_FOR_ITEMS (po_term, term, g_array_index(task->entries, po_entry, entry).terms) {
+            if (term->arm != arm) continue;
+            po_exact_odds_add(task->counts->exact[entry], term->quantity, odds);
+            sum += po_exact_value(task->counts->exact[entry], term->quantity);
+            terms++;
+        }
+    return po_quantity_is_mean(quantity) ? sum / terms : po_odds_value(odds, quantity);
+}
+
+po_value po_survey_value(const po_task *task, const po_counts *counts, const po_quantity *quantity,
+                         double alpha) {
+    if (counts->exact) return exact_value(counts->exact[0], quantity);
+    po_value value = {po_no_estimate(), NAN, NAN};
+    if (quantity->kind == PO_CHANCE) {
+        for (int arm = 0; arm < (int)task->arms->len; arm++)
+            if (strcmp(g_array_index(task->arms, po_arm, arm).quantity->text, quantity->text) == 0)
+                value.estimate = po_side_mean(side_of(task, counts, arm), counts->games, alpha);
+        return value;
+    }
+    const po_variable *variable = &quantity->variable;
+    po_histogram scores = {0};
+    po_variable_distribution(variable, &counts->tallies[0]->outcomes[variable->outcome], &scores);
+    value.estimate = po_quantity_estimate(quantity, &scores, alpha);
+    if (quantity->kind == PO_MEAN && !variable->is_rate) {
+        value.sd = po_standard_deviation(po_histogram_moments(&scores)) * variable->unit;
+        value.median = po_percentile_interval(&scores, 0.5, alpha).mean * variable->unit;
+    }
+    po_histogram_release(&scores);
+    return value;
+}
+
+po_estimate po_arm_estimate(const po_task *task, int arm, double alpha) {
+    if (task->counts->exact) return po_exactly(exact_arm(task, arm));
+    const po_quantity *quantity = g_array_index(task->arms, po_arm, arm).quantity;
+    if (po_quantity_is_mean(quantity))
+        return po_side_mean(side_of(task, task->counts, arm), task->counts->games, alpha);
+    po_histogram scores = {0};
+    for (unsigned entry = 0; entry < task->entries->len; entry++)
+        PO_FOR_ITEMS (po_term, term, g_array_index(task->entries, po_entry, entry).terms) {
+            const po_variable *variable = &term->quantity->variable;
+            if (term->arm == arm)
+                po_variable_distribution(
+                    variable, &task->counts->tallies[entry]->outcomes[variable->outcome], &scores);
+        }
+    po_estimate estimate = po_quantity_estimate(quantity, &scores, alpha);
+    po_histogram_release(&scores);
+    return estimate;
+}
+
+po_estimate po_arm_difference(const po_task *task, int arm, double alpha, po_stopping stopping) {
+    const po_arm *own = &g_array_index(task->arms, po_arm, arm);
+    if (own->identity == g_array_index(task->arms, po_arm, own->versus).identity)
+        return po_exactly(0);
+    if (task->counts->exact || !po_quantity_is_mean(own->quantity)) {
+        po_estimate first = po_arm_estimate(task, arm, alpha / 2),
+                    second = po_arm_estimate(task, own->versus, alpha / 2);
+        return (po_estimate){first.mean - second.mean, first.low - second.high,
+                             first.high - second.low};
+    }
+    po_side first = side_of(task, task->counts, arm),
+            second = side_of(task, task->counts, own->versus);
+    return stopping == PO_ANY_LOOK
+               ? po_bernstein_difference(first, second, task->counts->games, alpha)
+               : po_paired_difference(first, second, task->counts->games, alpha);
+}

@@ -1,0 +1,260 @@
+#include "runner/experiment.h"
+
+#include "analysis/render/numbers.h"
+#include "analysis/render/render.h"
+#include "analysis/store/store.h"
+#include "runner/ranks/ranks.h"
+#include "runner/rows/rows.h"
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 10000, MOST_GAPS_SAID = 8 };
+
+typedef struct {
+    po_context context;
+    const char *out, *report;
+    bool replace_out, checkpoint_failed;
+} session;
+
+static po_status read_shard(po_context *context, po_error *error) {
+    const char *text = po_given_text(context->request, "shard");
+    if (!text) return PO_OK;
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    uint64_t shard = 0, shards = 0;
+    if (!parts[1] || !po_parse_count(parts[0], &shard) || !po_parse_count(parts[1], &shards) ||
+        shard < 1 || shard > shards || shards > MOST_SHARDS)
+        return PO_REFUSE(error,
+                         "--shard must be K/N, with K from 1 to N and N at most %d, not '%s'",
+                         MOST_SHARDS, text);
+    static const char *const adaptive[] = {"precision", "adapt", "exact"};
+    for (int i = 0; i < PO_COUNT(adaptive); i++)
+        if (po_given(context->request, adaptive[i]))
+            return PO_REFUSE(
+                error,
+                "--shard cannot go with --%s: shards can only share out a fixed number of games",
+                adaptive[i]);
+    if (!po_given(context->request, "seed") || !po_given(context->request, "games"))
+        return PO_REFUSE(
+            error, "--shard needs --seed and --games, so that all shards are parts of one run");
+    context->runner->shard = shard - 1;
+    context->runner->shards = shards;
+    return PO_OK;
+}
+
+/* A fresh seed has at most 15 digits, so that it survives a spreadsheet or JavaScript. */
+static po_status read_seed(po_context *context, po_error *error) {
+    if (!(context->request->command->groups & PO_OPTIONS_SEED)) return PO_OK;
+    uint64_t fresh = po_given(context->request, "seed")
+                         ? 0
+                         : ((uint64_t)g_random_int() << 32 | g_random_int()) % 1000000000000000;
+    context->seed = po_given_count(context->request, "seed", fresh);
+    g_autofree char *text = g_strdup_printf("%" PRIu64, context->seed);
+    return po_request_add(context->request, "seed", text, error);
+}
+
+static po_status check_outputs(session *s, po_error *error) {
+    s->out = po_given_text(s->context.request, "out");
+    s->report = po_given_text(s->context.request, "report");
+    s->replace_out |= po_given(s->context.request, "force") > 0;
+    if (s->out && s->report && strcmp(s->out, s->report) == 0)
+        return PO_REFUSE(error, "--out and --report name the same file");
+    if (!s->out && po_given(s->context.request, "checkpoint"))
+        return PO_REFUSE(error, "--checkpoint needs --out, the file to save to");
+    if (s->out) PO_TRY(po_file_check(s->out, s->replace_out, error));
+    return s->report ? po_file_check(s->report, po_given(s->context.request, "force"), error)
+                     : PO_OK;
+}
+
+/* Adds all that resuming needs. */
+static void make_repeatable(const po_context *context, po_record *record) {
+    po_request_store(context->request, record->request);
+    if (context->rules) json_object_set(record->request, "rules", context->rules);
+    json_object_set_new(record->request, "version", json_string(PLAYOUT_VERSION));
+    po_inputs_attach(context->inputs, record);
+    po_journal_write(context->runner->journal, !record->partial, record->journal);
+    g_autofree char *command = po_request_command_line(context->request);
+    po_record_fact(record, PO_FACT_COMMAND, "Command", "%s", command);
+}
+
+/* Any rows stay beside the file. */
+static po_status save_counts(session *s, po_record *record, po_error *error) {
+    po_rows *rows = s->context.runner->rows;
+    if (rows) PO_TRY(po_rows_note(rows, record, error));
+    PO_TRY(po_store_save(record, NULL, s->out, s->replace_out, error));
+    s->replace_out = true;
+    if (rows) rows->file_is_needed = true;
+    return PO_OK;
+}
+
+static void save_checkpoint(void *data) {
+    session *s = data;
+    const char *kind = s->context.request->command->name;
+    g_autoptr(po_record) record =
+        po_record_create(kind, "A checkpoint of %s %s", kind, s->context.setup->game);
+    record->partial = true;
+    make_repeatable(&s->context, record);
+    po_error error;
+    if (save_counts(s, record, &error) != PO_OK && !s->checkpoint_failed &&
+        s->context.host->notice) {
+        s->checkpoint_failed = true;
+        po_error_set(&error, "playing on without a checkpoint: %s", error.message);
+        s->context.host->notice(error.message);
+    }
+}
+
+/* Taking the rows in is slow, and may be interrupted or find no room. */
+static po_status save_with_rows(session *s, po_record *record, po_error *error) {
+    po_rows *rows = s->context.runner->rows;
+    if (s->context.runner->games_played > 0) save_checkpoint(s);
+    po_status status = po_store_save(record, po_rows_finish(rows), s->out, s->replace_out, error);
+    if (status == PO_OK) rows->file_is_needed = false;
+    if (status == PO_OK || !rows->file_is_needed) return status;
+    return PO_FAIL(error, "%s; the games are saved, and 'playout resume' takes their rows in",
+                   error->message);
+}
+
+static po_status save(session *s, po_reply *reply, po_error *error) {
+    po_record *record = reply->record;
+    const po_runner *runner = s->context.runner;
+    po_status status = runner->rows && !s->context.stopped ? save_with_rows(s, record, error)
+                                                           : save_counts(s, record, error);
+    if (runner->fault.message[0]) return PO_FAIL(error, "%s", runner->fault.message);
+    if (status != PO_OK || !s->context.stopped) return status;
+    GString *line = g_string_new("interrupted; to go on: playout resume");
+    po_append_word(line, s->out);
+    reply->postscript = g_string_free(line, false);
+    return PO_OK;
+}
+
+static po_status prepare(session *s, const po_history *history, po_error *error) {
+    po_context *context = &s->context;
+    context->alpha = 1 - po_given_number(context->request, "confidence", 0.95);
+    context->threads = (int)po_given_count(context->request, "threads",
+                                           (uint64_t)po_ranks_own_threads(context->host->ranks));
+    context->isa = po_isa_best();
+    if (po_given(context->request, "isa"))
+        PO_TRY(po_isa_parse(po_given_text(context->request, "isa"), &context->isa, error));
+    PO_TRY(read_shard(context, error));
+    PO_TRY(read_seed(context, error));
+    PO_TRY(check_outputs(s, error));
+    for (int i = 0; i < history->count; i++)
+        PO_TRY(po_journal_read(context->runner->journal, history->records[i]->journal, error));
+    if (history->count > 0)
+        context->earlier_rules = json_object_get(history->records[0]->request, "rules");
+    context->runner->history = *history;
+    context->runner->checkpoint_seconds =
+        po_given_number(context->request, "checkpoint", USUAL_CHECKPOINT_SECONDS);
+    context->runner->save_checkpoint = s->out ? save_checkpoint : NULL;
+    context->runner->context = s;
+    return po_setup_read(context->request, context->inputs, &context->setup, error);
+}
+
+static void report_gaps(const po_runner *runner, po_record *record) {
+    if (runner->gaps->len == 0) return;
+    g_autoptr(GString) list = g_string_new(NULL);
+    json_t *gaps = json_array();
+    PO_FOR_ITEMS (po_range, gap, runner->gaps) {
+        if (json_array_size(gaps) < MOST_GAPS_SAID)
+            g_string_append_printf(list, "%s%" PRIu64 " to %" PRIu64, list->len ? ", " : "",
+                                   gap->from, gap->to - 1);
+        json_array_append_new(gaps, json_pack("{sIsI}", "first", (json_int_t)gap->from, "last",
+                                              (json_int_t)gap->to - 1));
+    }
+    if (runner->gaps->len > MOST_GAPS_SAID)
+        g_string_append_printf(list, " and %u more ranges", runner->gaps->len - MOST_GAPS_SAID);
+    json_object_set_new(record->answer, "gaps", gaps);
+    po_record_finding(
+        record, PO_TONE_WARNING,
+        "There are gaps: games %s are missing. Merge the other shards in, or resume to play them.",
+        list->str);
+}
+
+static void add_provenance(const po_context *context, po_record *record) {
+    const po_runner *runner = context->runner;
+    double seconds = po_seconds() - runner->began;
+    g_autofree char *digest = g_strdup_printf("%016" PRIx64, context->digest);
+    const char *isa = po_isa_name(runner->games_known > 0 ? runner->isa_used : context->isa);
+    const char *seed = po_given_text(context->request, "seed");
+    const int threads = context->threads + po_ranks_other_threads(context),
+              ranks = po_ranks_count(context->host->ranks);
+    json_t *answer =
+        json_pack("{s:O?,s:s,s:I,s:s,s:s,s:i,s:f,s:f}", "game",
+                  json_object_get(context->rules, "game"), "seed", seed ? seed : "0", "games",
+                  (json_int_t)runner->games_known, "digest", digest, "isa", isa, "threads", threads,
+                  "seconds", round(seconds * 1e6) / 1e6, "confidence", record->confidence);
+    if (ranks > 1) json_object_set_new(answer, "ranks", json_integer(ranks));
+    json_object_update(answer, record->answer);
+    json_decref(record->answer);
+    record->answer = answer;
+    if (po_given(context->request, "where"))
+        po_record_fact(record, PO_FACT_SETUP, "Where", "%s",
+                       po_given_text(context->request, "where"));
+    if (runner->shards > 1)
+        po_record_fact(record, PO_FACT_SETUP, "Shard", "%s",
+                       po_given_text(context->request, "shard"));
+    if (seed && runner->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
+    po_record_fact(record, PO_FACT_PROVENANCE, "Digest", "%s", digest);
+    g_autofree char *spread = ranks > 1 ? g_strdup_printf(" in %d ranks", ranks) : g_strdup("");
+    if (runner->games_played > 0)
+        po_record_fact(record, PO_FACT_PROVENANCE, "Speed",
+                       "%s games in %.3g s, %s a second (%s, %d thread%s%s)",
+                       po_say_integer((int64_t)runner->games_played).text, seconds,
+                       po_say_integer((int64_t)(runner->games_played / seconds)).text, isa, threads,
+                       threads == 1 ? "" : "s", spread);
+    po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
+}
+
+po_status po_write_report(const po_record *record, const char *path, bool replace,
+                          const po_host *host, po_error *error) {
+    g_autofree char *html = NULL;
+    po_error advice = {""};
+    po_status drawn = po_render_html(record, &html, &advice);
+    PO_TRY(po_file_write(path, html, strlen(html), replace, error));
+    if (drawn != PO_OK) return PO_FAIL(error, "%s lacks pictures: %s", path, advice.message);
+    if (advice.message[0] && host->notice) host->notice(advice.message);
+    return PO_OK;
+}
+
+static po_status hold(session *s, const po_history *history, po_reply *reply, po_error *error) {
+    po_context *context = &s->context;
+    const po_command *command = context->request->command;
+    PO_TRY(prepare(s, history, error));
+    g_autoptr(po_record) record =
+        po_record_create(command->name, "%s %s", command->name, context->setup->game);
+    record->confidence = po_given_number(context->request, "confidence", record->confidence);
+    PO_TRY(command->experiment(context, record, error));
+    if (po_given(context->request, "title"))
+        po_record_title(record, "%s", po_given_text(context->request, "title"));
+    record->partial = context->stopped || context->runner->gaps->len > 0;
+    report_gaps(context->runner, record);
+    add_provenance(context, record);
+    make_repeatable(context, record);
+    reply->record = g_steal_pointer(&record);
+    reply->exit_status = context->stopped && history->gap_policy == PO_PLAY_THE_REST
+                             ? PO_EXIT_INTERRUPTED
+                             : context->exit_status;
+    if (s->out && save(s, reply, error) != PO_OK) return PO_FAILED;
+    if (s->report && po_write_report(reply->record, s->report, po_given(context->request, "force"),
+                                     context->host, error) != PO_OK)
+        return PO_FAILED;
+    return PO_OK;
+}
+
+po_status po_run_experiment(const po_request *request, const po_history *history,
+                            const po_host *host, po_reply *reply, po_error *error) {
+    session s = {
+        .context = {.request = po_request_copy(request),
+                    .host = host,
+                    .inputs = po_inputs_new(history->count > 0 ? history->records[0] : NULL),
+                    .runner = po_runner_new()},
+        .replace_out = history->replaces_out};
+    po_status status = hold(&s, history, reply, error);
+    po_scenario_free(s.context.scenario);
+    po_setup_free(s.context.setup);
+    po_runner_free(s.context.runner);
+    po_inputs_free(s.context.inputs);
+    po_request_free(s.context.request);
+    json_decref(s.context.rules);
+    return status;
+}

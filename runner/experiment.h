@@ -1,0 +1,14 @@
+/* An experiment from its request to its files. */
+#ifndef RUNNER_EXPERIMENT_H
+#define RUNNER_EXPERIMENT_H
+
+#include "runner/runner.h"
+
+po_status po_run_experiment(const po_request *request, const po_history *history,
+                            const po_host *host, po_reply *reply, po_error *error);
+
+/* Writes the page. Without gnuplot it lacks its pictures, and the host is told. */
+po_status po_write_report(const po_record *record, const char *path, bool replace,
+                          const po_host *host, po_error *error);
+
+#endif

@@ -1,0 +1,52 @@
+/* The log of an experiment's results, which a checkpoint saves and a later run looks up. */
+#ifndef RUNNER_JOURNAL_H
+#define RUNNER_JOURNAL_H
+
+#include <glib.h>
+#include <playout/status.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t from, to;
+} po_range;
+
+/* Sorts a GArray of po_range, and joins those that touch. */
+void po_ranges_join(GArray *ranges);
+
+/* The counts of games [from, to) of a task; or, with both 0, some other result. */
+typedef struct {
+    uint64_t key, from, to;
+    GArray *words;
+    bool used; /* by this run */
+} po_journal_entry;
+
+typedef struct po_journal po_journal;
+
+po_journal *po_journal_new(void);
+void po_journal_free(po_journal *journal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_journal, po_journal_free)
+
+/* Takes over `words`. The entry counts as used, and keeps its address. */
+po_journal_entry *po_journal_add(po_journal *journal, uint64_t key, uint64_t from, uint64_t to,
+                                 GArray *words);
+
+/* The entries of a key, earliest first and longest first among those; NULL if it has none. */
+const GPtrArray *po_journal_find(po_journal *journal, uint64_t key);
+
+/* As words: for each entry its key, from, to, length and words. */
+void po_journal_write(const po_journal *journal, bool only_used, GArray *words);
+po_status po_journal_read(po_journal *journal, const GArray *words, po_error *error);
+
+/* The games that it has counts of, as a new GArray of joined po_range. */
+GArray *po_journal_ranges(const po_journal *journal);
+
+typedef struct {
+    po_range games;
+    unsigned first, second; /* the numbers of the journals */
+} po_overlap;
+
+/* Whether two of a GPtrArray of journals hold some of the same games. */
+bool po_journals_overlap(const GPtrArray *journals, po_overlap *overlap);
+
+#endif

@@ -1,0 +1,186 @@
+/* A follower's side. It builds scenarios from their labels, and plays lots with a crew of its own.
+ */
+#include "runner/counts.h"
+#include "runner/ranks/messages.h"
+#include <math.h>
+
+enum { LISTEN_MICROSECONDS = 10000 };
+
+typedef struct {
+    po_ranks *ranks;
+    po_context context;
+    po_host host;
+    atomic_bool cancelled;
+    uint64_t experiment, play;
+    /* By label, of this play and of the last: solving for `optimal` should not be repeated. */
+    GHashTable *scenarios, *earlier_scenarios;
+    GAsyncQueue *lot_is_over;
+} follower;
+
+static GHashTable *scenarios_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)po_scenario_free);
+}
+
+static void forget_experiment(follower *f) {
+    g_hash_table_remove_all(f->scenarios);
+    g_hash_table_remove_all(f->earlier_scenarios);
+    po_inputs_free(f->context.inputs);
+    po_runner_free(f->context.runner);
+}
+
+static void catch_up(follower *f, uint64_t experiment, uint64_t play) {
+    if (experiment != f->experiment) {
+        forget_experiment(f);
+        f->context.inputs = po_inputs_new(NULL);
+        f->context.inputs->disk_allowed = false;
+        f->context.runner = po_runner_new();
+    } else if (play != f->play) {
+        g_hash_table_unref(f->earlier_scenarios);
+        f->earlier_scenarios = f->scenarios;
+        f->scenarios = scenarios_new();
+    }
+    f->experiment = experiment;
+    f->play = play;
+}
+
+static bool is_still_wanted(void *data, uint64_t positions) {
+    (void)positions;
+    return !((follower *)data)->cancelled;
+}
+
+static po_status build(follower *f, const char *label, po_scenario **scenario, po_error *error) {
+    int count = 0;
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(label, &count, &words, NULL)) return PO_FAIL(error, "it is unreadable");
+    g_autoptr(po_request) request = po_request_new(f->context.request->command);
+    g_autoptr(po_setup) setup = NULL;
+    PO_TRY(po_request_add(request, "game", words[0], error));
+    PO_TRY(po_request_add_words(request, count - 1, (const char *const *)words + 1, error));
+    PO_TRY(po_setup_read(request, f->context.inputs, &setup, error));
+    setup->watch = (po_watch){is_still_wanted, f};
+    g_autoptr(po_scenario) made = NULL;
+    PO_TRY(po_setup_build(setup, &made, error));
+    if (!g_str_equal(made->label, label)) return PO_FAIL(error, "it became %s", made->label);
+    *scenario = g_steal_pointer(&made);
+    return PO_OK;
+}
+
+static po_status find_scenario(void *data, const char *label, const po_scenario **scenario,
+                               po_error *error) {
+    follower *f = data;
+    *scenario = g_hash_table_lookup(f->scenarios, label);
+    if (*scenario) return PO_OK;
+    po_scenario *found = NULL;
+    if (!g_hash_table_steal_extended(f->earlier_scenarios, label, NULL, (void **)&found) &&
+        build(f, label, &found, error) != PO_OK)
+        return PO_FAIL(error, "rank %d cannot set up %s: %s", f->ranks->link.rank, label,
+                       error->message);
+    g_hash_table_insert(f->scenarios, found->label, found);
+    *scenario = found;
+    return PO_OK;
+}
+
+/* Gives the pieces. */
+static GVariant *read_lot(follower *f, GVariant *lot) {
+    guint64 experiment = 0, play = 0;
+    int isa = 0;
+    g_autoptr(GVariantIter) inputs = NULL;
+    GVariant *pieces = NULL, *content = NULL;
+    g_variant_get(lot, "(tttiia(ayay)@*)", &experiment, &play, &f->context.seed,
+                  &f->context.threads, &isa, &inputs, &pieces);
+    f->context.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
+    catch_up(f, experiment, play);
+    for (const char *path = NULL; g_variant_iter_next(inputs, "(^&ay@ay)", &path, &content);) {
+        po_inputs_add(f->context.inputs, path, g_variant_get_data(content),
+                      g_variant_get_size(content));
+        g_variant_unref(content);
+    }
+    return pieces;
+}
+
+typedef struct {
+    double seconds;
+    GVariantBuilder counts;
+    GPtrArray *blocks;
+} harvest;
+
+static po_status play_spans(follower *f, GArray *spans, harvest *result, po_error *error) {
+    double began = po_seconds();
+    g_autoptr(po_crew) crew = po_crew_new(&f->context, (po_span *)(void *)spans->data, spans->len);
+    PO_TRY(po_crew_play_slice(crew, INFINITY, result->blocks, error));
+    if (f->cancelled) return PO_FAIL(error, "cancelled");
+    PO_TRY(po_crew_deliver(crew, error));
+    PO_FOR_ITEMS (po_span, span, spans) {
+        g_autoptr(GArray) words = po_counts_write(span->task, span->counts);
+        g_variant_builder_add_value(&result->counts,
+                                    g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, words->data,
+                                                              words->len, sizeof(uint64_t)));
+    }
+    result->seconds = po_seconds() - began;
+    return PO_OK;
+}
+
+static po_status play_lot(follower *f, GVariant *lot, harvest *result, po_error *error) {
+    g_autoptr(GVariant) pieces = read_lot(f, lot);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
+    g_autoptr(GArray) spans = po_spans_new();
+    po_task *task = NULL;
+    for (size_t i = 0; i < g_variant_n_children(pieces); i++) {
+        g_autoptr(GVariant) packed = NULL;
+        guint64 first = 0, count = 0;
+        g_variant_get_child(pieces, i, "(vtt)", &packed, &first, &count);
+        if (!task || !g_variant_is_of_type(packed, G_VARIANT_TYPE_UNIT)) {
+            g_ptr_array_add(tasks, task = po_task_new(&f->context, first, count));
+            PO_TRY(po_task_unpack(task, packed, find_scenario, f, error));
+        }
+        po_span span = {task, 0, first, first + count, first, first};
+        span.one_lane = po_plays_on_one_lane(&f->context, task);
+        g_array_append_val(spans, span);
+    }
+    return play_spans(f, spans, result, error);
+}
+
+/* Any message in the middle of a lot means that it is no longer wanted. */
+static void *listen_meanwhile(void *data) {
+    follower *f = data;
+    po_envelope envelope;
+    while (!g_async_queue_timeout_pop(f->lot_is_over, LISTEN_MICROSECONDS))
+        if (f->ranks->link.peek(&envelope)) f->cancelled = true;
+    return NULL;
+}
+
+static void answer(follower *f, GVariant *lot, const atomic_bool *stop) {
+    g_autoptr(GPtrArray) blocks = po_blocks_new();
+    harvest result = {0, G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aat")), blocks};
+    po_error error = {""};
+    f->cancelled = false;
+    GThread *listener = g_thread_new("listener", listen_meanwhile, f);
+    po_status status = play_lot(f, lot, &result, &error);
+    g_async_queue_push(f->lot_is_over, f);
+    g_thread_join(listener);
+    GVariantBuilder rows = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
+    for (unsigned i = 0; i < blocks->len; i++)
+        g_variant_builder_add_value(
+            &rows, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, blocks->pdata[i], true));
+    po_ranks_send(f->ranks, 0, PO_RESULT,
+                  g_variant_new("(bi^aydaataay)", (gboolean)*stop, status, error.message,
+                                result.seconds, &result.counts, &rows));
+}
+
+void po_ranks_follow(po_ranks *ranks, const atomic_bool *stop) {
+    po_error unused;
+    g_autoptr(po_request) request = po_request_new(po_find_command("run", &unused));
+    follower f = {ranks, .scenarios = scenarios_new(), .earlier_scenarios = scenarios_new(),
+                  .lot_is_over = g_async_queue_new()};
+    f.host = (po_host){.stop = &f.cancelled, .abandon = &f.cancelled};
+    f.context = (po_context){.request = request, .host = &f.host};
+    for (po_envelope envelope = {0}; envelope.tag != PO_DISMISSAL;) {
+        for (int naps = 0; !ranks->link.peek(&envelope);) po_nap(&naps);
+        g_autoptr(GVariant) lot = po_ranks_receive(ranks, &envelope);
+        if (envelope.tag == PO_LOT) answer(&f, lot, stop);
+    }
+    forget_experiment(&f);
+    g_hash_table_unref(f.scenarios);
+    g_hash_table_unref(f.earlier_scenarios);
+    g_async_queue_unref(f.lot_is_over);
+}

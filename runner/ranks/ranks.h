@@ -1,0 +1,31 @@
+/* Under mpirun or srun only rank 0 runs the command. The others follow: they play the lots of games
+ * that it sends them, along with the tables and scripts, and send back counts. */
+#ifndef RUNNER_RANKS_RANKS_H
+#define RUNNER_RANKS_RANKS_H
+
+#include "runner/command.h"
+
+typedef struct po_ranks po_ranks;
+
+/* Gives NULL, and loads nothing, unless a launcher started several ranks. `words` ends with NULL,
+ * and must be the same on all of them. A failure has an empty message on all ranks but the first.
+ */
+po_status po_ranks_join(const char *const *words, po_ranks **ranks, po_error *error);
+/* The first rank dismisses the others. `ranks` may be NULL. */
+void po_ranks_leave(po_ranks *ranks);
+
+bool po_ranks_is_follower(const po_ranks *ranks);
+/* Serves the first rank until it is dismissed. `stop` is passed on to it. */
+void po_ranks_follow(po_ranks *ranks, const atomic_bool *stop);
+
+int po_ranks_count(const po_ranks *ranks);
+/* This rank's part of its host's cores. */
+int po_ranks_own_threads(const po_ranks *ranks);
+/* Of all other ranks together. */
+int po_ranks_other_threads(const po_context *context);
+
+struct po_crew;
+/* Keeps the followers busy for one slice. */
+po_status po_ranks_deal(po_context *context, struct po_crew *crew, po_error *error);
+
+#endif

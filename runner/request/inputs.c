@@ -1,0 +1,72 @@
+#include "runner/request/inputs.h"
+
+#include "engine/values/files.h"
+#include "runner/study/builtin.h"
+#include <stdlib.h>
+
+static GString *keep(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
+    GString *content = g_string_new_len(bytes, (gssize)size);
+    g_ptr_array_add(inputs->paths, g_strdup(path));
+    g_hash_table_insert(inputs->by_path, inputs->paths->pdata[inputs->paths->len - 1], content);
+    return content;
+}
+
+static GString *keep_builtin(po_inputs *inputs, const char *path) {
+    if (!g_str_has_prefix(path, PO_BUILTIN_FOLDER "/")) return NULL;
+    for (const po_builtin_file *file = po_builtin_files; file->name; file++)
+        if (g_str_equal(file->name, path + sizeof PO_BUILTIN_FOLDER))
+            return keep(inputs, path, file->bytes, file->size);
+    return NULL;
+}
+
+static po_status read_input(void *context, const char *path, const char **bytes, size_t *size,
+                            po_error *error) {
+    po_inputs *inputs = context;
+    const GString *content = g_hash_table_lookup(inputs->by_path, path);
+    if (!content && !inputs->disk_allowed)
+        return PO_REFUSE(error, "the result holds no copy of %s", path);
+    if (!content) content = keep_builtin(inputs, path);
+    if (!content) {
+        char *read = NULL;
+        PO_TRY(po_read_file(path, &read, size, error));
+        content = keep(inputs, path, read, *size);
+        free(read);
+    }
+    *bytes = content->str;
+    *size = content->len;
+    return PO_OK;
+}
+
+static void free_content(void *content) {
+    g_string_free(content, true);
+}
+
+po_inputs *po_inputs_new(const po_record *stored) {
+    po_inputs *inputs = g_new(po_inputs, 1);
+    *inputs = (po_inputs){{read_input, inputs},
+                          g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_content),
+                          g_ptr_array_new_with_free_func(g_free),
+                          !stored};
+    if (!stored) return inputs;
+    PO_FOR_ITEMS (po_attachment, copy, stored->attachments)
+        keep(inputs, copy->path, copy->bytes, copy->size);
+    return inputs;
+}
+
+void po_inputs_free(po_inputs *inputs) {
+    if (!inputs) return;
+    g_hash_table_unref(inputs->by_path);
+    g_ptr_array_unref(inputs->paths);
+    g_free(inputs);
+}
+
+void po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
+    keep(inputs, path, bytes, size);
+}
+
+void po_inputs_attach(const po_inputs *inputs, po_record *record) {
+    for (unsigned i = 0; i < inputs->paths->len; i++) {
+        const GString *content = g_hash_table_lookup(inputs->by_path, inputs->paths->pdata[i]);
+        po_record_attach(record, inputs->paths->pdata[i], content->str, content->len);
+    }
+}

@@ -1,0 +1,134 @@
+#include "runner/request/options.h"
+
+#include "engine/play/threads.h"
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+const po_option po_shared_options[] = {
+    {"game", PO_TAKES_PATH, "GAME", "a built-in game, or the path of a .lua or .so file",
+     .bare = true, .required = true, .group = PO_OPTIONS_RULES},
+    {"set", PO_TAKES_TEXT, "KEY=VALUE",
+     "a parameter, a table (dragons=my.csv) or a cell (dragons.Lava.health=9)", .repeats = true,
+     .group = PO_OPTIONS_RULES},
+    {"agent", PO_TAKES_TEXT, "[SEAT=]AGENT",
+     "who plays that seat, or every seat not named, as NAME:KEY=VALUE,KEY=VALUE; default: the "
+     "game's best fast agent",
+     .repeats = true, .group = PO_OPTIONS_SEATS},
+    {"grant", PO_TAKES_TEXT, "SEAT=THING[@PRICE]",
+     "the seat starts with that thing, free or at a price", .repeats = true,
+     .group = PO_OPTIONS_SEATS},
+    {"games", PO_TAKES_COUNT, "N",
+     "games to play, as 1000000, 1e6 or 1M; default: 1M, 10,000 with Lua, 1,000 with rollout", 1,
+     PO_MOST_GAMES, .group = PO_OPTIONS_GAMES},
+    {"confidence", PO_TAKES_NUMBER, "P", "of the intervals; default: 95%", 0.5, 0.999999,
+     .group = PO_OPTIONS_GAMES},
+    {"where", PO_TAKES_TEXT, "CONDITION",
+     "count only the games that fit, as in 'win.1 and rounds<3'", .group = PO_OPTIONS_GAMES},
+    {"seed", PO_TAKES_COUNT, "S", "64 bits that fix all dice; default: fresh, printed and stored",
+     .group = PO_OPTIONS_SEED},
+    {"shard", PO_TAKES_TEXT, "K/N", "play the K-th of N parts, for merge; needs --seed and --games",
+     .group = PO_OPTIONS_SHARD},
+    {"threads", PO_TAKES_COUNT, "N", "default: all allowed cores", 1, PO_MAX_THREADS, .local = true,
+     .group = PO_OPTIONS_MACHINE},
+    {"isa", PO_TAKES_TEXT, "avx512|avx2|sse2|neon|scalar",
+     "the instruction set; default: the best available", .local = true,
+     .group = PO_OPTIONS_MACHINE},
+    {"out", PO_TAKES_PATH, "FILE.h5", "save the result, and checkpoints on the way", .local = true,
+     .group = PO_OPTIONS_SAVING},
+    {"report", PO_TAKES_PATH, "FILE.html", "write the result as one self-contained page",
+     .local = true, .group = PO_OPTIONS_SAVING},
+    {"title", PO_TAKES_TEXT, "TEXT", "the heading of the result", .group = PO_OPTIONS_SAVING},
+    {"force", PO_TAKES_NOTHING, NULL, "replace existing files", .local = true,
+     .group = PO_OPTIONS_SAVING},
+    {"checkpoint", PO_TAKES_NUMBER, "SECONDS", "between checkpoints; default: 30", 0, 1e9,
+     .local = true, .group = PO_OPTIONS_SAVING},
+    {"json", PO_TAKES_NOTHING, NULL, "print JSON", .local = true, .group = PO_OPTIONS_PRINTING},
+    {"csv", PO_TAKES_NOTHING, NULL, "print the main table as CSV", .local = true,
+     .group = PO_OPTIONS_PRINTING},
+    {"sheet", PO_TAKES_TEXT, "NAME", "print that table as CSV", .local = true,
+     .group = PO_OPTIONS_PRINTING},
+    {"all", PO_TAKES_NOTHING, NULL, "print the detailed tables too, and every row", .local = true,
+     .group = PO_OPTIONS_PRINTING},
+    {"quiet", PO_TAKES_NOTHING, NULL,
+     "no progress and no summary; errors, JSON and CSV still appear", .local = true,
+     .group = PO_OPTIONS_PRINTING},
+    {0},
+};
+
+/* A comma counts only before exactly three digits, so that 1,5 is never 15. */
+static bool is_group_mark(const char *at, bool after_point) {
+    if (*at == ',') return !after_point && strspn(at + 1, "0123456789") == 3;
+    return *at == '_' && g_ascii_isdigit(at[1]);
+}
+
+static bool read_exponent(const char *text, int *exponent) {
+    static const char suffixes[] = "kmgtb";
+    static const int powers[] = {3, 6, 9, 12, 9};
+    if (!*text) return true;
+    const char *suffix = strchr(suffixes, g_ascii_tolower(*text));
+    gint64 power = suffix ? powers[suffix - suffixes] : 0;
+    bool valid = suffix ? !text[1]
+                        : g_ascii_tolower(*text) == 'e' &&
+                              g_ascii_string_to_signed(text + 1, 10, -30, 30, &power, NULL);
+    *exponent += (int)power;
+    return valid;
+}
+
+/* In whole numbers throughout, since a double cannot hold every seed. */
+bool po_parse_count(const char *text, uint64_t *count) {
+    if (g_str_has_prefix(text, "0x"))
+        return g_ascii_string_to_unsigned(text + 2, 16, 0, UINT64_MAX, count, NULL);
+    if (!g_ascii_isdigit(*text)) return false;
+    int exponent = 0;
+    bool after_point = false;
+    for (*count = 0;; text++) {
+        if (g_ascii_isdigit(*text)) {
+            if (__builtin_mul_overflow(*count, 10, count) ||
+                __builtin_add_overflow(*count, *text - '0', count))
+                return false;
+            exponent -= after_point;
+        } else if (*text == '.' && !after_point) {
+            after_point = true;
+        } else if (!is_group_mark(text, after_point)) {
+            break;
+        }
+    }
+    /* 1.000 is one in some countries and a thousand in others. */
+    if ((!*text && exponent == -3) || !read_exponent(text, &exponent)) return false;
+    for (; exponent < 0 && *count % 10 == 0; exponent++) *count /= 10;
+    for (; exponent > 0; exponent--)
+        if (__builtin_mul_overflow(*count, 10, count)) return false;
+    return exponent == 0;
+}
+
+bool po_parse_number(const char *text, double *number) {
+    char *rest = NULL;
+    *number = g_ascii_strtod(text, &rest);
+    if (rest == text) return false;
+    rest += strspn(rest, " ");
+    if (*rest == '%') *number /= 100, rest++;
+    return !*rest && isfinite(*number);
+}
+
+po_status po_option_check(const po_option *option, const char *value, po_error *error) {
+    uint64_t count = 0;
+    double number = 0;
+    if (option->kind == PO_TAKES_COUNT && option->high == 0 && !po_parse_count(value, &count))
+        return PO_REFUSE(error,
+                         "--%s must be a whole number from 0 to 18446744073709551615, not '%s'",
+                         option->name, value);
+    if (option->kind == PO_TAKES_COUNT && option->high != 0 &&
+        (!po_parse_count(value, &count) || count < (uint64_t)option->low ||
+         count > (uint64_t)option->high))
+        return PO_REFUSE(error, "--%s must be a whole number from %.15g to %.15g, not '%s'",
+                         option->name, option->low, option->high, value);
+    if (option->kind == PO_TAKES_NUMBER &&
+        (!po_parse_number(value, &number) || number < option->low || number > option->high))
+        return PO_REFUSE(error, "--%s must be a number from %.15g to %.15g, not '%s'", option->name,
+                         option->low, option->high, value);
+    if (option->kind != PO_TAKES_NOTHING && !*value)
+        return PO_REFUSE(error, "%s%s is empty", option->bare ? "" : "--",
+                         option->bare ? option->value : option->name);
+    return PO_OK;
+}

@@ -1,0 +1,168 @@
+#include "runner/request/request.h"
+
+#include "engine/names.h"
+#include "runner/command.h"
+#include <string.h>
+
+po_request *po_request_new(const po_command *command) {
+    return g_memdup2(&(po_request){command, json_object()}, sizeof(po_request));
+}
+
+po_request *po_request_copy(const po_request *request) {
+    return g_memdup2(&(po_request){request->command, json_deep_copy(request->values)},
+                     sizeof(po_request));
+}
+
+void po_request_free(po_request *request) {
+    if (request) json_decref(request->values);
+    g_free(request);
+}
+
+static bool has_own(const po_command *command, const char *name) {
+    for (const po_option *own = command->options; own && own->name; own++)
+        if (strcmp(own->name, name) == 0) return true;
+    return false;
+}
+
+static bool inherits(const po_command *command, const po_option *shared) {
+    return shared->group & command->groups && !has_own(command, shared->name);
+}
+
+const po_option *po_command_option(const po_command *command, int number) {
+    for (const po_option *shared = po_shared_options; shared->name; shared++)
+        if (shared->bare && inherits(command, shared) && number-- == 0) return shared;
+    for (const po_option *own = command->options; own && own->name; own++)
+        if (number-- == 0) return own;
+    for (const po_option *shared = po_shared_options; shared->name; shared++)
+        if (!shared->bare && inherits(command, shared) && number-- == 0) return shared;
+    return NULL;
+}
+
+const po_option *po_command_find_option(const po_command *command, const char *name,
+                                        po_error *error) {
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(command, number)); number++)
+        if (strcmp(option->name, name) == 0) return option;
+    if (strcmp(name, "shard") == 0 && command->experiment) {
+        po_error_set(error,
+                     "%s cannot be split with --shard, since shards cannot share what it decides "
+                     "on the way; mpirun can spread it",
+                     command->name);
+        return NULL;
+    }
+    if (strcmp(name, "agent") == 0 && strcmp(command->name, "tournament") == 0) {
+        po_error_set(error, "a tournament's entrants take turns in every seat, so list them "
+                            "without --agent, as in 'playout tournament GAME AGENT AGENT'; "
+                            "'playout compare' keeps the other seats fixed");
+        return NULL;
+    }
+    po_suggestion suggestion = {.typed = name};
+    for (int number = 0; (option = po_command_option(command, number)); number++)
+        if (!option->bare) po_suggestion_add(&suggestion, option->name);
+    po_refuse_unknown(&suggestion, "option", command->name, error);
+    return NULL;
+}
+
+po_status po_request_add(po_request *request, const char *name, const char *value,
+                         po_error *error) {
+    const po_option *option = po_command_find_option(request->command, name, error);
+    if (!option) return PO_BAD_INPUT;
+    if (option->kind == PO_TAKES_NOTHING) value = "true";
+    PO_TRY(po_option_check(option, value, error));
+    if (!option->local && !g_utf8_validate(value, -1, NULL))
+        return PO_REFUSE(error, "the value of '%s' is not UTF-8, so a result could not record it",
+                         name);
+    if (!option->repeats || !po_given(request, name))
+        json_object_set_new(request->values, name, json_array());
+    json_array_append_new(json_object_get(request->values, name), json_string_nocheck(value));
+    return PO_OK;
+}
+
+void po_request_remove(po_request *request, const char *name) {
+    json_object_del(request->values, name);
+}
+
+po_status po_request_override(po_request *request, const po_request *from, po_error *error) {
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+        for (int i = 0; i < po_given(from, option->name); i++)
+            PO_TRY(
+                po_request_add(request, option->name, po_given_item(from, option->name, i), error));
+    return PO_OK;
+}
+
+po_status po_request_check(const po_request *request, po_error *error) {
+    const char *command = request->command->name;
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(request->command, number)); number++) {
+        if (!option->required || po_given(request, option->name)) continue;
+        if (option->bare)
+            return PO_REFUSE(error, "%s needs %s: %s%s", command, option->value, option->help,
+                             strstr(option->value, "AGENT") && po_given(request, "agent")
+                                 ? "; give it without a flag, since --agent fills the other seats"
+                                 : "");
+        return PO_REFUSE(error, "%s needs --%s %s: %s", command, option->name, option->value,
+                         option->help);
+    }
+    if (po_given(request, "json") && (po_given(request, "csv") || po_given(request, "sheet")))
+        return PO_REFUSE(error, "choose either --json or CSV");
+    return PO_OK;
+}
+
+int po_given(const po_request *request, const char *name) {
+    return (int)json_array_size(json_object_get(request->values, name));
+}
+
+const char *po_given_item(const po_request *request, const char *name, int index) {
+    return json_string_value(json_array_get(json_object_get(request->values, name), (size_t)index));
+}
+
+const char *po_given_text(const po_request *request, const char *name) {
+    return po_given_item(request, name, 0);
+}
+
+uint64_t po_given_count(const po_request *request, const char *name, uint64_t otherwise) {
+    uint64_t count = 0;
+    return po_given(request, name) && po_parse_count(po_given_text(request, name), &count)
+               ? count
+               : otherwise;
+}
+
+double po_given_number(const po_request *request, const char *name, double otherwise) {
+    double number = 0;
+    return po_given(request, name) && po_parse_number(po_given_text(request, name), &number)
+               ? number
+               : otherwise;
+}
+
+void po_request_store(const po_request *request, json_t *stored) {
+    json_t *options = json_object();
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+        if (!option->local && po_given(request, option->name))
+            json_object_set_new(options, option->name,
+                                json_deep_copy(json_object_get(request->values, option->name)));
+    json_object_set_new(stored, "command", json_string(request->command->name));
+    json_object_set_new(stored, "options", options);
+}
+
+po_status po_request_restore(const json_t *stored, po_request **request, po_error *error) {
+    const char *name = json_string_value(json_object_get(stored, "command"));
+    const po_command *command = name ? po_find_command(name, error) : NULL;
+    if (!command || !command->experiment)
+        return PO_REFUSE(error, "it holds no experiment that this version can repeat");
+    g_autoptr(po_request) made = po_request_new(command);
+    json_t *texts = NULL;
+    json_object_foreach(json_object_get(stored, "options"), name, texts) {
+        const po_option *option = po_command_find_option(command, name, error);
+        if (!option) return PO_BAD_INPUT;
+        /* A file must not be able to choose where results are written. */
+        for (size_t i = 0; !option->local && i < json_array_size(texts); i++) {
+            const char *text = json_string_value(json_array_get(texts, i));
+            PO_TRY(po_request_add(made, name, text ? text : "", error));
+        }
+    }
+    PO_TRY(po_request_check(made, error));
+    *request = g_steal_pointer(&made);
+    return PO_OK;
+}

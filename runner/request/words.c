@@ -1,0 +1,85 @@
+/* Between a request and the words of a command line. */
+#include "runner/command.h"
+
+#include <string.h>
+
+static po_status add_argument(po_request *request, const char *word, po_error *error) {
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+        if (option->bare && (option->repeats || !po_given(request, option->name)))
+            return po_request_add(request, option->name, word, error);
+    const char *name = request->command->name;
+    if (request->command->groups & PO_OPTIONS_RULES && strchr(word, '='))
+        return PO_REFUSE(error, "%s does not expect '%s'; did you mean --set %s?", name, word,
+                         word);
+    return PO_REFUSE(error, "%s does not expect '%s'; see 'playout %s --help'", name, word, name);
+}
+
+/* A later flag replaces an earlier one, but dropping one of these would answer another question. */
+static bool frames_the_question(const po_option *option) {
+    static const char *const names[] = {"where", "by", "of", "find", "maximize", "minimize", NULL};
+    return !option->repeats && g_strv_contains(names, option->name);
+}
+
+/* `next` is the following word, or NULL. */
+static po_status add_flag(po_request *request, const char *word, const char *next, bool *took_next,
+                          po_error *error) {
+    word += word[1] == '-' ? 2 : 1;
+    const char *sign = strchr(word, '=');
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    const po_option *option = po_command_find_option(request->command, name, error);
+    if (!option) return PO_BAD_INPUT;
+    if (option->bare)
+        return PO_REFUSE(error, "%s has no --%s: %s is given without a flag",
+                         request->command->name, name, option->value);
+    if (option->kind == PO_TAKES_NOTHING && sign)
+        return PO_REFUSE(error, "--%s takes no value", name);
+    *took_next = option->kind != PO_TAKES_NOTHING && !sign;
+    if (*took_next && (!next || g_str_has_prefix(next, "--")))
+        return PO_REFUSE(error, "--%s needs a value: %s", name, option->value);
+    const char *value = sign ? sign + 1 : next;
+    if (frames_the_question(option) && po_given(request, name) &&
+        g_strcmp0(po_given_text(request, name), value) != 0)
+        return PO_REFUSE(error, "--%s is given twice, but %s takes only one%s", name,
+                         request->command->name,
+                         strcmp(name, "where") == 0 ? ": join conditions with 'and'" : "");
+    return po_request_add(request, name, value, error);
+}
+
+po_status po_request_add_words(po_request *request, int count, const char *const *words,
+                               po_error *error) {
+    bool flags_ended = false;
+    for (int i = 0; i < count; i++) {
+        bool took_next = false;
+        if (flags_ended || words[i][0] != '-' || !words[i][1])
+            PO_TRY(add_argument(request, words[i], error));
+        else if (strcmp(words[i], "--") == 0)
+            flags_ended = true;
+        else
+            PO_TRY(add_flag(request, words[i], i + 1 < count ? words[i + 1] : NULL, &took_next,
+                            error));
+        i += took_next;
+    }
+    return PO_OK;
+}
+
+void po_append_word(GString *line, const char *word) {
+    bool plain = *word != '\0' && *word != '=';
+    for (const char *at = word; *at; at++)
+        plain &= g_ascii_isalnum(*at) || strchr("_-+=./:,@%", *at);
+    g_autofree char *quoted = plain ? NULL : g_shell_quote(word);
+    g_string_append_printf(line, " %s", plain ? word : quoted);
+}
+
+char *po_request_command_line(const po_request *request) {
+    GString *line = g_string_new("playout");
+    po_append_word(line, request->command->name);
+    const po_option *option = NULL;
+    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+        for (int i = 0; !option->local && i < po_given(request, option->name); i++) {
+            if (!option->bare) g_string_append_printf(line, " --%s", option->name);
+            if (option->kind != PO_TAKES_NOTHING)
+                po_append_word(line, po_given_item(request, option->name, i));
+        }
+    return g_string_free(line, false);
+}

@@ -1,0 +1,111 @@
+/* A task is a range of game indices, the scenarios to play on it, and what to count.
+ *
+ * A survey counts everything about one scenario. An arm follows one quantity: in one scenario, or
+ * averaged over several, such as an agent in each seat. Arms of one task meet the same dice, and
+ * each can be paired with an earlier one. The request's --where applies to all of them. */
+#ifndef RUNNER_TASK_H
+#define RUNNER_TASK_H
+
+#include "analysis/quantities/quantity.h"
+#include "analysis/stats/paired.h"
+#include "engine/tally/tally.h"
+#include "solvers/exact.h"
+
+enum { PO_UNPAIRED = -1, PO_MOST_GROUPS = 256 };
+
+typedef struct {
+    uint64_t games;      /* indices played, whether or not they fit --where */
+    po_tally **tallies;  /* by entry; NULL where only arms were wanted */
+    po_sums *sums;       /* by arm */
+    GPtrArray *groups;   /* of po_counts, by rising `group_value` */
+    int32_t group_value; /* a score of the task's `by` */
+    int entry_count;
+    /* After po_context_enumerate there are no games, but by entry the endings that fit, and the
+     * first entry's chance of fitting --where or, for a group, its part of those. Otherwise NULL.
+     */
+    po_evaluation **exact;
+    double chance;
+} po_counts;
+
+typedef struct {
+    int arm;
+    po_quantity *quantity;
+} po_term;
+
+typedef struct {
+    const po_scenario *scenario;
+    po_condition *where;
+    bool tallied;
+    GArray *terms; /* of po_term */
+} po_entry;
+
+typedef struct {
+    int versus;
+    const po_quantity *quantity; /* of its first term */
+    uint64_t identity;           /* equal for arms that must score alike */
+} po_arm;
+
+typedef struct {
+    uint64_t first, games; /* change them freely between plays */
+    bool leads;            /* a survey also follows who leads; set it before the first play */
+    po_counts *counts;     /* after a play */
+
+    GPtrArray *quantities; /* of a survey: the usual ones, then the tracked */
+    po_quantity *by;
+    GArray *row_variables; /* of po_variable, if each game of the survey leaves a row */
+    GArray *entries, *arms;
+    GHashTable *entry_numbers;
+    const char *where;
+    uint64_t shape; /* a hash of all that is counted */
+} po_task;
+
+struct po_context;
+
+/* Scenarios come from po_context_build, and must last until the task's last play; its estimates no
+ * longer need them. */
+po_task *po_task_new(const struct po_context *context, uint64_t first, uint64_t games);
+void po_task_free(po_task *task);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_task, po_task_free)
+
+/* A finished task over another range of games, with counts of its own. It borrows all else. */
+po_task *po_task_part(const po_task *task, uint64_t first, uint64_t games);
+void po_task_part_free(po_task *part);
+
+/* Makes a new task a survey. Its tally is counts->tallies[0]. */
+po_status po_task_survey(po_task *task, const po_scenario *scenario, po_error *error);
+/* Adds to the survey's `quantities`, unless it is there. */
+po_status po_task_track(po_task *task, const char *quantity, po_error *error);
+/* Also counts the survey's games apart for each value of a metric. */
+po_status po_task_group(po_task *task, const char *metric, po_error *error);
+/* See po_context_keep_rows, which calls it. */
+void po_task_keep_rows(po_task *task);
+
+typedef struct {
+    po_estimate estimate;
+    double sd, median; /* of a mean's scores; otherwise NaN */
+} po_value;
+
+/* One of the survey's quantities by its text; NULL if it has no such. */
+const po_quantity *po_task_quantity(const po_task *task, const char *text);
+/* `counts` is the task's own, or one of its groups. */
+po_value po_survey_value(const po_task *task, const po_counts *counts, const po_quantity *quantity,
+                         double alpha);
+
+/* Returns the number of a new arm. */
+int po_task_arm(po_task *task, int versus);
+/* Adds the quantity of a scenario to an arm. An arm's quantities are all of one kind. */
+po_status po_task_score(po_task *task, int arm, const po_scenario *scenario, const char *quantity,
+                        po_error *error);
+
+po_estimate po_arm_estimate(const po_task *task, int arm, double alpha);
+
+/* The arm minus the one it is paired with. With PO_ANY_LOOK the interval suits a test that stops
+ * early (see po_look_alpha). A percentile or seat_gap has no score in a single game, and there the
+ * interval is the wider one that follows from the two arms' own. */
+typedef enum { PO_FIXED_GAMES, PO_ANY_LOOK } po_stopping;
+po_estimate po_arm_difference(const po_task *task, int arm, double alpha, po_stopping stopping);
+
+/* Folds text into a hash. */
+uint64_t po_digest_text(uint64_t digest, const char *text);
+
+#endif

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(playout_scripting STATIC ${sources})
+target_compile_definitions(playout_scripting PRIVATE PO_LANE_BITS=32)
+target_compile_options(playout_scripting PRIVATE -fno-plt)
+target_link_libraries(playout_scripting PUBLIC playout_engine PRIVATE PkgConfig::lua)

@@ -1,0 +1,213 @@
+/* A script behind the interface that the built-in games have. */
+#include "engine/play/stage.h"
+#include "scripting/agent.h"
+#include "scripting/host.h"
+#include "scripting/match.h"
+#include "scripting/parameters.h"
+#include <stdlib.h>
+
+typedef struct {
+    po_game game; /* first, so that `configure` can reach the rest */
+    po_lua_source source;
+    po_pool pool;
+    po_sandbox sandbox; /* for the two runs that find the declarations */
+    po_lua_parameters parameters;
+    po_lua_rules rules;
+} script;
+
+static const po_lua_rules *rules_of(const void *shared) {
+    return *(const po_lua_rules *const *)shared;
+}
+
+po_status po_lua_open_game_script(po_sandbox *sandbox, const po_lua_rules *rules, po_error *error) {
+    sandbox->rules = rules;
+    PO_TRY(po_sandbox_open(sandbox, rules->source, error));
+    po_sandbox_offer(sandbox, po_lua_declarations);
+
+    return PO_OK;
+}
+
+static int read_declarations(lua_State *lua) {
+    po_sandbox *sandbox = po_sandbox_of(lua);
+    po_lua_rules *rules = sandbox->draft = lua_touserdata(lua, 1);
+    if (rules->values) po_lua_use_values(lua, rules->values);
+    lua_newtable(lua);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_AGENTS);
+    po_lua_run_chunk(lua);
+    sandbox->draft = NULL;
+    po_lua_push_entry(lua, "play",
+                      "a game needs a global function play(); a strategy goes after --agent");
+    for (int i = 0; rules->values && i < rules->agents.count; i++)
+        po_lua_agent_discover(lua, ((po_lua_named_agent *)rules->agents.items[i])->agent,
+                              rules->pool, rules->values);
+    return 0;
+}
+
+static po_status configure(void *shared, const po_values *values, po_schema *schema,
+                           po_error *error) {
+    script *own = (script *)schema->game;
+    po_lua_rules *rules = *(po_lua_rules **)shared = &own->rules;
+    po_lua_rules_begin(rules, &own->source, &own->pool);
+    rules->values = values;
+    rules->schema = schema;
+    po_status status = po_sandbox_call(&own->sandbox, read_declarations, rules, error);
+    if (own->sandbox.found) po_values_free(own->sandbox.found->trial);
+    po_sandbox_close(&own->sandbox);
+    if (status == PO_OK) po_lua_rules_declare(rules, schema);
+    return status;
+}
+
+static void close_match(void *worker) {
+    po_lua_match *match = worker;
+    po_sandbox_close(&match->sandbox);
+    free(match->events.bytes);
+    free(match->position.bytes);
+    free(match);
+}
+
+static int take_values(lua_State *lua) {
+    po_lua_use_values(lua, po_sandbox_of(lua)->rules->values);
+    return 0;
+}
+
+static po_status open_match(const void *shared, void **worker, po_error *error) {
+    po_lua_match *match = *worker = calloc(1, sizeof *match);
+    if (!match) return PO_NO_MEMORY(error);
+    const po_lua_rules *rules = match->rules = rules_of(shared);
+    PO_TRY(po_lua_open_game_script(&match->sandbox, rules, error));
+    match->sandbox.span = "one game";
+    match->sandbox.draw = po_lua_match_draw;
+    match->sandbox.hides_nothing = !rules->layout.hidden && rules->decisions.count > 0;
+    return po_sandbox_call(&match->sandbox, take_values, NULL, error);
+}
+
+static po_step advance(const void *shared, po_batch *batch) {
+    (void)shared;
+    po_lua_match *match = batch->worker;
+    po_lua_cursor *cursor = batch->cursor;
+    if (!po_any(*batch->playing)) return PO_DONE;
+    if (!cursor->started) po_lua_match_begin(match, batch);
+    cursor->started = true;
+    match->question.answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
+
+    po_error error;
+    int code = po_sandbox_resume(&match->sandbox, 0, &error);
+    if (code != LUA_OK && code != LUA_YIELD) {
+        match->pause = PO_LUA_OVER;
+        po_stage_fail((po_stage *)batch, 0, "%s", error.message);
+        return PO_STOPPED;
+    }
+    return match->pause == PO_LUA_ASKING    ? PO_ASK
+           : match->pause == PO_LUA_RESTING ? PO_LAP
+                                            : PO_DONE;
+}
+
+/* Pops a value into a column, if one can hold it. */
+static bool pop_number(lua_State *lua, po_wide *column) {
+    int whole = lua_isboolean(lua, -1);
+    lua_Integer value = whole ? lua_toboolean(lua, -1) : lua_tointegerx(lua, -1, &whole);
+    lua_pop(lua, 1);
+    *column = po_all((int)value);
+    return whole && value >= -INT32_MAX && value <= INT32_MAX;
+}
+
+/* Agents in C and the solver's tables see the declared observations that are whole numbers. */
+static void fill_columns(const po_lua_match *match, po_ask *ask) {
+    lua_State *lua = match->sandbox.thread;
+    for (int i = 0; i < match->rules->observations.count; i++) {
+        const po_lua_observation *own = match->rules->observations.items[i];
+        po_wide *first = po_lua_column(match, own->column);
+        lua_pushstring(lua, own->observation.name);
+        bool listed = lua_rawget(lua, match->question.view) == LUA_TTABLE;
+        for (int item = 0; listed && item < own->observation.count; item++) {
+            lua_rawgeti(lua, -1, item + 1);
+            pop_number(lua, po_lua_column(match, own->column + item));
+        }
+        if (listed) lua_pop(lua, 1);
+        if (listed ? own->observation.count > 0 : pop_number(lua, first)) ask->seen[i] = first;
+    }
+}
+
+static void ask(const void *shared, po_batch *batch, po_ask *ask) {
+    (void)shared;
+    const po_lua_match *match = batch->worker;
+    const po_lua_question *question = &match->question;
+    const po_stage *stage = (const po_stage *)batch;
+    ask->decision = question->decision;
+    ask->who = batch->playing;
+    ask->seat = question->seat;
+    ask->role = question->role;
+    ask->round = match->round;
+    ask->step = question->step;
+    ask->move = (po_column *)batch->state + PO_LUA_COLUMN_MOVE;
+    if (question->view &&
+        (match->keyed || !po_is_lua_agent(stage->actors[stage->actor_of[ask->seat]].agent)))
+        fill_columns(match, ask);
+}
+
+static void legal(const void *shared, po_batch *batch, const po_ask *ask, po_form *form) {
+    (void)shared, (void)ask;
+    const po_lua_question *question = &((const po_lua_match *)batch->worker)->question;
+    po_allow(form, 0,
+             question->moves ? &(po_domain){.high = &question->count}
+                             : &(po_domain){.options = &question->options});
+}
+
+po_lua_match *po_lua_match_on(const po_game *game, const po_batch *batch) {
+    return game->open == open_match ? batch->worker : NULL;
+}
+
+static po_status find_parameters(script *own, po_error *error) {
+    po_lua_rules_begin(&own->rules, &own->source, &own->pool);
+    PO_TRY(po_lua_open_game_script(&own->sandbox, &own->rules, error));
+    own->parameters.pool = &own->pool;
+    own->sandbox.found = &own->parameters;
+    po_status status = po_sandbox_call(&own->sandbox, read_declarations, &own->rules, error);
+    own->sandbox.found = NULL;
+    po_values_free(own->parameters.trial);
+    return status;
+}
+
+po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
+                           po_error *error) {
+    script *own = calloc(1, sizeof *own);
+    if (!own) return PO_NO_MEMORY(error);
+    po_status status = po_lua_source_read(&own->source, path, files, error);
+    if (status == PO_OK) status = find_parameters(own, error);
+    if (status != PO_OK) {
+        po_lua_game_free(&own->game);
+        return status;
+    }
+    own->game = (po_game){.size = sizeof(po_game),
+                          .name = own->source.name,
+                          .help = own->source.help,
+                          .version = 1,
+                          .parameters = own->parameters.list,
+                          .rules_size = sizeof(po_lua_rules *),
+                          .configure = configure,
+                          .advance = advance,
+                          .ask = ask,
+                          .legal = legal,
+                          .key = po_lua_match_key,
+                          .open = open_match,
+                          .close = close_match,
+                          .save = po_lua_match_save,
+                          .restore = po_lua_match_restore};
+    *game = &own->game;
+    return PO_OK;
+}
+
+void po_lua_game_free(po_game *game) {
+    script *own = (script *)game;
+    if (!own) return;
+    po_sandbox_close(&own->sandbox);
+    po_pool_free(&own->pool);
+    po_lua_source_release(&own->source);
+    free(own);
+}
+
+const po_agent *po_lua_game_agent(const po_game *game, int number) {
+    const po_lua_list *agents = &((const script *)game)->rules.agents;
+    return number < agents->count ? &((po_lua_named_agent *)agents->items[number])->agent->agent
+                                  : NULL;
+}

@@ -1,0 +1,19 @@
+/* Games and agents from Lua scripts, as the catalog sees them. Both need a build with Lua. */
+#ifndef SCRIPTING_HOST_H
+#define SCRIPTING_HOST_H
+
+#include "engine/scenario.h"
+
+/* Each serves one scenario, and must outlive it. */
+po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
+                           po_error *error);
+void po_lua_game_free(po_game *game);
+/* The agents that the script declares, once the game is configured; NULL past the last. */
+const po_agent *po_lua_game_agent(const po_game *game, int number);
+
+/* The scenario's game is configured already. */
+po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
+                            po_error *error);
+void po_lua_agent_free(po_agent *agent);
+
+#endif

@@ -1,0 +1,179 @@
+/* Asking seats. The coroutine waits in here while the engine finds the answer. */
+#include "scripting/agent.h"
+#include "scripting/tables.h"
+#include "scripting/text.h"
+
+/* An agent's draws are addressed by its step within the tick, and must stay below 2^20. */
+enum { MOST_QUESTIONS = 100000, MOST_STEPS = 1024 };
+
+static int legal_labels(lua_State *lua, const po_lua_decision *decision, int moves, int count) {
+    int options = 0;
+    for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, moves, i);
+        po_suggestion suggestion;
+        const char *name =
+            lua_isstring(lua, -1) ? lua_tostring(lua, -1) : po_lua_push_text(lua, -1);
+        int label = 0;
+        while (label < decision->label_count && !po_lua_same(decision->labels[label], name))
+            label++;
+        options |= 1 << label;
+        if (label < decision->label_count) continue;
+        suggestion = (po_suggestion){.typed = name};
+        while (label-- > 0) po_suggestion_add(&suggestion, decision->labels[label]);
+        po_lua_fail_unknown(lua, &suggestion, "move");
+    }
+    return options;
+}
+
+/* Leaves a table that raw access can read, and gives its index; 0 for nil. */
+static int open_table(lua_State *lua, int index, const char *what) {
+    const int type = lua_type(lua, index);
+    if (type == LUA_TNIL) return 0;
+    if (type != LUA_TTABLE)
+        po_lua_fail(lua, "%s must be a table, not %s", what, po_lua_push_quoted(lua, index));
+    if (po_lua_push_frozen(lua, index)) lua_replace(lua, index);
+    return index;
+}
+
+static void read_moves(lua_State *lua, po_lua_question *question, const po_lua_decision *decision,
+                       int moves) {
+    moves = open_table(lua, moves, "the legal moves");
+    question->moves = decision->label_count ? 0 : moves;
+    question->options = po_all((1 << decision->label_count) - 1);
+    if (!moves && decision->label_count) return;
+    if (!moves)
+        po_lua_fail(lua,
+                    "'%s' names no moves, so list the legal ones: ask(seat, \"%s\", view, moves)",
+                    decision->decision.name, decision->decision.name);
+    lua_Unsigned count = lua_rawlen(lua, moves);
+    if (count < 1 || count > PO_LUA_MOST_MOVES)
+        po_lua_fail(lua, "seat %d has %llu legal moves for '%s', but needs from 1 to %d",
+                    question->seat + 1, count, decision->decision.name, PO_LUA_MOST_MOVES);
+    po_lua_refuse_strays(lua, moves, (int)count, "the legal moves");
+    question->count = po_all((int)count);
+    if (decision->label_count)
+        question->options = po_all(legal_labels(lua, decision, moves, (int)count));
+}
+
+/* Leaving the coroutine and coming back costs a tenth of a decision. It is needed only for a
+ * caller that steps through the game, and for agents that search, which may rewind it. */
+static bool decide_in_place(po_lua_match *match) {
+    po_stage *stage = (po_stage *)match->batch;
+    const po_agent *agent = stage->actors[stage->actor_of[match->question.seat]].agent;
+    if (!stage->playing_lap || !po_lua_is_live(match) ||
+        !(po_is_lua_agent(agent) || po_lua_same(agent->name, "random")))
+        return false;
+    match->sandbox.running = false;
+    po_stage_ask(stage);
+    const bool decided = po_stage_decide(stage);
+    match->sandbox.running = true;
+    match->question.answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
+    return decided;
+}
+
+/* The moves follow the view on the stack. False if the answer is there already. */
+static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, int view) {
+    po_lua_question *question = &match->question;
+    if (++match->asked > MOST_QUESTIONS)
+        po_lua_fail(lua, "one game has asked %d questions; is this an endless loop?",
+                    MOST_QUESTIONS);
+    if (match->steps[decision][seat] == MOST_STEPS) po_lua_new_tick(lua);
+    question->decision = decision;
+    question->seat = seat;
+    question->step = match->steps[decision][seat]++;
+    question->role = match->rules->roles.count ? match->roles[seat] : 0;
+    if (question->role < 0)
+        po_lua_fail(lua, "seat %d has no role yet: give it one with cast(seat, role)", seat + 1);
+    question->view = open_table(lua, view, "the view");
+    read_moves(lua, question, match->rules->decisions.items[decision], view + 1);
+    if (po_lua_passes_stop(match)) {
+        question->answer = po_lua_recall_event(lua);
+        return false;
+    }
+    if (match->keyed) po_lua_write_question(lua, view);
+    match->pause = PO_LUA_ASKING;
+    return !decide_in_place(match);
+}
+
+static void push_answer(lua_State *lua, const po_lua_match *match) {
+    const po_lua_question *question = &match->question;
+    const po_lua_decision *decision = match->rules->decisions.items[question->decision];
+    if (question->moves)
+        lua_rawgeti(lua, question->moves, question->answer);
+    else
+        po_lua_push_kept(
+            lua, PO_LUA_OWN + question->decision * PO_COUNT(decision->labels) + question->answer,
+            decision->labels[question->answer]);
+    if (!po_lua_is_live(match)) return;
+
+    po_lua_note_event(lua, question->answer);
+    if (!match->batch->narrated) return;
+    lua_pushcfunction(lua, po_lua_say);
+    lua_pushliteral(lua, "Seat %d, %s: %s");
+    lua_pushinteger(lua, question->seat + 1);
+    lua_pushstring(lua, decision->decision.name);
+    lua_pushvalue(lua, -5);
+    lua_call(lua, 4, 0);
+}
+
+static int answered(lua_State *lua, int status, lua_KContext context) {
+    (void)status, (void)context;
+    const po_lua_match *match = po_lua_match_of(lua);
+    push_answer(lua, match);
+    if (!match->question.moves) return 1;
+    lua_pushinteger(lua, match->question.answer);
+    return 2;
+}
+
+int po_lua_ask(lua_State *lua) {
+    enum { SEAT = 1, DECISION, VIEW, MOVES };
+    po_lua_match *match = po_lua_match_in_play(lua, "ask");
+    int seat = po_lua_check_seat(lua, SEAT);
+    int decision = po_lua_find(lua, &match->rules->decisions, DECISION);
+    lua_settop(lua, MOVES);
+    if (pose(lua, match, decision, seat, VIEW)) return lua_yieldk(lua, 0, 0, answered);
+    return answered(lua, LUA_OK, 0);
+}
+
+/* The stack of ask_all. A view and its moves follow for each seat. */
+enum { ALL_DECISION = 1, ALL_PREPARE, ALL_ANSWERS, ALL_PLACES, ALL_VIEWS };
+
+static void keep_answer(lua_State *lua, const po_lua_match *match) {
+    push_answer(lua, match);
+    lua_rawseti(lua, ALL_ANSWERS, match->question.seat + 1);
+    if (!match->question.moves) return;
+    lua_pushinteger(lua, match->question.answer);
+    lua_rawseti(lua, ALL_PLACES, match->question.seat + 1);
+}
+
+static int ask_from(lua_State *lua, int status, lua_KContext first) {
+    po_lua_match *match = po_lua_match_of(lua);
+    if (status == LUA_YIELD) keep_answer(lua, match);
+    int decision = po_lua_find(lua, &match->rules->decisions, ALL_DECISION);
+    for (int seat = (int)first; seat < match->rules->layout.seats; seat++) {
+        int view = ALL_VIEWS + 2 * seat;
+        if (!lua_toboolean(lua, view)) continue;
+        if (pose(lua, match, decision, seat, view)) return lua_yieldk(lua, 0, seat + 1, ask_from);
+        keep_answer(lua, match);
+    }
+    lua_settop(lua, ALL_PLACES);
+    return 2;
+}
+
+int po_lua_ask_all(lua_State *lua) {
+    const po_lua_match *match = po_lua_match_in_play(lua, "ask_all");
+    if (!match->rules->layout.hidden && match->rules->decisions.count)
+        po_lua_fail(lua, "ask_all() keeps moves secret, so the game cannot have hidden = false");
+    luaL_checktype(lua, ALL_PREPARE, LUA_TFUNCTION);
+    lua_settop(lua, ALL_PREPARE);
+    const int seats = match->rules->layout.seats;
+    luaL_checkstack(lua, 2 * seats + LUA_MINSTACK, NULL);
+    lua_createtable(lua, seats, 0);
+    lua_createtable(lua, seats, 0);
+    for (int seat = 1; seat <= seats; seat++) {
+        lua_pushvalue(lua, ALL_PREPARE);
+        lua_pushinteger(lua, seat);
+        lua_call(lua, 1, 2);
+    }
+    return ask_from(lua, LUA_OK, 0);
+}

@@ -1,0 +1,105 @@
+#include "solvers/advice.h"
+
+#include "solvers/thumb.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    char *text;
+    size_t capacity;
+} phrase;
+
+static PO_PRINTF(2, 3) void say(phrase to, const char *format, ...) {
+    const size_t used = strlen(to.text);
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(to.text + used, to.capacity - used, format, arguments);
+    va_end(arguments);
+    if (length < 0 || (size_t)length >= to.capacity - used) to.text[used] = '\0';
+}
+
+static void say_bound(phrase to, const po_schema *schema, po_cue cue, const po_bound *bound) {
+    const po_observation seat = {.name = "seat"};
+    const po_observation *seen =
+        cue.observation < 0 ? &seat : &schema->observations[cue.observation];
+    say(to, "%s%s", seen->sight == PO_MASKS && bound->high == 0 ? "not " : "", seen->name);
+    if (seen->count > 0) say(to, ".%d", cue.index + 1);
+    if (seen->sight == PO_MASKS) return;
+    if (bound->low == bound->high)
+        say(to, " = %d", bound->low);
+    else if (bound->open_below)
+        say(to, " <= %d", bound->high);
+    else if (bound->open_above)
+        say(to, " >= %d", bound->low);
+    else
+        say(to, " from %d to %d", bound->low, bound->high);
+}
+
+/* Of several fields, only those that are not 0 are named. */
+static void say_move(phrase to, const po_decision_entry *decision, int role, const int32_t *move) {
+    const bool alone = decision->field_count == 1;
+    int named = 0;
+    for (int field = 0; field < decision->field_count; field++) {
+        if (!alone && move[field] == 0) continue;
+        const po_field_entry *entry = &decision->fields[field];
+        const char *label = po_field_label(&entry->field, role, move[field]);
+        if (!alone || !label) say(to, "%s%s=", named ? " " : "", entry->name);
+        if (label)
+            say(to, "%s", label);
+        else
+            say(to, "%d", move[field]);
+        named++;
+    }
+    if (!named) say(to, "all 0");
+}
+
+static po_advice_line line_for(const po_cases *cases, const po_solution *solution, int decision,
+                               int role, const po_thumb_rule *rule) {
+    const po_schema *schema = &cases->brancher->search.scenario->schema;
+    const double step =
+        solution->goal.outcome ? schema->outcomes[solution->goal.outcome].metric.step : 1;
+    po_advice_line line = {.role = schema->role_count ? schema->roles[role].name : NULL,
+                           .decision = schema->decisions[decision].decision.name,
+                           .times = rule->weight,
+                           .best = rule->best_weight / rule->weight,
+                           .loss = step * rule->loss / rule->weight};
+    const phrase when = {line.when, sizeof line.when}, play = {line.play, sizeof line.play};
+    if (rule->bound_count == 0) say(when, "always");
+    for (int i = 0; i < rule->bound_count; i++) {
+        if (i > 0) say(when, ", ");
+        say_bound(when, schema, cases->cues[rule->bounds[i].cue], &rule->bounds[i]);
+    }
+    for (int i = 0; i < rule->preferred_count; i++) {
+        if (i > 0) say(play, ", else ");
+        say_move(play, &schema->decisions[decision], role,
+                 po_rows_at(&cases->brancher->moves, rule->preferred[i]));
+    }
+    return line;
+}
+
+static po_status write_lines(const po_cases *cases, const po_solution *solution, po_advice *advice,
+                             po_error *error) {
+    const po_search *search = &cases->brancher->search;
+    const po_schema *schema = &search->scenario->schema;
+    for (int role = 0; role < po_counted_roles(schema); role++)
+        for (int decision = 0; decision < schema->decision_count; decision++) {
+            po_thumb_rule rules[PO_MOST_THUMB_RULES];
+            int count;
+            PO_TRY(po_search_report(search, solution->positions, error));
+            PO_TRY(po_thumb_rules_fit(cases, decision, role, rules, &count, error));
+            PO_MAKE_ROOM(*advice, (size_t)count, error);
+            for (int i = 0; i < count; i++)
+                advice->at[advice->count++] = line_for(cases, solution, decision, role, &rules[i]);
+        }
+    return PO_OK;
+}
+
+po_status po_advise(const po_scenario *scenario, const po_solution *solution,
+                    const po_exact_limits *limits, po_advice *advice, po_error *error) {
+    po_cases cases = {0};
+    po_status status = po_cases_gather(&cases, scenario, solution, limits, error);
+    if (status == PO_OK) status = write_lines(&cases, solution, advice, error);
+    po_cases_release(&cases);
+    return status;
+}

@@ -1,0 +1,321 @@
+/* Expectimax from the end of the game backwards, with value iteration where positions repeat. */
+#include "solvers/solution.h"
+
+#include "solvers/horizon.h"
+#include <math.h>
+
+/* A change of a few units in the last place is rounding. */
+#define SETTLED_CHANGE 1e-15
+/* What a side may lose by playing the same in every lap, however near the limit is. */
+#define MOST_LOST 1e-10
+
+static bool goal_is_summed(const po_solution *solution) {
+    return solution->graph.gains.width > 0;
+}
+
+/* `last` is the goal's outcome at the end of a game. */
+static double ending_worth(const po_solution *solution, int32_t last) {
+    if (solution->goal.outcome != PO_OUTCOME_WINNERS) {
+        if (last == PO_NOT_RECORDED) return NAN;
+        return goal_is_summed(solution) ? 0 : solution->goal.minimize ? -(double)last : last;
+    }
+    const unsigned winners = (unsigned)last;
+    if (!winners) return solution->draw;
+    return (double)__builtin_popcount(winners & solution->side) / __builtin_popcount(winners);
+}
+
+static double gain_worth(const po_solution *solution, double gain) {
+    return solution->goal.minimize ? -gain : gain;
+}
+
+static double edge_worth(const po_solution *solution, const po_edge *edge) {
+    const po_graph *graph = &solution->graph;
+    double worth =
+        edge->target < PO_ENDING
+            ? graph->nodes.at[edge->target].value
+            : ending_worth(solution, *po_rows_at(&graph->endings, edge->target - PO_ENDING));
+    return edge->gain ? worth + gain_worth(solution, *po_rows_at(&graph->gains, edge->gain))
+                      : worth;
+}
+
+/* The edges of one move, or all of a position where no solved seat decides. */
+typedef struct {
+    const po_edge *first, *end;
+    uint32_t move;
+    double worth; /* to whoever decides */
+} option;
+
+static double sense_of(const po_solution *solution, const po_vertex *vertex) {
+    return vertex->due >= 0 && (solution->seats & ~solution->side) >> vertex->due & 1 ? -1 : 1;
+}
+
+/* Start with a zeroed option. Returns false after the last. */
+static bool next_option(const po_solution *solution, const po_component *component,
+                        const po_vertex *vertex, option *next) {
+    const po_edge *edge = next->end ? next->end : component->edges + vertex->first_edge;
+    const po_edge *end = component->edges + vertex->end_edge;
+    if (edge == end) return false;
+    next->move = edge->target == PO_OPENS_MOVE ? edge++->gain : PO_UNKNOWN;
+    next->first = edge;
+    double worth = 0;
+    for (; edge < end && edge->target != PO_OPENS_MOVE; edge++)
+        worth += edge->chance * edge_worth(solution, edge);
+    next->end = edge;
+    next->worth = worth * sense_of(solution, vertex);
+    return true;
+}
+
+/* Returns the change, relative to the value. A worth that is NaN spreads to the start. */
+static double back_up(po_solution *solution, const po_component *component,
+                      const po_vertex *vertex) {
+    double best = -INFINITY;
+    for (option each = {0}; next_option(solution, component, vertex, &each);)
+        if (each.worth > best || isnan(each.worth)) best = each.worth;
+    po_node *node = &solution->graph.nodes.at[vertex->node];
+    double before = node->value;
+    node->value = best * sense_of(solution, vertex);
+    return fabs(node->value - before) / fmax(fabs(best), solution->goal.outcome ? 1 : 1e-30);
+}
+
+/* Chances rise from 0, so they come to the least solution: play without end wins nothing. */
+static po_status iterate(po_solution *solution, const po_component *component, po_error *error) {
+    const po_search *search = solution->graph.search;
+    for (int sweep = 0; sweep < PO_MOST_SWEEPS; sweep++) {
+        bool changed = false;
+        for (size_t i = component->count; i-- > 0;)
+            changed |= back_up(solution, component, &component->vertices[i]) > SETTLED_CHANGE;
+        if (!changed) return PO_OK;
+        if (component->count > 4096 || sweep % 256 == 255)
+            PO_TRY(po_search_report(search, solution->graph.nodes.count, error));
+    }
+    return po_refuse_endless(search, error);
+}
+
+/* The tag of a position in which no move has been chosen yet. */
+#define UNDECIDED (PO_UNKNOWN - 1)
+
+static bool leads_on(const po_solution *solution, const option *move) {
+    for (const po_edge *edge = move->first; edge < move->end; edge++)
+        if (edge->target >= PO_ENDING || solution->graph.nodes.at[edge->target].tag != UNDECIDED)
+            return true;
+    return false;
+}
+
+static bool choose_move(po_solution *solution, const po_component *component,
+                        const po_vertex *vertex, bool must_lead_on) {
+    po_node *node = &solution->graph.nodes.at[vertex->node];
+    const double enough =
+        node->value * sense_of(solution, vertex) - PO_EQUALLY_GOOD * fmax(1, fabs(node->value));
+    for (option each = {0}; next_option(solution, component, vertex, &each);) {
+        if (each.worth < enough || (must_lead_on && !leads_on(solution, &each))) continue;
+        node->tag = each.move;
+        return true;
+    }
+    return false;
+}
+
+/* Going round in a circle is worth as much as the best way out, so moves are chosen from the exits
+ * inwards, each with a chance of coming nearer to one. */
+static void choose_ways_out(po_solution *solution, const po_component *component) {
+    po_node *nodes = solution->graph.nodes.at;
+    const po_vertex *first = component->vertices, *end = first + component->count;
+    for (const po_vertex *vertex = first; vertex < end; vertex++)
+        nodes[vertex->node].tag = UNDECIDED;
+    for (bool chose = true; chose;) {
+        chose = false;
+        for (const po_vertex *vertex = end; vertex-- > first;)
+            if (nodes[vertex->node].tag == UNDECIDED)
+                chose |= choose_move(solution, component, vertex, true);
+    }
+    for (const po_vertex *vertex = first; vertex < end; vertex++)
+        if (nodes[vertex->node].tag == UNDECIDED) choose_move(solution, component, vertex, false);
+}
+
+static po_status settle(void *context, po_graph *graph, const po_component *component,
+                        po_error *error) {
+    (void)graph;
+    po_solution *solution = context;
+    if (component->repeats) {
+        PO_TRY(iterate(solution, component, error));
+        choose_ways_out(solution, component);
+    } else {
+        back_up(solution, component, component->vertices);
+        choose_move(solution, component, component->vertices, false);
+    }
+    return PO_OK;
+}
+
+/* The seats on the side of the first, or 0 if the game has more than two sides. */
+static unsigned first_side(const po_schema *schema) {
+    const unsigned all = (1U << schema->layout.seats) - 1;
+    if (schema->layout.contest != PO_RIVALS) return all;
+    if (schema->layout.seats <= 2) return 1;
+    for (const po_role *ours = schema->roles; ours < schema->roles + schema->role_count; ours++)
+        for (int theirs = 0; ours->seats & 1 && theirs < schema->role_count; theirs++)
+            if (ours->seats != all && schema->roles[theirs].seats == (all & ~ours->seats))
+                return ours->seats;
+    return 0;
+}
+
+static po_status take_sides(po_solution *solution, const po_scenario *scenario,
+                            const po_problem *problem, po_error *error) {
+    const po_layout *layout = &scenario->schema.layout;
+    const char *game = scenario->game->name;
+    if (layout->hidden)
+        return PO_REFUSE(error,
+                         "cannot solve %s with these settings: it hides something from a seat, "
+                         "such as cards or sealed orders%s",
+                         game, po_hidden_advice(scenario));
+    if (!problem->reply) {
+        solution->seats = (1U << layout->seats) - 1;
+        solution->side = first_side(&scenario->schema);
+        if (solution->side) return PO_OK;
+        return PO_REFUSE(error,
+                         "cannot solve %s with %d sides: best play is defined for one or two, or "
+                         "as one seat's best reply to given agents",
+                         game, layout->seats);
+    }
+    if (problem->seat < 0 || problem->seat >= layout->seats)
+        return PO_REFUSE(error, "there is no seat %d: this game has seats 1 to %d",
+                         problem->seat + 1, layout->seats);
+    solution->seats = solution->side = 1U << problem->seat;
+    po_strategy *const *agents = problem->agents ? problem->agents : scenario->seats;
+    for (int seat = 0; seat < layout->seats; seat++)
+        if (seat != problem->seat && agents[seat]->setup.notes)
+            return PO_REFUSE(error, "cannot solve against %s: it keeps notes, which are hidden",
+                             agents[seat]->spec);
+    return PO_OK;
+}
+
+/* The values are those of the capped game. The moves are the first lap's, so each side's are put to
+ * the test against an opponent who plays for the limit. */
+static po_status solve_horizon(po_solution *solution, const po_horizon *horizon, double *values,
+                               po_error *error) {
+    const po_course *course = horizon->course;
+    po_node *nodes = solution->graph.nodes.at;
+    PO_TRY(po_horizon_work_back(horizon, 0, error));
+    choose_ways_out(solution, &(po_component){course->vertices.at, course->vertices.count,
+                                              course->edges.at, true});
+    for (size_t node = 0; node < course->vertices.count; node++) values[node] = nodes[node].value;
+    const unsigned sides[] = {solution->side, horizon->minimizing};
+    for (int i = 0; i < 2 && sides[i]; i++) {
+        PO_TRY(po_horizon_work_back(horizon, sides[i], error));
+        if (fabs(nodes[0].value - values[0]) > MOST_LOST)
+            return PO_REFUSE(error, "best play depends on the laps that are left");
+    }
+    for (size_t node = 0; node < course->vertices.count; node++) nodes[node].value = values[node];
+    return PO_OK;
+}
+
+static po_status solve_course(po_solution *solution, const po_course *course,
+                              const po_search *search, po_error *error) {
+    po_graph *graph = &solution->graph;
+    const size_t endings = graph->endings.index.count;
+    double *worths = calloc(endings + graph->nodes.count, sizeof *worths);
+    if (!worths) return PO_FAIL(error, "out of memory");
+    for (size_t i = 0; i < endings; i++)
+        worths[i] = ending_worth(solution, *po_rows_at(&graph->endings, i));
+    const po_horizon horizon = {course, graph, search, worths, solution->seats & ~solution->side};
+    po_status status = solve_horizon(solution, &horizon, worths + endings, error);
+    free(worths);
+    return status;
+}
+
+static po_status explore(po_solution *solution, const po_search *search, bool summed,
+                         po_error *error) {
+    solution->graph = (po_graph){.settle = settle,
+                                 .context = solution,
+                                 .ending_outcomes = &solution->goal.outcome,
+                                 .summed_outcomes = &solution->goal.outcome,
+                                 .endings.width = 1,
+                                 .gains.width = summed};
+    solution->keying = (po_keying){.detail = search->detail, .folded = search->folded};
+    PO_TRY(po_keying_list_columns(&solution->keying, search->scenario, error));
+    if (!search->folded) return po_graph_explore(&solution->graph, search, error);
+    po_course course = {0};
+    po_status status = po_course_explore(&course, &solution->graph, search, error);
+    if (status == PO_OK) status = solve_course(solution, &course, search, error);
+    po_course_release(&course);
+    return status;
+}
+
+static void forget_positions(po_solution *solution) {
+    po_graph_release(&solution->graph);
+    free(solution->keying.columns.at);
+}
+
+static po_status solve(po_solution *solution, const po_scenario *scenario,
+                       const po_problem *problem, po_error *error) {
+    PO_TRY(take_sides(solution, scenario, problem, error));
+    const int outcome = problem->goal.outcome;
+    const bool kept = po_detail_keeps(scenario, PO_FUTURE_ONLY, outcome);
+    const bool summed = !kept && scenario->schema.outcomes[outcome].metric.additive;
+    po_search search = {.scenario = scenario,
+                        .seats = problem->agents,
+                        .free_seats = solution->seats,
+                        .detail = kept || summed ? PO_FUTURE_ONLY : PO_WITH_LEDGER,
+                        .limits = problem->limits,
+                        .verb = "solve"};
+    if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_SOLVED;
+    solution->goal = problem->goal;
+    solution->draw = solution->side != solution->seats || problem->shares_draws ? 0.5 : 0;
+    search.folded = outcome == PO_OUTCOME_WINNERS && po_search_may_fold(&search);
+    po_status status = explore(solution, &search, summed, error);
+    if (status == PO_BAD_INPUT && search.folded) {
+        search.folded = false;
+        forget_positions(solution);
+        status = explore(solution, &search, summed, error);
+    }
+    PO_TRY(status);
+    solution->positions = solution->graph.nodes.count;
+    solution->value = gain_worth(solution, solution->graph.nodes.at[0].value);
+    if (!isnan(solution->value)) return PO_OK;
+    return PO_REFUSE(error, "cannot solve for %s: not every game records it",
+                     scenario->schema.outcomes[outcome].name);
+}
+
+po_status po_solve(const po_scenario *scenario, const po_problem *problem, po_solution **solution,
+                   po_error *error) {
+    po_solution *made = calloc(1, sizeof *made);
+    po_status status =
+        made ? solve(made, scenario, problem, error) : PO_FAIL(error, "out of memory");
+    if (status == PO_OK)
+        *solution = made;
+    else
+        po_solution_free(made);
+    return status;
+}
+
+void po_solution_free(po_solution *solution) {
+    if (!solution) return;
+    forget_positions(solution);
+    free(solution);
+}
+
+po_status po_solution_find(const po_solution *solution, const po_stage *stage, int lane,
+                           const int32_t **move, po_error *error) {
+    const po_graph *graph = &solution->graph;
+    po_print print;
+    PO_TRY(po_position_print(&solution->keying, stage, lane, po_asked_seat(stage, lane), &print,
+                             error));
+    uint32_t node = po_index_find(&graph->index, print);
+    if (node == PO_UNKNOWN || graph->nodes.at[node].tag >= graph->moves.index.count)
+        return PO_FAIL(error, "this position cannot arise in the game that was solved");
+    *move = po_rows_at(&graph->moves, graph->nodes.at[node].tag);
+    return PO_OK;
+}
+
+double po_solution_worth(const po_solution *solution, const po_stage *stage,
+                         const po_snapshot *from, const po_branch *branch) {
+    const int outcome = solution->goal.outcome;
+    const int32_t last = po_snapshot_outcome(branch->to, stage, outcome);
+    double gain =
+        goal_is_summed(solution)
+            ? gain_worth(solution, (double)last - po_snapshot_outcome(from, stage, outcome))
+            : 0;
+    if (branch->to->due == PO_AT_END)
+        return gain + ending_worth(solution, po_outcome_value(&stage->scenario->schema,
+                                                              stage->kernels, outcome, last));
+    uint32_t node = po_index_find(&solution->graph.index, branch->print);
+    return node == PO_UNKNOWN ? NAN : gain + solution->graph.nodes.at[node].value;
+}

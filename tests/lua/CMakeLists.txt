@@ -1,4 +1,0 @@
-if(NOT PLAYOUT_CORE_ONLY)
-  playout_add_tests(test_support)
-  target_compile_definitions(lua_test_helpers PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-endif()

@@ -1,1 +1,0 @@
-playout_add_references(references)
