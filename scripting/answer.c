@@ -169,7 +169,7 @@ static bool push_kept_order(lua_State *lua, const po_lua_seat *seat) {
 /* The notes column only tells whether this game has had its fresh table. */
 static void push_notes(lua_State *lua, const po_lua_seat *seat) {
     const po_stage *stage = seat->turn->stage;
-    if (stage->imagined || stage->script.choose)
+    if (stage->imagined || stage->dice_override.choose)
         po_lua_fail_in(lua, DECIDE,
                        "an agent with notes cannot play in a rollout or an exact "
                        "evaluation, which go back to earlier positions");

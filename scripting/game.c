@@ -141,7 +141,7 @@ static void ask(const void *shared, po_batch *batch, po_ask *ask) {
     ask->step = question->step;
     ask->move = (po_column *)batch->state + PO_LUA_COLUMN_MOVE;
     if (question->view &&
-        (match->keyed || !po_is_lua_agent(stage->actors[stage->actor_of[ask->seat]].agent)))
+        (match->keyed || !po_is_lua_agent(stage->seated[stage->seated_at[ask->seat]].agent)))
         fill_columns(match, ask);
 }
 

@@ -23,7 +23,7 @@ static inline bool append(po_lua_buffer *buffer, const void *bytes, size_t size)
 }
 
 static bool is_enumerated(const po_batch *batch) {
-    return ((const po_stage *)batch)->script.choose != NULL;
+    return ((const po_stage *)batch)->dice_override.choose != NULL;
 }
 
 void po_lua_note_event(lua_State *lua, int32_t event) {

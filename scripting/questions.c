@@ -59,7 +59,7 @@ static void read_moves(lua_State *lua, po_lua_question *question, const po_lua_d
  * caller that steps through the game, and for agents that search, which may rewind it. */
 static bool decide_in_place(po_lua_match *match) {
     po_stage *stage = (po_stage *)match->batch;
-    const po_agent *agent = stage->actors[stage->actor_of[match->question.seat]].agent;
+    const po_agent *agent = stage->seated[stage->seated_at[match->question.seat]].agent;
     if (!stage->playing_lap || !po_lua_is_live(match) ||
         !(po_is_lua_agent(agent) || po_lua_same(agent->name, "random")))
         return false;

@@ -156,7 +156,7 @@ static po_status check_odometer(const outing *out, po_odometer *odometer) {
 
 static void begin_run(po_stage *stage, po_odometer *odometer) {
     po_odometer_begin_run(odometer);
-    stage->script = (po_script){po_odometer_choose, odometer};
+    stage->dice_override = (po_dice_override){po_odometer_choose, odometer};
 }
 
 /* Plays on from the stage's position, in which any move that was due has been made. */

@@ -31,7 +31,7 @@ static inline void po_odometer_begin_run(po_odometer *odometer) {
     odometer->cut = false;
 }
 
-/* A po_script's `choose`, with the odometer as its context. */
+/* A po_dice_override's `choose`, with the odometer as its context. */
 int po_odometer_choose(void *context, const po_address *address, int n, const double *odds);
 
 /* Turns to the next way. After the last it returns false, and is at the first again. */

@@ -30,7 +30,7 @@ static void report_illegal(po_stage *stage, int field, const po_domain *domain, 
     const char *label = po_field_label(declared, ask->role, value);
     bool in_range = value >= declared->low && value <= declared->high;
     po_stage_fail(stage, lane, "agent %s in seat %d made an illegal move, %s=%s: %s",
-                  stage->actors[stage->actor_of[seat]].strategy->spec, seat + 1,
+                  stage->seated[stage->seated_at[seat]].strategy->spec, seat + 1,
                   decision->fields[field].name, label ? label : number,
                   !in_range      ? range
                   : domain->rule ? domain->rule
@@ -62,38 +62,39 @@ static void check_field(po_form *form, int field, const po_field *declared, cons
     }
 }
 
-static void call_actor(po_stage *stage, const po_actor *actor, const void *who, void *move) {
-    const po_strategy *strategy = actor->strategy;
+static void call_agent(po_stage *stage, const po_seated_agent *seated, const void *who,
+                       void *move) {
+    const po_strategy *strategy = seated->strategy;
     po_error error;
     error.message[0] = '\0';
     po_turn turn = {.vectors = stage->batch.vectors,
                     .ask = &stage->ask,
                     .who = who,
                     .move = move,
-                    .notes = actor->notes,
-                    .dice = po_stage_seat_dice(stage, actor),
-                    .worker = actor->worker,
+                    .notes = seated->notes,
+                    .dice = po_stage_seat_dice(stage, seated),
+                    .worker = seated->worker,
                     .error = &error,
                     .stage = stage,
                     .imagined = stage->imagined};
-    if (actor->agent->decide(strategy->plan, &turn) != PO_OK)
+    if (seated->agent->decide(strategy->plan, &turn) != PO_OK)
         po_stage_fail(stage, -1, "agent %s: %s", strategy->spec, error.message);
 }
 
-/* Each actor answers the whole batch once, and only its own lanes are kept. */
-static void call_each_actor(po_stage *stage) {
+/* Each agent answers the whole batch once, and only its own lanes are kept. */
+static void call_each_agent(po_stage *stage) {
     const po_kernels *kernels = stage->kernels;
     const po_ask *ask = &stage->ask;
     int vectors = stage->batch.vectors,
         fields = stage->scenario->schema.decisions[ask->decision].field_count;
     bool first = true;
-    for (const po_actor *actor = stage->actors; actor < stage->actors + stage->actor_count;
-         actor++) {
-        if (!kernels->with_seats(ask->who, ask->seats, actor->seats, vectors, stage->actor_who))
+    for (const po_seated_agent *seated = stage->seated;
+         seated < stage->seated + stage->seated_count; seated++) {
+        if (!kernels->with_seats(ask->who, ask->seats, seated->seats, vectors, stage->agent_who))
             continue;
-        call_actor(stage, actor, stage->actor_who, first ? ask->move : stage->actor_move);
+        call_agent(stage, seated, stage->agent_who, first ? ask->move : stage->agent_move);
         for (int field = 0; !first && field < fields; field++)
-            kernels->copy_where(stage->actor_who, po_column_at(kernels, stage->actor_move, field),
+            kernels->copy_where(stage->agent_who, po_column_at(kernels, stage->agent_move, field),
                                 vectors, po_column_at(kernels, ask->move, field));
         first = false;
     }
@@ -113,10 +114,10 @@ bool po_stage_decide(po_stage *stage) {
     }
     if (stage->meter) meter_lanes(stage);
     stage->fields_decided += stage->scenario->schema.decisions[ask->decision].field_count;
-    if (ask->seats && stage->actor_count > 1)
-        call_each_actor(stage);
+    if (ask->seats && stage->seated_count > 1)
+        call_each_agent(stage);
     else
-        call_actor(stage, &stage->actors[stage->actor_of[ask->seats ? 0 : ask->seat]], ask->who,
+        call_agent(stage, &stage->seated[stage->seated_at[ask->seats ? 0 : ask->seat]], ask->who,
                    ask->move);
     if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
     return !stage->failed;

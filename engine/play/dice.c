@@ -13,7 +13,7 @@ static bool slot_is_declared(const po_dice *dice, int slot) {
 const void *po_dice_bits(po_dice *dice, int slot) {
     po_stage *stage = dice->stage;
     if (!slot_is_declared(dice, slot)) return dice->columns;
-    if (stage->script.choose) return NULL;
+    if (stage->dice_override.choose) return NULL;
 
     unsigned place = (unsigned)(dice->first_slot + slot), block = place / PO_BLOCK_SLOTS;
     unsigned entry = block < (unsigned)dice->blocks ? block : block % (unsigned)dice->blocks;
@@ -55,7 +55,7 @@ uint32_t po_dice_settle(const po_dice *dice, int slot, int lane, uint32_t n) {
 int po_dice_scripted(po_dice *dice, int slot, int n, const double *odds) {
     if (n < 2) return 0;
     po_address address = address_of(dice, slot, 0);
-    return dice->stage->script.choose(dice->stage->script.context, &address, n, odds);
+    return dice->stage->dice_override.choose(dice->stage->dice_override.context, &address, n, odds);
 }
 
 po_wide *po_retick(po_batch *batch) {
@@ -78,11 +78,11 @@ static po_dice *mixed_dice(po_stage *stage, const void *seats) {
     return dice;
 }
 
-/* An actor in one seat draws from that seat's stream alone, whichever lanes it is asked in. */
-po_dice *po_stage_seat_dice(po_stage *stage, const po_actor *actor) {
+/* An agent in one seat draws from that seat's stream alone, whichever lanes it is asked in. */
+po_dice *po_stage_seat_dice(po_stage *stage, const po_seated_agent *seated) {
     const po_ask *ask = &stage->ask;
-    const int draws = actor->strategy->setup.draws[ask->decision];
-    const unsigned seats = (unsigned)actor->seats;
+    const int draws = seated->strategy->setup.draws[ask->decision];
+    const unsigned seats = (unsigned)seated->seats;
     po_dice *dice = &stage->seat_dice[ask->seats ? __builtin_ctz(seats) : ask->seat];
     if (ask->seats && draws > 0 && (seats & (seats - 1))) dice = mixed_dice(stage, ask->seats);
     dice->decision = ask->decision;

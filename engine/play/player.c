@@ -1,12 +1,12 @@
-/* New games play up to their first lap in a nursery, at full width. From there they take over the
- * lanes of finished games on the main stage, whose outcomes gather in a block of their own. */
+/* New games play up to their first lap in a set-up batch, at full width. From there they take over
+ * the lanes of finished games on the main stage, whose outcomes gather in a block of their own. */
 #include "engine/play/player.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct po_player {
-    po_stage *main, *nursery; /* on one lane there is no main stage */
+    po_stage *main, *set_up; /* on one lane there is no main stage */
     const po_job *job;
     po_error *error;
     uint64_t started, page_end; /* positions in the job */
@@ -19,29 +19,30 @@ struct po_player {
     int64_t idle_work; /* spent on finished lanes, in lanes times fields */
 };
 
-static po_status furnish(po_player *player, const po_scenario *scenario, po_isa isa,
-                         po_error *error) {
-    PO_TRY(po_stage_create(scenario, NULL, isa, &player->nursery, error));
-    if (player->nursery->capacity > 1)
+static po_status allocate(po_player *player, const po_scenario *scenario, po_isa isa,
+                          po_error *error) {
+    PO_TRY(po_stage_create(scenario, NULL, isa, &player->set_up, error));
+    if (player->set_up->capacity > 1)
         PO_TRY(po_stage_create(scenario, NULL, isa, &player->main, error));
     size_t columns = (size_t)scenario->schema.outcome_count + 1;
     player->outcome_count = scenario->schema.outcome_count;
     player->columns = calloc(columns, sizeof(void *));
-    size_t bytes = (columns * player->nursery->kernels->column_bytes + 63) / 64 * 64;
+    size_t bytes = (columns * player->set_up->kernels->column_bytes + 63) / 64 * 64;
     player->block = aligned_alloc(64, bytes);
     player->block_columns = (void **)calloc(columns, sizeof(void *));
     if (!player->columns || !player->block || !player->block_columns)
         return PO_FAIL(error, "out of memory");
     memset(player->block, 0, bytes);
     for (size_t i = 0; i < columns; i++)
-        player->block_columns[i] = po_column_at(player->nursery->kernels, player->block, (int)i);
+        player->block_columns[i] = po_column_at(player->set_up->kernels, player->block, (int)i);
     return PO_OK;
 }
 
 po_status po_player_create(const po_scenario *scenario, po_isa isa, po_player **player,
                            po_error *error) {
     po_player *made = calloc(1, sizeof *made);
-    po_status status = made ? furnish(made, scenario, isa, error) : PO_FAIL(error, "out of memory");
+    po_status status =
+        made ? allocate(made, scenario, isa, error) : PO_FAIL(error, "out of memory");
     if (status == PO_OK)
         *player = made;
     else
@@ -52,7 +53,7 @@ po_status po_player_create(const po_scenario *scenario, po_isa isa, po_player **
 void po_player_free(po_player *player) {
     if (!player) return;
     po_stage_free(player->main);
-    po_stage_free(player->nursery);
+    po_stage_free(player->set_up);
     free((void *)player->columns);
     free((void *)player->block_columns);
     free(player->block);
@@ -60,7 +61,7 @@ void po_player_free(po_player *player) {
 }
 
 bool po_player_failed_game(const po_player *player, uint64_t *game) {
-    const po_stage *stage = player->main && player->main->failed ? player->main : player->nursery;
+    const po_stage *stage = player->main && player->main->failed ? player->main : player->set_up;
     if (stage->failed_game_known) *game = stage->failed_game;
     return stage->failed_game_known;
 }
@@ -73,7 +74,7 @@ static void point_at(po_player *player, const po_stage *stage) {
 
 static po_status deliver(po_player *player, const void *const *columns, int count) {
     const po_job *job = player->job;
-    const po_stage *stage = player->nursery;
+    const po_stage *stage = player->set_up;
     po_outcomes outcomes = {&stage->scenario->schema,       stage->kernels, count, stage->page,
                             columns[player->outcome_count], columns};
     if (job->tally) PO_TRY(po_tally_add(job->tally, &outcomes, player->error));
@@ -86,7 +87,7 @@ static po_status deliver_block(po_player *player) {
     return rows ? deliver(player, (const void *const *)player->block_columns, rows) : PO_OK;
 }
 
-static po_status harvest_all(po_player *player, po_stage *stage) {
+static po_status collect_all(po_player *player, po_stage *stage) {
     for (int lane = 0; stage->batch.watched && lane < stage->lanes; lane++)
         po_stage_count_leads(stage, lane, &player->job->tally->leads);
     int lanes = stage->lanes;
@@ -96,7 +97,7 @@ static po_status harvest_all(po_player *player, po_stage *stage) {
 }
 
 /* Takes the finished games' outcomes, and closes up the others. */
-static po_status harvest(po_player *player, po_stage *stage) {
+static po_status collect(po_player *player, po_stage *stage) {
     const po_kernels *kernels = stage->kernels;
     po_selection chosen;
     kernels->select_lanes(stage->batch.playing, false, stage->lanes, &chosen);
@@ -112,9 +113,9 @@ static po_status harvest(po_player *player, po_stage *stage) {
     return PO_OK;
 }
 
-/* A harvest costs the same however few games it takes. So finished lanes wait until the work that
+/* Collecting costs the same however few games it takes. So finished lanes wait until the work that
  * they have wasted, and would waste in one more lap, equals that cost. */
-static bool harvest_pays(po_player *player, const po_stage *stage, int finished) {
+static bool collecting_pays(po_player *player, const po_stage *stage, int finished) {
     enum { COLUMNS_PER_FIELD = 16, COLUMNS_TO_SELECT = 16 };
     int64_t lap = finished * (stage->fields_decided + 1);
     int64_t cost = (int64_t)stage->lanes *
@@ -132,16 +133,16 @@ static po_status play_lap(po_player *player, po_stage *stage) {
     if (step == PO_STOPPED) return PO_FAIL(player->error, "%s", stage->error.message);
     int playing =
         step == PO_DONE ? 0 : po_count_true(stage->kernels, stage->batch.playing, stage->lanes);
-    if (playing == 0) return harvest_all(player, stage);
-    return harvest_pays(player, stage, stage->lanes - playing) ? harvest(player, stage) : PO_OK;
+    if (playing == 0) return collect_all(player, stage);
+    return collecting_pays(player, stage, stage->lanes - playing) ? collect(player, stage) : PO_OK;
 }
 
 static uint64_t game_at(const po_job *job, uint64_t position) {
     return job->games ? job->games[position] : job->first + position;
 }
 
-static po_status fill_nursery(po_player *player) {
-    po_stage *stage = player->nursery;
+static po_status set_up_games(po_player *player) {
+    po_stage *stage = player->set_up;
     const po_job *job = player->job;
     uint64_t left = player->page_end - player->started;
     int lanes = left < (uint64_t)stage->capacity ? (int)left : stage->capacity;
@@ -157,24 +158,24 @@ static po_status fill_nursery(po_player *player) {
 }
 
 static po_status refill(po_player *player) {
-    po_stage *main = player->main, *nursery = player->nursery;
+    po_stage *main = player->main, *set_up = player->set_up;
     while (main->lanes < main->capacity &&
-           memcmp(main->cursor, nursery->cursor, PO_CURSOR_BYTES) == 0) {
+           memcmp(main->cursor, set_up->cursor, PO_CURSOR_BYTES) == 0) {
         int room = main->capacity - main->lanes;
-        if (nursery->lanes > 0)
-            po_stage_transfer(main, nursery, room < nursery->lanes ? room : nursery->lanes);
+        if (set_up->lanes > 0)
+            po_stage_transfer(main, set_up, room < set_up->lanes ? room : set_up->lanes);
         else if (player->started < player->page_end)
-            PO_TRY(fill_nursery(player));
+            PO_TRY(set_up_games(player));
         else
             break;
     }
     return PO_OK;
 }
 
-static void promote_nursery(po_player *player) {
+static void promote_set_up(po_player *player) {
     po_stage *emptied = player->main;
-    player->main = player->nursery;
-    player->nursery = emptied;
+    player->main = player->set_up;
+    player->set_up = emptied;
     memcpy(emptied->cursor, player->main->cursor, PO_CURSOR_BYTES);
     po_stage_resize(player->main, player->main->lanes);
 }
@@ -184,10 +185,10 @@ static po_status play_page(po_player *player) {
         if (player->main && player->main->lanes > 0) {
             PO_TRY(play_lap(player, player->main));
             if (player->main->lanes > 0) PO_TRY(refill(player));
-        } else if (player->main && player->nursery->lanes > 0) {
-            promote_nursery(player);
+        } else if (player->main && player->set_up->lanes > 0) {
+            promote_set_up(player);
         } else if (player->started < player->page_end) {
-            PO_TRY(fill_nursery(player));
+            PO_TRY(set_up_games(player));
         } else {
             return deliver_block(player);
         }
@@ -223,7 +224,7 @@ po_status po_player_play(po_player *player, const po_job *job, po_error *error) 
         while (job->games && end < job->count && job->games[end] - page < PO_PAGE_GAMES) end++;
         player->page_end = end < job->count ? end : job->count;
         set_stage(player->main, job, page);
-        set_stage(player->nursery, job, page);
+        set_stage(player->set_up, job, page);
         PO_TRY(play_page(player));
     }
     return PO_OK;

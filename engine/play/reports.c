@@ -34,7 +34,7 @@ void po_round_ends(po_batch *batch, const po_mask *who) {
     const po_kernels *kernels = stage->kernels;
     const po_layout *layout = &stage->scenario->schema.layout;
     if (!batch->watched) return;
-    void *leaders = stage->actor_who; /* free between decisions */
+    void *leaders = stage->agent_who; /* free between decisions */
     kernels->find_leaders(po_stage_column(stage, stage->state_column + layout->standing),
                           layout->seats, batch->vectors, leaders);
     po_selection ended;

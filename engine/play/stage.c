@@ -8,17 +8,17 @@
 
 enum { ALIGNMENT = 64, SMALLEST_CACHE = 512 * 1024, FEWEST_LANES = 128 };
 
-static int cast_actors(po_stage *stage, po_strategy *const *seats) {
+static int seat_agents(po_stage *stage, po_strategy *const *seats) {
     int notes = 0;
     for (int seat = 0; seat < stage->scenario->schema.layout.seats; seat++) {
         const po_strategy *strategy = seats[seat];
-        int actor = strategy->setup.notes ? stage->actor_count : 0;
-        while (actor < stage->actor_count && stage->actors[actor].strategy != strategy) actor++;
-        if (actor == stage->actor_count)
-            stage->actors[stage->actor_count++] =
-                (po_actor){.strategy = strategy, .agent = strategy->code.by_isa[stage->isa]};
-        stage->actors[actor].seats |= 1U << seat;
-        stage->actor_of[seat] = actor;
+        int i = strategy->setup.notes ? stage->seated_count : 0;
+        while (i < stage->seated_count && stage->seated[i].strategy != strategy) i++;
+        if (i == stage->seated_count)
+            stage->seated[stage->seated_count++] =
+                (po_seated_agent){.strategy = strategy, .agent = strategy->code.by_isa[stage->isa]};
+        stage->seated[i].seats |= 1U << seat;
+        stage->seated_at[seat] = i;
         notes += strategy->setup.notes;
     }
     return notes;
@@ -27,9 +27,9 @@ static int cast_actors(po_stage *stage, po_strategy *const *seats) {
 /* A decision's draws may straddle one more block than they fill. */
 static int blocks_for_agents(const po_stage *stage) {
     int most = 0;
-    for (int actor = 0; actor < stage->actor_count; actor++)
+    for (int i = 0; i < stage->seated_count; i++)
         for (int decision = 0; decision < PO_MAX_DECISIONS; decision++) {
-            int draws = stage->actors[actor].strategy->setup.draws[decision];
+            int draws = stage->seated[i].strategy->setup.draws[decision];
             if (draws > most) most = draws;
         }
     return most <= 1 ? 1 : (most + 2 * PO_BLOCK_SLOTS - 2) / PO_BLOCK_SLOTS;
@@ -39,22 +39,22 @@ static int blocks_for_agents(const po_stage *stage) {
 typedef struct {
     char *memory;
     size_t used;
-} carver;
+} arena;
 
-static void *carve(carver *from, size_t count, size_t size) {
+static void *take(arena *from, size_t count, size_t size) {
     void *piece = from->memory ? from->memory + from->used : NULL;
     from->used += (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     return piece;
 }
 
-static po_dice carve_dice(po_stage *stage, carver *from, int stream, int blocks) {
+static po_dice take_dice(po_stage *stage, arena *from, int stream, int blocks) {
     po_dice dice = {.stage = stage,
                     .stream = stream,
                     .blocks = blocks,
                     .slots = PO_MAX_SLOTS,
                     .last_pair = ~0U};
-    dice.columns = carve(from, (size_t)blocks * PO_BLOCK_SLOTS, stage->kernels->column_bytes);
-    dice.tags = carve(from, (size_t)blocks, sizeof *dice.tags);
+    dice.columns = take(from, (size_t)blocks * PO_BLOCK_SLOTS, stage->kernels->column_bytes);
+    dice.tags = take(from, (size_t)blocks, sizeof *dice.tags);
     return dice;
 }
 
@@ -63,20 +63,20 @@ static size_t lay_out(po_stage *stage, void *memory) {
     size_t column = stage->kernels->column_bytes;
     size_t columns = (size_t)stage->state_column + (size_t)schema->layout.columns;
     int blocks = blocks_for_agents(stage);
-    carver from = {memory, 0};
-    stage->columns = carve(&from, columns, column);
-    stage->rules_dice = carve_dice(stage, &from, 0, schema->layout.slots / PO_BLOCK_SLOTS + 1);
+    arena from = {memory, 0};
+    stage->columns = take(&from, columns, column);
+    stage->rules_dice = take_dice(stage, &from, 0, schema->layout.slots / PO_BLOCK_SLOTS + 1);
     const unsigned last_slot = (unsigned)schema->layout.slots - 1;
     if (last_slot % PO_BLOCK_SLOTS < 2) stage->rules_dice.last_pair = last_slot / 2;
     for (int seat = 0; seat < schema->layout.seats; seat++)
-        stage->seat_dice[seat] = carve_dice(stage, &from, seat + 1, blocks);
-    stage->mixed_dice = carve_dice(stage, &from, 0, blocks);
-    stage->mixed_seats = carve(&from, 1, column);
-    stage->actor_who = carve(&from, 1, column);
-    stage->actor_move = carve(&from, (size_t)schema->most_fields, column);
-    stage->kept = carve(&from, columns, sizeof *stage->kept);
-    stage->kept_columns = (void **)carve(&from, columns, sizeof(void *));
-    stage->leads = carve(&from, (size_t)stage->kernels->column_lanes, sizeof *stage->leads);
+        stage->seat_dice[seat] = take_dice(stage, &from, seat + 1, blocks);
+    stage->mixed_dice = take_dice(stage, &from, 0, blocks);
+    stage->mixed_seats = take(&from, 1, column);
+    stage->agent_who = take(&from, 1, column);
+    stage->agent_move = take(&from, (size_t)schema->most_fields, column);
+    stage->kept = take(&from, columns, sizeof *stage->kept);
+    stage->kept_columns = (void **)take(&from, columns, sizeof(void *));
+    stage->leads = take(&from, (size_t)stage->kernels->column_lanes, sizeof *stage->leads);
     return from.used;
 }
 
@@ -93,7 +93,7 @@ static int choose_capacity(const po_stage *stage) {
     return lanes;
 }
 
-static void wire_up(po_stage *stage) {
+static void connect_columns(po_stage *stage) {
     const po_schema *schema = &stage->scenario->schema;
     for (int column = 0; column < stage->state_column + schema->layout.columns; column++)
         if (column < stage->state_column ||
@@ -102,9 +102,9 @@ static void wire_up(po_stage *stage) {
     for (int i = 0; i < stage->kept_count; i++)
         stage->kept_columns[i] = po_stage_column(stage, stage->kept[i]);
     stage->capacity = choose_capacity(stage);
-    for (int actor = 0, column = PO_ENGINE_COLUMNS; actor < stage->actor_count; actor++) {
-        stage->actors[actor].notes = po_stage_column(stage, column);
-        column += stage->actors[actor].strategy->setup.notes;
+    for (int i = 0, column = PO_ENGINE_COLUMNS; i < stage->seated_count; i++) {
+        stage->seated[i].notes = po_stage_column(stage, column);
+        column += stage->seated[i].strategy->setup.notes;
     }
     stage->batch = (po_batch){.state = po_stage_column(stage, stage->state_column),
                               .cursor = stage->cursor,
@@ -114,17 +114,18 @@ static void wire_up(po_stage *stage) {
                               .dice = &stage->rules_dice};
 }
 
-static po_status furnish(po_stage *stage, po_strategy *const *seats, po_error *error) {
-    stage->state_column = PO_ENGINE_COLUMNS + cast_actors(stage, seats);
+static po_status allocate(po_stage *stage, po_strategy *const *seats, po_error *error) {
+    stage->state_column = PO_ENGINE_COLUMNS + seat_agents(stage, seats);
     stage->memory = calloc(1, lay_out(stage, NULL) + ALIGNMENT);
     if (!stage->memory) return PO_FAIL(error, "out of memory");
     lay_out(stage, (char *)stage->memory + -(uintptr_t)stage->memory % ALIGNMENT);
-    wire_up(stage);
+    connect_columns(stage);
     if (stage->game->open)
         PO_TRY(stage->game->open(stage->scenario->rules, &stage->batch.worker, error));
-    for (po_actor *actor = stage->actors; actor < stage->actors + stage->actor_count; actor++)
-        if (actor->agent->open)
-            PO_TRY(actor->agent->open(actor->strategy->plan, &actor->worker, error));
+    for (po_seated_agent *seated = stage->seated; seated < stage->seated + stage->seated_count;
+         seated++)
+        if (seated->agent->open)
+            PO_TRY(seated->agent->open(seated->strategy->plan, &seated->worker, error));
     return PO_OK;
 }
 
@@ -138,7 +139,7 @@ po_status po_stage_create(const po_scenario *scenario, po_strategy *const *seats
     made->game = scenario->library->game.by_isa[made->isa];
     made->kernels = po_kernels_for(made->isa, scenario->library->game.lane_bits);
     made->epoch = 1;
-    po_status status = furnish(made, seats, error);
+    po_status status = allocate(made, seats, error);
     if (status == PO_OK)
         *stage = made;
     else
@@ -148,8 +149,9 @@ po_status po_stage_create(const po_scenario *scenario, po_strategy *const *seats
 
 void po_stage_free(po_stage *stage) {
     if (!stage) return;
-    for (po_actor *actor = stage->actors; actor < stage->actors + stage->actor_count; actor++)
-        if (actor->worker && actor->agent->close) actor->agent->close(actor->worker);
+    for (po_seated_agent *seated = stage->seated; seated < stage->seated + stage->seated_count;
+         seated++)
+        if (seated->worker && seated->agent->close) seated->agent->close(seated->worker);
     if (stage->batch.worker && stage->game->close) stage->game->close(stage->batch.worker);
     free(stage->memory);
     free(stage);
@@ -199,7 +201,7 @@ void po_stage_fail(po_stage *stage, int lane, const char *format, ...) {
 
     if (stage->lanes == 1) lane = 0;
     stage->failed = true;
-    stage->failed_game_known = lane >= 0 && !stage->imagined && !stage->script.choose;
+    stage->failed_game_known = lane >= 0 && !stage->imagined && !stage->dice_override.choose;
     if (!stage->failed_game_known) {
         po_error_set(&stage->error, "%s", cause.message);
         return;

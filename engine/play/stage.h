@@ -16,7 +16,7 @@ typedef struct po_stage po_stage;
 typedef struct {
     int (*choose)(void *context, const po_address *address, int n, const double *odds);
     void *context;
-} po_script;
+} po_dice_override;
 
 typedef struct {
     void (*tell)(void *context, const char *line);
@@ -47,7 +47,7 @@ typedef struct {
     const po_agent *agent;
     unsigned seats;
     void *notes, *worker;
-} po_actor;
+} po_seated_agent;
 
 /* The engine's columns come first, then the notes, then the game's state. */
 enum {
@@ -81,7 +81,7 @@ struct po_stage {
     po_key key;
     uint64_t page;
     bool imagined;
-    po_script script;
+    po_dice_override dice_override;
     po_narrator narrator;
     uint64_t *choices; /* a tally's, to count into */
     po_meter *meter;
@@ -92,8 +92,8 @@ struct po_stage {
     uint64_t failed_game;
     po_error error;
 
-    po_actor actors[PO_MAX_SEATS];
-    int actor_count, actor_of[PO_MAX_SEATS];
+    po_seated_agent seated[PO_MAX_SEATS];
+    int seated_count, seated_at[PO_MAX_SEATS];
 
     void *columns;
     int state_column; /* where the game's begin */
@@ -105,7 +105,7 @@ struct po_stage {
     uint64_t epoch; /* rises whenever cached draws go stale */
     po_dice rules_dice, seat_dice[PO_MAX_SEATS], mixed_dice;
     void *mixed_seats; /* the seats that mixed_dice's blocks were made for */
-    void *actor_who, *actor_move;
+    void *agent_who, *agent_move;
     void *memory;
 };
 
@@ -162,7 +162,7 @@ void po_stage_transfer(po_stage *to, po_stage *from, int count);
 void po_stage_resize(po_stage *stage, int lanes);
 
 /* Points a seat's dice, or with `ask->seats` every lane's own, at the pending decision. */
-po_dice *po_stage_seat_dice(po_stage *stage, const po_actor *actor);
+po_dice *po_stage_seat_dice(po_stage *stage, const po_seated_agent *seated);
 
 /* Adds the finished game in `lane` to the counts of who led and who won. */
 void po_stage_count_leads(const po_stage *stage, int lane, po_leads *leads);

@@ -244,7 +244,7 @@ static void digest_views(int first_card, uint64_t digests[2]) {
     po_stage *stage = NULL;
     po_error error;
     assert_ok(po_stage_create(scenario, NULL, PO_ISA_SCALAR, &stage, &error), error);
-    stage->script = (po_script){deal_first_card, &first_card};
+    stage->dice_override = (po_dice_override){deal_first_card, &first_card};
     po_stage_start(stage, 0, 1);
     while (po_stage_advance(stage) == PO_ASK) {
         const po_ask *ask = &stage->ask;
@@ -275,7 +275,7 @@ static void assert_hand_after_redraw(int seat, int dealt, int granted) {
     po_error error;
     assert_ok(po_stage_create(scenario, NULL, PO_ISA_SCALAR, &stage, &error), error);
     int next_card = 0;
-    stage->script = (po_script){deal_first_card, &next_card};
+    stage->dice_override = (po_dice_override){deal_first_card, &next_card};
     po_stage_start(stage, 0, 1);
     const int hire = po_find_decision(&scenario->schema, "hire");
     while (po_stage_advance(stage) == PO_ASK && (stage->ask.decision != hire || !stage->ask.seat))

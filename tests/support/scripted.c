@@ -63,7 +63,7 @@ scripted_game *play_scripted(const char *words, const char *draws, const char *m
     po_error error;
     assert_ok(po_stage_create(game->scenario, NULL, PO_ISA_SCALAR, &game->stage, &error), error);
     po_stage *stage = game->stage;
-    stage->script = (po_script){next_draw, (void *)&draws};
+    stage->dice_override = (po_dice_override){next_draw, (void *)&draws};
     stage->narrator = (po_narrator){write_down, game};
     po_stage_start(stage, 0, 1);
     for (po_step step = PO_LAP; step != PO_DONE && stage->kernels->any(stage->batch.playing, 1);) {
@@ -71,7 +71,7 @@ scripted_game *play_scripted(const char *words, const char *draws, const char *m
         require(step != PO_STOPPED, "%s", stage->error.message);
         if (step == PO_ASK) answer(stage, &moves);
     }
-    stage->script = (po_script){0};
+    stage->dice_override = (po_dice_override){0};
     return game;
 }
 
