@@ -28,24 +28,24 @@ static void start_pythons(const bench_plan *plan, bench_python **pythons, po_rec
     }
 }
 
-static po_status hold_heats(const bench_plan *plan, bench_python *const *pythons,
-                            const po_host *host, po_record *record, po_error *error) {
+static po_status measure_cases(const bench_plan *plan, bench_python *const *pythons,
+                               const po_host *host, po_record *record, po_error *error) {
     for (unsigned i = 0; i < plan->workloads->len; i++) {
-        g_auto(bench_heat) heat = {plan->workloads->pdata[i]};
-        const char *name = heat.workload->name;
-        if (heat.workload->missing) {
+        g_auto(bench_case) measured = {plan->workloads->pdata[i]};
+        const char *name = measured.workload->name;
+        if (measured.workload->missing) {
             g_autofree char *reason =
-                g_strdup_printf("this copy lacks examples/%s", heat.workload->missing);
+                g_strdup_printf("this copy lacks examples/%s", measured.workload->missing);
             bench_report_skipped(record, name, reason);
             continue;
         }
         if (host->progress)
             host->progress(&(po_progress){name, "workloads", i, plan->workloads->len});
-        if (bench_heat_hold(&heat, plan, pythons, host, error) != PO_OK) {
+        if (bench_case_measure(&measured, plan, pythons, host, error) != PO_OK) {
             record->partial = host->stop && *host->stop;
             return record->partial ? PO_OK : PO_FAIL(error, "%s: %s", name, error->message);
         }
-        bench_report_heat(record, &heat);
+        bench_report_case(record, &measured);
     }
     return PO_OK;
 }
@@ -58,7 +58,7 @@ static po_status measure(const po_request *request, const po_host *host, po_reco
     g_autoptr(po_record) made = bench_report_begin(&plan);
     bench_python *pythons[BENCH_BASELINES] = {0};
     start_pythons(&plan, pythons, made);
-    po_status status = hold_heats(&plan, pythons, host, made, error);
+    po_status status = measure_cases(&plan, pythons, host, made, error);
     for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
         bench_python_stop(pythons[baseline]);
     PO_TRY(status);

@@ -108,23 +108,23 @@ po_record *bench_report_begin(const bench_plan *plan) {
     return record;
 }
 
-static po_sheet *begin_row(po_record *record, const char *name, const bench_heat *heat,
+static po_sheet *begin_row(po_record *record, const char *name, const bench_case *measured,
                            po_isa isa) {
     po_sheet *sheet = po_record_find_sheet(record, name);
-    po_put_text(sheet, heat->workload->name);
+    po_put_text(sheet, measured->workload->name);
     po_put_text(sheet, po_isa_name(isa));
     return sheet;
 }
 
-static void add_ratios(po_record *record, const bench_heat *heat, const bench_contender *engine,
+static void add_ratios(po_record *record, const bench_case *measured, const bench_contender *engine,
                        json_t *result) {
     json_t *ratios = json_object();
-    PO_FOR_ITEMS (bench_contender, baseline, heat->baselines) {
+    PO_FOR_ITEMS (bench_contender, baseline, measured->baselines) {
         if (!baseline->suits_any_isa && baseline->isa != engine->isa) continue;
         po_estimate ratio = bench_ratio(engine->rates, baseline->rates);
         json_object_set_new(ratios, baseline->name, po_json_estimate(ratio));
         if (engine->threads > 1) continue;
-        po_sheet *sheet = begin_row(record, "ratios", heat, engine->isa);
+        po_sheet *sheet = begin_row(record, "ratios", measured, engine->isa);
         po_put_text(sheet, baseline->name);
         po_put_real(sheet, bench_median(baseline->rates).mean / MILLION);
         put_median(sheet, ratio);
@@ -132,20 +132,20 @@ static void add_ratios(po_record *record, const bench_heat *heat, const bench_co
     json_object_set_new(result, "ratios", ratios);
 }
 
-static void add_profile(po_record *record, const bench_heat *heat, po_isa isa, double rate,
+static void add_profile(po_record *record, const bench_case *measured, po_isa isa, double rate,
                         json_t *result) {
-    const bench_profile *profile = &heat->profiles[isa];
+    const bench_profile *profile = &measured->profiles[isa];
     json_t *split = json_object();
-    po_sheet *sheet = begin_row(record, "split", heat, isa);
+    po_sheet *sheet = begin_row(record, "split", measured, isa);
     for (int part = 0; part < BENCH_PARTS; part++) {
         json_object_set_new(split, PART_NAMES[part], po_json_real(profile->shares[part]));
         po_put_integer(sheet, lround(100 * profile->shares[part]));
-        po_sheet *parts = begin_row(record, "parts", heat, isa);
+        po_sheet *parts = begin_row(record, "parts", measured, isa);
         po_put_text(parts, PART_NAMES[part]);
         po_put_real(parts, profile->shares[part]);
     }
     double nanoseconds = 1e9 / rate * profile->shares[BENCH_RESOLVE];
-    sheet = begin_row(record, "resolve", heat, isa);
+    sheet = begin_row(record, "resolve", measured, isa);
     po_put_real(sheet, nanoseconds);
     po_put_real(sheet, profile->decisions > 0 ? nanoseconds / profile->decisions : NAN);
     json_object_set_new(result, "split", split);
@@ -153,22 +153,23 @@ static void add_profile(po_record *record, const bench_heat *heat, po_isa isa, d
 }
 
 /* `alone` is the same engine on one thread. */
-static void add_engine(po_record *record, const bench_heat *heat, const bench_contender *engine,
+static void add_engine(po_record *record, const bench_case *measured, const bench_contender *engine,
                        const bench_contender *alone, json_t *result) {
-    const bench_profile *profile = &heat->profiles[engine->isa];
+    const bench_profile *profile = &measured->profiles[engine->isa];
     po_estimate rate = bench_median(engine->rates);
     json_object_update_new(result, json_pack("{ss si so so so}", "isa", po_isa_name(engine->isa),
                                              "threads", engine->threads, "games_per_second",
                                              po_json_estimate(rate), "decisions_per_second",
                                              po_json_estimate(po_scaled(rate, profile->decisions)),
                                              "useful_lanes", po_json_real(profile->useful_lanes)));
-    add_ratios(record, heat, engine, result);
-    po_sheet *sheet = begin_row(record, engine == alone ? "speed" : "threads", heat, engine->isa);
+    add_ratios(record, measured, engine, result);
+    po_sheet *sheet =
+        begin_row(record, engine == alone ? "speed" : "threads", measured, engine->isa);
     if (engine == alone) {
         put_median(sheet, po_scaled(rate, 1 / MILLION));
         po_put_real(sheet, rate.mean * profile->decisions / MILLION);
         po_put_real(sheet, profile->useful_lanes);
-        add_profile(record, heat, engine->isa, rate.mean, result);
+        add_profile(record, measured, engine->isa, rate.mean, result);
         if (bench_ratio(engine->clock_rates, engine->rates).mean < QUIET_SHARE)
             json_object_set_new(record->answer, "busy", json_true());
         return;
@@ -180,26 +181,26 @@ static void add_engine(po_record *record, const bench_heat *heat, const bench_co
     json_object_set_new(result, "speedup", po_json_estimate(speedup));
 }
 
-void bench_report_heat(po_record *record, const bench_heat *heat) {
-    const char *name = heat->workload->name;
-    g_autofree char *digest = g_strdup_printf("%016" PRIx64, heat->digest);
+void bench_report_case(po_record *record, const bench_case *measured) {
+    const char *name = measured->workload->name;
+    g_autofree char *digest = g_strdup_printf("%016" PRIx64, measured->digest);
     g_autofree char *command =
-        g_strdup_printf("playout run %s --seed %d --games %" PRIu64, heat->scenario->label,
-                        BENCH_SEED, heat->digest_games);
+        g_strdup_printf("playout run %s --seed %d --games %" PRIu64, measured->scenario->label,
+                        BENCH_SEED, measured->digest_games);
     po_sheet *sheet = po_record_find_sheet(record, "digests");
     po_put_text(sheet, name);
     po_put_text(sheet, digest);
     po_put_text(sheet, command);
 
     const bench_contender *alone = NULL;
-    PO_FOR_ITEMS (bench_contender, engine, heat->engines) {
+    PO_FOR_ITEMS (bench_contender, engine, measured->engines) {
         if (!alone || engine->threads == 1) alone = engine;
         json_t *result = json_pack("{so so ss}", "workload", po_json_text(name), "command",
                                    po_json_text(command), "digest", digest);
-        add_engine(record, heat, engine, alone, result);
+        add_engine(record, measured, engine, alone, result);
         json_array_append_new(json_object_get(record->answer, "results"), result);
     }
-    PO_FOR_ITEMS (bench_contender, baseline, heat->baselines)
+    PO_FOR_ITEMS (bench_contender, baseline, measured->baselines)
         json_array_append_new(
             json_object_get(record->answer, "baselines"),
             json_pack("{so ss ss? so sI sf}", "workload", po_json_text(name), "baseline",

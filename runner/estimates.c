@@ -11,8 +11,8 @@ static po_side side_of(const po_task *task, const po_counts *counts, int arm) {
     return (po_side){&counts->sums[arm], variable->unit, variable->is_rate};
 }
 
-static po_value exact_value(const po_evaluation *evaluation, const po_quantity *quantity) {
-    po_value value = {po_exactly(po_exact_value(evaluation, quantity)), NAN, NAN};
+static po_measurement exact_value(const po_evaluation *evaluation, const po_quantity *quantity) {
+    po_measurement value = {po_exactly(po_exact_value(evaluation, quantity)), NAN, NAN};
     g_autoptr(GArray) odds = po_odds_new();
     if (quantity->kind == PO_MEAN && !quantity->variable.is_rate &&
         po_exact_odds_add(evaluation, quantity, odds)) {
@@ -37,10 +37,10 @@ static double exact_arm(const po_task *task, int arm) {
     return po_quantity_is_mean(quantity) ? sum / terms : po_odds_value(odds, quantity);
 }
 
-po_value po_survey_value(const po_task *task, const po_counts *counts, const po_quantity *quantity,
-                         double alpha) {
+po_measurement po_survey_value(const po_task *task, const po_counts *counts,
+                               const po_quantity *quantity, double alpha) {
     if (counts->exact) return exact_value(counts->exact[0], quantity);
-    po_value value = {po_no_estimate(), NAN, NAN};
+    po_measurement value = {po_no_estimate(), NAN, NAN};
     if (quantity->kind == PO_CHANCE) {
         for (int arm = 0; arm < (int)task->arms->len; arm++)
             if (strcmp(g_array_index(task->arms, po_arm, arm).quantity->text, quantity->text) == 0)

@@ -79,8 +79,8 @@ static void make_repeatable(const po_context *context, po_record *record) {
 
 /* Any rows stay beside the file. */
 static po_status save_counts(session *s, po_record *record, po_error *error) {
-    po_rows *rows = s->context.runner->rows;
-    if (rows) PO_TRY(po_rows_note(rows, record, error));
+    po_game_rows *rows = s->context.runner->rows;
+    if (rows) PO_TRY(po_game_rows_note(rows, record, error));
     PO_TRY(po_store_save(record, NULL, s->out, s->replace_out, error));
     s->replace_out = true;
     if (rows) rows->file_is_needed = true;
@@ -105,9 +105,10 @@ static void save_checkpoint(void *data) {
 
 /* Taking the rows in is slow, and may be interrupted or find no room. */
 static po_status save_with_rows(session *s, po_record *record, po_error *error) {
-    po_rows *rows = s->context.runner->rows;
+    po_game_rows *rows = s->context.runner->rows;
     if (s->context.runner->games_played > 0) save_checkpoint(s);
-    po_status status = po_store_save(record, po_rows_finish(rows), s->out, s->replace_out, error);
+    po_status status =
+        po_store_save(record, po_game_rows_finish(rows), s->out, s->replace_out, error);
     if (status == PO_OK) rows->file_is_needed = false;
     if (status == PO_OK || !rows->file_is_needed) return status;
     return PO_FAIL(error, "%s; the games are saved, and 'playout resume' takes their rows in",

@@ -1,8 +1,8 @@
 #include "runner/runner.h"
 
 #include "runner/counts.h"
-#include "runner/crew.h"
 #include "runner/rows/rows.h"
+#include "runner/scheduler.h"
 
 static const double SLICE_SECONDS = 0.25, SLICE_SECONDS_WITH_RANKS = 2;
 enum { FIRST_WIDE_GRAIN = 4096 };
@@ -24,7 +24,7 @@ po_runner *po_runner_new(void) {
 
 void po_runner_free(po_runner *runner) {
     if (!runner) return;
-    po_rows_free(runner->rows);
+    po_game_rows_free(runner->rows);
     po_journal_free(runner->journal);
     g_array_unref(runner->gaps);
     g_free(runner);
@@ -162,28 +162,28 @@ static void show_progress(const po_context *context, const po_span *open, double
 }
 
 /* A slice that was abandoned, or whose rows found no room, is left out and stops the context. */
-static po_status play_slice(po_context *context, po_crew *crew, po_error *error) {
+static po_status play_slice(po_context *context, po_scheduler *scheduler, po_error *error) {
     po_runner *runner = context->runner;
     double seconds = context->host->ranks ? SLICE_SECONDS_WITH_RANKS : SLICE_SECONDS;
     if (runner->save_checkpoint) seconds = MIN(seconds, runner->checkpoint_seconds);
     g_autoptr(GPtrArray) blocks = po_blocks_new();
-    po_status status = po_crew_play_slice(crew, seconds, blocks, error);
+    po_status status = po_scheduler_play_slice(scheduler, seconds, blocks, error);
     if (status != PO_OK) return context->host->abandon && *context->host->abandon ? PO_OK : status;
     if (!runner->rows || po_side_file_append(runner->rows->file, blocks, &runner->fault) == PO_OK)
-        return po_crew_deliver(crew, error);
+        return po_scheduler_deliver(scheduler, error);
     context->stopped = true;
     return PO_OK;
 }
 
 static po_status play_spans(po_context *context, po_span *spans, size_t count, po_error *error) {
     po_runner *runner = context->runner;
-    g_autoptr(po_crew) crew = po_crew_new(context, spans, count);
+    g_autoptr(po_scheduler) scheduler = po_scheduler_new(context, spans, count);
     double total = runner->games_known;
     for (size_t i = 0; i < count; i++) total += games_of(spans[i].task, spans[i].from, spans[i].to);
     runner->plays++;
     for (po_span *open = spans, *end = spans + count; open < end;) {
         if (asked_to_stop(context)) return close_span(runner, open, error);
-        PO_TRY(play_slice(context, crew, error));
+        PO_TRY(play_slice(context, scheduler, error));
         for (; open < end && open->done == open->to; open++)
             PO_TRY(close_span(runner, open, error));
         if (checkpoint_is_due(runner)) {

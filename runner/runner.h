@@ -26,8 +26,8 @@ typedef struct po_runner {
     double checkpoint_seconds, last_checkpoint;
     void (*save_checkpoint)(void *context); /* may be NULL */
     void *context;
-    struct po_rows *rows; /* with --raw */
-    po_error fault;       /* if it has a message, why the context has stopped */
+    struct po_game_rows *rows; /* with --raw */
+    po_error fault;            /* if it has a message, why the context has stopped */
 
     double began;
     double games_known, games_played; /* in the journal's used entries, and of those in this run */

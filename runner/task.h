@@ -83,13 +83,13 @@ void po_task_keep_rows(po_task *task);
 typedef struct {
     po_estimate estimate;
     double sd, median; /* of a mean's scores; otherwise NaN */
-} po_value;
+} po_measurement;
 
 /* One of the survey's quantities by its text; NULL if it has no such. */
 const po_quantity *po_task_quantity(const po_task *task, const char *text);
 /* `counts` is the task's own, or one of its groups. */
-po_value po_survey_value(const po_task *task, const po_counts *counts, const po_quantity *quantity,
-                         double alpha);
+po_measurement po_survey_value(const po_task *task, const po_counts *counts,
+                               const po_quantity *quantity, double alpha);
 
 /* Returns the number of a new arm. */
 int po_task_arm(po_task *task, int versus);

@@ -1,4 +1,5 @@
-/* A follower's side. It builds scenarios from their labels, and plays lots with a crew of its own.
+/* A follower's side. It builds scenarios from their labels, and plays assignments with a scheduler
+ * of its own.
  */
 #include "runner/counts.h"
 #include "runner/ranks/messages.h"
@@ -14,7 +15,7 @@ typedef struct {
     uint64_t experiment, play;
     /* By label, of this play and of the last: solving for `optimal` should not be repeated. */
     GHashTable *scenarios, *earlier_scenarios;
-    GAsyncQueue *lot_is_over;
+    GAsyncQueue *assignment_is_over;
 } follower;
 
 static GHashTable *scenarios_new(void) {
@@ -81,12 +82,12 @@ static po_status find_scenario(void *data, const char *label, const po_scenario 
 }
 
 /* Gives the pieces. */
-static GVariant *read_lot(follower *f, GVariant *lot) {
+static GVariant *read_assignment(follower *f, GVariant *assignment) {
     guint64 experiment = 0, play = 0;
     int isa = 0;
     g_autoptr(GVariantIter) inputs = NULL;
     GVariant *pieces = NULL, *content = NULL;
-    g_variant_get(lot, "(tttiia(ayay)@*)", &experiment, &play, &f->context.seed,
+    g_variant_get(assignment, "(tttiia(ayay)@*)", &experiment, &play, &f->context.seed,
                   &f->context.threads, &isa, &inputs, &pieces);
     f->context.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
     catch_up(f, experiment, play);
@@ -102,14 +103,16 @@ typedef struct {
     double seconds;
     GVariantBuilder counts;
     GPtrArray *blocks;
-} harvest;
+} assignment_result;
 
-static po_status play_spans(follower *f, GArray *spans, harvest *result, po_error *error) {
+static po_status play_spans(follower *f, GArray *spans, assignment_result *result,
+                            po_error *error) {
     double began = po_seconds();
-    g_autoptr(po_crew) crew = po_crew_new(&f->context, (po_span *)(void *)spans->data, spans->len);
-    PO_TRY(po_crew_play_slice(crew, INFINITY, result->blocks, error));
+    g_autoptr(po_scheduler) scheduler =
+        po_scheduler_new(&f->context, (po_span *)(void *)spans->data, spans->len);
+    PO_TRY(po_scheduler_play_slice(scheduler, INFINITY, result->blocks, error));
     if (f->cancelled) return PO_FAIL(error, "cancelled");
-    PO_TRY(po_crew_deliver(crew, error));
+    PO_TRY(po_scheduler_deliver(scheduler, error));
     PO_FOR_ITEMS (po_span, span, spans) {
         g_autoptr(GArray) words = po_counts_write(span->task, span->counts);
         g_variant_builder_add_value(&result->counts,
@@ -120,8 +123,9 @@ static po_status play_spans(follower *f, GArray *spans, harvest *result, po_erro
     return PO_OK;
 }
 
-static po_status play_lot(follower *f, GVariant *lot, harvest *result, po_error *error) {
-    g_autoptr(GVariant) pieces = read_lot(f, lot);
+static po_status play_assignment(follower *f, GVariant *assignment, assignment_result *result,
+                                 po_error *error) {
+    g_autoptr(GVariant) pieces = read_assignment(f, assignment);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
     g_autoptr(GArray) spans = po_spans_new();
     po_task *task = NULL;
@@ -140,23 +144,23 @@ static po_status play_lot(follower *f, GVariant *lot, harvest *result, po_error 
     return play_spans(f, spans, result, error);
 }
 
-/* Any message in the middle of a lot means that it is no longer wanted. */
+/* Any message in the middle of an assignment means that it is no longer wanted. */
 static void *listen_meanwhile(void *data) {
     follower *f = data;
     po_envelope envelope;
-    while (!g_async_queue_timeout_pop(f->lot_is_over, LISTEN_MICROSECONDS))
+    while (!g_async_queue_timeout_pop(f->assignment_is_over, LISTEN_MICROSECONDS))
         if (f->ranks->link.peek(&envelope)) f->cancelled = true;
     return NULL;
 }
 
-static void answer(follower *f, GVariant *lot, const atomic_bool *stop) {
+static void answer(follower *f, GVariant *assignment, const atomic_bool *stop) {
     g_autoptr(GPtrArray) blocks = po_blocks_new();
-    harvest result = {0, G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aat")), blocks};
+    assignment_result result = {0, G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aat")), blocks};
     po_error error = {""};
     f->cancelled = false;
     GThread *listener = g_thread_new("listener", listen_meanwhile, f);
-    po_status status = play_lot(f, lot, &result, &error);
-    g_async_queue_push(f->lot_is_over, f);
+    po_status status = play_assignment(f, assignment, &result, &error);
+    g_async_queue_push(f->assignment_is_over, f);
     g_thread_join(listener);
     GVariantBuilder rows = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
     for (unsigned i = 0; i < blocks->len; i++)
@@ -171,16 +175,16 @@ void po_ranks_follow(po_ranks *ranks, const atomic_bool *stop) {
     po_error unused;
     g_autoptr(po_request) request = po_request_new(po_find_command("run", &unused));
     follower f = {ranks, .scenarios = scenarios_new(), .earlier_scenarios = scenarios_new(),
-                  .lot_is_over = g_async_queue_new()};
+                  .assignment_is_over = g_async_queue_new()};
     f.host = (po_host){.stop = &f.cancelled, .abandon = &f.cancelled};
     f.context = (po_context){.request = request, .host = &f.host};
     for (po_envelope envelope = {0}; envelope.tag != PO_DISMISSAL;) {
         for (int naps = 0; !ranks->link.peek(&envelope);) po_nap(&naps);
-        g_autoptr(GVariant) lot = po_ranks_receive(ranks, &envelope);
-        if (envelope.tag == PO_LOT) answer(&f, lot, stop);
+        g_autoptr(GVariant) assignment = po_ranks_receive(ranks, &envelope);
+        if (envelope.tag == PO_ASSIGNMENT) answer(&f, assignment, stop);
     }
     forget_experiment(&f);
     g_hash_table_unref(f.scenarios);
     g_hash_table_unref(f.earlier_scenarios);
-    g_async_queue_unref(f.lot_is_over);
+    g_async_queue_unref(f.assignment_is_over);
 }

@@ -10,7 +10,7 @@ void po_ranks_send(const po_ranks *ranks, int to, po_tag tag, GVariant *message)
 }
 
 GVariant *po_ranks_receive(const po_ranks *ranks, const po_envelope *envelope) {
-    static const char *const types[] = {PO_HELLO_TYPE, PO_LOT_TYPE, PO_RESULT_TYPE};
+    static const char *const types[] = {PO_HELLO_TYPE, PO_ASSIGNMENT_TYPE, PO_RESULT_TYPE};
     g_autofree void *bytes = g_malloc((size_t)envelope->size + 1);
     ranks->link.receive(envelope, bytes);
     if (envelope->tag >= PO_COUNT(types)) return NULL;

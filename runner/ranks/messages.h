@@ -2,29 +2,29 @@
 #ifndef RUNNER_RANKS_MESSAGES_H
 #define RUNNER_RANKS_MESSAGES_H
 
-#include "runner/crew.h"
 #include "runner/ranks/link.h"
 #include "runner/ranks/ranks.h"
+#include "runner/scheduler.h"
 
-/* A follower answers each lot with one result, even if the lot is cancelled. */
-typedef enum { PO_HELLO, PO_LOT, PO_RESULT, PO_CANCEL, PO_DISMISSAL } po_tag;
+/* A follower answers each assignment with one result, even if the assignment is cancelled. */
+typedef enum { PO_HELLO, PO_ASSIGNMENT, PO_RESULT, PO_CANCEL, PO_DISMISSAL } po_tag;
 
 /* A hash of the version and the arguments; threads. */
 #define PO_HELLO_TYPE "(ti)"
 /* The numbers of the experiment and of its play; seed; threads, or 0; instruction set, or -1;
  * inputs not sent before; and each piece's task (or nothing, for that of the piece before), first
  * game and count. */
-#define PO_LOT_TYPE "(tttiia(ayay)a(vtt))"
+#define PO_ASSIGNMENT_TYPE "(tttiia(ayay)a(vtt))"
 /* Whether the follower was told to stop; status; message; seconds; each piece's counts; rows. */
 #define PO_RESULT_TYPE "(biaydaataay)"
 
 typedef struct {
-    po_appetite appetite;
+    po_capacity capacity;
     int usual_threads;
     uint64_t experiment;
     unsigned inputs_sent;
     bool is_busy;
-    GArray *pieces; /* of its lot; empty once that is cancelled */
+    GArray *pieces; /* of its assignment; empty once that is cancelled */
 } po_follower;
 
 struct po_ranks {

@@ -1,5 +1,5 @@
-/* Under mpirun or srun only rank 0 runs the command. The others follow: they play the lots of games
- * that it sends them, along with the tables and scripts, and send back counts. */
+/* Under mpirun or srun only rank 0 runs the command. The others follow: they play the assignments
+ * of games that it sends them, along with the tables and scripts, and send back counts. */
 #ifndef RUNNER_RANKS_RANKS_H
 #define RUNNER_RANKS_RANKS_H
 
@@ -24,8 +24,8 @@ int po_ranks_own_threads(const po_ranks *ranks);
 /* Of all other ranks together. */
 int po_ranks_other_threads(const po_context *context);
 
-struct po_crew;
+struct po_scheduler;
 /* Keeps the followers busy for one slice. */
-po_status po_ranks_deal(po_context *context, struct po_crew *crew, po_error *error);
+po_status po_ranks_deal(po_context *context, struct po_scheduler *scheduler, po_error *error);
 
 #endif

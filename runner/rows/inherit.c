@@ -15,7 +15,7 @@ static bool is_same_file(const char *one, const char *other) {
            first.st_ino == second.st_ino;
 }
 
-static po_status add_block(po_rows *rows, GBytes *block, po_error *error) {
+static po_status add_block(po_game_rows *rows, GBytes *block, po_error *error) {
     g_autoptr(GPtrArray) blocks = po_blocks_new();
     g_ptr_array_add(blocks, block);
     if (!po_runner_tell(rows->context, "Copying", "rows", (double)rows->file->rows, 0))
@@ -23,7 +23,8 @@ static po_status add_block(po_rows *rows, GBytes *block, po_error *error) {
     return po_side_file_append(rows->file, blocks, error);
 }
 
-static po_status copy_side_file(po_rows *rows, const char *path, uint64_t length, po_error *error) {
+static po_status copy_side_file(po_game_rows *rows, const char *path, uint64_t length,
+                                po_error *error) {
     g_autoptr(po_side_file) earlier = NULL;
     PO_TRY(po_side_file_open(path, PO_SIDE_READ, rows->identity, length, &earlier, error));
     for (po_side_cursor cursor = {0};;) {
@@ -39,7 +40,7 @@ static po_status refuse_misfit(const char *path, po_error *error) {
 }
 
 /* Copies the rows of these games, which start at row `*next`. */
-static po_status copy_range(po_rows *rows, const po_raw *raw, uint64_t *next, po_range games,
+static po_status copy_range(po_game_rows *rows, const po_raw *raw, uint64_t *next, po_range games,
                             po_error *error) {
     const size_t capacity = po_block_capacity(rows->column_count);
     g_autofree po_raw_value *values = g_new0(po_raw_value, capacity * rows->column_count);
@@ -58,7 +59,7 @@ static po_status copy_range(po_rows *rows, const po_raw *raw, uint64_t *next, po
     return PO_OK;
 }
 
-static po_status copy_finished(po_rows *rows, const char *path, const GArray *ranges,
+static po_status copy_finished(po_game_rows *rows, const char *path, const GArray *ranges,
                                po_error *error) {
     g_autoptr(po_raw) raw = NULL;
     PO_TRY(po_store_open_raw(path, &raw, error));
@@ -69,8 +70,8 @@ static po_status copy_finished(po_rows *rows, const char *path, const GArray *ra
 }
 
 /* With `is_own`, its rows are those that the side file already has. */
-static po_status inherit_from(po_rows *rows, const po_record *record, const char *path, bool is_own,
-                              po_error *error) {
+static po_status inherit_from(po_game_rows *rows, const po_record *record, const char *path,
+                              bool is_own, po_error *error) {
     g_autoptr(po_journal) journal = po_journal_new();
     PO_TRY(po_journal_read(journal, record->journal, error));
     g_autoptr(GArray) ranges = po_journal_ranges(journal);
@@ -83,7 +84,7 @@ static po_status inherit_from(po_rows *rows, const po_record *record, const char
     return rows->file->games == expected ? PO_OK : refuse_misfit(path, error);
 }
 
-po_status po_rows_inherit(po_rows *rows, const char *out, po_error *error) {
+po_status po_game_rows_inherit(po_game_rows *rows, const char *out, po_error *error) {
     const po_history *history = &rows->context->runner->history;
     g_autofree char *path = g_strconcat(out, PO_ROWS_ENDING, NULL);
     int own = -1;

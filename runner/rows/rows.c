@@ -46,7 +46,7 @@ static po_phrase say_bytes(double bytes) {
     return phrase;
 }
 
-static po_status forecast(const po_rows *rows, const po_task *task, uint64_t games,
+static po_status forecast(const po_game_rows *rows, const po_task *task, uint64_t games,
                           po_error *error) {
     const po_context *context = rows->context;
     const char *out = po_given_text(context->request, "out");
@@ -80,16 +80,16 @@ po_status po_context_keep_rows(po_context *context, po_task *task, uint64_t game
         return PO_REFUSE(error, "--raw cannot go with --exact, which plays no games");
     if (!out) return plays ? PO_REFUSE(error, "--raw needs --out, the file to save to") : PO_OK;
     po_task_keep_rows(task);
-    po_rows *rows = context->runner->rows = g_new(po_rows, 1);
-    *rows = (po_rows){context, .identity = po_digest_words(task->shape, &context->seed, 1),
-                      .variables = g_array_ref(task->row_variables),
-                      .columns = po_block_columns(task->row_variables),
-                      .column_count = task->row_variables->len + 1};
-    PO_TRY(po_rows_inherit(rows, out, error));
+    po_game_rows *rows = context->runner->rows = g_new(po_game_rows, 1);
+    *rows = (po_game_rows){context, .identity = po_digest_words(task->shape, &context->seed, 1),
+                           .variables = g_array_ref(task->row_variables),
+                           .columns = po_block_columns(task->row_variables),
+                           .column_count = task->row_variables->len + 1};
+    PO_TRY(po_game_rows_inherit(rows, out, error));
     return plays ? forecast(rows, task, games, error) : PO_OK;
 }
 
-void po_rows_free(po_rows *rows) {
+void po_game_rows_free(po_game_rows *rows) {
     if (!rows) return;
     if (rows->file && !rows->file_is_needed) unlink(rows->file->path);
     po_side_file_close(rows->file);
@@ -99,12 +99,12 @@ void po_rows_free(po_rows *rows) {
     g_free(rows);
 }
 
-po_status po_rows_note(po_rows *rows, po_record *record, po_error *error) {
+po_status po_game_rows_note(po_game_rows *rows, po_record *record, po_error *error) {
     json_object_set_new(record->request, PO_ROWS_KEY, json_integer((json_int_t)rows->file->length));
     return po_side_file_sync(rows->file, error);
 }
 
-static po_status take_block(po_rows *rows, po_error *error) {
+static po_status take_block(po_game_rows *rows, po_error *error) {
     g_autoptr(GBytes) block = NULL;
     PO_TRY(po_side_file_next(rows->file, &rows->cursor, &block, error));
     g_free(rows->values);
@@ -117,7 +117,7 @@ static po_status take_block(po_rows *rows, po_error *error) {
 
 static po_status give_rows(void *data, uint64_t first, size_t count, po_raw_value *const *values,
                            po_error *error) {
-    po_rows *rows = data;
+    po_game_rows *rows = data;
     if (!po_runner_tell(rows->context, "Saving", "rows", (double)first, (double)rows->raw.rows))
         return PO_FAIL(error, "interrupted");
     for (size_t done = 0; done < count;) {
@@ -132,7 +132,7 @@ static po_status give_rows(void *data, uint64_t first, size_t count, po_raw_valu
     return PO_OK;
 }
 
-const po_raw *po_rows_finish(po_rows *rows) {
+const po_raw *po_game_rows_finish(po_game_rows *rows) {
     rows->raw = (po_raw){rows->columns, (int)rows->column_count, rows->file->rows, give_rows, rows};
     return &rows->raw;
 }

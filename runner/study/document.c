@@ -15,7 +15,7 @@ typedef struct {
     po_error *error;
 } reader;
 
-void po_error_at(const po_node *node, po_error *error, const char *format, ...) {
+void po_error_at(const po_yaml_node *node, po_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
@@ -24,25 +24,25 @@ void po_error_at(const po_node *node, po_error *error, const char *format, ...) 
 }
 
 static void clear_node(void *item) {
-    po_node *node = item;
+    po_yaml_node *node = item;
     g_free(node->key);
     g_free(node->text);
     if (node->items) g_array_unref(node->items);
 }
 
-void po_node_free(po_node *document) {
+void po_yaml_node_free(po_yaml_node *document) {
     if (document) clear_node(document);
     g_free(document);
 }
 
-const po_node *po_node_find(const po_node *map, const char *key) {
-    PO_FOR_ITEMS (po_node, item, map->items)
+const po_yaml_node *po_yaml_node_find(const po_yaml_node *map, const char *key) {
+    PO_FOR_ITEMS (po_yaml_node, item, map->items)
         if (item->key && strcmp(item->key, key) == 0) return item;
     return NULL;
 }
 
 static po_status refuse_here(const reader *in, const char *cause) {
-    po_node place = {.path = in->path, .line = (int)in->event.start_mark.line + 1};
+    po_yaml_node place = {.path = in->path, .line = (int)in->event.start_mark.line + 1};
     return PO_REFUSE_AT(&place, in->error, "%s", cause);
 }
 
@@ -61,7 +61,7 @@ static po_status refuse_syntax(const reader *in) {
                          ? in->text + MIN(parser->problem_offset, strlen(in->text))
                          : NULL;
     const char *start = in->text;
-    po_node place = {.path = in->path, .line = 1};
+    po_yaml_node place = {.path = in->path, .line = 1};
     for (const char *c = in->text;
          *c && (at ? c < at : place.line <= (int)parser->problem_mark.line); c++)
         if (*c == '\n' || (*c == '\r' && c[1] != '\n')) place.line++, start = c + 1;
@@ -79,7 +79,7 @@ static po_status advance(reader *in) {
     return yaml_parser_parse(&in->parser, &in->event) ? PO_OK : refuse_syntax(in);
 }
 
-static po_status read_scalar(const reader *in, po_node *node) {
+static po_status read_scalar(const reader *in, po_yaml_node *node) {
     const char *text = (const char *)in->event.data.scalar.value;
     if (strlen(text) != in->event.data.scalar.length) return refuse_here(in, "a value holds a NUL");
     if (in->event.data.scalar.tag)
@@ -87,12 +87,12 @@ static po_status read_scalar(const reader *in, po_node *node) {
                            "tags are not supported; put quotes round a value that starts with !");
     bool empty = in->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                  (!*text || g_str_equal(text, "~") || g_ascii_strcasecmp(text, "null") == 0);
-    node->kind = empty ? PO_NODE_EMPTY : PO_NODE_TEXT;
+    node->kind = empty ? PO_YAML_EMPTY : PO_YAML_TEXT;
     node->text = g_strstrip(g_strdup(text));
     return PO_OK;
 }
 
-static po_status read_key(reader *in, GHashTable *lines, po_node *item) {
+static po_status read_key(reader *in, GHashTable *lines, po_yaml_node *item) {
     if (in->event.type != YAML_SCALAR_EVENT) return refuse_here(in, "a key must be plain text");
     PO_TRY(read_scalar(in, item));
     item->key = g_steal_pointer(&item->text);
@@ -106,45 +106,45 @@ static po_status read_key(reader *in, GHashTable *lines, po_node *item) {
     return advance(in);
 }
 
-static po_node node_here(const reader *in) {
-    po_node node = {.path = in->path,
-                    .line = (int)in->event.start_mark.line + 1,
-                    .items = g_array_new(false, false, sizeof(po_node))};
+static po_yaml_node node_here(const reader *in) {
+    po_yaml_node node = {.path = in->path,
+                         .line = (int)in->event.start_mark.line + 1,
+                         .items = g_array_new(false, false, sizeof(po_yaml_node))};
     g_array_set_clear_func(node.items, clear_node);
     return node;
 }
 
 /* From the node's first event to its last. */
-static po_status read_node(reader *in, int depth, po_node *node) {
+static po_status read_node(reader *in, int depth, po_yaml_node *node) {
     if (in->event.type == YAML_SCALAR_EVENT) return read_scalar(in, node);
     if (in->event.type == YAML_ALIAS_EVENT)
         return refuse_here(in, "aliases such as *name are not supported; write the value out");
     if (depth == MOST_DEPTH) return refuse_here(in, "lists and maps are nested too deeply");
-    node->kind = in->event.type == YAML_MAPPING_START_EVENT ? PO_NODE_MAP : PO_NODE_LIST;
+    node->kind = in->event.type == YAML_MAPPING_START_EVENT ? PO_YAML_MAP : PO_YAML_LIST;
     g_autoptr(GHashTable) lines = g_hash_table_new(g_str_hash, g_str_equal);
     for (;;) {
         PO_TRY(advance(in));
         if (in->event.type == YAML_MAPPING_END_EVENT || in->event.type == YAML_SEQUENCE_END_EVENT)
             return PO_OK;
-        po_node added = node_here(in);
+        po_yaml_node added = node_here(in);
         g_array_append_val(node->items, added);
-        po_node *item = &g_array_index(node->items, po_node, node->items->len - 1);
-        if (node->kind == PO_NODE_MAP) PO_TRY(read_key(in, lines, item));
+        po_yaml_node *item = &g_array_index(node->items, po_yaml_node, node->items->len - 1);
+        if (node->kind == PO_YAML_MAP) PO_TRY(read_key(in, lines, item));
         PO_TRY(read_node(in, depth + 1, item));
     }
 }
 
 /* Empty documents, as a stray --- makes them, do not count. */
-static po_status read_stream(reader *in, po_node **document) {
+static po_status read_stream(reader *in, po_yaml_node **document) {
     for (;;) {
         PO_TRY(advance(in));
         if (in->event.type == YAML_STREAM_END_EVENT) break;
         if (in->event.type != YAML_DOCUMENT_START_EVENT) continue;
         PO_TRY(advance(in));
-        po_node begun = node_here(in);
-        g_autoptr(po_node) root = g_memdup2(&begun, sizeof begun);
+        po_yaml_node begun = node_here(in);
+        g_autoptr(po_yaml_node) root = g_memdup2(&begun, sizeof begun);
         PO_TRY(read_node(in, 0, root));
-        if (root->kind == PO_NODE_EMPTY) continue;
+        if (root->kind == PO_YAML_EMPTY) continue;
         if (*document)
             return PO_REFUSE_AT(root, in->error,
                                 "a second document begins; a file holds one study");
@@ -171,8 +171,8 @@ static char *as_yaml(const char *text) {
     return joined ? joined : g_strdup(text);
 }
 
-po_status po_document_read(const char *path, const char *bytes, size_t size, po_node **document,
-                           po_error *error) {
+po_status po_document_read(const char *path, const char *bytes, size_t size,
+                           po_yaml_node **document, po_error *error) {
     if (g_str_has_prefix(bytes, "\x89HDF"))
         return PO_REFUSE(error, "%s is a result, not a study; 'playout show' prints it", path);
     char *decoded = NULL;
@@ -184,7 +184,7 @@ po_status po_document_read(const char *path, const char *bytes, size_t size, po_
     reader in = {path, text, .error = error};
     if (!yaml_parser_initialize(&in.parser)) return PO_FAIL(error, "out of memory");
     yaml_parser_set_input_string(&in.parser, (const unsigned char *)text, strlen(text));
-    g_autoptr(po_node) root = NULL;
+    g_autoptr(po_yaml_node) root = NULL;
     po_status status = read_stream(&in, &root);
     yaml_event_delete(&in.event);
     yaml_parser_delete(&in.parser);

@@ -14,6 +14,7 @@ typedef struct {
 } po_study_reader;
 
 /* Adds what the node gives for that option to the request. */
-po_status po_study_add(const po_study_reader *in, const po_option *option, const po_node *node);
+po_status po_study_add(const po_study_reader *in, const po_option *option,
+                       const po_yaml_node *node);
 
 #endif

@@ -69,7 +69,7 @@ static char *name_without_seat(const po_outcome *outcome) {
     return dot ? g_strndup(outcome->name, (size_t)(dot - outcome->name)) : g_strdup(outcome->name);
 }
 
-static po_value value_of(const po_survey *survey, int outcome) {
+static po_measurement value_of(const po_survey *survey, int outcome) {
     return po_surveyed(survey, "%s", survey->scenario->schema.outcomes[outcome].name);
 }
 
@@ -77,9 +77,9 @@ static po_value value_of(const po_survey *survey, int outcome) {
 static bool seats_are_alike(const po_survey *survey, int first) {
     const int count = outcomes_of(&survey->scenario->schema, first);
     if (count < FEWEST_POOLED || survey->task->counts->exact) return false;
-    const po_value own = value_of(survey, first);
+    const po_measurement own = value_of(survey, first);
     for (int outcome = first + 1; outcome < first + count; outcome++) {
-        const po_value other = value_of(survey, outcome);
+        const po_measurement other = value_of(survey, outcome);
         const double apart =
             fmax(fabs(other.estimate.mean - own.estimate.mean), fabs(other.sd - own.sd));
         if (!(apart <= ALIKE_DEVIATIONS * own.sd)) return false;
@@ -89,7 +89,7 @@ static bool seats_are_alike(const po_survey *survey, int first) {
 
 static bool is_always_zero(const po_survey *survey, int first) {
     for (int i = 0; i < outcomes_of(&survey->scenario->schema, first); i++) {
-        const po_value value = value_of(survey, first + i);
+        const po_measurement value = value_of(survey, first + i);
         if (value.estimate.mean != 0 || value.sd > 0) return false;
     }
     return true;
@@ -106,7 +106,8 @@ static po_sheet *metrics_sheet(po_record *record, const char *name, const char *
     return sheet;
 }
 
-static void put_metric(po_sheet *sheet, const char *name, po_value value, double low, double high) {
+static void put_metric(po_sheet *sheet, const char *name, po_measurement value, double low,
+                       double high) {
     if (isnan(value.estimate.mean)) return;
     po_put_text(sheet, name);
     po_put_estimate(sheet, value.estimate);
@@ -139,9 +140,9 @@ static void put_pooled(const po_survey *survey, po_sheet *sheet, int first) {
     g_autofree char *metric = name_without_seat(&schema->outcomes[first]),
                     *name = g_strconcat(metric, " (any seat)", NULL);
     put_metric(sheet, name,
-               (po_value){po_scaled(sum, 1.0 / schema->layout.seats),
-                          step * po_standard_deviation(po_histogram_moments(&pooled)),
-                          step * po_percentile_interval(&pooled, 0.5, alpha).mean},
+               (po_measurement){po_scaled(sum, 1.0 / schema->layout.seats),
+                                step * po_standard_deviation(po_histogram_moments(&pooled)),
+                                step * po_percentile_interval(&pooled, 0.5, alpha).mean},
                step * po_percentile_interval(&pooled, 0.05, alpha).mean,
                step * po_percentile_interval(&pooled, 0.95, alpha).mean);
     po_histogram_release(&pooled);
@@ -161,7 +162,7 @@ static void add_sheets(const po_survey *survey) {
             sheet = others;
         }
         for (int i = first; i < first + outcomes_of(schema, first); i++) {
-            const po_value value = value_of(survey, i);
+            const po_measurement value = value_of(survey, i);
             const bool whole = !isnan(value.median);
             put_metric(sheet, schema->outcomes[i].name, value,
                        whole ? percentile(survey, i, 0.05) : NAN,

@@ -60,6 +60,6 @@ po_ownership po_observe_thing(const po_survey *survey, const po_thing_entry *ent
 void po_tabulate_owners(const po_survey *survey);
 
 /* The value of one of the survey's quantities, by name. */
-po_value po_surveyed(const po_survey *survey, const char *name_format, ...) PO_PRINTF(2, 3);
+po_measurement po_surveyed(const po_survey *survey, const char *name_format, ...) PO_PRINTF(2, 3);
 
 #endif

@@ -9,7 +9,7 @@ json_t *po_json_values(const po_task *task, const po_counts *counts, double alph
     json_t *values = json_object();
     for (unsigned i = 0; i < task->quantities->len; i++) {
         const po_quantity *quantity = task->quantities->pdata[i];
-        po_value value = po_survey_value(task, counts, quantity, alpha);
+        po_measurement value = po_survey_value(task, counts, quantity, alpha);
         json_t *entry = po_json_estimate(value.estimate);
         if (!isnan(value.median)) {
             json_object_set_new(entry, "sd", po_json_real(value.sd));
@@ -96,7 +96,7 @@ void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
         put_chances(sheet, number, variable, counts->exact[0]);
 }
 
-po_value po_surveyed(const po_survey *survey, const char *name_format, ...) {
+po_measurement po_surveyed(const po_survey *survey, const char *name_format, ...) {
     va_list arguments;
     va_start(arguments, name_format);
     g_autofree char *name = g_strdup_vprintf(name_format, arguments);
@@ -114,7 +114,8 @@ static void add_values_sheet(const po_survey *survey) {
     po_sheet_column(sheet, "median", "Median", PO_CELL_REAL, 0);
     for (unsigned i = 0; i < task->quantities->len; i++) {
         const po_quantity *quantity = task->quantities->pdata[i];
-        po_value value = po_survey_value(task, task->counts, quantity, survey->context->alpha);
+        po_measurement value =
+            po_survey_value(task, task->counts, quantity, survey->context->alpha);
         po_put_text(sheet, quantity->text);
         po_put_estimate(sheet, value.estimate);
         po_put_real(sheet, value.sd);
