@@ -1,6 +1,6 @@
 /* Two agents on the same dice, until the difference is clear. See docs/methods/compare.md. */
 #include "analysis/render/numbers.h"
-#include "experiments/common/search/trial.h"
+#include "experiments/common/matchup.h"
 #include <math.h>
 
 enum { SECOND, FIRST }; /* the arms: one is paired with an earlier one */
@@ -10,7 +10,7 @@ static const double USUAL_MARGIN = 0.001;
 static const double WANTED_SHARPNESS = 0.2;
 
 typedef struct {
-    po_trial *trial;
+    po_matchup *matchup;
     po_task *task;
     const char *agents[2]; /* by arm */
     double margin;
@@ -33,13 +33,13 @@ static bool differ(const comparison *c) {
 
 static bool is_settled(const comparison *c) {
     double reach = reach_of(c->difference);
-    if (reach > po_given_number(c->trial->context->request, "precision", INFINITY)) return false;
+    if (reach > po_given_number(c->matchup->context->request, "precision", INFINITY)) return false;
     return are_equal(c) ||
            (differ(c) && reach <= fmax(c->margin, WANTED_SHARPNESS * fabs(c->difference.mean)));
 }
 
 static po_status play_looks(comparison *c, po_error *error) {
-    po_context *context = c->trial->context;
+    po_context *context = c->matchup->context;
     po_task *task = c->task;
     for (int look = 1;; look++) {
         task->games = MIN(po_look_games(look), c->limit);
@@ -58,7 +58,7 @@ static void say_undecided(const comparison *c, const char *place, po_record *rec
     uint64_t games = c->task->counts->games;
     if (isnan(c->difference.mean)) {
         po_record_finding(record, PO_TONE_WARNING, "Undecided: no game gave a value of %s.",
-                          po_trial_label(c->trial));
+                          po_matchup_label(c->matchup));
         return;
     }
     double needed = fmin(po_games_to_settle(c->difference, -c->margin, c->margin, (double)games),
@@ -67,35 +67,35 @@ static void say_undecided(const comparison *c, const char *place, po_record *rec
         record, PO_TONE_WARNING,
         "Undecided after %s games: %s, the %s of %s minus that of %s is %s. About %s games would "
         "settle it.",
-        po_say_integer((int64_t)games).text, place, po_trial_label(c->trial), c->agents[FIRST],
-        c->agents[SECOND], po_say_estimate(c->difference, c->trial->hints | PO_HINT_SIGNED).text,
+        po_say_integer((int64_t)games).text, place, po_matchup_label(c->matchup), c->agents[FIRST],
+        c->agents[SECOND], po_say_estimate(c->difference, c->matchup->hints | PO_HINT_SIGNED).text,
         po_say_integer((int64_t)needed).text);
     json_object_set_new(record->answer, "games_to_settle", json_integer((json_int_t)needed));
 }
 
 static const char *give_verdict(const comparison *c, po_record *record) {
-    const po_trial *trial = c->trial;
-    g_autofree char *place = po_trial_say_place(trial);
-    if (trial->context->stopped || (!are_equal(c) && !differ(c))) {
+    const po_matchup *matchup = c->matchup;
+    g_autofree char *place = po_matchup_say_place(matchup);
+    if (matchup->context->stopped || (!are_equal(c) && !differ(c))) {
         say_undecided(c, place, record);
         return "undecided";
     }
     if (are_equal(c)) {
-        po_record_finding(record, PO_TONE_NEUTRAL,
-                          "%s and %s are equal within %s %s: they differ in %s by %s.",
-                          c->agents[FIRST], c->agents[SECOND],
-                          po_say_real(c->margin, trial->hints).text, place, po_trial_label(trial),
-                          po_say_estimate(c->difference, trial->hints | PO_HINT_SIGNED).text);
+        po_record_finding(
+            record, PO_TONE_NEUTRAL, "%s and %s are equal within %s %s: they differ in %s by %s.",
+            c->agents[FIRST], c->agents[SECOND], po_say_real(c->margin, matchup->hints).text, place,
+            po_matchup_label(matchup),
+            po_say_estimate(c->difference, matchup->hints | PO_HINT_SIGNED).text);
         return "equal";
     }
     po_estimate lead = c->difference;
-    bool first_is_better = (lead.mean > 0) != trial->minimize;
-    if (lead.mean < 0) lead = (po_estimate){-lead.mean, -lead.high, -lead.low};
+    bool first_is_better = (lead.mean > 0) != matchup->goal.minimize;
+    if (lead.mean < 0) lead = po_negated(lead);
     po_record_finding(record, PO_TONE_GOOD, "%s is better than %s %s: its %s is %s by %s.",
                       c->agents[first_is_better ? FIRST : SECOND],
-                      c->agents[first_is_better ? SECOND : FIRST], place, po_trial_label(trial),
-                      trial->minimize ? "lower" : "higher",
-                      po_say_estimate(lead, trial->hints).text);
+                      c->agents[first_is_better ? SECOND : FIRST], place, po_matchup_label(matchup),
+                      matchup->goal.minimize ? "lower" : "higher",
+                      po_say_estimate(lead, matchup->hints).text);
     return first_is_better ? "first" : "second";
 }
 
@@ -114,14 +114,14 @@ static void say_how_often_it_matters(const comparison *c, po_record *record) {
 }
 
 static void add_agents(const comparison *c, po_record *record) {
-    const po_trial *trial = c->trial;
+    const po_matchup *matchup = c->matchup;
     po_sheet *sheet = po_record_sheet(record, "agents", "On the same dice", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "which", "Which", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", po_trial_label(trial), PO_CELL_ESTIMATE, trial->hints);
+    po_sheet_column(sheet, "value", po_matchup_label(matchup), PO_CELL_ESTIMATE, matchup->hints);
     for (int arm = FIRST; arm >= SECOND; arm--) {
         const char *which = arm == FIRST ? "first" : "second";
-        po_estimate value = po_arm_estimate(c->task, arm, trial->context->alpha);
+        po_estimate value = po_arm_estimate(c->task, arm, matchup->context->alpha);
         po_put_text(sheet, which);
         po_put_text(sheet, c->agents[arm]);
         po_put_estimate(sheet, value);
@@ -138,25 +138,25 @@ static void add_agents(const comparison *c, po_record *record) {
                                   .x = "agent", .y = "value", .row_count = 2});
 }
 
-static po_sheet *looks_sheet(const po_trial *trial, po_record *record) {
+static po_sheet *looks_sheet(const po_matchup *matchup, po_record *record) {
     po_sheet *sheet =
         po_record_sheet(record, "looks", "The difference at each look", PO_SHEET_DETAIL);
     po_sheet_column(sheet, "look", "Games", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN);
     po_sheet_column(sheet, "difference", "First minus second", PO_CELL_ESTIMATE,
-                    trial->hints | PO_HINT_SIGNED);
+                    matchup->hints | PO_HINT_SIGNED);
     po_sheet_note(sheet, "These intervals hold all at once, so the test may stop at any of them.");
     return sheet;
 }
 
 static void summarize(const comparison *c, po_record *record) {
     uint64_t games = c->task->counts->games;
-    po_record_title(record, "%s: %s or %s?", c->trial->plain->game->name, c->agents[FIRST],
+    po_record_title(record, "%s: %s or %s?", c->matchup->plain->game->name, c->agents[FIRST],
                     c->agents[SECOND]);
-    po_trial_summarize(c->trial, record);
+    po_matchup_summarize(c->matchup, record);
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each agent%s",
                    po_say_integer((int64_t)games).text,
-                   c->trial->seat_count > 1 ? " and seat" : "");
+                   c->matchup->seat_count > 1 ? " and seat" : "");
     json_object_set_new(record->answer, "difference", po_json_estimate(c->difference));
     json_object_set_new(record->answer, "verdict", json_string(give_verdict(c, record)));
     json_object_set_new(record->answer, "games", json_integer((json_int_t)games));
@@ -167,25 +167,26 @@ static void summarize(const comparison *c, po_record *record) {
                                   .sheet = c->looks, .x = "look", .y = "difference",
                                   .has_reference = true, .reference_label = "no difference"});
     add_agents(c, record);
-    po_trial_store_distributions(c->task, record);
+    po_matchup_store_distributions(c->task, record);
 }
 
 static po_status compare(po_context *context, po_record *record, po_error *error) {
-    g_autoptr(po_trial) trial = NULL;
-    PO_TRY(po_trial_read(context, &trial, error));
+    g_autoptr(po_matchup) matchup = NULL;
+    PO_TRY(po_matchup_read(context, &matchup, error));
     g_autoptr(po_task) task = po_task_new(context, 0, 0);
-    uint64_t usual = (uint64_t)USUAL_LIMIT * (po_trial_is_quick(trial) ? QUICK_FACTOR : 1);
+    uint64_t usual = (uint64_t)USUAL_LIMIT * (po_matchup_is_quick(matchup) ? QUICK_FACTOR : 1);
     comparison c = {
-        trial,
+        matchup,
         task,
         {po_given_text(context->request, "second"), po_given_text(context->request, "first")},
         po_given_number(context->request, "margin", USUAL_MARGIN),
-        po_context_games(context, usual >> g_bit_storage(2 * po_trial_cost(trial) - 1))};
+        po_context_games(context, usual >> g_bit_storage(2 * po_matchup_cost(matchup) - 1))};
     for (int arm = SECOND; arm <= FIRST; arm++)
-        PO_TRY(po_trial_score(trial, task, po_task_arm(task, arm == FIRST ? SECOND : PO_UNPAIRED),
-                              c.agents[arm], NULL, error));
-    po_trial_keep_distributions(task);
-    c.looks = looks_sheet(trial, record);
+        PO_TRY(po_matchup_score(matchup, task,
+                                po_task_arm(task, arm == FIRST ? SECOND : PO_UNPAIRED),
+                                c.agents[arm], NULL, error));
+    po_matchup_keep_distributions(task);
+    c.looks = looks_sheet(matchup, record);
     context->activity = "Comparing";
     PO_TRY(play_looks(&c, error));
     summarize(&c, record);
@@ -207,7 +208,7 @@ const po_command po_compare_command = {
         (const po_option[]){
             {"first", PO_TAKES_TEXT, "AGENT", "the first agent", .bare = true, .required = true},
             {"second", PO_TAKES_TEXT, "OTHER_AGENT", "the second", .bare = true, .required = true},
-            PO_TRIAL_OPTIONS,
+            PO_MATCHUP_OPTIONS,
             {"margin", PO_TAKES_NUMBER, "M",
              "the two are equal if they are provably this close; default: 0.001", 0, 1e9},
             {"precision", PO_TAKES_NUMBER, "P", "also play on until the difference is within ±P",

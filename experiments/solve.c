@@ -1,6 +1,7 @@
 /* Seats the agent `optimal`, enumerates the game that it plays, and puts its play into words. */
 #include "agents/optimal/optimal.h"
 #include "analysis/render/numbers.h"
+#include "experiments/common/goal.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include "solvers/advice.h"
@@ -34,8 +35,8 @@ static po_status seat_agents(po_context *context, int seat, po_error *error) {
     PO_TRY(name_opponent(context, &opponent, error));
     PO_TRY(add_parameter(&agent, "against", opponent, error));
     PO_TRY(add_parameter(&agent, "seat", opponent ? number : NULL, error));
-    PO_TRY(add_parameter(&agent, "maximize", po_given_text(request, "maximize"), error));
-    PO_TRY(add_parameter(&agent, "minimize", po_given_text(request, "minimize"), error));
+    for (const char *const *name = (const char *const[]){PO_GOAL_NAMES, NULL}; *name; name++)
+        PO_TRY(add_parameter(&agent, *name, po_given_text(request, *name), error));
     PO_TRY(add_parameter(&agent, "max_positions", po_given(request, "max-positions") ? limit : NULL,
                          error));
     po_setup_seat(context->setup, -1, opponent ? opponent : agent);
@@ -167,8 +168,7 @@ const po_command po_solve_command = {
              "solve only this seat, as the best reply to the others", 1, PO_MAX_SEATS},
             {"against", PO_TAKES_TEXT, "AGENT",
              "who plays the other seats; default with --seat: the game's best fast agent"},
-            {"maximize", PO_TAKES_TEXT, "METRIC", "play for its mean, in place of winning"},
-            {"minimize", PO_TAKES_TEXT, "METRIC", "keep its mean low, in place of winning"},
+            PO_GOAL_OPTIONS,
             {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
             PO_POSITIONS_OPTION("100M"),
             {0}},

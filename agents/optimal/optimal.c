@@ -47,8 +47,7 @@ static po_status solve(optimal_plan *plan, const po_agent_setup *setup, po_error
     po_strategy *other, *agents[PO_MAX_SEATS];
     po_problem problem = {.agents = agents};
     problem.limits = (po_exact_limits){(uint64_t)po_int(values, "max_positions"), scenario->watch};
-    PO_TRY(po_goal_parse(scenario, po_text(values, "maximize"), po_text(values, "minimize"),
-                         &problem.goal, error));
+    PO_TRY(po_goal_of_agent(scenario, values, &problem.goal, error));
     /* A stage wants an agent even in the seats that are being solved. */
     PO_TRY(
         po_strategy_create(scenario, reply ? po_text(values, "against") : "random", &other, error));

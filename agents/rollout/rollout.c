@@ -38,8 +38,7 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
                          "agent rollout cannot play %s: the game hides something from a seat, and "
                          "cannot draw it anew, so a search would see it%s",
                          scenario->game->name, po_hidden_advice(scenario));
-    PO_TRY(po_goal_parse(scenario, po_text(values, "maximize"), po_text(values, "minimize"),
-                         &plan->goal, error));
+    PO_TRY(po_goal_of_agent(scenario, values, &plan->goal, error));
     ((po_strategy *)setup)->samples_games = true;
     plan->effort = po_int(values, "effort");
     plan->caution = po_real(values, "caution");

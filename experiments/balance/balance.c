@@ -135,7 +135,7 @@ const po_command po_balance_command = {
              1, PO_MOST_GAMES},
             PO_EXACT_OPTIONS,
             PO_ADAPT_OPTIONS,
-            PO_WISH_OPTIONS,
+            PO_GOAL_OPTIONS,
             {0}},
     .experiment = balance,
 };

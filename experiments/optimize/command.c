@@ -5,9 +5,9 @@ enum { USUAL_ROUNDS = 5, MOST_ROUNDS = 30, FEWEST_SEARCH_GAMES = 100 };
 static const double MOST_SEARCH_GAMES = 1e12;
 
 static po_status plan_games(po_optimization *job, po_error *error) {
-    po_context *context = job->trial->context;
-    bool quick = po_trial_is_quick(job->trial);
-    uint64_t seats = po_trial_cost(job->trial);
+    po_context *context = job->matchup->context;
+    bool quick = po_matchup_is_quick(job->matchup);
+    uint64_t seats = po_matchup_cost(job->matchup);
     job->games = po_context_games(context, (quick ? QUICK_GAMES : USUAL_GAMES) / seats);
     job->budget = po_given_count(context->request, "budget",
                                  job->games * seats * (quick ? QUICK_BUDGET : USUAL_BUDGET));
@@ -25,18 +25,18 @@ static po_status optimize(po_context *context, po_record *record, po_error *erro
     const char *agent = po_given_text(request, "candidates");
     if (po_given(request, "rounds") && !po_given(request, "self-play"))
         return PO_REFUSE(error, "--rounds counts the rounds of --self-play, which is not given");
-    g_autoptr(po_trial) trial = NULL;
+    g_autoptr(po_matchup) matchup = NULL;
     g_autoptr(po_space) space = NULL;
-    PO_TRY(po_trial_read(context, &trial, error));
-    PO_TRY(po_space_read(trial, agent, &space, error));
+    PO_TRY(po_matchup_read(context, &matchup, error));
+    PO_TRY(po_space_read(matchup, agent, &space, error));
     if (space->axes->len == 0)
         return PO_REFUSE(error,
                          "%s leaves nothing to optimize: give a parameter a range, as in "
                          "NAME:KEY=0..4 ('playout describe GAME' lists them)",
                          agent);
-    po_optimization job = {trial, space, .record = record};
+    po_optimization job = {matchup, space, .record = record};
     PO_TRY(plan_games(&job, error));
-    po_record_title(record, "%s: the best %s", trial->plain->game->name, space->name);
+    po_record_title(record, "%s: the best %s", matchup->plain->game->name, space->name);
     po_record_fact(record, PO_FACT_SETUP, "Searched", "%s", agent);
     if (!po_given(request, "self-play")) return po_optimize_reply(&job, error);
     return po_optimize_self_play(&job, (int)po_given_count(request, "rounds", USUAL_ROUNDS), error);
@@ -59,7 +59,7 @@ const po_command po_optimize_command = {
         (const po_option[]){
             {"candidates", PO_TAKES_TEXT, "AGENT", "the agent, with ranges for what to search",
              .bare = true, .required = true},
-            PO_TRIAL_OPTIONS,
+            PO_MATCHUP_OPTIONS,
             {"games", PO_TAKES_COUNT, "N",
              "fresh games in each seat to measure the winner on; default: up to 1M, fewer with Lua "
              "or rollout",

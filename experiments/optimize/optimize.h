@@ -5,7 +5,7 @@
 #include "experiments/common/search/race.h"
 
 typedef struct {
-    po_trial *trial;
+    po_matchup *matchup;
     const po_space *space;
     uint64_t games;  /* fresh indices for each agent that is measured */
     uint64_t budget; /* games for all searching */
@@ -21,10 +21,5 @@ void po_report_choice(const po_optimization *job, const po_candidate *choice, po
                       po_estimate win);
 /* How the search went: its candidates, and a picture of them or of its progress. */
 void po_report_race(const po_optimization *job, const po_race *race);
-
-/* Whether a difference is clearly for the better. */
-static inline bool po_is_gain(const po_trial *trial, po_estimate difference) {
-    return trial->minimize ? difference.high < 0 : difference.low > 0;
-}
 
 #endif

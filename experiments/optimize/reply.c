@@ -19,7 +19,7 @@ typedef struct {
 static po_status add_agent(measurement *m, const char *agent, po_error *error) {
     m->agents[m->count] = agent;
     int arm = po_task_arm(m->task, m->count++ ? 0 : PO_UNPAIRED);
-    return po_trial_score(m->job->trial, m->task, arm, agent, NULL, error);
+    return po_matchup_score(m->job->matchup, m->task, arm, agent, NULL, error);
 }
 
 /* Whether the candidate is the starting agent, but with some of its own values spelled out. */
@@ -32,7 +32,7 @@ static bool is_start(const po_space *space, const po_candidate *candidate) {
 }
 
 static po_status measure(measurement *m, const po_race *race, po_error *error) {
-    po_trial *trial = m->job->trial;
+    po_matchup *matchup = m->job->matchup;
     for (unsigned i = 0; i < MIN(race->ranking->len, 1 + MOST_RUNNERS_UP); i++) {
         const po_candidate *candidate = race->ranking->pdata[i];
         if (is_start(race->space, candidate)) m->start = m->count;
@@ -42,37 +42,36 @@ static po_status measure(measurement *m, const po_race *race, po_error *error) {
         m->start = m->count;
         PO_TRY(add_agent(m, race->space->start, error));
     }
-    if (po_trial_has_winners(trial)) {
+    if (po_matchup_has_winners(matchup)) {
         m->win = po_task_arm(m->task, PO_UNPAIRED);
-        PO_TRY(po_trial_score(trial, m->task, m->win, m->agents[0], PO_OWN_WIN, error));
+        PO_TRY(po_matchup_score(matchup, m->task, m->win, m->agents[0], PO_OWN_WIN, error));
     }
-    po_trial_keep_distributions(m->task);
-    trial->context->activity = "Confirming";
-    trial->context->expected_games = 0;
-    return po_context_play(trial->context, &m->task, 1, error);
+    po_matchup_keep_distributions(m->task);
+    matchup->context->activity = "Confirming";
+    matchup->context->expected_games = 0;
+    return po_context_play(matchup->context, &m->task, 1, error);
 }
 
 /* The winner minus another arm. */
 static po_estimate lead_over(const measurement *m, int arm) {
-    po_estimate behind =
-        po_arm_difference(m->task, arm, m->job->trial->context->alpha, PO_FIXED_GAMES);
-    return (po_estimate){0 - behind.mean, 0 - behind.high, 0 - behind.low};
+    return po_negated(
+        po_arm_difference(m->task, arm, m->job->matchup->context->alpha, PO_FIXED_GAMES));
 }
 
 static po_estimate value_of(const measurement *m, int arm) {
     return arm == NONE ? po_no_estimate()
-                       : po_arm_estimate(m->task, arm, m->job->trial->context->alpha);
+                       : po_arm_estimate(m->task, arm, m->job->matchup->context->alpha);
 }
 
 static void add_sheet(const measurement *m) {
-    const po_trial *trial = m->job->trial;
+    const po_matchup *matchup = m->job->matchup;
     po_record *record = m->job->record;
     static const char *const places[1 + MOST_RUNNERS_UP] = {"best", "second", "third"};
     po_sheet *sheet = po_record_sheet(record, "confirmed", "On fresh games", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "place", "In the search", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", po_trial_label(trial), PO_CELL_ESTIMATE, trial->hints);
+    po_sheet_column(sheet, "value", po_matchup_label(matchup), PO_CELL_ESTIMATE, matchup->hints);
     po_sheet_column(sheet, "lead", "Best minus this", PO_CELL_ESTIMATE,
-                    trial->hints | PO_HINT_SIGNED);
+                    matchup->hints | PO_HINT_SIGNED);
     bool fits = true;
     for (int arm = 0; arm < m->count; arm++) fits &= strlen(m->agents[arm]) <= WIDEST_SHOWN_AGENT;
     po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, fits ? 0 : PO_HINT_HIDDEN);
@@ -89,7 +88,7 @@ static void add_sheet(const measurement *m) {
 }
 
 static void judge_start(const measurement *m) {
-    const po_trial *trial = m->job->trial;
+    const po_matchup *matchup = m->job->matchup;
     po_record *record = m->job->record;
     if (m->start == NONE) return;
     const char *start = m->job->space->start;
@@ -98,64 +97,65 @@ static void judge_start(const measurement *m) {
     json_object_set_new(record->answer, "start",
                         json_pack("{soso}", "agent", po_json_text(start), "value",
                                   po_json_estimate(value_of(m, m->start))));
-    if (isnan(gain.mean) || trial->context->stopped) return;
+    if (isnan(gain.mean) || matchup->context->stopped) return;
     if (m->start == 0) {
         po_record_finding(record, PO_TONE_NEUTRAL, "Nothing beat the values that %s starts with.",
                           start);
         return;
     }
-    bool better = po_is_gain(trial, gain), unclear = po_judge(gain, 0, 0) != PO_OUTSIDE;
+    bool better = po_goal_gain(matchup->goal, gain).low > 0,
+         unclear = po_judge(gain, 0, 0) != PO_OUTSIDE;
     po_record_finding(record, better ? PO_TONE_GOOD : PO_TONE_WARNING,
                       "That is %s than %s as it starts, with %s: a difference of %s.",
                       better    ? "better"
                       : unclear ? "not clearly better"
                                 : "worse",
-                      start, po_say_mean(value_of(m, m->start), trial->hints).text,
-                      po_say_estimate(gain, trial->hints | PO_HINT_SIGNED).text);
+                      start, po_say_mean(value_of(m, m->start), matchup->hints).text,
+                      po_say_estimate(gain, matchup->hints | PO_HINT_SIGNED).text);
 }
 
 static void add_findings(const measurement *m) {
-    const po_trial *trial = m->job->trial;
+    const po_matchup *matchup = m->job->matchup;
     po_record *record = m->job->record;
-    g_autofree char *place = po_trial_say_place(trial);
+    g_autofree char *place = po_matchup_say_place(matchup);
     bool measured = !isnan(value_of(m, 0).mean);
     if (measured)
         po_record_finding(record, PO_TONE_GOOD,
                           "The best found %s is %s. On fresh games its %s is %s.", place,
-                          m->agents[0], po_trial_label(trial),
-                          po_say_estimate(value_of(m, 0), trial->hints).text);
+                          m->agents[0], po_matchup_label(matchup),
+                          po_say_estimate(value_of(m, 0), matchup->hints).text);
     else
         po_record_finding(record, PO_TONE_WARNING,
                           "%s leads %s, but no fresh game gave a value of its %s.", m->agents[0],
-                          place, po_trial_label(trial));
+                          place, po_matchup_label(matchup));
     judge_start(m);
     if (!measured || m->count < 2 || m->start == 1) return;
     if (m->task->counts->sums[1].differing == 0)
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "The second best scored the same in every fresh game, so some values "
                           "make no difference here.");
-    else if (!po_is_gain(trial, lead_over(m, 1)))
+    else if (!(po_goal_gain(matchup->goal, lead_over(m, 1)).low > 0))
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "The second best may be as good or better: the winner minus it is %s.",
-                          po_say_estimate(lead_over(m, 1), trial->hints | PO_HINT_SIGNED).text);
+                          po_say_estimate(lead_over(m, 1), matchup->hints | PO_HINT_SIGNED).text);
 }
 
 po_status po_optimize_reply(const po_optimization *job, po_error *error) {
-    po_context *context = job->trial->context;
+    po_context *context = job->matchup->context;
     context->activity = "Searching";
     context->expected_games =
-        (double)job->budget + (double)(job->games * po_trial_cost(job->trial)) * MOST_MEASURED;
+        (double)job->budget + (double)(job->games * po_matchup_cost(job->matchup)) * MOST_MEASURED;
     g_autoptr(po_race) race = NULL;
-    PO_TRY(po_race_run(job->trial, job->space, job->budget, NULL, &race, error));
+    PO_TRY(po_race_run(job->matchup, job->space, job->budget, NULL, &race, error));
     g_autoptr(po_task) task = po_task_new(context, 0, job->games);
     measurement m = {job, task, .start = NONE, .win = NONE};
     PO_TRY(measure(&m, race, error));
 
-    po_trial_summarize(job->trial, job->record);
+    po_matchup_summarize(job->matchup, job->record);
     add_findings(&m);
     add_sheet(&m);
     po_report_race(job, race);
     po_report_choice(job, po_race_winner(race), value_of(&m, 0), value_of(&m, m.win));
-    po_trial_store_distributions(task, job->record);
+    po_matchup_store_distributions(task, job->record);
     return PO_OK;
 }

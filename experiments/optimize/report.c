@@ -27,15 +27,15 @@ void po_report_choice(const po_optimization *job, const po_candidate *choice, po
     json_object_set_new(record->answer, "parameters", parameters);
 
     g_autofree char *seated =
-        job->trial->seat_count == 1
-            ? g_strdup_printf("%d=%s", job->trial->seats[0] + 1, choice->agent)
+        job->matchup->seat_count == 1
+            ? g_strdup_printf("%d=%s", job->matchup->seats[0] + 1, choice->agent)
             : g_strdup(choice->agent);
     g_autoptr(GString) flag = g_string_new("--agent");
     po_append_word(flag, seated);
     po_record_fact(record, PO_FACT_SETUP, "To play it", "%s", flag->str);
     po_record_fact(record, PO_FACT_SETUP, "Fresh games", "%s%s",
                    po_say_integer((int64_t)job->games).text,
-                   job->trial->seat_count > 1 ? " in each seat" : "");
+                   job->matchup->seat_count > 1 ? " in each seat" : "");
 }
 
 static bool is_number(const po_space *space, const po_axis *axis) {
@@ -67,8 +67,8 @@ static void put_candidates(const po_optimization *job, const GPtrArray *candidat
     const po_space *space = job->space;
     po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "value", po_trial_label(job->trial), PO_CELL_ESTIMATE,
-                    job->trial->hints);
+    po_sheet_column(sheet, "value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE,
+                    job->matchup->hints);
     PO_FOR_ITEMS (po_axis, axis, space->axes)
         po_sheet_column(sheet, axis->name, NULL,
                         is_number(space, axis) ? PO_CELL_REAL : PO_CELL_TEXT, PO_HINT_HIDDEN);
@@ -118,8 +118,8 @@ static void add_progress(const po_optimization *job, const po_race *race) {
     po_sheet *sheet =
         po_record_sheet(job->record, "progress", "How the search went", PO_SHEET_DATA);
     po_sheet_column(sheet, "generation", "Generation", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "value", po_trial_label(job->trial), PO_CELL_ESTIMATE,
-                    job->trial->hints);
+    po_sheet_column(sheet, "value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE,
+                    job->matchup->hints);
     PO_FOR_ITEMS (po_estimate, value, race->progress) {
         po_put_integer(sheet, (int64_t)sheet->rows);
         po_put_estimate(sheet, *value);

@@ -14,14 +14,14 @@ typedef struct {
 } valuation;
 
 static po_status build_offer(const valuation *v, int price, GPtrArray *scenarios, po_error *error) {
-    const po_trial *trial = v->list->trial;
-    for (int turn = 0; turn < trial->seat_count; turn++) {
-        g_autoptr(po_setup) setup = po_setup_copy(trial->setup);
+    const po_matchup *matchup = v->list->matchup;
+    for (int turn = 0; turn < matchup->seat_count; turn++) {
+        g_autoptr(po_setup) setup = po_setup_copy(matchup->setup);
         po_setup_grant(setup,
-                       (po_grant_request){trial->seats[turn], v->appraisal->entry->thing.name,
+                       (po_grant_request){matchup->seats[turn], v->appraisal->entry->thing.name,
                                           price != 0, price});
         po_scenario *scenario = NULL;
-        PO_TRY(po_context_build(trial->context, setup, &scenario, error));
+        PO_TRY(po_context_build(matchup->context, setup, &scenario, error));
         g_ptr_array_add(scenarios, scenario);
     }
     return PO_OK;
@@ -60,12 +60,12 @@ static po_status make_payable(valuation *v, po_price_curve *curve, int *price, p
 /* Without an offer, the arm is the game as it is. */
 static po_status add_arm(const valuation *v, po_task *task, const GPtrArray *offer,
                          po_error *error) {
-    const po_trial *trial = v->list->trial;
+    const po_matchup *matchup = v->list->matchup;
     const int arm = po_task_arm(task, task->arms->len ? 0 : PO_UNPAIRED);
-    for (int turn = 0; turn < trial->seat_count; turn++) {
-        const po_scenario *scenario = offer ? offer->pdata[turn] : trial->plain;
+    for (int turn = 0; turn < matchup->seat_count; turn++) {
+        const po_scenario *scenario = offer ? offer->pdata[turn] : matchup->plain;
         g_autofree char *quantity =
-            po_quantity_for_seat(&scenario->schema, trial->quantity, trial->seats[turn]);
+            po_quantity_for_seat(&scenario->schema, matchup->goal.quantity, matchup->seats[turn]);
         PO_TRY(po_task_score(task, arm, scenario, quantity, error));
     }
     return PO_OK;
@@ -111,7 +111,7 @@ static bool retreat(const valuation *v, po_price_curve *curve, const int *prices
 static po_status measure(valuation *v, po_price_curve *curve, int *prices, int count,
                          po_error *error) {
     const po_price_list *list = v->list;
-    po_context *context = list->trial->context;
+    po_context *context = list->matchup->context;
     const bool rough = curve == &v->rough, keeps_distributions = !rough && curve->count == 0;
     const uint64_t few = MAX(list->games / SEARCH_SHARE, MIN(list->games, FEWEST_SEARCH_GAMES));
     g_autoptr(po_task) task = NULL;
@@ -146,7 +146,7 @@ static bool has_all_gains(const po_price_curve *curve) {
 }
 
 static po_status close_in(valuation *v, po_price_curve *curve, po_error *error) {
-    while (!v->list->trial->context->stopped && has_all_gains(curve)) {
+    while (!v->list->matchup->context->stopped && has_all_gains(curve)) {
         int prices[PO_MOST_WANTED_PRICES];
         const int count = po_price_curve_wanted(curve, curve != &v->rough, prices);
         if (count == 0) break;
@@ -168,7 +168,7 @@ static po_status find_worth(valuation *v, po_error *error) {
     PO_TRY(measure(v, fresh, (int[]){0, appraisal->price, guess, MIN(guess + 1, fresh->highest)}, 4,
                    error));
     PO_TRY(close_in(v, fresh, error));
-    appraisal->finished = !v->list->trial->context->stopped && has_all_gains(fresh);
+    appraisal->finished = !v->list->matchup->context->stopped && has_all_gains(fresh);
     return PO_OK;
 }
 

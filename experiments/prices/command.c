@@ -21,16 +21,17 @@ static unsigned seats_named_in(const po_schema *schema, const char *quantity) {
     return (1U << schema->layout.seats) - 1;
 }
 
-static po_status open_trial(po_context *context, po_trial **trial, po_error *error) {
-    po_search search = {.setup = context->setup};
-    PO_TRY(po_trial_read_aim(context->request, &search, error));
-    PO_TRY(po_trial_open(context, &search, trial, error));
-    if (search.seat != PO_EVERY_SEAT) return PO_OK;
-    const po_schema *schema = &(*trial)->plain->schema;
-    const unsigned seats = seats_named_in(schema, (*trial)->quantity);
-    (*trial)->seat_count = 0;
+static po_status open_matchup(po_context *context, po_matchup **matchup, po_error *error) {
+    const int wanted = po_given_seat(context->request);
+    po_goal goal;
+    PO_TRY(po_given_goal_with_of(context->request, &goal, error));
+    PO_TRY(po_matchup_open(context, context->setup, wanted, goal, matchup, error));
+    if (wanted != PO_EVERY_SEAT) return PO_OK;
+    const po_schema *schema = &(*matchup)->plain->schema;
+    const unsigned seats = seats_named_in(schema, (*matchup)->goal.quantity);
+    (*matchup)->seat_count = 0;
     for (int seat = 0; seat < schema->layout.seats; seat++)
-        if (seats >> seat & 1) (*trial)->seats[(*trial)->seat_count++] = seat;
+        if (seats >> seat & 1) (*matchup)->seats[(*matchup)->seat_count++] = seat;
     return PO_OK;
 }
 
@@ -44,12 +45,12 @@ static po_status check_name(const po_schema *schema, const char *name, po_error 
 }
 
 static po_status choose_things(const po_price_list *list, po_error *error) {
-    const po_request *request = list->trial->context->request;
-    const po_schema *schema = &list->trial->plain->schema;
+    const po_request *request = list->matchup->context->request;
+    const po_schema *schema = &list->matchup->plain->schema;
     const int named = po_given(request, "thing");
     if (schema->thing_count == 0)
         return PO_REFUSE(error, "%s has nothing that a seat can own, so there is nothing to price",
-                         list->trial->plain->game->name);
+                         list->matchup->plain->game->name);
     for (int i = 0; i < named; i++)
         PO_TRY(check_name(schema, po_given_item(request, "thing", i), error));
     for (int thing = 0; thing < schema->thing_count; thing++) {
@@ -63,7 +64,7 @@ static po_status choose_things(const po_price_list *list, po_error *error) {
 }
 
 static double scenarios_for_a_thing(const po_price_list *list) {
-    return (list->trial->seat_count + 1.0) * (po_currency_of(list) ? USUAL_PRICES : 1);
+    return (list->matchup->seat_count + 1.0) * (po_currency_of(list) ? USUAL_PRICES : 1);
 }
 
 /* A round number that keeps the whole list near USUAL_TOTAL games. */
@@ -90,19 +91,20 @@ void po_store_priced_scenario(const po_price_list *list, const po_scenario *scen
 
 static int usual_price(const po_price_list *list, const po_thing_entry *entry) {
     if (!po_currency_of(list)) return 0;
-    const po_survey survey = {list->record, list->trial->context, list->trial->plain, list->survey};
+    const po_survey survey = {list->record, list->matchup->context, list->matchup->plain,
+                              list->survey};
     const double price =
         entry->thing.cost ? entry->thing.cost : po_observe_thing(&survey, entry).paid.mean;
     return fabs(price) <= MOST_PRICE ? (int)lround(price) : 0;
 }
 
 static po_status appraise_all(po_price_list *list, po_error *error) {
-    po_context *context = list->trial->context;
+    po_context *context = list->matchup->context;
     const double for_each = (double)list->games * scenarios_for_a_thing(list);
     context->expected_games = (double)list->survey->games + for_each * list->appraisals->len;
     context->activity = "Observing";
     PO_TRY(po_context_play(context, &list->survey, 1, error));
-    po_store_priced_scenario(list, list->trial->plain, list->survey->counts->tallies[0]);
+    po_store_priced_scenario(list, list->matchup->plain, list->survey->counts->tallies[0]);
     for (unsigned i = 0; i < list->appraisals->len && !context->stopped; i++) {
         po_appraisal *appraisal = &g_array_index(list->appraisals, po_appraisal, i);
         g_autofree char *activity =
@@ -123,20 +125,20 @@ static void clear_appraisal(void *appraisal) {
 }
 
 static po_status prices(po_context *context, po_record *record, po_error *error) {
-    g_autoptr(po_trial) trial = NULL;
-    PO_TRY(open_trial(context, &trial, error));
+    g_autoptr(po_matchup) matchup = NULL;
+    PO_TRY(open_matchup(context, &matchup, error));
     g_autoptr(GArray) appraisals = g_array_new(false, false, sizeof(po_appraisal));
     g_array_set_clear_func(appraisals, clear_appraisal);
     po_price_list list = {
-        trial, record, .appraisals = appraisals,
-        .margin = po_given_number(context->request, "margin", trial->hints ? USUAL_MARGIN : 0),
+        matchup, record, .appraisals = appraisals,
+        .margin = po_given_number(context->request, "margin", matchup->hints ? USUAL_MARGIN : 0),
         .most_price = (int)po_given_count(context->request, "max-price", USUAL_MOST_PRICE)};
     PO_TRY(choose_things(&list, error));
     list.alpha = context->alpha / appraisals->len;
     list.games = po_context_games(context, usual_games(&list));
-    g_autoptr(po_task) survey = po_task_new(context, 0, list.games * (uint64_t)trial->seat_count);
+    g_autoptr(po_task) survey = po_task_new(context, 0, list.games * (uint64_t)matchup->seat_count);
     list.survey = survey;
-    PO_TRY(po_task_survey(survey, trial->plain, error));
+    PO_TRY(po_task_survey(survey, matchup->plain, error));
     PO_TRY(appraise_all(&list, error));
     po_report_prices(&list);
     return PO_OK;
@@ -159,10 +161,7 @@ const po_command po_prices_command = {
             {"seat", PO_TAKES_COUNT, "SEAT",
              "who is granted it; default: the seat that the quantity names, or else each in turn",
              1, PO_MAX_SEATS},
-            {"of", PO_TAKES_TEXT, "QUANTITY",
-             "what counts, and more is better; default: the seat's win share"},
-            {"maximize", PO_TAKES_TEXT, "QUANTITY", "the same as --of"},
-            {"minimize", PO_TAKES_TEXT, "QUANTITY", "what counts, and less is better"},
+            PO_GOAL_OPTIONS_WITH_OF,
             {"margin", PO_TAKES_NUMBER, "M",
              "a price is fair if the effect at it is provably this small; default: 0.01 for a "
              "share, else 0",

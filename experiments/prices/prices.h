@@ -3,7 +3,7 @@
 #define EXPERIMENTS_PRICES_PRICES_H
 
 #include "analysis/stats/break_even.h"
-#include "experiments/common/search/trial.h"
+#include "experiments/common/matchup.h"
 #include "experiments/common/summary/summary.h"
 
 /* A gain is an effect on the quantity, turned so that more is better. */
@@ -18,7 +18,7 @@ typedef struct {
 } po_appraisal;
 
 typedef struct {
-    po_trial *trial;
+    po_matchup *matchup;
     po_record *record;
     po_task *survey;    /* of the game as it is */
     GArray *appraisals; /* of po_appraisal, in the game's order */
@@ -29,13 +29,12 @@ typedef struct {
 } po_price_list;
 
 static inline const char *po_currency_of(const po_price_list *list) {
-    return list->trial->plain->schema.layout.currency;
+    return list->matchup->plain->schema.layout.currency;
 }
 
 /* Turns an effect into a gain, or a gain back into an effect. */
 static inline po_estimate po_as_gain(const po_price_list *list, po_estimate effect) {
-    if (!list->trial->minimize) return effect;
-    return (po_estimate){0 - effect.mean, 0 - effect.high, 0 - effect.low};
+    return po_goal_gain(list->matchup->goal, effect);
 }
 
 /* Adds the next scenario's set-up and distributions to the record. */

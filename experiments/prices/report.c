@@ -100,10 +100,10 @@ static json_t *json_of(const po_price_list *list, const line *l) {
 
 static void add_list(const po_price_list *list, const GArray *lines) {
     const char *currency = po_currency_of(list);
-    const unsigned hints = list->trial->hints | PO_HINT_SIGNED;
+    const unsigned hints = list->matchup->hints | PO_HINT_SIGNED;
     bool any_worth = false, any_beyond = false;
     PO_FOR_ITEMS (line, l, lines) any_worth |= !isnan(l->worth.mean), any_beyond |= l->beyond != 0;
-    g_autofree char *effect = g_strconcat("Effect on ", po_trial_label(list->trial), NULL),
+    g_autofree char *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL),
                     *worth = g_strconcat("Worth", currency ? " in " : NULL, currency, NULL);
     po_sheet *sheet =
         po_record_sheet(list->record, "prices", "Tested: granted free", PO_SHEET_SUMMARY);
@@ -141,10 +141,11 @@ static void add_list(const po_price_list *list, const GArray *lines) {
 static void add_priced(const po_price_list *list, const GArray *lines) {
     po_sheet *sheet =
         po_record_sheet(list->record, "at_price", "Tested: granted at its price", PO_SHEET_SUMMARY);
-    g_autofree char *effect = g_strconcat("Effect on ", po_trial_label(list->trial), NULL);
+    g_autofree char *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
     po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "price", "Price", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE, list->trial->hints | PO_HINT_SIGNED);
+    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE,
+                    list->matchup->hints | PO_HINT_SIGNED);
     po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
     PO_FOR_ITEMS (line, l, lines) {
         if (isnan(l->gain_at_price.mean)) continue;
@@ -166,10 +167,11 @@ static void add_curves(const po_price_list *list, const GArray *lines) {
     po_sheet *sheet =
         po_record_sheet(list->record, "by_price", "The effect at each price", PO_SHEET_DATA);
     g_autofree char *price = g_strconcat("Price in ", po_currency_of(list), NULL),
-                    *effect = g_strconcat("Effect on ", po_trial_label(list->trial), NULL);
+                    *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
     po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "price", price, PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE, list->trial->hints | PO_HINT_SIGNED);
+    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE,
+                    list->matchup->hints | PO_HINT_SIGNED);
     bool all_found = true;
     PO_FOR_ITEMS (line, l, lines) {
         all_found &= isfinite(l->worth.high - l->worth.low);
@@ -188,9 +190,9 @@ static void add_curves(const po_price_list *list, const GArray *lines) {
 
 static void say_the_best(const po_price_list *list, const line *best) {
     if (isnan(best->gain.mean)) {
-        if (!list->trial->context->stopped && !best->appraisal->refusal)
+        if (!list->matchup->context->stopped && !best->appraisal->refusal)
             po_record_finding(list->record, PO_TONE_WARNING, "No game gave a value of %s.",
-                              po_trial_label(list->trial));
+                              po_matchup_label(list->matchup));
         return;
     }
     g_autofree char *worth =
@@ -200,8 +202,8 @@ static void say_the_best(const po_price_list *list, const line *best) {
                               po_currency_of(list));
     po_record_finding(
         list->record, PO_TONE_NEUTRAL, "Granted free, %s changes a seat's %s by %s%s.%s",
-        best->name, po_trial_label(list->trial),
-        po_say_estimate(po_as_gain(list, best->gain), list->trial->hints | PO_HINT_SIGNED).text,
+        best->name, po_matchup_label(list->matchup),
+        po_say_estimate(po_as_gain(list, best->gain), list->matchup->hints | PO_HINT_SIGNED).text,
         list->appraisals->len > 1 ? ", the best of those tested" : "", worth);
 }
 
@@ -304,27 +306,29 @@ static void add_findings(const po_price_list *list, const GArray *lines) {
 }
 
 static void add_setup(const po_price_list *list) {
-    const po_trial *trial = list->trial;
+    const po_matchup *matchup = list->matchup;
     po_record *record = list->record;
-    g_autofree char *seats = po_trial_say_seats(trial);
-    po_record_title(record, "%s: what things are worth", trial->plain->game->name);
-    po_summarize_setup(record, trial->setup, trial->plain);
-    po_summarize_seats(record, trial->plain);
+    g_autofree char *seats = po_matchup_say_seats(matchup);
+    po_record_title(record, "%s: what things are worth", matchup->plain->game->name);
+    po_summarize_setup(record, matchup->setup, matchup->plain);
+    po_summarize_seats(record, matchup->plain);
     po_record_fact(record, PO_FACT_SETUP, "Granted to", "%s", seats);
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each thing%s%s",
-                   po_say_integer((int64_t)list->games * trial->seat_count).text,
+                   po_say_integer((int64_t)list->games * matchup->seat_count).text,
                    po_currency_of(list) ? " and price" : "",
-                   trial->seat_count > 1 ? ", over all seats" : "");
-    json_object_set_new(record->answer, "of", po_json_text(trial->quantity));
+                   matchup->seat_count > 1 ? ", over all seats" : "");
+    json_object_set_new(record->answer, "of", po_json_text(matchup->goal.quantity));
     json_object_set_new(record->answer, "seat",
-                        trial->seat_count == 1 ? json_integer(trial->seats[0] + 1) : json_null());
+                        matchup->seat_count == 1 ? json_integer(matchup->seats[0] + 1)
+                                                 : json_null());
     json_object_set_new(record->answer, "games", json_integer((json_int_t)list->games));
     json_object_set_new(record->answer, "currency",
                         po_currency_of(list) ? po_json_text(po_currency_of(list)) : json_null());
 }
 
 void po_report_prices(const po_price_list *list) {
-    const po_survey survey = {list->record, list->trial->context, list->trial->plain, list->survey};
+    const po_survey survey = {list->record, list->matchup->context, list->matchup->plain,
+                              list->survey};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(line));
     PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
         const line l = line_of(list, &survey, appraisal);

@@ -141,11 +141,8 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
 }
 
 static const char *quantity_asked(const po_design *design) {
-    static const char *const options[] = {"of", "maximize", "minimize"};
-    for (int i = 0; i < PO_COUNT(options); i++)
-        if (po_given(design->context->request, options[i]))
-            return po_given_text(design->context->request, options[i]);
-    return po_design_usual_quantity(design);
+    const char *of = po_given_text(design->context->request, "of"), *goal = design->goal.quantity;
+    return of ? of : goal ? goal : po_design_usual_quantity(design);
 }
 
 static po_status sensitivity(po_context *context, po_record *record, po_error *error) {
@@ -189,7 +186,7 @@ const po_command po_sensitivity_command = {
              1, PO_MOST_GAMES},
             PO_EXACT_OPTIONS,
             PO_ADAPT_OPTIONS,
-            PO_WISH_OPTIONS,
+            PO_GOAL_OPTIONS,
             {0}},
     .experiment = sensitivity,
 };

@@ -48,9 +48,8 @@ static void find_range(const po_sweep *sweep, const po_track *track) {
 }
 
 static void find_best(const po_sweep *sweep) {
-    const po_request *request = sweep->design->context->request;
-    bool highest = po_given(request, "maximize");
-    const char *name = po_given_text(request, highest ? "maximize" : "minimize");
+    bool highest = !sweep->design->goal.minimize;
+    const char *name = sweep->design->goal.quantity;
     const po_track *track = name ? g_hash_table_lookup(sweep->tracks_by_name, name) : NULL;
     if (!track) return;
     int row = highest ? extremes_of(track).highest : extremes_of(track).lowest, rivals = -1;

@@ -27,12 +27,12 @@ static void release(po_sweep *sweep) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_sweep, release)
 
-static GPtrArray *asked_quantities(const po_request *request) {
-    static const char *const options[] = {"maximize", "minimize", "of"};
+static GPtrArray *asked_quantities(const po_design *design) {
+    const po_request *request = design->context->request;
     GPtrArray *texts = g_ptr_array_new();
-    for (int option = 0; option < PO_COUNT(options); option++)
-        for (int i = 0; i < po_given(request, options[option]); i++)
-            g_ptr_array_add(texts, (void *)po_given_item(request, options[option], i));
+    if (design->goal.quantity) g_ptr_array_add(texts, (void *)design->goal.quantity);
+    for (int i = 0; i < po_given(request, "of"); i++)
+        g_ptr_array_add(texts, (void *)po_given_item(request, "of", i));
     return texts;
 }
 
@@ -215,8 +215,8 @@ static void judge_precision(const po_sweep *sweep) {
 
 static po_status sweep_design(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
-    g_autoptr(GPtrArray) asked = asked_quantities(context->request);
     PO_TRY(po_design_new(context, &design, error));
+    g_autoptr(GPtrArray) asked = asked_quantities(design);
     PO_TRY(
         po_design_read(design, po_given(context->request, "samples") ? PO_FINE : PO_COARSE, error));
     PO_TRY(po_design_check(design, asked, error));
@@ -254,7 +254,8 @@ const po_command po_sweep_command = {
     .summary = "play a range of designs on the same dice, and draw curves or heat maps",
     .details = "Each --vary adds a dimension to the grid; a switch without values takes them all. "
                "A sweep has at most 100,000 points, and fewer in a game of many metrics. The JSON, "
-               "the CSV and the file hold every quantity at every point.",
+               "the CSV and the file hold every quantity at every point. With --maximize or "
+               "--minimize it also names the best point.",
     .examples = "playout sweep dragonslayer --set mode=fight --vary head_start=0..8\n"
                 "playout sweep robots --vary attack_die=2..8 --vary ring=none,spikes --of rounds\n"
                 "playout sweep dragonslayer --vary 'agent.1=random;cover:factor=3' --vary reroll\n"
@@ -267,8 +268,7 @@ const po_command po_sweep_command = {
             {"of", PO_TAKES_TEXT, "QUANTITY",
              "what to show and plot; default: seat 1's win share and the game's main metric",
              .repeats = true},
-            {"maximize", PO_TAKES_TEXT, "QUANTITY", "like --of, and name the highest point"},
-            {"minimize", PO_TAKES_TEXT, "QUANTITY", "like --of, and name the lowest point"},
+            PO_GOAL_OPTIONS,
             {"samples", PO_TAKES_COUNT, "N",
              "play only N points, spread evenly over the ranges by a Sobol sequence", 1,
              MOST_POINTS},

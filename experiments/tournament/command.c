@@ -181,10 +181,7 @@ const po_command po_tournament_command = {
             {"confidence", PO_TAKES_NUMBER, "P", "of the intervals; default: 95%", 0.5, 0.999999},
             {"margin", PO_TAKES_NUMBER, "M",
              "seats are fair if their win shares are provably this close; default: 0.01", 0, 1},
-            {"maximize", PO_TAKES_TEXT, "QUANTITY",
-             "where the seats are no rivals: what to rank by; default: winning"},
-            {"minimize", PO_TAKES_TEXT, "QUANTITY", "likewise, with the lowest first"},
-            {"of", PO_TAKES_TEXT, "QUANTITY", "the same as --maximize"},
+            PO_GOAL_OPTIONS_WITH_OF,
             {"max-positions", PO_TAKES_COUNT, "N",
              "give the distance from best play if the game has no more; default: 1M, or 10,000 "
              "with Lua; 1 skips it",

@@ -198,8 +198,8 @@ static po_contest_layout lay_out(int count, int sides) {
 
 po_status po_hold_contest(po_tournament *tournament, po_error *error) {
     po_context *context = tournament->context;
-    if (po_given(context->request, "of") || po_given(context->request, "maximize") ||
-        po_given(context->request, "minimize"))
+    po_goal goal;
+    if (po_given_goal_with_of(context->request, &goal, error) != PO_OK || goal.quantity)
         return PO_REFUSE(
             error,
             "rivals are ranked by their wins; 'playout compare --of' measures any other quantity");
@@ -219,7 +219,7 @@ po_status po_hold_contest(po_tournament *tournament, po_error *error) {
     PO_TRY(po_context_play(context, (po_task **)groups->pdata, (int)groups->len, error));
     PO_TRY(
         po_context_play(context, (po_task **)tournament->surveys->pdata, tournament->count, error));
-    po_measure_distances(tournament, NULL, false);
+    po_measure_distances(tournament, goal);
 
     po_contest_results results = {tournament, c.at, .leverage = leverage,
                                   .has_mixed_tables = mixed_tables(&c) > 0};

@@ -63,16 +63,15 @@ static bool is_in_reach(const po_tournament *tournament) {
            (tournament->side_count == 1 || layout->seats == 2);
 }
 
-void po_measure_distances(po_tournament *tournament, const char *quantity, bool minimize) {
+void po_measure_distances(po_tournament *tournament, po_goal goal) {
     po_context *context = tournament->context;
     const po_scenario *plain = tournament->plain;
     uint64_t usual = plain->game->open ? USUAL_SCRIPT_POSITIONS : USUAL_POSITIONS;
-    po_problem problem = {.limits = {po_given_count(context->request, "max-positions", usual),
+    po_problem problem = {.goal = goal,
+                          .limits = {po_given_count(context->request, "max-positions", usual),
                                      po_context_watch(context)}};
     po_error ignored;
-    if (!is_in_reach(tournament) ||
-        po_goal_parse(plain, minimize ? NULL : quantity, minimize ? quantity : NULL, &problem.goal,
-                      &ignored) != PO_OK)
+    if (!is_in_reach(tournament) || po_goal_find_metric(plain, &problem.goal, &ignored) != PO_OK)
         return;
     context->activity = "Solving";
     double best = NAN;
@@ -85,7 +84,7 @@ void po_measure_distances(po_tournament *tournament, const char *quantity, bool 
         if (recall(context, key, distance)) continue;
         *distance = tournament->side_count == 2
                         ? exploitability(own, problem)
-                        : (best - own_value(own, &problem)) * (minimize ? -1 : 1);
+                        : (best - own_value(own, &problem)) * (goal.minimize ? -1 : 1);
         if (*distance < 1e-9) *distance = 0;
         remember(context, key, *distance);
     }

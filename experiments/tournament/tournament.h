@@ -3,6 +3,7 @@
 #define EXPERIMENTS_TOURNAMENT_TOURNAMENT_H
 
 #include "analysis/stats/jackknife.h"
+#include "experiments/common/goal.h"
 #include "experiments/tournament/entrant.h"
 #include "runner/context.h"
 
@@ -38,7 +39,7 @@ po_status po_hold_contest(po_tournament *tournament, po_error *error);
 po_status po_hold_trial(po_tournament *tournament, po_error *error);
 
 /* Fills in `distances`, if the game can be solved quickly. */
-void po_measure_distances(po_tournament *tournament, const char *quantity, bool minimize);
+void po_measure_distances(po_tournament *tournament, po_goal goal);
 void po_report_distances(const po_tournament *tournament, const int *order, unsigned hints);
 
 /* The entrants by falling value, with ties in their own order, to g_free. */

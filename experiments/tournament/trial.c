@@ -1,5 +1,4 @@
 /* A tournament without rivals: each entrant has the table to itself, and all meet the same dice. */
-#include "experiments/common/search/trial.h"
 #include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
 #include "experiments/tournament/tournament.h"
@@ -7,18 +6,15 @@
 
 typedef struct {
     po_tournament *tournament;
-    const char *quantity; /* NULL for winning */
-    bool minimize;
+    po_goal goal;
     unsigned hints;
     po_task *task; /* has an arm for each entrant, and then one for each pair */
 } trial;
 
 static po_status read_goal(trial *t, po_error *error) {
-    po_search aim = {0};
-    PO_TRY(po_trial_read_aim(t->tournament->context->request, &aim, error));
-    t->quantity = aim.quantity;
-    t->minimize = aim.minimize;
-    if (t->quantity || t->tournament->plain->schema.layout.contest != PO_NO_WINNER) return PO_OK;
+    PO_TRY(po_given_goal_with_of(t->tournament->context->request, &t->goal, error));
+    if (t->goal.quantity || t->tournament->plain->schema.layout.contest != PO_NO_WINNER)
+        return PO_OK;
     return PO_REFUSE(error, "%s has no winner: say what to rank by, with --maximize or --minimize",
                      t->tournament->plain->game->name);
 }
@@ -26,7 +22,7 @@ static po_status read_goal(trial *t, po_error *error) {
 static po_status add_arm(const trial *t, int entrant, int versus, po_error *error) {
     return po_task_score(t->task, po_task_arm(t->task, versus),
                          t->tournament->scenarios->pdata[entrant],
-                         t->quantity ? t->quantity : "P(not no_winner)", error);
+                         t->goal.quantity ? t->goal.quantity : "P(not no_winner)", error);
 }
 
 /* How much better the first is than the second, which is another. */
@@ -34,8 +30,8 @@ static po_estimate lead_of(const trial *t, int first, int second, double alpha) 
     int later = MAX(first, second), earlier = MIN(first, second);
     int arm = t->tournament->count + later * (later - 1) / 2 + earlier;
     po_estimate lead = po_arm_difference(t->task, arm, alpha, PO_FIXED_GAMES);
-    return (first == later) != t->minimize ? lead
-                                           : (po_estimate){-lead.mean, -lead.high, -lead.low};
+    return (first == later) != t->goal.minimize ? lead
+                                                : (po_estimate){-lead.mean, -lead.high, -lead.low};
 }
 
 /* The best entrant that is provably better, by simultaneous intervals; -1 if there is none. */
@@ -83,8 +79,8 @@ static void add_ranking(const trial *t, const int *order) {
     po_sheet *sheet =
         po_record_sheet(tournament->record, "standings", "Standings", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "agent", "Entrant", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", t->quantity ? t->quantity : "Games won", PO_CELL_ESTIMATE,
-                    t->hints);
+    po_sheet_column(sheet, "value", t->goal.quantity ? t->goal.quantity : "Games won",
+                    PO_CELL_ESTIMATE, t->hints);
     po_sheet_column(sheet, "rating", "Beside the best", PO_CELL_ESTIMATE,
                     t->hints | PO_HINT_SIGNED);
     g_autoptr(GString) level = g_string_new(NULL);
@@ -109,7 +105,7 @@ static void add_ranking(const trial *t, const int *order) {
     else
         po_record_finding(tournament->record, PO_TONE_GOOD,
                           "The strongest entrant is %s: its %s is %s.", leader,
-                          t->quantity ? t->quantity : "share of games won", value.text);
+                          t->goal.quantity ? t->goal.quantity : "share of games won", value.text);
 }
 
 po_status po_hold_trial(po_tournament *tournament, po_error *error) {
@@ -128,13 +124,13 @@ po_status po_hold_trial(po_tournament *tournament, po_error *error) {
     context->expected_games *= 2;
     PO_TRY(po_context_play(context, &task, 1, error));
     PO_TRY(po_context_play(context, (po_task **)tournament->surveys->pdata, count, error));
-    po_measure_distances(tournament, t.quantity, t.minimize);
+    po_measure_distances(tournament, t.goal);
     if (task->counts->games == 0) return PO_OK;
 
     g_autofree double *merits = g_new(double, (size_t)count);
     for (int entrant = 0; entrant < count; entrant++) {
         double mean = po_arm_estimate(task, entrant, context->alpha).mean;
-        merits[entrant] = isnan(mean) ? -INFINITY : t.minimize ? -mean : mean;
+        merits[entrant] = isnan(mean) ? -INFINITY : t.goal.minimize ? -mean : mean;
     }
     g_autofree int *order = po_rank_entrants(merits, count);
     answer(&t, order);

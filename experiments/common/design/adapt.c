@@ -13,18 +13,12 @@ bool po_is_optimal(const char *agent) {
            (!agent[length] || agent[length] == ':');
 }
 
-static const char *goal_in(const po_request *request) {
-    return po_given_text(request, po_given(request, "minimize") ? "minimize" : "maximize");
-}
-
 po_status po_adapt_check(const po_design *design, po_error *error) {
     const po_request *request = design->context->request;
-    if (po_given(request, "maximize") && po_given(request, "minimize"))
-        return PO_REFUSE(error, "choose either --maximize or --minimize");
     if (!po_given(request, "adapt"))
         return po_given(request, "adapt-games") ? PO_REFUSE(error, "--adapt-games needs --adapt")
                                                 : PO_OK;
-    if (design->rules->schema.layout.contest == PO_NO_WINNER && !goal_in(request))
+    if (design->rules->schema.layout.contest == PO_NO_WINNER && !design->goal.quantity)
         return PO_REFUSE(error, "nobody wins this game, so --adapt needs to know what the players "
                                 "want: give --maximize or --minimize");
     return PO_OK;
@@ -40,13 +34,16 @@ static bool adapt_as_one(const po_design *design, const po_setup *setup, const p
     return alike;
 }
 
-static po_status reply(const po_design *design, po_search *search, po_setup *setup, int seats,
-                       bool *changed, po_error *error) {
-    if (po_is_optimal(search->agent) || design->context->stopped) return PO_OK;
+/* Seats the best reply that `agent` can be tuned to. `tuned` is a seat, or PO_EVERY_SEAT. */
+static po_status reply(const po_design *design, po_setup *setup, int tuned, const char *agent,
+                       uint64_t games, po_goal goal, bool *changed, po_error *error) {
+    if (po_is_optimal(agent) || design->context->stopped) return PO_OK;
+    g_autoptr(po_matchup) matchup = NULL;
     g_autofree char *best = NULL;
-    PO_TRY(po_search_best(design->context, search, &best, error));
-    for (int seat = 0; seat < seats; seat++) {
-        if (search->seat != PO_EVERY_SEAT && search->seat != seat) continue;
+    PO_TRY(po_matchup_open(design->context, setup, tuned, goal, &matchup, error));
+    PO_TRY(po_search_best(matchup, agent, games, &best, error));
+    for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++) {
+        if (tuned != PO_EVERY_SEAT && tuned != seat) continue;
         if (g_str_equal(best, po_seated_agent(setup, seat, design->rules->library->default_agent)))
             continue;
         po_setup_seat(setup, seat, best);
@@ -68,19 +65,16 @@ po_status po_adapt(const po_design *design, po_setup *setup, po_error *error) {
     int rounds = seats > 1 ? ROUNDS : 1;
     uint64_t games =
         po_given_count(context->request, "adapt-games", po_context_usual(context, USUAL_GAMES));
-    po_search search = {.setup = setup, .games = MAX(games / (uint64_t)(rounds * searches), 1)};
-    if (rules->schema.layout.contest == PO_NO_WINNER) {
-        search.quantity = goal_in(context->request);
-        search.minimize = po_given(context->request, "minimize");
-    }
+    games = MAX(games / (uint64_t)(rounds * searches), 1);
+    /* Where they can, adapting players play to win. The goal then only says what is reported. */
+    const po_goal goal = rules->schema.layout.contest == PO_NO_WINNER ? design->goal : (po_goal){0};
     bool changed = true;
     for (int round = 0; round < rounds && changed; round++) {
         changed = false;
-        for (int seat = 0; seat < searches; seat++) {
-            search.seat = searches < seats ? PO_EVERY_SEAT : seat;
-            search.agent = po_seated_agent(given, seat, rules->library->default_agent);
-            PO_TRY(reply(design, &search, setup, seats, &changed, error));
-        }
+        for (int seat = 0; seat < searches; seat++)
+            PO_TRY(reply(design, setup, searches < seats ? PO_EVERY_SEAT : seat,
+                         po_seated_agent(given, seat, rules->library->default_agent), games, goal,
+                         &changed, error));
     }
     return PO_OK;
 }

@@ -11,9 +11,6 @@
     {"adapt-games", PO_TAKES_COUNT, "N",                                                          \
      "games that the players may practise at each point; default: 200,000, fewer with Lua",       \
      1000, PO_MOST_GAMES}
-#define PO_WISH_OPTIONS                                                                          \
-    {"maximize", PO_TAKES_TEXT, "QUANTITY", "what adapting players seek, where nobody wins"},    \
-    {"minimize", PO_TAKES_TEXT, "QUANTITY", "what adapting players avoid, where nobody wins"}
 /* clang-format on */
 
 /* The agent may be NULL. */

@@ -17,6 +17,7 @@ po_status po_design_new(po_context *context, po_design **design, po_error *error
     for (int seat = -1; seat < PO_MAX_SEATS; seat++) po_setup_seat(bare, seat, NULL);
     g_array_set_size(bare->grants, 0);
     PO_TRY(po_context_build(context, bare, &made->rules, error));
+    PO_TRY(po_given_goal(context->request, &made->goal, error));
     *design = g_steal_pointer(&made);
     return PO_OK;
 }

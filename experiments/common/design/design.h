@@ -4,7 +4,7 @@
 #define EXPERIMENTS_COMMON_DESIGN_DESIGN_H
 
 #include "experiments/common/design/knob.h"
-#include "runner/context.h"
+#include "experiments/common/goal.h"
 
 /* As many dimensions as GSL's Sobol sequence has. */
 enum { PO_MOST_SAMPLED_KNOBS = 40 };
@@ -16,6 +16,7 @@ enum { PO_MOST_SAMPLED_KNOBS = 40 };
 typedef struct {
     po_context *context;
     po_scenario *rules; /* the user's rules, played by the default agent */
+    po_goal goal;
     GPtrArray *knobs;
     GPtrArray *watched;   /* of po_quantity; they serve for their text and their kind */
     unsigned most_values; /* about how many quantities a point has */

@@ -18,7 +18,7 @@ enum {
 static const double SHARE_OF_BUDGET = 0.75;
 
 static int below(po_race *race, int bound) {
-    uint64_t draw = po_digest_words(race->trial->context->seed, &race->draws, 1);
+    uint64_t draw = po_digest_words(race->matchup->context->seed, &race->draws, 1);
     race->draws++;
     return (int)(draw % (uint64_t)bound);
 }
@@ -156,7 +156,7 @@ static po_status breed(po_race *race, GPtrArray *parents, unsigned size, uint64_
     for (unsigned i = 0; i < group->len; i++) ((po_candidate *)group->pdata[i])->games = 0;
     PO_TRY(po_race_score(race, group, group->len, games, error));
     race->first += games;
-    if (!race->trial->context->stopped) g_array_append_val(race->progress, champion->estimate);
+    if (!race->matchup->context->stopped) g_array_append_val(race->progress, champion->estimate);
     g_ptr_array_set_size(parents, 0);
     for (unsigned i = 0; i < MIN(size / 4, group->len); i++)
         g_ptr_array_add(parents, group->pdata[i]);
@@ -167,12 +167,12 @@ po_status po_race_evolve(po_race *race, po_error *error) {
     double budget = SHARE_OF_BUDGET * (double)race->budget, side = sqrt(budget / WANTED_GAMES);
     unsigned size = (unsigned)CLAMP(side, SMALLEST_GROUP, LARGEST_GROUP);
     int generations = (int)CLAMP(side, FEWEST_GENERATIONS, MOST_GENERATIONS);
-    uint64_t games = (uint64_t)(budget / size / generations) / po_trial_cost(race->trial);
+    uint64_t games = (uint64_t)(budget / size / generations) / po_matchup_cost(race->matchup);
     g_autoptr(GPtrArray) parents = g_ptr_array_new();
     for (int left = generations; left-- > 0;) {
         PO_TRY(breed(race, parents, size, MAX(games, 1), error));
         if (parents->len == 0) return PO_OK;
-        if (race->trial->context->stopped) break;
+        if (race->matchup->context->stopped) break;
         if (left < FINAL_GENERATIONS) PO_TRY(enter_centre(race, parents, race->ranking, error));
     }
     for (int i = 0; i < (int)parents->len; i++)

@@ -6,14 +6,14 @@ enum { FEWEST_GAMES = 2000 }; /* fewer could miss an effect that matters */
 
 static po_status score_alike(po_race *race, const char *agent, const char *other, uint64_t games,
                              bool *alike, po_error *error) {
-    po_trial *trial = race->trial;
-    g_autoptr(po_task) task = po_task_new(trial->context, race->first, games);
-    PO_TRY(po_trial_score(trial, task, po_task_arm(task, PO_UNPAIRED), agent, NULL, error));
-    PO_TRY(po_trial_score(trial, task, po_task_arm(task, 0), other, NULL, error));
-    PO_TRY(po_context_play(trial->context, &task, 1, error));
+    po_matchup *matchup = race->matchup;
+    g_autoptr(po_task) task = po_task_new(matchup->context, race->first, games);
+    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), agent, NULL, error));
+    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, 0), other, NULL, error));
+    PO_TRY(po_context_play(matchup->context, &task, 1, error));
     race->played += task->counts->games * task->entries->len;
-    *alike = !trial->context->stopped && task->counts->sums[1].differing == 0;
-    po_trial_forget(trial);
+    *alike = !matchup->context->stopped && task->counts->sums[1].differing == 0;
+    po_matchup_forget(matchup);
     return PO_OK;
 }
 
@@ -42,11 +42,11 @@ po_status po_race_prune(po_race *race, uint64_t budget, po_error *error) {
         changed += po_race_winner(race)->point[gene] != po_space_gene(space, gene)->start;
     uint64_t games = budget / 2 / MAX(changed, 1);
     if (games < FEWEST_GAMES) return PO_OK;
-    games = MAX(games / po_trial_cost(race->trial), 1);
+    games = MAX(games / po_matchup_cost(race->matchup), 1);
     PO_FOR_ITEMS (po_axis, axis, space->axes) {
         int end = axis->first + (axis->kind == PO_AXIS_ORDER ? 0 : axis->count);
-        for (int gene = axis->first - axis->optional; gene < end && !race->trial->context->stopped;
-             gene++)
+        for (int gene = axis->first - axis->optional;
+             gene < end && !race->matchup->context->stopped; gene++)
             PO_TRY(take_back(race, gene, games, error));
     }
     return PO_OK;

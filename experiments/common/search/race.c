@@ -15,9 +15,9 @@ static void free_candidate(void *item) {
     g_free(candidate);
 }
 
-po_race *po_race_new(po_trial *trial, const po_space *space, uint64_t budget) {
+po_race *po_race_new(po_matchup *matchup, const po_space *space, uint64_t budget) {
     po_race *race = g_new(po_race, 1);
-    *race = (po_race){.trial = trial,
+    *race = (po_race){.matchup = matchup,
                       .space = space,
                       .budget = budget,
                       .first = PO_SEARCH_GAMES,
@@ -39,9 +39,9 @@ void po_race_free(po_race *race) {
 
 static po_status check_candidate(po_race *race, po_candidate *candidate, po_error *error) {
     const po_scenario *scenario = NULL;
-    if (g_hash_table_size(race->trial->scenarios) >= MOST_SCENARIOS_AT_ONCE)
-        po_trial_forget(race->trial);
-    po_status status = po_trial_seat(race->trial, candidate->agent, NULL, 0, &scenario, error);
+    if (g_hash_table_size(race->matchup->scenarios) >= MOST_SCENARIOS_AT_ONCE)
+        po_matchup_forget(race->matchup);
+    po_status status = po_matchup_seat(race->matchup, candidate->agent, NULL, 0, &scenario, error);
     if (status != PO_BAD_INPUT) return status;
     candidate->refused = true;
     if (race->refused++ == 0) race->first_refusal = *error;
@@ -75,33 +75,32 @@ po_status po_race_enter_known(po_race *race, GPtrArray *group, po_error *error) 
     return PO_OK;
 }
 
-/* Higher is better, whichever way the trial aims. */
+/* Higher is better, whichever way the matchup aims. */
 static po_estimate oriented(const po_race *race, po_estimate estimate) {
     if (isnan(estimate.mean)) return (po_estimate){-INFINITY, -INFINITY, INFINITY};
-    if (!race->trial->minimize) return estimate;
-    return (po_estimate){-estimate.mean, -estimate.high, -estimate.low};
+    return po_goal_gain(race->matchup->goal, estimate);
 }
 
 /* Each has a task of its own, so that the context knows its earlier games when it plays on. */
 static po_status score_some(po_race *race, po_candidate **candidates, unsigned count,
                             uint64_t games, po_error *error) {
-    po_trial *trial = race->trial;
+    po_matchup *matchup = race->matchup;
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
     for (unsigned i = 0; i < count; i++) {
-        po_task *task = po_task_new(trial->context, race->first, games);
+        po_task *task = po_task_new(matchup->context, race->first, games);
         g_ptr_array_add(tasks, task);
-        PO_TRY(po_trial_score(trial, task, po_task_arm(task, PO_UNPAIRED), candidates[i]->agent,
-                              NULL, error));
+        PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), candidates[i]->agent,
+                                NULL, error));
     }
-    PO_TRY(po_context_play(trial->context, (po_task **)tasks->pdata, (int)count, error));
-    for (unsigned i = 0; i < count && !trial->context->stopped; i++) {
+    PO_TRY(po_context_play(matchup->context, (po_task **)tasks->pdata, (int)count, error));
+    for (unsigned i = 0; i < count && !matchup->context->stopped; i++) {
         po_candidate *candidate = candidates[i];
-        race->played += (games - candidate->games) * po_trial_cost(trial);
+        race->played += (games - candidate->games) * po_matchup_cost(matchup);
         candidate->games = games;
-        candidate->estimate = po_arm_estimate(tasks->pdata[i], 0, trial->context->alpha);
+        candidate->estimate = po_arm_estimate(tasks->pdata[i], 0, matchup->context->alpha);
         candidate->merit = oriented(race, po_arm_estimate(tasks->pdata[i], 0, CLEAR_ALPHA));
     }
-    if (g_hash_table_size(trial->scenarios) >= MOST_SCENARIOS_AT_ONCE) po_trial_forget(trial);
+    if (g_hash_table_size(matchup->scenarios) >= MOST_SCENARIOS_AT_ONCE) po_matchup_forget(matchup);
     return PO_OK;
 }
 
@@ -116,8 +115,8 @@ static int best_first(const void *a, const void *b) {
 po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_t games,
                         po_error *error) {
     po_candidate **candidates = (po_candidate **)group->pdata;
-    const po_context *context = race->trial->context;
-    unsigned at_once = (unsigned)MAX(MOST_SCENARIOS_AT_ONCE / po_trial_cost(race->trial), 1);
+    const po_context *context = race->matchup->context;
+    unsigned at_once = (unsigned)MAX(MOST_SCENARIOS_AT_ONCE / po_matchup_cost(race->matchup), 1);
     for (unsigned done = 0; done < count && !context->stopped; done += at_once)
         PO_TRY(score_some(race, candidates + done, MIN(at_once, count - done), games, error));
     if (!context->stopped) qsort((void *)candidates, count, sizeof(void *), best_first);
@@ -134,13 +133,14 @@ static unsigned drop_clear_losers(GPtrArray *ranking, unsigned running) {
 }
 
 po_status po_race_finish(po_race *race, po_error *error) {
-    const po_context *context = race->trial->context;
+    const po_context *context = race->matchup->context;
     for (unsigned i = 0; i < race->ranking->len; i++)
         ((po_candidate *)race->ranking->pdata[i])->games = 0;
     uint64_t games = 0;
     for (unsigned running = race->ranking->len; running > 1 && !context->stopped;) {
         uint64_t left = race->budget - MIN(race->played, race->budget);
-        uint64_t each = left / g_bit_storage(running - 1) / running / po_trial_cost(race->trial);
+        uint64_t each =
+            left / g_bit_storage(running - 1) / running / po_matchup_cost(race->matchup);
         uint64_t quota = MAX(games + each, 1);
         unsigned staying = (running + 1) / 2;
         while (games < quota && running > staying && !context->stopped) {

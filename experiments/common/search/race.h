@@ -2,6 +2,7 @@
 #ifndef EXPERIMENTS_COMMON_SEARCH_RACE_H
 #define EXPERIMENTS_COMMON_SEARCH_RACE_H
 
+#include "experiments/common/search/search.h"
 #include "experiments/common/search/space.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 
 /* One search, from its first candidate to its outcome. */
 typedef struct {
-    po_trial *trial;
+    po_matchup *matchup;
     const po_space *space;
     uint64_t budget, played; /* in games */
     uint64_t first;          /* the game index that the next comparison starts at */
@@ -37,7 +38,7 @@ typedef struct {
 /* Searches the space. The ranking then has at least one candidate, even if the context stopped.
  * `earlier` is NULL, or races in the same space: their winners take part, and it avoids their dice.
  */
-po_status po_race_run(po_trial *trial, const po_space *space, uint64_t budget,
+po_status po_race_run(po_matchup *matchup, const po_space *space, uint64_t budget,
                       const GPtrArray *earlier, po_race **race, po_error *error);
 void po_race_free(po_race *race);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_race, po_race_free)
@@ -48,7 +49,7 @@ static inline const po_candidate *po_race_winner(const po_race *race) {
 
 /* The steps of a search. */
 
-po_race *po_race_new(po_trial *trial, const po_space *space, uint64_t budget);
+po_race *po_race_new(po_matchup *matchup, const po_space *space, uint64_t budget);
 /* Adds the point's candidate to `group`, unless it is there or the agent refuses it. */
 po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error);
 /* Likewise the starting point and the winners of earlier races. */

@@ -26,9 +26,9 @@ static po_status enter_all(po_race *race, po_error *error) {
     return PO_OK;
 }
 
-po_status po_race_run(po_trial *trial, const po_space *space, uint64_t budget,
+po_status po_race_run(po_matchup *matchup, const po_space *space, uint64_t budget,
                       const GPtrArray *earlier, po_race **race, po_error *error) {
-    g_autoptr(po_race) made = po_race_new(trial, space, budget);
+    g_autoptr(po_race) made = po_race_new(matchup, space, budget);
     made->earlier = earlier;
     made->draws = (earlier ? earlier->len : 0) * RACE_STRIDE;
     made->first += made->draws;
@@ -45,14 +45,13 @@ po_status po_race_run(po_trial *trial, const po_space *space, uint64_t budget,
     return PO_OK;
 }
 
-po_status po_search_best(po_context *context, const po_search *search, char **best,
+po_status po_search_best(po_matchup *matchup, const char *agent, uint64_t games, char **best,
                          po_error *error) {
-    g_autoptr(po_trial) trial = NULL;
     g_autoptr(po_space) space = NULL;
     g_autoptr(po_race) race = NULL;
-    PO_TRY(po_trial_open(context, search, &trial, error));
-    PO_TRY(po_space_read(trial, search->agent, &space, error));
-    PO_TRY(po_race_run(trial, space, search->games, NULL, &race, error));
+
+    PO_TRY(po_space_read(matchup, agent, &space, error));
+    PO_TRY(po_race_run(matchup, space, games, NULL, &race, error));
     *best = g_strdup(po_race_winner(race)->agent);
     return PO_OK;
 }

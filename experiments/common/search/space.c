@@ -49,11 +49,11 @@ static char *write_agent(const char *name, const GArray *settings) {
     return copy;
 }
 
-static po_status strategy_of(po_trial *trial, const char *agent, const po_strategy **strategy,
+static po_status strategy_of(po_matchup *matchup, const char *agent, const po_strategy **strategy,
                              po_error *error) {
     const po_scenario *scenario = NULL;
-    PO_TRY(po_trial_seat(trial, agent, NULL, 0, &scenario, error));
-    *strategy = scenario->seats[trial->seats[0]];
+    PO_TRY(po_matchup_seat(matchup, agent, NULL, 0, &scenario, error));
+    *strategy = scenario->seats[matchup->seats[0]];
     return PO_OK;
 }
 
@@ -83,11 +83,11 @@ static po_status add_all_tunable(po_space *space, const po_strategy *start, po_e
 }
 
 /* Some agent of this name that does play, to learn the parameters from. */
-static po_status find_example(po_trial *trial, const char *agent, const char *name,
+static po_status find_example(po_matchup *matchup, const char *agent, const char *name,
                               const po_strategy **example, po_error *error) {
     po_error ignored;
-    if (strategy_of(trial, agent, example, &ignored) == PO_OK) return PO_OK;
-    return strategy_of(trial, name, example, error);
+    if (strategy_of(matchup, agent, example, &ignored) == PO_OK) return PO_OK;
+    return strategy_of(matchup, name, example, error);
 }
 
 static po_status sort_settings(po_space *space, const po_agent_spec *spec,
@@ -109,17 +109,17 @@ static po_status sort_settings(po_space *space, const po_agent_spec *spec,
     return PO_OK;
 }
 
-po_status po_space_read(po_trial *trial, const char *agent, po_space **space, po_error *error) {
+po_status po_space_read(po_matchup *matchup, const char *agent, po_space **space, po_error *error) {
     g_auto(po_agent_spec) spec = {0};
     PO_TRY(po_agent_spec_parse(agent, &spec, error));
     g_autoptr(po_space) made = space_new(spec.name);
     const po_strategy *example = NULL;
-    PO_TRY(find_example(trial, agent, spec.name, &example, error));
+    PO_TRY(find_example(matchup, agent, spec.name, &example, error));
     PO_TRY(sort_settings(made, &spec, example, error));
     made->plain = made->axes->len == 0;
 
     g_autofree char *start = write_agent(made->name, made->fixed);
-    po_status status = strategy_of(trial, start, &example, error);
+    po_status status = strategy_of(matchup, start, &example, error);
     if (status == PO_OK) made->start = g_string_chunk_insert(made->texts, start);
     /* Fixed values may suit some values of the ranges, though not the agent's own. */
     if (status != PO_OK && (made->plain || status != PO_BAD_INPUT)) return status;

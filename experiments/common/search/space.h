@@ -3,7 +3,7 @@
 #ifndef EXPERIMENTS_COMMON_SEARCH_SPACE_H
 #define EXPERIMENTS_COMMON_SEARCH_SPACE_H
 
-#include "experiments/common/search/trial.h"
+#include "experiments/common/matchup.h"
 
 /* Its values are numbered from 0 to count - 1. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     GStringChunk *texts;
 } po_space;
 
-po_status po_space_read(po_trial *trial, const char *agent, po_space **space, po_error *error);
+po_status po_space_read(po_matchup *matchup, const char *agent, po_space **space, po_error *error);
 void po_space_free(po_space *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_space, po_space_free)
 
