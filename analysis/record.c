@@ -141,6 +141,19 @@ po_sheet *po_record_sheet(po_record *record, const char *name, const char *title
     return sheet;
 }
 
+po_sheet *po_record_sheet_with(po_record *record, const char *name, const char *title,
+                               po_visibility visibility, const po_heading *headings) {
+    po_sheet *sheet = po_record_sheet(record, name, title, visibility);
+    po_sheet_headings(sheet, headings);
+    return sheet;
+}
+
+void po_answer_rows(po_record *record, const char *key, po_sheet *sheet) {
+    g_assert(!sheet->objects && sheet->next_column == 0);
+    sheet->objects = json_array();
+    json_object_set(record->answer, key, sheet->objects);
+}
+
 void po_record_figure(po_record *record, const po_figure *figure) {
     po_figure copy = *figure;
     copy.name = safe_name(record, figure->name, names_a_figure);
@@ -197,20 +210,4 @@ po_status po_record_check(const po_record *record, po_error *error) {
         if (fault) return PO_FAIL(error, "figure '%s' %s", figure->name, fault);
     }
     return PO_OK;
-}
-
-json_t *po_json_real(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *po_json_estimate(po_estimate estimate) {
-    if (isnan(estimate.mean)) return json_null();
-    return json_pack("{so so so}", "mean", po_json_real(estimate.mean), "low",
-                     po_json_real(estimate.low), "high", po_json_real(estimate.high));
-}
-
-json_t *po_json_text(const char *text) {
-    if (!text) return json_null();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
 }

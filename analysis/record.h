@@ -6,7 +6,6 @@
 #define ANALYSIS_RECORD_H
 
 #include "analysis/sheet.h"
-#include <jansson.h>
 
 typedef enum {
     PO_FACT_SETUP,      /* what was played, under the title: Game, Seat 1, Games, Seed */
@@ -110,6 +109,14 @@ po_sheet *po_record_sheet(po_record *record, const char *name, const char *title
                           po_visibility visibility);
 void po_record_figure(po_record *record, const po_figure *figure);
 
+/* A new sheet with these po_headings. sheet.h has an example. */
+#define PO_SHEET(record, name, title, visibility, ...) \
+    po_record_sheet_with(record, name, title, visibility, (const po_heading[]){__VA_ARGS__, {0}})
+po_sheet *po_record_sheet_with(po_record *record, const char *name, const char *title,
+                               po_visibility visibility, const po_heading *headings);
+/* Lists the sheet in the answer: each row put from now on is also an object in the array `key`. */
+void po_answer_rows(po_record *record, const char *key, po_sheet *sheet);
+
 /* NULL if there is none. */
 po_sheet *po_record_find_sheet(const po_record *record, const char *name);
 const po_attachment *po_record_find_attachment(const po_record *record, const char *path);
@@ -117,11 +124,5 @@ const po_attachment *po_record_find_attachment(const po_record *record, const ch
 /* Checks that each figure names columns of the right types and rows that exist, and that no sheet
  * ends in half a row. Saving, loading and plotting call it. */
 po_status po_record_check(const po_record *record, po_error *error);
-
-/* For `answer`. JSON has no NaN or infinity, so those become null, as does an estimate without a
- * mean; invalid UTF-8 is replaced. */
-json_t *po_json_real(double value);
-json_t *po_json_estimate(po_estimate estimate);
-json_t *po_json_text(const char *text);
 
 #endif

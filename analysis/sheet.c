@@ -29,6 +29,7 @@ po_sheet *po_sheet_create(const char *name, const char *title, po_visibility vis
 void po_sheet_free(po_sheet *sheet) {
     for (int i = 0; i < sheet->column_count; i++) g_free(sheet->columns[i].cells);
     g_free(sheet->columns);
+    json_decref(sheet->objects);
     g_string_chunk_free(sheet->texts);
     g_free(sheet);
 }
@@ -73,8 +74,19 @@ const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label
         .label = po_keep_text(sheet->texts, label ? label : name),
         .type = type,
         .hints = hints,
+        .key = wanted,
     };
     return given;
+}
+
+const char *po_sheet_headings(po_sheet *sheet, const po_heading *headings) {
+    const char *name = NULL;
+    for (const po_heading *own = headings; own->name; own++) {
+        name = po_sheet_column(sheet, own->name, own->label, own->type, own->hints);
+        if (own->key)
+            sheet->columns[sheet->column_count - 1].key = po_keep_text(sheet->texts, own->key);
+    }
+    return name;
 }
 
 void po_sheet_note(po_sheet *sheet, const char *format, ...) {
@@ -93,24 +105,54 @@ static void grow(po_sheet *sheet) {
     }
 }
 
-static void *next_cell(po_sheet *sheet, po_cell_type type) {
-    g_assert(sheet->column_count > 0 && sheet->columns[sheet->next_column].type == type);
+static void store(po_sheet *sheet, const po_cells *column, po_datum datum) {
+    const bool missing = datum.kind == PO_DATUM_MISSING;
+    const size_t row = sheet->rows;
+    if (column->type == PO_CELL_TEXT) {
+        g_assert(missing || datum.kind == PO_DATUM_TEXT);
+        const char **texts = column->cells, *text = missing ? "" : datum.text;
+        /* Long sheets repeat a label down many rows, which then need no look-up. */
+        const bool repeats = row > 0 && strcmp(texts[row - 1], text) == 0;
+        texts[row] = repeats ? texts[row - 1] : po_keep_text(sheet->texts, text);
+    } else if (column->type == PO_CELL_INTEGER) {
+        g_assert(missing || datum.kind == PO_DATUM_INTEGER);
+        ((int64_t *)column->cells)[row] = missing ? PO_MISSING_INTEGER : datum.integer;
+    } else if (column->type == PO_CELL_REAL) {
+        g_assert(missing || datum.kind == PO_DATUM_REAL);
+        ((double *)column->cells)[row] = missing ? NAN : datum.real;
+    } else {
+        g_assert(missing || datum.kind == PO_DATUM_ESTIMATE);
+        ((po_estimate *)column->cells)[row] =
+            missing ? (po_estimate){NAN, NAN, NAN} : datum.estimate;
+    }
+}
+
+static json_t *put(po_sheet *sheet, po_datum datum) {
+    g_assert(sheet->column_count > 0);
     if (sheet->rows == sheet->capacity) grow(sheet);
-    char *cell = (char *)sheet->columns[sheet->next_column].cells + sheet->rows * cell_sizes[type];
+    const po_cells *column = &sheet->columns[sheet->next_column];
+    store(sheet, column, datum);
+    json_t *object = NULL;
+    if (sheet->objects) {
+        if (sheet->next_column == 0) json_array_append_new(sheet->objects, json_object());
+        object = json_array_get(sheet->objects, json_array_size(sheet->objects) - 1);
+        if (*column->key) json_object_set_new(object, column->key, po_datum_json(datum));
+    }
     if (++sheet->next_column == sheet->column_count) {
         sheet->next_column = 0;
         sheet->rows++;
     }
-    return cell;
+    return object;
+}
+
+json_t *po_put_data(po_sheet *sheet, const po_datum *data) {
+    json_t *object = NULL;
+    for (; data->kind != PO_DATUM_END; data++) object = put(sheet, *data);
+    return object;
 }
 
 void po_put_text(po_sheet *sheet, const char *text) {
-    bool has_row_above = sheet->rows > 0;
-    const char **cell = next_cell(sheet, PO_CELL_TEXT);
-    if (!text) text = "";
-    /* Long sheets repeat a label down many rows, which then need no look-up. */
-    *cell =
-        has_row_above && strcmp(cell[-1], text) == 0 ? cell[-1] : po_keep_text(sheet->texts, text);
+    put(sheet, PO_DATUM(text));
 }
 
 void po_put_format(po_sheet *sheet, const char *format, ...) {
@@ -122,23 +164,19 @@ void po_put_format(po_sheet *sheet, const char *format, ...) {
 }
 
 void po_put_integer(po_sheet *sheet, int64_t value) {
-    *(int64_t *)next_cell(sheet, PO_CELL_INTEGER) = value;
+    put(sheet, PO_DATUM(value));
 }
 
 void po_put_real(po_sheet *sheet, double value) {
-    *(double *)next_cell(sheet, PO_CELL_REAL) = value;
+    put(sheet, PO_DATUM(value));
 }
 
 void po_put_estimate(po_sheet *sheet, po_estimate value) {
-    *(po_estimate *)next_cell(sheet, PO_CELL_ESTIMATE) = value;
+    put(sheet, PO_DATUM(value));
 }
 
 void po_put_missing(po_sheet *sheet) {
-    po_cell_type type = sheet->columns[sheet->next_column].type;
-    if (type == PO_CELL_TEXT) po_put_text(sheet, "");
-    if (type == PO_CELL_INTEGER) po_put_integer(sheet, PO_MISSING_INTEGER);
-    if (type == PO_CELL_REAL) po_put_real(sheet, NAN);
-    if (type == PO_CELL_ESTIMATE) po_put_estimate(sheet, (po_estimate){NAN, NAN, NAN});
+    put(sheet, PO_DATUM(NULL));
 }
 
 const po_cells *po_sheet_find(const po_sheet *sheet, const char *name) {

@@ -1,21 +1,27 @@
 /* A table of results. ("Table" alone means a game's input, such as its dragons.)
  *
- * Declare the columns, then put cells from left to right; a full row starts the next.
+ * Each result is written once. Declare the columns and put the rows; if the sheet is listed in the
+ * answer, each row also becomes an object there, with a key for each column.
  *
- *     po_sheet *wins = po_record_sheet(record, "wins", "Who wins", PO_SHEET_SUMMARY);
- *     po_sheet_column(wins, "seat", "Seat", PO_CELL_TEXT, 0);
- *     po_sheet_column(wins, "win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR);
+ *     po_sheet *wins = PO_SHEET(record, "wins", "Who wins", PO_SHEET_SUMMARY,
+ *                               {"seat", "Seat", PO_CELL_INTEGER},
+ *                               {"agent", "Agent", PO_CELL_TEXT, .key = PO_NO_KEY},
+ *                               {"win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT, "share"});
+ *     po_answer_rows(record, "seats", wins);
  *     for (int seat = 0; seat < seats; seat++) {
- *         po_put_format(wins, "%d: %s", seat + 1, agents[seat]);
- *         po_put_estimate(wins, shares[seat]);
+ *         json_t *row = PO_PUT(wins, seat + 1, agents[seat], shares[seat]);
+ *         PO_SET(row, "best", json_boolean(seat == best));
  *     }
+ *
+ * That answers "seats": [{"seat": 1, "share": {...}, "best": true}, ...]. Where the columns are
+ * only known at run time, add more with PO_HEADINGS, and put a row in several calls.
  *
  * All text is copied, and invalid UTF-8 is replaced. Renderers do the escaping. */
 #ifndef ANALYSIS_SHEET_H
 #define ANALYSIS_SHEET_H
 
+#include "analysis/datum.h"
 #include <glib.h>
-#include <playout/estimate.h>
 #include <playout/status.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -36,8 +42,17 @@ typedef enum {
     PO_SHEET_DATA,    /* in the file, and for figures */
 } po_visibility;
 
-/* A missing text is "", and a missing real or estimate is NaN. */
-#define PO_MISSING_INTEGER INT64_MIN
+typedef struct {
+    const char *name;  /* gets a suffix if it is taken */
+    const char *label; /* NULL repeats the name */
+    po_cell_type type;
+    unsigned hints;
+    const char *key; /* in the answer; NULL repeats the name, and PO_NO_KEY leaves it out */
+} po_heading;
+
+#define PO_NO_KEY ""
+
+/* A column. A missing text is "", a missing number NaN or PO_MISSING_INTEGER. */
 
 typedef struct {
     const char *name;  /* in CSV and HDF5, where an estimate is NAME, NAME_low and NAME_high */
@@ -45,6 +60,7 @@ typedef struct {
     po_cell_type type;
     unsigned hints;
     void *cells; /* const char *, int64_t, double or po_estimate; equal texts share one address */
+    const char *key;
 } po_cells;
 
 /* Read the fields freely; change them through the functions. */
@@ -58,13 +74,21 @@ typedef struct {
     size_t capacity;
     int next_column;
     GStringChunk *texts;
+    json_t *objects; /* the array that gets an object for each row, or NULL */
 } po_sheet;
 
-/* Adds a column, before any cell. A NULL label repeats the name. Returns the name, which has a
- * suffix if it was taken: where users choose names, give figures the returned one. */
+/* Adds po_headings, before any cell. Returns the name of the last, which has a suffix if it was
+ * taken: where users choose names, give figures the returned one. */
+#define PO_HEADINGS(sheet, ...) po_sheet_headings(sheet, (const po_heading[]){__VA_ARGS__, {0}})
+const char *po_sheet_headings(po_sheet *sheet, const po_heading *headings);
 const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label, po_cell_type type,
                             unsigned hints);
 void po_sheet_note(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
+
+/* Fills the next cells from left to right; a full row starts the next. Each value (see datum.h) has
+ * its column's type, or is NULL. Lends the row's object in the answer, if the sheet is listed. */
+#define PO_PUT(sheet, ...) po_put_data(sheet, PO_DATA(__VA_ARGS__))
+json_t *po_put_data(po_sheet *sheet, const po_datum *data);
 
 /* Each fills the next cell, whose column must have that type. */
 void po_put_text(po_sheet *sheet, const char *text);

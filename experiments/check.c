@@ -146,31 +146,22 @@ static void draw(po_record *record, const GArray *all) {
 }
 
 static void list(po_record *record, const GArray *all, bool exact) {
-    po_sheet *sheet = po_record_sheet(record, "expectations", "Expectations", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "wanted", "Should be", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "found", "Is", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
+    po_sheet *sheet =
+        PO_SHEET(record, "expectations", "Expectations", PO_SHEET_SUMMARY,
+                 {"verdict", "Verdict", PO_CELL_TEXT}, {"quantity", "Quantity", PO_CELL_TEXT},
+                 {"wanted", "Should be", PO_CELL_TEXT, .key = PO_NO_KEY},
+                 {"found", "Is", PO_CELL_TEXT, .key = PO_NO_KEY},
+                 {"value", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN});
     if (all->len > 1 && !exact)
         po_sheet_note(sheet, "The intervals are widened so that all %u hold together.", all->len);
-    json_t *entries = json_array();
+    po_answer_rows(record, "expectations", sheet);
     PO_FOR_ITEMS (expectation, one, all) {
         g_autofree char *wanted = po_target_describe(one->target, one->hints);
-        po_put_text(sheet, verdict_names[one->verdict]);
-        po_put_text(sheet, one->target->quantity);
-        po_put_text(sheet, wanted);
-        po_put_text(sheet, isnan(one->estimate.mean)
-                               ? ""
-                               : po_say_estimate(one->estimate, one->hints).text);
-        po_put_estimate(sheet, one->estimate);
-        json_array_append_new(entries, json_pack("{sssssssoso}", "expect", one->target->text,
-                                                 "quantity", one->target->quantity, "verdict",
-                                                 verdict_names[one->verdict], "value",
-                                                 po_json_estimate(one->estimate), "games_to_settle",
-                                                 po_json_real(one->games_to_settle)));
+        const po_phrase found = po_say_estimate(one->estimate, one->hints);
+        json_t *row = PO_PUT(sheet, verdict_names[one->verdict], one->target->quantity, wanted,
+                             isnan(one->estimate.mean) ? NULL : found.text, one->estimate);
+        PO_SET(row, "expect", one->target->text, "games_to_settle", one->games_to_settle);
     }
-    json_object_set_new(record->answer, "expectations", entries);
 }
 
 static po_status check(po_context *context, po_record *record, po_error *error) {
