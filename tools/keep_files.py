@@ -1,10 +1,13 @@
-"""Adds a small result file of each kind to tests/files, with the JSON that `show` prints for it.
+"""Keeps what a released program stores and answers, for the tests of every later one.
 
-    python3 tools/keep_files.py build/playout
+    python3 tools/keep_files.py PROGRAM RELEASE
 
-Files that are there already stay as they are: their point is that an older playout wrote them.
+PROGRAM is the release's playout, and RELEASE its commit. Result files go to tests/files, and the
+answers to the commands of tests/released/*.txt to tests/released/RELEASE. Whatever is kept already
+stays as it is: its point is that an older playout wrote it.
 """
 
+import json
 import re
 import shlex
 import shutil
@@ -13,10 +16,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import h5py
 
 ROOT = Path(__file__).resolve().parents[1]
+RELEASED = ROOT / "tests" / "released"
 RULES = "dragonslayer --set mode=fight --set dice=4/6 --set players=2 --set knave=false"
 FIGHT = f"{RULES} --seed 1 --games 2000"
 COMMANDS = {
@@ -66,10 +71,7 @@ def keep(program: Path, path: Path) -> None:
         print(kept.relative_to(ROOT))
 
 
-def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    program = Path(sys.argv[1]).resolve()
+def keep_results(program: Path) -> None:
     experiments = experiments_of(program)
     with tempfile.TemporaryDirectory() as folder:
         for name, line in COMMANDS.items():
@@ -82,6 +84,55 @@ def main() -> None:
         keep(program, Path(folder, "checkpoint.h5"))
     if missing := experiments - set(COMMANDS):
         sys.exit(f"add a line to COMMANDS for: {', '.join(sorted(missing))}")
+
+
+def answer_to(program: Path, line: str) -> dict[str, Any]:
+    """The exit status and JSON of the last command of a line, run in a folder of the inputs."""
+    *first, last = ([str(program), *shlex.split(command)] for command in line.split(" && "))
+    with tempfile.TemporaryDirectory() as folder:
+        for path in [*RELEASED.glob("*/inputs/*"), *ROOT.glob("tests/games/lua/*")]:
+            if path.name in line:
+                shutil.copy(path, folder)
+        for words in first:
+            subprocess.run(words, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        done = subprocess.run([*last, "--json"], cwd=folder, capture_output=True, text=True)
+    if not done.stdout:
+        raise RuntimeError(f"{line}: status {done.returncode}: {done.stderr}")
+    return {"status": done.returncode, "json": json.loads(done.stdout)}
+
+
+def listed(kind: str) -> list[str]:
+    lines = (RELEASED / f"{kind}.txt").read_text("utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def kept_answers(kind: str) -> dict[str, Any]:
+    """What the releases answered, by command line."""
+    rows = (json.loads(row) for path in sorted(RELEASED.glob(f"*/{kind}.jsonl"))
+            for row in path.read_text("utf-8").splitlines())
+    return {row.pop("line"): row for row in rows}
+
+
+def keep_answers(program: Path, release: Path, kind: str) -> None:
+    known = kept_answers(kind)
+    for line in listed(kind):
+        if line not in known:
+            answer = answer_to(program, line)
+            if kind == "digests":
+                answer["json"] = {"digest": answer["json"]["digest"]}
+            with open(release / f"{kind}.jsonl", "a", encoding="utf-8") as file:
+                print(json.dumps({"line": line, **answer}, separators=(",", ":")), file=file)
+            print(line)
+
+
+def main() -> None:
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    program, release = Path(sys.argv[1]).resolve(), RELEASED / sys.argv[2]
+    release.mkdir(exist_ok=True)
+    keep_results(program)
+    keep_answers(program, release, "digests")
+    keep_answers(program, release, "answers")
 
 
 if __name__ == "__main__":
