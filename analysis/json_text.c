@@ -1,6 +1,7 @@
 #include "analysis/json_text.h"
 
-#include "analysis/render/numbers.h"
+#include "engine/values/spelling.h"
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -21,11 +22,11 @@ static void append_string(GString *out, const char *text, size_t length) {
 }
 
 static void append_real(GString *out, double value, po_json_style style) {
-    po_phrase real = {"0"};
+    po_spelled_number real = {"0"};
     if (value >= 0 && value < 10 && value == floor(value))
         real.text[0] = (char)('0' + (int)value);
     else if (style == PO_JSON_READABLE)
-        real = po_say_exactly(value);
+        real = po_spell_number(value);
     else
         g_ascii_formatd(real.text, sizeof real.text, "%.17g", value);
     g_string_append(out, real.text);

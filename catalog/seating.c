@@ -1,6 +1,6 @@
 #include "catalog/seating.h"
 
-#include "engine/names.h"
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +40,6 @@ po_status po_grant_parse(char *text, po_grant_request *grant, po_error *error) {
         grant->price = (int)price;
         *sign = '\0';
     }
-    grant->thing = po_trimmed(thing);
+    grant->thing = g_strstrip(thing);
     return PO_OK;
 }

@@ -76,7 +76,7 @@ void clear_progress(void) {
 
 /* Messages quote what users wrote, which must stay on its line and not steer the terminal. */
 void complain(const char *message) {
-    g_autofree char *valid = g_utf8_make_valid(message, -1), *line = po_printable(valid);
+    g_autofree char *line = po_printable(message);
     clear_progress();
     fprintf(stderr, "playout: %s\n", line);
 }

@@ -1,8 +1,7 @@
 #include "engine/agent_spec.h"
 
 #include "engine/names.h"
-#include <stdio.h>
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
 /* The first `stop` outside brackets, else the text's end; NULL if the brackets do not pair up. */
@@ -19,7 +18,7 @@ static char *unbracketed(char *value) {
     char *closing = *value == '(' ? find_outside_brackets(value + 1, ')') : NULL;
     if (!closing || *closing != ')' || closing[1]) return value;
     *closing = '\0';
-    return po_trimmed(value + 1);
+    return g_strstrip(value + 1);
 }
 
 static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
@@ -28,7 +27,7 @@ static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
         return PO_REFUSE(error, "agent %s: '%s' is not KEY=VALUE (lists are written a/b/c)",
                          spec->name, pair);
     *equals = '\0';
-    po_setting setting = {po_trimmed(pair), unbracketed(po_trimmed(equals + 1))};
+    po_setting setting = {g_strstrip(pair), unbracketed(g_strstrip(equals + 1))};
     for (int i = 0; i < spec->setting_count; i++)
         if (po_same_name(spec->settings[i].key, setting.key))
             return PO_REFUSE(error, "agent %s: '%s' is given twice", spec->name, setting.key);
@@ -39,14 +38,14 @@ static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
 static po_status split(po_agent_spec *spec, po_error *error) {
     char *rest = spec->text + strcspn(spec->text, ":");
     if (*rest) *rest++ = '\0';
-    spec->name = po_trimmed(spec->text);
+    spec->name = g_strstrip(spec->text);
     if (!*spec->name) return PO_REFUSE(error, "an agent needs a name, as in 'random'");
     while (*rest) {
         char *pair = rest;
         rest = find_outside_brackets(rest, ',');
         if (!rest) return PO_REFUSE(error, "agent %s: the brackets do not pair up", spec->name);
         if (*rest) *rest++ = '\0';
-        PO_TRY(add_setting(spec, po_trimmed(pair), error));
+        PO_TRY(add_setting(spec, g_strstrip(pair), error));
     }
     return PO_OK;
 }
@@ -54,29 +53,22 @@ static po_status split(po_agent_spec *spec, po_error *error) {
 po_status po_agent_spec_parse(const char *text, po_agent_spec *spec, po_error *error) {
     size_t most = 1;
     for (const char *c = text; *c; c++) most += *c == ',';
-    *spec = (po_agent_spec){.text = strdup(text), .settings = calloc(most, sizeof(po_setting))};
-    po_status status =
-        spec->text && spec->settings ? split(spec, error) : PO_FAIL(error, "out of memory");
+    *spec = (po_agent_spec){.text = g_strdup(text), .settings = g_new0(po_setting, most)};
+    po_status status = split(spec, error);
     if (status != PO_OK) po_agent_spec_release(spec);
     return status;
 }
 
 void po_agent_spec_release(po_agent_spec *spec) {
-    free(spec->text);
-    free(spec->settings);
+    g_free(spec->text);
+    g_free(spec->settings);
     *spec = (po_agent_spec){0};
 }
 
 char *po_agent_spec_write(const char *name, const po_setting *settings, int count) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) return NULL;
-    (void)fputs(name, out);
+    GString *text = g_string_new(name);
     for (int i = 0; i < count; i++)
-        (void)fprintf(out, strpbrk(settings[i].value, ",(") ? "%c%s=(%s)" : "%c%s=%s",
-                      i ? ',' : ':', settings[i].key, settings[i].value);
-    if (fclose(out) == 0) return text;
-    free(text);
-    return NULL;
+        g_string_append_printf(text, strpbrk(settings[i].value, ",(") ? "%c%s=(%s)" : "%c%s=%s",
+                               i ? ',' : ':', settings[i].key, settings[i].value);
+    return g_string_free(text, false);
 }

@@ -15,8 +15,7 @@ typedef struct {
 po_status po_agent_spec_parse(const char *text, po_agent_spec *spec, po_error *error);
 void po_agent_spec_release(po_agent_spec *spec);
 
-/* Text that parses back to this name and these settings, or NULL without memory. The caller frees
- * it. */
+/* Text that parses back to this name and these settings. The caller frees it. */
 char *po_agent_spec_write(const char *name, const po_setting *settings, int count);
 
 #endif

@@ -1,52 +1,33 @@
 #include "engine/names.h"
 
-#include "engine/utf8.h"
+#include "engine/text.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <string.h>
-#include <wctype.h>
 
 enum { COMPARED_CHARACTERS = 64 };
 
-/* Loading the case tables is slow, so it waits for the first character beyond ASCII. */
-typedef struct {
-    locale_t locale;
-    bool loaded;
-} case_tables;
-
-static uint32_t fold(case_tables *tables, uint32_t character) {
-    character = po_narrow_character(character);
-    if (character >= 'A' && character <= 'Z') return character - 'A' + 'a';
-    if (character < 0x80 || character >= PO_UTF8_INVALID) return character;
-    if (!tables->loaded) *tables = (case_tables){newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), true};
-    if (!tables->locale) return character;
+/* Reads one character, in lower case and narrow. */
+static gunichar next_folded(const char **text) {
+    const gunichar character = po_narrow_character(po_next_character(text));
+    if (character < 0x80) return (gunichar)g_ascii_tolower((char)character);
+    /* Roman numerals and circled letters have cases too, though GLib converts only letters. */
+    if (character >= 0x2160 && character <= 0x216F) return character + 16;
+    if (character >= 0x24B6 && character <= 0x24CF) return character + 26;
     /* By way of the capital, so that both Greek small sigmas agree. */
-    return towlower_l(towupper_l(character, tables->locale), tables->locale);
-}
-
-static void release(const case_tables *tables) {
-    if (tables->locale) freelocale(tables->locale);
+    return g_unichar_tolower(g_unichar_toupper(character));
 }
 
 bool po_same_name(const char *a, const char *b) {
-    case_tables tables = {0};
-    bool same = true;
-    while (same && *a && *b) {
-        uint32_t from_a = po_utf8_next(&a);
-        uint32_t from_b = po_utf8_next(&b);
-        same = from_a == from_b || fold(&tables, from_a) == fold(&tables, from_b);
-    }
-    release(&tables);
-    return same && !*a && !*b;
+    while (*a && *b)
+        if (next_folded(&a) != next_folded(&b)) return false;
+    return !*a && !*b;
 }
 
 /* FNV-1a over the folded characters. */
 uint32_t po_name_hash(const char *name) {
-    case_tables tables = {0};
     uint32_t hash = 2166136261U;
-    while (*name) hash = (hash ^ fold(&tables, po_utf8_next(&name))) * 16777619U;
-    release(&tables);
+    while (*name) hash = (hash ^ next_folded(&name)) * 16777619U;
     return hash;
 }
 
@@ -56,16 +37,10 @@ typedef struct {
 } folded_name;
 
 static folded_name fold_name(const char *name) {
-    case_tables tables = {0};
     folded_name folded = {0};
     while (*name && folded.length < COMPARED_CHARACTERS)
-        folded.characters[folded.length++] = fold(&tables, po_utf8_next(&name));
-    release(&tables);
+        folded.characters[folded.length++] = next_folded(&name);
     return folded;
-}
-
-static int lesser(int a, int b) {
-    return a < b ? a : b;
 }
 
 /* Insertions, deletions, changes and swaps of neighbours (optimal string alignment). */
@@ -77,10 +52,10 @@ static int edit_distance(const folded_name *from, const folded_name *to) {
     for (int i = 1; i <= from->length; i++) {
         edits[i][0] = i;
         for (int j = 1; j <= to->length; j++) {
-            int best = lesser(edits[i - 1][j], edits[i][j - 1]) + 1;
-            best = lesser(best, edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            int best = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
+            best = MIN(best, edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = lesser(best, edits[i - 2][j - 2] + 1);
+                best = MIN(best, edits[i - 2][j - 2] + 1);
             edits[i][j] = best;
         }
     }
@@ -129,11 +104,4 @@ po_status po_refuse_unknown(const po_suggestion *suggestion, const char *kind, c
         return PO_REFUSE(error, "%s; did you mean '%s'?", unknown.message, suggestion->nearest);
     if (suggestion->count == 0) return PO_REFUSE(error, "%s; there are none", unknown.message);
     return PO_REFUSE(error, "%s; choose from %s", unknown.message, suggestion->known);
-}
-
-char *po_trimmed(char *text) {
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length > 0 && strchr(" \t", text[length - 1])) text[--length] = '\0';
-    return text;
 }

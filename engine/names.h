@@ -12,9 +12,6 @@ bool po_same_name(const char *a, const char *b);
 /* Equal for names that are the same. Comparing these first makes a long search quick. */
 uint32_t po_name_hash(const char *name);
 
-/* Cuts blanks off both ends, in place. */
-char *po_trimmed(char *text);
-
 /* Collects the known names one at a time, to refuse an unknown one helpfully. Start it as
  * `(po_suggestion){.typed = name}`. */
 typedef struct {

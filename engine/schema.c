@@ -1,59 +1,37 @@
 #include "engine/schema.h"
 
 #include "engine/names.h"
+#include <glib.h>
 #include <playout/game.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-struct po_schema_block {
-    struct po_schema_block *next;
-    max_align_t data[];
-};
-
-/* Zeroed memory that lives as long as the schema. A failure is reported by po_schema_finish. */
-static void *allocate(po_schema *schema, size_t size) {
-    struct po_schema_block *block = calloc(1, sizeof *block + size);
-    if (!block) {
-        schema->fault = "more than fits in memory";
-        return NULL;
-    }
-    block->next = schema->blocks;
-    schema->blocks = block;
-    return block->data;
-}
-
-/* Makes room for one more item, doubling whenever the count is a power of two. */
+/* Makes room for one more item, doubling whenever the count is a power of two. The old items stay
+ * in the pool, so pointers to them remain good. */
 static void *grow(po_schema *schema, void *items, int count, size_t size) {
     if (count & (count - 1)) return items;
-    void *larger = allocate(schema, (size_t)(count ? 2 * count : 1) * size);
-    if (larger && count) memcpy(larger, items, (size_t)count * size);
-    return larger;
+    void *larger = po_pool_take(&schema->pool, (size_t)(count ? 2 * count : 1) * size);
+    return count ? memcpy(larger, items, (size_t)count * size) : larger;
 }
 
+/* NAME.ITEM, or just NAME without an item. */
 static const char *join(po_schema *schema, const char *name, const char *item) {
-    if (!name) return NULL;
-    size_t size = strlen(name) + (item ? strlen(item) + 1 : 0) + 1;
-    char *text = allocate(schema, size);
-    if (!text) return "";
-    (void)snprintf(text, size, "%s%s%s", name, item ? "." : "", item ? item : "");
-    return text;
+    return po_pool_adopt(&schema->pool, g_strjoin(".", name, item, NULL));
 }
 
 static const char *keep(po_schema *schema, const char *text) {
-    return join(schema, text, NULL);
+    return po_pool_copy(&schema->pool, text);
 }
 
-static const char *keep_help(po_schema *schema, const char *text) {
+static const char *keep_or_empty(po_schema *schema, const char *text) {
     return text ? keep(schema, text) : "";
 }
 
 static void add_outcome(po_schema *schema, po_outcome outcome) {
-    po_outcome *outcomes = grow(schema, schema->outcomes, schema->outcome_count, sizeof outcome);
-    if (!outcomes) return;
+    schema->outcomes =
+        grow(schema, schema->outcomes, schema->outcome_count, sizeof *schema->outcomes);
     if (outcome.metric.step <= 0) outcome.metric.step = 1;
-    outcomes[schema->outcome_count++] = outcome;
-    schema->outcomes = outcomes;
+    schema->outcomes[schema->outcome_count++] = outcome;
 }
 
 void po_schema_begin(po_schema *schema, const po_game *game, const po_grant_request *grants,
@@ -72,11 +50,7 @@ void po_schema_begin(po_schema *schema, const po_game *game, const po_grant_requ
 }
 
 void po_schema_release(po_schema *schema) {
-    while (schema->blocks) {
-        struct po_schema_block *block = schema->blocks;
-        schema->blocks = block->next;
-        free(block);
-    }
+    po_pool_free(&schema->pool);
 }
 
 void po_declare_layout(po_schema *schema, const po_layout *layout) {
@@ -88,8 +62,8 @@ void po_declare_layout(po_schema *schema, const po_layout *layout) {
     schema->layout = *layout;
     schema->layout.round_name = keep(schema, layout->round_name);
     schema->layout.currency = keep(schema, layout->currency);
-    schema->keeping = allocate(schema, (size_t)layout->columns);
-    if (schema->keeping) memset(schema->keeping, PO_SCRATCH, (size_t)layout->columns);
+    schema->keeping = po_pool_take(&schema->pool, (size_t)layout->columns);
+    memset(schema->keeping, PO_SCRATCH, (size_t)layout->columns);
 }
 
 void po_declare_columns(po_schema *schema, po_keeping keeping, int first, int count) {
@@ -113,7 +87,7 @@ static void add_metric(po_schema *schema, po_outcome_kind kind, const po_metric 
     po_outcome outcome = {kind, join(schema, metric->name, metric->item), 0, *metric};
     outcome.metric.name = keep(schema, metric->name);
     outcome.metric.item = keep(schema, metric->item);
-    outcome.metric.help = keep_help(schema, metric->help);
+    outcome.metric.help = keep_or_empty(schema, metric->help);
     outcome.metric.labels = keep(schema, metric->labels);
     po_declare_columns(schema, PO_LEDGER, metric->column,
                        metric->per_seat ? schema->layout.seats : 1);
@@ -138,11 +112,9 @@ void po_declare_metric(po_schema *schema, const po_metric *metric) {
 }
 
 void po_declare_role(po_schema *schema, const char *name, unsigned seats) {
-    po_role *roles = grow(schema, schema->roles, schema->role_count, sizeof *roles);
-    if (!roles) return;
+    schema->roles = grow(schema, schema->roles, schema->role_count, sizeof *schema->roles);
     if (schema->decision_count > 0) schema->fault = "a role after a decision";
-    roles[schema->role_count++] = (po_role){keep_help(schema, name), seats};
-    schema->roles = roles;
+    schema->roles[schema->role_count++] = (po_role){keep_or_empty(schema, name), seats};
 }
 
 void po_declare_decision(po_schema *schema, const po_decision *decision) {
@@ -152,15 +124,15 @@ void po_declare_decision(po_schema *schema, const po_decision *decision) {
     }
     int rounds = decision->rounds > PO_MAX_ROUNDS ? PO_MAX_ROUNDS : decision->rounds;
     schema->decisions[schema->decision_count++].decision =
-        (po_decision){keep_help(schema, decision->name), keep_help(schema, decision->help),
+        (po_decision){keep_or_empty(schema, decision->name), keep_or_empty(schema, decision->help),
                       rounds < 1 ? 1 : rounds, decision->sealed};
 }
 
 static const char *const *keep_labels(po_schema *schema, const po_field *field) {
     if (!field->labels) return NULL;
     int count = (field->high + 1) * (field->labels_by_role ? po_counted_roles(schema) : 1);
-    const char **labels = allocate(schema, (size_t)count * sizeof *labels);
-    for (int i = 0; labels && i < count; i++) labels[i] = keep_help(schema, field->labels[i]);
+    const char **labels = po_pool_take(&schema->pool, (size_t)count * sizeof *labels);
+    for (int i = 0; i < count; i++) labels[i] = keep_or_empty(schema, field->labels[i]);
     return labels;
 }
 
@@ -172,15 +144,13 @@ int po_declare_field(po_schema *schema, const po_field *field) {
         return 0;
     }
     po_decision_entry *decision = &schema->decisions[schema->decision_count - 1];
-    po_field_entry *fields = grow(schema, decision->fields, decision->field_count, sizeof *fields);
-    if (!fields) return 0;
-    decision->fields = fields;
-
-    po_field_entry *entry = &fields[decision->field_count++];
+    decision->fields =
+        grow(schema, decision->fields, decision->field_count, sizeof *decision->fields);
+    po_field_entry *entry = &decision->fields[decision->field_count++];
     *entry = (po_field_entry){*field, join(schema, field->name, field->item), schema->choice_count};
     entry->field.name = keep(schema, field->name);
     entry->field.item = keep(schema, field->item);
-    entry->field.help = keep_help(schema, field->help);
+    entry->field.help = keep_or_empty(schema, field->help);
     entry->field.labels = keep_labels(schema, field);
     if (field->counted)
         schema->choice_count += (size_t)po_counted_roles(schema) *
@@ -196,19 +166,18 @@ void po_declare_observations(po_schema *schema, const po_observation *list, int 
         return;
     }
     for (const po_observation *one = list; one < list + count; one++)
-        schema->observations[schema->observation_count++] = (po_observation){
-            keep_help(schema, one->name), keep_help(schema, one->help), one->sight, one->count};
+        schema->observations[schema->observation_count++] =
+            (po_observation){keep_or_empty(schema, one->name), keep_or_empty(schema, one->help),
+                             one->sight, one->count};
 }
 
 void po_declare_thing(po_schema *schema, const po_thing *thing, po_grant grants[PO_MAX_SEATS]) {
     memset(grants, 0, PO_MAX_SEATS * sizeof *grants);
-    po_thing_entry *things = grow(schema, schema->things, schema->thing_count, sizeof *things);
-    if (!things) return;
-    schema->things = things;
-    po_thing_entry *entry = &things[schema->thing_count++];
+    schema->things = grow(schema, schema->things, schema->thing_count, sizeof *schema->things);
+    po_thing_entry *entry = &schema->things[schema->thing_count++];
     *entry = (po_thing_entry){*thing, thing->tracked ? schema->outcome_count : -1};
-    entry->thing.name = keep_help(schema, thing->name);
-    entry->thing.help = keep_help(schema, thing->help);
+    entry->thing.name = keep_or_empty(schema, thing->name);
+    entry->thing.help = keep_or_empty(schema, thing->help);
     if (thing->tracked)
         add_metric(schema, PO_OWNER_BITS,
                    &(po_metric){.name = "owners",

@@ -2,6 +2,7 @@
 #ifndef ENGINE_SCHEMA_H
 #define ENGINE_SCHEMA_H
 
+#include "engine/pool.h"
 #include <playout/schema.h>
 
 typedef enum {
@@ -64,13 +65,13 @@ struct po_schema {
     po_observation observations[PO_MAX_OBSERVATIONS];
     int most_fields;
     size_t choice_count;
+    po_pool pool; /* holds the lists and texts */
 
     /* While the game configures itself. */
     const struct po_game *game;
     const po_grant_request *grants;
     int grant_count;
     const char *fault;
-    struct po_schema_block *blocks;
 };
 
 void po_schema_begin(po_schema *schema, const struct po_game *game, const po_grant_request *grants,

@@ -1,27 +1,20 @@
 #include <playout/status.h>
 
+#include "engine/text.h"
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-
-static void drop_cut_character(char *text, size_t length) {
-    while (length > 0 && ((unsigned char)text[length - 1] & 0xC0) == 0x80) length--;
-    if (length > 0 && (unsigned char)text[length - 1] >= 0xC0) length--;
-    text[length] = '\0';
-}
 
 void po_error_set(po_error *error, const char *format, ...) {
     if (!error) return;
-    po_error written;
+    char message[sizeof error->message]; /* apart, since an argument may be the earlier message */
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(written.message, sizeof written.message, format, arguments);
+    int length = vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (length >= (int)sizeof written.message)
-        drop_cut_character(written.message, sizeof written.message - 1);
-
-    /* Messages quote users' text, which must neither break the line nor steer a terminal. */
-    for (char *c = written.message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7F) *c = ' ';
-    memcpy(error->message, written.message, strlen(written.message) + 1);
+    if (length >= (int)sizeof message) {
+        char *last = g_utf8_find_prev_char(message, message + sizeof message - 1);
+        if (last && !g_utf8_validate(last, -1, NULL)) *last = '\0'; /* it was cut in two */
+    }
+    po_sanitize(message);
+    g_strlcpy(error->message, message, sizeof error->message);
 }

@@ -1,4 +1,4 @@
-#include "analysis/store/whole_file.h"
+#include "analysis/whole_file.h"
 #include "catalog/templates.h"
 #include "runner/command.h"
 #include <errno.h>

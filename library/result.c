@@ -1,7 +1,7 @@
 #include "analysis/quantities/quantity.h"
 #include "engine/play/play.h"
 #include "engine/play/threads.h"
-#include "engine/values/pool.h"
+#include "engine/pool.h"
 #include <playout/playout.h>
 #include <stdlib.h>
 

@@ -1,10 +1,9 @@
 #include "catalog/catalog.h"
 #include "catalog/seating.h"
 #include "catalog/sized.h"
-#include "engine/names.h"
-#include "engine/values/pool.h"
+#include "engine/pool.h"
+#include <glib.h>
 #include <playout/playout.h>
-#include <string.h>
 
 static int length_of(const char *const *list) {
     int length = 0;
@@ -16,13 +15,11 @@ static po_status read_settings(const char *const *words, po_pool *pool, po_recip
                                po_error *error) {
     recipe->setting_count = length_of(words);
     po_setting *settings = po_pool_take(pool, (size_t)recipe->setting_count * sizeof *settings);
-    if (!settings) return PO_NO_MEMORY(error);
     for (int i = 0; i < recipe->setting_count; i++) {
         const char *equals = words[i] + po_key_length(words[i]);
         if (!*equals) return PO_REFUSE(error, "a setting must be KEY=VALUE, not '%s'", words[i]);
-        char *key = po_pool_copy(pool, words[i], (size_t)(equals - words[i]));
-        if (!key) return PO_NO_MEMORY(error);
-        settings[i] = (po_setting){po_trimmed(key), equals + 1};
+        char *key = po_pool_adopt(pool, g_strndup(words[i], (size_t)(equals - words[i])));
+        settings[i] = (po_setting){g_strstrip(key), equals + 1};
     }
     recipe->settings = settings;
     return PO_OK;
@@ -42,10 +39,8 @@ static po_status read_grants(const char *const *words, po_pool *pool, po_recipe 
                              po_error *error) {
     recipe->grant_count = length_of(words);
     po_grant_request *grants = po_pool_take(pool, (size_t)recipe->grant_count * sizeof *grants);
-    if (!grants) return PO_NO_MEMORY(error);
     for (int i = 0; i < recipe->grant_count; i++) {
-        char *text = po_pool_copy(pool, words[i], strlen(words[i]));
-        if (!text) return PO_NO_MEMORY(error);
+        char *text = po_pool_copy(pool, words[i]);
         PO_TRY(po_grant_parse(text, &grants[i], error));
     }
     recipe->grants = grants;

@@ -1,6 +1,7 @@
 #include "scripting/host.h"
 #include "scripting/options.h"
 #include "scripting/seat.h"
+#include <glib.h>
 #include <stdlib.h>
 
 enum { WITH_NOTES = 4 };
@@ -95,17 +96,15 @@ static void close_seat(void *worker) {
     po_lua_seat *seat = worker;
     if (!seat) return;
     po_sandbox_close(&seat->sandbox);
-    free(seat->answered);
-    free(seat);
+    g_free(seat->answered);
+    g_free(seat);
 }
 
 static po_status open_seat(const void *shared, void **worker, po_error *error) {
     const plan *own = shared;
-    po_lua_seat *seat = *worker = calloc(1, sizeof *seat);
-    if (!seat) return PO_NO_MEMORY(error);
+    po_lua_seat *seat = *worker = g_malloc0(sizeof *seat);
     seat->schema = own->setup->schema;
-    seat->answered = calloc((size_t)seat->schema->most_fields + 1, 1);
-    if (!seat->answered) return PO_NO_MEMORY(error);
+    seat->answered = g_malloc0((size_t)seat->schema->most_fields + 1);
     PO_TRY(own->agent->host ? po_lua_open_game_script(&seat->sandbox, own->agent->host, error)
                             : po_sandbox_open(&seat->sandbox, own->agent->source, error));
     seat->sandbox.draw = po_lua_seat_draw;
@@ -162,8 +161,7 @@ static po_status discover_file(agent_file *file, const po_values *game, po_error
 
 po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
                             po_error *error) {
-    agent_file *file = calloc(1, sizeof *file);
-    if (!file) return PO_NO_MEMORY(error);
+    agent_file *file = g_malloc0(sizeof *file);
     po_status status = po_lua_source_read(&file->source, path, scenario->files, error);
     if (status == PO_OK) status = discover_file(file, scenario->values, error);
     if (status == PO_OK)
@@ -177,5 +175,5 @@ void po_lua_agent_free(po_agent *agent) {
     agent_file *file = (agent_file *)agent;
     po_pool_free(&file->pool);
     po_lua_source_release(&file->source);
-    free(file);
+    g_free(file);
 }

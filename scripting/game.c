@@ -4,6 +4,7 @@
 #include "scripting/host.h"
 #include "scripting/match.h"
 #include "scripting/parameters.h"
+#include <glib.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -62,7 +63,7 @@ static void close_match(void *worker) {
     po_sandbox_close(&match->sandbox);
     free(match->events.bytes);
     free(match->position.bytes);
-    free(match);
+    g_free(match);
 }
 
 static int take_values(lua_State *lua) {
@@ -71,8 +72,7 @@ static int take_values(lua_State *lua) {
 }
 
 static po_status open_match(const void *shared, void **worker, po_error *error) {
-    po_lua_match *match = *worker = calloc(1, sizeof *match);
-    if (!match) return PO_NO_MEMORY(error);
+    po_lua_match *match = *worker = g_malloc0(sizeof *match);
     const po_lua_rules *rules = match->rules = rules_of(shared);
     PO_TRY(po_lua_open_game_script(&match->sandbox, rules, error));
     match->sandbox.span = "one game";
@@ -170,8 +170,7 @@ static po_status find_parameters(script *own, po_error *error) {
 
 po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
                            po_error *error) {
-    script *own = calloc(1, sizeof *own);
-    if (!own) return PO_NO_MEMORY(error);
+    script *own = g_malloc0(sizeof *own);
     po_status status = po_lua_source_read(&own->source, path, files, error);
     if (status == PO_OK) status = find_parameters(own, error);
     if (status != PO_OK) {
@@ -203,7 +202,7 @@ void po_lua_game_free(po_game *game) {
     po_sandbox_close(&own->sandbox);
     po_pool_free(&own->pool);
     po_lua_source_release(&own->source);
-    free(own);
+    g_free(own);
 }
 
 const po_agent *po_lua_game_agent(const po_game *game, int number) {

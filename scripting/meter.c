@@ -1,9 +1,8 @@
 #include "scripting/meter.h"
 
+#include <glib.h>
 #include <playout/status.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define BURN                                                            \
@@ -31,7 +30,7 @@ static const char *after_quoted(const char *text) {
 }
 
 static bool is_in_word(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return c == '_' || g_ascii_isalnum(c);
 }
 
 /* Tells words apart from comments and texts; all else goes a character at a time. */
@@ -51,19 +50,17 @@ static bool is_word(const char *token, const char *end, const char *word) {
 }
 
 /* A global is found only after a miss in the script's own, which doubles the cost of a call. */
-static void write_shortcuts(FILE *out, const char *text) {
+static void write_shortcuts(GString *out, const char *text) {
     static const char *const busiest[] = {"ask", "position",  "roll",   "chance", "draw", "say",
                                           "add", "end_round", "ipairs", "math",   "table"};
     for (int i = 0; i < PO_COUNT(busiest); i++)
-        if (strstr(text, busiest[i])) fprintf(out, "local %s=%s;", busiest[i], busiest[i]);
+        if (strstr(text, busiest[i]))
+            g_string_append_printf(out, "local %s=%s;", busiest[i], busiest[i]);
 }
 
 char *po_lua_metered(const char *text) {
-    char *metered = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&metered, &size);
-    if (!out) return NULL;
-    fprintf(out, "local " PO_LUA_FUEL_NAME "=%d;", PO_LUA_FUEL);
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(out, "local " PO_LUA_FUEL_NAME "=%d;", PO_LUA_FUEL);
     write_shortcuts(out, text);
     bool in_heading = false;
     const char *copied = text;
@@ -74,13 +71,10 @@ char *po_lua_metered(const char *text) {
         if (!before && !body_begins && !is_word(text, end, "do") && !is_word(text, end, "repeat"))
             continue;
         const char *place = before ? text : end;
-        fwrite(copied, 1, (size_t)(place - copied), out);
-        fputs(BURN, out);
+        g_string_append_len(out, copied, place - copied);
+        g_string_append(out, BURN);
         copied = place;
         in_heading = false;
     }
-    fputs(copied, out);
-    if (fclose(out) == 0) return metered;
-    free(metered);
-    return NULL;
+    return g_string_free(g_string_append(out, copied), false);
 }

@@ -11,7 +11,7 @@
 /* The global function that is called when it runs out. */
 #define PO_LUA_STOP_NAME "_PLAYOUT_STOP"
 
-/* NULL if there is no memory. The caller frees it. */
+/* The caller frees it. */
 char *po_lua_metered(const char *text);
 
 #endif

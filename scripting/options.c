@@ -1,5 +1,6 @@
 #include "scripting/options.h"
 
+#include "engine/text.h"
 #include "scripting/tables.h"
 #include "scripting/text.h"
 #include <math.h>
@@ -86,15 +87,13 @@ const char *po_option_names(po_options options, const char *name) {
 
 void *po_lua_take(lua_State *lua, po_pool *pool, size_t size) {
     po_lua_charge(lua, (double)size);
-    void *memory = po_pool_take(pool, size);
-    if (!memory) po_lua_fail(lua, "out of memory");
-    return memory;
+    return po_pool_take(pool, size);
 }
 
 const char *po_lua_keep(lua_State *lua, po_pool *pool, const char *text) {
     size_t size = strlen(text) + 1;
     char *kept = memcpy(po_lua_take(lua, pool, size), text, size);
-    po_lua_make_line(kept);
+    po_sanitize(kept);
     return kept;
 }
 
@@ -102,9 +101,7 @@ const char *po_lua_keep_word(lua_State *lua, po_pool *pool) {
     luaL_checktype(lua, 1, LUA_TSTRING);
     const char *word = lua_tostring(lua, 1);
     bool fits = *word > '9' || *word < 0;
-    for (const unsigned char *c = (const unsigned char *)word; *c; c++)
-        fits &= *c >= 0x80 || *c == '_' || (*c >= '0' && *c <= '9') ||
-                ((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z');
+    for (const char *c = word; *c; c++) fits &= (*c & 0x80) || *c == '_' || g_ascii_isalnum(*c);
     if (!fits || strlen(word) != lua_rawlen(lua, 1))
         po_lua_fail(lua, "'%s' cannot be a name: use letters, digits and _, with a letter first",
                     word);

@@ -2,7 +2,7 @@
 #ifndef SCRIPTING_OPTIONS_H
 #define SCRIPTING_OPTIONS_H
 
-#include "engine/values/pool.h"
+#include "engine/pool.h"
 #include "scripting/sandbox.h"
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "scripting/parameters.h"
 
+#include "engine/text.h"
 #include "engine/values/spelling.h"
 #include "scripting/options.h"
 #include "scripting/tables.h"

@@ -5,7 +5,7 @@
 #ifndef SCRIPTING_PARAMETERS_H
 #define SCRIPTING_PARAMETERS_H
 
-#include "engine/values/pool.h"
+#include "engine/pool.h"
 #include "scripting/sandbox.h"
 
 enum { PO_LUA_MOST_PARAMETERS = 128 };

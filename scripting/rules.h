@@ -2,7 +2,7 @@
 #ifndef SCRIPTING_RULES_H
 #define SCRIPTING_RULES_H
 
-#include "engine/values/pool.h"
+#include "engine/pool.h"
 #include "scripting/sandbox.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "scripting/sandbox.h"
 
-#include "engine/values/pool.h"
+#include "engine/pool.h"
 #include "scripting/library.h"
 #include "scripting/meter.h"
 #include "scripting/tables.h"
@@ -102,7 +102,6 @@ static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *erro
         po_error_set(&cause, "the script needs more than %d MiB of memory", MEMORY_MIB);
     else
         po_error_set(&cause, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "an error");
-    po_lua_make_line(cause.message);
 
     char line[16], callers[80];
     find_lines(lua, line, callers);

@@ -1,6 +1,6 @@
 #include "scripting/text.h"
 
-#include "engine/utf8.h"
+#include "engine/text.h"
 #include "scripting/tables.h"
 #include <stdio.h>
 #include <string.h>
@@ -59,17 +59,6 @@ const char *po_lua_push_quoted(lua_State *lua, int value) {
     return lua_pushfstring(lua, "'%s'", lua_tostring(lua, value));
 }
 
-void po_lua_make_line(char *text) {
-    while (*text) {
-        const char *next = text;
-        uint32_t character = po_utf8_next(&next);
-        if (character >= PO_UTF8_INVALID) *text = '?';
-        if (character < ' ' || (character >= 0x7F && character <= 0x9F))
-            memset(text, ' ', (size_t)(next - text));
-        text += next - text;
-    }
-}
-
 int po_lua_tostring(lua_State *lua) {
     luaL_checkany(lua, 1);
     po_lua_push_text(lua, 1);
@@ -104,7 +93,7 @@ static bool is_narrated(lua_State *lua) {
 static int tell_top(lua_State *lua) {
     char line[1024];
     snprintf(line, sizeof line, "%s", lua_tostring(lua, -1));
-    po_lua_make_line(line);
+    po_sanitize(line);
     po_tell(po_sandbox_of(lua)->batch, "%s", line);
     return 0;
 }

@@ -15,9 +15,6 @@ static inline bool po_lua_same(const char *a, const char *b) {
     return *a == *b;
 }
 
-/* Turns text, in place, into one line of UTF-8. */
-void po_lua_make_line(char *text);
-
 int po_lua_tostring(lua_State *lua);
 int po_lua_format(lua_State *lua);
 int po_lua_print(lua_State *lua);

@@ -1,6 +1,7 @@
 #include "analysis/quantities/target.h"
 
 #include "analysis/render/numbers.h"
+#include "engine/values/spelling.h"
 #include <math.h>
 #include <string.h>
 
@@ -11,18 +12,10 @@ static double slack(double bound) {
     return 1e-11 * fmax(fabs(bound), 1);
 }
 
-static bool read_number(const char *text, double *number) {
-    char *rest = NULL;
-    *number = g_ascii_strtod(text, &rest);
-    if (rest == text) return false;
-    rest += strspn(rest, " ");
-    if (*rest == '%') *number /= 100, rest++;
-    return !rest[strspn(rest, " ")] && isfinite(*number);
-}
-
 static bool read_pair(const char *text, const char *joint, double *first, double *second) {
     g_auto(GStrv) parts = g_strsplit(text, joint, 2);
-    return parts[0] && parts[1] && read_number(parts[0], first) && read_number(parts[1], second);
+    return parts[0] && parts[1] && po_parse_number(parts[0], first) &&
+           po_parse_number(parts[1], second);
 }
 
 /* A comparison within brackets belongs to the quantity. */
@@ -47,7 +40,7 @@ static bool read_equality(const char *text, double margin, po_target *target) {
         return true;
     }
     if (!read_pair(text, "±", &first, &margin) && !read_pair(text, "+-", &first, &margin)) {
-        if (!read_number(text, &first)) return false;
+        if (!po_parse_number(text, &first)) return false;
         if (margin < 0) margin = USUAL_MARGIN * fmax(fabs(first), 1);
     }
     target->aim = first;
@@ -62,7 +55,7 @@ static bool read_relation(const char *relation, double margin, po_target *target
     value += *value == '=';
     if (*relation == '=') return read_equality(value, margin, target);
     double bound = 0;
-    if (!read_number(value, &bound)) return false;
+    if (!po_parse_number(value, &bound)) return false;
     double room = inclusive ? slack(bound) : -slack(bound);
     if (*relation == '<' || g_str_has_prefix(relation, "≤"))
         target->high = bound + room;

@@ -1,23 +1,20 @@
-#include "analysis/render/numbers.h"
 #include "analysis/render/render.h"
 #include "engine/names.h"
-#include "engine/values/csv_text.h"
+#include "engine/values/spelling.h"
+#include "engine/values/values.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Each cell is followed by a comma, and the last of a row then becomes its end. */
 static void append_text(GString *out, const char *text, const char *suffix) {
     g_autofree char *whole = g_strconcat(text, suffix, NULL);
-    char *cell = po_csv_cell(whole);
-    if (!cell) g_error("out of memory"); /* as GLib's own allocations do */
+    g_autofree char *cell = po_csv_cell(whole);
     g_string_append_printf(out, "%s,", cell);
-    free(cell);
 }
 
 static void append_real(GString *out, double value) {
-    if (!isnan(value)) g_string_append(out, po_say_exactly(value).text);
+    if (!isnan(value)) g_string_append(out, po_spell_number(value).text);
     g_string_append_c(out, ',');
 }
 

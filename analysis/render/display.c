@@ -4,22 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_unsafe(gunichar letter) {
-    bool sets_direction =
-        (letter >= 0x202A && letter <= 0x202E) || (letter >= 0x2066 && letter <= 0x2069);
-    return g_unichar_iscntrl(letter) || sets_direction || letter == 0xFFFE || letter == 0xFFFF;
-}
-
-char *po_printable(const char *text) {
-    GString *clean = g_string_new(NULL);
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar letter = g_utf8_get_char(text);
-        if (letter == '\n' || letter == '\r' || letter == '\t') letter = ' ';
-        g_string_append_unichar(clean, is_unsafe(letter) ? 0xFFFD : letter);
-    }
-    return g_string_free(clean, false);
-}
-
 char *po_escape_markup(const char *text) {
     g_autofree char *printable = po_printable(text);
     return g_markup_escape_text(printable, -1);

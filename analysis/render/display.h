@@ -4,14 +4,11 @@
 
 #include "analysis/record.h"
 #include "analysis/render/numbers.h"
+#include "engine/text.h"
 
 #define PO_PARTIAL_NOTICE "Partial result: the experiment stopped before its end."
 
-/* A copy, to g_free, in which white space is a blank and nothing can steer a terminal, reverse the
- * direction of a line or break XML. */
-char *po_printable(const char *text);
-
-/* The same, escaped for HTML and SVG. */
+/* po_printable's copy, escaped for HTML and SVG. */
 char *po_escape_markup(const char *text);
 
 /* In terminal columns. */

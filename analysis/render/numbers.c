@@ -102,13 +102,3 @@ po_phrase po_say_estimate(po_estimate estimate, unsigned hints) {
                po_say_interval(estimate, hints).text);
     return phrase;
 }
-
-po_phrase po_say_exactly(double value) {
-    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
-    po_phrase phrase;
-    for (int i = 0; i < PO_COUNT(formats); i++) {
-        g_ascii_formatd(phrase.text, sizeof phrase.text, formats[i], value);
-        if (g_ascii_strtod(phrase.text, NULL) == value) break;
-    }
-    return phrase;
-}

@@ -28,7 +28,4 @@ po_phrase po_say_fixed(double value, int decimals, unsigned hints);
 /* The same, but exactly 0 and 100% have no decimals, which tells them from rounded values. */
 po_phrase po_say_rounded(double value, int decimals, unsigned hints);
 
-/* For programs: the fewest digits that read back as the same double. */
-po_phrase po_say_exactly(double value);
-
 #endif

@@ -3,7 +3,7 @@
 #define ANALYSIS_STORE_STORE_H
 
 #include "analysis/record.h"
-#include "analysis/store/whole_file.h"
+#include "analysis/whole_file.h"
 
 #define PO_FORMAT_NAME "playout"
 #define PO_FORMAT_VERSION 1

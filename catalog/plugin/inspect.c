@@ -1,6 +1,5 @@
 #include "catalog/plugin/inspect.h"
 
-#include "engine/values/files.h"
 #include <link.h>
 #include <playout/isa.h>
 #include <stdlib.h>

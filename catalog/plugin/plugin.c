@@ -4,9 +4,8 @@
 #include "catalog/sized.h"
 #include "engine/isa.h"
 #include <dlfcn.h>
+#include <glib.h>
 #include <playout/module.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Plug-ins call back into this code. In libplayout it may have been opened privately, as Python
@@ -21,11 +20,9 @@ static void offer_own_symbols(void) {
 
 static po_status open_file(po_plugin *plugin, const char *path, po_error *error) {
     /* Without a slash the loader would search the system's libraries. */
-    char *local = NULL;
-    if (asprintf(&local, "%s%s", path[0] == '/' ? "" : "./", path) < 0) return PO_NO_MEMORY(error);
+    g_autofree char *local = g_strconcat(path[0] == '/' ? "" : "./", path, NULL);
     offer_own_symbols();
     plugin->handle = dlopen(local, RTLD_NOW | RTLD_LOCAL);
-    free(local);
     if (plugin->handle) return PO_OK;
     const char *cause = dlerror();
     if (strstr(cause, "undefined symbol: po_plugin_")) cause = "none of its sources has PO_MODULE";
@@ -34,7 +31,6 @@ static po_status open_file(po_plugin *plugin, const char *path, po_error *error)
 
 static po_status adopt_game(po_plugin *plugin, po_module *module, po_error *error) {
     po_game *game = po_pool_take(&plugin->copies, sizeof *game);
-    if (!game) return PO_NO_MEMORY(error);
     PO_TRY(po_copy_sized(game, sizeof *game, module->game, "po_game", error));
     const char *missing = !game->name                 ? "name"
                           : !game->configure          ? "configure"
@@ -56,10 +52,8 @@ static int count_agents(const po_module *module) {
 static po_status adopt_agents(po_plugin *plugin, po_module *module, po_error *error) {
     const int count = count_agents(module);
     const po_agent **agents = po_pool_take(&plugin->copies, ((size_t)count + 1) * sizeof(void *));
-    if (!agents) return PO_NO_MEMORY(error);
     for (int number = 0; number < count; number++) {
         po_agent *agent = po_pool_take(&plugin->copies, sizeof *agent);
-        if (!agent) return PO_NO_MEMORY(error);
         PO_TRY(po_copy_sized(agent, sizeof *agent, module->agents[number], "po_agent", error));
         if (!agent->name || !agent->decide)
             return PO_REFUSE(error, "its agent number %d lacks .%s", number + 1,
@@ -77,7 +71,6 @@ static po_status adopt_builds(po_plugin *plugin, po_error *error) {
     for (int isa = 0; isa < PO_ISA_COUNT; isa++) {
         if (!(*entry)->by_isa[isa]) continue;
         po_module *module = po_pool_take(&plugin->copies, sizeof *module);
-        if (!module) return PO_NO_MEMORY(error);
         PO_TRY(po_copy_sized(module, sizeof *module, (*entry)->by_isa[isa], "po_module", error));
         if (module->game) PO_TRY(adopt_game(plugin, module, error));
         PO_TRY(adopt_agents(plugin, module, error));
@@ -91,8 +84,7 @@ static po_status adopt_builds(po_plugin *plugin, po_error *error) {
 po_status po_plugin_load(const char *path, const po_file_source *files, po_plugin **plugin,
                          po_error *error) {
     PO_TRY(po_plugin_inspect(path, files, error));
-    po_plugin *made = calloc(1, sizeof *made);
-    if (!made) return PO_NO_MEMORY(error);
+    po_plugin *made = g_new0(po_plugin, 1);
     po_status status = open_file(made, path, error);
     if (status == PO_OK) {
         status = adopt_builds(made, error);
@@ -109,5 +101,5 @@ void po_plugin_free(po_plugin *plugin) {
     if (!plugin) return;
     if (plugin->handle) dlclose(plugin->handle);
     po_pool_free(&plugin->copies);
-    free(plugin);
+    g_free(plugin);
 }

@@ -2,7 +2,7 @@
 #ifndef CATALOG_PLUGIN_PLUGIN_H
 #define CATALOG_PLUGIN_PLUGIN_H
 
-#include "engine/values/pool.h"
+#include "engine/pool.h"
 #include "engine/values/values.h"
 #include <playout/isa.h>
 

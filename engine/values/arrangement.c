@@ -1,5 +1,5 @@
 /* Checks a list against the list, table or choices that it is made from. */
-#include "engine/values/store.h"
+#include "engine/values/bindings.h"
 
 /* Rows and choices have no `items`: they are numbered from 0. */
 typedef struct {
@@ -26,7 +26,7 @@ static collection choices_of(const char *choices) {
     return all;
 }
 
-static po_status check(const po_value *list, collection source, const char *source_name,
+static po_status check(const po_binding *list, collection source, const char *source_name,
                        po_error *error) {
     collection own = {list->items, list->length};
     po_arrangement arrangement = list->parameter->arrangement;
@@ -42,14 +42,13 @@ static po_status check(const po_value *list, collection source, const char *sour
     return PO_OK;
 }
 
-po_status po_value_check_arrangement(const po_values *values, const po_value *list,
-                                     po_error *error) {
+po_status po_binding_check_arrangement(const po_values *values, po_binding *list, po_error *error) {
     const po_parameter *parameter = list->parameter;
     if (parameter->arrangement == PO_FREE || !list->items) return PO_OK;
     if (!parameter->of && parameter->choices)
         return check(list, choices_of(parameter->choices), parameter->choices, error);
 
-    const po_value *source = po_value_referred(values, parameter);
+    const po_binding *source = po_binding_referred(values, parameter);
     if (!source) return PO_REFUSE(error, "it is declared as made from a list that does not exist");
     if (!source->text) return PO_OK;
     po_error name;

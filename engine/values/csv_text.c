@@ -1,10 +1,8 @@
-#include "engine/values/csv_text.h"
-
-#include "engine/values/pool.h"
-#include "engine/values/spelling.h"
+/* CSV text: rows in, cells out. */
+#include "engine/text.h"
+#include "engine/values/bindings.h"
 
 #include <csv.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_RECORD_KIB = 256 };
@@ -16,18 +14,11 @@ static bool looks_like_formula(const char *text) {
 }
 
 char *po_csv_cell(const char *text) {
-    size_t length = strlen(text);
-    char *guarded = malloc(length + 2);
-    if (!guarded) return NULL;
-    size_t guard = looks_like_formula(text);
-    guarded[0] = '\'';
-    memcpy(guarded + guard, text, length + 1);
-    if (!strpbrk(text, ",;\"\t\r\n")) return guarded;
-
-    size_t size = csv_write(NULL, 0, guarded, guard + length);
-    char *quoted = calloc(size + 1, 1);
-    if (quoted) csv_write(quoted, size, guarded, guard + length);
-    free(guarded);
+    g_autofree char *guarded = g_strconcat(looks_like_formula(text) ? "'" : "", text, NULL);
+    if (!strpbrk(text, ",;\"\t\r\n")) return g_steal_pointer(&guarded);
+    size_t size = csv_write(NULL, 0, guarded, strlen(guarded));
+    char *quoted = g_malloc0(size + 1);
+    csv_write(quoted, size, guarded, strlen(guarded));
     return quoted;
 }
 
@@ -38,36 +29,16 @@ void po_csv_skip_line(po_csv_cursor *cursor) {
     cursor->line++;
 }
 
-const char *po_csv_next_cell(const char *cell) {
-    return cell + strlen(cell) + 1;
-}
-
 typedef struct {
-    po_csv_record *record;
-    bool ended, out_of_memory;
+    GPtrArray *cells;
+    bool ended;
 } reading;
 
 static void add_cell(void *bytes, size_t length, void *context) {
-    reading *state = context;
-    po_csv_record *record = state->record;
-    size_t needed = record->size + length + 1;
-    if (needed > record->capacity) {
-        char *grown = realloc(record->cells, 2 * needed);
-        if (!grown) {
-            state->out_of_memory = true;
-            return;
-        }
-        record->cells = grown;
-        record->capacity = 2 * needed;
-    }
-    char *cell = record->cells + record->size;
-    if (length) memcpy(cell, bytes, length);
-    cell[length] = '\0';
+    char *cell = g_strndup(length ? bytes : "", length);
     po_tidy(cell);
     if (*cell == '\'' && looks_like_formula(cell)) memmove(cell, cell + 1, strlen(cell));
-    record->size += strlen(cell) + 1;
-    record->count++;
-    if (*cell) record->filled = record->count;
+    g_ptr_array_add(((reading *)context)->cells, cell);
 }
 
 static void end_record(int terminator, void *context) {
@@ -92,7 +63,7 @@ static po_status feed_record(struct csv_parser *parser, po_csv_cursor *cursor, r
     }
     if (csv_fini(parser, add_cell, end_record, state) != 0)
         return PO_REFUSE(error, "a quotation mark is never closed");
-    return state->out_of_memory ? PO_NO_MEMORY(error) : PO_OK;
+    return PO_OK;
 }
 
 /* libcsv's own test counts tabs too, even where they separate the cells. */
@@ -100,14 +71,13 @@ static int is_space(unsigned char character) {
     return character == ' ';
 }
 
-po_status po_csv_read(po_csv_cursor *cursor, po_csv_record *record, po_error *error) {
+po_status po_csv_read(po_csv_cursor *cursor, GPtrArray *cells, po_error *error) {
     struct csv_parser parser;
-    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0)
-        return PO_NO_MEMORY(error);
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)cursor->delimiter);
     if (cursor->delimiter == '\t') csv_set_space_func(&parser, is_space);
-    *record = (po_csv_record){.cells = record->cells, .capacity = record->capacity};
-    po_status status = feed_record(&parser, cursor, &(reading){.record = record}, error);
+    g_ptr_array_set_size(cells, 0);
+    po_status status = feed_record(&parser, cursor, &(reading){.cells = cells}, error);
     csv_free(&parser);
     return status;
 }

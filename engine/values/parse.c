@@ -1,8 +1,7 @@
 /* From one written value to its checked, canonical form. */
 #include "engine/names.h"
-#include "engine/utf8.h"
-#include "engine/values/spelling.h"
-#include "engine/values/store.h"
+#include "engine/text.h"
+#include "engine/values/bindings.h"
 
 #include <limits.h>
 #include <math.h>
@@ -17,14 +16,15 @@ typedef struct {
 } item;
 
 static char *keep(const po_values *values, const char *text) {
-    return po_pool_copy(&values->root->pool, text, strlen(text));
+    return po_pool_copy(&values->root->pool, text);
 }
 
-static po_status parse_number(const po_values *values, const po_value *value, const char *text,
+static po_status parse_number(const po_values *values, const po_binding *value, const char *text,
                               item *parsed, po_error *error) {
     const po_parameter *parameter = value->parameter;
     double number = 0;
-    PO_TRY(po_read_number(text, values->dot_may_group && !value->given, &number, error));
+    PO_TRY(po_read_number(text, value->given ? PO_NUMBER_PLAIN : values->number_style, &number,
+                          error));
     if (parameter->type != PO_REAL && number != trunc(number))
         return PO_REFUSE(error, "%s is not a whole number", text);
 
@@ -36,32 +36,29 @@ static po_status parse_number(const po_values *values, const po_value *value, co
         return PO_REFUSE(error, "%s is out of range (%s to %s)", text, po_spell_number(low).text,
                          po_spell_number(high).text);
     *parsed = (item){number, keep(values, po_spell_number(number).text)};
-    return parsed->text ? PO_OK : PO_NO_MEMORY(error);
+    return PO_OK;
 }
 
 static po_status parse_choice(const po_values *values, const char *choices, const char *text,
                               item *parsed, po_error *error) {
     char *rest = keep(values, choices);
-    if (!rest) return PO_NO_MEMORY(error);
-    const char *choice = rest;
-    int count = 0;
-    for (; rest; count++) {
-        *parsed = (item){count, strsep(&rest, "/")};
+    po_suggestion suggestion = {.typed = text};
+    for (int index = 0; rest; index++) {
+        *parsed = (item){index, strsep(&rest, "/")};
         if (po_same_name(parsed->text, text)) return PO_OK;
     }
-    po_suggestion suggestion = {.typed = text};
-    for (int i = 0; i < count; i++, choice += strlen(choice) + 1)
-        po_suggestion_add(&suggestion, choice);
+    g_auto(GStrv) known = g_strsplit(choices, "/", -1);
+    for (char **choice = known; *choice; choice++) po_suggestion_add(&suggestion, *choice);
     return po_refuse_unknown(&suggestion, "value", NULL, error);
 }
 
 static po_status parse_name(const po_values *values, const po_parameter *parameter,
                             const char *text, item *parsed, po_error *error) {
-    const po_value *source = po_value_referred(values, parameter);
+    const po_binding *source = po_binding_referred(values, parameter);
     /* Names that rearrange another list of names come from where that list's do. */
     if (!parameter->choices && source && source->parameter->type == PO_NAMES) {
         parameter = source->parameter;
-        source = po_value_referred(values, parameter);
+        source = po_binding_referred(values, parameter);
     }
     if (parameter->choices) return parse_choice(values, parameter->choices, text, parsed, error);
     if (!source || source->parameter->type != PO_TABLE)
@@ -70,13 +67,12 @@ static po_status parse_name(const po_values *values, const po_parameter *paramet
     int row = po_table_find_row(source, text);
     if (row < 0) return po_table_refuse_row(source, text, error);
     *parsed = (item){row, keep(values, source->rows[row]->name)};
-    return parsed->text ? PO_OK : PO_NO_MEMORY(error);
+    return PO_OK;
 }
 
-static po_status parse_piece(const po_values *values, const po_value *list, const char *start,
+static po_status parse_piece(const po_values *values, const po_binding *list, const char *start,
                              const char *end, item *parsed, po_error *error) {
-    char *text = po_pool_copy(&values->root->pool, start, (size_t)(end - start));
-    if (!text) return PO_NO_MEMORY(error);
+    g_autofree char *text = g_strndup(start, (size_t)(end - start));
     po_tidy(text);
     if (!*text) return PO_REFUSE(error, "'%s' has an empty item", list->written);
     if (list->parameter->type == PO_NAMES)
@@ -87,7 +83,7 @@ static po_status parse_piece(const po_values *values, const po_value *list, cons
 }
 
 /* Parses the item at `start`, and finds its end. A row's name may itself hold a few slashes. */
-static po_status parse_item(const po_values *values, const po_value *list, const char *start,
+static po_status parse_item(const po_values *values, const po_binding *list, const char *start,
                             const char **end, item *parsed, po_error *error) {
     enum { MOST_SLASHES = 4 };
     *end = strchrnul(start, '/');
@@ -100,33 +96,20 @@ static po_status parse_item(const po_values *values, const po_value *list, const
     return status;
 }
 
-static po_status join_items(const po_values *values, po_value *list, const item *items,
-                            po_error *error) {
-    size_t size = 0;
-    for (int i = 0; i < list->length; i++) size += strlen(items[i].text) + 1;
-    char *end = po_pool_take(&values->root->pool, size);
-    list->items = po_pool_take(&values->root->pool, (size_t)list->length * sizeof(int));
-    if (!end || !list->items) return PO_NO_MEMORY(error);
-    list->text = list->length ? end : "none";
-    for (int i = 0; i < list->length; i++) {
-        if (i > 0) *end++ = '/';
-        end = stpcpy(end, items[i].text);
-        list->items[i] = (int)items[i].number;
-    }
-    return PO_OK;
-}
-
-static po_status parse_list(const po_values *values, po_value *list, const char *text,
+static po_status parse_list(const po_values *values, po_binding *list, const char *text,
                             po_error *error) {
     size_t pieces = 1;
     for (const char *c = text; *c; c++) pieces += *c == '/';
-    item *items = po_pool_take(&values->root->pool, pieces * sizeof(item));
-    if (!items) return PO_NO_MEMORY(error);
-
+    list->items = po_pool_take(&values->root->pool, pieces * sizeof(int));
+    g_autoptr(GString) canonical = g_string_new(NULL);
     int length = 0;
     for (const char *next = po_same_name(text, "none") ? NULL : text; next; length++) {
         const char *end = NULL;
-        PO_TRY(parse_item(values, list, next, &end, &items[length], error));
+        item parsed = {0};
+        PO_TRY(parse_item(values, list, next, &end, &parsed, error));
+        list->items[length] = (int)parsed.number;
+        if (length > 0) g_string_append_c(canonical, '/');
+        g_string_append(canonical, parsed.text);
         next = *end ? end + 1 : NULL;
     }
     if (length < list->parameter->fewest || length > po_parameter_most(list->parameter))
@@ -134,10 +117,11 @@ static po_status parse_list(const po_values *values, po_value *list, const char 
                          length == 1 ? "" : "s", list->parameter->fewest,
                          po_parameter_most(list->parameter));
     list->length = length;
-    return join_items(values, list, items, error);
+    list->text = length ? keep(values, canonical->str) : "none";
+    return PO_OK;
 }
 
-static po_status parse_text(const po_values *values, po_value *value, const char *text,
+static po_status parse_text(const po_values *values, po_binding *value, const char *text,
                             po_error *error) {
     item parsed = {-1, text};
     bool truth = false;
@@ -173,12 +157,13 @@ static po_status refuse_empty(const po_parameter *parameter, po_error *error) {
     return PO_REFUSE(error, "a value is missing (%s)", range);
 }
 
-po_status po_value_parse(const po_values *values, po_value *value, po_error *error) {
+po_status po_binding_parse(const po_values *values, po_binding *value, po_error *error) {
     const po_parameter *parameter = value->parameter;
     bool is_cell = values->table != NULL;
     if (!value->written || (is_cell && !*value->written)) value->written = parameter->preset;
     if (!value->written) return is_cell ? refuse_empty(parameter, error) : PO_OK;
-    if (!po_is_utf8(value->written)) return PO_REFUSE(error, "the value is not UTF-8 text");
+    if (!g_utf8_validate(value->written, -1, NULL))
+        return PO_REFUSE(error, "the value is not UTF-8 text");
     if (*value->written) return parse_text(values, value, value->written, error);
 
     bool optional = !parameter->preset || !*parameter->preset || parameter->type == PO_TEXT;

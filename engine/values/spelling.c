@@ -1,96 +1,99 @@
 #include "engine/values/spelling.h"
 
 #include "engine/names.h"
-#include "engine/utf8.h"
+#include "engine/text.h"
 
-#include <float.h>
-#include <locale.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char digits[] = "0123456789";
 
-enum { NUMBER_BYTES = 64, TYPESET_MINUS = 0x2212 };
+enum { TYPESET_MINUS = 0x2212 };
 
-static bool is_blank(uint32_t character) {
-    if (character < 0x7F) return character <= ' ';
-    return character <= 0xA0 || (character >= 0x2000 && character <= 0x200A) ||
-           character == 0x2028 || character == 0x2029 || character == 0x202F || character == 0x3000;
-}
-
-/* Soft hyphens, zero-width spaces and marks of direction. Joiners stay: some scripts need them. */
-static bool is_invisible(uint32_t character) {
-    return character == 0xAD || character == 0x200B || character == 0x200E || character == 0x200F ||
-           (character >= 0x202A && character <= 0x202E) || character == 0x2060 ||
-           (character >= 0x2066 && character <= 0x2069) || character == 0xFEFF;
-}
-
-void po_tidy(char *text) {
-    char *end = text;
-    bool gap = false;
-    for (const char *next = text; *next;) {
-        const char *start = next;
-        uint32_t character = po_utf8_next(&next);
-        if (is_blank(character)) {
-            gap = end > text;
-        } else if (!is_invisible(character)) {
-            if (gap) *end++ = ' ';
-            gap = false;
-            while (start < next) *end++ = *start++;
-        }
-    }
-    *end = '\0';
-}
-
-/* The C locale is built in: asking for it neither allocates nor fails. */
-static locale_t c_locale(void) {
-    return newlocale(LC_ALL_MASK, "C", NULL);
-}
-
-static bool may_be_thousands(const char *text, bool dot_may_group) {
+static bool may_be_thousands(const char *text, po_number_style style) {
+    text += *text == '+' || *text == '-';
     size_t leading = strspn(text, digits);
     if (leading < 1 || leading > 3 || text[0] == '0') return false;
     const char *mark = text + leading;
-    if (*mark != ',' && !(*mark == '.' && dot_may_group)) return false;
-    return strspn(mark + 1, digits) == 3 && mark[4] == '\0';
+    if (*mark != ',' && !(*mark == '.' && style == PO_NUMBER_DOT_MAY_GROUP)) return false;
+    if (strspn(mark + 1, digits) != 3) return false;
+    return !mark[4] || (style == PO_NUMBER_OR_PERCENT && strchr(" %", mark[4]));
 }
 
-/* False if the text is too long, or holds a character that no number does. */
-static bool spell_in_ascii(const char *text, char ascii[NUMBER_BYTES]) {
-    for (int length = 0; length < NUMBER_BYTES; length++) {
-        uint32_t character = po_narrow_character(po_utf8_next(&text));
-        if (character == TYPESET_MINUS) character = '-';
-        ascii[length] = (char)character;
-        if (character == 0) return length > 0;
-        if (character > 0x7F || !strchr("0123456789.,eE+-", ascii[length])) return false;
+/* A copy with ASCII for full-width characters and the typeset minus, and ? for all else. */
+static char *in_ascii(const char *text) {
+    char *ascii = g_malloc0(strlen(text) + 1);
+    for (char *end = ascii; *text; end++) {
+        gunichar character = po_narrow_character(po_next_character(&text));
+        *end = (char)(character == TYPESET_MINUS ? '-' : character < 0x80 ? character : '?');
     }
-    return false;
+    return ascii;
 }
 
-static bool read_ascii(char *ascii, double *number) {
-    char *comma = strchr(ascii, ',');
-    if (comma) *comma = '.';
-    char *end = NULL;
-    locale_t locale = c_locale();
-    *number = strtod_l(ascii, &end, locale);
-    freelocale(locale);
-    if (*number == 0) *number = 0; /* never minus zero */
-    return *end == '\0' && isfinite(*number);
-}
-
-po_status po_read_number(const char *text, bool dot_may_group, double *number, po_error *error) {
-    char ascii[NUMBER_BYTES] = "";
-    bool plausible = spell_in_ascii(text, ascii);
-    if (plausible && may_be_thousands(ascii + (*ascii == '+' || *ascii == '-'), dot_may_group))
+po_status po_read_number(const char *text, po_number_style style, double *number, po_error *error) {
+    g_autofree char *ascii = in_ascii(text);
+    if (may_be_thousands(style == PO_NUMBER_OR_PERCENT ? g_strchug(ascii) : ascii, style))
         return PO_REFUSE(error,
                          "'%s' is ambiguous: write thousands without a separator, and decimals "
                          "with more or fewer than three places",
                          text);
-    if (!plausible || !read_ascii(ascii, number))
-        return PO_REFUSE(error, "'%s' is not a number", text);
-    return PO_OK;
+    char *rest = NULL;
+    *number = g_ascii_strtod(g_strdelimit(ascii, ",", '.'), &rest);
+    if (*number == 0) *number = 0; /* never minus zero */
+    bool valid = rest > ascii && isfinite(*number);
+    if (style == PO_NUMBER_OR_PERCENT) {
+        rest += strspn(rest, " ");
+        if (*rest == '%') *number /= 100, rest += 1 + strspn(rest + 1, " ");
+    } else {
+        valid &= !ascii[strspn(ascii, "0123456789.eE+-")]; /* strtod also takes 0x10 */
+    }
+    return valid && !*rest ? PO_OK : PO_REFUSE(error, "'%s' is not a number", text);
+}
+
+/* A comma counts only before exactly three digits, so that 1,5 is never 15. */
+static bool is_group_mark(const char *at, bool after_point) {
+    if (*at == ',') return !after_point && strspn(at + 1, digits) == 3;
+    return *at == '_' && g_ascii_isdigit(at[1]);
+}
+
+static bool read_exponent(const char *text, int *exponent) {
+    static const char suffixes[] = "kmgtb";
+    static const int powers[] = {3, 6, 9, 12, 9};
+    if (!*text) return true;
+    const char *suffix = strchr(suffixes, g_ascii_tolower(*text));
+    gint64 power = suffix ? powers[suffix - suffixes] : 0;
+    bool valid = suffix ? !text[1]
+                        : g_ascii_tolower(*text) == 'e' &&
+                              g_ascii_string_to_signed(text + 1, 10, -30, 30, &power, NULL);
+    *exponent += (int)power;
+    return valid;
+}
+
+/* In whole numbers throughout, since a double cannot hold every seed. */
+bool po_parse_count(const char *text, uint64_t *count) {
+    if (g_str_has_prefix(text, "0x"))
+        return g_ascii_string_to_unsigned(text + 2, 16, 0, UINT64_MAX, count, NULL);
+    if (!g_ascii_isdigit(*text)) return false;
+    int exponent = 0;
+    bool after_point = false;
+    for (*count = 0;; text++) {
+        if (g_ascii_isdigit(*text)) {
+            if (__builtin_mul_overflow(*count, 10, count) ||
+                __builtin_add_overflow(*count, *text - '0', count))
+                return false;
+            exponent -= after_point;
+        } else if (*text == '.' && !after_point) {
+            after_point = true;
+        } else if (!is_group_mark(text, after_point)) {
+            break;
+        }
+    }
+    /* 1.000 is one in some countries and a thousand in others. */
+    if ((!*text && exponent == -3) || !read_exponent(text, &exponent)) return false;
+    for (; exponent < 0 && *count % 10 == 0; exponent++) *count /= 10;
+    for (; exponent > 0; exponent--)
+        if (__builtin_mul_overflow(*count, 10, count)) return false;
+    return exponent == 0;
 }
 
 po_status po_read_truth(const char *text, bool *truth, po_error *error) {
@@ -105,7 +108,8 @@ po_status po_read_truth(const char *text, bool *truth, po_error *error) {
         if (*truth || po_same_name(text, words[i][0])) return PO_OK;
     }
     double number = 0;
-    if (po_read_number(text, false, &number, NULL) != PO_OK || (number != 0 && number != 1))
+    if (po_read_number(text, PO_NUMBER_PLAIN, &number, NULL) != PO_OK ||
+        (number != 0 && number != 1))
         return PO_REFUSE(error, "'%s' is neither true nor false (yes or no, 1 or 0)", text);
     *truth = number == 1;
     return PO_OK;
@@ -114,16 +118,13 @@ po_status po_read_truth(const char *text, bool *truth, po_error *error) {
 po_spelled_number po_spell_number(double number) {
     po_spelled_number spelled;
     if (fabs(number) < 1e15 && number == trunc(number)) {
-        snprintf(spelled.text, sizeof spelled.text, "%lld", (long long)number);
+        g_snprintf(spelled.text, sizeof spelled.text, "%lld", (long long)number);
         return spelled;
     }
-    locale_t locale = c_locale();
-    locale_t callers = uselocale(locale);
-    for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(spelled.text, sizeof spelled.text, "%.*g", precision, number);
-        if (strtod(spelled.text, NULL) == number) break;
+    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
+    for (int i = 0; i < PO_COUNT(formats); i++) {
+        g_ascii_formatd(spelled.text, sizeof spelled.text, formats[i], number);
+        if (g_ascii_strtod(spelled.text, NULL) == number) break;
     }
-    uselocale(callers);
-    freelocale(locale);
     return spelled;
 }

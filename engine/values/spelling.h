@@ -1,17 +1,29 @@
-/* Words, numbers and truth values as people write them, whatever the locale. */
+/* Numbers and truth values as people write them, whatever the locale. */
 #ifndef ENGINE_VALUES_SPELLING_H
 #define ENGINE_VALUES_SPELLING_H
 
 #include <playout/status.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
-/* Trims blanks of any kind, and makes each run of them inside one space. Control characters count
- * as blanks, so that a name can never break a line or steer a terminal. */
-void po_tidy(char *text);
+/* Every style takes a decimal point or comma, an exponent and full-width digits, and refuses
+ * "1,000" as ambiguous. */
+typedef enum {
+    PO_NUMBER_PLAIN,
+    PO_NUMBER_DOT_MAY_GROUP, /* refuses "1.000" too, for a file from where that is a thousand */
+    PO_NUMBER_OR_PERCENT,    /* takes "5%" as 0.05; in a table it might as well mean 5 */
+} po_number_style;
 
-/* Takes a decimal point or comma. "1,000" is refused as ambiguous, and "1.000" too if
- * `dot_may_group`. */
-po_status po_read_number(const char *text, bool dot_may_group, double *number, po_error *error);
+po_status po_read_number(const char *text, po_number_style style, double *number, po_error *error);
+
+/* A number in a command's option. */
+static inline bool po_parse_number(const char *text, double *number) {
+    return po_read_number(text, PO_NUMBER_OR_PERCENT, number, NULL) == PO_OK;
+}
+
+/* A count or seed, exact to 64 bits: 1000000, 1,000,000, 1_000_000, 1e6, 1M or 0xF4240. */
+bool po_parse_count(const char *text, uint64_t *count);
 
 po_status po_read_truth(const char *text, bool *truth, po_error *error);
 

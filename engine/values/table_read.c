@@ -1,33 +1,36 @@
 /* Finds a table in text as a spreadsheet saved it. */
 #include "engine/names.h"
-#include "engine/values/csv_text.h"
-#include "engine/values/files.h"
-#include "engine/values/store.h"
+#include "engine/values/bindings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 100, HEADING_BYTES = 128 };
+enum { MOST_TITLE_LINES = 100 };
 
 typedef struct {
     po_values *root;
-    po_value *table;
+    po_binding *table;
     const char *source; /* for messages */
     int column_count;
     po_csv_cursor cursor;
-    po_csv_record record;
-    int *column_at; /* for each cell of the header: its column, or -1 for an extra one */
+    GPtrArray *cells; /* of the row that was read last */
+    int *column_at;   /* for each cell of the header: its column, or -1 for an extra one */
     int width;
 } reader;
 
+static const char *cell_at(const reader *in, int index) {
+    return in->cells->pdata[index];
+}
+
+/* The count of cells, without the empty ones at the end. */
+static int count_filled(const reader *in) {
+    int count = (int)in->cells->len;
+    while (count > 0 && !*cell_at(in, count - 1)) count--;
+    return count;
+}
+
 /* "Energy Cost" and "energy-cost" both head energy_cost. */
 static int column_headed(const reader *in, const char *heading) {
-    char joined[HEADING_BYTES];
-    size_t length = strlen(heading);
-    if (length >= sizeof joined) return -1;
-    memcpy(joined, heading, length + 1);
-    for (char *gap = strpbrk(joined, " -"); gap; gap = strpbrk(gap, " -")) *gap = '_';
-
+    g_autofree char *joined = g_strdelimit(g_strdup(heading), " -", '_');
     const po_parameter *columns = in->table->parameter->columns;
     for (int i = 0; i < in->column_count; i++)
         if (po_same_name(columns[i].name, heading) || po_same_name(columns[i].name, joined))
@@ -36,11 +39,9 @@ static int column_headed(const reader *in, const char *heading) {
 }
 
 static int count_headings(reader *in, po_csv_cursor at) {
-    if (po_csv_read(&at, &in->record, NULL) != PO_OK) return 0;
+    if (po_csv_read(&at, in->cells, NULL) != PO_OK) return 0;
     int count = 0;
-    const char *cell = in->record.cells;
-    for (int i = 0; i < in->record.filled; i++, cell = po_csv_next_cell(cell))
-        count += column_headed(in, cell) >= 0;
+    for (int i = 0; i < (int)in->cells->len; i++) count += column_headed(in, cell_at(in, i)) >= 0;
     return count;
 }
 
@@ -74,9 +75,9 @@ static po_status find_header(reader *in, const char *text, po_error *error) {
 static po_status read_record(reader *in, po_error *error) {
     int line = in->cursor.line;
     po_error cause;
-    po_status status = po_csv_read(&in->cursor, &in->record, &cause);
+    po_status status = po_csv_read(&in->cursor, in->cells, &cause);
     if (status != PO_OK)
-        po_error_set(error, "%s, line %d, column %d: %s", in->source, line, in->record.count + 1,
+        po_error_set(error, "%s, line %d, column %d: %s", in->source, line, (int)in->cells->len + 1,
                      cause.message);
     return status;
 }
@@ -91,9 +92,8 @@ static po_status check_column(const reader *in, int column, int line, po_error *
         return PO_REFUSE(error, "%s, line %d: the column %s appears twice", in->source, line, name);
 
     po_suggestion extra = {.typed = name};
-    const char *cell = in->record.cells;
-    for (int i = 0; i < in->width; i++, cell = po_csv_next_cell(cell))
-        if (in->column_at[i] < 0) po_suggestion_add(&extra, cell);
+    for (int i = 0; i < in->width; i++)
+        if (in->column_at[i] < 0) po_suggestion_add(&extra, cell_at(in, i));
     if (!extra.nearest[0])
         return PO_REFUSE(error, "%s, line %d: the column %s is missing", in->source, line, name);
     return PO_REFUSE(error, "%s, line %d: the column %s is missing; is '%s' meant to be it?",
@@ -103,12 +103,9 @@ static po_status check_column(const reader *in, int column, int line, po_error *
 static po_status read_header(reader *in, po_error *error) {
     int line = in->cursor.line;
     PO_TRY(read_record(in, error));
-    in->width = in->record.count;
+    in->width = (int)in->cells->len;
     in->column_at = po_pool_take(&in->root->pool, (size_t)in->width * sizeof(int));
-    if (!in->column_at) return PO_NO_MEMORY(error);
-    const char *cell = in->record.cells;
-    for (int i = 0; i < in->width; i++, cell = po_csv_next_cell(cell))
-        in->column_at[i] = column_headed(in, cell);
+    for (int i = 0; i < in->width; i++) in->column_at[i] = column_headed(in, cell_at(in, i));
     for (int column = 0; column < in->column_count; column++)
         PO_TRY(check_column(in, column, line, error));
     return PO_OK;
@@ -116,38 +113,38 @@ static po_status read_header(reader *in, po_error *error) {
 
 /* A note in an extra column does not make a row, nor does the end of a Markdown code block. */
 static bool holds_values(const reader *in) {
-    const char *cell = in->record.cells;
-    if (in->record.count == 1 && strcmp(cell, "```") == 0) return false;
-    for (int i = 0; i < in->record.filled; i++, cell = po_csv_next_cell(cell))
-        if (*cell && (i >= in->width || in->column_at[i] >= 0)) return true;
+    if (in->cells->len == 1 && strcmp(cell_at(in, 0), "```") == 0) return false;
+    for (int i = 0; i < (int)in->cells->len; i++)
+        if (*cell_at(in, i) && (i >= in->width || in->column_at[i] >= 0)) return true;
     return false;
 }
 
 static po_status add_row(reader *in, int line, po_error *error) {
-    po_value *table = in->table;
-    if (in->record.filled > in->width)
+    po_binding *table = in->table;
+    const int filled = count_filled(in);
+    if (filled > in->width)
         return PO_REFUSE(error,
                          "%s, line %d, column %d: the header has only %d columns; a cell that "
                          "holds the separator needs quotation marks",
-                         in->source, line, in->record.filled, in->width);
+                         in->source, line, filled, in->width);
 
     po_values *row = po_pool_take(&in->root->pool, sizeof *row);
-    const char *cell = po_pool_copy(&in->root->pool, in->record.cells, in->record.size);
-    if (!row || !cell) return PO_NO_MEMORY(error);
     *row = (po_values){.root = in->root,
                        .table = table,
                        .line = line,
-                       .dot_may_group = in->cursor.delimiter != ','};
-    PO_TRY(po_values_declare(row, table->parameter->columns, error));
-    for (int i = 0; i < in->record.filled; i++, cell = po_csv_next_cell(cell))
-        if (in->column_at[i] >= 0) row->values[in->column_at[i]].written = cell;
+                       .number_style =
+                           in->cursor.delimiter == ',' ? PO_NUMBER_PLAIN : PO_NUMBER_DOT_MAY_GROUP};
+    po_values_declare(row, table->parameter->columns);
+    for (int i = 0; i < filled; i++)
+        if (in->column_at[i] >= 0)
+            row->values[in->column_at[i]].written = po_pool_copy(&in->root->pool, cell_at(in, i));
     po_row_rename(row, row->values[0].written ? row->values[0].written : "");
     table->rows[table->length++] = row;
     return PO_OK;
 }
 
 static po_status check_length(const reader *in, po_error *error) {
-    const po_value *table = in->table;
+    const po_binding *table = in->table;
     const po_parameter *parameter = table->parameter;
     int most = po_parameter_most(parameter);
     if (table->length > most)
@@ -160,10 +157,10 @@ static po_status check_length(const reader *in, po_error *error) {
 }
 
 static po_status read_rows(reader *in, const char *text, po_error *error) {
-    po_value *table = in->table;
-    int room = po_parameter_most(table->parameter) + 2; /* for totals, and for one row too many */
+    po_binding *table = in->table;
+    /* Two more, for totals and for one row too many. A row takes at least a byte of the text. */
+    int room = MIN(po_parameter_most(table->parameter), (int)strlen(text)) + 2;
     table->rows = (po_values **)po_pool_take(&in->root->pool, (size_t)room * sizeof(po_values *));
-    if (!table->rows) return PO_NO_MEMORY(error);
 
     PO_TRY(find_header(in, text, error));
     PO_TRY(read_header(in, error));
@@ -178,22 +175,7 @@ static po_status read_rows(reader *in, const char *text, po_error *error) {
     return check_length(in, error);
 }
 
-static po_status load_text(const char *path, const po_file_source *files, char **text,
-                           po_error *error) {
-    size_t size = 0;
-    if (files) {
-        const char *bytes = NULL;
-        PO_TRY(files->read(files->context, path, &bytes, &size, error));
-        return po_decode_text(path, bytes, size, text, error);
-    }
-    char *bytes = NULL;
-    PO_TRY(po_read_file(path, &bytes, &size, error));
-    po_status status = po_decode_text(path, bytes, size, text, error);
-    free(bytes);
-    return status;
-}
-
-po_status po_table_read(po_values *values, po_value *table, const po_file_source *files,
+po_status po_table_read(po_values *values, po_binding *table, const po_file_source *files,
                         po_error *error) {
     const po_parameter *parameter = table->parameter;
     const char *path = table->written;
@@ -206,10 +188,11 @@ po_status po_table_read(po_values *values, po_value *table, const po_file_source
     if (in.column_count == 0)
         return PO_REFUSE(error, "the table %s is declared without columns", parameter->name);
 
-    char *text = NULL;
-    if (path) PO_TRY(load_text(path, files, &text, error));
-    po_status status = read_rows(&in, text ? text : parameter->preset, error);
-    free(in.record.cells);
-    free(text);
-    return status;
+    g_autoptr(GPtrArray) cells = in.cells = g_ptr_array_new_with_free_func(g_free);
+    if (!path) return read_rows(&in, parameter->preset, error);
+    g_autofree char *bytes = NULL, *text = NULL;
+    size_t size = 0;
+    PO_TRY(po_read_file_from(files, path, &bytes, &size, error));
+    PO_TRY(po_decode_text(path, bytes, size, &text, error));
+    return read_rows(&in, text, error);
 }

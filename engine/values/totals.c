@@ -1,7 +1,6 @@
 /* A spreadsheet often ends in a row of sums, which must not become one more card or dragon. */
 #include "engine/names.h"
-#include "engine/values/spelling.h"
-#include "engine/values/store.h"
+#include "engine/values/bindings.h"
 
 #include <math.h>
 
@@ -17,10 +16,10 @@ static bool is_named_total(const po_values *row) {
 
 static bool read_cell(const po_values *row, int column, double *number) {
     const char *written = row->values[column].written;
-    return written && po_read_number(written, row->dot_may_group, number, NULL) == PO_OK;
+    return written && po_read_number(written, row->number_style, number, NULL) == PO_OK;
 }
 
-static double sum_above_last(const po_value *table, int column) {
+static double sum_above_last(const po_binding *table, int column) {
     double sum = 0;
     for (int i = 0; i < table->length - 1; i++) {
         double number = 0;
@@ -29,7 +28,7 @@ static double sum_above_last(const po_value *table, int column) {
     return sum;
 }
 
-po_status po_table_drop_totals(po_value *table, po_error *error) {
+po_status po_table_drop_totals(po_binding *table, po_error *error) {
     const po_values *last = table->length > 1 ? table->rows[table->length - 1] : NULL;
     if (!last || !is_named_total(last)) return PO_OK;
     bool holds_sums = false;

@@ -1,19 +1,18 @@
 /* Applies settings to presets, in an order that lets any value refer to any table. */
 #include "engine/names.h"
-#include "engine/values/spelling.h"
-#include "engine/values/store.h"
+#include "engine/text.h"
+#include "engine/values/bindings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static po_value *value_typed(const po_values *values, const char *name) {
+static po_binding *value_typed(const po_values *values, const char *name) {
     for (int i = 0; i < values->count; i++)
         if (po_same_name(values->parameters[i].name, name)) return &values->values[i];
     return NULL;
 }
 
-static po_value *value_or_refusal(const po_values *values, const char *name, po_error *error) {
-    po_value *value = value_typed(values, name);
+static po_binding *value_or_refusal(const po_values *values, const char *name, po_error *error) {
+    po_binding *value = value_typed(values, name);
     if (value) return value;
     po_suggestion suggestion = {.typed = name};
     for (int i = 0; i < values->count; i++)
@@ -30,11 +29,11 @@ static bool names_cell(const po_values *values, const char *key) {
 }
 
 /* Cuts the key at its first and last dot, since only the row's name may hold more. */
-static po_value *cell_or_refusal(const po_values *values, char *key, po_values **row,
-                                 po_error *error) {
+static po_binding *cell_or_refusal(const po_values *values, char *key, po_values **row,
+                                   po_error *error) {
     char *name = strchr(key, '.');
     *name++ = '\0';
-    const po_value *table = value_or_refusal(values, key, error);
+    const po_binding *table = value_or_refusal(values, key, error);
     if (!table) return NULL;
     char *column = strrchr(name, '.');
     if (table->parameter->type != PO_TABLE) {
@@ -57,13 +56,11 @@ static po_value *cell_or_refusal(const po_values *values, char *key, po_values *
 }
 
 /* `row` is set only for a cell. */
-static po_status locate(const po_values *values, const char *key, po_values **row, po_value **value,
-                        po_error *error) {
+static po_status locate(const po_values *values, const char *key, po_values **row,
+                        po_binding **value, po_error *error) {
     if (names_cell(values, key)) {
-        char *parts = strdup(key);
-        if (!parts) return PO_NO_MEMORY(error);
+        g_autofree char *parts = g_strdup(key);
         *value = cell_or_refusal(values, parts, row, error);
-        free(parts);
     } else {
         *value = value_or_refusal(values, key, error);
     }
@@ -72,10 +69,9 @@ static po_status locate(const po_values *values, const char *key, po_values **ro
 
 static po_status apply(po_values *values, const po_setting *setting, po_error *error) {
     po_values *row = NULL;
-    po_value *value = NULL;
+    po_binding *value = NULL;
     PO_TRY(locate(values, setting->key, &row, &value, error));
-    char *written = po_pool_copy(&values->pool, setting->value, strlen(setting->value));
-    if (!written) return PO_NO_MEMORY(error);
+    char *written = po_pool_copy(&values->pool, setting->value);
     po_type type = value->parameter->type;
     if (row || (type != PO_TEXT && type != PO_TABLE)) po_tidy(written);
     value->written = written;
@@ -91,14 +87,10 @@ static po_status apply_all(po_values *values, const po_values_request *request, 
     return PO_OK;
 }
 
-typedef po_status value_step(const po_values *values, po_value *value, po_error *error);
-
-static po_status check_arrangement(const po_values *values, po_value *value, po_error *error) {
-    return po_value_check_arrangement(values, value, error);
-}
+typedef po_status value_step(const po_values *values, po_binding *value, po_error *error);
 
 /* Runs a step on one value, and says where if it fails. */
-static po_status take_step(value_step *step, const po_values *values, po_value *value,
+static po_status take_step(value_step *step, const po_values *values, po_binding *value,
                            po_error *error) {
     po_error cause;
     po_status status = step(values, value, &cause);
@@ -114,13 +106,13 @@ static po_status take_step(value_step *step, const po_values *values, po_value *
     return status;
 }
 
-static po_status name_rows(const po_value *table, po_error *error) {
+static po_status name_rows(const po_binding *table, po_error *error) {
     for (int i = 0; i < table->length; i++) {
         po_values *row = table->rows[i];
-        po_value *name = &row->values[0];
+        po_binding *name = &row->values[0];
         if (!name->written || !*name->written)
             return po_refuse_cell(row, name->parameter->name, error, "the row has no name");
-        PO_TRY(take_step(po_value_parse, row, name, error));
+        PO_TRY(take_step(po_binding_parse, row, name, error));
         if (strcmp(row->name, name->text) != 0) po_row_rename(row, name->text);
     }
     for (int i = 0; i < table->length; i++) {
@@ -136,7 +128,7 @@ static po_status name_rows(const po_value *table, po_error *error) {
 /* On every parameter but the tables, and every cell but the rows' names. */
 static po_status take_step_everywhere(value_step *step, const po_values *values, po_error *error) {
     for (int i = 0; i < values->count; i++) {
-        po_value *value = &values->values[i];
+        po_binding *value = &values->values[i];
         if (value->parameter->type != PO_TABLE) PO_TRY(take_step(step, values, value, error));
         for (int index = 0; value->rows && index < value->length; index++) {
             const po_values *row = value->rows[index];
@@ -151,9 +143,8 @@ static po_status fill(po_values *values, const po_values_request *request, po_er
     const char *owner = request->owner ? request->owner : "the game";
     values->root = values;
     values->game = request->game;
-    values->owner = po_pool_copy(&values->pool, owner, strlen(owner));
-    if (!values->owner) return PO_NO_MEMORY(error);
-    PO_TRY(po_values_declare(values, request->parameters, error));
+    values->owner = po_pool_copy(&values->pool, owner);
+    po_values_declare(values, request->parameters);
 
     PO_TRY(apply_all(values, request, false, error));
     for (int i = 0; i < values->count; i++)
@@ -163,14 +154,13 @@ static po_status fill(po_values *values, const po_values_request *request, po_er
 
     for (int i = 0; i < values->count; i++)
         if (values->values[i].rows) PO_TRY(name_rows(&values->values[i], error));
-    PO_TRY(take_step_everywhere(po_value_parse, values, error));
-    return take_step_everywhere(check_arrangement, values, error);
+    PO_TRY(take_step_everywhere(po_binding_parse, values, error));
+    return take_step_everywhere(po_binding_check_arrangement, values, error);
 }
 
 po_status po_values_create(const po_values_request *request, po_values **values, po_error *error) {
     *values = NULL;
-    po_values *created = calloc(1, sizeof *created);
-    if (!created) return PO_NO_MEMORY(error);
+    po_values *created = g_new0(po_values, 1);
     po_status status = fill(created, request, error);
     if (status == PO_OK)
         *values = created;
@@ -182,13 +172,13 @@ po_status po_values_create(const po_values_request *request, po_values **values,
 void po_values_free(po_values *values) {
     if (!values) return;
     po_pool_free(&values->pool);
-    free(values);
+    g_free(values);
 }
 
 po_status po_values_find(const po_values *values, const char *key, const po_parameter **parameter,
                          const char **text, po_error *error) {
     po_values *row = NULL;
-    po_value *value = NULL;
+    po_binding *value = NULL;
     PO_TRY(locate(values, key, &row, &value, error));
     if (parameter) *parameter = value->parameter;
     if (text) *text = value->text ? value->text : "";

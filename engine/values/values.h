@@ -18,6 +18,19 @@ typedef struct {
     void *context;
 } po_file_source;
 
+enum { PO_MAX_FILE_MIB = 16 };
+
+/* Reads a whole file or pipe, followed by a NUL that `size` leaves out. The caller frees it. */
+po_status po_read_file(const char *path, char **bytes, size_t *size, po_error *error);
+/* The same from `files`, or from the disk if that is NULL. */
+po_status po_read_file_from(const po_file_source *files, const char *path, char **bytes,
+                            size_t *size, po_error *error);
+
+/* Turns UTF-8, UTF-16 or Windows-1252 into UTF-8 without a byte order mark. `bytes` is followed by
+ * a NUL, and `path` is for messages. The caller frees the text. */
+po_status po_decode_text(const char *path, const char *bytes, size_t size, char **text,
+                         po_error *error);
+
 typedef struct {
     const char *owner;              /* for messages: "dragonslayer", "agent cover" */
     const po_parameter *parameters; /* may be NULL; must outlive the values */
@@ -41,6 +54,10 @@ po_status po_values_find(const po_values *values, const char *key, const po_para
 /* A table as clean UTF-8 CSV that reads back to the same values. The caller frees it. */
 po_status po_values_write_table(const po_values *values, const char *table, char **csv,
                                 po_error *error);
+
+/* Text as one CSV cell, quoted if need be. What a spreadsheet would run as a formula gains a
+ * leading apostrophe, so print numbers yourself. The caller frees it. */
+char *po_csv_cell(const char *text);
 
 /* What a parameter allows, for people: "2 to 3", "fight or match", "1 to 8 numbers from 2 to 100".
  */

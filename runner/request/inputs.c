@@ -1,6 +1,6 @@
 #include "runner/request/inputs.h"
 
-#include "engine/values/files.h"
+#include "engine/values/values.h"
 #include "runner/study/builtin.h"
 #include <stdlib.h>
 

@@ -1,9 +1,6 @@
 #include "runner/request/options.h"
 
 #include "engine/play/threads.h"
-#include <glib.h>
-#include <math.h>
-#include <string.h>
 
 const po_option po_shared_options[] = {
     {"game", PO_TAKES_PATH, "GAME", "a built-in game, or the path of a .lua or .so file",
@@ -55,61 +52,6 @@ const po_option po_shared_options[] = {
      .group = PO_OPTIONS_PRINTING},
     {0},
 };
-
-/* A comma counts only before exactly three digits, so that 1,5 is never 15. */
-static bool is_group_mark(const char *at, bool after_point) {
-    if (*at == ',') return !after_point && strspn(at + 1, "0123456789") == 3;
-    return *at == '_' && g_ascii_isdigit(at[1]);
-}
-
-static bool read_exponent(const char *text, int *exponent) {
-    static const char suffixes[] = "kmgtb";
-    static const int powers[] = {3, 6, 9, 12, 9};
-    if (!*text) return true;
-    const char *suffix = strchr(suffixes, g_ascii_tolower(*text));
-    gint64 power = suffix ? powers[suffix - suffixes] : 0;
-    bool valid = suffix ? !text[1]
-                        : g_ascii_tolower(*text) == 'e' &&
-                              g_ascii_string_to_signed(text + 1, 10, -30, 30, &power, NULL);
-    *exponent += (int)power;
-    return valid;
-}
-
-/* In whole numbers throughout, since a double cannot hold every seed. */
-bool po_parse_count(const char *text, uint64_t *count) {
-    if (g_str_has_prefix(text, "0x"))
-        return g_ascii_string_to_unsigned(text + 2, 16, 0, UINT64_MAX, count, NULL);
-    if (!g_ascii_isdigit(*text)) return false;
-    int exponent = 0;
-    bool after_point = false;
-    for (*count = 0;; text++) {
-        if (g_ascii_isdigit(*text)) {
-            if (__builtin_mul_overflow(*count, 10, count) ||
-                __builtin_add_overflow(*count, *text - '0', count))
-                return false;
-            exponent -= after_point;
-        } else if (*text == '.' && !after_point) {
-            after_point = true;
-        } else if (!is_group_mark(text, after_point)) {
-            break;
-        }
-    }
-    /* 1.000 is one in some countries and a thousand in others. */
-    if ((!*text && exponent == -3) || !read_exponent(text, &exponent)) return false;
-    for (; exponent < 0 && *count % 10 == 0; exponent++) *count /= 10;
-    for (; exponent > 0; exponent--)
-        if (__builtin_mul_overflow(*count, 10, count)) return false;
-    return exponent == 0;
-}
-
-bool po_parse_number(const char *text, double *number) {
-    char *rest = NULL;
-    *number = g_ascii_strtod(text, &rest);
-    if (rest == text) return false;
-    rest += strspn(rest, " ");
-    if (*rest == '%') *number /= 100, rest++;
-    return !*rest && isfinite(*number);
-}
 
 po_status po_option_check(const po_option *option, const char *value, po_error *error) {
     uint64_t count = 0;

@@ -2,9 +2,7 @@
 #ifndef RUNNER_REQUEST_OPTIONS_H
 #define RUNNER_REQUEST_OPTIONS_H
 
-#include <playout/status.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "engine/values/spelling.h"
 
 #define PO_MOST_GAMES 1e15
 
@@ -45,9 +43,6 @@ typedef struct {
 } po_option;
 
 extern const po_option po_shared_options[];
-
-bool po_parse_count(const char *text, uint64_t *count);
-bool po_parse_number(const char *text, double *number);
 
 /* Refuses a value of the wrong kind or outside the range. */
 po_status po_option_check(const po_option *option, const char *value, po_error *error);

@@ -1,7 +1,7 @@
 #include "runner/study/document.h"
 
 #include "analysis/record.h"
-#include "engine/values/files.h"
+#include "engine/values/values.h"
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>

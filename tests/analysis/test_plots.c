@@ -1,6 +1,6 @@
 /* Plots and the report, drawn by the real gnuplot. */
 #include "analysis/render/render.h"
-#include "analysis/store/whole_file.h"
+#include "analysis/whole_file.h"
 #include "tests/analysis/samples.h"
 
 #include <sys/stat.h>

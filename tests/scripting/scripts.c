@@ -1,7 +1,7 @@
 #include "tests/scripting/scripts.h"
 
 #include "bench/references/scenarios.h"
-#include "engine/values/files.h"
+#include "engine/values/values.h"
 #include "solvers/exact.h"
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Random tables from fixed seeds. */
-#include "engine/utf8.h"
+#include "engine/text.h"
 #include "tests/values/sample.h"
 
 #include <stdio.h>
@@ -63,10 +63,10 @@ static void a_damaged_file_is_read_or_refused_in_one_line(void **state) {
         sample damaged = {.towns = file, .towns_size = sizeof file - 1};
         if (sample_try(damaged, &values, &error) == PO_OK) {
             accepted++;
-            assert_true(po_is_utf8(po_text(po_row(values, "towns", 0), "name")));
+            assert_true(g_utf8_validate(po_text(po_row(values, "towns", 0), "name"), -1, NULL));
         } else {
             assert_true(strstr(error.message, "t.csv") || strstr(error.message, "'Edina'"));
-            assert_true(po_is_utf8(error.message) && !strchr(error.message, '\n'));
+            assert_true(g_utf8_validate(error.message, -1, NULL) && !strchr(error.message, '\n'));
         }
         po_values_free(values);
     }

@@ -1,5 +1,4 @@
-#include "engine/values/csv_text.h"
-#include "engine/values/files.h"
+#include "engine/values/values.h"
 #include "tests/values/sample.h"
 
 #include <stdio.h>

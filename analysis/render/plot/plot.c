@@ -3,7 +3,7 @@
 #include "analysis/render/plot/gnuplot.h"
 #include "analysis/render/plot/kinds.h"
 #include "analysis/render/plot/svg.h"
-#include "analysis/store/whole_file.h"
+#include "analysis/whole_file.h"
 #include "engine/names.h"
 #include <errno.h>
 #include <string.h>

@@ -1,15 +1,18 @@
 /* How values are held, and the steps that fill them in. Private to this folder. */
-#ifndef ENGINE_VALUES_STORE_H
-#define ENGINE_VALUES_STORE_H
+#ifndef ENGINE_VALUES_BINDINGS_H
+#define ENGINE_VALUES_BINDINGS_H
 
-#include "engine/values/pool.h"
+#include "engine/pool.h"
+#include "engine/values/spelling.h"
 #include "engine/values/values.h"
 
+#include <glib.h>
 #include <stdint.h>
 
 /* For a list or table that declares no `most`. */
 enum { PO_MAX_ITEMS = 1024 };
 
+/* A parameter with its value. A table's rows are values too, with a binding for each column. */
 typedef struct {
     const po_parameter *parameter;
     const char *written; /* before parsing; for a table, the path of its file */
@@ -19,51 +22,60 @@ typedef struct {
     int length;
     int *items;
     po_values **rows;
-} po_value;
+} po_binding;
 
 struct po_values {
     const po_parameter *parameters;
-    po_value *values;
+    po_binding *values;
     int count;
     po_values *root; /* these values, or those that hold this row's table */
 
-    /* Of a root. */
+    /* Only in the root. */
     po_pool pool;
     const char *owner;
     const po_values *game;
 
-    /* Of a row. */
-    const po_value *table;
+    /* Only in a row. */
+    const po_binding *table;
     const char *name;
     uint32_t name_hash;
     int line;
-    bool dot_may_group; /* its file may come from where 1.000 is a thousand */
+    po_number_style number_style;
 };
 
 /* Gives `values` an unset value for each parameter. */
-po_status po_values_declare(po_values *values, const po_parameter *parameters, po_error *error);
+void po_values_declare(po_values *values, const po_parameter *parameters);
 /* The value declared under exactly this name, or NULL. */
-po_value *po_value_named(const po_values *values, const char *name);
+po_binding *po_binding_named(const po_values *values, const char *name);
 /* The list or table that a parameter's `of` names, or NULL. */
-const po_value *po_value_referred(const po_values *values, const po_parameter *parameter);
+const po_binding *po_binding_referred(const po_values *values, const po_parameter *parameter);
 
 /* The limits of a declaration, with those that it leaves out filled in. */
 int po_parameter_most(const po_parameter *parameter);
 bool po_parameter_has_range(const po_parameter *parameter);
 
 /* These give the cause alone; the caller says where. */
-po_status po_value_parse(const po_values *values, po_value *value, po_error *error);
-po_status po_value_check_arrangement(const po_values *values, const po_value *list,
-                                     po_error *error);
+po_status po_binding_parse(const po_values *values, po_binding *value, po_error *error);
+po_status po_binding_check_arrangement(const po_values *values, po_binding *list, po_error *error);
+
+typedef struct {
+    const char *text; /* what is still unread */
+    int line;         /* where that begins, from 1 */
+    char delimiter;
+} po_csv_cursor;
+
+void po_csv_skip_line(po_csv_cursor *cursor);
+/* Replaces `cells` with those of the next row: tidied, and without po_csv_cell's apostrophe. */
+po_status po_csv_read(po_csv_cursor *cursor, GPtrArray *cells, po_error *error);
 
 /* Splits the table's file or preset into rows of written cells. */
-po_status po_table_read(po_values *values, po_value *table, const po_file_source *files,
+po_status po_table_read(po_values *values, po_binding *table, const po_file_source *files,
                         po_error *error);
 /* Leaves out a last row that is named "Total" or the like and holds the columns' sums. */
-po_status po_table_drop_totals(po_value *table, po_error *error);
+po_status po_table_drop_totals(po_binding *table, po_error *error);
 void po_row_rename(po_values *row, const char *name);
 /* The index of the first row of that name, or -1. */
-int po_table_find_row(const po_value *table, const char *name);
-po_status po_table_refuse_row(const po_value *table, const char *name, po_error *error);
+int po_table_find_row(const po_binding *table, const char *name);
+po_status po_table_refuse_row(const po_binding *table, const char *name, po_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/store/whole_file.h"
+#include "analysis/whole_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

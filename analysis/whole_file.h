@@ -1,7 +1,7 @@
 /* Files that are written whole or not at all: a temporary file beside the target, fsync, rename.
  * The program should ignore SIGXFSZ, so that a size limit is an error like a full disk. */
-#ifndef ANALYSIS_STORE_WHOLE_FILE_H
-#define ANALYSIS_STORE_WHOLE_FILE_H
+#ifndef ANALYSIS_WHOLE_FILE_H
+#define ANALYSIS_WHOLE_FILE_H
 
 #include <playout/status.h>
 #include <stdbool.h>
