@@ -3,9 +3,9 @@
  *     PO_SET(record->answer, "games", games, "first", PO_OBJECT("agent", name, "win", estimate));
  *
  * A value is a text, any integer, a double, a po_estimate, NULL for a missing one, or a json_t *,
- * which is taken over. C gives a comparison the type int, so write json_boolean(a < b). What JSON
- * cannot hold (NaN, infinity, an estimate without a mean) becomes null, and invalid UTF-8 is
- * replaced. */
+ * which is taken over. C gives a comparison the type int, so write json_boolean(a < b); a compound
+ * literal needs parentheses around it. What JSON cannot hold (NaN, infinity, an estimate without a
+ * mean) becomes null, and invalid UTF-8 is replaced. */
 #ifndef ANALYSIS_DATUM_H
 #define ANALYSIS_DATUM_H
 

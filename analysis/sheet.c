@@ -127,17 +127,30 @@ static void store(po_sheet *sheet, const po_cells *column, po_datum datum) {
     }
 }
 
+void po_place_next_object(po_sheet *sheet, size_t index) {
+    g_assert(sheet->next_column == 0);
+    sheet->next_object = index;
+}
+
+/* The object of the row that is being put, which its first cell makes. */
+static json_t *row_object(po_sheet *sheet) {
+    if (sheet->next_column == 0) {
+        while (json_array_size(sheet->objects) <= sheet->next_object)
+            json_array_append_new(sheet->objects, json_null());
+        json_array_set_new(sheet->objects, sheet->next_object++, json_object());
+    }
+    return json_array_get(sheet->objects, sheet->next_object - 1);
+}
+
 static json_t *put(po_sheet *sheet, po_datum datum) {
     g_assert(sheet->column_count > 0);
     if (sheet->rows == sheet->capacity) grow(sheet);
     const po_cells *column = &sheet->columns[sheet->next_column];
+    if (column->type == PO_CELL_REAL && datum.kind == PO_DATUM_INTEGER)
+        datum = po_real_datum((double)datum.integer);
     store(sheet, column, datum);
-    json_t *object = NULL;
-    if (sheet->objects) {
-        if (sheet->next_column == 0) json_array_append_new(sheet->objects, json_object());
-        object = json_array_get(sheet->objects, json_array_size(sheet->objects) - 1);
-        if (*column->key) json_object_set_new(object, column->key, po_datum_json(datum));
-    }
+    json_t *object = sheet->objects ? row_object(sheet) : NULL;
+    if (object && *column->key) json_object_set_new(object, column->key, po_datum_json(datum));
     if (++sheet->next_column == sheet->column_count) {
         sheet->next_column = 0;
         sheet->rows++;

@@ -75,6 +75,7 @@ typedef struct {
     int next_column;
     GStringChunk *texts;
     json_t *objects; /* the array that gets an object for each row, or NULL */
+    size_t next_object;
 } po_sheet;
 
 /* Adds po_headings, before any cell. Returns the name of the last, which has a suffix if it was
@@ -89,6 +90,9 @@ void po_sheet_note(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
  * its column's type, or is NULL. Lends the row's object in the answer, if the sheet is listed. */
 #define PO_PUT(sheet, ...) po_put_data(sheet, PO_DATA(__VA_ARGS__))
 json_t *po_put_data(po_sheet *sheet, const po_datum *data);
+
+/* Where the answer has another order than the sheet: the next row's object gets this index. */
+void po_place_next_object(po_sheet *sheet, size_t index);
 
 /* Each fills the next cell, whose column must have that type. */
 void po_put_text(po_sheet *sheet, const char *text);

@@ -120,15 +120,15 @@ static po_verdict conclude(po_record *record, const GArray *all) {
                           counts[PO_INSIDE], counts[PO_OUTSIDE], counts[PO_UNDECIDED]);
     PO_FOR_ITEMS (expectation, one, all)
         if (one->verdict != PO_INSIDE) explain(record, one);
-    json_object_set_new(record->answer, "verdict", json_string(verdict_names[verdict]));
+    PO_SET(record->answer, "verdict", verdict_names[verdict]);
     return verdict;
 }
 
 static void draw(po_record *record, const GArray *all) {
-    po_sheet *sheet = po_record_sheet(record, "room", "Room to the nearest bound", PO_SHEET_DATA);
-    po_sheet_column(sheet, "expectation", "Expectation", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "room", "Room, as a share of the bound", PO_CELL_ESTIMATE,
-                    PO_HINT_PERCENT | PO_HINT_SIGNED);
+    po_sheet *sheet = PO_SHEET(record, "room", "Room to the nearest bound", PO_SHEET_DATA,
+                               {"expectation", "Expectation", PO_CELL_TEXT},
+                               {"room", "Room, as a share of the bound", PO_CELL_ESTIMATE,
+                                PO_HINT_PERCENT | PO_HINT_SIGNED});
     PO_FOR_ITEMS (expectation, one, all) {
         po_estimate value = one->estimate;
         bool upper = one->target->high - value.mean < value.mean - one->target->low;
@@ -136,8 +136,7 @@ static void draw(po_record *record, const GArray *all) {
         po_estimate room =
             upper ? (po_estimate){bound - value.mean, bound - value.high, bound - value.low}
                   : (po_estimate){value.mean - bound, value.low - bound, value.high - bound};
-        po_put_text(sheet, one->target->text);
-        po_put_estimate(sheet, po_scaled(room, fabs(bound) > 1e-9 ? 1 / fabs(bound) : 1));
+        PO_PUT(sheet, one->target->text, po_scaled(room, fabs(bound) > 1e-9 ? 1 / fabs(bound) : 1));
     }
     po_record_figure(
         record, &(po_figure){PO_FIGURE_FOREST, "expectations", "How much room each expectation has",
@@ -184,8 +183,7 @@ static po_status check(po_context *context, po_record *record, po_error *error) 
     po_verdict verdict = conclude(record, all);
     list(record, all, task->counts->exact != NULL);
     draw(record, all);
-    json_object_set_new(record->answer, "values",
-                        po_json_values(task, task->counts, context->alpha));
+    PO_SET(record->answer, "values", po_json_values(task, task->counts, context->alpha));
     po_store_counts(record, 0, &scenario->schema, task->counts);
     context->exit_status = verdict == PO_OUTSIDE     ? EXIT_FAILED
                            : verdict == PO_UNDECIDED ? EXIT_UNDECIDED

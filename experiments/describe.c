@@ -5,31 +5,28 @@
 
 enum { MOST_COLUMNS = 6 };
 
-/* A sheet of text that is also an array of objects in the answer. */
+/* A sheet of text, listed in the answer. Its first row makes it, so that none is ever empty. */
 typedef struct {
     po_record *record;
     const char *name, *title;
     const char *keys[MOST_COLUMNS];
-    po_visibility visibility;
+
     po_sheet *sheet;
 } listing;
 
 static json_t *add_row(listing *list, const char *const cells[MOST_COLUMNS]) {
     if (!list->sheet) {
-        list->sheet = po_record_sheet(list->record, list->name, list->title, list->visibility);
+        list->sheet = po_record_sheet(list->record, list->name, list->title, PO_SHEET_SUMMARY);
         for (int i = 0; i < MOST_COLUMNS && list->keys[i]; i++) {
             g_autofree char *label = g_strdup(list->keys[i]);
             label[0] = g_ascii_toupper(label[0]);
-            po_sheet_column(list->sheet, list->keys[i], label, PO_CELL_TEXT, 0);
+            PO_HEADINGS(list->sheet, {list->keys[i], label, PO_CELL_TEXT});
         }
-        json_object_set_new(list->record->answer, list->name, json_array());
+        po_answer_rows(list->record, list->name, list->sheet);
     }
-    json_t *row = json_object();
-    for (int i = 0; i < MOST_COLUMNS && list->keys[i]; i++) {
-        po_put_text(list->sheet, cells[i] ? cells[i] : "");
-        json_object_set_new(row, list->keys[i], po_json_text(cells[i] ? cells[i] : ""));
-    }
-    json_array_append_new(json_object_get(list->record->answer, list->name), row);
+    json_t *row = NULL;
+    for (int i = 0; i < list->sheet->column_count; i++)
+        row = PO_PUT(list->sheet, cells[i] ? cells[i] : "");
     return row;
 }
 
@@ -63,8 +60,8 @@ static void add_parameter(listing *list, const char *owner, const po_parameter *
     g_autofree char *name = g_strconcat(owner, parameter->name, NULL);
     g_autofree char *meaning =
         g_strconcat(parameter->assumed ? "(assumed) " : "", parameter->help, NULL);
-    json_object_set_new(ROW(list, name, value && *value ? value : "unset", range, meaning),
-                        "assumed", json_boolean(parameter->assumed));
+    json_t *row = ROW(list, name, value && *value ? value : "unset", range, meaning);
+    PO_SET(row, "assumed", json_boolean(parameter->assumed));
 }
 
 static void describe_parameters(po_record *record, const po_scenario *scenario) {
@@ -98,10 +95,8 @@ static void describe_seats(po_record *record, const po_scenario *scenario) {
                    contests[schema->layout.contest]);
     po_record_fact(record, PO_FACT_SETUP, "Hidden", "%s",
                    schema->layout.hidden ? "some things, from some seats" : "nothing");
-    json_object_update_new(record->answer,
-                           json_pack("{sosisisb}", "game", po_json_text(scenario->game->name),
-                                     "version", scenario->game->version, "seats",
-                                     schema->layout.seats, "hidden", schema->layout.hidden));
+    PO_SET(record->answer, "game", scenario->game->name, "version", scenario->game->version,
+           "seats", schema->layout.seats, "hidden", json_boolean(schema->layout.hidden));
     listing roles = {record, "roles", "Roles", {"name", "seats"}};
     for (int role = 0; role < schema->role_count; role++) {
         g_autoptr(GString) seats = g_string_new(schema->roles[role].seats ? "" : "not fixed");

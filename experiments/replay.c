@@ -1,8 +1,10 @@
+/* Narrates one game, which it finds by its index or by a condition. */
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
 #include "engine/play/player.h"
 #include "runner/runner.h"
 #include <inttypes.h>
+#include <math.h>
 
 enum { USUAL_SEARCH = 1000000, FIRST_STRIDE = 16 };
 
@@ -16,100 +18,96 @@ typedef struct {
     bool found;
     GString *text;
     json_t *answer;
-} viewing;
+} replaying;
 
 static po_status note_first_fit(void *context, const po_outcomes *outcomes, po_error *error) {
     (void)error;
-    viewing *view = context;
+    replaying *replay = context;
     bool fits[PO_MAX_LANES];
-    po_condition_test(view->wanted, outcomes, fits);
+    po_condition_test(replay->wanted, outcomes, fits);
     for (int row = 0; row < outcomes->count; row++)
-        if (fits[row] && (!view->found || po_outcomes_game(outcomes, row) < view->index))
-            view->found = true, view->index = po_outcomes_game(outcomes, row);
+        if (fits[row] && (!replay->found || po_outcomes_game(outcomes, row) < replay->index))
+            replay->found = true, replay->index = po_outcomes_game(outcomes, row);
     return PO_OK;
 }
 
-static po_status find(viewing *view, const char *condition, po_isa isa, uint64_t end,
+static po_status find(replaying *replay, const char *condition, po_isa isa, uint64_t end,
                       po_error *error) {
     g_autoptr(po_condition) wanted = NULL;
     g_autoptr(po_player) player = NULL;
-    PO_TRY(po_condition_parse(&view->scenario->schema, condition, &wanted, error));
-    PO_TRY(po_player_create(view->scenario, isa, &player, error));
-    view->wanted = wanted;
-    const uint64_t start = view->index;
-    po_job job = {view->seed, start, .take = note_first_fit, .context = view,
-                  .abandon = view->host->stop};
-    for (; job.first < end && !view->found; job.first += job.count) {
+    PO_TRY(po_condition_parse(&replay->scenario->schema, condition, &wanted, error));
+    PO_TRY(po_player_create(replay->scenario, isa, &player, error));
+    replay->wanted = wanted;
+    const uint64_t start = replay->index;
+    po_job job = {replay->seed, start, .take = note_first_fit, .context = replay,
+                  .abandon = replay->host->stop};
+    for (; job.first < end && !replay->found; job.first += job.count) {
         job.count = MIN(CLAMP(job.first - start, FIRST_STRIDE, PO_PAGE_GAMES), end - job.first);
         PO_TRY(po_player_play(player, &job, error));
-        if (view->host->progress)
-            view->host->progress(
+        if (replay->host->progress)
+            replay->host->progress(
                 &(po_progress){"Searching", "games", (double)job.first, (double)end, 0});
     }
-    view->wanted = NULL;
-    if (view->found) return PO_OK;
+    replay->wanted = NULL;
+    if (replay->found) return PO_OK;
     return PO_FAIL(error, "none of the games from %" PRIu64 " to %" PRIu64 " fits '%s'", start,
                    end - 1, condition);
 }
 
 /* A script's words must not steer the terminal. */
 static void tell(void *context, const char *line) {
-    viewing *view = context;
+    replaying *replay = context;
     g_autofree char *valid = g_utf8_make_valid(line, -1);
-    json_array_append_new(json_object_get(view->answer, "narration"), json_string(valid));
+    json_array_append_new(json_object_get(replay->answer, "narration"), json_string(valid));
     for (const char *at = valid; *at; at = g_utf8_next_char(at))
-        g_string_append_unichar(view->text, g_unichar_iscntrl(g_utf8_get_char(at)) && *at != '\n'
-                                                ? ' '
-                                                : g_utf8_get_char(at));
-    g_string_append_c(view->text, '\n');
+        g_string_append_unichar(replay->text, g_unichar_iscntrl(g_utf8_get_char(at)) && *at != '\n'
+                                                  ? ' '
+                                                  : g_utf8_get_char(at));
+    g_string_append_c(replay->text, '\n');
 }
 
 static po_status tell_result(void *context, const po_outcomes *outcomes, po_error *error) {
     (void)error;
-    viewing *view = context;
+    replaying *replay = context;
     g_autoptr(GArray) variables = po_variables_of(outcomes->schema);
     json_t *values = json_object();
-    g_string_append(view->text, "\nResult\n");
+    g_string_append(replay->text, "\nResult\n");
     PO_FOR_ITEMS (po_variable, variable, variables) {
         const po_metric *metric = &outcomes->schema->outcomes[variable->outcome].metric;
         int32_t score = 0;
         po_variable_scores(variable, outcomes, &score);
-        json_object_set_new(values, variable->name,
-                            score == PO_NOT_RECORDED ? json_null()
-                                                     : po_json_real(score * variable->unit));
+        PO_SET(values, variable->name, score == PO_NOT_RECORDED ? NAN : score * variable->unit);
         if (score == PO_NOT_RECORDED || (score == 0 && !metric->main)) continue;
         g_autofree char *label = po_metric_label(metric, score);
-        g_string_append_printf(view->text, "  %s = %s\n", variable->name,
+        g_string_append_printf(replay->text, "  %s = %s\n", variable->name,
                                label ? label : po_say_real(score * variable->unit, 0).text);
     }
-    json_object_set_new(view->answer, "values", values);
+    PO_SET(replay->answer, "values", values);
     return PO_OK;
 }
 
-static po_status narrate(viewing *view, po_reply *reply, po_error *error) {
+static po_status narrate(replaying *replay, po_reply *reply, po_error *error) {
     g_autoptr(po_player) player = NULL;
-    PO_TRY(po_player_create(view->scenario, PO_ISA_SCALAR, &player, error));
-    g_autofree char *seed = g_strdup_printf("%" PRIu64, view->seed);
-    reply->record = po_record_create("replay", "Game %" PRIu64, view->index);
-    view->answer = reply->record->answer;
-    json_object_update_new(
-        view->answer, json_pack("{sosssos[]}", "game", po_json_text(view->scenario->game->name),
-                                "seed", seed, "index",
-                                view->index <= INT64_MAX ? json_integer((json_int_t)view->index)
-                                                         : json_sprintf("%" PRIu64, view->index),
-                                "narration"));
-    view->text = g_string_new(NULL);
-    g_string_printf(view->text, "Game %" PRIu64 " of %s --seed %s\n\n", view->index,
-                    view->scenario->label, seed);
-    po_job job = {view->seed,
-                  view->index,
+    PO_TRY(po_player_create(replay->scenario, PO_ISA_SCALAR, &player, error));
+    g_autofree char *seed = g_strdup_printf("%" PRIu64, replay->seed);
+    reply->record = po_record_create("replay", "Game %" PRIu64, replay->index);
+    replay->answer = reply->record->answer;
+    json_t *index = replay->index <= INT64_MAX ? json_integer((json_int_t)replay->index)
+                                               : json_sprintf("%" PRIu64, replay->index);
+    PO_SET(replay->answer, "game", replay->scenario->game->name, "seed", seed, "index", index,
+           "narration", json_array());
+    replay->text = g_string_new(NULL);
+    g_string_printf(replay->text, "Game %" PRIu64 " of %s --seed %s\n\n", replay->index,
+                    replay->scenario->label, seed);
+    po_job job = {replay->seed,
+                  replay->index,
                   1,
                   .take = tell_result,
-                  .context = view,
-                  .narrator = {tell, view},
-                  .abandon = view->host->stop};
+                  .context = replay,
+                  .narrator = {tell, replay},
+                  .abandon = replay->host->stop};
     po_status status = po_player_play(player, &job, error);
-    reply->text = g_string_free(view->text, false);
+    reply->text = g_string_free(replay->text, false);
     return status;
 }
 
@@ -151,8 +149,8 @@ static char *wanted_in(const po_request *request, const po_request *experiment) 
                : g_strdup(find);
 }
 
-static po_status replay(const po_request *request, const po_host *host, po_reply *reply,
-                        po_error *error) {
+static po_status run_replay(const po_request *request, const po_host *host, po_reply *reply,
+                            po_error *error) {
     g_autoptr(po_record) stored = NULL;
     g_autoptr(po_request) experiment = NULL;
     PO_TRY(experiment_for(request, &stored, &experiment, error));
@@ -168,20 +166,20 @@ static po_status replay(const po_request *request, const po_host *host, po_reply
     po_isa isa = po_isa_best();
     if (po_given(request, "isa")) PO_TRY(po_isa_parse(po_given_text(request, "isa"), &isa, error));
 
-    viewing view = {scenario, po_given_count(experiment, "seed", g_random_int()),
-                    po_given_count(request, "game", 0), host};
+    replaying replay = {scenario, po_given_count(experiment, "seed", g_random_int()),
+                        po_given_count(request, "game", 0), host};
     uint64_t end = po_given_count(request, "games", games_in(stored, experiment));
-    if (view.index >= end &&
+    if (replay.index >= end &&
         ((stored && g_str_equal(stored->kind, "run")) || po_given(request, "find")))
         return PO_REFUSE(error,
                          "there is no game %" PRIu64 ": the games are 0 to %" PRIu64
                          ", unless --games raises that",
-                         view.index, end - 1);
+                         replay.index, end - 1);
     if (po_given(request, "find")) {
         g_autofree char *wanted = wanted_in(request, experiment);
-        PO_TRY(find(&view, wanted, isa, end, error));
+        PO_TRY(find(&replay, wanted, isa, end, error));
     }
-    return narrate(&view, reply, error);
+    return narrate(&replay, reply, error);
 }
 
 const po_command po_replay_command = {
@@ -204,5 +202,5 @@ const po_command po_replay_command = {
              1, PO_MOST_GAMES},
             {"json", PO_TAKES_NOTHING, NULL, "print JSON"},
             {0}},
-    .act = replay,
+    .act = run_replay,
 };

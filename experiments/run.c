@@ -1,4 +1,3 @@
-#include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include "runner/rows/rows.h"
@@ -15,16 +14,17 @@ static bool is_asked_for(const po_context *context, const po_task *task,
     return false;
 }
 
-/* Of the win intervals; in a game without winners, of the quantities that --of names. */
-static double widest_reach(const po_context *context, const po_task *task, bool has_winners) {
+/* Among the win intervals or, in a game without winners, those of the quantities that --of names.
+ */
+static double widest_half_width(const po_context *context, const po_task *task, bool has_winners) {
     double widest = 0;
     for (unsigned i = 0; i < task->quantities->len; i++) {
         const po_quantity *quantity = task->quantities->pdata[i];
         bool is_win = quantity->kind == PO_MEAN && quantity->variable.outcome == PO_OUTCOME_WINNERS;
         if (has_winners ? !is_win : !is_asked_for(context, task, quantity)) continue;
         po_estimate value = po_survey_value(task, task->counts, quantity, context->alpha).estimate;
-        double reach = fmax(value.high - value.mean, value.mean - value.low);
-        widest = fmax(widest, isnan(reach) ? 1 : reach);
+        double half_width = fmax(value.high - value.mean, value.mean - value.low);
+        widest = fmax(widest, isnan(half_width) ? 1 : half_width);
     }
     return widest;
 }
@@ -34,7 +34,7 @@ static uint64_t next_look(uint64_t games) {
     return games < FIRST_LOOK ? FIRST_LOOK : games + ((uint64_t)1 << (g_bit_storage(games) - 3));
 }
 
-/* Whoever gives --games has said how long to look for a rare case. */
+/* Whether to give up on --where. With --games, the user has said how long to look. */
 static bool nothing_fits(const po_context *context, const po_task *task) {
     return task->games >= MOST_WITHOUT_A_FIT && task->counts->tallies[0]->games == 0 &&
            !po_given(context->request, "games");
@@ -47,18 +47,18 @@ static po_status play_to_precision(po_context *context, po_task *task, const po_
         return PO_REFUSE(error, "%s has no winner, so say with --of what --precision is for",
                          scenario->game->name);
     const unsigned hints = has_winners ? PO_HINT_PERCENT : 0;
-    double precision = po_given_number(context->request, "precision", 0), reach = 1;
+    double precision = po_given_number(context->request, "precision", 0), half_width = 1;
     uint64_t limit = po_given_count(context->request, "games", USUAL_LIMIT);
-    for (task->games = 0; reach > precision && task->games < limit && !context->stopped;) {
+    for (task->games = 0; half_width > precision && task->games < limit && !context->stopped;) {
         task->games = MIN(next_look(task->games), limit);
         PO_TRY(po_context_play(context, &task, 1, error));
-        reach = widest_reach(context, task, has_winners);
+        half_width = widest_half_width(context, task, has_winners);
         context->expected_games =
-            fmin((double)task->games * pow(reach / precision, 2), (double)limit);
+            fmin((double)task->games * pow(half_width / precision, 2), (double)limit);
         if (nothing_fits(context, task)) break;
     }
-    json_object_set_new(record->answer, "precision_met", json_boolean(reach <= precision));
-    if (reach <= precision || context->stopped) return PO_OK;
+    PO_SET(record->answer, "precision_met", json_boolean(half_width <= precision));
+    if (half_width <= precision || context->stopped) return PO_OK;
     if (nothing_fits(context, task))
         po_record_finding(record, PO_TONE_WARNING,
                           "--precision gave up after %s games, since none of them fit --where. "
@@ -69,7 +69,7 @@ static po_status play_to_precision(po_context *context, po_task *task, const po_
             record, PO_TONE_WARNING,
             "The limit of %s games came before a precision of ±%s: the widest %sinterval is ±%s.",
             po_say_integer((int64_t)limit).text, po_say_real(precision, hints).text,
-            has_winners ? "win " : "", po_say_real(reach, hints).text);
+            has_winners ? "win " : "", po_say_real(half_width, hints).text);
     return PO_OK;
 }
 
@@ -96,7 +96,7 @@ static po_status run(po_context *context, po_record *record, po_error *error) {
     po_record_title(record, "%s: %s", scenario->game->name, players);
     po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
-    po_summarize_survey(&(po_survey){record, context, scenario, task});
+    po_summarize_survey(&(po_summary){record, context, scenario, task});
     return PO_OK;
 }
 
@@ -121,8 +121,7 @@ const po_command po_run_command = {
             {"by", PO_TAKES_TEXT, "METRIC", "break the results down by its values"},
             {"raw", PO_TAKES_NOTHING, NULL, "also store a row for each game in the file of --out"},
             PO_EXACT_OPTIONS,
-            {"margin", PO_TAKES_NUMBER, "M",
-             "seats are fair if their win shares are provably this close; default: 0.01", 0, 1},
+            PO_FAIRNESS_OPTION,
             {0}},
     .experiment = run,
 };

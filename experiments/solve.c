@@ -147,7 +147,7 @@ static po_status solve(po_context *context, po_record *record, po_error *error) 
     po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
     tell_value(record, scenario, solution);
-    po_summarize_survey(&(po_survey){record, context, scenario, task});
+    po_summarize_survey(&(po_summary){record, context, scenario, task});
     return tell_play(context, record, scenario, solution, error);
 }
 

@@ -89,10 +89,10 @@ static po_status add_arms(valuation *v, po_price_curve *curve, po_task *task, in
     return PO_OK;
 }
 
-/* A game may break down at a price that only the search would think of. That limits the search, and
- * is reported. False if the failure cannot be blamed on going too far. */
-static bool retreat(const valuation *v, po_price_curve *curve, const int *prices, int count,
-                    const po_error *cause) {
+/* A game may fail at an extreme price that only the search tries. The search then stays nearer to
+ * zero, and the failure is reported. False if no price was extreme enough to be the cause. */
+static bool narrow_after_failure(const valuation *v, po_price_curve *curve, const int *prices,
+                                 int count, const po_error *cause) {
     const int first = curve->count ? curve->points[0].price : 0,
               last = curve->count ? curve->points[curve->count - 1].price : 0;
     int farthest = 0;
@@ -126,7 +126,7 @@ static po_status measure(valuation *v, po_price_curve *curve, int *prices, int c
             task->shape = po_digest_text(task->shape, "first grant");
         }
         status = po_context_play(context, &task, 1, error);
-        if (status != PO_OK && !retreat(v, curve, prices, count, error)) return status;
+        if (status != PO_OK && !narrow_after_failure(v, curve, prices, count, error)) return status;
     }
     if (context->stopped) return PO_OK;
     v->appraisal->games_played += (double)task->games * task->entries->len;
@@ -145,7 +145,7 @@ static bool has_all_gains(const po_price_curve *curve) {
     return curve->count > 0;
 }
 
-static po_status close_in(valuation *v, po_price_curve *curve, po_error *error) {
+static po_status refine(valuation *v, po_price_curve *curve, po_error *error) {
     while (!v->list->matchup->context->stopped && has_all_gains(curve)) {
         int prices[PO_MOST_WANTED_PRICES];
         const int count = po_price_curve_wanted(curve, curve != &v->rough, prices);
@@ -161,13 +161,13 @@ static po_status find_worth(valuation *v, po_error *error) {
     const int most = MAX(v->list->most_price, appraisal->price);
     *rough = (po_price_curve){.lowest = -most, .highest = most};
     PO_TRY(measure(v, rough, (int[]){0, appraisal->price}, 2, error));
-    PO_TRY(close_in(v, rough, error));
+    PO_TRY(refine(v, rough, error));
     const double worth = has_all_gains(rough) ? floor(po_break_even(rough).mean) : 0;
     const int guess = (int)fmax(fmin(worth, rough->highest), rough->lowest);
     *fresh = (po_price_curve){rough->lowest, rough->highest, guess};
     PO_TRY(measure(v, fresh, (int[]){0, appraisal->price, guess, MIN(guess + 1, fresh->highest)}, 4,
                    error));
-    PO_TRY(close_in(v, fresh, error));
+    PO_TRY(refine(v, fresh, error));
     appraisal->finished = !v->list->matchup->context->stopped && has_all_gains(fresh);
     return PO_OK;
 }

@@ -78,23 +78,21 @@ static uint64_t usual_games(const po_price_list *list) {
 void po_store_priced_scenario(const po_price_list *list, const po_scenario *scenario,
                               const po_tally *tally) {
     po_sheet *sheet = po_record_find_sheet(list->record, "scenarios");
-    if (!sheet) {
-        sheet = po_record_sheet(list->record, "scenarios", "What was played", PO_SHEET_DATA);
-        po_sheet_column(sheet, "scenario", "Scenario", PO_CELL_INTEGER, 0);
-        po_sheet_column(sheet, "setup", "Set-up", PO_CELL_TEXT, 0);
-    }
+    if (!sheet)
+        sheet =
+            PO_SHEET(list->record, "scenarios", "What was played", PO_SHEET_DATA,
+                     {"scenario", "Scenario", PO_CELL_INTEGER}, {"setup", "Set-up", PO_CELL_TEXT});
     const int64_t number = (int64_t)sheet->rows;
-    po_put_integer(sheet, number);
-    po_put_text(sheet, scenario->label);
+    PO_PUT(sheet, number, scenario->label);
     po_store_distributions(list->record, number, &scenario->schema, tally);
 }
 
 static int usual_price(const po_price_list *list, const po_thing_entry *entry) {
     if (!po_currency_of(list)) return 0;
-    const po_survey survey = {list->record, list->matchup->context, list->matchup->plain,
-                              list->survey};
+    const po_summary summary = {list->record, list->matchup->context, list->matchup->plain,
+                                list->survey};
     const double price =
-        entry->thing.cost ? entry->thing.cost : po_observe_thing(&survey, entry).paid.mean;
+        entry->thing.cost ? entry->thing.cost : po_observe_thing(&summary, entry).paid.mean;
     return fabs(price) <= MOST_PRICE ? (int)lround(price) : 0;
 }
 

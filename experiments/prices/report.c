@@ -1,7 +1,6 @@
 /* The price list for people and for programs. */
 #include "experiments/prices/prices.h"
 
-#include "analysis/render/numbers.h"
 #include <math.h>
 
 enum { MOST_NAMED = 5, MOST_CURVES = 4 };
@@ -20,6 +19,7 @@ typedef struct {
     bool at_a_cliff;
     verdict verdict;
     po_ownership observed;
+    size_t number; /* in the game's order, which the answer keeps */
 } line;
 
 static po_estimate gain_at(const po_appraisal *appraisal, int price) {
@@ -37,27 +37,27 @@ static verdict judge(const line *l, double margin) {
     return gain.low > 0 ? HELPFUL : gain.high < 0 ? HARMFUL : UNDECIDED;
 }
 
-static line line_of(const po_price_list *list, const po_survey *survey,
+static line line_of(const po_price_list *list, const po_summary *summary,
                     const po_appraisal *appraisal) {
     line l = {appraisal,
               appraisal->entry->thing.name,
               gain_at(appraisal, 0),
               appraisal->price ? gain_at(appraisal, appraisal->price) : po_no_estimate(),
               appraisal->finished ? po_break_even(&appraisal->curve) : po_no_estimate(),
-              .observed = po_observe_thing(survey, appraisal->entry)};
+              .observed = po_observe_thing(summary, appraisal->entry)};
     if (isinf(l.worth.mean)) {
         l.beyond = l.worth.mean > 0 ? 1 : -1;
         l.worth = po_no_estimate();
     }
     l.at_a_cliff = !isnan(l.worth.mean) && po_breaks_even_at_a_cliff(&appraisal->curve);
-    /* A straight line between two prices says nothing of where such a fall lies. */
+    /* A sudden fall may lie anywhere between two prices, so the interval takes in both. */
     if (l.at_a_cliff) l.worth = (po_estimate){l.worth.mean, floor(l.worth.low), ceil(l.worth.high)};
     l.verdict = judge(&l, list->margin);
     return l;
 }
 
 /* Where nothing has a price, things differ only in their effect, and the clear best dominates. */
-static void crown_the_best(GArray *lines, double margin) {
+static void mark_dominant(GArray *lines, double margin) {
     line *best = NULL;
     for (line *l = (void *)lines->data; l < (line *)(void *)lines->data + lines->len; l++) {
         if (l->appraisal->price || isnan(l->gain.mean)) return;
@@ -79,23 +79,18 @@ static int limit_of(const line *l) {
     return l->beyond > 0 ? l->appraisal->curve.highest : l->appraisal->curve.lowest;
 }
 
-static json_t *json_of(const po_price_list *list, const line *l) {
-    json_t *thing = json_pack(
-        "{so so so so so ss s{sososo}}", "name", po_json_text(l->name), "effect",
-        po_json_estimate(po_as_gain(list, l->gain)), "worth", po_json_estimate(l->worth), "price",
-        l->appraisal->price ? json_integer(l->appraisal->price) : json_null(), "effect_at_price",
-        po_json_estimate(po_as_gain(list, l->gain_at_price)), "verdict", verdict_names[l->verdict],
-        "observed", "pick_rate", po_json_estimate(l->observed.pick_rate), "price_paid",
-        po_json_estimate(l->observed.paid), "owners_win", po_json_estimate(l->observed.win));
-    if (l->beyond)
-        json_object_set_new(thing, l->beyond > 0 ? "worth_above" : "worth_below",
-                            json_integer(limit_of(l)));
-    if (l->appraisal->failure)
-        json_object_set_new(thing, "failed", po_json_text(l->appraisal->failure));
-    if (l->at_a_cliff) json_object_set_new(thing, "worth_at_cliff", json_true());
-    if (l->appraisal->refusal)
-        json_object_set_new(thing, "refused", po_json_text(l->appraisal->refusal));
-    return thing;
+/* What the answer tells of a thing beyond its row in the list. */
+static void add_details(const po_price_list *list, const line *l, json_t *row) {
+    const po_appraisal *appraisal = l->appraisal;
+    PO_SET(row, "price", appraisal->price ? appraisal->price : PO_MISSING_INTEGER);
+    PO_SET(row, "effect_at_price", po_as_gain(list, l->gain_at_price));
+    PO_SET(row, "observed",
+           PO_OBJECT("pick_rate", l->observed.pick_rate, "price_paid", l->observed.paid,
+                     "owners_win", l->observed.win));
+    if (l->beyond) PO_SET(row, l->beyond > 0 ? "worth_above" : "worth_below", limit_of(l));
+    if (appraisal->failure) PO_SET(row, "failed", appraisal->failure);
+    if (l->at_a_cliff) PO_SET(row, "worth_at_cliff", json_true());
+    if (appraisal->refusal) PO_SET(row, "refused", appraisal->refusal);
 }
 
 static void add_list(const po_price_list *list, const GArray *lines) {
@@ -106,26 +101,25 @@ static void add_list(const po_price_list *list, const GArray *lines) {
     g_autofree char *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL),
                     *worth = g_strconcat("Worth", currency ? " in " : NULL, currency, NULL);
     po_sheet *sheet =
-        po_record_sheet(list->record, "prices", "Tested: granted free", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE, hints);
-    po_sheet_column(sheet, "worth", worth, PO_CELL_ESTIMATE, any_worth ? 0 : PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "worth_beyond", any_worth ? "Or" : worth, PO_CELL_TEXT,
-                    any_beyond ? 0 : PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "price", "Price", PO_CELL_REAL, PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, PO_HINT_HIDDEN);
+        PO_SHEET(list->record, "prices", "Tested: granted free", PO_SHEET_SUMMARY,
+                 {"name", "Thing", PO_CELL_TEXT}, {"effect", effect, PO_CELL_ESTIMATE, hints},
+                 {"worth", worth, PO_CELL_ESTIMATE, any_worth ? 0 : PO_HINT_HIDDEN},
+                 {"worth_beyond", any_worth ? "Or" : worth, PO_CELL_TEXT,
+                  any_beyond ? 0 : PO_HINT_HIDDEN, PO_NO_KEY},
+                 {"price", "Price", PO_CELL_REAL, PO_HINT_HIDDEN, PO_NO_KEY},
+                 {"verdict", "Verdict", PO_CELL_TEXT, PO_HINT_HIDDEN});
     po_sheet_note(sheet, "The intervals of a column hold all at once.%s",
                   currency ? " Worth is the price at which a thing breaks even." : "");
+    po_answer_rows(list->record, "things", sheet);
     PO_FOR_ITEMS (line, l, lines) {
-        po_put_text(sheet, l->name);
-        po_put_estimate(sheet, po_as_gain(list, l->gain));
-        po_put_estimate(sheet, l->worth);
-        if (l->beyond)
-            po_put_format(sheet, "%s %d", l->beyond > 0 ? "above" : "below", limit_of(l));
-        else
-            po_put_missing(sheet);
-        po_put_real(sheet, l->appraisal->price ? (double)l->appraisal->price : NAN);
-        po_put_text(sheet, verdict_names[l->verdict]);
+        g_autofree char *beyond =
+            l->beyond ? g_strdup_printf("%s %d", l->beyond > 0 ? "above" : "below", limit_of(l))
+                      : NULL;
+        po_place_next_object(sheet, l->number);
+        json_t *row = PO_PUT(sheet, l->name, po_as_gain(list, l->gain), l->worth, beyond,
+                             l->appraisal->price ? (double)l->appraisal->price : NAN,
+                             verdict_names[l->verdict]);
+        add_details(list, l, row);
     }
     list->record->main_sheet = sheet;
     po_record_figure(list->record,
@@ -139,22 +133,19 @@ static void add_list(const po_price_list *list, const GArray *lines) {
 }
 
 static void add_priced(const po_price_list *list, const GArray *lines) {
-    po_sheet *sheet =
-        po_record_sheet(list->record, "at_price", "Tested: granted at its price", PO_SHEET_SUMMARY);
+
     g_autofree char *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
-    po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "price", "Price", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE,
-                    list->matchup->hints | PO_HINT_SIGNED);
-    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
+    po_sheet *sheet =
+        PO_SHEET(list->record, "at_price", "Tested: granted at its price", PO_SHEET_SUMMARY,
+                 {"name", "Thing", PO_CELL_TEXT}, {"price", "Price", PO_CELL_INTEGER},
+                 {"effect", effect, PO_CELL_ESTIMATE, list->matchup->hints | PO_HINT_SIGNED},
+                 {"verdict", "Verdict", PO_CELL_TEXT});
     PO_FOR_ITEMS (line, l, lines) {
         if (isnan(l->gain_at_price.mean)) continue;
         if (!l->appraisal->entry->thing.cost)
             po_sheet_note(sheet, "Where the game lists no price, it is the mean that was paid.");
-        po_put_text(sheet, l->name);
-        po_put_integer(sheet, l->appraisal->price);
-        po_put_estimate(sheet, po_as_gain(list, l->gain_at_price));
-        po_put_text(sheet, verdict_names[l->verdict]);
+        PO_PUT(sheet, l->name, l->appraisal->price, po_as_gain(list, l->gain_at_price),
+               verdict_names[l->verdict]);
     }
     if (sheet->rows > 1)
         po_record_figure(list->record,
@@ -164,22 +155,19 @@ static void add_priced(const po_price_list *list, const GArray *lines) {
 
 static void add_curves(const po_price_list *list, const GArray *lines) {
     if (!po_currency_of(list)) return;
-    po_sheet *sheet =
-        po_record_sheet(list->record, "by_price", "The effect at each price", PO_SHEET_DATA);
+
     g_autofree char *price = g_strconcat("Price in ", po_currency_of(list), NULL),
                     *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
-    po_sheet_column(sheet, "name", "Thing", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "price", price, PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "effect", effect, PO_CELL_ESTIMATE,
-                    list->matchup->hints | PO_HINT_SIGNED);
+    po_sheet *sheet =
+        PO_SHEET(list->record, "by_price", "The effect at each price", PO_SHEET_DATA,
+                 {"name", "Thing", PO_CELL_TEXT}, {"price", price, PO_CELL_INTEGER},
+                 {"effect", effect, PO_CELL_ESTIMATE, list->matchup->hints | PO_HINT_SIGNED});
     bool all_found = true;
     PO_FOR_ITEMS (line, l, lines) {
         all_found &= isfinite(l->worth.high - l->worth.low);
-        for (int i = 0; i < l->appraisal->curve.count; i++) {
-            po_put_text(sheet, l->name);
-            po_put_integer(sheet, l->appraisal->curve.points[i].price);
-            po_put_estimate(sheet, po_as_gain(list, l->appraisal->curve.points[i].gain));
-        }
+        const po_price_curve *curve = &l->appraisal->curve;
+        for (int i = 0; i < curve->count; i++)
+            PO_PUT(sheet, l->name, curve->points[i].price, po_as_gain(list, curve->points[i].gain));
     }
     if (all_found && lines->len <= MOST_CURVES)
         po_record_figure(list->record,
@@ -317,32 +305,28 @@ static void add_setup(const po_price_list *list) {
                    po_say_integer((int64_t)list->games * matchup->seat_count).text,
                    po_currency_of(list) ? " and price" : "",
                    matchup->seat_count > 1 ? ", over all seats" : "");
-    json_object_set_new(record->answer, "of", po_json_text(matchup->goal.quantity));
-    json_object_set_new(record->answer, "seat",
-                        matchup->seat_count == 1 ? json_integer(matchup->seats[0] + 1)
-                                                 : json_null());
-    json_object_set_new(record->answer, "games", json_integer((json_int_t)list->games));
-    json_object_set_new(record->answer, "currency",
-                        po_currency_of(list) ? po_json_text(po_currency_of(list)) : json_null());
+    PO_SET(record->answer, "of", matchup->goal.quantity);
+    PO_SET(record->answer, "seat",
+           matchup->seat_count == 1 ? matchup->seats[0] + 1 : PO_MISSING_INTEGER);
+    PO_SET(record->answer, "games", list->games, "currency", po_currency_of(list));
 }
 
 void po_report_prices(const po_price_list *list) {
-    const po_survey survey = {list->record, list->matchup->context, list->matchup->plain,
-                              list->survey};
+    const po_summary summary = {list->record, list->matchup->context, list->matchup->plain,
+                                list->survey};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(line));
     PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
-        const line l = line_of(list, &survey, appraisal);
+        line l = line_of(list, &summary, appraisal);
+        l.number = lines->len;
         g_array_append_vals(lines, &l, 1);
     }
-    crown_the_best(lines, list->margin);
+    mark_dominant(lines, list->margin);
     add_setup(list);
-    json_t *things = json_array();
-    PO_FOR_ITEMS (line, l, lines) json_array_append_new(things, json_of(list, l));
-    json_object_set_new(list->record->answer, "things", things);
+
     g_array_sort(lines, best_first);
     add_list(list, lines);
     add_priced(list, lines);
     add_curves(list, lines);
-    po_tabulate_owners(&survey);
+    po_tabulate_owners(&summary);
     add_findings(list, lines);
 }

@@ -1,5 +1,3 @@
-#include "analysis/render/numbers.h"
-#include "experiments/common/summary/summary.h"
 #include "experiments/tournament/tournament.h"
 #include "solvers/exact.h"
 #include <math.h>
@@ -85,18 +83,18 @@ int *po_rank_entrants(const double *values, int count) {
     return order;
 }
 
-json_t *po_answer_entrant(const po_tournament *tournament, int entrant) {
-    const po_entrant *own = &tournament->entrants[entrant];
+json_t *po_put_entrant(const po_tournament *tournament, po_sheet *standings, int entrant,
+                       int dominator) {
+    const char *name = tournament->entrants[entrant].name;
     const po_scenario *alone = tournament->scenarios->pdata[entrant];
-    json_t *object =
-        json_pack("{s:s,s:s,s:s,s:o}", "agent", own->name, "name", own->name, "plays",
-                  alone->seats[0]->spec, "distance", po_json_real(tournament->distances[entrant]));
-    json_array_append_new(json_object_get(tournament->record->answer, "agents"), object);
-    return object;
+    po_place_next_object(standings, (size_t)entrant);
+    json_t *row = PO_PUT(standings, name);
+    PO_SET(row, "name", name, "plays", alone->seats[0]->spec);
+    PO_SET(row, "distance", tournament->distances[entrant]);
+    return PO_SET(row, "dominated_by", dominator < 0 ? NULL : tournament->entrants[dominator].name);
 }
 
-/* Each entrant first plays itself on every side, which shows any fault of its own under its name.
- */
+/* Seats the entrant against itself first, so that an error of its own is told with its name. */
 static po_status admit(po_tournament *tournament, int entrant, po_error *error) {
     const po_entrant *own = &tournament->entrants[entrant];
     PO_TRY(po_entrant_check(own, &tournament->plain->schema.layout, error));
@@ -127,7 +125,7 @@ static void store_surveys(const po_tournament *tournament) {
     }
 }
 
-static po_status hold(po_context *context, po_record *record, po_error *error) {
+static po_status run_tournament(po_context *context, po_record *record, po_error *error) {
     g_autoptr(GArray) entrants = NULL;
     int count = po_given(context->request, "entrants");
     if (count < 2 || count > MOST_ENTRANTS)
@@ -151,8 +149,8 @@ static po_status hold(po_context *context, po_record *record, po_error *error) {
 
     po_record_title(record, "%s: a tournament of %d", tournament.plain->game->name, count);
     po_summarize_setup(record, context->setup, tournament.plain);
-    json_object_set_new(record->answer, "agents", json_array());
-    PO_TRY((tournament.side_count > 1 ? po_hold_contest : po_hold_trial)(&tournament, error));
+    PO_SET(record->answer, "agents", json_array());
+    PO_TRY((tournament.side_count > 1 ? po_play_rivals : po_play_solo)(&tournament, error));
     store_surveys(&tournament);
     return PO_OK;
 }
@@ -179,13 +177,12 @@ const po_command po_tournament_command = {
             {"games", PO_TAKES_COUNT, "N", "games in each seating; default: about 4M in all", 1,
              PO_MOST_GAMES},
             {"confidence", PO_TAKES_NUMBER, "P", "of the intervals; default: 95%", 0.5, 0.999999},
-            {"margin", PO_TAKES_NUMBER, "M",
-             "seats are fair if their win shares are provably this close; default: 0.01", 0, 1},
+            PO_FAIRNESS_OPTION,
             PO_GOAL_OPTIONS_WITH_OF,
             {"max-positions", PO_TAKES_COUNT, "N",
              "give the distance from best play if the game has no more; default: 1M, or 10,000 "
              "with Lua; 1 skips it",
              1, PO_MOST_POSITIONS},
             {0}},
-    .experiment = hold,
+    .experiment = run_tournament,
 };

@@ -2,7 +2,6 @@
  *
  * Between two seats that is what the best reply to it wins beyond half, over both seats. Without
  * rivals it is the value of best play minus its own. */
-#include "analysis/render/numbers.h"
 #include "experiments/tournament/tournament.h"
 #include "runner/exact.h"
 #include "solvers/solution.h"
@@ -43,7 +42,7 @@ static double exploitability(const po_scenario *scenario, po_problem problem) {
     return total / 2 - 0.5;
 }
 
-/* Gives false if the value must be worked out, and NaN if the context has stopped. */
+/* False if the value is not in the journal and must be worked out. After an interrupt it is NaN. */
 static bool recall(po_context *context, const char *key, double *value) {
     const GArray *known = po_context_recall(context, key);
     *value = NAN;
@@ -97,14 +96,11 @@ void po_report_distances(const po_tournament *tournament, const int *order, unsi
         if (isnan(distances[nearest]) || distances[order[place]] < distances[nearest])
             nearest = order[place];
     if (isnan(distances[nearest])) return;
-    po_sheet *sheet = po_record_sheet(tournament->record, "distances", "Distance from best play",
-                                      PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "agent", "Entrant", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "distance", "Distance", PO_CELL_REAL, hints | PO_HINT_BAR);
-    for (int place = 0; place < tournament->count; place++) {
-        po_put_text(sheet, tournament->entrants[order[place]].name);
-        po_put_real(sheet, distances[order[place]]);
-    }
+    po_sheet *sheet = PO_SHEET(tournament->record, "distances", "Distance from best play",
+                               PO_SHEET_SUMMARY, {"agent", "Entrant", PO_CELL_TEXT},
+                               {"distance", "Distance", PO_CELL_REAL, hints | PO_HINT_BAR});
+    for (int place = 0; place < tournament->count; place++)
+        PO_PUT(sheet, tournament->entrants[order[place]].name, distances[order[place]]);
     po_sheet_note(
         sheet, tournament->side_count == 2
                    ? "Exactly how much more than half the best reply to it wins, over both seats."

@@ -1,4 +1,4 @@
-#include "experiments/tournament/entrant.h"
+#include "experiments/tournament/tournament.h"
 
 #include <string.h>
 

@@ -1,52 +1,50 @@
 /* What ratings hide: dominance and cycles. Each is claimed only from simultaneous intervals. */
-#include "experiments/tournament/contest.h"
-
-typedef const po_contest_results results;
+#include "experiments/tournament/tournament.h"
 
 enum { MOST_SPOKEN = 3, NOBODY = -1 };
 
-static bool provably_above(results *contest, int first, int second, int tests) {
-    const po_jackknife *all = contest->results;
+static bool provably_above(const po_standings *standings, int first, int second, int tests) {
+    const po_jackknife *all = standings->jackknife;
     return all->values[first] > all->values[second] &&
            po_jackknife_difference(all, first, second, 1 / all->games,
-                                   contest->tournament->context->alpha / tests)
+                                   standings->tournament->context->alpha / tests)
                    .low > 0;
 }
 
-static int pairs_of(results *contest) {
-    return contest->tournament->count * (contest->tournament->count - 1) / 2;
+static int pairs_of(const po_standings *standings) {
+    return standings->tournament->count * (standings->tournament->count - 1) / 2;
 }
 
-static bool dominates(results *contest, int better, int worse) {
-    const int count = contest->tournament->count;
+static bool dominates(const po_standings *standings, int better, int worse) {
+    const int count = standings->tournament->count;
     for (int field = 0; field < count; field++)
-        if (!provably_above(contest, po_payoff_at(contest, better, field),
-                            po_payoff_at(contest, worse, field), pairs_of(contest) * count))
+        if (!provably_above(standings, po_payoff_at(standings, better, field),
+                            po_payoff_at(standings, worse, field), pairs_of(standings) * count))
             return false;
     return true;
 }
 
-void po_find_dominated(results *contest, int *dominators) {
-    const int count = contest->tournament->count;
+void po_find_dominated(const po_standings *standings, int *dominators) {
+    const int count = standings->tournament->count;
     for (int entrant = 0; entrant < count; entrant++) {
         int place = 0;
-        while (place < count && !dominates(contest, contest->order[place], entrant)) place++;
-        dominators[entrant] = place < count ? contest->order[place] : NOBODY;
+        while (place < count && !dominates(standings, standings->order[place], entrant)) place++;
+        dominators[entrant] = place < count ? standings->order[place] : NOBODY;
     }
 }
 
-void po_report_dominated(results *contest, const int *dominators) {
-    const int count = contest->tournament->count;
+void po_report_dominated(const po_standings *standings, const int *dominators) {
+    const int count = standings->tournament->count;
     for (int best = 0; best < count; best++) {
         g_autoptr(GString) names = g_string_new(NULL);
         for (int place = 0; place < count; place++)
-            if (dominators[contest->order[place]] == contest->order[best])
+            if (dominators[standings->order[place]] == standings->order[best])
                 g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                                       po_name_at(contest, contest->order[place]));
+                                       po_name_at(standings, standings->order[place]));
         if (names->len)
-            po_record_finding(contest->tournament->record, PO_TONE_NEUTRAL,
+            po_record_finding(standings->tournament->record, PO_TONE_NEUTRAL,
                               "Dominated by %s, which does better against every entrant: %s.",
-                              po_name_at(contest, contest->order[best]), names->str);
+                              po_name_at(standings, standings->order[best]), names->str);
     }
 }
 
@@ -66,35 +64,35 @@ static int close_cycle(const bool *beats, int count, int start, int *before) {
     return NOBODY;
 }
 
-static void announce_cycle(results *contest, const json_t *names) {
+static void announce_cycle(const po_standings *standings, const json_t *names) {
     g_autoptr(GString) text = g_string_new(json_string_value(json_array_get(names, 0)));
     for (size_t i = 1; i <= json_array_size(names); i++)
         g_string_append_printf(
             text, "%s beats %s", i > 1 ? ", which" : "",
             json_string_value(json_array_get(names, i % json_array_size(names))));
-    po_record_finding(contest->tournament->record, PO_TONE_WARNING,
+    po_record_finding(standings->tournament->record, PO_TONE_WARNING,
                       "There is a cycle, which no rating can show: %s.", text->str);
 }
 
 /* One entrant beats another if it does better against it than the other way round. */
-void po_report_cycles(results *contest) {
-    const int count = contest->tournament->count, *order = contest->order;
+void po_report_cycles(const po_standings *standings) {
+    const int count = standings->tournament->count, *order = standings->order;
     g_autofree bool *beats = g_new0(bool, (size_t)count *(size_t)count);
     g_autofree int *before = g_new(int, (size_t)count);
     for (int a = 0; a < count; a++)
         for (int b = 0; b < count; b++)
             beats[a * count + b] =
-                provably_above(contest, po_payoff_at(contest, order[a], order[b]),
-                               po_payoff_at(contest, order[b], order[a]), pairs_of(contest));
+                provably_above(standings, po_payoff_at(standings, order[a], order[b]),
+                               po_payoff_at(standings, order[b], order[a]), pairs_of(standings));
     json_t *cycles = json_array();
-    json_object_set_new(contest->tournament->record->answer, "cycles", cycles);
+    PO_SET(standings->tournament->record->answer, "cycles", cycles);
     for (int start = 0; start < count; start++) {
         int place = close_cycle(beats, count, start, before);
         if (place == NOBODY) continue;
         json_t *names = json_array();
         for (; place != NOBODY; place = before[place])
-            json_array_insert_new(names, 0, json_string(po_name_at(contest, order[place])));
+            json_array_insert_new(names, 0, json_string(po_name_at(standings, order[place])));
         json_array_append_new(cycles, names);
-        if (json_array_size(cycles) <= MOST_SPOKEN) announce_cycle(contest, names);
+        if (json_array_size(cycles) <= MOST_SPOKEN) announce_cycle(standings, names);
     }
 }

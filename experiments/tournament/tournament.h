@@ -4,8 +4,33 @@
 
 #include "analysis/stats/jackknife.h"
 #include "experiments/common/goal.h"
-#include "experiments/tournament/entrant.h"
-#include "runner/context.h"
+#include "experiments/common/summary/summary.h"
+
+/* Who takes part. An entrant is written AGENT, NAME=AGENT or, with a set-up of its own, as JSON:
+ *
+ *     {"name": "Orcs", "agent": "raider", "grant": ["axe@2"], "set": {"deck_SEAT": "orcs.csv"}}
+ *
+ * In a key of `set`, SEAT stands for the seat's number, and a/b gives a key for each seat. */
+typedef struct {
+    char *name;
+    char *agent;               /* NULL for the game's default */
+    json_t *grants, *settings; /* either may be NULL */
+} po_entrant;
+
+/* A GArray of po_entrant with distinct names. */
+po_status po_entrants_read(const po_request *request, GArray **entrants, po_error *error);
+
+static inline bool po_entrant_is_equipped(const po_entrant *entrant) {
+    return json_array_size(entrant->grants) > 0 || json_object_size(entrant->settings) > 0;
+}
+
+/* Unless it has the table to itself, an entrant may only change what belongs to its seat. */
+po_status po_entrant_check(const po_entrant *entrant, const po_layout *layout, po_error *error);
+
+po_status po_entrant_seat(const po_entrant *entrant, int seat, po_setup *setup, po_error *error);
+
+/* "raider, with axe@2, deck_SEAT=orcs.csv", to g_free. */
+char *po_entrant_describe(const po_entrant *entrant);
 
 typedef struct {
     po_context *context;
@@ -19,7 +44,7 @@ typedef struct {
     unsigned sides[PO_MAX_SEATS]; /* a bit for each seat */
 
     GPtrArray *scenarios; /* by entrant, with it on every side; then the other seatings */
-    GPtrArray *surveys;   /* of po_task: of those first ones */
+    GPtrArray *surveys;   /* of po_task, by entrant: of its games against itself */
     uint64_t games;       /* in each seating */
     double *distances;    /* by entrant, from best play; NaN where it is not known */
 } po_tournament;
@@ -34,9 +59,9 @@ po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
 /* Sets `games`, and refuses a tournament that is too large. */
 po_status po_tournament_size(po_tournament *tournament, int seatings, po_error *error);
 
-/* Each plays, and fills in the record. */
-po_status po_hold_contest(po_tournament *tournament, po_error *error);
-po_status po_hold_trial(po_tournament *tournament, po_error *error);
+/* Each plays and fills in the record: entrants against each other, or each at its own table. */
+po_status po_play_rivals(po_tournament *tournament, po_error *error);
+po_status po_play_solo(po_tournament *tournament, po_error *error);
 
 /* Fills in `distances`, if the game can be solved quickly. */
 void po_measure_distances(po_tournament *tournament, po_goal goal);
@@ -45,7 +70,45 @@ void po_report_distances(const po_tournament *tournament, const int *order, unsi
 /* The entrants by falling value, with ties in their own order, to g_free. */
 int *po_rank_entrants(const double *values, int count);
 
-/* Appends the entrant's object to the answer's "agents", and lends it. */
-json_t *po_answer_entrant(const po_tournament *tournament, int entrant);
+/* Begins the entrant's row in the standings, and lends its object in the answer. `dominator` is the
+ * best entrant that is provably better, or -1. */
+json_t *po_put_entrant(const po_tournament *tournament, po_sheet *standings, int entrant,
+                       int dominator);
+
+/* Where each kind of statistic begins among the jackknife's values. A score is a share of the wins,
+ * in which a game without a winner is shared among all sides. */
+typedef struct {
+    int payoff;  /* [entrant * count + field]: its score alone against that field */
+    int by_side; /* [entrant * sides + side]: its score there, over all fields */
+    int mixed;   /* [entrant]: its score for each side that it held at mixed tables */
+    int win;     /* [entrant]: its share of the wins, alone against all fields */
+    int rating;  /* [entrant] */
+    int end;
+} po_score_layout;
+
+/* The results of rivals. */
+typedef struct {
+    const po_tournament *tournament;
+    po_score_layout at;
+    po_jackknife *jackknife;
+    const double *leverage; /* by entrant: how far one more win would move its rating */
+    bool has_mixed_tables, has_draws;
+    const int *order; /* the entrants, best first */
+} po_standings;
+
+po_status po_report_standings(const po_standings *standings, po_error *error);
+/* `dominators` gets, for each entrant, the best one that dominates it, or -1. */
+void po_find_dominated(const po_standings *standings, int *dominators);
+void po_report_dominated(const po_standings *standings, const int *dominators);
+void po_report_cycles(const po_standings *standings);
+void po_report_seats(const po_standings *standings);
+
+static inline int po_payoff_at(const po_standings *standings, int entrant, int field) {
+    return standings->at.payoff + entrant * standings->tournament->count + field;
+}
+
+static inline const char *po_name_at(const po_standings *standings, int entrant) {
+    return standings->tournament->entrants[entrant].name;
+}
 
 #endif

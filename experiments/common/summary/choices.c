@@ -1,7 +1,6 @@
 /* What the seats chose, by role and round, and which options dominate or go unused. */
 #include "experiments/common/summary/summary.h"
 
-#include "analysis/render/numbers.h"
 #include <math.h>
 #include <string.h>
 
@@ -9,8 +8,8 @@ enum { MOST_OPTIONS = 16, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
 enum { ENOUGH_CHOICES = 1000, EVERY_ROLE = -1 };
 static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001, VISIBLE_SHARE = 0.02;
 
-/* A counted field as one role or all of them fill it in. The items of a field (task.1, task.2) are
- * taken together. */
+/* How often each option of a field was chosen, by one role or by all. The items of a field (task.1,
+ * task.2) are counted together. */
 typedef struct {
     const po_decision_entry *decision;
     const po_field_entry *entry;
@@ -19,26 +18,26 @@ typedef struct {
 } choice;
 
 typedef struct {
-    const po_survey *survey;
+    const po_summary *summary;
     const po_schema *schema;
     po_sheet *by_seat, *by_round;
     GArray *plotted; /* of choice */
     int remarks;
-} findings;
+} choice_report;
 
 static char *option_name(const po_field_entry *entry, int role, int option) {
     const char *label = po_field_label(&entry->field, MAX(role, 0), option);
     return label ? g_strdup(label) : g_strdup_printf("%d", option);
 }
 
-static const uint64_t *counts_of(const findings *out, const choice *c, const po_field_entry *entry,
-                                 int role, int round, int seat) {
-    return out->survey->task->counts->tallies[0]->choices +
+static const uint64_t *counts_of(const choice_report *out, const choice *c,
+                                 const po_field_entry *entry, int role, int round, int seat) {
+    return out->summary->task->counts->tallies[0]->choices +
            po_choice_index(out->schema, (int)(c->decision - out->schema->decisions),
                            (int)(entry - c->decision->fields), role, round, seat);
 }
 
-static void count_item(const findings *out, choice *c, const po_field_entry *entry) {
+static void count_item(const choice_report *out, choice *c, const po_field_entry *entry) {
     const po_schema *schema = out->schema;
     for (int round = 0; round < c->decision->decision.rounds; round++)
         for (int seat = 0; seat < schema->layout.seats; seat++)
@@ -48,13 +47,9 @@ static void count_item(const findings *out, choice *c, const po_field_entry *ent
                 c->rounds = MAX(c->rounds, MIN(round + 1, PO_MAX_ROUNDS));
                 c->counts[MIN(round, PO_MAX_ROUNDS - 1)][option] += count;
                 g_autofree char *name = option_name(entry, c->role, option);
-                po_put_text(out->by_seat, c->decision->decision.name);
-                po_put_text(out->by_seat, entry->name);
-                po_put_text(out->by_seat, schema->role_count ? schema->roles[c->role].name : "");
-                po_put_integer(out->by_seat, round + 1);
-                po_put_integer(out->by_seat, seat + 1);
-                po_put_text(out->by_seat, name);
-                po_put_integer(out->by_seat, (int64_t)count);
+                PO_PUT(out->by_seat, c->decision->decision.name, entry->name,
+                       schema->role_count ? schema->roles[c->role].name : "", round + 1, seat + 1,
+                       name, count);
                 c->totals[option] += count;
                 c->all += count;
             }
@@ -74,7 +69,7 @@ static bool is_named_like_its_decision(const choice *c) {
            strcmp(c->entry->field.name, c->decision->decision.name) == 0;
 }
 
-static const char *role_name(const findings *out, const choice *c) {
+static const char *role_name(const choice_report *out, const choice *c) {
     return c->role != EVERY_ROLE && out->schema->role_count > 1 ? out->schema->roles[c->role].name
                                                                 : NULL;
 }
@@ -100,7 +95,7 @@ static char *say_habit(const choice *c) {
                            unused->len > 1 ? "any of " : "", names);
 }
 
-static bool remark(findings *out, const choice *c) {
+static bool remark(choice_report *out, const choice *c) {
     if (c->all < ENOUGH_CHOICES || c->options < 2 || out->remarks >= MOST_REMARKS) return false;
     g_autofree char *habit = say_habit(c);
     if (!habit) return false;
@@ -110,7 +105,7 @@ static bool remark(findings *out, const choice *c) {
     g_autofree char *field = is_named_like_its_decision(c)
                                  ? g_strdup("")
                                  : g_strdup_printf(" as the '%s'", c->entry->field.name);
-    po_record_finding(out->survey->record, PO_TONE_NEUTRAL, "%s, these agents %s%s.", place->str,
+    po_record_finding(out->summary->record, PO_TONE_NEUTRAL, "%s, these agents %s%s.", place->str,
                       habit, field);
     out->remarks++;
     return true;
@@ -123,7 +118,7 @@ static double share_in_round(const choice *c, int round, int option) {
 }
 
 /* A picture must show more than one colour, and differ from the earlier ones. */
-static bool is_worth_a_figure(const findings *out, const choice *c) {
+static bool is_worth_a_figure(const choice_report *out, const choice *c) {
     for (int option = 0; option < c->options; option++)
         if ((double)c->totals[option] >= (1 - UNUSED_SHARE) * (double)c->all) return false;
     PO_FOR_ITEMS (choice, other, out->plotted) {
@@ -137,19 +132,15 @@ static bool is_worth_a_figure(const findings *out, const choice *c) {
     return out->plotted->len < MOST_FIGURES;
 }
 
-static void add_rounds(findings *out, const choice *c) {
+static void add_rounds(choice_report *out, const choice *c) {
     g_autoptr(GString) name = g_string_new(c->decision->decision.name);
     if (!is_named_like_its_decision(c)) g_string_append_printf(name, " %s", c->entry->field.name);
     if (role_name(out, c)) g_string_append_printf(name, " as %s", role_name(out, c));
     const size_t first_row = out->by_round->rows;
     for (int option = 0; option < c->options; option++) {
         g_autofree char *label = option_name(c->entry, c->role, option);
-        for (int round = 0; c->totals[option] && round < c->rounds; round++) {
-            po_put_text(out->by_round, name->str);
-            po_put_integer(out->by_round, round + 1);
-            po_put_text(out->by_round, label);
-            po_put_integer(out->by_round, (int64_t)c->counts[round][option]);
-        }
+        for (int round = 0; c->totals[option] && round < c->rounds; round++)
+            PO_PUT(out->by_round, name->str, round + 1, label, c->counts[round][option]);
     }
     if (!is_worth_a_figure(out, c)) return;
     g_array_append_vals(out->plotted, c, 1);
@@ -157,15 +148,15 @@ static void add_rounds(findings *out, const choice *c) {
                     *title = g_strconcat("Choices: ", name->str, NULL);
     const char *help = is_named_like_its_decision(c) ? NULL : c->entry->field.help;
     po_record_figure(
-        out->survey->record,
+        out->summary->record,
         &(po_figure){PO_FIGURE_STACKED, file, title, help ? help : c->decision->decision.help,
                      out->by_round, c->rounds > 1 ? "round" : "choice", "count", "option",
                      .first_row = first_row, .row_count = out->by_round->rows - first_row});
 }
 
 /* A habit that all roles share is told once. */
-static void add_field(findings *out, const po_decision_entry *decision, const po_field_entry *first,
-                      int items) {
+static void add_field(choice_report *out, const po_decision_entry *decision,
+                      const po_field_entry *first, int items) {
     const int roles = po_counted_roles(out->schema);
     g_autofree choice *by_role = g_new0(choice, (size_t)roles + 1);
     choice *together = &by_role[roles];
@@ -190,26 +181,20 @@ static bool is_further_item(const po_field_entry *first, const po_field_entry *e
            same_options(first, 0, entry, 0);
 }
 
-void po_summarize_choices(const po_survey *survey) {
-    const po_schema *schema = &survey->scenario->schema;
+void po_summarize_choices(const po_summary *summary) {
+    const po_schema *schema = &summary->scenario->schema;
     if (schema->choice_count == 0) return;
     g_autoptr(GArray) plotted = g_array_new(false, false, sizeof(choice));
-    findings out = {
-        survey, schema,
-        po_record_sheet(survey->record, "choices", "What each seat chose", PO_SHEET_DATA),
-        po_record_sheet(survey->record, "choices_by_round", "What all seats chose", PO_SHEET_DATA),
-        plotted};
-    po_sheet_column(out.by_seat, "decision", "Decision", PO_CELL_TEXT, 0);
-    po_sheet_column(out.by_seat, "field", "Field", PO_CELL_TEXT, 0);
-    po_sheet_column(out.by_seat, "role", "Role", PO_CELL_TEXT, 0);
-    po_sheet_column(out.by_seat, "round", "Round", PO_CELL_INTEGER, 0);
-    po_sheet_column(out.by_seat, "seat", "Seat", PO_CELL_INTEGER, 0);
-    po_sheet_column(out.by_seat, "option", "Option", PO_CELL_TEXT, 0);
-    po_sheet_column(out.by_seat, "count", "Choices", PO_CELL_INTEGER, 0);
-    po_sheet_column(out.by_round, "choice", "Choice", PO_CELL_TEXT, 0);
-    po_sheet_column(out.by_round, "round", "Round", PO_CELL_INTEGER, 0);
-    po_sheet_column(out.by_round, "option", "Option", PO_CELL_TEXT, 0);
-    po_sheet_column(out.by_round, "count", "Choices", PO_CELL_INTEGER, 0);
+    choice_report out = {summary, schema, .plotted = plotted};
+    out.by_seat = PO_SHEET(summary->record, "choices", "What each seat chose", PO_SHEET_DATA,
+                           {"decision", "Decision", PO_CELL_TEXT}, {"field", "Field", PO_CELL_TEXT},
+                           {"role", "Role", PO_CELL_TEXT}, {"round", "Round", PO_CELL_INTEGER},
+                           {"seat", "Seat", PO_CELL_INTEGER}, {"option", "Option", PO_CELL_TEXT},
+                           {"count", "Choices", PO_CELL_INTEGER});
+    out.by_round =
+        PO_SHEET(summary->record, "choices_by_round", "What all seats chose", PO_SHEET_DATA,
+                 {"choice", "Choice", PO_CELL_TEXT}, {"round", "Round", PO_CELL_INTEGER},
+                 {"option", "Option", PO_CELL_TEXT}, {"count", "Choices", PO_CELL_INTEGER});
     for (int i = 0; i < schema->decision_count; i++) {
         const po_decision_entry *decision = &schema->decisions[i];
         for (int field = 0, items = 1; field < decision->field_count; field += items, items = 1) {

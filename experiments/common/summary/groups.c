@@ -1,29 +1,28 @@
 /* The breakdown that --by asks for. */
 #include "experiments/common/summary/summary.h"
 
-#include "analysis/render/numbers.h"
 #include <math.h>
 
-static double value_of(const po_survey *survey, const po_counts *group) {
+static double value_of(const po_summary *summary, const po_counts *group) {
     return group->group_value == PO_NOT_RECORDED
                ? NAN
-               : group->group_value * survey->task->by->variable.unit;
+               : group->group_value * summary->task->by->variable.unit;
 }
 
-static char *label_of(const po_survey *survey, const po_counts *group) {
-    const po_quantity *by = survey->task->by;
+static char *label_of(const po_summary *summary, const po_counts *group) {
+    const po_quantity *by = summary->task->by;
     if (group->group_value == PO_NOT_RECORDED) return g_strdup("missing");
     if (by->kind == PO_CHANCE) return g_strdup(group->group_value ? "yes" : "no");
-    char *label = po_metric_label(&survey->scenario->schema.outcomes[by->variable.outcome].metric,
+    char *label = po_metric_label(&summary->scenario->schema.outcomes[by->variable.outcome].metric,
                                   group->group_value);
-    return label ? label : g_strdup_printf("%.10g", value_of(survey, group));
+    return label ? label : g_strdup_printf("%.10g", value_of(summary, group));
 }
 
 /* What --of names; otherwise the seats' wins or, without winners, the first metrics. */
-static GPtrArray *quantities_to_show(const po_survey *survey) {
-    const po_task *task = survey->task;
-    const po_request *request = survey->context->request;
-    const po_layout *layout = &survey->scenario->schema.layout;
+static GPtrArray *quantities_to_show(const po_summary *summary) {
+    const po_task *task = summary->task;
+    const po_request *request = summary->context->request;
+    const po_layout *layout = &summary->scenario->schema.layout;
     GPtrArray *shown = g_ptr_array_new();
     for (int i = 0; i < po_given(request, "of"); i++)
         g_ptr_array_add(shown, (void *)po_task_quantity(task, po_given_item(request, "of", i)));
@@ -38,32 +37,33 @@ static GPtrArray *quantities_to_show(const po_survey *survey) {
     return shown;
 }
 
-static void add_overview(const po_survey *survey, const GPtrArray *shown, const char *title) {
-    const po_task *task = survey->task;
-    po_sheet *sheet = po_record_sheet(survey->record, "groups", title, PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "group", task->by->text, PO_CELL_TEXT, 0);
+static void add_overview(const po_summary *summary, const GPtrArray *shown, const char *title) {
+    const po_task *task = summary->task;
+    const double alpha = summary->context->alpha;
+    po_sheet *sheet = PO_SHEET(summary->record, "groups", title, PO_SHEET_SUMMARY,
+                               {"group", task->by->text, PO_CELL_TEXT, .key = "label"});
     if (task->counts->exact)
-        po_sheet_column(sheet, "chance", "Share of games", PO_CELL_REAL, PO_HINT_PERCENT);
+        PO_HEADINGS(sheet, {"chance", "Share of games", PO_CELL_REAL, PO_HINT_PERCENT});
     else
-        po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+        PO_HEADINGS(sheet, {"games", "Games", PO_CELL_INTEGER});
     for (unsigned i = 0; i < shown->len; i++) {
         const po_quantity *quantity = shown->pdata[i];
-        po_sheet_column(sheet, quantity->text, NULL, PO_CELL_ESTIMATE, po_hints_for(quantity));
+        PO_HEADINGS(sheet,
+                    {quantity->text, NULL, PO_CELL_ESTIMATE, po_hints_for(quantity), PO_NO_KEY});
     }
+    po_answer_rows(summary->record, "groups", sheet);
     for (unsigned place = 0; place < task->counts->groups->len; place++) {
         const po_counts *group = task->counts->groups->pdata[place];
-        g_autofree char *label = label_of(survey, group);
-        po_put_text(sheet, label);
-        if (group->exact)
-            po_put_real(sheet, group->chance);
-        else
-            po_put_integer(sheet, (int64_t)group->games);
+        g_autofree char *label = label_of(summary, group);
+        json_t *row =
+            group->exact ? PO_PUT(sheet, label, group->chance) : PO_PUT(sheet, label, group->games);
         for (unsigned i = 0; i < shown->len; i++)
-            po_put_estimate(
-                sheet,
-                po_survey_value(task, group, shown->pdata[i], survey->context->alpha).estimate);
+            PO_PUT(sheet, po_survey_value(task, group, shown->pdata[i], alpha).estimate);
+        PO_SET(row, "value", value_of(summary, group), "games", group->games);
+        PO_SET(row, "values", po_json_values(task, group, alpha));
+        po_store_counts(summary->record, place + 1, &summary->scenario->schema, group);
     }
-    survey->record->main_sheet = sheet;
+    summary->record->main_sheet = sheet;
 }
 
 static const char *label_for(const GPtrArray *shown, bool of_seats) {
@@ -74,57 +74,41 @@ static const char *label_for(const GPtrArray *shown, bool of_seats) {
 }
 
 /* One picture, of the quantities that share the first one's scale. */
-static void add_curves(const po_survey *survey, const GPtrArray *shown, const char *title) {
-    const po_task *task = survey->task;
+static void add_curves(const po_summary *summary, const GPtrArray *shown, const char *title) {
+    const po_task *task = summary->task;
     if (shown->len == 0) return;
     unsigned hints = po_hints_for(shown->pdata[0]);
-    po_sheet *sheet = po_record_sheet(survey->record, "group_values", title, PO_SHEET_DATA);
-    po_sheet_column(sheet, "group", task->by->text, PO_CELL_TEXT, 0);
-    const bool of_seats = !po_given(survey->context->request, "of") &&
-                          survey->scenario->schema.layout.contest == PO_RIVALS;
-    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "seat", "Seat", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "value", label_for(shown, of_seats), PO_CELL_ESTIMATE, hints);
+
+    const bool of_seats = !po_given(summary->context->request, "of") &&
+                          summary->scenario->schema.layout.contest == PO_RIVALS;
+    po_sheet *sheet =
+        PO_SHEET(summary->record, "group_values", title, PO_SHEET_DATA,
+                 {"group", task->by->text, PO_CELL_TEXT}, {"quantity", "Quantity", PO_CELL_TEXT},
+                 {"seat", "Seat", PO_CELL_INTEGER},
+                 {"value", label_for(shown, of_seats), PO_CELL_ESTIMATE, hints});
     for (unsigned place = 0; place < task->counts->groups->len; place++) {
         const po_counts *group = task->counts->groups->pdata[place];
-        g_autofree char *label = label_of(survey, group);
+        g_autofree char *label = label_of(summary, group);
         for (unsigned i = 0; i < shown->len; i++) {
             const po_quantity *quantity = shown->pdata[i];
             if (po_hints_for(quantity) != hints) continue;
-            po_put_text(sheet, label);
-            po_put_text(sheet, quantity->text);
-            po_put_integer(sheet, of_seats ? (int64_t)i + 1 : PO_MISSING_INTEGER);
-            po_put_estimate(
-                sheet, po_survey_value(task, group, quantity, survey->context->alpha).estimate);
+            PO_PUT(sheet, label, quantity->text, of_seats ? (int64_t)i + 1 : PO_MISSING_INTEGER,
+                   po_survey_value(task, group, quantity, summary->context->alpha).estimate);
         }
     }
-    po_record_figure(survey->record, &(po_figure){PO_FIGURE_CURVES, "groups", title, .sheet = sheet,
-                                                  .x = "group", .y = "value",
-                                                  .series = of_seats         ? "seat"
-                                                            : shown->len > 1 ? "quantity"
-                                                                             : NULL});
+    po_record_figure(summary->record, &(po_figure){PO_FIGURE_CURVES, "groups", title,
+                                                   .sheet = sheet, .x = "group", .y = "value",
+                                                   .series = of_seats         ? "seat"
+                                                             : shown->len > 1 ? "quantity"
+                                                                              : NULL});
 }
 
-void po_summarize_groups(const po_survey *survey) {
-    const po_task *task = survey->task;
+void po_summarize_groups(const po_summary *summary) {
+    const po_task *task = summary->task;
     if (!task->by) return;
-    json_t *groups = json_array();
-    for (unsigned place = 0; place < task->counts->groups->len; place++) {
-        const po_counts *group = task->counts->groups->pdata[place];
-        g_autofree char *label = label_of(survey, group);
-        json_array_append_new(
-            groups, json_pack("{sososIso}", "value", po_json_real(value_of(survey, group)), "label",
-                              po_json_text(label), "games", (json_int_t)group->games, "values",
-                              po_json_values(task, group, survey->context->alpha)));
-        if (group->exact)
-            json_object_set_new(json_array_get(groups, place), "chance",
-                                po_json_real(group->chance));
-        po_store_counts(survey->record, place + 1, &survey->scenario->schema, group);
-    }
-    json_object_set_new(survey->record->answer, "by", json_string(task->by->text));
-    json_object_set_new(survey->record->answer, "groups", groups);
-    g_autoptr(GPtrArray) shown = quantities_to_show(survey);
+    PO_SET(summary->record->answer, "by", task->by->text);
+    g_autoptr(GPtrArray) shown = quantities_to_show(summary);
     g_autofree char *title = g_strconcat("By ", task->by->text, NULL);
-    add_overview(survey, shown, title);
-    add_curves(survey, shown, title);
+    add_overview(summary, shown, title);
+    add_curves(summary, shown, title);
 }

@@ -1,8 +1,6 @@
 /* Whether the leader runs away with the game. */
 #include "experiments/common/summary/summary.h"
 
-#include "analysis/render/numbers.h"
-
 static const double RUNAWAY_SHARE = 0.85;
 
 static po_estimate leader_wins(const po_leads *leads, int round, double alpha) {
@@ -10,50 +8,49 @@ static po_estimate leader_wins(const po_leads *leads, int round, double alpha) {
                             alpha);
 }
 
-static void add_rounds(const po_survey *survey, const po_leads *leads, const char *round_name) {
-    po_sheet *sheet =
-        po_record_sheet(survey->record, "leader", "Does the leader win?", PO_SHEET_DETAIL);
+/* Returns how often the leader wins, by round, for the answer. */
+static json_t *add_rounds(const po_summary *summary, const po_leads *leads,
+                          const char *round_name) {
     g_autofree char *after = g_strconcat("After ", round_name, NULL);
-    po_sheet_column(sheet, "round", after, PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "led", "With a sole leader", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "win", "The leader wins", PO_CELL_ESTIMATE,
-                    PO_HINT_PERCENT | PO_HINT_BAR);
+    po_sheet *sheet =
+        PO_SHEET(summary->record, "leader", "Does the leader win?", PO_SHEET_DETAIL,
+                 {"round", after, PO_CELL_INTEGER}, {"games", "Games", PO_CELL_INTEGER},
+                 {"led", "With a sole leader", PO_CELL_INTEGER},
+                 {"win", "The leader wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR});
+    json_t *by_round = json_array();
     po_sheet_note(sheet, "Standings are followed in the first %s games only.",
                   po_say_integer(PO_WATCHED_GAMES).text);
     for (int round = 0; round < PO_MAX_ROUNDS && leads->reached[round]; round++) {
-        po_put_integer(sheet, round + 1);
-        po_put_integer(sheet, (int64_t)leads->reached[round]);
-        po_put_integer(sheet, (int64_t)leads->led[round]);
-        po_put_estimate(sheet, leader_wins(leads, round, survey->context->alpha));
+        const po_estimate wins = leader_wins(leads, round, summary->context->alpha);
+        PO_PUT(sheet, round + 1, leads->reached[round], leads->led[round], wins);
+        json_array_append_new(by_round, po_json_estimate(wins));
     }
-    po_record_figure(survey->record,
+    po_record_figure(summary->record,
                      &(po_figure){PO_FIGURE_CURVES, "leader",
                                   "How often the one ahead goes on to win", .sheet = sheet,
                                   .x = "round", .y = "win", .has_reference = true,
-                                  .reference = 1.0 / survey->scenario->schema.layout.seats,
+                                  .reference = 1.0 / summary->scenario->schema.layout.seats,
                                   .reference_label = "even share"});
+    return by_round;
 }
 
-static po_estimate add_changes(const po_survey *survey, const po_leads *leads) {
-    po_sheet *sheet =
-        po_record_sheet(survey->record, "lead_changes", "Changes of the lead", PO_SHEET_DATA);
-    po_sheet_column(sheet, "changes", "Changes of the lead", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+static po_estimate add_changes(const po_summary *summary, const po_leads *leads) {
+    po_sheet *sheet = PO_SHEET(summary->record, "lead_changes", "Changes of the lead",
+                               PO_SHEET_DATA, {"changes", "Changes of the lead", PO_CELL_INTEGER},
+                               {"games", "Games", PO_CELL_INTEGER});
     po_sheet_note(sheet, "%d stands for that many or more.", PO_MOST_LEAD_CHANGES);
     po_moments moments = {leads->games, 0, 0};
     for (int changes = 0; changes <= PO_MOST_LEAD_CHANGES; changes++) {
         if (!leads->changes[changes]) continue;
-        po_put_integer(sheet, changes);
-        po_put_integer(sheet, (int64_t)leads->changes[changes]);
+        PO_PUT(sheet, changes, leads->changes[changes]);
         moments.sum += (po_int128)changes * leads->changes[changes];
         moments.squares += (po_int128)changes * changes * leads->changes[changes];
     }
     if (sheet->rows > 1)
-        po_record_figure(survey->record, &(po_figure){PO_FIGURE_DISTRIBUTION, "lead_changes",
-                                                      "How often the lead changes", .sheet = sheet,
-                                                      .x = "changes", .y = "games"});
-    return po_mean_interval(moments, survey->context->alpha);
+        po_record_figure(summary->record, &(po_figure){PO_FIGURE_DISTRIBUTION, "lead_changes",
+                                                       "How often the lead changes", .sheet = sheet,
+                                                       .x = "changes", .y = "games"});
+    return po_mean_interval(moments, summary->context->alpha);
 }
 
 /* Halfway through a game of median length, or the next round after which someone leads. */
@@ -65,27 +62,23 @@ static int middle_round(const po_leads *leads) {
     return round;
 }
 
-void po_summarize_leads(const po_survey *survey) {
-    const po_layout *layout = &survey->scenario->schema.layout;
-    const po_leads *leads = &survey->task->counts->tallies[0]->leads;
+void po_summarize_leads(const po_summary *summary) {
+    const po_layout *layout = &summary->scenario->schema.layout;
+    const po_leads *leads = &summary->task->counts->tallies[0]->leads;
     int round = middle_round(leads);
     if (layout->contest != PO_RIVALS || layout->seats < 2 || round == PO_MAX_ROUNDS ||
         !leads->reached[1])
         return;
-    add_rounds(survey, leads, layout->round_name);
-    po_estimate changes = add_changes(survey, leads),
-                wins = leader_wins(leads, round, survey->context->alpha);
+    json_t *by_round = add_rounds(summary, leads, layout->round_name);
+    po_estimate changes = add_changes(summary, leads),
+                wins = leader_wins(leads, round, summary->context->alpha);
     bool runs_away = wins.low > RUNAWAY_SHARE;
     po_record_finding(
-        survey->record, runs_away ? PO_TONE_WARNING : PO_TONE_NEUTRAL,
+        summary->record, runs_away ? PO_TONE_WARNING : PO_TONE_NEUTRAL,
         "%s ahead after %s %d wins %s of the time, and the lead changes %s times a game.",
         runs_away ? "The leader runs away: whoever is" : "Whoever is", layout->round_name,
         round + 1, po_say_estimate(wins, PO_HINT_PERCENT).text, po_say_mean(changes, 0).text);
-    json_t *by_round = json_array();
-    for (round = 0; round < PO_MAX_ROUNDS && leads->reached[round]; round++)
-        json_array_append_new(by_round,
-                              po_json_estimate(leader_wins(leads, round, survey->context->alpha)));
-    json_object_set_new(survey->record->answer, "leads",
-                        json_pack("{sIsoso}", "games", (json_int_t)leads->games, "leader_wins",
-                                  by_round, "changes", po_json_estimate(changes)));
+
+    PO_SET(summary->record->answer, "leads",
+           PO_OBJECT("games", leads->games, "leader_wins", by_round, "changes", changes));
 }

@@ -1,3 +1,4 @@
+/* What was played, in words. */
 #include "experiments/common/summary/summary.h"
 
 #include "engine/names.h"
@@ -48,6 +49,11 @@ void po_summarize_seats(po_record *record, const po_scenario *scenario) {
     }
 }
 
+char *po_say_agent(const char *spec) {
+    enum { LONGEST = 24 };
+    return g_strndup(spec, strlen(spec) > LONGEST ? strcspn(spec, ":") : LONGEST);
+}
+
 char *po_say_players(const po_scenario *scenario) {
     const po_layout *layout = &scenario->schema.layout;
     GString *text = g_string_new(NULL);
@@ -56,12 +62,11 @@ char *po_say_players(const po_scenario *scenario) {
         int twin = 0;
         while (!same_agent(scenario, seat, twin)) twin++;
         if (twin < seat) continue;
-        const char *spec = scenario->seats[seat]->spec;
+        g_autofree char *agent = po_say_agent(scenario->seats[seat]->spec);
         if (kinds++)
             g_string_append(text,
                             kinds == 2 && layout->contest == PO_RIVALS ? " against " : " and ");
-        g_string_append_len(text, spec,
-                            (gssize)(strlen(spec) > 24 ? strcspn(spec, ":") : strlen(spec)));
+        g_string_append(text, agent);
     }
     if (kinds == 1 && layout->seats > 1) g_string_append(text, " in every seat");
     return g_string_free(text, false);

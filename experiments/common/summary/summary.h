@@ -2,6 +2,7 @@
 #ifndef EXPERIMENTS_COMMON_SUMMARY_SUMMARY_H
 #define EXPERIMENTS_COMMON_SUMMARY_SUMMARY_H
 
+#include "analysis/render/numbers.h"
 #include "runner/context.h"
 
 /* Facts: the rules changed from their defaults, the grants and the assumptions. */
@@ -13,6 +14,32 @@ char *po_say_players(const po_scenario *scenario);
 
 /* "a, b and c", or past `most` items "a, b and 3 more", to g_free. */
 char *po_say_list(const GPtrArray *items, unsigned most);
+/* An agent as it was given, or only its name if that is long, to g_free. */
+char *po_say_agent(const char *spec);
+
+/* The share of games in which something does not happen. */
+static inline po_estimate po_complement(po_estimate share) {
+    return (po_estimate){1 - share.mean, 1 - share.high, 1 - share.low};
+}
+
+/* clang-format off */
+#define PO_FAIRNESS_OPTION                                                                  \
+    {"margin", PO_TAKES_NUMBER, "M",                                                        \
+     "seats are fair if their win shares are provably this close; default: 0.01", 0, 1}
+/* clang-format on */
+
+typedef struct {
+    int best, worst;    /* by their shares of the wins */
+    po_estimate gap;    /* between those two */
+    po_verdict verdict; /* PO_INSIDE is fair */
+    po_tone tone;
+    po_phrase margin, games_to_settle;
+} po_fairness;
+
+/* Judges seats or teams by PO_FAIRNESS_OPTION. If `gap` is NULL, it follows from the shares, whose
+ * intervals must then hold all at once. */
+po_fairness po_judge_fairness(const po_request *request, const po_estimate *shares, int count,
+                              const po_estimate *gap, uint64_t games);
 
 static inline unsigned po_hints_for(const po_quantity *quantity) {
     return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;
@@ -30,23 +57,23 @@ void po_store_distributions(po_record *record, int64_t number, const po_schema *
 void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
                      const po_counts *counts);
 
-/* A survey that has been played, and where its summary goes. */
+/* A survey (see task.h) that has been played, and the record that gets its results. */
 typedef struct {
     po_record *record;
     const po_context *context;
     const po_scenario *scenario;
     const po_task *task;
-} po_survey;
+} po_summary;
 
-/* The answer, and all of the parts below. */
-void po_summarize_survey(const po_survey *survey);
+/* Fills in the answer, and adds all of the parts below. */
+void po_summarize_survey(const po_summary *summary);
 
-void po_summarize_wins(const po_survey *survey);
-void po_summarize_metrics(const po_survey *survey);
-void po_summarize_groups(const po_survey *survey);
-void po_summarize_leads(const po_survey *survey);
-void po_summarize_choices(const po_survey *survey);
-void po_summarize_owners(const po_survey *survey);
+void po_summarize_wins(const po_summary *summary);
+void po_summarize_metrics(const po_summary *summary);
+void po_summarize_groups(const po_summary *summary);
+void po_summarize_leads(const po_summary *summary);
+void po_summarize_choices(const po_summary *summary);
+void po_summarize_owners(const po_summary *summary);
 
 /* What played games show of a thing. Each is missing where the game does not keep track. */
 typedef struct {
@@ -55,11 +82,12 @@ typedef struct {
     po_estimate win;       /* an owner's win share */
 } po_ownership;
 
-po_ownership po_observe_thing(const po_survey *survey, const po_thing_entry *entry);
+po_ownership po_observe_thing(const po_summary *summary, const po_thing_entry *entry);
 /* The sheet and figure of po_summarize_owners, without its finding. */
-void po_tabulate_owners(const po_survey *survey);
+void po_tabulate_owners(const po_summary *summary);
 
 /* The value of one of the survey's quantities, by name. */
-po_measurement po_surveyed(const po_survey *survey, const char *name_format, ...) PO_PRINTF(2, 3);
+po_measurement po_summary_value(const po_summary *summary, const char *name_format, ...)
+    PO_PRINTF(2, 3);
 
 #endif

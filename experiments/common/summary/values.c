@@ -1,8 +1,7 @@
-/* A survey for programs: its values and its distributions. */
+/* A survey's values and full distributions, and the order of its summary's parts. */
 #include "experiments/common/summary/summary.h"
 
 #include "analysis/quantities/exact.h"
-#include "analysis/render/numbers.h"
 #include <math.h>
 
 json_t *po_json_values(const po_task *task, const po_counts *counts, double alpha) {
@@ -11,11 +10,8 @@ json_t *po_json_values(const po_task *task, const po_counts *counts, double alph
         const po_quantity *quantity = task->quantities->pdata[i];
         po_measurement value = po_survey_value(task, counts, quantity, alpha);
         json_t *entry = po_json_estimate(value.estimate);
-        if (!isnan(value.median)) {
-            json_object_set_new(entry, "sd", po_json_real(value.sd));
-            json_object_set_new(entry, "median", po_json_real(value.median));
-        }
-        json_object_set_new(values, quantity->text, entry);
+        if (!isnan(value.median)) PO_SET(entry, "sd", value.sd, "median", value.median);
+        PO_SET(values, quantity->text, entry);
     }
     return values;
 }
@@ -24,38 +20,29 @@ static po_sheet *distributions_sheet(po_record *record, bool exact) {
     const char *name = exact ? "chances" : "distributions";
     po_sheet *sheet = po_record_find_sheet(record, name);
     if (sheet) return sheet;
-    sheet = po_record_sheet(record, name, "How often each outcome had each value", PO_SHEET_DATA);
-    po_sheet_column(sheet, "scenario", "Scenario", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", "Value", PO_CELL_REAL, 0);
+    sheet = PO_SHEET(record, name, "How often each outcome had each value", PO_SHEET_DATA,
+                     {"scenario", "Scenario", PO_CELL_INTEGER},
+                     {"quantity", "Quantity", PO_CELL_TEXT}, {"value", "Value", PO_CELL_REAL});
     if (exact)
-        po_sheet_column(sheet, "chance", "Chance", PO_CELL_REAL, PO_HINT_PERCENT);
+        PO_HEADINGS(sheet, {"chance", "Chance", PO_CELL_REAL, PO_HINT_PERCENT});
     else
-        po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
+        PO_HEADINGS(sheet, {"games", "Games", PO_CELL_INTEGER});
     po_sheet_note(sheet, "A missing value counts the games that did not record the metric. A value "
                          "of winners has a bit for each seat that won.");
     return sheet;
 }
 
-/* Dividing keeps 3 steps of 0.1 at 0.3, and a whole win at 1. */
+/* Divides where it can, since 3 * 0.1 is not quite 0.3. */
 static double in_units(int32_t score, double unit) {
+    if (score == PO_NOT_RECORDED) return NAN;
     double steps = round(1 / unit);
     return unit < 1 && fabs(steps * unit - 1) < 1e-12 ? score / steps : score * unit;
 }
 
-static void begin_row(po_sheet *sheet, int64_t number, const char *name, double unit,
-                      int32_t score) {
-    po_put_integer(sheet, number);
-    po_put_text(sheet, name);
-    po_put_real(sheet, score == PO_NOT_RECORDED ? NAN : in_units(score, unit));
-}
-
 static void put_distribution(po_sheet *sheet, int64_t number, const char *name, double unit,
                              const po_histogram *scores) {
-    for (int i = 0; i < scores->size; i++) {
-        begin_row(sheet, number, name, unit, scores->values[i]);
-        po_put_integer(sheet, (int64_t)scores->counts[i]);
-    }
+    for (int i = 0; i < scores->size; i++)
+        PO_PUT(sheet, number, name, in_units(scores->values[i], unit), scores->counts[i]);
 }
 
 void po_store_distributions(po_record *record, int64_t number, const po_schema *schema,
@@ -75,10 +62,8 @@ static void put_chances(po_sheet *sheet, int64_t number, const po_variable *vari
                         const po_evaluation *evaluation) {
     g_autoptr(GArray) odds = po_odds_new();
     po_exact_odds_add(evaluation, &(po_quantity){.variable = *variable}, odds);
-    PO_FOR_ITEMS (po_odds, one, odds) {
-        begin_row(sheet, number, variable->name, variable->unit, one->score);
-        po_put_real(sheet, one->chance);
-    }
+    PO_FOR_ITEMS (po_odds, one, odds)
+        PO_PUT(sheet, number, variable->name, in_units(one->score, variable->unit), one->chance);
 }
 
 void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
@@ -96,100 +81,93 @@ void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
         put_chances(sheet, number, variable, counts->exact[0]);
 }
 
-po_measurement po_surveyed(const po_survey *survey, const char *name_format, ...) {
+po_measurement po_summary_value(const po_summary *summary, const char *name_format, ...) {
     va_list arguments;
     va_start(arguments, name_format);
     g_autofree char *name = g_strdup_vprintf(name_format, arguments);
     va_end(arguments);
-    return po_survey_value(survey->task, survey->task->counts, po_task_quantity(survey->task, name),
-                           survey->context->alpha);
+    return po_survey_value(summary->task, summary->task->counts,
+                           po_task_quantity(summary->task, name), summary->context->alpha);
 }
 
-static void add_values_sheet(const po_survey *survey) {
-    const po_task *task = survey->task;
-    po_sheet *sheet = po_record_sheet(survey->record, "values", "All quantities", PO_SHEET_DATA);
-    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "mean", "Mean", PO_CELL_ESTIMATE, 0);
-    po_sheet_column(sheet, "sd", "SD", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "median", "Median", PO_CELL_REAL, 0);
+static void add_values_sheet(const po_summary *summary) {
+    const po_task *task = summary->task;
+    po_sheet *sheet =
+        PO_SHEET(summary->record, "values", "All quantities", PO_SHEET_DATA,
+                 {"quantity", "Quantity", PO_CELL_TEXT}, {"mean", "Mean", PO_CELL_ESTIMATE},
+                 {"sd", "SD", PO_CELL_REAL}, {"median", "Median", PO_CELL_REAL});
     for (unsigned i = 0; i < task->quantities->len; i++) {
         const po_quantity *quantity = task->quantities->pdata[i];
         po_measurement value =
-            po_survey_value(task, task->counts, quantity, survey->context->alpha);
-        po_put_text(sheet, quantity->text);
-        po_put_estimate(sheet, value.estimate);
-        po_put_real(sheet, value.sd);
-        po_put_real(sheet, value.median);
+            po_survey_value(task, task->counts, quantity, summary->context->alpha);
+        PO_PUT(sheet, quantity->text, value.estimate, value.sd, value.median);
     }
-    survey->record->main_sheet = sheet;
+    summary->record->main_sheet = sheet;
 }
 
-static void add_games(const po_survey *survey) {
-    po_record *record = survey->record;
-    int64_t played = (int64_t)survey->task->counts->games,
-            counted = (int64_t)survey->task->counts->tallies[0]->games;
-    json_object_set_new(record->answer, "games", json_integer(played));
-    if (!survey->task->where) {
+static void add_games(const po_summary *summary) {
+    po_record *record = summary->record;
+    int64_t played = (int64_t)summary->task->counts->games,
+            counted = (int64_t)summary->task->counts->tallies[0]->games;
+    PO_SET(record->answer, "games", played);
+    if (!summary->task->where) {
         po_record_fact(record, PO_FACT_SETUP, "Games", "%s", po_say_integer(played).text);
         return;
     }
-    po_estimate share = po_rate_interval((double)counted, (double)played, survey->context->alpha);
-    json_object_set_new(record->answer, "where",
-                        json_pack("{sssIso}", "condition", survey->task->where, "games",
-                                  (json_int_t)counted, "share", po_json_estimate(share)));
+    po_estimate share = po_rate_interval((double)counted, (double)played, summary->context->alpha);
+    PO_SET(record->answer, "where",
+           PO_OBJECT("condition", summary->task->where, "games", counted, "share", share));
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s of %s fit: %s", po_say_integer(counted).text,
                    po_say_integer(played).text, po_say_estimate(share, PO_HINT_PERCENT).text);
     if (counted == 0 && played > 0)
-        po_record_finding(record, PO_TONE_WARNING, "No game fits %s.", survey->task->where);
+        po_record_finding(record, PO_TONE_WARNING, "No game fits %s.", summary->task->where);
 }
 
-static void tell_what_is_missing(const po_survey *survey, const po_evaluation *evaluation) {
-    const po_schema *schema = &survey->scenario->schema;
+static void tell_what_is_missing(const po_summary *summary, const po_evaluation *evaluation) {
+    const po_schema *schema = &summary->scenario->schema;
     g_autoptr(GString) names = g_string_new(NULL);
     for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++)
         if (!evaluation->whole[i] && isnan(evaluation->means[i]) && schema->outcomes[i].metric.main)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", schema->outcomes[i].name);
     if (names->len)
-        po_record_finding(survey->record, PO_TONE_NEUTRAL,
+        po_record_finding(summary->record, PO_TONE_NEUTRAL,
                           "There is no exact answer for %s; playing games gives an estimate.",
                           names->str);
 }
 
-static void add_positions(const po_survey *survey) {
-    po_record *record = survey->record;
-    const po_task *task = survey->task;
+static void add_positions(const po_summary *summary) {
+    po_record *record = summary->record;
+    const po_task *task = summary->task;
     const po_evaluation *evaluation = task->counts->exact[0];
-    json_object_set_new(record->answer, "exact", json_true());
-    if (survey->context->stopped) return;
-    json_object_set_new(record->answer, "positions",
-                        json_integer((json_int_t)evaluation->positions));
+    PO_SET(record->answer, "exact", json_true());
+    if (summary->context->stopped) return;
+    PO_SET(record->answer, "positions", evaluation->positions);
     po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly (%s positions)",
                    po_say_integer((int64_t)evaluation->positions).text);
-    tell_what_is_missing(survey, evaluation);
+    tell_what_is_missing(summary, evaluation);
     if (!task->where) return;
-    json_object_set_new(record->answer, "where",
-                        json_pack("{ssso}", "condition", task->where, "share",
-                                  po_json_estimate(po_exactly(task->counts->chance))));
+    PO_SET(record->answer, "where",
+           PO_OBJECT("condition", task->where, "share", po_exactly(task->counts->chance)));
     po_record_fact(record, PO_FACT_SETUP, "Fitting", "%s of games",
                    po_say_real(task->counts->chance, PO_HINT_PERCENT).text);
     if (evaluation->ending_count == 0)
         po_record_finding(record, PO_TONE_WARNING, "No game fits %s.", task->where);
 }
 
-void po_summarize_survey(const po_survey *survey) {
-    const po_counts *counts = survey->task->counts;
-    (counts->exact ? add_positions : add_games)(survey);
-    json_object_set_new(survey->record->answer, "values",
-                        po_json_values(survey->task, counts, survey->context->alpha));
-    add_values_sheet(survey);
-    po_store_counts(survey->record, 0, &survey->scenario->schema, counts);
+void po_summarize_survey(const po_summary *summary) {
+    const po_counts *counts = summary->task->counts;
+    (counts->exact ? add_positions : add_games)(summary);
+    PO_SET(summary->record->answer, "values",
+           po_json_values(summary->task, counts, summary->context->alpha));
+    add_values_sheet(summary);
+    po_store_counts(summary->record, 0, &summary->scenario->schema, counts);
     if (counts->exact ? counts->exact[0]->ending_count == 0 : counts->tallies[0]->games == 0)
         return;
-    po_summarize_wins(survey);
-    po_summarize_metrics(survey);
-    po_summarize_groups(survey);
+    po_summarize_wins(summary);
+    po_summarize_metrics(summary);
+    po_summarize_groups(summary);
     if (counts->exact) return;
-    po_summarize_owners(survey);
-    po_summarize_leads(survey);
-    po_summarize_choices(survey);
+    po_summarize_owners(summary);
+    po_summarize_leads(summary);
+    po_summarize_choices(summary);
 }
