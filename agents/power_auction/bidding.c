@@ -61,10 +61,11 @@ void place_bids(const strategy *plan, const po_turn *turn) {
             po_mask wanted = po_seen(turn, SEE_OFFERED, major)[v] & turn->who[v] & (left[v] > 0) &
                              ~po_has_bit(po_seen(turn, SEE_OWNERS, major)[v], own);
             po_wide amount = bids->evenly ? share[v] : po_all(bids->amount[place]);
-            amount = po_min(varied(amount, bids->noise, draw, v, wanted), budget[v]) & wanted;
+            amount =
+                po_only_if(po_min(varied(amount, bids->noise, draw, v, wanted), budget[v]), wanted);
             turn->move[major][v] = amount;
             budget[v] -= amount;
-            left[v] += amount > 0;
+            po_decrement_if(&left[v], amount > 0);
         }
     }
 }

@@ -41,16 +41,16 @@ static void bid(const split_plan *plan, const po_turn *turn) {
         PO_EACH (v, turn) {
             po_mask offered = on_offer[v] & turn->who[v] & (picks[v] > 0);
             po_mask picked = is_selected(pick, v, offered, picks[v], offers[v]);
-            po_wide bid = po_min(po_roll(amount, v, picked, most), budget[v]) & picked;
+            po_wide bid = po_only_if(po_min(po_roll(amount, v, picked, most), budget[v]), picked);
             turn->move[major][v] = bid;
             budget[v] -= bid;
-            picks[v] += picked;
-            offers[v] += offered;
+            po_decrement_if(&picks[v], picked);
+            po_decrement_if(&offers[v], offered);
         }
     }
 }
 
-/* The answer to `give` doubles as the target. */
+/* The target also gets the minor powers, so it is kept in the answer to `give`. */
 static void pick_target(const split_plan *plan, const po_turn *turn) {
     const po_wide sign = po_all(plan->target == ANYONE ? 0 : plan->target == WEAKEST ? -1 : 1);
     const po_draw draw = po_draw_at(turn->dice, 0);
@@ -70,9 +70,9 @@ static void purge(const split_plan *plan, const po_turn *turn, po_wide *health) 
     po_column *held = (po_column *)po_seen(turn, SEE_BAD, turn->ask->seat);
     po_column *purged = turn->move + rules->field.purge;
     PO_EACH (v, turn) {
-        const po_wide spare = po_max(health[v] - floor, po_all(0));
-        const po_wide most =
-            rules->purge_cost ? po_divide(spare + cost - 1, cost) : (spare > 0) & MOST_AMOUNT;
+        const po_wide spare = at_least_0(health[v] - floor);
+        const po_wide most = rules->purge_cost ? po_divide(spare + cost - 1, cost)
+                                               : po_only_if(po_all(MOST_AMOUNT), spare > 0);
         po_wide left = most;
         for (long bad = 0; bad < bads; bad++)
             left -= purged[bad][v] = po_min(held[bad * players][v], left);
@@ -94,12 +94,11 @@ static void cast(const auction_rules *rules, const po_turn *turn, int active, po
         return;
     }
     PO_EACH (v, turn) {
-        const po_wide energy_after = energy[v] - energy_cost,
-                      health_after = health[v] - health_cost;
-        const po_mask held = (energy_after | (po_min(health_after, uses[v]) - 1)) >> 15;
-        energy[v] = energy_after + (energy_cost & held);
-        health[v] = health_after + (health_cost & held);
-        move[v] = po_min(target[v], most) & ~held;
+        const po_mask casts =
+            (uses[v] > 0) & (energy[v] >= energy_cost) & (health[v] > health_cost);
+        po_subtract_if(&energy[v], energy_cost, casts);
+        po_subtract_if(&health[v], health_cost, casts);
+        move[v] = po_only_if(po_min(target[v], most), casts);
     }
 }
 
@@ -121,7 +120,7 @@ static void give_orders(const split_plan *plan, const po_turn *turn) {
     PO_EACH (v, turn) {
         const po_wide attack = percent_of(energy[v], attack_percent), target = move[field.give][v];
         EACH_SEAT (seat, players)
-            move[field.attack + seat][v] = attack & (target == po_all(seat + 1));
+            move[field.attack + seat][v] = po_only_if(attack, names_seat(target, seat));
         move[field.defend][v] = percent_of(energy[v], defend_percent);
         move[field.burn][v] = move[field.keep_bad][v] = move[field.keep_good][v] = po_all(0);
     }

@@ -13,7 +13,7 @@ static void value_powers(strategy *plan, const po_values *values) {
             const int value = po_is_set(values, "values") ? po_item(values, "values", valued->row)
                                                           : estimated_value(rules, valued);
             plan->value[pool][i] = value;
-            plan->rank[pool][i] = (uint8_t)(128 + within(value, 127));
+            plan->rank[pool][i] = (uint8_t)(NEUTRAL_RANK + within(value, NEUTRAL_RANK - 1));
         }
 }
 
@@ -52,9 +52,9 @@ static void survey(situation *now) {
         now->opponent[seat] = opponent;
         now->healths[seat] = health;
         negated[seat] = -health;
-        now->opponents -= opponent;
-        now->most = po_max(now->most, health & opponent);
-        now->least = po_select(opponent, po_min(now->least, health), now->least);
+        po_increment_if(&now->opponents, opponent);
+        now->most = po_max(now->most, po_only_if(health, opponent));
+        po_set_if(&now->least, po_min(now->least, health), opponent);
     }
     now->weakest = best_opponent(now->turn, now->players, negated, now->tie_break, now->v);
     now->strongest = best_opponent(now->turn, now->players, now->healths, now->tie_break, now->v);
@@ -86,17 +86,18 @@ PO_INLINE po_wide gain_from(const cast_worth *worth, const situation *now) {
     const int rate = now->turn->ask->facts[SEE_SHIELD_TAX] + worth->tax;
     if (rate > 0) gain -= scaled(shields - useful, rate);
     /* Relief from the tax is worth nothing without shields to tax. */
-    if (worth->tax < 0) gain = po_select(now->shields > 0, gain, po_min(gain, po_all(0)));
+    if (worth->tax < 0) po_set_if(&gain, po_min(gain, po_all(0)), now->shields <= 0);
     return gain + po_all(worth->fixed) + useful;
 }
 
-/* Free shields are raised high, so a power with few uses waits for the tax. */
+/* While shields are untaxed everyone raises many, so a power with few uses waits for the tax. */
 static bool is_saved(const auction_rules *rules, const power *cast, int round) {
     return cast->uses > 0 && round < rules->rounds && rules->shield_tax[round] == 0 &&
            rules->shield_tax[round + 1] > 0;
 }
 
-/* Casts what gains more than it costs, burning health for it as far as the style wants. */
+/* Casts what gains more than it costs, burning health for it as far as the style wants. Returns
+ * the health burnt. */
 static po_wide cast_powers(const strategy *plan, situation *now) {
     const auction_rules *rules = plan->rules;
     po_wide burnt = {0};
@@ -110,11 +111,12 @@ static po_wide cast_powers(const strategy *plan, situation *now) {
                               (gain_from(&plan->casts[active], now) > 0) &
                               po_when(!is_saved(rules, cast, now->turn->ask->facts[SEE_ROUND]));
         now->turn->move[rules->field.cast + active][now->v] =
-            casts & (cast->target == AT_ONE ? now->target : po_all(1));
-        now->health = po_select(casts, health - burn, now->health);
-        now->energy += (burn - cost) & casts;
-        now->shields -= po_min(po_all(plan->casts[active].shields), now->shields) & casts;
-        burnt += burn & casts;
+            po_only_if(cast->target == AT_ONE ? now->target : po_all(1), casts);
+        po_set_if(&now->health, health - burn, casts);
+        po_add_if(&now->energy, burn - cost, casts);
+        po_subtract_if(&now->shields, po_min(po_all(plan->casts[active].shields), now->shields),
+                       casts);
+        po_add_if(&burnt, burn, casts);
     }
     return burnt;
 }
@@ -126,14 +128,14 @@ static void share_minors(const strategy *plan, const situation *now) {
     for (int pool = GOOD; pool <= BAD; pool++) {
         const int draw = now->own * DRAWS + (pool == BAD ? FIRST_BAD : FIRST_GOOD);
         const int size = rules->pool_size[pool];
-        po_wide first = po_all(128), second = first;
+        po_wide first = po_all(NEUTRAL_RANK), second = first;
         if (size > 0) {
             first = po_look_up_long(plan->rank[pool], size, seen(now, SEE_DRAWN, draw));
             second = po_look_up_long(plan->rank[pool], size, seen(now, SEE_DRAWN, draw + 1));
         }
         now->turn->move[pool == BAD ? rules->field.keep_bad : rules->field.keep_good][now->v] =
-            (second > first) & 1;
-        gift += po_min(first, second) - 128;
+            po_one_if(second > first);
+        gift += po_min(first, second) - (po_lane)NEUTRAL_RANK;
     }
     now->turn->move[rules->field.give][now->v] = po_select(gift > 0, now->weakest, now->strongest);
 }
@@ -146,10 +148,11 @@ static void give_orders(const strategy *plan, const style *combat, situation *no
     survey(now);
     combat->intend(plan, now);
     if (ask->facts[SEE_SHIELD_TAX] == 0)
-        now->shields =
-            po_max(now->shields, percent_of(now->energy, plan->opening) & (now->opponents > 1));
-    now->shields = po_max(now->shields - seen(now, SEE_PASSIVE + SHIELD, now->own), po_all(0)) &
-                   (now->shields > 0);
+        now->shields = po_max(
+            now->shields, po_only_if(percent_of(now->energy, plan->opening), now->opponents > 1));
+    /* Its passive shield makes up a part of those that it wants. */
+    const po_wide lacking = at_least_0(now->shields - seen(now, SEE_PASSIVE + SHIELD, now->own));
+    now->shields = po_only_if(lacking, now->shields > 0);
     if (rules->burn == BURN_FOR_NOTHING) now->to_burn = po_all(0);
 
     if (ask->facts[SEE_ROUND] >= rules->purges_from) purge(plan, now);

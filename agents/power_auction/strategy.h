@@ -34,14 +34,17 @@
     {"guard_first", PO_INT, first, 0, 100, .step = 5, .help = "the same while it has the most"}
 /* clang-format on */
 
+/* A player's place by health. */
 enum { LAST, MIDDLE, FIRST, PLACES };
 
 typedef struct {
     int listed, order[MOST_IN_POOL]; /* the major powers that it wants, in the order of its bids */
     int amount[MOST_IN_POOL];        /* by place in that order, */
     bool evenly;                     /* unless the budget is split evenly */
-    int count, budget, noise;
+    int count, budget, noise;        /* the most bids, and the parameters of those names */
 } bid_plan;
+
+enum { NEUTRAL_RANK = 128 };
 
 /* What one cast brings, in points of damage. */
 typedef struct {
@@ -56,7 +59,7 @@ typedef struct {
     bid_plan bids;
     cast_worth casts[MOST_IN_POOL];
     int purge_until[MOST_IN_POOL];     /* the last round in which purging a bad power pays */
-    uint8_t rank[POOLS][MOST_IN_POOL]; /* a minor power's value, brought into a byte around 128 */
+    uint8_t rank[POOLS][MOST_IN_POOL]; /* NEUTRAL_RANK + a minor power's value, within a byte */
     int opening, guard[PLACES];
 } strategy;
 
@@ -68,10 +71,12 @@ typedef struct {
     po_draw tie_break;
     po_mask opponent[MOST_PLAYERS];
     po_wide healths[MOST_PLAYERS];
-    po_wide opponents, weakest, strongest, least, most; /* of the opponents */
-    po_wide health, energy;                             /* what is left of its own */
+    po_wide opponents;          /* how many are alive */
+    po_wide weakest, strongest; /* their seats */
+    po_wide least, most;        /* and their health */
+    po_wide health, energy;     /* what is left of its own */
 
-    /* The style's intent. */
+    /* What the style intends. */
     po_wide target;  /* of its casts */
     po_wide shields; /* wanted */
     po_wide to_burn; /* at most */
@@ -83,7 +88,7 @@ typedef struct {
     void (*attack)(const strategy *plan, situation *now);
 } style;
 
-/* `plan` is the start of the agent's own. */
+/* An agent's own plan starts with a `strategy`, so a style may cast `plan` to it. */
 void configure_strategy(strategy *plan, po_agent_setup *setup);
 po_status play_strategy(const strategy *plan, const style *combat, const po_turn *turn);
 
@@ -113,18 +118,19 @@ PO_INLINE po_wide in_64ths(po_wide part, po_wide whole) {
     return po_min(fraction, po_all(64));
 }
 
-/* For x from 0 to PO_LANE_MAX. */
+/* x * fraction / 64, for x from 0 to PO_LANE_MAX. */
 PO_INLINE po_wide times_64ths(po_wide x, po_wide fraction) {
     return po_high_product(x + x, fraction << 9);
 }
 
-/* In a duel the healthier side wins by attacking, so it never defends. */
-PO_INLINE po_wide shields_by_place(const strategy *plan, const situation *now) {
-    po_mask first = now->health >= now->most, last = now->health <= now->least;
-    po_wide shields = po_select(first, percent_of(now->energy, plan->guard[FIRST]),
-                                percent_of(now->energy, plan->guard[LAST]));
-    shields = po_select(first ^ last, shields, percent_of(now->energy, plan->guard[MIDDLE]));
-    return shields & ~(first & (now->opponents == 1));
+/* With one opponent left, the healthier side wins by attacking, so it never defends. */
+PO_INLINE po_mask leads_a_duel(const situation *now) {
+    return (now->opponents == 1) & (now->health >= now->most);
+}
+
+/* Whether it has the most health or the least. If all are level, all are in the middle. */
+PO_INLINE po_mask is_first_or_last(const situation *now) {
+    return (now->health >= now->most) ^ (now->health <= now->least);
 }
 
 /* Adds as much of `amount` as there is energy for to the attack on a living opponent. */
@@ -132,7 +138,8 @@ PO_INLINE void attack_seat(const strategy *plan, situation *now, po_wide number,
     po_column *attacks = now->turn->move + plan->rules->field.attack;
     amount = po_clamp(amount, po_all(0), now->energy);
     now->energy -= amount;
-    EACH_SEAT (seat, now->players) attacks[seat][now->v] += amount & (number == po_all(seat + 1));
+    EACH_SEAT (seat, now->players)
+        po_add_if(&attacks[seat][now->v], amount, names_seat(number, seat));
 }
 
 #endif

@@ -2,7 +2,8 @@
  * defends against its own share, and attacks whoever the others would leave ahead. */
 #include "strategy.h"
 
-/* What it has learnt is kept as a correction to what it expected, so that it starts at 0. */
+/* Its notes, for each place: how far what it has learnt is from what it first expected (notes start
+ * at 0), and which seats held that place in the last round. */
 enum { NOTE_CORRECTION, NOTE_SEATS = PLACES, NOTES = 2 * PLACES };
 
 typedef struct {
@@ -30,8 +31,7 @@ static po_status configure(void *memory, po_agent_setup *setup, po_error *error)
 }
 
 PO_INLINE void take_note(const situation *now, int note, po_wide value) {
-    po_wide *kept = &now->turn->notes[note][now->v];
-    *kept = po_select(now->turn->who[now->v], value, *kept);
+    po_set_if(&now->turn->notes[note][now->v], value, now->turn->who[now->v]);
 }
 
 /* The share of all hits that it now expects on a place, in 64ths. */
@@ -42,7 +42,7 @@ static po_wide learn_share(const tactician_plan *plan, const situation *now, int
     po_wide hits = {0}, all_hits = {0};
     EACH_SEAT (seat, now->players) {
         const po_wide incoming = po_min(seen(now, SEE_INCOMING, seat), po_all(MOST_AMOUNT));
-        hits += incoming & po_has_bit(seats, seat);
+        po_add_if(&hits, incoming, po_has_bit(seats, seat));
         all_hits += incoming;
     }
     const po_wide blend =
@@ -58,11 +58,11 @@ static void find_places(const situation *now, po_wide seats[PLACES]) {
     const po_wide least = po_min(now->least, now->health), most = po_max(now->most, now->health);
     for (int place = 0; place < PLACES; place++) seats[place] = po_all(0);
     for (int seat = 0; seat < now->players; seat++) {
-        const po_wide bit = seen(now, SEE_ALIVE, seat) & po_all(1 << seat);
+        const po_mask alive = seen(now, SEE_ALIVE, seat);
         const po_mask last = now->healths[seat] == least, first = now->healths[seat] == most;
-        seats[LAST] |= bit & last & ~first;
-        seats[FIRST] |= bit & first & ~last;
-        seats[MIDDLE] |= bit & ~(first ^ last);
+        seats[LAST] |= seat_if(seat, alive & last & ~first);
+        seats[FIRST] |= seat_if(seat, alive & first & ~last);
+        seats[MIDDLE] |= seat_if(seat, alive & (first == last));
     }
 }
 
@@ -70,7 +70,8 @@ static void find_places(const situation *now, po_wide seats[PLACES]) {
 static void expect_hits(const tactician_plan *plan, const situation *now,
                         const po_wide seats[PLACES], po_wide threat[PLACES]) {
     po_wide energy = {0};
-    EACH_SEAT (seat, now->players) energy += seen(now, SEE_ENERGY, seat) & now->opponent[seat];
+    EACH_SEAT (seat, now->players)
+        po_add_if(&energy, seen(now, SEE_ENERGY, seat), now->opponent[seat]);
     const po_wide all_hits = percent_of(po_min(energy, po_all(4 * MOST_AMOUNT)), plan->aggression);
     for (int place = 0; place < PLACES; place++) {
         const po_wide at_place = times_64ths(all_hits, learn_share(plan, now, place));
@@ -87,17 +88,17 @@ static void intend(const strategy *shared, situation *now) {
     expect_hits(plan, now, seats, threat);
     now->shields = po_all(0);
     for (int place = 0; place < PLACES; place++)
-        now->shields |=
-            scaled(threat[place], plan->caution[place]) & po_has_bit(seats[place], now->own);
+        po_add_if(&now->shields, scaled(threat[place], plan->caution[place]),
+                  po_has_bit(seats[place], now->own));
     for (int seat = 0; seat < now->players; seat++) {
         po_wide coming = {0};
         for (int place = 0; place < PLACES; place++)
-            coming |= threat[place] & po_has_bit(seats[place], seat);
+            po_add_if(&coming, threat[place], po_has_bit(seats[place], seat));
         outlook[seat] = now->healths[seat] - scaled(coming, plan->foresight);
     }
     now->target = best_opponent(now->turn, now->players, outlook, now->tie_break, now->v);
     now->shields = po_min(now->shields, now->energy);
-    now->shields &= ~((now->opponents == 1) & (now->health >= now->most));
+    po_clear_if(&now->shields, leads_a_duel(now));
 }
 
 /* Damage beyond a kill is wasted, so it goes to the strongest of the others. */
@@ -105,9 +106,9 @@ static void attack(const strategy *shared, situation *now) {
     const tactician_plan *plan = (const tactician_plan *)shared;
     po_wide target_health = {0}, others[MOST_PLAYERS] = {{0}};
     EACH_SEAT (seat, now->players) {
-        const po_mask is_target = now->target == po_all(seat + 1);
-        target_health |= now->healths[seat] & is_target;
-        others[seat] = now->healths[seat] & ~is_target;
+        const po_mask is_target = names_seat(now->target, seat);
+        po_add_if(&target_health, now->healths[seat], is_target);
+        others[seat] = po_only_if(now->healths[seat], ~is_target);
     }
     attack_seat(shared, now, now->target, scaled(target_health, plan->overkill));
     attack_seat(shared, now, best_opponent(now->turn, now->players, others, now->tie_break, now->v),

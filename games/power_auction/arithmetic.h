@@ -9,9 +9,16 @@ typedef uint16_t unsigned_wide __attribute__((vector_size(PO_WIDE_BYTES)));
 #if PO_LANES > 1
 typedef int32_t lane_pairs __attribute__((vector_size(PO_WIDE_BYTES)));
 typedef float pair_reals __attribute__((vector_size(PO_WIDE_BYTES)));
+typedef uint32_t products __attribute__((vector_size(PO_WIDE_BYTES)));
+
+/* The lesser of x and PO_LANE_MAX. A true comparison sets every bit. */
+PO_INLINE products at_most_lane_max(products x) {
+    return (x | (products)(x > PO_LANE_MAX)) & PO_LANE_MAX;
+}
 #endif
 
-/* (x * percent + rounding) / 100, for a product below 65536 and rounding below 100. */
+/* (x * percent + rounding) / 100, for a product below 65536 and rounding below 100. It halves
+ * the sum so that it fits, and divides by 50 as a product with 2^21 / 50. */
 PO_INLINE po_wide small_hundredths(po_wide x, po_wide percent, int rounding) {
     unsigned_wide product = (unsigned_wide)(x * percent);
     unsigned_wide half = (rounding % 2 ? product - (product >> 1) : product >> 1);
@@ -24,13 +31,11 @@ PO_INLINE po_wide large_hundredths(po_wide x, po_wide percent, int rounding) {
     const int exact = (x[0] * percent[0] + rounding) / 100;
     return po_all(exact < PO_LANE_MAX ? exact : PO_LANE_MAX);
 #else
-    typedef uint32_t products __attribute__((vector_size(PO_WIDE_BYTES)));
+    /* The even lanes and the odd ones are worked out apart, in 32 bits each. */
     const products xs = (products)x, percents = (products)percent;
     products even = ((xs & 0xFFFF) * (percents & 0xFFFF) + (uint32_t)rounding) / 100;
     products odd = ((xs >> 16) * (percents >> 16) + (uint32_t)rounding) / 100;
-    even = (even | (products)(even > PO_LANE_MAX)) & PO_LANE_MAX;
-    odd = (odd | (products)(odd > PO_LANE_MAX)) & PO_LANE_MAX;
-    return (po_wide)(even | odd << 16);
+    return (po_wide)(at_most_lane_max(even) | at_most_lane_max(odd) << 16);
 #endif
 }
 
@@ -65,7 +70,9 @@ PO_INLINE sharing share_out(po_wide amount, po_wide total) {
 /* amount * part / total. The estimate is at most 1 over, and the remainder tells when. */
 PO_INLINE po_wide share_of(const sharing *shared, po_wide part) {
     po_wide estimate = part * shared->whole + po_high_product(part, shared->fraction) + 1;
-    return estimate + ((part * shared->amount - estimate * shared->total) >> 15);
+    const po_wide remainder = part * shared->amount - estimate * shared->total;
+    po_decrement_if(&estimate, remainder < 0);
+    return estimate;
 }
 
 #endif

@@ -1,16 +1,18 @@
 /* How players come by their major powers. */
 #include "state.h"
 
-/* What owning a major power brings a seat, in the lanes of `gains`. */
+/* A passive power works from now on. One that can be used up comes with its uses, or with one for
+ * every round if it has no limit. */
 PO_INLINE void gain_major(table t, int major, int usable, int seat, long v, po_mask gains) {
     const power *gained = &t.rules->pool[MAJOR][major];
-    t.s->powers[seat][v] -= gains;
-    if (!gained->active) add_effects(t.s, gained, seat, v, -gains);
+    po_increment_if(&t.s->powers[seat][v], gains);
+    if (!gained->active) add_effects(t.s, gained, seat, v, po_one_if(gains));
     if (usable >= 0)
-        t.s->uses[usable * t.rules->players + seat][v] |=
-            gains & po_all(gained->uses ? gained->uses : t.rules->rounds);
+        po_add_if(&t.s->uses[usable * t.rules->players + seat][v],
+                  po_all(gained->uses ? gained->uses : t.rules->rounds), gains);
 }
 
+/* -1 for a power that cannot be used up. */
 static int place_among_usables(const auction_rules *rules, int major) {
     int usable = rules->usables - 1;
     while (usable >= 0 && rules->usable[usable] != major) usable--;
@@ -23,7 +25,7 @@ void hand_out_granted_majors(table t) {
             if (!t.rules->pool[MAJOR][major].granted[seat]) continue;
             const int usable = place_among_usables(t.rules, major);
             PO_EACH (v, t.batch) {
-                t.s->owners[major][v] |= t.batch->playing[v] & po_all(1 << seat);
+                t.s->owners[major][v] |= seat_if(seat, t.batch->playing[v]);
                 gain_major(t, major, usable, seat, v, t.batch->playing[v]);
             }
             PO_TELL(t.batch, t.batch->playing[0], "Seat %d is granted %s", seat + 1,
@@ -31,10 +33,11 @@ void hand_out_granted_majors(table t) {
         }
 }
 
+/* The powers for sale are drawn without replacement. */
 void offer_powers(table t) {
     const int majors = t.rules->pool_size[MAJOR];
     po_wide *wanted = t.s->count_left;
-    PO_EACH (v, t.batch) wanted[v] = po_all(t.rules->offered) & t.batch->playing[v];
+    PO_EACH (v, t.batch) wanted[v] = po_only_if(po_all(t.rules->offered), t.batch->playing[v]);
     for (int major = 0; major < majors; major++) {
         const po_draw draw = po_draw_at(t.batch->dice, FIRST_OFFER_SLOT + major);
         const po_wide left = po_all(majors - major);
@@ -42,7 +45,7 @@ void offer_powers(table t) {
             po_mask offered = is_selected(draw, v, t.batch->playing[v], wanted[v], left);
             t.s->offered[major][v] = offered;
             t.s->price[major][v] = po_all(PO_MISSING);
-            wanted[v] += offered;
+            po_decrement_if(&wanted[v], offered);
         }
     }
     PO_TELL(t.batch, po_when(t.rules->offered > 0), "The auction: %d powers are on offer",
@@ -53,6 +56,7 @@ typedef struct {
     po_wide price, winners; /* a bit for each top bidder */
 } sale;
 
+/* The top bid wins. It pays itself, or with `pricing=second` the next bid, but at least 1. */
 PO_INLINE sale open_bids(table t, int major, long v) {
     po_wide top = {0}, second = {0}, winners = {0};
     for (int seat = 0; seat < t.rules->players; seat++) {
@@ -61,9 +65,14 @@ PO_INLINE sale open_bids(table t, int major, long v) {
         top = po_max(top, bid);
     }
     for (int seat = 0; seat < t.rules->players; seat++)
-        winners |= (t.s->sealed[seat][major][v] == top) & po_all(1 << seat);
+        winners |= seat_if(seat, t.s->sealed[seat][major][v] == top);
     return (sale){t.rules->pricing == SECOND_PRICE ? po_max(second, po_all(1)) : top,
-                  winners & (top > 0)};
+                  po_only_if(winners, top > 0)};
+}
+
+PO_INLINE po_mask are_several(po_wide seats) {
+    const po_wide all_but_lowest = seats & (seats - 1);
+    return all_but_lowest != 0;
 }
 
 static void sell_power(table t, int major) {
@@ -74,19 +83,22 @@ static void sell_power(table t, int major) {
     if (PO_NARRATED(t.batch)) tell_bids(t, major);
     PO_EACH (v, t.batch) {
         sale sold = open_bids(t, major, v);
+        /* Tied bidders each win a copy, or one of them wins by lot. */
         if (!t.rules->ties_copy) {
-            po_mask tied = (sold.winners & (sold.winners - 1)) != 0;
+            po_mask tied = are_several(sold.winners);
             po_wide lucky = po_bit(po_one_of(lot, v, tied, sold.winners, players));
-            sold.winners = po_select(tied, lucky, sold.winners);
+            po_set_if(&sold.winners, lucky, tied);
         }
+        /* Buying a power that was granted already adds nothing. */
         po_wide new_owners = sold.winners & ~s->owners[major][v];
         s->owners[major][v] |= new_owners;
         s->price[major][v] = po_select(sold.winners != 0, sold.price, po_all(PO_MISSING));
         s->offered[major][v] = po_all(0);
         for (int seat = 0; seat < players; seat++) {
             po_mask wins = po_has_bit(sold.winners, seat);
-            s->spent[seat][v] +=
-                t.rules->pricing == ALL_PAY ? s->sealed[seat][major][v] : sold.price & wins;
+            /* The winners pay the price; with `pricing=all-pay` everyone pays their own bid. */
+            s->spent[seat][v] += t.rules->pricing == ALL_PAY ? s->sealed[seat][major][v]
+                                                             : po_only_if(sold.price, wins);
             gain_major(t, major, usable, seat, v, po_has_bit(new_owners, seat));
             PO_TELL(t.batch, wins, "    seat %d buys it for %d", seat + 1, sold.price[0]);
         }
@@ -95,6 +107,7 @@ static void sell_power(table t, int major) {
 
 void sell_powers(table t) {
     for (int major = 0; major < t.rules->pool_size[MAJOR]; major++) sell_power(t, major);
+    /* Prices are paid in health. */
     for (int seat = 0; seat < t.rules->players; seat++)
         PO_EACH (v, t.batch) t.s->health[seat][v] -= t.s->spent[seat][v];
 }

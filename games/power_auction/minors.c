@@ -9,7 +9,8 @@ void hand_out_granted_minors(table t) {
                 const power *granted = &t.rules->pool[pool][minor];
                 if (!granted->granted[seat]) continue;
                 PO_EACH (v, t.batch) {
-                    po_wide copies = po_all(granted->granted[seat]) & t.batch->playing[v];
+                    po_wide copies =
+                        po_only_if(po_all(granted->granted[seat]), t.batch->playing[v]);
                     minors_of(t.s, pool, seat)[minor * players][v] = copies;
                     add_effects(t.s, granted, seat, v, copies);
                 }
@@ -18,6 +19,7 @@ void hand_out_granted_minors(table t) {
             }
 }
 
+/* Step 1: each living player draws two bad and two good minor powers, with replacement. */
 void draw_minors(table t) {
     const int draws = t.rules->players * DRAWS;
     const int first_slot = FIRST_MINOR_SLOT + (t.at->round - 1) % ROUNDS_PER_TICK * draws;
@@ -27,10 +29,12 @@ void draw_minors(table t) {
         const po_draw draw = po_draw_at(t.batch->dice, first_slot + i);
         const po_mask *alive = t.s->alive[i / DRAWS];
         po_wide *drawn = t.s->drawn[i];
-        PO_EACH (v, t.batch) drawn[v] = po_below(draw, v, alive[v], po_all(size)) & alive[v];
+        PO_EACH (v, t.batch)
+            drawn[v] = po_only_if(po_below(draw, v, alive[v], po_all(size)), alive[v]);
     }
 }
 
+/* Step 2: each bad power purged costs purge_cost health, and is gone at once. */
 void purge_minors(table t) {
     const int players = t.rules->players, bads = t.rules->pool_size[BAD];
     const po_wide cost = po_all(t.rules->purge_cost);
@@ -52,12 +56,18 @@ void purge_minors(table t) {
     }
 }
 
-/* Nobody gets more than eight of a power in a round, so one lane counts four powers at once. */
+/* Nobody gets more than eight of a power in a round. So a count takes four bits, and a lane packs
+ * the counts of four powers, which saves a tenth of a game's instructions. */
 enum { COUNT_BITS = 4, COUNTS_PER_LANE = 4 };
 
-/* One copy of `minor`, as a count among the four powers from `first`. */
+/* The packed counts of the four powers from `first`, for one copy of `minor`. */
 PO_INLINE po_wide as_count(po_wide minor, int first) {
-    return po_bit((minor & 3) * COUNT_BITS) & ((minor & ~3) == po_all(first));
+    const po_wide place = minor & (COUNTS_PER_LANE - 1), group = minor & ~(COUNTS_PER_LANE - 1);
+    return po_only_if(po_bit(place * COUNT_BITS), group == po_all(first));
+}
+
+PO_INLINE po_wide lowest_count(po_wide counts) {
+    return counts & ((1 << COUNT_BITS) - 1);
 }
 
 /* Counts what each seat gets of the four powers from `first`: one that it kept, and any gifts. */
@@ -67,13 +77,15 @@ PO_INLINE void count_arrivals(table t, int pool, int first, long v, po_wide coun
     po_column *drawn = &t.s->drawn[pool == BAD ? FIRST_BAD : FIRST_GOOD];
     EACH_SEAT (giver, players) {
         const po_wide one = drawn[giver * DRAWS][v], other = drawn[giver * DRAWS + 1][v];
-        const po_wide swap = (one ^ other) & -t.s->sealed[giver][keep][v];
-        const po_wide given = as_count(other ^ swap, first), chosen = t.s->sealed[giver][give][v];
+        /* A player keeps one of the two, and the opponent of their choice gets the other. */
+        const po_mask keeps_other = t.s->sealed[giver][keep][v] > 0;
+        const po_wide kept = as_count(po_select(keeps_other, other, one), first);
+        const po_wide given = as_count(po_select(keeps_other, one, other), first);
+        const po_wide receiver = t.s->sealed[giver][give][v];
         EACH_SEAT (seat, MOST_PLAYERS)
-            counts[seat] +=
-                seat == giver ? as_count(one ^ swap, first) : given & (chosen == po_all(seat + 1));
+            counts[seat] += seat == giver ? kept : po_only_if(given, names_seat(receiver, seat));
     }
-    EACH_SEAT (seat, players) counts[seat] &= t.s->alive[seat][v];
+    EACH_SEAT (seat, players) counts[seat] = po_only_if(counts[seat], t.s->alive[seat][v]);
 }
 
 static void deliver_four(table t, int pool, int first) {
@@ -85,24 +97,25 @@ static void deliver_four(table t, int pool, int first) {
         for (int minor = first; minor < end; minor++) {
             const power *arriving = &t.rules->pool[pool][minor];
             po_column *held = minors_of(t.s, pool, 0) + minor * players;
-            EACH_SEAT (seat, players) held[seat][v] += counts[seat] & 15;
+            EACH_SEAT (seat, players) held[seat][v] += lowest_count(counts[seat]);
             for (int i = 0; i < arriving->effects; i++) {
                 const po_wide amount = po_all(arriving->amount[i]);
                 po_column *passive = t.s->passive[arriving->effect[i]];
-                EACH_SEAT (seat, players) passive[seat][v] += (counts[seat] & 15) * amount;
+                EACH_SEAT (seat, players) passive[seat][v] += lowest_count(counts[seat]) * amount;
             }
             EACH_SEAT (seat, MOST_PLAYERS) counts[seat] >>= COUNT_BITS;
         }
     }
 }
 
+/* Step 9: minor powers reach the living, even from a giver who died. They stack. */
 void deliver_minors(table t) {
     for (int pool = GOOD; pool <= BAD; pool++)
         for (int first = 0; first < t.rules->pool_size[pool]; first += COUNTS_PER_LANE)
             deliver_four(t, pool, first);
 }
 
-/* Signs are ignored, since a purge could lay bare what two powers cancel between them. */
+/* Adds up sizes without their signs: two powers may cancel now, but not after one is purged. */
 static void mark_oversized(table t, int effect, int seat) {
     po_wide *reach = t.s->high;
     PO_EACH (v, t.batch) reach[v] = po_all(t.rules->major_reach[effect]);

@@ -29,7 +29,7 @@ void ask(const void *rules, po_batch *batch, po_ask *ask) {
     if (sizes[GOOD] > 0) ask->seen[SEE_GOOD] = s->good[0];
     if (sizes[BAD] > 0) ask->seen[SEE_BAD] = s->bad[0];
     if (minors_are_drawn(t.rules, round)) ask->seen[SEE_DRAWN] = s->drawn[0];
-    for (int effect = 0; effect < (t.rules->auras ? EFFECTS : FIRST_AIMED); effect++)
+    for (int effect = 0; effect < (t.rules->passive_sent_to_all ? EFFECTS : FIRST_AIMED); effect++)
         ask->seen[SEE_PASSIVE + effect] = s->passive[effect][0];
 }
 
@@ -41,157 +41,169 @@ typedef struct {
     int seat;
     po_column *move;
     po_form *form;
-} sheet;
+} move_draft;
+
+enum { HOLD }; /* the answer that does not cast a power */
 
 static const po_column nothing;
 
-static void allow_up_to(const sheet *on, int field, const po_wide *high, const char *rule) {
-    po_allow(on->form, field, &(po_domain){.high = high, .rule = rule});
+static void allow_up_to(const move_draft *draft, int field, const po_wide *high, const char *rule) {
+    po_allow(draft->form, field, &(po_domain){.high = high, .rule = rule});
 }
 
-static void allow_bids(const sheet *on) {
-    state *s = on->s;
-    const po_wide max_bids = po_all(on->rules->max_bids);
-    PO_EACH (v, on->batch) {
-        s->health_left[v] = s->health[on->seat][v] - 1;
+/* A player bids on at most max_bids of the offered powers, and keeps at least 1 health. */
+static void allow_bids(const move_draft *draft) {
+    state *s = draft->s;
+    const po_wide max_bids = po_all(draft->rules->max_bids);
+    PO_EACH (v, draft->batch) {
+        s->health_left[v] = s->health[draft->seat][v] - 1;
         s->count_left[v] = max_bids;
-        s->high[v] = s->health_left[v] & s->offered[0][v];
+        s->high[v] = po_only_if(s->health_left[v], s->offered[0][v]);
     }
     for (int major = 0;; major++) {
-        allow_up_to(on, major, s->high,
+        allow_up_to(draft, major, s->high,
                     "bids go on at most max_bids of the offered powers, and add up to less than "
                     "the bidder's health");
-        if (major + 1 == on->rules->pool_size[MAJOR]) return;
-        const po_wide *bid = on->move[major], *next_offered = s->offered[major + 1];
-        PO_EACH (v, on->batch) {
-            po_wide health = s->health_left[v] -= bid[v];
-            po_wide bids = s->count_left[v] -= po_min(bid[v], po_all(1));
-            s->high[v] = health & next_offered[v] & (bids > 0);
+        if (major + 1 == draft->rules->pool_size[MAJOR]) return;
+        const po_wide *bid = draft->move[major], *next_offered = s->offered[major + 1];
+        PO_EACH (v, draft->batch) {
+            const po_wide amount = bid[v], health = s->health_left[v] -= amount;
+            po_decrement_if(&s->count_left[v], amount > 0);
+            s->high[v] = po_only_if(health, next_offered[v] & (s->count_left[v] > 0));
         }
     }
 }
 
-static void allow_purges(const sheet *on) {
-    const auction_rules *rules = on->rules;
+/* A player purges only bad powers that they hold, as many as their health can pay for. */
+static void allow_purges(const move_draft *draft) {
+    const auction_rules *rules = draft->rules;
     const int bads = rules->pool_size[BAD];
     const po_wide cost = po_all(rules->purge_cost);
-    state *s = on->s;
-    PO_EACH (v, on->batch) {
+    state *s = draft->s;
+    PO_EACH (v, draft->batch) {
         s->count_left[v] =
             rules->purge_cost ? po_divide(s->health_left[v], cost) : po_all(MOST_AMOUNT);
         s->health_left[v] -= s->count_left[v] * cost; /* what goes unused comes back below */
-        s->high[v] = po_min(s->count_left[v], s->bad[on->seat][v]);
+        s->high[v] = po_min(s->count_left[v], s->bad[draft->seat][v]);
     }
     for (int bad = 0;; bad++) {
-        allow_up_to(on, rules->field.purge + bad, s->high,
+        allow_up_to(draft, rules->field.purge + bad, s->high,
                     "a player purges only what it holds, and must be left with at least 1 health");
-        const po_wide *purged = on->move[rules->field.purge + bad];
+        const po_wide *purged = draft->move[rules->field.purge + bad];
         if (bad + 1 == bads) {
-            PO_EACH (v, on->batch) s->health_left[v] += (s->count_left[v] - purged[v]) * cost;
+            PO_EACH (v, draft->batch) s->health_left[v] += (s->count_left[v] - purged[v]) * cost;
             return;
         }
-        const po_wide *next_held = s->bad[(bad + 1) * rules->players + on->seat];
-        PO_EACH (v, on->batch) s->high[v] = po_min(s->count_left[v] -= purged[v], next_held[v]);
+        const po_wide *next_held = s->bad[(bad + 1) * rules->players + draft->seat];
+        PO_EACH (v, draft->batch) s->high[v] = po_min(s->count_left[v] -= purged[v], next_held[v]);
     }
 }
 
-/* Bits for the seats that can be targeted, counted from 1. */
+/* The answers that name a living opponent, as a bit for each. Answers count seats from 1. */
 PO_INLINE po_wide opponent_bits(const state *s, int seat, long v) {
     return (s->living[v] & po_all(~(1 << seat))) << 1;
 }
 
-/* Energy may run into debt here, as far as burning health can make it good. */
-static void allow_cast(const sheet *on, int active) {
+/* A cast needs a use left, and its costs paid. Energy may run into debt here, as far as burning
+ * health can make it good. Holding the power back is always legal. */
+static void allow_cast(const move_draft *draft, int active) {
     static const char rule[] =
         "a power must be owned, have a use left, be paid for, and be aimed at a living opponent";
-    const power *cast = usable_power(on->rules, active);
-    const int field = on->rules->field.cast + active, seat = on->seat;
+    const power *cast = usable_power(draft->rules, active);
+    const int field = draft->rules->field.cast + active, seat = draft->seat;
     const po_wide energy_cost = po_all(cast->energy_cost), health_cost = po_all(cast->health_cost);
-    const po_mask may_burn = po_when(on->rules->burn != BURN_FOR_NOTHING);
+    const po_mask may_burn = po_when(draft->rules->burn != BURN_FOR_NOTHING);
     const bool at_one = cast->target == AT_ONE;
-    state *s = on->s;
-    const po_wide *uses = s->uses[active * on->rules->players + seat], *move = on->move[field];
-    if (!any_can_use(uses, s->alive[seat], on->batch->vectors)) {
-        allow_up_to(on, field, nothing, rule);
+    state *s = draft->s;
+    const po_wide *uses = s->uses[active * draft->rules->players + seat],
+                  *move = draft->move[field];
+    if (!any_can_use(uses, s->alive[seat], draft->batch->vectors)) {
+        allow_up_to(draft, field, nothing, rule);
         return;
     }
-    PO_EACH (v, on->batch) {
+    PO_EACH (v, draft->batch) {
         po_wide health = s->health_left[v] - health_cost;
-        po_wide energy = s->energy_left[v] - energy_cost + (health & may_burn);
-        po_mask barred = (health | energy | (uses[v] - 1)) >> 15;
-        s->high[v] = at_one ? (opponent_bits(s, seat, v) & ~barred) | 1 : barred + 1;
+        po_wide energy = s->energy_left[v] - energy_cost + po_only_if(health, may_burn);
+        po_mask can_cast = (uses[v] > 0) & (po_min(health, energy) >= 0);
+        s->high[v] = at_one ? po_only_if(opponent_bits(s, seat, v), can_cast) | 1 << HOLD
+                            : po_one_if(can_cast);
     }
     if (at_one)
-        po_allow(on->form, field, &(po_domain){.options = s->high, .rule = rule});
+        po_allow(draft->form, field, &(po_domain){.options = s->high, .rule = rule});
     else
-        allow_up_to(on, field, s->high, rule);
+        allow_up_to(draft, field, s->high, rule);
     if (cast->energy_cost)
-        PO_EACH (v, on->batch) s->energy_left[v] -= po_min(move[v], po_all(1)) * energy_cost;
+        PO_EACH (v, draft->batch) po_subtract_if(&s->energy_left[v], energy_cost, move[v] > 0);
     if (cast->health_cost)
-        PO_EACH (v, on->batch) s->health_left[v] -= po_min(move[v], po_all(1)) * health_cost;
+        PO_EACH (v, draft->batch) po_subtract_if(&s->health_left[v], health_cost, move[v] > 0);
 }
 
-static void allow_burning(const sheet *on) {
+/* A player must burn what their casts still owe, and may burn more as far as `burn` allows. */
+static void allow_burning(const move_draft *draft) {
     static const char *const rules[] = {
         [BURN_FOR_POWERS] = "burnt health covers what energy cannot, only for powers, and leaves 1",
         [BURN_FOR_ANYTHING] = "burnt health covers what energy cannot, and leaves at least 1",
         [BURN_FOR_NOTHING] = "health cannot be burnt in this game"};
-    const int burn = on->rules->burn;
-    state *s = on->s;
-    PO_EACH (v, on->batch) {
-        po_wide cast_costs = s->energy[on->seat][v] - s->energy_left[v];
+    const int burn = draft->rules->burn;
+    state *s = draft->s;
+    PO_EACH (v, draft->batch) {
+        po_wide cast_costs = s->energy[draft->seat][v] - s->energy_left[v];
         s->low[v] = -s->energy_left[v];
         s->high[v] = burn == BURN_FOR_POWERS
                          ? po_min(s->health_left[v], cast_costs)
-                         : s->health_left[v] & po_when(burn != BURN_FOR_NOTHING);
+                         : po_only_if(s->health_left[v], po_when(burn != BURN_FOR_NOTHING));
     }
-    po_allow(on->form, on->rules->field.burn,
+    po_allow(draft->form, draft->rules->field.burn,
              &(po_domain){.low = s->low, .high = s->high, .rule = rules[burn]});
-    const po_wide *burnt = on->move[on->rules->field.burn];
-    PO_EACH (v, on->batch) s->energy_left[v] += burnt[v];
+    const po_wide *burnt = draft->move[draft->rules->field.burn];
+    PO_EACH (v, draft->batch) s->energy_left[v] += burnt[v];
 }
 
-/* Attacks are filled in from the next seat on, so that random play favours no seat. */
-static void allow_defence_and_attacks(const sheet *on) {
+/* The energy that is left may go to the defence, and to attacks on living opponents. Those are
+ * filled in from the next seat on, so that random play favours no seat. */
+static void allow_defence_and_attacks(const move_draft *draft) {
     static const char rule[] =
         "attacks go to living opponents, and spending may not exceed the energy";
-    const int players = on->rules->players;
-    state *s = on->s;
-    int field = on->rules->field.defend;
-    allow_up_to(on, field, s->energy_left, "spending may not exceed the energy");
+    const int players = draft->rules->players;
+    state *s = draft->s;
+    int field = draft->rules->field.defend;
+    allow_up_to(draft, field, s->energy_left, "spending may not exceed the energy");
     for (int further = 1; further < players; further++) {
-        const int target = (on->seat + further) % players;
-        const po_wide *spent = on->move[field], *alive = s->alive[target];
-        PO_EACH (v, on->batch) s->high[v] = (s->energy_left[v] -= spent[v]) & alive[v];
-        field = on->rules->field.attack + target;
-        allow_up_to(on, field, s->high, rule);
+        const int target = (draft->seat + further) % players;
+        const po_wide *spent = draft->move[field], *alive = s->alive[target];
+        PO_EACH (v, draft->batch) s->high[v] = po_only_if(s->energy_left[v] -= spent[v], alive[v]);
+        field = draft->rules->field.attack + target;
+        allow_up_to(draft, field, s->high, rule);
     }
-    allow_up_to(on, on->rules->field.attack + on->seat, nothing, rule);
+    allow_up_to(draft, draft->rules->field.attack + draft->seat, nothing, rule);
 }
 
-static void allow_sharing_minors(const sheet *on) {
-    const order_fields *field = &on->rules->field;
-    po_allow(on->form, field->keep_bad, &(po_domain){0});
-    po_allow(on->form, field->keep_good, &(po_domain){0});
-    PO_EACH (v, on->batch) on->s->high[v] = opponent_bits(on->s, on->seat, v);
-    po_allow(on->form, field->give,
-             &(po_domain){.options = on->s->high, .rule = "minor powers go to a living opponent"});
+/* A player keeps one bad and one good draw, and gives the other two to one living opponent. */
+static void allow_sharing_minors(const move_draft *draft) {
+    const order_fields *field = &draft->rules->field;
+    po_allow(draft->form, field->keep_bad, &(po_domain){0});
+    po_allow(draft->form, field->keep_good, &(po_domain){0});
+    PO_EACH (v, draft->batch) draft->s->high[v] = opponent_bits(draft->s, draft->seat, v);
+    po_allow(
+        draft->form, field->give,
+        &(po_domain){.options = draft->s->high, .rule = "minor powers go to a living opponent"});
 }
 
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form) {
-    const sheet on = {rules, batch, batch->state, ask->seat, ask->move, form};
+    const move_draft draft = {rules, batch, batch->state, ask->seat, ask->move, form};
     const int round = ask->facts[SEE_ROUND];
     if (ask->decision == DECIDE_BIDS) {
-        allow_bids(&on);
+        allow_bids(&draft);
         return;
     }
+    /* All health costs together must leave at least 1. */
     PO_EACH (v, batch) {
-        on.s->health_left[v] = on.s->health[on.seat][v] - 1;
-        on.s->energy_left[v] = on.s->energy[on.seat][v];
+        draft.s->health_left[v] = draft.s->health[draft.seat][v] - 1;
+        draft.s->energy_left[v] = draft.s->energy[draft.seat][v];
     }
-    if (round >= on.rules->purges_from && on.rules->pool_size[BAD] > 0) allow_purges(&on);
-    for (int active = 0; active < on.rules->actives; active++) allow_cast(&on, active);
-    allow_burning(&on);
-    allow_defence_and_attacks(&on);
-    if (minors_are_drawn(on.rules, round)) allow_sharing_minors(&on);
+    if (round >= draft.rules->purges_from && draft.rules->pool_size[BAD] > 0) allow_purges(&draft);
+    for (int active = 0; active < draft.rules->actives; active++) allow_cast(&draft, active);
+    allow_burning(&draft);
+    allow_defence_and_attacks(&draft);
+    if (minors_are_drawn(draft.rules, round)) allow_sharing_minors(&draft);
 }

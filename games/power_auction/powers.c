@@ -91,7 +91,7 @@ static po_status read_power(auction_rules *rules, const po_values *row, int inde
     for (int i = 0; i < read->effects; i++) {
         if (read->effect[i] < FIRST_AIMED || read->target != AT_ALL) continue;
         rules->sent_to_all[read->effect[i]] = true;
-        rules->auras |= !read->active;
+        rules->passive_sent_to_all |= !read->active;
     }
     return PO_OK;
 }
@@ -118,8 +118,8 @@ static void lay_out_orders(auction_rules *rules) {
         const power *cast = usable_power(rules, active);
         for (int i = 0; i < cast->effects; i++) {
             if (cast->effect[i] != DAMAGE || cast->target != AT_ONE) continue;
-            rules->bolt_field[rules->bolts] = field->cast + active;
-            rules->bolt_damage[rules->bolts++] = cast->amount[i];
+            rules->damage_cast[rules->damage_casts].field = field->cast + active;
+            rules->damage_cast[rules->damage_casts++].amount = cast->amount[i];
         }
     }
 }
@@ -138,7 +138,7 @@ int effect_size(const power *of, int effect) {
     return size;
 }
 
-/* Works out how long one effect is sure to fit its lanes, so that play need not watch it. */
+/* Works out until which round an effect cannot pass MOST_EFFECT, so that play need not check it. */
 static po_status bound_effect(auction_rules *rules, int effect, po_error *error) {
     int granted[MOST_PLAYERS] = {0}, most_granted = 0, growth = 0;
     for (int major = 0; major < rules->pool_size[MAJOR]; major++)

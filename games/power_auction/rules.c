@@ -3,11 +3,12 @@
 
 static void seat_players(table t) {
     const po_mask *playing = t.batch->playing;
-    PO_EACH (v, t.batch) t.s->living[v] = playing[v] & po_all((1 << t.rules->players) - 1);
+    const po_wide everyone = po_all((1 << t.rules->players) - 1);
+    PO_EACH (v, t.batch) t.s->living[v] = po_only_if(everyone, playing[v]);
     for (int seat = 0; seat < t.rules->players; seat++)
         PO_EACH (v, t.batch) {
             t.s->alive[seat][v] = playing[v];
-            t.s->health[seat][v] = playing[v] & po_all(t.rules->first_health[seat]);
+            t.s->health[seat][v] = po_only_if(po_all(t.rules->first_health[seat]), playing[v]);
         }
     hand_out_granted_majors(t);
     hand_out_granted_minors(t);
@@ -19,8 +20,8 @@ static void forget_sealed(table t, int seat) {
         PO_EACH (v, t.batch) t.s->sealed[seat][field][v] = po_all(0);
 }
 
-/* Old orders and draws are overwritten before they are read. They only have to go on one lane,
- * where positions are compared. */
+/* Old orders and draws are overwritten before they are read. Only the build for one lane clears
+ * them, so that a solver finds equal positions equal. */
 static void forget_round(table t) {
     if (PO_LANES > 1) return;
     for (int seat = 0; seat < t.rules->players; seat++) forget_sealed(t, seat);
@@ -41,17 +42,18 @@ static po_step stop_for(table t, const char *quantity) {
                    t.at->round);
 }
 
+/* Step 1: energy is health plus passive `energy` plus the carry, and at least 0. */
 static void gain_energy(table t) {
     state *s = t.s;
     PO_EACH (v, t.batch) {
         po_wide most = {0};
         for (int seat = 0; seat < t.rules->players; seat++) {
             po_wide energy = s->health[seat][v] + s->passive[ENERGY][seat][v] + s->energy[seat][v];
-            s->energy[seat][v] = energy = po_max(energy, po_all(0)) & s->alive[seat][v];
+            s->energy[seat][v] = energy = po_only_if(at_least_0(energy), s->alive[seat][v]);
             most = po_max(most, energy);
         }
         s->too_large[v] = most > MOST_AMOUNT;
-        s->rounds[v] -= t.batch->playing[v];
+        po_increment_if(&s->rounds[v], t.batch->playing[v]);
     }
 }
 
@@ -75,20 +77,22 @@ static po_step begin_round(table t) {
 static po_wide with_most(table t, po_wide contenders, po_column *amounts, long v) {
     po_wide most = po_all(PO_MISSING), leaders = {0};
     for (int seat = 0; seat < t.rules->players; seat++)
-        most = po_select(po_has_bit(contenders, seat), po_max(most, amounts[seat][v]), most);
+        po_set_if(&most, po_max(most, amounts[seat][v]), po_has_bit(contenders, seat));
     for (int seat = 0; seat < t.rules->players; seat++)
-        leaders |= (amounts[seat][v] == most) & po_all(1 << seat);
+        leaders |= seat_if(seat, amounts[seat][v] == most);
     return leaders & contenders;
 }
 
-/* The dead all have 0 health, so one ranking of those who began the round covers every ending. */
-static void end_games(table t, long v, po_mask over, po_wide survivors) {
+/* Of those who began the round, the most health wins, then the most damage caused; a tie is shared.
+ * The dead have 0 health, so this also covers a last survivor, and players who die together. */
+static void crown_winners(table t, long v, po_mask over, po_wide survivors) {
     state *s = t.s;
-    po_wide winners = with_most(t, with_most(t, s->living[v] & over, s->health, v), s->caused, v);
+    const po_wide healthiest = with_most(t, po_only_if(s->living[v], over), s->health, v);
+    const po_wide winners = with_most(t, healthiest, s->caused, v);
     t.batch->winners[v] |= winners;
-    t.batch->playing[v] &= ~over;
-    s->survivors[v] += survivors & over;
-    s->all_dead[v] -= over & (survivors == 0);
+    po_clear_if(&t.batch->playing[v], over);
+    po_add_if(&s->survivors[v], survivors, over);
+    po_increment_if(&s->all_dead[v], over & (survivors == 0));
     for (int seat = 0; seat < t.rules->players; seat++)
         PO_TELL(t.batch, po_has_bit(winners, seat), "Seat %d %s, %s: %d health, %d damage caused",
                 seat + 1, po_bit_count(winners)[0] > 1 ? "shares the win" : "wins",
@@ -98,28 +102,30 @@ static void end_games(table t, long v, po_mask over, po_wide survivors) {
                 s->health[seat][0][0], s->caused[seat][0][0]);
 }
 
-/* Returns how many games go on. */
-static int count_survivors(table t) {
+/* A game ends after the last round, or once fewer than two are alive. Returns how many go on. */
+static int end_finished_games(table t) {
     const po_mask last_round = po_when(t.at->round == t.rules->rounds);
     state *s = t.s;
     po_wide going_on = {0};
     PO_EACH (v, t.batch) {
         po_wide survivors = {0}, living = {0};
-        for (int seat = 0; seat < t.rules->players; seat++) survivors -= s->health[seat][v] > 0;
+        for (int seat = 0; seat < t.rules->players; seat++)
+            po_increment_if(&survivors, s->health[seat][v] > 0);
         s->in_round[v] = t.batch->playing[v];
         po_mask over = t.batch->playing[v] & (last_round | (survivors < 2));
-        if (po_any(over)) end_games(t, v, over, survivors);
+        if (po_any(over)) crown_winners(t, v, over, survivors);
         for (int seat = 0; seat < t.rules->players; seat++) {
             s->alive[seat][v] = (s->health[seat][v] > 0) & t.batch->playing[v];
-            living |= s->alive[seat][v] & po_all(1 << seat);
+            living |= seat_if(seat, s->alive[seat][v]);
         }
         s->living[v] = living;
-        going_on -= t.batch->playing[v];
+        po_increment_if(&going_on, t.batch->playing[v]);
     }
     return po_sum_bytes(going_on);
 }
 
-/* A lane is dear to move, so the batch is packed only when that saves several half-empty rounds. */
+/* Moving the unfinished games together is slow. It pays only if it saves several rounds in which
+ * half of the lanes would be idle. */
 static bool worth_packing(table t, int going_on) {
     return t.rules->rounds - t.at->round >= 4 && 2 * going_on < (t.batch->vectors - 1) * PO_LANES;
 }
@@ -130,7 +136,7 @@ static po_step end_round(table t) {
     if (t.at->round >= t.rules->purges_from) purge_minors(t);
     const char *too_large = carry_out_orders(t);
     if (too_large) return stop_for(t, too_large);
-    const int going_on = count_survivors(t);
+    const int going_on = end_finished_games(t);
     if (t.batch->watched) po_round_ends(t.batch, t.s->in_round);
     if (going_on == 0) return PO_DONE;
     if (minors_are_drawn(t.rules, t.at->round)) deliver_minors(t);

@@ -1,3 +1,4 @@
+/* How the game describes itself: its parameters, columns, metrics, decisions and observations. */
 #include "state.h"
 
 #include <playout/module.h>
@@ -80,7 +81,7 @@ static void declare_state(const auction_rules *rules, po_schema *schema) {
     };
     for (int i = 0; i < PO_COUNT(position); i++)
         po_declare_columns(schema, PO_POSITION, position[i][0], position[i][1]);
-    for (int effect = 0; effect < (rules->auras ? EFFECTS : FIRST_AIMED); effect++)
+    for (int effect = 0; effect < (rules->passive_sent_to_all ? EFFECTS : FIRST_AIMED); effect++)
         po_declare_columns(schema, PO_POSITION, PO_COLUMN(state, passive) + effect * MOST_PLAYERS,
                            players);
     for (int seat = 0; seat < players; seat++)

@@ -1,3 +1,4 @@
+/* The state of a batch of games, and the steps of the rules that change it. */
 #ifndef POWER_AUCTION_STATE_H
 #define POWER_AUCTION_STATE_H
 
@@ -10,16 +11,17 @@ typedef struct {
     po_column alive[MOST_PLAYERS]; /* and the game goes on */
     po_column living;              /* the same, as a bit for each seat */
     po_column health[MOST_PLAYERS];
-    po_column energy[MOST_PLAYERS]; /* between rounds, the carry */
-    po_column caused[MOST_PLAYERS];
-    po_column incoming[MOST_PLAYERS]; /* in the last round */
-    po_column passive[EFFECTS][MOST_PLAYERS];
+    po_column energy[MOST_PLAYERS];           /* between rounds, the carry */
+    po_column caused[MOST_PLAYERS];           /* damage, in the whole game */
+    po_column incoming[MOST_PLAYERS];         /* the hits aimed at a seat in the last round */
+    po_column passive[EFFECTS][MOST_PLAYERS]; /* the sums over a seat's passive powers */
     po_column offered[MOST_IN_POOL], owners[MOST_IN_POOL];
     po_column uses[MOST_IN_POOL * MOST_PLAYERS];
     po_column good[MOST_IN_POOL * MOST_PLAYERS], bad[MOST_IN_POOL * MOST_PLAYERS];
     po_column drawn[MOST_PLAYERS * DRAWS];
     po_column sealed[MOST_PLAYERS][MOST_FIELDS]; /* bids or orders */
 
+    /* Metrics. */
     po_column rounds, survivors, all_dead, purges;
     po_column spent[MOST_PLAYERS], powers[MOST_PLAYERS], tax[MOST_PLAYERS];
     po_column price[MOST_IN_POOL], casts[MOST_IN_POOL];
@@ -35,6 +37,7 @@ typedef struct {
     int phase, round, seat;
 } cursor;
 
+/* All that a step of the rules works on. */
 typedef struct {
     const auction_rules *rules;
     po_batch *batch;
@@ -52,7 +55,7 @@ PO_INLINE po_column *minors_of(state *s, int pool, int seat) {
     return (pool == GOOD ? s->good : s->bad) + seat;
 }
 
-/* Gives a seat the effects of `copies` of a passive power, or takes them if that is negative. */
+/* Gives a seat the effects of `copies` of a passive power. Negative copies take them away. */
 PO_INLINE void add_effects(state *s, const power *gained, int seat, long v, po_wide copies) {
     for (int i = 0; i < gained->effects; i++)
         s->passive[gained->effect[i]][seat][v] += copies * po_all(gained->amount[i]);
@@ -76,10 +79,10 @@ void hand_out_granted_minors(table t);
 void draw_minors(table t);
 void purge_minors(table t);
 void deliver_minors(table t);
-/* An effect that has outgrown its lanes, which are marked in `too_large`; else NULL. */
+/* The name of an effect that has grown too large to count, or NULL. Marks `too_large`. */
 const char *oversized_effect(table t);
 
-/* combat.c. Returns NULL, or a quantity that outgrew the lanes marked in `too_large`. */
+/* combat.c. Returns the name of a quantity that grew too large, or NULL. Marks `too_large`. */
 const char *carry_out_orders(table t);
 
 /* narration.c */

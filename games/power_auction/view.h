@@ -1,8 +1,11 @@
-/* Power Auction as its agents see it. Only the bids and orders that are being made are hidden.
+/* Power Auction: the rules' numbers, and what its agents see. docs/games/power-auction.md has the
+ * rules in full, and schema.c the parameters with their defaults.
  *
- * Players bid health for major powers, then fight a free-for-all. Each round a player has about as
- * much energy as health, and splits it in secret between powers, attacks and shields. Shields that
- * block nothing are taxed. The last one alive wins, or the healthiest after the last round. */
+ * Players bid their own health, in secret, for major powers, and then fight a free-for-all. Each
+ * round a player has about as much energy as health, and writes secret orders that split it between
+ * powers, attacks and shields. Shields that block nothing are taxed. Players also draw minor
+ * powers, good and bad, keep half of them and give the others away. The last one alive wins, or the
+ * healthiest after the last round. Only the bids and orders that are being written are hidden. */
 #ifndef POWER_AUCTION_VIEW_H
 #define POWER_AUCTION_VIEW_H
 
@@ -13,14 +16,16 @@ enum { MOST_PLAYERS = 8, MOST_ROUNDS = 100, MOST_IN_POOL = 32, MOST_HEALTH = 100
 /* A run stops if health, energy or a hit passes the first of these, or an effect the second. */
 enum { MOST_AMOUNT = 4095, MOST_EFFECT = 3000 };
 
-/* Draws are addressed by the round within a tick, so that one block serves several rounds. */
+/* Several rounds share a tick, and so one block of random numbers. */
 enum { ROUNDS_PER_TICK = 8 };
 
+/* The choices of a power's `pool` and `target`, and of the parameters `pricing` and `burn`. */
 enum { MAJOR, GOOD, BAD, POOLS };
 enum { AT_SELF, AT_ONE, AT_ALL };
 enum { FIRST_PRICE, SECOND_PRICE, ALL_PAY };
 enum { BURN_FOR_POWERS, BURN_FOR_ANYTHING, BURN_FOR_NOTHING };
 
+/* What powers do. The effects from FIRST_AIMED on go to the power's target, not to its owner. */
 enum {
     ENERGY,
     ATTACK_FLAT,
@@ -50,7 +55,7 @@ enum { DECIDE_BIDS, DECIDE_ORDERS, DECISIONS };
 /* A player's draws of one round. */
 enum { FIRST_BAD, SECOND_BAD, FIRST_GOOD, SECOND_GOOD, DRAWS };
 
-/* A list by power and seat has a column for each seat, power after power. */
+/* The observations. A list by power and seat has a column for each seat, power after power. */
 enum {
     SEE_SEAT,
     SEE_ROUND,
@@ -77,7 +82,7 @@ typedef struct {
     int target, energy_cost, health_cost, uses;
     int revive; /* the health that it restores, which is not among its effects */
     int effects, effect[2], amount[2];
-    int granted[MOST_PLAYERS];
+    int granted[MOST_PLAYERS]; /* the copies that each seat starts with */
 } power;
 
 /* Where the parts of an order are. Seats in answers count from 1, so that 0 can mean nobody. */
@@ -94,8 +99,8 @@ typedef struct {
 typedef struct {
     int players, health, rounds, max_bids, purge_cost, minors_from;
     int pricing, burn;
-    bool ties_copy;
-    int offered;
+    bool ties_copy;                  /* each top bidder wins a copy */
+    int offered;                     /* how many major powers are for sale */
     int shield_tax[MOST_ROUNDS + 1]; /* by round, from 1 */
     int first_health[MOST_PLAYERS];  /* after paying for grants */
 
@@ -103,10 +108,13 @@ typedef struct {
     power pool[POOLS][MOST_IN_POOL];
     /* The major powers that can be used up: first the active ones, then those that revive. */
     int actives, usables, usable[MOST_IN_POOL];
-    /* The active powers that send damage to one opponent. */
-    int bolts, bolt_field[2 * MOST_IN_POOL], bolt_damage[2 * MOST_IN_POOL];
+    /* The casts that send damage to one opponent: the field that names it, and how much. */
+    int damage_casts;
+    struct {
+        int field, amount;
+    } damage_cast[2 * MOST_IN_POOL];
     bool sent_to_all[EFFECTS]; /* some power aims this effect at all opponents */
-    bool auras;                /* and some such power is passive */
+    bool passive_sent_to_all;  /* and some such power is passive */
     int purges_from;           /* the first round in which anyone can hold a bad power */
     /* The most that major powers add to an effect, and the last round in which minor powers cannot
      * have taken any effect past MOST_EFFECT. */
@@ -114,18 +122,32 @@ typedef struct {
     order_fields field;
 } auction_rules;
 
-/* Tells the compiler how far a loop can run. */
-PO_INLINE int within_table(int players) {
+/* Changes no count of players, but tells the compiler how far a loop can run. */
+PO_INLINE int at_most_all_seats(int players) {
     return players < MOST_PLAYERS ? players : MOST_PLAYERS;
 }
 
 /* Visits the seats in an unrolled loop, so that an array by seat can live in registers. */
-#define EACH_SEAT(seat, players)                                                    \
-    _Pragma("GCC unroll 8") for (int(seat) = 0, seat##_end = within_table(players); \
+#define EACH_SEAT(seat, players)                                                         \
+    _Pragma("GCC unroll 8") for (int(seat) = 0, seat##_end = at_most_all_seats(players); \
                                  (seat) < seat##_end; (seat)++)
 
-/* One step of selection sampling (Knuth's Algorithm S): true with the chance wanted / left. As a
- * weighted draw it has two outcomes to enumerate, and not `left`. */
+/* A set of seats has a bit for each. This one holds `seat` where the mask holds, else nobody. */
+PO_INLINE po_wide seat_if(int seat, po_mask mask) {
+    return po_only_if(po_all(1 << seat), mask);
+}
+
+/* Whether an answer, which counts seats from 1, means `seat`. */
+PO_INLINE po_mask names_seat(po_wide answer, int seat) {
+    return answer == po_all(seat + 1);
+}
+
+PO_INLINE po_wide at_least_0(po_wide x) {
+    return po_max(x, po_all(0));
+}
+
+/* One step of selection sampling (Knuth's Algorithm S): true with the chance wanted / left. The
+ * draw is weighted so that an exact solver has two outcomes to follow, and not `left`. */
 PO_INLINE po_mask is_selected(po_draw draw, long v, po_mask who, po_wide wanted, po_wide left) {
     const po_mask certain = wanted >= left, in_doubt = who & (wanted > 0) & ~certain;
     const po_wide weights[2] = {wanted, left - wanted};
@@ -135,7 +157,7 @@ PO_INLINE po_mask is_selected(po_draw draw, long v, po_mask who, po_wide wanted,
 /* Whether any of the lanes in `who` has a use left. Powers with few uses are soon spent in all. */
 PO_INLINE bool any_can_use(const po_wide *uses, const po_mask *who, int vectors) {
     for (int v = 0; v < vectors; v++)
-        if (po_any(uses[v] & who[v])) return true;
+        if (po_any(po_only_if(uses[v], who[v]))) return true;
     return false;
 }
 
