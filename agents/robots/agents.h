@@ -1,3 +1,4 @@
+/* The agents of Robots, and the one way in which they all build. */
 #ifndef AGENTS_ROBOTS_AGENTS_H
 #define AGENTS_ROBOTS_AGENTS_H
 
@@ -15,7 +16,7 @@ typedef struct {
     int weight[ATTRIBUTES];
 } blueprint;
 
-/* Times any budget, it fits a lane. */
+/* A weight times any budget must fit a lane. */
 enum { MOST_WEIGHT = 100 };
 
 /* clang-format off */

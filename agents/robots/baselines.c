@@ -1,4 +1,4 @@
-/* The two yardsticks, which know nothing of the ring. */
+/* The two baselines, brawler and flailer, which know nothing of the ring. */
 #include "agents.h"
 
 enum { KIND_DRAW, TILE_DRAW, FLAILER_DRAWS };
@@ -18,8 +18,8 @@ static po_status configure_flailer(void *plan, po_agent_setup *setup, po_error *
 PO_INLINE po_wide step_towards(po_wide tile, po_wide target, po_mask diagonal) {
     heading way = heading_from(tile, target);
     const po_mask sideways = (way.right != 0) & (way.down > -1);
-    way.down &= diagonal | ~sideways;
-    way.right &= diagonal | sideways;
+    po_clear_if(&way.down, sideways & ~diagonal);
+    po_clear_if(&way.right, ~sideways & ~diagonal);
     return tile_towards(tile, way);
 }
 
@@ -31,9 +31,10 @@ static void brawl(const po_turn *turn) {
     PO_EACH (v, turn) {
         const po_mask attacks = po_has_bit(actions[v], DO_ATTACK);
         const po_mask walks = ~(attacks | adjacent[v]) & po_has_bit(actions[v], DO_MOVE);
-        move[TILE_FIELD][v] =
-            walks & step_towards(tile[v], target[v], po_has_bit(traits[v], IMPROVED_MOVEMENT));
-        move[ACTION_FIELD][v] = (attacks & (po_lane)DO_ATTACK) | (walks & (po_lane)DO_MOVE);
+        move[TILE_FIELD][v] = po_only_if(
+            step_towards(tile[v], target[v], po_has_bit(traits[v], IMPROVED_MOVEMENT)), walks);
+        move[ACTION_FIELD][v] = po_select(attacks, po_all(DO_ATTACK),
+                                          po_select(walks, po_all(DO_MOVE), po_all(DO_PASS)));
     }
 }
 
@@ -48,7 +49,8 @@ static void flail(const po_turn *turn) {
         const po_mask travels = turn->who[v] & (walks | (action == (po_lane)DO_TELEPORT));
         const po_wide tiles = po_select(walks, steps[v], free_tiles(tile[v], enemy[v]));
         turn->move[ACTION_FIELD][v] = action;
-        turn->move[TILE_FIELD][v] = travels & po_one_of(places, v, travels, tiles, TILES);
+        turn->move[TILE_FIELD][v] =
+            po_only_if(po_one_of(places, v, travels, tiles, TILES), travels);
     }
 }
 

@@ -40,13 +40,13 @@ PO_INLINE po_wide buy_features(const blueprint *plan, const po_turn *turn, long 
         if (turn->ask->facts[SEE_GRANTED] >> feature & 1) continue;
         const po_wide cost = po_all(plan->rules->cost[feature]);
         const po_mask buys = left - cost >= po_all(plan->reserve);
-        move[feature][v] = buys & 1;
-        left -= cost & buys;
+        move[feature][v] = po_one_if(buys);
+        po_subtract_if(&left, cost, buys);
     }
     return left;
 }
 
-static void draw_up(const blueprint *plan, const po_turn *turn, po_column *move) {
+static void spend_points(const blueprint *plan, const po_turn *turn, po_column *move) {
     const int *weight = plan->weight;
     const po_wide sum =
         po_all(weight[DURABILITY] + weight[OFFENSE] + weight[DEFENSE] + weight[MANEUVER]);
@@ -63,21 +63,21 @@ static void draw_up(const blueprint *plan, const po_turn *turn, po_column *move)
         const po_mask frail = durability < least;
         const po_mask from_offense = frail & (offense >= po_max(defense, maneuver));
         const po_mask from_defense = frail & ~from_offense & (defense >= maneuver);
-        spent[DURABILITY][v] = durability - frail;
-        spent[OFFENSE][v] = offense + from_offense;
-        spent[DEFENSE][v] = defense + from_defense;
-        spent[MANEUVER][v] = maneuver + (frail & ~from_offense & ~from_defense);
+        spent[DURABILITY][v] = durability + po_one_if(frail);
+        spent[OFFENSE][v] = offense - po_one_if(from_offense);
+        spent[DEFENSE][v] = defense - po_one_if(from_defense);
+        spent[MANEUVER][v] = maneuver - po_one_if(frail & ~from_offense & ~from_defense);
     }
 }
 
 void build_robot(const blueprint *plan, const po_turn *turn) {
-    draw_up(plan, turn, turn->move);
+    spend_points(plan, turn, turn->move);
 }
 
 void rebuild_for_spikes(const blueprint *plan, const po_turn *turn) {
     const po_wide *ring = po_seen(turn, SEE_RING, 0);
     po_column second[BUILD_FIELDS];
-    draw_up(plan, turn, second);
+    spend_points(plan, turn, second);
     for (int field = 0; field < BUILD_FIELDS; field++)
         PO_EACH (v, turn)
             turn->move[field][v] =

@@ -12,33 +12,30 @@ typedef struct {
 /* What things are worth in this battle, where KNOCKOUT is all the HP that a robot has left. */
 typedef struct {
     const situation *s;
-    po_wide per_own_hp, per_enemy_hp;
-    po_wide attack, enemy_attack; /* of one */
+    po_wide per_own_hp, per_enemy_hp; /* PO_LANE_MAX / HP, for share_of_hp */
+    po_wide attack, enemy_attack;     /* one attack by each */
     po_wide spikes, red, entering_spot, resting, enemy_trap;
     po_wide delay;          /* for each step that keeps it from attacking */
     po_wide near, farthest; /* tiles, as seen from the enemy */
     po_wide trapped;        /* the tiles from which the enemy's magnet pulls it onto the spikes */
 } prices;
 
-PO_INLINE po_wide share(po_wide sixteenths, po_wide per_hp) {
+/* Sixteenths of an HP, as a share of the HP that a robot has left. */
+PO_INLINE po_wide share_of_hp(po_wide sixteenths, po_wide per_hp) {
     return po_high_product(sixteenths << 5, per_hp);
 }
 
-PO_INLINE po_wide own_loss(const prices *p, po_wide damage) {
-    const po_mask fatal = damage >= p->s->own.hp;
-    return share(blow(damage, &p->s->own), p->per_own_hp) + (fatal & (po_lane)(4 * KNOCKOUT));
-}
-
-PO_INLINE po_wide enemy_loss(const prices *p, po_wide damage) {
-    const po_mask fatal = damage >= p->s->enemy.hp;
-    return share(blow(damage, &p->s->enemy), p->per_enemy_hp) + (fatal & (po_lane)(4 * KNOCKOUT));
+/* A fatal blow outweighs all else. */
+PO_INLINE po_wide worth_of_damage(po_wide damage, const fighter *victim, po_wide per_hp) {
+    return share_of_hp(counted_damage(damage, victim), per_hp) +
+           po_only_if(po_all(4 * KNOCKOUT), damage >= victim->hp);
 }
 
 PO_INLINE po_wide own_gain(const prices *p, po_wide sixteenths) {
     const fighter *own = &p->s->own;
     const po_wide missing = po_min(own->full_hp - own->hp, po_all(MOST_BLOW)) << (int)HP_SHIFT;
     const po_wide gain =
-        po_min(share(po_min(sixteenths, missing), p->per_own_hp), po_all(KNOCKOUT));
+        po_min(share_of_hp(po_min(sixteenths, missing), p->per_own_hp), po_all(KNOCKOUT));
     return scaled(gain, ((const tactician_plan *)p->s->plan)->healing);
 }
 
@@ -52,29 +49,33 @@ PO_INLINE prices price_up(const situation *s) {
                 .near = tiles_around(enemy),
                 .farthest = tiles_farthest_from(enemy)};
     const po_wide damage = mean_damage(s->plan, &s->own, &s->enemy);
-    const po_wide attack = share(damage, p.per_enemy_hp) - (damage > 0);
-    p.attack = attack & can_target(s->own.traits, s->enemy.traits);
+    /* An attack that can do any damage is worth at least 1, and so is a step towards it. */
+    const po_wide attack = share_of_hp(damage, p.per_enemy_hp) + po_one_if(damage > 0);
+    p.attack = po_only_if(attack, can_target(s->own.traits, s->enemy.traits));
     p.enemy_attack =
-        scaled(share(mean_damage(s->plan, &s->enemy, &s->own), p.per_own_hp), plan->caution);
-    p.delay = scaled(attack * po_min(s->round, po_all(MOST_URGENT_ROUND)), plan->impatience) -
-              (attack > 0);
-    p.spikes = own_loss(&p, spike_damage(s, &s->own));
-    p.red = own_loss(&p, red_damage(s));
-    p.enemy_trap =
-        scaled(po_min(p.spikes, po_all(KNOCKOUT)), plan->caution) & has(&s->enemy, MAGNET);
-    p.trapped = po_bit(opposite) | (tiles_beside(opposite) & ((enemy & 1) != 0) & ~(1 << CENTRE));
+        scaled(share_of_hp(mean_damage(s->plan, &s->enemy, &s->own), p.per_own_hp), plan->caution);
+    p.delay = scaled(attack * po_min(s->round, po_all(MOST_URGENT_ROUND)), plan->impatience) +
+              po_one_if(attack > 0);
+    p.spikes = worth_of_damage(spike_damage(s, &s->own), &s->own, p.per_own_hp);
+    p.red = worth_of_damage(red_damage(s), &s->own, p.per_own_hp);
+    p.enemy_trap = po_only_if(scaled(po_min(p.spikes, po_all(KNOCKOUT)), plan->caution),
+                              has(&s->enemy, MAGNET));
+    p.trapped =
+        po_bit(opposite) | po_only_if(tiles_beside(opposite) & ~(1 << CENTRE), is_edge(enemy));
     const po_mask healing = ring_is(s, RING_HEALING);
-    p.entering_spot = healing & own_gain(&p, po_all(rules->entry_healing << HP_SHIFT));
-    p.resting = healing & own_gain(&p, po_all(rules->rest_healing << HP_SHIFT));
+    p.entering_spot = po_only_if(own_gain(&p, po_all(rules->entry_healing << HP_SHIFT)), healing);
+    p.resting = po_only_if(own_gain(&p, po_all(rules->rest_healing << HP_SHIFT)), healing);
     return p;
 }
 
-/* The actions that a robot needs to get within reach. `here` is a set of one tile. */
+/* The actions that a robot needs to get within reach; `here` is a set of one tile. From the far
+ * corner, one that can only walk straight needs two, or three around the spikes. */
 PO_INLINE po_wide steps_needed(const prices *p, const fighter *f, po_wide here) {
-    const po_mask apart = ((here & p->near) == 0) & ~has(f, RANGED);
-    const po_mask plods = (f->traits & (1 << IMPROVED_MOVEMENT | 1 << MAGNET | 1 << TELEPORT)) == 0;
-    const po_wide detour = 1 - ring_is(p->s, RING_SPIKES);
-    return apart & (1 + (detour & plods & ((here & p->farthest) != 0)));
+    const po_mask apart = ~overlap(here, p->near) & ~has(f, RANGED);
+    const po_mask slow =
+        ~overlap(f->traits, po_all(1 << IMPROVED_MOVEMENT | 1 << MAGNET | 1 << TELEPORT));
+    const po_wide more = 1 + po_one_if(ring_is(p->s, RING_SPIKES));
+    return po_only_if(1 + po_only_if(more, slow & overlap(here, p->farthest)), apart);
 }
 
 PO_INLINE po_wide threat_of_attacks(const prices *p, po_wide steps) {
@@ -82,7 +83,7 @@ PO_INLINE po_wide threat_of_attacks(const prices *p, po_wide steps) {
 }
 
 PO_INLINE po_wide threat_of_trap(const prices *p, po_wide here) {
-    return p->enemy_trap & ((here & p->trapped) != 0) & ~has(&p->s->own, WEIGHTED);
+    return po_only_if(p->enemy_trap, overlap(here, p->trapped) & ~has(&p->s->own, WEIGHTED));
 }
 
 /* What it is worth to end the turn on a tile, with `actions` attacks or steps still to take. */
@@ -90,11 +91,11 @@ PO_INLINE po_wide worth_of_place(const prices *p, po_wide tile, int actions) {
     const situation *s = p->s;
     const po_wide here = po_bit(tile), own_steps = steps_needed(p, &s->own, here);
     const po_wide threat = threat_of_attacks(p, steps_needed(p, &s->enemy, here));
-    const po_wide staying =
-        (p->resting & (tile == s->spot)) - threat - threat_of_trap(p, here) - p->delay * own_steps;
+    const po_wide staying = po_only_if(p->resting, tile == s->spot) - threat -
+                            threat_of_trap(p, here) - p->delay * own_steps;
     if (actions == 0) return staying;
     const po_wide attacks = p->attack * po_max(po_all(actions) - own_steps, po_all(0));
-    const po_wide closing_in = (attacks - threat_of_attacks(p, po_all(0)));
+    const po_wide closing_in = attacks - threat_of_attacks(p, po_all(0));
     return po_select(own_steps == 0, staying + attacks,
                      po_select(own_steps <= po_all(actions), po_max(staying, closing_in), staying));
 }
@@ -106,9 +107,9 @@ typedef struct {
 
 PO_INLINE void consider(best_so_far *best, po_mask legal, po_wide worth, choice c) {
     const po_mask better = legal & (worth > best->worth);
-    best->worth = po_select(better, worth, best->worth);
-    best->chosen.action = po_select(better, c.action, best->chosen.action);
-    best->chosen.tile = po_select(better, c.tile, best->chosen.tile);
+    po_set_if(&best->worth, worth, better);
+    po_set_if(&best->chosen.action, c.action, better);
+    po_set_if(&best->chosen.tile, c.tile, better);
 }
 
 PO_INLINE void consider_action(const prices *p, best_so_far *best, int action, po_mask useful,
@@ -116,14 +117,18 @@ PO_INLINE void consider_action(const prices *p, best_so_far *best, int action, p
     consider(best, useful & may(p->s, action), worth - p->red, (choice){po_all(action), po_all(0)});
 }
 
+PO_INLINE po_wide without_lowest(po_wide tiles) {
+    return tiles & (tiles - 1);
+}
+
 PO_INLINE void consider_travel(const prices *p, best_so_far *best, int actions_after) {
     const situation *s = p->s;
-    for (po_wide tiles = s->reach; po_any(tiles != 0); tiles &= tiles - 1) {
+    for (po_wide tiles = s->reach; po_any(tiles != 0); tiles = without_lowest(tiles)) {
         const po_wide tile = po_lowest_bit(tiles);
-        const po_mask walks = (tiles & -tiles & s->steps) != 0;
-        const po_wide entering = (p->entering_spot - p->spikes) & (tile == s->spot);
+        const po_mask walks = is_among(tile, s->steps);
+        const po_wide entering = po_only_if(p->entering_spot - p->spikes, tile == s->spot);
         consider(best, tiles != 0,
-                 entering + worth_of_place(p, tile, actions_after) - (p->red & ~walks),
+                 entering + worth_of_place(p, tile, actions_after) - po_only_if(p->red, ~walks),
                  (choice){po_select(walks, po_all(DO_MOVE), po_all(DO_TELEPORT)), tile});
     }
 }
@@ -131,8 +136,9 @@ PO_INLINE void consider_travel(const prices *p, best_so_far *best, int actions_a
 /* The magnet ends with the robots adjacent, whatever else it does. */
 PO_INLINE void consider_magnet(const prices *p, best_so_far *best, int actions_after) {
     const situation *s = p->s;
-    const po_wide trap = enemy_loss(p, spike_damage(s, &s->enemy)) &
-                         is_among(s->own.tile, tiles_across_from(s->enemy.tile));
+    const po_wide trap =
+        po_only_if(worth_of_damage(spike_damage(s, &s->enemy), &s->enemy, p->per_enemy_hp),
+                   is_among(s->own.tile, tiles_across_from(s->enemy.tile)));
     consider_action(p, best, DO_MAGNET, ~s->adjacent & ~has(&s->enemy, WEIGHTED),
                     trap + p->attack * po_all(actions_after) - threat_of_attacks(p, po_all(0)));
 }
@@ -142,7 +148,12 @@ PO_INLINE po_wide worth_of_repair(const prices *p) {
 }
 
 PO_INLINE po_wide worth_of_crash(const prices *p) {
-    return enemy_loss(p, po_all(p->s->plan->rules->crash_damage)) & p->s->adjacent;
+    const po_wide damage = po_all(p->s->plan->rules->crash_damage);
+    return po_only_if(worth_of_damage(damage, &p->s->enemy, p->per_enemy_hp), p->s->adjacent);
+}
+
+PO_INLINE bool any_may_use_a_feature(const situation *s) {
+    return po_any(s->actions >= 1 << DO_FLIGHT);
 }
 
 PO_INLINE best_so_far best_last_action(const prices *p) {
@@ -154,17 +165,18 @@ PO_INLINE best_so_far best_last_action(const prices *p) {
     best_so_far best = {{po_all(DO_PASS), po_all(0)}, staying};
     consider_action(p, &best, DO_ATTACK, always, staying + p->attack);
     consider_travel(p, &best, 0);
-    if (!po_any(s->actions >= 1 << DO_FLIGHT)) return best;
+    if (!any_may_use_a_feature(s)) return best;
     consider_magnet(p, &best, 0);
     consider_action(p, &best, DO_REPAIR, always, staying + worth_of_repair(p));
     consider_action(p, &best, DO_WEIGHT, always,
-                    staying + trap + (worth_of_crash(p) & has(&s->own, FLYING)));
+                    staying + trap + po_only_if(worth_of_crash(p), has(&s->own, FLYING)));
     consider_action(p, &best, DO_FLIGHT, ~has(&s->enemy, RANGED), hidden);
     consider_action(p, &best, DO_BARRIER, always, hidden);
     return best;
 }
 
-/* An action that moves nobody is followed by the best last one; cover waits until then. */
+/* An earlier action that moves nobody is valued together with the best last one. Flight and barrier
+ * are taken as cover only with the last action. */
 PO_INLINE choice choose(const situation *s) {
     const prices p = price_up(s);
     const best_so_far last = best_last_action(&p);
@@ -172,12 +184,13 @@ PO_INLINE choice choose(const situation *s) {
 
     const int actions_after = s->actions_left - 1;
     const po_mask always = po_when(true);
-    const po_wide later_attacks = (p.attack & may(s, DO_ATTACK)) * po_all(actions_after - 1);
+    const po_wide later_attacks =
+        po_only_if(p.attack, may(s, DO_ATTACK)) * po_all(actions_after - 1);
     const po_wide rest = last.worth + later_attacks;
     best_so_far best = {{po_all(DO_PASS), po_all(0)}, rest};
     consider_action(&p, &best, DO_ATTACK, always, rest + p.attack);
     consider_travel(&p, &best, actions_after);
-    if (!po_any(s->actions >= 1 << DO_FLIGHT)) return best.chosen;
+    if (!any_may_use_a_feature(s)) return best.chosen;
     consider_magnet(&p, &best, actions_after);
     consider_action(&p, &best, DO_REPAIR, always, rest + worth_of_repair(&p));
     consider_action(&p, &best, DO_FLIGHT, has(&s->own, WEIGHT) & s->adjacent,

@@ -1,3 +1,4 @@
+/* Reads the parameters that the strategies share, and works out the odds of an attack. */
 #include "tactics.h"
 
 #include <math.h>
@@ -25,5 +26,5 @@ void build_by_strategy(const strategy *plan, const po_turn *turn) {
 }
 
 int read_factor(const po_agent_setup *setup, const char *name) {
-    return (int)lround(po_real(setup->values, name) * (0x10000 >> 3));
+    return (int)lround(po_real(setup->values, name) * FACTOR_OF_1);
 }

@@ -18,14 +18,16 @@ typedef struct {
 void read_strategy(strategy *plan, const po_agent_setup *setup);
 void build_by_strategy(const strategy *plan, const po_turn *turn);
 
-/* A real parameter of at most 4, as the factor that `scaled` takes. */
+/* A real parameter of at most 4, as the fixed-point factor that `scaled` takes. */
+enum { FACTOR_OF_1 = 0x10000 >> 3 };
 int read_factor(const po_agent_setup *setup, const char *name);
 
-/* For x from 0 to 8191. */
+/* x * factor / FACTOR_OF_1, for x from 0 to 8191. */
 PO_INLINE po_wide scaled(po_wide x, int factor) {
     return po_high_product(x << 3, po_all(factor));
 }
 
+/* One vector of battles, as the robot that is to act sees them. */
 typedef struct {
     const strategy *plan;
     fighter own, enemy;
@@ -46,10 +48,6 @@ PO_INLINE fighter fighter_seen(const po_turn *turn, int who, long v) {
                      seen[SEE_TILE][v]};
 }
 
-PO_INLINE po_mask has(const fighter *f, int bit) {
-    return po_has_bit(f->traits, bit);
-}
-
 PO_INLINE situation situation_seen(const strategy *plan, const po_turn *turn, long v) {
     situation s = {.plan = plan,
                    .own = fighter_seen(turn, OWN, v),
@@ -61,7 +59,7 @@ PO_INLINE situation situation_seen(const strategy *plan, const po_turn *turn, lo
                    .round = po_seen(turn, SEE_ROUND, 0)[v],
                    .adjacent = po_seen(turn, SEE_ADJACENT, 0)[v],
                    .actions_left = turn->ask->facts[SEE_ACTIONS_LEFT]};
-    s.reach = s.steps | (has(&s.own, TELEPORT) & free_tiles(s.own.tile, s.enemy.tile));
+    s.reach = s.steps | po_only_if(free_tiles(s.own.tile, s.enemy.tile), has(&s.own, TELEPORT));
     return s;
 }
 
@@ -90,10 +88,11 @@ PO_INLINE po_mask ring_is(const situation *s, int ring) {
 }
 
 /* A blow as it counts against the target: in sixteenths, and without overkill. */
-PO_INLINE po_wide blow(po_wide damage, const fighter *target) {
+PO_INLINE po_wide counted_damage(po_wide damage, const fighter *target) {
     return po_min(damage, po_min(target->hp, po_all(MOST_BLOW))) << (int)HP_SHIFT;
 }
 
+/* Of one attack, in sixteenths of an HP and without overkill. */
 PO_INLINE po_wide mean_damage(const strategy *plan, const fighter *attacker,
                               const fighter *target) {
     const po_wide defense = defense_against(attacker, target, po_all(plan->rules->piercing));
@@ -101,23 +100,20 @@ PO_INLINE po_wide mean_damage(const strategy *plan, const fighter *attacker,
     const po_wide most = po_min(target->hp, po_all(MOST_BLOW));
     po_wide margin = attacker->offense - target->maneuver + po_all(plan->lowest_lead), sum = {0};
     for (int i = 0; i < plan->leads; i++, margin += 1)
-        sum +=
-            (po_clamp(margin - defense, least, most) & (margin > 0)) * po_all(plan->lead_chance[i]);
+        sum += po_only_if(po_clamp(margin - defense, least, most), margin > 0) *
+               po_all(plan->lead_chance[i]);
     return (sum + 15) >> (8 - HP_SHIFT);
 }
 
 PO_INLINE po_wide spike_damage(const situation *s, const fighter *victim) {
-    return ring_is(s, RING_SPIKES) & ring_damage(victim, po_all(s->plan->rules->spike_damage));
+    return po_only_if(ring_damage(victim, po_all(s->plan->rules->spike_damage)),
+                      ring_is(s, RING_SPIKES));
 }
 
 /* What an action other than a move or a pass costs here and now. */
 PO_INLINE po_wide red_damage(const situation *s) {
-    return ring_is(s, RING_RED_TILE) & (s->own.tile == s->spot) &
-           ring_damage(&s->own, po_all(s->plan->rules->red_damage));
-}
-
-PO_INLINE po_wide tiles_beside(po_wide tile) {
-    return tiles_around(tile) & other_colour(tile);
+    const po_mask on_red = ring_is(s, RING_RED_TILE) & (s->own.tile == s->spot);
+    return po_only_if(ring_damage(&s->own, po_all(s->plan->rules->red_damage)), on_red);
 }
 
 /* The corner opposite, if there is one: it takes two straight steps to get near. */
@@ -128,39 +124,43 @@ PO_INLINE po_wide tiles_farthest_from(po_wide tile) {
 /* The tiles from which a magnet pulls a robot on `tile` to the centre. */
 PO_INLINE po_wide tiles_across_from(po_wide tile) {
     const po_wide opposite = TILES - 1 - tile;
-    return (po_bit(opposite) | (tiles_beside(opposite) & ((tile & 1) == 0))) &
-           (tile != (po_lane)CENTRE);
+    const po_wide across = po_bit(opposite) | po_only_if(tiles_beside(opposite), ~is_edge(tile));
+    return po_only_if(across, tile != (po_lane)CENTRE);
 }
 
-PO_INLINE po_mask is_among(po_wide tile, po_wide tiles) {
-    return (po_bit(tile) & tiles) != 0;
-}
-
+/* The tiles that one action can take it to, but for spikes that would hurt it. */
 PO_INLINE po_wide safe_reach(const situation *s) {
-    return s->reach & ~trait(spike_damage(s, &s->own) > 0, CENTRE);
+    return s->reach & ~member_if(CENTRE, spike_damage(s, &s->own) > 0);
 }
 
 /* Those of `tiles` that are `wanted`; all of them if none is. */
 PO_INLINE po_wide preferring(po_wide tiles, po_wide wanted) {
-    return po_select((tiles & wanted) != 0, tiles & wanted, tiles);
+    return po_select(overlap(tiles, wanted), tiles & wanted, tiles);
 }
 
-/* These two overrule the choice so far, in the lanes of `when` where they are legal. */
+/* pass, use and go overrule the choice so far, in the lanes of `when` where they are legal. */
+PO_INLINE void pass(choice *c, po_mask when) {
+    po_clear_if(&c->action, when); /* DO_PASS is 0 */
+    po_clear_if(&c->tile, when);
+}
+
 PO_INLINE void use(const situation *s, choice *c, po_mask when, int action) {
     when &= may(s, action);
-    c->action = po_select(when, po_all(action), c->action);
-    c->tile &= ~when;
+    po_set_if(&c->action, po_all(action), when);
+    po_clear_if(&c->tile, when);
 }
 
+/* Goes to the lowest of `tiles` within reach, and teleports only if it can walk to none. */
 PO_INLINE void go(const situation *s, choice *c, po_mask when, po_wide tiles) {
     tiles = preferring(tiles & s->reach, s->steps);
     when &= tiles != 0;
-    const po_wide action = po_select((tiles & s->steps) != 0, po_all(DO_MOVE), po_all(DO_TELEPORT));
-    c->action = po_select(when, action, c->action);
-    c->tile = po_select(when, po_lowest_bit(tiles), c->tile);
+    const po_wide action =
+        po_select(overlap(tiles, s->steps), po_all(DO_MOVE), po_all(DO_TELEPORT));
+    po_set_if(&c->action, action, when);
+    po_set_if(&c->tile, po_lowest_bit(tiles), when);
 }
 
-/* Attacks if it may; else draws the enemy in, or closes in round the spikes. */
+/* Attacks if it may; else pulls the enemy in with a magnet, or approaches around the spikes. */
 PO_INLINE choice engage(const situation *s) {
     const po_wide near = preferring(safe_reach(s), ~tiles_farthest_from(s->enemy.tile));
     choice c = {po_all(DO_PASS), po_all(0)};
@@ -179,10 +179,9 @@ PO_INLINE void take_cover(const situation *s, choice *c, po_mask when) {
 }
 
 /* Steps off a red tile rather than pay for the choice so far. */
-PO_INLINE choice minding_red(const situation *s, choice c) {
+PO_INLINE choice avoiding_red(const situation *s, choice c) {
     const po_mask pays = (red_damage(s) > 0) & (c.action > (po_lane)DO_MOVE);
-    c.action &= ~pays;
-    c.tile &= ~pays;
+    pass(&c, pays);
     go(s, &c, pays, preferring(s->steps, tiles_around(s->enemy.tile)));
     return c;
 }

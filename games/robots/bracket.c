@@ -4,6 +4,8 @@
  * elimination. Double elimination goes on with the losers' bracket, the final and its replay. */
 #include "state.h"
 
+enum { NOBODY = -1 };
+
 static int winners_final(const robots_rules *rules) {
     return rules->teams - 1;
 }
@@ -13,7 +15,8 @@ static int grand_final(const robots_rules *rules) {
 }
 
 /* The losers' bracket alternates: its robots pair off, then each meets one that has just lost in
- * the winners' bracket. Those drop in reversed every other time, which puts off rematches. */
+ * the winners' bracket. Every other time those drop down in reverse order, which puts off
+ * rematches. */
 void draw_up_bracket(robots_rules *rules) {
     const int teams = rules->teams, final = grand_final(rules);
     uint8_t *waiting[MOST_TEAMS / 2]; /* where to note each survivor's next battle */
@@ -54,51 +57,57 @@ void tell_battle(const table *t) {
             r[!lower].seat[0][0] + 1, r[!lower].tile[0][0]);
 }
 
-/* Sends both robots on to their next battles, and returns the lanes where none is left. */
+/* Sends both robots on to their next battles, and returns the lanes where the tournament ends. */
 PO_INLINE po_mask send_on(const table *t, long v) {
     const robots_rules *rules = t->rules;
     state *s = t->s;
     const po_mask over = s->over[v], single = s->bracket[v] == (po_lane)BRACKET_SINGLE;
-    const po_wide battle = s->battles[v], winner = s->winner[v] | ~over,
-                  loser = s->loser[v] | ~over;
-    const po_mask crowns = over & (battle == po_all(winners_final(rules)));
-    const po_wide final = po_all(grand_final(rules));
-    const po_mask ends = (crowns & single) | (over & (battle > final)) |
-                         ((battle == final) & (winner == s->unbeaten[v]));
-    s->unbeaten[v] = po_select(crowns, winner, s->unbeaten[v]);
+    const po_wide battle = s->battles[v], final = po_all(grand_final(rules));
+    const po_wide winner = po_select(over, s->winner[v], po_all(NOBODY));
+    const po_wide loser = po_select(over, s->loser[v], po_all(NOBODY));
 
-    const po_wide up = po_look_up_long(rules->winner_goes, 2 * rules->teams, battle);
-    const po_wide down =
-        po_look_up_long(rules->loser_goes, 2 * rules->teams, battle) & ~(single | ends);
+    /* Single elimination ends with the winners' bracket. Double elimination ends when the unbeaten
+     * robot wins the final, or else when the final has been played again. */
+    const po_mask bracket_won = over & (battle == po_all(winners_final(rules)));
+    const po_mask unbeaten_wins_final = (battle == final) & (winner == s->unbeaten[v]);
+    const po_mask ends = (bracket_won & single) | unbeaten_wins_final | (over & (battle > final));
+    po_set_if(&s->unbeaten[v], winner, bracket_won);
+
+    /* A loser plays on only in double elimination. */
+    const po_wide winner_goes = po_look_up_long(rules->winner_goes, 2 * rules->teams, battle);
+    po_wide loser_goes = po_look_up_long(rules->loser_goes, 2 * rules->teams, battle);
+    po_clear_if(&loser_goes, single | ends);
     for (int seat = 0; seat < rules->teams; seat++) {
         const po_mask won = winner == po_all(seat), lost = loser == po_all(seat);
-        s->next_battle[seat][v] =
-            po_select(won, up, po_select(lost, down, s->next_battle[seat][v]));
-        s->battles_won[seat][v] -= won;
+        po_set_if(&s->next_battle[seat][v], loser_goes, lost);
+        po_set_if(&s->next_battle[seat][v], winner_goes, won);
+        po_increment_if(&s->battles_won[seat][v], won);
     }
     return ends;
 }
 
 PO_INLINE po_mask end_duel(state *s, long v) {
-    s->battles_won[0][v] |= s->over[v] & (s->winner[v] ^ 1);
-    s->battles_won[1][v] |= s->over[v] & s->winner[v];
+    for (int seat = 0; seat < 2; seat++)
+        po_increment_if(&s->battles_won[seat][v], s->over[v] & (s->winner[v] == po_all(seat)));
     return s->over[v];
 }
 
+/* The last battle's winner wins the game, which counts as capped if any battle was. */
 PO_INLINE void end_games(const table *t, long v, po_mask ends) {
     state *s = t->s;
     const po_wide winner = s->winner[v], richest = s->richest_wins[v];
-    t->batch->playing[v] &= ~ends;
-    t->batch->winners[v] |= ends & po_bit(winner);
+    po_clear_if(&t->batch->playing[v], ends);
+    t->batch->winners[v] |= po_only_if(po_bit(winner), ends);
     t->batch->capped[v] |= ends & (s->capped_battles[v] > 0);
-    s->richest_wins[v] = po_select(ends & (richest > -1), (richest == winner) & 1, richest);
+    po_set_if(&s->richest_wins[v], po_one_if(richest == winner),
+              ends & (richest != po_all(PO_MISSING)));
     PO_TELL(t->batch, ends, "Seat %d wins the %s", winner[0] + 1,
             t->rules->duel ? "duel" : "tournament");
     if (t->rules->ring != RING_RANDOM) return;
     for (int ring = 0; ring < RINGS; ring++) {
         const po_mask here = ends & (s->ring[v] == po_all(ring));
-        s->winner_by_ring[ring][v] = po_select(here, winner, s->winner_by_ring[ring][v]);
-        s->rounds_by_ring[ring][v] = po_select(here, s->rounds[v], s->rounds_by_ring[ring][v]);
+        po_set_if(&s->winner_by_ring[ring][v], winner, here);
+        po_set_if(&s->rounds_by_ring[ring][v], s->rounds[v], here);
     }
 }
 
@@ -108,8 +117,8 @@ static void report_wins(const table *t) {
     for (int seat = 0; seat < t->rules->teams; seat++)
         PO_EACH (v, t->batch) {
             po_mask won_game = po_has_bit(t->batch->winners[v], seat);
-            s->standing[seat][v] =
-                s->battles_won[seat][v] | ((s->next_battle[seat][v] == 0) & ~won_game);
+            po_mask is_out = (s->next_battle[seat][v] == 0) & ~won_game;
+            s->standing[seat][v] = po_select(is_out, po_all(-1), s->battles_won[seat][v]);
         }
     po_round_ends(t->batch, s->over);
 }

@@ -1,3 +1,4 @@
+/* The game's parameters, and how they become its rules. */
 #include "state.h"
 
 #include <playout/module.h>

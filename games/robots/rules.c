@@ -1,4 +1,4 @@
-/* The order of play. A lap is one round, of whichever battle each lane has reached. */
+/* The order of play. The games of a batch go round by round together, each in its own battle. */
 #include "state.h"
 
 static po_step first_action(const table *t) {
@@ -7,6 +7,7 @@ static po_step first_action(const table *t) {
     return PO_ASK;
 }
 
+/* In a round each robot takes one turn of `actions` actions, in the order of initiative. */
 static po_step next_action(const table *t) {
     if (++t->at->action < t->rules->actions) return PO_ASK;
     t->at->action = 0;
@@ -26,7 +27,7 @@ po_step advance(const void *rules, po_batch *batch) {
     case BUILDING:
         take_build(&t);
         if (++t.at->seat < t.rules->teams) return PO_ASK;
-        unveil_builds(&t);
+        reveal_builds(&t);
         return first_action(&t);
     case FIGHTING:
         take_action(&t);

@@ -1,8 +1,10 @@
-/* Robots as its agents see it.
+/* Robots: the rules' numbers, and what its agents see. docs/games/robots.md has the rules in full,
+ * and parameters.c the parameters with their defaults.
  *
  * Each team rolls a budget and spends it, in secret, on a robot's attributes and features. From
- * then on nothing is hidden. The robots meet in pairs on a ring of nine tiles, taking turns of two
- * actions until one is wrecked, and a knockout bracket finds the winner. */
+ * then on nothing is hidden. The robots meet in pairs on a ring of nine tiles, which may have
+ * spikes, a red tile or a healing spot. They take turns of two actions (move, attack or use a
+ * feature) until one has no HP left. A bracket of single or double elimination finds the winner. */
 #ifndef ROBOTS_VIEW_H
 #define ROBOTS_VIEW_H
 
@@ -28,9 +30,9 @@ enum {
     WEIGHT,
     FEATURES,
     FLYING = FEATURES,
-    SHIELDED,
+    SHIELDED, /* behind its barrier */
     WEIGHTED,
-    HELD,
+    HELD,    /* by a magnet */
     RESTING, /* it has stood on the healing spot since the round began */
 };
 
@@ -71,10 +73,11 @@ enum {
     OBSERVATIONS
 };
 
+/* What a team has before it builds. */
 typedef struct {
-    int dice;  /* for its budget */
-    int price; /* of all that it was granted */
-    int features, bonus[ATTRIBUTES];
+    int dice;                        /* for its budget */
+    int price;                       /* of all that it was granted */
+    int features, bonus[ATTRIBUTES]; /* granted: a bit for each feature, and points */
 } team_start;
 
 typedef struct {
@@ -91,7 +94,7 @@ typedef struct {
     uint8_t winner_goes[2 * MOST_TEAMS], loser_goes[2 * MOST_TEAMS];
 } robots_rules;
 
-/* One robot in a battle, held in registers. */
+/* One robot of a battle, in one vector of games. */
 typedef struct {
     po_wide hp, full_hp, offense, defense, maneuver, traits, tile;
 } fighter;
@@ -101,33 +104,40 @@ static inline int least_durability(const robots_rules *rules) {
     return rules->base_hp == 0;
 }
 
-PO_INLINE po_wide trait(po_mask where, int bit) {
-    return where & po_all(1 << bit);
+PO_INLINE po_mask has(const fighter *f, int trait) {
+    return po_has_bit(f->traits, trait);
 }
 
-/* Whether an attack or a magnet can find the target, distance aside. */
+/* Nothing can target a robot behind a barrier, and only a ranged or flying robot one that flies. */
 PO_INLINE po_mask can_target(po_wide traits, po_wide target_traits) {
-    po_mask earthbound = (traits & (1 << RANGED | 1 << FLYING)) == 0;
-    return (target_traits & (1 << SHIELDED | trait(earthbound, FLYING))) == 0;
+    const po_mask earthbound = ~overlap(traits, po_all(1 << RANGED | 1 << FLYING));
+    return ~overlap(target_traits, 1 << SHIELDED | member_if(FLYING, earthbound));
 }
 
+/* Armor-piercing lowers the target's defense, but not below 0. */
 PO_INLINE po_wide defense_against(const fighter *attacker, const fighter *target,
                                   po_wide piercing) {
-    po_wide pierced = piercing & po_has_bit(attacker->traits, ARMOR_PIERCING);
+    po_wide pierced = po_only_if(piercing, has(attacker, ARMOR_PIERCING));
     return po_max(target->defense - pierced, po_all(0));
 }
 
+/* Defense counts against the ring's damage too. */
 PO_INLINE po_wide ring_damage(const fighter *victim, po_wide damage) {
     return po_max(damage - victim->defense, po_all(0));
 }
 
-/* Whether `one` has the larger fraction of its full HP. The products take 32 bits. */
+/* Whether a * b > c * d, for factors that are not negative. The products take 32 bits, so their
+ * high halves are compared first. Flipping the sign bit compares the low ones as unsigned. */
+PO_INLINE po_mask product_exceeds(po_wide a, po_wide b, po_wide c, po_wide d) {
+    const po_wide high = po_high_product(a, b) - po_high_product(c, d),
+                  sign_bit = po_all(INT16_MIN);
+    return (high > 0) | ((high == 0) & ((a * b ^ sign_bit) > (c * d ^ sign_bit)));
+}
+
+/* Whether `one` has the larger fraction of its full HP. */
 PO_INLINE po_mask is_healthier(const fighter *one, const fighter *other) {
-    po_wide hp = po_max(one->hp, po_all(0)), other_hp = po_max(other->hp, po_all(0));
-    po_wide high = po_high_product(hp, other->full_hp) - po_high_product(other_hp, one->full_hp);
-    po_mask low_is_larger =
-        (hp * other->full_hp ^ PO_MISSING) > (other_hp * one->full_hp ^ PO_MISSING);
-    return (high > 0) | ((high == 0) & low_is_larger);
+    const po_wide hp = po_max(one->hp, po_all(0)), other_hp = po_max(other->hp, po_all(0));
+    return product_exceeds(hp, other->full_hp, other_hp, one->full_hp);
 }
 
 #endif

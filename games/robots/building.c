@@ -14,7 +14,8 @@ static void choose(const table *t, po_wide *column, int choice, int count, int s
     PO_EACH (v, t->batch) column[v] = po_below(draw, v, playing[v], po_all(count));
 }
 
-/* Two dice to a draw. A seat's slots stay the same when any team gains a member. */
+/* A team rolls a die for every member, and one more for every expert. One draw gives two dice. A
+ * seat's draws stay the same when any team gains a member. */
 static void roll_budget(const table *t, int seat) {
     const robots_rules *rules = t->rules;
     const int dice = rules->start[seat].dice, sides = rules->budget_die;
@@ -33,6 +34,7 @@ static void roll_budget(const table *t, int seat) {
     }
 }
 
+/* The ring and the bracket are drawn first. Seats 1 and 2 meet, then 3 and 4, and so on. */
 void set_up(const table *t) {
     const robots_rules *rules = t->rules;
     state *s = t->s;
@@ -51,6 +53,7 @@ void set_up(const table *t) {
             s->winner_by_ring[ring][v] = s->rounds_by_ring[ring][v] = po_all(PO_MISSING);
 }
 
+/* While a team builds, it cannot know the others' budgets or builds. */
 void redraw(const void *rules, po_batch *batch, int seat) {
     const table t = {rules, batch, batch->state, batch->cursor};
     if (t.at->phase != BUILDING) return;
@@ -64,6 +67,8 @@ void redraw(const void *rules, po_batch *batch, int seat) {
     }
 }
 
+/* Grants are paid from the budget. A team that cannot pay keeps the point that it needs for 1 HP.
+ */
 void ask_build(const table *t, po_ask *ask) {
     const int seat = t->at->seat;
     const team_start *start = &t->rules->start[seat];
@@ -78,6 +83,7 @@ void ask_build(const table *t, po_ask *ask) {
     ask->facts[SEE_ACTIONS_LEFT] = ask->facts[SEE_MOVES_FIRST] = 0;
 }
 
+/* A team may buy each feature once, and must keep enough for 1 HP. Points may be left unspent. */
 void allow_builds(const table *t, const po_ask *ask, po_form *form) {
     const int granted = t->rules->start[t->at->seat].features;
     const po_wide least = po_all(least_durability(t->rules));
@@ -87,8 +93,8 @@ void allow_builds(const table *t, const po_ask *ask, po_form *form) {
 
     for (int feature = 0; feature < FEATURES; feature++) {
         const bool owned = granted >> feature & 1;
-        const po_wide cost = po_all(t->rules->cost[feature]), on_sale = po_all(!owned);
-        PO_EACH (v, t->batch) limit[v] = ~(cost > left[v]) & on_sale;
+        const po_wide cost = po_all(t->rules->cost[feature]), most = po_all(owned ? 0 : 1);
+        PO_EACH (v, t->batch) limit[v] = po_only_if(most, cost <= left[v]);
         po_allow(form, feature,
                  &(po_domain){.high = limit,
                               .rule = owned ? "the robot was granted this feature already"
@@ -104,6 +110,7 @@ void allow_builds(const table *t, const po_ask *ask, po_form *form) {
     }
 }
 
+/* A robot has what it bought and what it was granted. Its HP is base_hp plus durability. */
 void take_build(const table *t) {
     const team_start start = t->rules->start[t->at->seat];
     const po_wide base_hp = po_all(t->rules->base_hp + start.bonus[DURABILITY]);
@@ -140,22 +147,23 @@ static void find_richest(const table *t) {
         po_wide most = {0}, richest = {0};
         for (int seat = 0; seat < teams; seat++) {
             po_wide budget = t->s->budget[seat][v];
-            richest = po_select(budget == most, po_all(PO_MISSING), richest);
-            richest = po_select(budget > most, po_all(seat), richest);
+            po_set_if(&richest, po_all(PO_MISSING), budget == most);
+            po_set_if(&richest, po_all(seat), budget > most);
             most = po_max(most, budget);
         }
         t->s->richest_wins[v] = richest;
     }
 }
 
-void unveil_builds(const table *t) {
+/* Once all are built, nothing is hidden. */
+void reveal_builds(const table *t) {
     state *s = t->s;
     for (int seat = 0; seat < t->rules->teams; seat++) {
         const po_wide *traits = build_of(t, seat)->traits, seat_bit = po_all(1 << seat);
         PO_EACH (v, t->batch) {
             if (!po_any(traits[v])) continue;
             for (int feature = 0; feature < FEATURES; feature++)
-                s->owners[feature][v] |= po_has_bit(traits[v], feature) & seat_bit;
+                s->owners[feature][v] |= po_only_if(seat_bit, po_has_bit(traits[v], feature));
         }
         if (PO_NARRATED(t->batch)) tell_build(t, seat);
     }
