@@ -1,6 +1,4 @@
-#include "analysis/render/numbers.h"
-#include "experiments/balance/verdict.h"
-#include "experiments/common/design/adapt.h"
+#include "experiments/balance/balance.h"
 #include "runner/exact.h"
 #include <math.h>
 
@@ -27,69 +25,64 @@ static po_status read_targets(po_design *design, GPtrArray *targets, po_error *e
     return PO_OK;
 }
 
-static po_status play_fresh_games(po_confirmation *c, const GPtrArray *probes, po_error *error) {
-    const po_design *design = c->hunt->design;
+static po_status play_fresh_games(po_confirmation *c, const GPtrArray *variants, po_error *error) {
+    const po_design *design = c->search->design;
     po_context *context = design->context;
     int looks = po_given(context->request, "games") || po_given(context->request, "exact")
                     ? 1
                     : USUAL_LOOKS;
-    c->alpha = context->alpha / (looks * (double)c->hunt->targets->len);
+    c->alpha = context->alpha / (looks * (double)c->search->targets->len);
     for (int look = 0; look < looks && !context->stopped; look++) {
-        PO_TRY(po_probes_measure(design, probes, 0, c->hunt->games << 2 * look, error));
+        PO_TRY(po_variants_measure(design, variants, 0, c->search->games << 2 * look, error));
         if (po_confirmation_judge(c, c->chosen) != PO_UNDECIDED) break;
     }
     return PO_OK;
 }
 
-static po_status confirm(const po_hunt *hunt, const po_candidate *choice, po_record *record,
-                         po_error *error) {
-    const po_design *design = hunt->design;
-    po_confirmation c = {hunt, choice};
-    g_autoptr(GPtrArray) probes = po_probes_new();
-    g_autofree int *unturned = po_design_unturned(design);
+static po_status confirm(const po_balance_search *search, const po_balance_candidate *choice,
+                         po_record *record, po_error *error) {
+    const po_design *design = search->design;
+    po_confirmation c = {search, choice};
+    g_autoptr(GPtrArray) variants = po_variants_new();
+    g_autofree int *unchanged = po_point_unchanged(design->space);
     bool changes = choice->distance > 0;
-    PO_TRY(po_probe_again(design, choice->setup, &c.chosen, error));
-    g_ptr_array_add(probes, c.chosen);
+    PO_TRY(po_variant_new(design, choice->point, choice->setup, &c.chosen, error));
+    g_ptr_array_add(variants, c.chosen);
     c.present = c.chosen;
     if (changes) {
-        PO_TRY(po_probe_new(design, unturned, &c.present, error));
-        g_ptr_array_add(probes, c.present);
+        PO_TRY(po_variant_new(design, unchanged, NULL, &c.present, error));
+        g_ptr_array_add(variants, c.present);
     }
-    PO_TRY(play_fresh_games(&c, probes, error));
+    PO_TRY(play_fresh_games(&c, variants, error));
     if (design->context->stopped) return PO_OK;
-    if (c.chosen->task->counts->exact) {
-        json_object_set_new(record->answer, "exact", json_true());
-        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
-    } else {
-        po_record_fact(record, PO_FACT_SETUP, "Games", "%s fresh ones to confirm",
-                       po_say_integer((int64_t)c.chosen->task->games).text);
-    }
+    po_design_summarize_games(design, c.chosen->task->games, "fresh ones to confirm", record);
     po_summarize_confirmation(&c, record);
     return PO_OK;
 }
 
-static po_status refuse_barren(const po_hunt *hunt, po_error *error) {
-    const po_candidate *best = hunt->candidates->pdata[0];
+static po_status refuse_unmeasured(const po_balance_search *search, po_error *error) {
+    const po_balance_candidate *best = search->candidates->pdata[0];
     if (best->refusal) return PO_REFUSE(error, "%s", best->refusal);
     unsigned lacking = 0;
-    while (lacking + 1 < hunt->targets->len && !isnan(best->values[lacking].mean)) lacking++;
+    while (lacking + 1 < search->targets->len && !isnan(best->values[lacking].mean)) lacking++;
     return PO_REFUSE(error, "no design that was tried gives a value for %s",
-                     ((const po_target *)hunt->targets->pdata[lacking])->quantity);
+                     ((const po_target *)search->targets->pdata[lacking])->quantity);
 }
 
 static po_status balance(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
     g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)po_target_free);
-    if (po_given(context->request, "vary") > PO_MOST_SAMPLED_KNOBS)
-        return PO_REFUSE(error, "balance can vary at most %d things", PO_MOST_SAMPLED_KNOBS);
+    if (po_given(context->request, "vary") > PO_MOST_SAMPLED_DIMENSIONS)
+        return PO_REFUSE(error, "balance can vary at most %d things", PO_MOST_SAMPLED_DIMENSIONS);
     PO_TRY(po_design_new(context, &design, error));
     PO_TRY(po_design_read(design, PO_FINE, error));
     PO_TRY(read_targets(design, targets, error));
-    g_autoptr(po_hunt) hunt = po_hunt_new(design, targets, po_context_games(context, USUAL_GAMES));
+    g_autoptr(po_balance_search) search =
+        po_balance_search_new(design, targets, po_context_games(context, USUAL_GAMES));
     context->activity = "Searching";
-    PO_TRY(po_hunt_run(hunt, error));
-    const po_candidate *choice = hunt->candidates->pdata[0];
-    if (!context->stopped && isinf(choice->miss)) return refuse_barren(hunt, error);
+    PO_TRY(po_balance_search_run(search, error));
+    const po_balance_candidate *choice = search->candidates->pdata[0];
+    if (!context->stopped && isinf(choice->miss)) return refuse_unmeasured(search, error);
 
     po_record_title(record, "%s: balancing", design->rules->game->name);
     po_design_summarize(design, false, record);
@@ -97,14 +90,14 @@ static po_status balance(po_context *context, po_record *record, po_error *error
                            json_pack("{sosbsss{}}", "set", po_design_json(design, choice->point),
                                      "met", false, "verdict", "undecided", "values"));
     context->activity = "Confirming";
-    if (!context->stopped) PO_TRY(confirm(hunt, choice, record, error));
+    if (!context->stopped) PO_TRY(confirm(search, choice, record, error));
     if (context->stopped && choice->games > 0) {
         g_autofree char *point = po_design_say(design, choice->point);
         po_record_finding(record, PO_TONE_WARNING, "The best so far is %s, and is not confirmed.",
                           point);
     }
     po_adapt_summarize(design, record);
-    po_summarize_hunt(hunt, record);
+    po_summarize_candidates(search, record);
     return PO_OK;
 }
 

@@ -1,121 +1,121 @@
-#include "experiments/balance/verdict.h"
+#include "experiments/balance/balance.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/common/design/points.h"
 #include "experiments/common/summary/summary.h"
 #include <math.h>
 
 static const char *const verdict_names[] = {
     [PO_UNDECIDED] = "undecided", [PO_INSIDE] = "met", [PO_OUTSIDE] = "not met"};
 
-static const po_target *target_at(const po_hunt *hunt, unsigned number) {
-    return hunt->targets->pdata[number];
+static const po_target *target_at(const po_balance_search *search, unsigned number) {
+    return search->targets->pdata[number];
 }
 
-static unsigned hints_at(const po_hunt *hunt, unsigned number) {
-    return po_hints_for(hunt->design->watched->pdata[number]);
+static unsigned hints_at(const po_balance_search *search, unsigned number) {
+    return po_hints_for(search->design->watched->pdata[number]);
 }
 
-static po_estimate value_at(const po_confirmation *c, const po_probe *probe, unsigned number) {
-    return po_probe_value(probe, target_at(c->hunt, number)->quantity, c->alpha);
+static po_estimate value_at(const po_confirmation *c, const po_variant *variant, unsigned number) {
+    return po_variant_value(variant, target_at(c->search, number)->quantity, c->alpha);
 }
 
-static po_verdict verdict_at(const po_confirmation *c, const po_probe *probe, unsigned number) {
-    return po_target_judge(target_at(c->hunt, number), value_at(c, probe, number));
+static po_verdict verdict_at(const po_confirmation *c, const po_variant *variant, unsigned number) {
+    return po_target_judge(target_at(c->search, number), value_at(c, variant, number));
 }
 
-po_verdict po_confirmation_judge(const po_confirmation *c, const po_probe *probe) {
+po_verdict po_confirmation_judge(const po_confirmation *c, const po_variant *variant) {
     po_verdict all = PO_INSIDE;
-    for (unsigned i = 0; i < c->hunt->targets->len && all != PO_OUTSIDE; i++)
-        if (verdict_at(c, probe, i) != PO_INSIDE) all = verdict_at(c, probe, i);
+    for (unsigned i = 0; i < c->search->targets->len && all != PO_OUTSIDE; i++)
+        if (verdict_at(c, variant, i) != PO_INSIDE) all = verdict_at(c, variant, i);
     return all;
 }
 
 /* "head_start from 0 to 2, and ring from none to spikes", to g_free; empty if nothing changes. */
 static char *say_changes(const po_confirmation *c) {
-    const po_design *design = c->hunt->design;
+    const po_design *design = c->search->design;
     GString *text = g_string_new(NULL);
-    for (int i = 0; i < po_design_width(design); i++) {
-        const po_knob *knob = po_design_knob(design, i);
-        if (c->choice->point[i] == knob->present_level) continue;
-        g_string_append_printf(text, "%s%s %s%s%sto %s", text->len ? ", and " : "", knob->key,
-                               *knob->present ? "from " : "", knob->present,
-                               *knob->present ? " " : "", po_knob_text(knob, c->choice->point[i]));
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+        if (c->choice->point[factor->first] == po_present_level(factor)) continue;
+        g_string_append_printf(text, "%s%s %s%s%sto %s", text->len ? ", and " : "", factor->key,
+                               *factor->present ? "from " : "", factor->present,
+                               *factor->present ? " " : "",
+                               po_level_text(factor, c->choice->point[factor->first]));
     }
     return g_string_free(text, false);
 }
 
 static double games_to_settle(const po_confirmation *c) {
     double games = 0;
-    for (unsigned i = 0; i < c->hunt->targets->len; i++)
+    for (unsigned i = 0; i < c->search->targets->len; i++)
         if (verdict_at(c, c->chosen, i) == PO_UNDECIDED)
             games = fmax(games, po_games_to_settle(
-                                    value_at(c, c->chosen, i), target_at(c->hunt, i)->low,
-                                    target_at(c->hunt, i)->high, (double)c->chosen->task->games));
+                                    value_at(c, c->chosen, i), target_at(c->search, i)->low,
+                                    target_at(c->search, i)->high, (double)c->chosen->task->games));
     return games;
 }
 
-static void find_failure(const po_confirmation *c, const char *aims, po_record *record) {
-    const po_hunt *hunt = c->hunt;
-    g_autofree char *point = po_design_say(hunt->design, c->choice->point);
+static void find_failure(const po_confirmation *c, const char *targets, po_record *record) {
+    const po_balance_search *search = c->search;
+    g_autofree char *point = po_design_say(search->design, c->choice->point);
     int64_t tried = 0, ruled_out = 0;
-    for (unsigned i = 0; i < hunt->candidates->len; i++) {
-        const po_candidate *candidate = hunt->candidates->pdata[i];
+    for (unsigned i = 0; i < search->candidates->len; i++) {
+        const po_balance_candidate *candidate = search->candidates->pdata[i];
         tried += candidate->games > 0;
         ruled_out +=
             candidate->verdict == PO_OUTSIDE || candidate->refusal || candidate == c->choice;
     }
-    if (hunt->whole && ruled_out == hunt->candidates->len)
+    if (search->whole && ruled_out == search->candidates->len)
         po_record_finding(record, PO_TONE_WARNING,
-                          "No value in these ranges meets %s. The closest is %s.", aims, point);
+                          "No value in these ranges meets %s. The closest is %s.", targets, point);
     else
         po_record_finding(record, PO_TONE_WARNING,
                           "No value was found that meets %s, among the %s designs tried. The "
                           "closest is %s.",
-                          aims, po_say_integer(tried).text, point);
+                          targets, po_say_integer(tried).text, point);
 }
 
 static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record *record) {
-    const char *aims = c->hunt->targets->len == 1 ? "the target" : "all the targets";
+    const char *targets = c->search->targets->len == 1 ? "the target" : "all the targets";
     g_autofree char *changes = say_changes(c);
-    g_autofree char *point = po_design_say(c->hunt->design, c->choice->point);
+    g_autofree char *point = po_design_say(c->search->design, c->choice->point);
     const char *proof = c->chosen->task->counts->exact ? "exactly" : "as fresh games confirm";
     if (verdict == PO_OUTSIDE)
-        find_failure(c, aims, record);
+        find_failure(c, targets, record);
     else if (verdict == PO_UNDECIDED)
         po_record_finding(record, PO_TONE_WARNING,
                           "The best candidate is %s, but whether it meets %s is undecided. About "
                           "%s games (--games) should settle it.",
-                          point, aims, po_say_integer((int64_t)games_to_settle(c)).text);
+                          point, targets, po_say_integer((int64_t)games_to_settle(c)).text);
     else if (*changes)
-        po_record_finding(record, PO_TONE_GOOD, "Change %s. That meets %s, %s.", changes, aims,
+        po_record_finding(record, PO_TONE_GOOD, "Change %s. That meets %s, %s.", changes, targets,
                           proof);
     else
         po_record_finding(record, PO_TONE_GOOD, "Change nothing: the game already meets %s, %s.",
-                          aims, proof);
+                          targets, proof);
     if (*changes && po_confirmation_judge(c, c->present) == PO_INSIDE)
-        po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", aims);
+        po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", targets);
 }
 
 /* It was looked at closely, and misses by no more than chance would. */
-static bool is_near_the_edge(const po_hunt *hunt, const po_candidate *candidate) {
-    bool near = candidate->verdict == PO_UNDECIDED && candidate->games == hunt->games;
-    for (unsigned i = 0; i < hunt->targets->len; i++) {
+static bool is_near_the_edge(const po_balance_search *search,
+                             const po_balance_candidate *candidate) {
+    bool near = candidate->verdict == PO_UNDECIDED && candidate->games == search->games;
+    for (unsigned i = 0; i < search->targets->len; i++) {
         po_estimate value = candidate->values[i];
-        near &= po_target_miss(target_at(hunt, i), value.mean) <= (value.high - value.low) / 4;
+        near &= po_target_miss(target_at(search, i), value.mean) <= (value.high - value.low) / 4;
     }
     return near;
 }
 
 static void find_smaller_change(const po_confirmation *c, po_record *record) {
-    const po_candidate *smallest = c->choice;
-    for (unsigned i = 0; i < c->hunt->candidates->len; i++) {
-        const po_candidate *other = c->hunt->candidates->pdata[i];
-        if (is_near_the_edge(c->hunt, other) && other->distance < smallest->distance)
+    const po_balance_candidate *smallest = c->choice;
+    for (unsigned i = 0; i < c->search->candidates->len; i++) {
+        const po_balance_candidate *other = c->search->candidates->pdata[i];
+        if (is_near_the_edge(c->search, other) && other->distance < smallest->distance)
             smallest = other;
     }
     if (smallest == c->choice || c->choice->verdict != PO_INSIDE) return;
-    g_autofree char *point = po_design_say(c->hunt->design, smallest->point);
+    g_autofree char *point = po_design_say(c->search->design, smallest->point);
     po_record_finding(record, PO_TONE_NEUTRAL,
                       "A smaller change, %s, may do too, but it is too near the edge to tell "
                       "without more --games.",
@@ -124,12 +124,12 @@ static void find_smaller_change(const po_confirmation *c, po_record *record) {
 
 static void find_values(const po_confirmation *c, po_record *record) {
     g_autofree char *changes = say_changes(c);
-    for (unsigned i = 0; *changes && i < c->hunt->targets->len; i++) {
+    for (unsigned i = 0; *changes && i < c->search->targets->len; i++) {
         po_estimate before = value_at(c, c->present, i);
         if (isnan(before.mean) || before.mean == value_at(c, c->chosen, i).mean) continue;
-        unsigned hints = hints_at(c->hunt, i);
+        unsigned hints = hints_at(c->search, i);
         po_record_finding(record, PO_TONE_NEUTRAL, "%s goes from %s to %s.",
-                          target_at(c->hunt, i)->quantity, po_say_mean(before, hints).text,
+                          target_at(c->search, i)->quantity, po_say_mean(before, hints).text,
                           po_say_estimate(value_at(c, c->chosen, i), hints).text);
     }
 }
@@ -146,9 +146,9 @@ static void add_targets(const po_confirmation *c, po_record *record) {
     po_sheet_column(sheet, "after_text", "After", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
     json_t *targets = json_array();
-    for (unsigned i = 0; i < c->hunt->targets->len; i++) {
-        const po_target *target = target_at(c->hunt, i);
-        unsigned hints = hints_at(c->hunt, i);
+    for (unsigned i = 0; i < c->search->targets->len; i++) {
+        const po_target *target = target_at(c->search, i);
+        unsigned hints = hints_at(c->search, i);
         po_estimate before = value_at(c, c->present, i), after = value_at(c, c->chosen, i);
         const char *verdict = verdict_names[verdict_at(c, c->chosen, i)];
         g_autofree char *wanted = po_target_describe(target, hints);
@@ -168,7 +168,7 @@ static void add_targets(const po_confirmation *c, po_record *record) {
 }
 
 void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
-    const po_design *design = c->hunt->design;
+    const po_design *design = c->search->design;
     const po_task *task = c->chosen->task;
     po_verdict verdict = po_confirmation_judge(c, c->chosen);
     json_t *answer = record->answer;
@@ -182,7 +182,7 @@ void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
     find_smaller_change(c, record);
     add_targets(c, record);
     po_store_counts(record, 0, &c->chosen->scenario->schema, task->counts);
-    if (po_probe_has_values(c->present))
+    if (po_variant_has_values(c->present))
         po_store_counts(record, 1, &c->present->scenario->schema, c->present->task->counts);
     if (po_given(design->context->request, "adapt")) {
         g_autofree char *agents = po_say_agents(c->chosen->scenario);
@@ -192,19 +192,19 @@ void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
                    c->chosen->scenario->label);
 }
 
-static void draw_candidates(const po_hunt *hunt, const po_sheet *sheet, unsigned number,
+static void draw_candidates(const po_balance_search *search, const po_sheet *sheet, unsigned number,
                             po_record *record) {
-    const po_target *target = target_at(hunt, number);
-    int width = po_design_width(hunt->design);
-    const po_knob *knob = po_design_knob(hunt->design, 0);
-    g_autofree char *wanted = po_target_describe(target, hints_at(hunt, number));
+    const po_target *target = target_at(search, number);
+    int width = search->design->space->width;
+    const po_factor *factor = po_space_factor(search->design->space, 0);
+    g_autofree char *wanted = po_target_describe(target, hints_at(search, number));
     g_autofree char *title = g_strdup_printf("%s by %s; wanted: %s", target->quantity,
-                                             width == 1 ? knob->key : "size of change", wanted);
+                                             width == 1 ? factor->key : "size of change", wanted);
     double edge = isfinite(target->high) ? target->high : target->low;
     po_record_figure(
         record,
         &(po_figure){
-            width == 1 ? po_figure_along(knob) : PO_FIGURE_SCATTER, target->quantity, title,
+            width == 1 ? po_figure_along(factor) : PO_FIGURE_SCATTER, target->quantity, title,
             "From the search, which spends few games on what is clearly off.", sheet,
             .x = sheet->columns[width == 1 ? 0 : width].name,
             .y = sheet->columns[(unsigned)width + 1 + number].name,
@@ -216,26 +216,24 @@ static void draw_candidates(const po_hunt *hunt, const po_sheet *sheet, unsigned
             .reference_label = "target"});
 }
 
-void po_summarize_hunt(const po_hunt *hunt, po_record *record) {
-    const po_design *design = hunt->design;
+void po_summarize_candidates(const po_balance_search *search, po_record *record) {
+    const po_design *design = search->design;
     po_sheet *sheet =
         po_record_sheet(record, "candidates", "What the search tried, best first", PO_SHEET_DETAIL);
-    for (int i = 0; i < po_design_width(design); i++)
-        po_knob_column(sheet, po_design_knob(design, i));
+    po_design_columns(design, sheet);
     po_sheet_column(sheet, "change", "Size of change", PO_CELL_REAL, 0);
-    for (unsigned i = 0; i < hunt->targets->len; i++)
-        po_sheet_column(sheet, target_at(hunt, i)->quantity, NULL, PO_CELL_ESTIMATE,
-                        hints_at(hunt, i));
+    for (unsigned i = 0; i < search->targets->len; i++)
+        po_sheet_column(sheet, target_at(search, i)->quantity, NULL, PO_CELL_ESTIMATE,
+                        hints_at(search, i));
     po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
     po_sheet_column(sheet, "choice", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN);
     po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
-    for (unsigned row = 0; row < hunt->candidates->len; row++) {
-        const po_candidate *candidate = hunt->candidates->pdata[row];
+    for (unsigned row = 0; row < search->candidates->len; row++) {
+        const po_balance_candidate *candidate = search->candidates->pdata[row];
         if (candidate->games == 0) continue;
-        for (int i = 0; i < po_design_width(design); i++)
-            po_put_level(sheet, po_design_knob(design, i), candidate->point[i]);
+        po_put_point(sheet, design, candidate->point);
         po_put_real(sheet, candidate->distance);
-        for (unsigned i = 0; i < hunt->targets->len; i++)
+        for (unsigned i = 0; i < search->targets->len; i++)
             po_put_estimate(sheet, candidate->values[i]);
         po_put_integer(sheet, po_given(design->context->request, "exact")
                                   ? PO_MISSING_INTEGER
@@ -243,10 +241,10 @@ void po_summarize_hunt(const po_hunt *hunt, po_record *record) {
         po_put_text(sheet, row == 0 ? "the choice" : "");
         po_put_text(sheet, verdict_names[candidate->verdict]);
     }
-    double size = po_design_size(design);
+    double size = po_space_size(design->space);
     json_object_set_new(record->answer, "tried", json_integer((json_int_t)sheet->rows));
     po_record_fact(record, PO_FACT_SETUP, "Designs", "%s tried of %s",
                    po_say_integer((int64_t)sheet->rows).text, po_say_fixed(size, 0, 0).text);
-    for (unsigned i = 0; sheet->rows > 0 && i < hunt->targets->len; i++)
-        draw_candidates(hunt, sheet, i, record);
+    for (unsigned i = 0; sheet->rows > 0 && i < search->targets->len; i++)
+        draw_candidates(search, sheet, i, record);
 }

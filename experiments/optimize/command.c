@@ -26,17 +26,17 @@ static po_status optimize(po_context *context, po_record *record, po_error *erro
     if (po_given(request, "rounds") && !po_given(request, "self-play"))
         return PO_REFUSE(error, "--rounds counts the rounds of --self-play, which is not given");
     g_autoptr(po_matchup) matchup = NULL;
-    g_autoptr(po_space) space = NULL;
+    g_autoptr(po_agent_family) family = NULL;
     PO_TRY(po_matchup_read(context, &matchup, error));
-    PO_TRY(po_space_read(matchup, agent, &space, error));
-    if (space->axes->len == 0)
+    PO_TRY(po_agent_family_read(matchup, agent, &family, error));
+    if (family->space->width == 0)
         return PO_REFUSE(error,
                          "%s leaves nothing to optimize: give a parameter a range, as in "
                          "NAME:KEY=0..4 ('playout describe GAME' lists them)",
                          agent);
-    po_optimization job = {matchup, space, .record = record};
+    po_optimization job = {matchup, family, .record = record};
     PO_TRY(plan_games(&job, error));
-    po_record_title(record, "%s: the best %s", matchup->plain->game->name, space->name);
+    po_record_title(record, "%s: the best %s", matchup->plain->game->name, family->name);
     po_record_fact(record, PO_FACT_SETUP, "Searched", "%s", agent);
     if (!po_given(request, "self-play")) return po_optimize_reply(&job, error);
     return po_optimize_self_play(&job, (int)po_given_count(request, "rounds", USUAL_ROUNDS), error);

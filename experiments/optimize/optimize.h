@@ -2,11 +2,11 @@
 #ifndef EXPERIMENTS_OPTIMIZE_OPTIMIZE_H
 #define EXPERIMENTS_OPTIMIZE_OPTIMIZE_H
 
-#include "experiments/common/search/race.h"
+#include "experiments/common/search/search.h"
 
 typedef struct {
     po_matchup *matchup;
-    const po_space *space;
+    const po_agent_family *family;
     uint64_t games;  /* fresh indices for each agent that is measured */
     uint64_t budget; /* games for all searching */
     po_record *record;
@@ -17,8 +17,8 @@ po_status po_optimize_reply(const po_optimization *job, po_error *error);
 po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error *error);
 
 /* The answer's agent, the flag to paste, and a sheet of its parameters. */
-void po_report_choice(const po_optimization *job, const po_candidate *choice, po_estimate value,
-                      po_estimate win);
+void po_report_choice(const po_optimization *job, const po_agent_candidate *choice,
+                      po_estimate value, po_estimate win);
 /* How the search went: its candidates, and a picture of them or of its progress. */
 void po_report_race(const po_optimization *job, const po_race *race);
 

@@ -23,10 +23,10 @@ static po_status add_agent(measurement *m, const char *agent, po_error *error) {
 }
 
 /* Whether the candidate is the starting agent, but with some of its own values spelled out. */
-static bool is_start(const po_space *space, const po_candidate *candidate) {
-    PO_FOR_ITEMS (po_axis, axis, space->axes) {
-        g_autofree char *value = po_axis_value(space, axis, candidate->point);
-        if (strcmp(value, axis->usual) != 0) return false;
+static bool is_start(const po_space *space, const po_agent_candidate *candidate) {
+    PO_FOR_ITEMS (po_factor, factor, space->factors) {
+        g_autofree char *value = po_factor_value(factor, candidate->point);
+        if (strcmp(value, factor->present) != 0) return false;
     }
     return true;
 }
@@ -34,13 +34,13 @@ static bool is_start(const po_space *space, const po_candidate *candidate) {
 static po_status measure(measurement *m, const po_race *race, po_error *error) {
     po_matchup *matchup = m->job->matchup;
     for (unsigned i = 0; i < MIN(race->ranking->len, 1 + MOST_RUNNERS_UP); i++) {
-        const po_candidate *candidate = race->ranking->pdata[i];
+        const po_agent_candidate *candidate = race->ranking->pdata[i];
         if (is_start(race->space, candidate)) m->start = m->count;
         PO_TRY(add_agent(m, candidate->agent, error));
     }
-    if (m->start == NONE && race->space->start) {
+    if (m->start == NONE && race->family->start) {
         m->start = m->count;
-        PO_TRY(add_agent(m, race->space->start, error));
+        PO_TRY(add_agent(m, race->family->start, error));
     }
     if (po_matchup_has_winners(matchup)) {
         m->win = po_task_arm(m->task, PO_UNPAIRED);
@@ -91,7 +91,7 @@ static void judge_start(const measurement *m) {
     const po_matchup *matchup = m->job->matchup;
     po_record *record = m->job->record;
     if (m->start == NONE) return;
-    const char *start = m->job->space->start;
+    const char *start = m->job->family->start;
     po_estimate gain = m->start == 0 ? po_exactly(0) : lead_over(m, m->start);
     json_object_set_new(record->answer, "gain", po_json_estimate(gain));
     json_object_set_new(record->answer, "start",
@@ -146,7 +146,7 @@ po_status po_optimize_reply(const po_optimization *job, po_error *error) {
     context->expected_games =
         (double)job->budget + (double)(job->games * po_matchup_cost(job->matchup)) * MOST_MEASURED;
     g_autoptr(po_race) race = NULL;
-    PO_TRY(po_race_run(job->matchup, job->space, job->budget, NULL, &race, error));
+    PO_TRY(po_race_run(job->matchup, job->family, job->budget, NULL, &race, error));
     g_autoptr(po_task) task = po_task_new(context, 0, job->games);
     measurement m = {job, task, .start = NONE, .win = NONE};
     PO_TRY(measure(&m, race, error));

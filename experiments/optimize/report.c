@@ -6,20 +6,20 @@
 
 enum { MOST_LABELS = 24, MOST_CELLS_ACROSS = 41 };
 
-void po_report_choice(const po_optimization *job, const po_candidate *choice, po_estimate value,
-                      po_estimate win) {
+void po_report_choice(const po_optimization *job, const po_agent_candidate *choice,
+                      po_estimate value, po_estimate win) {
     po_record *record = job->record;
     po_sheet *sheet = po_record_sheet(record, "parameters", "The parameters", PO_SHEET_SUMMARY);
     po_sheet_column(sheet, "parameter", "Parameter", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "start", "At the start", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "best", "Best", PO_CELL_TEXT, 0);
     json_t *parameters = json_object();
-    PO_FOR_ITEMS (po_axis, axis, job->space->axes) {
-        g_autofree char *best = po_axis_value(job->space, axis, choice->point);
-        po_put_text(sheet, axis->name);
-        po_put_text(sheet, *axis->usual ? axis->usual : "unset");
+    PO_FOR_ITEMS (po_factor, factor, job->family->space->factors) {
+        g_autofree char *best = po_factor_value(factor, choice->point);
+        po_put_text(sheet, factor->key);
+        po_put_text(sheet, *factor->present ? factor->present : "unset");
         po_put_text(sheet, *best ? best : "unset");
-        json_object_set_new(parameters, axis->name, *best ? po_json_text(best) : json_null());
+        json_object_set_new(parameters, factor->key, *best ? po_json_text(best) : json_null());
     }
     json_object_set_new(record->answer, "agent", po_json_text(choice->agent));
     json_object_set_new(record->answer, "win", po_json_estimate(win));
@@ -38,23 +38,23 @@ void po_report_choice(const po_optimization *job, const po_candidate *choice, po
                    job->matchup->seat_count > 1 ? " in each seat" : "");
 }
 
-static bool is_number(const po_space *space, const po_axis *axis) {
-    return axis->kind == PO_AXIS_ITEMS && axis->count == 1 && !axis->optional &&
-           !po_space_gene(space, axis->first)->names;
+static bool is_number(const po_factor *factor) {
+    return factor->form == PO_FORM_ITEMS && factor->width == 1 && !factor->optional &&
+           !factor->dimensions->names;
 }
 
 static po_figure_kind figure_for(const po_space *space) {
-    const po_axis *axes = (const void *)space->axes->data;
-    if (space->axes->len == 1 && is_number(space, axes)) return PO_FIGURE_CURVES;
-    bool is_grid = space->axes->len == 2 && space->genes->len == 2;
+    const po_factor *factors = (const void *)space->factors->data;
+    if (space->factors->len == 1 && is_number(factors)) return PO_FIGURE_CURVES;
+    bool is_grid = space->factors->len == 2 && space->width == 2;
     for (int i = 0; is_grid && i < 2; i++)
-        is_grid = po_space_gene(space, i)->count <= MOST_CELLS_ACROSS;
+        is_grid = factors[i].dimensions->levels <= MOST_CELLS_ACROSS;
     return is_grid ? PO_FIGURE_HEAT_MAP : PO_FIGURE_FOREST;
 }
 
-static int by_point(const void *a, const void *b, void *genes) {
-    const po_candidate *first = *(void *const *)a, *second = *(void *const *)b;
-    for (unsigned i = 0; i < ((const GArray *)genes)->len; i++)
+static int by_point(const void *a, const void *b, void *space) {
+    const po_agent_candidate *first = *(void *const *)a, *second = *(void *const *)b;
+    for (int i = 0; i < ((const po_space *)space)->width; i++)
         if (first->point[i] != second->point[i]) return first->point[i] - second->point[i];
     return 0;
 }
@@ -64,22 +64,22 @@ enum { FIRST_PARAMETER_COLUMN = 3 };
 
 static void put_candidates(const po_optimization *job, const GPtrArray *candidates,
                            po_sheet *sheet) {
-    const po_space *space = job->space;
+    const po_space *space = job->family->space;
     po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
     po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
     po_sheet_column(sheet, "value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE,
                     job->matchup->hints);
-    PO_FOR_ITEMS (po_axis, axis, space->axes)
-        po_sheet_column(sheet, axis->name, NULL,
-                        is_number(space, axis) ? PO_CELL_REAL : PO_CELL_TEXT, PO_HINT_HIDDEN);
+    PO_FOR_ITEMS (po_factor, factor, space->factors)
+        po_sheet_column(sheet, factor->key, NULL, is_number(factor) ? PO_CELL_REAL : PO_CELL_TEXT,
+                        PO_HINT_HIDDEN);
     for (unsigned i = 0; i < candidates->len; i++) {
-        const po_candidate *candidate = candidates->pdata[i];
+        const po_agent_candidate *candidate = candidates->pdata[i];
         po_put_text(sheet, candidate->agent);
         po_put_integer(sheet, (int64_t)candidate->games);
         po_put_estimate(sheet, candidate->estimate);
-        PO_FOR_ITEMS (po_axis, axis, space->axes) {
-            g_autofree char *value = po_axis_value(space, axis, candidate->point);
-            if (is_number(space, axis))
+        PO_FOR_ITEMS (po_factor, factor, space->factors) {
+            g_autofree char *value = po_factor_value(factor, candidate->point);
+            if (is_number(factor))
                 po_put_real(sheet, g_ascii_strtod(value, NULL));
             else
                 po_put_text(sheet, *value ? value : "unset");
@@ -89,7 +89,7 @@ static void put_candidates(const po_optimization *job, const GPtrArray *candidat
 
 static void draw_candidates(const po_optimization *job, const po_race *race,
                             const po_sheet *ranking) {
-    const po_space *space = job->space;
+    const po_space *space = job->family->space;
     po_figure figure = {figure_for(space),
                         "candidates",
                         "The candidates, on the search's games",
@@ -100,11 +100,11 @@ static void draw_candidates(const po_optimization *job, const po_race *race,
     figure.x = parameters[0].name;
     if (figure.kind == PO_FIGURE_FOREST) {
         figure.title = "The leaders, on the search's games";
-        if (space->axes->len > 1) figure.x = "agent";
+        if (space->factors->len > 1) figure.x = "agent";
         figure.row_count = MIN(ranking->rows, MOST_LABELS);
     } else {
         g_autoptr(GPtrArray) sorted = g_ptr_array_copy(race->ranking, NULL, NULL);
-        g_ptr_array_sort_with_data(sorted, by_point, space->genes);
+        g_ptr_array_sort_with_data(sorted, by_point, job->family->space);
         po_sheet *grid =
             po_record_sheet(job->record, "grid", "The candidates by their values", PO_SHEET_DATA);
         put_candidates(job, sorted, grid);
@@ -144,8 +144,8 @@ void po_report_race(const po_optimization *job, const po_race *race) {
     json_object_set_new(record->answer, "search",
                         json_pack("{sisisosbsI}", "candidates", (int)tried, "refused",
                                   (int)race->refused, "space",
-                                  po_json_real(po_space_size(job->space)), "listed", race->listed,
-                                  "games", (json_int_t)race->played));
+                                  po_json_real(po_space_size(job->family->space)), "listed",
+                                  race->listed, "games", (json_int_t)race->played));
     if (race->listed)
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "%s candidate%s raced on the same dice, in %s games.",
@@ -155,7 +155,8 @@ void po_report_race(const po_optimization *job, const po_race *race) {
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "The search tried %s of %s candidates in %s games, so a better one may "
                           "exist; a larger --budget looks further.",
-                          po_say_integer(tried).text, say_size(po_space_size(job->space)).text,
+                          po_say_integer(tried).text,
+                          say_size(po_space_size(job->family->space)).text,
                           po_say_integer((int64_t)race->played).text);
     if (race->refused > 0)
         po_record_finding(record, PO_TONE_NEUTRAL,

@@ -11,7 +11,7 @@ typedef struct {
     GPtrArray *races;      /* which own the candidates */
     GPtrArray *population; /* of agents: the first, and then each round's reply */
     uint64_t budget;       /* of each search */
-    const po_candidate *result, *exploiter;
+    const po_agent_candidate *result, *exploiter;
 } league;
 
 static const char *member(const league *l, unsigned number) {
@@ -24,10 +24,10 @@ static void set_field(po_matchup *matchup, char *const *agents, unsigned count) 
 }
 
 static po_status find_reply(league *l, char *const *agents, unsigned count,
-                            const po_candidate **reply, po_error *error) {
+                            const po_agent_candidate **reply, po_error *error) {
     po_race *race = NULL;
     set_field(l->job->matchup, agents, count);
-    PO_TRY(po_race_run(l->job->matchup, l->job->space, l->budget, l->races, &race, error));
+    PO_TRY(po_race_run(l->job->matchup, l->job->family, l->budget, l->races, &race, error));
     g_ptr_array_add(l->races, race);
     *reply = po_race_winner(race);
     return PO_OK;
@@ -58,7 +58,7 @@ static po_status worst_loss(league *l, const char *agent, double *loss, po_error
 static po_status choose_result(league *l, po_error *error) {
     double least = INFINITY;
     for (unsigned i = l->races->len; i-- > 0 && !l->job->matchup->context->stopped;) {
-        const po_candidate *reply = po_race_winner(l->races->pdata[i]);
+        const po_agent_candidate *reply = po_race_winner(l->races->pdata[i]);
         double loss = 0;
         PO_TRY(worst_loss(l, reply->agent, &loss, error));
         if (loss < least && !l->job->matchup->context->stopped) least = loss, l->result = reply;
@@ -189,7 +189,7 @@ po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error
     /* Choosing the result and exploiting it cost as much as a round each. */
     league l = {job, races, population, job->budget / (uint64_t)(rounds + 2)};
     const char *first =
-        matchup->setup->other_agents ? matchup->setup->other_agents : job->space->start;
+        matchup->setup->other_agents ? matchup->setup->other_agents : job->family->start;
     g_ptr_array_add(population, (char *)(first ? first : matchup->plain->library->default_agent));
     matchup->context->activity = "Self-play";
     matchup->context->expected_games = (double)job->budget;

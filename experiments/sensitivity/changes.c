@@ -1,4 +1,4 @@
-#include "experiments/sensitivity/changes.h"
+#include "experiments/sensitivity/sensitivity.h"
 
 #include <string.h>
 
@@ -31,7 +31,7 @@ static po_status add_asked(po_design *design, const char *text, po_error *error)
         rule->type == PO_TABLE)
         return add_cells(design, rule, error);
     PO_TRY(po_design_add(design, parts[0], parts[1], PO_NUDGED, error));
-    if (po_knob_size(po_design_knob(design, po_design_width(design) - 1)) > 0) return PO_OK;
+    if (po_level_count(po_space_factor(design->space, design->space->width - 1)) > 0) return PO_OK;
     return PO_REFUSE(error, "%s has no next value to try; give some, as in --vary %s=VALUES", text,
                      text);
 }
@@ -45,12 +45,12 @@ po_status po_changes_list(po_design *design, po_error *error) {
         PO_TRY(add_rule(design, rule, error));
 
     int changes = 0;
-    for (int i = po_design_width(design) - 1; i >= 0; i--) {
-        const po_knob *knob = po_design_knob(design, i);
-        if (po_knob_size(knob) == 0 || (po_given(request, "assumed") && !knob->assumed))
-            g_ptr_array_remove_index(design->knobs, (unsigned)i);
+    for (int i = design->space->width - 1; i >= 0; i--) {
+        const po_factor *factor = po_space_factor(design->space, i);
+        if (po_level_count(factor) == 0 || (po_given(request, "assumed") && !factor->assumed))
+            po_space_remove(design->space, (unsigned)i);
         else
-            changes += po_knob_size(knob);
+            changes += po_level_count(factor);
     }
     if (changes > MOST_CHANGES)
         return PO_REFUSE(error,

@@ -1,4 +1,4 @@
-#include "experiments/sensitivity/effects.h"
+#include "experiments/sensitivity/sensitivity.h"
 
 #include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
@@ -22,34 +22,35 @@ static int largest_first(const void *a, const void *b) {
 }
 
 static const char *new_value(const po_effect *effect) {
-    return po_knob_text(effect->knob, effect->level);
+    return po_level_text(effect->factor, effect->level);
 }
 
 static const char *old_value(const po_effect *effect) {
-    return *effect->knob->present ? effect->knob->present : "unset";
+    return *effect->factor->present ? effect->factor->present : "unset";
 }
 
 static json_t *json_of(const po_effects *all, const po_effect *effect) {
-    json_t *entry =
-        json_pack("{s{so}sosb}", "set", effect->knob->key, po_json_text(new_value(effect)), "from",
-                  po_json_text(effect->knob->present), "assumed", effect->knob->assumed);
-    if (effect->probe->refusal) {
-        json_object_set_new(entry, "reason", po_json_text(effect->probe->refusal));
+    json_t *entry = json_pack(
+        "{s{so}sosb}", "set", effect->factor->key, po_json_text(new_value(effect)), "from",
+        po_json_text(effect->factor->present), "assumed", effect->factor->assumed);
+    if (effect->variant->refusal) {
+        json_object_set_new(entry, "reason", po_json_text(effect->variant->refusal));
         return entry;
     }
     json_object_set_new(entry, "difference", po_json_estimate(effect->difference));
     json_object_set_new(entry, "value", po_json_estimate(effect->value));
     json_object_set_new(entry, "proved", json_boolean(is_proved(effect)));
     if (po_given(all->design->context->request, "adapt"))
-        json_object_set_new(entry, "agents", po_json_agents(effect->probe->scenario));
+        json_object_set_new(entry, "agents", po_json_agents(effect->variant->scenario));
     return entry;
 }
 
 static void add_answer(const po_effects *all, po_record *record) {
     json_t *effects = json_array(), *skipped = json_array();
     PO_FOR_ITEMS (po_effect, effect, all->effects)
-        if (effect->probe->refusal || is_measured(effect))
-            json_array_append_new(effect->probe->refusal ? skipped : effects, json_of(all, effect));
+        if (effect->variant->refusal || is_measured(effect))
+            json_array_append_new(effect->variant->refusal ? skipped : effects,
+                                  json_of(all, effect));
     json_object_set_new(record->answer, "of", po_json_text(all->quantity->text));
     json_object_set_new(record->answer, "baseline", po_json_estimate(all->baseline));
     json_object_set_new(record->answer, "effects", effects);
@@ -72,34 +73,34 @@ static void add_effects_sheet(const po_effects *all, po_record *record) {
         po_sheet_note(sheet, "These intervals hold for all the changes at once.");
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         if (!is_measured(effect)) continue;
-        po_put_text(sheet, effect->knob->key);
+        po_put_text(sheet, effect->factor->key);
         po_put_text(sheet, old_value(effect));
         po_put_text(sheet, new_value(effect));
         po_put_estimate(sheet, effect->difference);
         po_put_estimate(sheet, effect->value);
         po_put_integer(sheet, effect->arm);
-        po_put_text(sheet, effect->knob->assumed ? "assumed" : "");
+        po_put_text(sheet, effect->factor->assumed ? "assumed" : "");
     }
 }
 
 static void add_skipped_sheet(const po_effects *all, po_record *record) {
     po_sheet *sheet = NULL;
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
-        if (!effect->probe->refusal) continue;
+        if (!effect->variant->refusal) continue;
         if (!sheet) {
             sheet = po_record_sheet(record, "skipped", "Changes that cannot be measured",
                                     PO_SHEET_DETAIL);
             po_sheet_column(sheet, "change", "Change", PO_CELL_TEXT, 0);
             po_sheet_column(sheet, "reason", "Why not", PO_CELL_TEXT, 0);
         }
-        po_put_format(sheet, "%s=%s", effect->knob->key, new_value(effect));
-        po_put_text(sheet, effect->probe->refusal);
+        po_put_format(sheet, "%s=%s", effect->factor->key, new_value(effect));
+        po_put_text(sheet, effect->variant->refusal);
     }
 }
 
 /* The first item in which two lists differ, or the whole of two single values. */
 static double direction_of(const po_effect *effect, int *item, int *items) {
-    g_auto(GStrv) before = g_strsplit(effect->knob->present, "/", -1);
+    g_auto(GStrv) before = g_strsplit(effect->factor->present, "/", -1);
     g_auto(GStrv) after = g_strsplit(new_value(effect), "/", -1);
     *items = (int)g_strv_length(before);
     for (*item = 0; before[*item] && after[*item]; ++*item) {
@@ -112,16 +113,16 @@ static double direction_of(const po_effect *effect, int *item, int *items) {
 
 /* A number's step up and step down share a row. Returns the series. */
 static const char *name_bar(const po_effect *effect, char **label) {
-    const po_knob *knob = effect->knob;
-    const char *mark = knob->assumed ? " (assumed)" : "";
+    const po_factor *factor = effect->factor;
+    const char *mark = factor->assumed ? " (assumed)" : "";
     int item = 0, items = 0;
-    double direction = knob->values ? 0 : direction_of(effect, &item, &items);
+    double direction = factor->values ? 0 : direction_of(effect, &item, &items);
     if (direction == 0)
-        *label = g_strdup_printf("%s=%s%s", knob->key, new_value(effect), mark);
+        *label = g_strdup_printf("%s=%s%s", factor->key, new_value(effect), mark);
     else if (items > 1)
-        *label = g_strdup_printf("%s, item %d%s", knob->key, item + 1, mark);
+        *label = g_strdup_printf("%s, item %d%s", factor->key, item + 1, mark);
     else
-        *label = g_strconcat(knob->key, mark, NULL);
+        *label = g_strconcat(factor->key, mark, NULL);
     return direction > 0 ? "a step up" : direction < 0 ? "a step down" : "switched";
 }
 
@@ -153,7 +154,8 @@ static void find_effect(const po_effects *all, const po_effect *effect, po_tone 
                         const char *opening, po_record *record) {
     unsigned hints = po_hints_for(all->quantity);
     po_record_finding(record, tone, "%s %s: from %s to %s it moves %s by %s.", opening,
-                      effect->knob->key, old_value(effect), new_value(effect), all->quantity->text,
+                      effect->factor->key, old_value(effect), new_value(effect),
+                      all->quantity->text,
                       po_say_estimate(effect->difference, hints | PO_HINT_SIGNED).text);
 }
 
@@ -163,9 +165,9 @@ static void find_largest(const po_effects *all, po_record *record) {
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         measured += is_measured(effect);
         proved += is_proved(effect);
-        assumptions += is_measured(effect) && effect->knob->assumed;
+        assumptions += is_measured(effect) && effect->factor->assumed;
         if (!largest && is_proved(effect)) largest = effect;
-        if (!assumed && is_proved(effect) && effect->knob->assumed) assumed = effect;
+        if (!assumed && is_proved(effect) && effect->factor->assumed) assumed = effect;
     }
     po_record_finding(record, PO_TONE_NEUTRAL,
                       "As the game stands, %s is %s. %d of %d change%s "
@@ -189,15 +191,14 @@ static void find_largest(const po_effects *all, po_record *record) {
 static void find_idle(const po_effects *all, po_record *record) {
     g_autoptr(GString) names = g_string_new(NULL);
     int count = 0;
-    for (int i = 0; i < po_design_width(all->design); i++) {
-        const po_knob *knob = po_design_knob(all->design, i);
+    PO_FOR_ITEMS (po_factor, factor, all->design->space->factors) {
         int tried = 0, idle = 0;
         PO_FOR_ITEMS (po_effect, effect, all->effects) {
-            tried += effect->knob == knob && (is_measured(effect) || effect->fails);
-            idle += effect->knob == knob && effect->changed_no_game;
+            tried += effect->factor == factor && (is_measured(effect) || effect->fails);
+            idle += effect->factor == factor && effect->changed_no_game;
         }
         if (tried > 0 && idle == tried && count++ < MOST_NAMED)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", knob->key);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", factor->key);
     }
     if (count > MOST_NAMED) g_string_append_printf(names, " and %d more", count - MOST_NAMED);
     if (count > 0)
@@ -209,8 +210,8 @@ static void find_failing(const po_effects *all, po_record *record) {
     PO_FOR_ITEMS (po_effect, effect, all->effects)
         if (effect->fails)
             po_record_finding(record, PO_TONE_WARNING,
-                              "%s=%s is not measurable, since play stops: %s", effect->knob->key,
-                              new_value(effect), effect->probe->refusal);
+                              "%s=%s is not measurable, since play stops: %s", effect->factor->key,
+                              new_value(effect), effect->variant->refusal);
 }
 
 void po_effects_summarize(const po_effects *all, po_record *record) {

@@ -1,4 +1,5 @@
-#include "experiments/sensitivity/failures.h"
+/* A change after which some game stops, as with an overflow, must not cost the other changes. */
+#include "experiments/sensitivity/sensitivity.h"
 
 #include "runner/exact.h"
 #include "runner/runner.h"
@@ -10,13 +11,13 @@ typedef struct {
     po_error error;
 } failure;
 
-static char *key_of(const po_probe *probe) {
-    return g_strconcat("failure ", probe->scenario->label, NULL);
+static char *key_of(const po_variant *variant) {
+    return g_strconcat("failure ", variant->scenario->label, NULL);
 }
 
 static void refuse(po_effect *effect, const failure *found) {
     const char *message = found->error.message;
-    effect->probe->refusal =
+    effect->variant->refusal =
         g_utf8_make_valid(message, (gssize)strnlen(message, sizeof found->error.message));
     effect->fails = true;
 }
@@ -24,8 +25,8 @@ static void refuse(po_effect *effect, const failure *found) {
 void po_failures_recall(po_effects *all, uint64_t games) {
     for (unsigned i = 0; i < all->effects->len; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
-        if (effect->probe->refusal) continue;
-        g_autofree char *key = key_of(effect->probe);
+        if (effect->variant->refusal) continue;
+        g_autofree char *key = key_of(effect->variant);
         const GArray *words = po_context_peek(all->design->context, key);
         if (!words || words->len * sizeof(uint64_t) != sizeof(failure)) continue;
         const failure *known = (const void *)words->data;
@@ -33,7 +34,7 @@ void po_failures_recall(po_effects *all, uint64_t games) {
     }
 }
 
-/* The trial leaves no trace in the digest, since a resumed run skips it. */
+/* This test leaves no trace in the digest, since a resumed run skips it. */
 static bool fails(po_context *context, po_task *task, uint64_t from, uint64_t to, po_error *error) {
     const uint64_t digest = context->digest;
     task->first = from;
@@ -71,11 +72,11 @@ po_status po_failures_find(po_effects *all, uint64_t games, po_error *error) {
     for (unsigned i = 0; i < all->effects->len && !context->stopped; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
         failure found;
-        if (effect->probe->refusal || !find_first(context, effect->probe->task, games, &found))
+        if (effect->variant->refusal || !find_first(context, effect->variant->task, games, &found))
             continue;
         uint64_t words[sizeof found / sizeof(uint64_t)];
         memcpy(words, &found, sizeof found);
-        g_autofree char *key = key_of(effect->probe);
+        g_autofree char *key = key_of(effect->variant);
         po_context_remember(context, key, words, G_N_ELEMENTS(words));
         refuse(effect, &found);
         explained = true;

@@ -1,4 +1,6 @@
-#include "experiments/sensitivity/likeness.h"
+/* Rules and agents see nothing of their parameters but what they compiled from them. Equal bytes
+ * there prove that two scenarios play alike, which no number of games could. */
+#include "experiments/sensitivity/sensitivity.h"
 
 #include <glib.h>
 #include <string.h>

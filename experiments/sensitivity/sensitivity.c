@@ -1,53 +1,49 @@
-#include "analysis/render/numbers.h"
-#include "experiments/common/design/adapt.h"
+#include "experiments/sensitivity/sensitivity.h"
 #include "experiments/common/summary/summary.h"
-#include "experiments/sensitivity/changes.h"
-#include "experiments/sensitivity/failures.h"
-#include "experiments/sensitivity/likeness.h"
 #include "runner/exact.h"
 #include <math.h>
 #include <string.h>
 
 static void clear_effect(void *effect) {
-    po_probe_free(((po_effect *)effect)->probe);
+    po_variant_free(((po_effect *)effect)->variant);
 }
 
 static void release(po_effects *all) {
     g_array_unref(all->effects);
-    po_probe_free(all->present);
+    po_variant_free(all->present);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_effects, release)
 
-static po_status add_arm(po_task *task, const po_effects *all, const po_probe *probe, int versus,
-                         int *arm, po_error *error) {
+static po_status add_arm(po_task *task, const po_effects *all, const po_variant *variant,
+                         int versus, int *arm, po_error *error) {
     *arm = po_task_arm(task, versus);
-    PO_TRY(po_task_score(task, *arm, probe->scenario, all->quantity->text, error));
+    PO_TRY(po_task_score(task, *arm, variant->scenario, all->quantity->text, error));
     g_array_index(task->entries, po_entry, *arm).tallied = true;
     return PO_OK;
 }
 
 /* The same step on equal items of a list makes one design, if the game ignores their order. */
 static bool repeats_a_change(const po_effects *all, const po_effect *effect) {
-    const po_knob *knob = effect->knob;
-    if (knob->values || !strchr(knob->present, '/') || !effect->probe->task ||
-        po_compiled_alike(all->present->scenario, effect->probe->scenario))
+    const po_factor *factor = effect->factor;
+    if (factor->values || !strchr(factor->present, '/') || !effect->variant->task ||
+        po_compiled_alike(all->present->scenario, effect->variant->scenario))
         return false;
     PO_FOR_ITEMS (po_effect, earlier, all->effects)
-        if (earlier->knob == knob && earlier->probe->task &&
-            po_compiled_alike(earlier->probe->scenario, effect->probe->scenario))
+        if (earlier->factor == factor && earlier->variant->task &&
+            po_compiled_alike(earlier->variant->scenario, effect->variant->scenario))
             return true;
     return false;
 }
 
 static po_status add_change(po_effects *all, int *point, int number, po_error *error) {
-    po_effect effect = {po_design_knob(all->design, number), point[number],
+    po_effect effect = {po_space_factor(all->design->space, number), point[number],
                         .value = po_no_estimate(), .difference = po_no_estimate()};
-    PO_TRY(po_probe_new(all->design, point, &effect.probe, error));
-    po_probe *probe = effect.probe;
-    if (probe->task && !po_task_quantity(probe->task, all->quantity->text))
-        probe->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
+    PO_TRY(po_variant_new(all->design, point, NULL, &effect.variant, error));
+    po_variant *variant = effect.variant;
+    if (variant->task && !po_task_quantity(variant->task, all->quantity->text))
+        variant->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
     if (repeats_a_change(all, &effect))
-        po_probe_free(probe);
+        po_variant_free(variant);
     else
         g_array_append_val(all->effects, effect);
     return PO_OK;
@@ -55,13 +51,14 @@ static po_status add_change(po_effects *all, int *point, int number, po_error *e
 
 static po_status add_changes(po_effects *all, po_error *error) {
     const po_design *design = all->design;
-    g_autofree int *point = po_design_unturned(design);
-    PO_TRY(po_probe_new(design, point, &all->present, error));
+    g_autofree int *point = po_point_unchanged(design->space);
+    PO_TRY(po_variant_new(design, point, NULL, &all->present, error));
     if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
-    for (int i = 0; i < po_design_width(design); point[i++] = PO_UNTURNED) {
-        const po_knob *knob = po_design_knob(design, i);
-        for (point[i] = 0; point[i] < po_knob_size(knob) && !design->context->stopped; point[i]++)
-            if (point[i] != knob->present_level) PO_TRY(add_change(all, point, i, error));
+    for (int i = 0; i < design->space->width; point[i++] = PO_UNCHANGED) {
+        const po_factor *factor = po_space_factor(design->space, i);
+        for (point[i] = 0; point[i] < po_level_count(factor) && !design->context->stopped;
+             point[i]++)
+            if (point[i] != po_present_level(factor)) PO_TRY(add_change(all, point, i, error));
     }
     return PO_OK;
 }
@@ -76,7 +73,7 @@ static void estimate_effect(const po_effects *all, const po_task *task, po_effec
     effect->changed_no_game = counts->exact ? fabs(effect->difference.mean) < 1e-12
                                             : counts->sums[effect->arm].differing == 0;
     if (effect->changed_no_game &&
-        (counts->exact || po_compiled_alike(all->present->scenario, effect->probe->scenario)))
+        (counts->exact || po_compiled_alike(all->present->scenario, effect->variant->scenario)))
         effect->difference = po_exactly(0);
 }
 
@@ -96,20 +93,20 @@ static po_status play_together(po_effects *all, uint64_t games, po_task **task, 
     for (unsigned i = 0; i < all->effects->len; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
         effect->arm = 0;
-        if (!effect->probe->refusal)
-            PO_TRY(add_arm(*task, all, effect->probe, present, &effect->arm, error));
+        if (!effect->variant->refusal)
+            PO_TRY(add_arm(*task, all, effect->variant, present, &effect->arm, error));
     }
     if ((*task)->arms->len > 1) return po_context_answer(all->design->context, task, 1, error);
     if (all->effects->len == 0)
         return PO_REFUSE(error, "no change can be measured: those are the present values");
     const po_effect *first = &g_array_index(all->effects, po_effect, 0);
-    po_error_set(error, "no change can be measured: %s", first->probe->refusal);
+    po_error_set(error, "no change can be measured: %s", first->variant->refusal);
     return first->fails ? PO_FAILED : PO_BAD_INPUT;
 }
 
 static po_status play(po_effects *all, po_task **task, po_error *error) {
     int designs = 1;
-    PO_FOR_ITEMS (po_effect, effect, all->effects) designs += !effect->probe->refusal;
+    PO_FOR_ITEMS (po_effect, effect, all->effects) designs += !effect->variant->refusal;
     const uint64_t games = po_design_games(all->design, designs);
     po_failures_recall(all, games);
     po_status status = play_together(all, games, task, error);
@@ -130,13 +127,8 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
         if (effect->arm > 0) estimate_effect(all, task, effect);
     }
     for (int arm = 0; arm < (int)task->arms->len; arm++) store_arm(record, task, arm);
-    if (task->counts->exact) {
-        json_object_set_new(record->answer, "exact", json_true());
-        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
-    } else {
-        po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each change, on the same dice",
-                       po_say_integer((int64_t)task->counts->games).text);
-    }
+    po_design_summarize_games(all->design, task->counts->games, "for each change, on the same dice",
+                              record);
     return PO_OK;
 }
 

@@ -1,7 +1,6 @@
 /* The sheet of a sweep's points, and the pictures that show them all. */
 #include "experiments/sweep/sweep.h"
 
-#include "experiments/common/design/points.h"
 #include <math.h>
 
 enum { MOST_CURVES = 8 };
@@ -10,8 +9,7 @@ void po_sweep_tabulate(po_sweep *sweep) {
     const po_design *design = sweep->design;
     po_sheet *sheet = po_record_sheet(sweep->record, "points", "Each point", PO_SHEET_SUMMARY);
     sweep->record->main_sheet = sweep->sheet = sheet;
-    for (int i = 0; i < po_design_width(design); i++)
-        po_knob_column(sheet, po_design_knob(design, i));
+    po_design_columns(design, sheet);
     g_autoptr(GPtrArray) tracks = g_ptr_array_copy(sweep->shown, NULL, NULL);
     for (unsigned i = 0; i < sweep->tracks->len; i++)
         if (!g_ptr_array_find(sweep->shown, sweep->tracks->pdata[i], NULL))
@@ -27,8 +25,7 @@ void po_sweep_tabulate(po_sweep *sweep) {
     if (sweep->players->len > 0)
         po_sheet_column(sheet, "agents", "Adapted agents", PO_CELL_TEXT, 0);
     for (unsigned row = 0; row < sweep->points->len; row++) {
-        for (int i = 0; i < po_design_width(design); i++)
-            po_put_level(sheet, po_design_knob(design, i), po_sweep_point(sweep, row)[i]);
+        po_put_point(sheet, design, po_sweep_point(sweep, row));
         for (unsigned i = 0; i < tracks->len; i++)
             po_put_estimate(sheet, po_track_value(tracks->pdata[i], row));
         if (sweep->players->len > 0) po_put_text(sheet, sweep->players->pdata[row]);
@@ -63,20 +60,20 @@ po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track) {
     return figure;
 }
 
-static void draw_seats(const po_sweep *sweep, const po_knob *knob) {
+static void draw_seats(const po_sweep *sweep, const po_factor *factor) {
     po_sheet *sheet = po_record_sheet(sweep->record, "seats", "Wins by seat", PO_SHEET_DATA);
-    po_knob_column(sheet, knob);
+    po_design_columns(sweep->design, sheet);
     const char *series = po_sheet_column(sheet, "seat", "Seat", PO_CELL_TEXT, 0);
     const char *win = po_sheet_column(sheet, "win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT);
     for (int seat = 0; seat_track(sweep, seat); seat++)
         for (unsigned row = 0; row < sweep->points->len; row++) {
-            po_put_level(sheet, knob, po_sweep_point(sweep, row)[0]);
+            po_put_point(sheet, sweep->design, po_sweep_point(sweep, row));
             po_put_format(sheet, "Seat %d", seat + 1);
             po_put_estimate(sheet, po_track_value(seat_track(sweep, seat), row));
         }
-    g_autofree char *title = g_strdup_printf("Who wins, by %s", knob->key);
+    g_autofree char *title = g_strdup_printf("Who wins, by %s", factor->key);
     po_figure figure = po_sweep_figure(sweep, seat_track(sweep, 0));
-    figure.kind = po_figure_along(knob);
+    figure.kind = po_figure_along(factor);
     figure.name = "wins";
     figure.title = title;
     figure.sheet = sheet;
@@ -104,30 +101,32 @@ static void draw_track(const po_sweep *sweep, const po_track *track, po_figure_k
     po_record_figure(sweep->record, &figure);
 }
 
-static void draw_one_knob(const po_sweep *sweep) {
-    const po_knob *knob = po_design_knob(sweep->design, 0);
+static void draw_one_factor(const po_sweep *sweep) {
+    const po_factor *factor = po_space_factor(sweep->design->space, 0);
     bool by_seat = sweep->design->watched->len == 0 &&
                    g_hash_table_contains(sweep->tracks_by_name, "seat_gap");
-    if (by_seat) draw_seats(sweep, knob);
+    if (by_seat) draw_seats(sweep, factor);
     for (unsigned i = 0; i < sweep->shown->len; i++)
         if (!by_seat || sweep->shown->pdata[i] != seat_track(sweep, 0))
-            draw_track(sweep, sweep->shown->pdata[i], po_figure_along(knob), 0, -1);
+            draw_track(sweep, sweep->shown->pdata[i], po_figure_along(factor), 0, -1);
 }
 
-static void draw_two_knobs(const po_sweep *sweep) {
-    const po_knob *knobs[2] = {po_design_knob(sweep->design, 0), po_design_knob(sweep->design, 1)};
-    int along = knobs[0]->numeric == knobs[1]->numeric
-                    ? po_knob_size(knobs[1]) > po_knob_size(knobs[0])
-                    : knobs[1]->numeric;
+static void draw_two_factors(const po_sweep *sweep) {
+    const po_factor *factors[2] = {po_space_factor(sweep->design->space, 0),
+                                   po_space_factor(sweep->design->space, 1)};
+    int along = factors[0]->numeric == factors[1]->numeric
+                    ? po_level_count(factors[1]) > po_level_count(factors[0])
+                    : factors[1]->numeric;
     for (unsigned i = 0; i < sweep->shown->len; i++) {
         draw_track(sweep, sweep->shown->pdata[i], PO_FIGURE_HEAT_MAP, along, !along);
-        if (i == 0 && po_knob_size(knobs[!along]) <= MOST_CURVES)
-            draw_track(sweep, sweep->shown->pdata[i], po_figure_along(knobs[along]), along, !along);
+        if (i == 0 && po_level_count(factors[!along]) <= MOST_CURVES)
+            draw_track(sweep, sweep->shown->pdata[i], po_figure_along(factors[along]), along,
+                       !along);
     }
 }
 
 void po_sweep_draw(const po_sweep *sweep) {
-    int width = po_design_width(sweep->design);
-    if (width == 1) draw_one_knob(sweep);
-    if (width == 2 && !sweep->sampled) draw_two_knobs(sweep);
+    int width = sweep->design->space->width;
+    if (width == 1) draw_one_factor(sweep);
+    if (width == 2 && !sweep->sampled) draw_two_factors(sweep);
 }

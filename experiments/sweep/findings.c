@@ -92,7 +92,7 @@ static void find_stalls(const po_sweep *sweep) {
                       po_say_integer(points).text, points == 1 ? "" : "s", text);
 }
 
-void po_sweep_find(const po_sweep *sweep) {
+void po_sweep_add_findings(const po_sweep *sweep) {
     find_best(sweep);
     for (unsigned i = 0; i < sweep->shown->len; i++) {
         const po_track *track = sweep->shown->pdata[i];

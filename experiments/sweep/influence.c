@@ -1,8 +1,8 @@
-/* With many knobs no picture shows every point, so each knob is seen averaged over the others. */
+/* With many factors no picture shows every point, so each factor is seen averaged over the others.
+ */
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/common/design/points.h"
 #include <math.h>
 
 enum { SAMPLE_BINS = 8, MOST_FIGURES = 6, MOST_MAP_CELLS = 10000 };
@@ -13,33 +13,33 @@ typedef struct {
 } bin;
 
 typedef struct {
-    int knob;
+    int factor;
     double share; /* of the variance between points that it explains by itself */
 } influence;
 
-/* Throughout, a knob of -1 puts all points into one bin. */
+/* Throughout, a factor of -1 puts all points into one bin. */
 static int bin_count(const po_sweep *sweep, int number) {
     if (number < 0) return 1;
-    const po_knob *knob = po_design_knob(sweep->design, number);
-    return sweep->sampled && knob->numeric ? MIN(po_knob_size(knob), SAMPLE_BINS)
-                                           : po_knob_size(knob);
+    const po_factor *factor = po_space_factor(sweep->design->space, number);
+    return sweep->sampled && factor->numeric ? MIN(po_level_count(factor), SAMPLE_BINS)
+                                             : po_level_count(factor);
 }
 
-static int bin_of(const po_sweep *sweep, int knob, unsigned row) {
-    if (knob < 0) return 0;
-    return (int)((int64_t)po_sweep_point(sweep, row)[knob] * bin_count(sweep, knob) /
-                 po_knob_size(po_design_knob(sweep->design, knob)));
+static int bin_of(const po_sweep *sweep, int factor, unsigned row) {
+    if (factor < 0) return 0;
+    return (int)((int64_t)po_sweep_point(sweep, row)[factor] * bin_count(sweep, factor) /
+                 po_level_count(po_space_factor(sweep->design->space, factor)));
 }
 
 static void put_bin_name(po_sheet *sheet, const po_sweep *sweep, int number, int place) {
-    const po_knob *knob = po_design_knob(sweep->design, number);
-    int size = po_knob_size(knob), bins = bin_count(sweep, number);
+    const po_factor *factor = po_space_factor(sweep->design->space, number);
+    int size = po_level_count(factor), bins = bin_count(sweep, number);
     int first = size == bins ? place : (place * size + bins - 1) / bins;
     int last = size == bins ? place : ((place + 1) * size + bins - 1) / bins - 1;
     if (first == last)
-        po_put_text(sheet, po_knob_text(knob, first));
+        po_put_text(sheet, po_level_text(factor, first));
     else
-        po_put_format(sheet, "%s to %s", po_knob_text(knob, first), po_knob_text(knob, last));
+        po_put_format(sheet, "%s to %s", po_level_text(factor, first), po_level_text(factor, last));
 }
 
 /* By `across`, and within it by `down`. To g_free. */
@@ -65,11 +65,11 @@ static double squares_of(const GArray *values) {
     return squares;
 }
 
-/* The squares that the knob's bins account for, less what so many bins would by chance. */
-static double explained_by(const po_sweep *sweep, const GArray *rest, int knob) {
-    g_autofree bin *bins = fill_bins(sweep, rest, knob, -1);
+/* The squares that the factor's bins account for, less what so many bins would by chance. */
+static double explained_by(const po_sweep *sweep, const GArray *rest, int factor) {
+    g_autofree bin *bins = fill_bins(sweep, rest, factor, -1);
     double count = 0, between = 0, used = 0;
-    for (const bin *own = bins; own < bins + bin_count(sweep, knob); own++) {
+    for (const bin *own = bins; own < bins + bin_count(sweep, factor); own++) {
         if (own->count == 0) continue;
         between += own->sum.mean * own->sum.mean / own->count;
         count += own->count;
@@ -81,31 +81,31 @@ static double explained_by(const po_sweep *sweep, const GArray *rest, int knob) 
 }
 
 /* Takes from each value the mean of its bin. */
-static void take_out(const po_sweep *sweep, GArray *rest, int knob) {
-    g_autofree bin *bins = fill_bins(sweep, rest, knob, -1);
+static void take_out(const po_sweep *sweep, GArray *rest, int factor) {
+    g_autofree bin *bins = fill_bins(sweep, rest, factor, -1);
     for (unsigned row = 0; row < rest->len; row++) {
-        const bin *own = &bins[bin_of(sweep, knob, row)];
+        const bin *own = &bins[bin_of(sweep, factor, row)];
         g_array_index(rest, po_estimate, row).mean -= own->sum.mean / own->count;
     }
 }
 
-/* A sample's knobs are not quite independent, so a weak one could be credited with a strong one's
+/* A sample's factors are not quite independent, so a weak one could be credited with a strong one's
  * work. The strongest is therefore taken out first, and the others share what is left. */
-static GArray *rank_knobs(const po_sweep *sweep) {
-    int width = po_design_width(sweep->design);
+static GArray *rank_factors(const po_sweep *sweep) {
+    int width = sweep->design->space->width;
     GArray *ranking = g_array_new(false, false, sizeof(influence));
     g_autoptr(GArray) rest = g_array_copy(((const po_track *)sweep->shown->pdata[0])->values);
     g_autofree bool *ranked = g_new0(bool, (size_t)width);
     take_out(sweep, rest, -1);
     for (double total = squares_of(rest); (int)ranking->len < width;) {
         influence best = {-1, -1};
-        for (int knob = 0; knob < width; knob++) {
-            if (ranked[knob]) continue;
-            double share = total > 0 ? explained_by(sweep, rest, knob) / total : 0;
-            if (best.knob < 0 || share > best.share) best = (influence){knob, share};
+        for (int factor = 0; factor < width; factor++) {
+            if (ranked[factor]) continue;
+            double share = total > 0 ? explained_by(sweep, rest, factor) / total : 0;
+            if (best.factor < 0 || share > best.share) best = (influence){factor, share};
         }
-        ranked[best.knob] = true;
-        take_out(sweep, rest, best.knob);
+        ranked[best.factor] = true;
+        take_out(sweep, rest, best.factor);
         g_array_append_val(ranking, best);
     }
     return ranking;
@@ -115,18 +115,18 @@ static GArray *rank_knobs(const po_sweep *sweep) {
  * of a sample also depends on which points it drew, and is only a description. */
 static void draw_averages(const po_sweep *sweep, int across, int down) {
     const po_track *track = sweep->shown->pdata[0];
-    const po_knob *knob = po_design_knob(sweep->design, across);
-    const char *other = down < 0 ? NULL : po_design_knob(sweep->design, down)->key;
+    const po_factor *factor = po_space_factor(sweep->design->space, across);
+    const char *other = down < 0 ? NULL : po_space_factor(sweep->design->space, down)->key;
     g_autofree char *title = g_strdup_printf("%s by %s%s%s, averaged over the rest", track->name,
-                                             knob->key, other ? " and " : "", other ? other : "");
-    g_autofree char *name = g_strdup_printf("by_%s%s", knob->key, other ? "_map" : "");
+                                             factor->key, other ? " and " : "", other ? other : "");
+    g_autofree char *name = g_strdup_printf("by_%s%s", factor->key, other ? "_map" : "");
     po_sheet *sheet = po_record_sheet(sweep->record, name, title, PO_SHEET_DATA);
     po_figure figure = po_sweep_figure(sweep, track);
-    figure.kind = other ? PO_FIGURE_HEAT_MAP : po_figure_along(knob);
+    figure.kind = other ? PO_FIGURE_HEAT_MAP : po_figure_along(factor);
     figure.name = name;
     figure.title = title;
     figure.sheet = sheet;
-    figure.x = po_sheet_column(sheet, knob->key, NULL, PO_CELL_TEXT, 0);
+    figure.x = po_sheet_column(sheet, factor->key, NULL, PO_CELL_TEXT, 0);
     if (other) figure.series = po_sheet_column(sheet, other, NULL, PO_CELL_TEXT, 0);
     figure.y = po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints);
     g_autofree bin *bins = fill_bins(sweep, track->values, across, down);
@@ -140,9 +140,9 @@ static void draw_averages(const po_sweep *sweep, int across, int down) {
     po_record_figure(sweep->record, &figure);
 }
 
-static void draw_scatter(const po_sweep *sweep, int knob) {
+static void draw_scatter(const po_sweep *sweep, int factor) {
     const po_track *track = sweep->shown->pdata[0];
-    const po_cells *column = &sweep->sheet->columns[knob];
+    const po_cells *column = &sweep->sheet->columns[factor];
     g_autofree char *title =
         g_strdup_printf("%s by %s, at every point", track->name, column->label);
     g_autofree char *name = g_strconcat("by_", column->name, NULL);
@@ -165,12 +165,12 @@ static void tell_of_influence(const po_sweep *sweep, const GArray *ranking) {
     po_sheet_note(sheet, "The share of the variance between these points that each explains by "
                          "itself. The rest is their interplay, and chance.");
     PO_FOR_ITEMS (influence, one, ranking) {
-        po_put_text(sheet, po_design_knob(sweep->design, one->knob)->key);
+        po_put_text(sheet, po_space_factor(sweep->design->space, one->factor)->key);
         po_put_real(sheet, round(100 * one->share) / 100);
     }
     po_record_finding(sweep->record, PO_TONE_NEUTRAL,
                       "Over these ranges %s matters most: it explains %s of the variance in %s.",
-                      po_design_knob(sweep->design, first->knob)->key,
+                      po_space_factor(sweep->design->space, first->factor)->key,
                       po_say_fixed(first->share, 0, PO_HINT_PERCENT).text, track->name);
 }
 
@@ -184,21 +184,21 @@ static bool moves_beyond_chance(const po_track *track) {
     return highest_low > lowest_high;
 }
 
-void po_sweep_weigh(const po_sweep *sweep) {
-    int width = po_design_width(sweep->design);
+void po_sweep_rank_factors(const po_sweep *sweep) {
+    int width = sweep->design->space->width;
     if (width < 2) return;
-    g_autoptr(GArray) ranking = rank_knobs(sweep);
+    g_autoptr(GArray) ranking = rank_factors(sweep);
     if (moves_beyond_chance(sweep->shown->pdata[0])) tell_of_influence(sweep, ranking);
     if (width == 2 && !sweep->sampled) return;
 
     const influence *ranked = (const void *)ranking->data;
-    const int bins[] = {bin_count(sweep, ranked[0].knob), bin_count(sweep, ranked[1].knob)};
+    const int bins[] = {bin_count(sweep, ranked[0].factor), bin_count(sweep, ranked[1].factor)};
     if ((double)bins[0] * bins[1] <= MOST_MAP_CELLS)
-        draw_averages(sweep, ranked[bins[1] > bins[0]].knob, ranked[bins[1] <= bins[0]].knob);
+        draw_averages(sweep, ranked[bins[1] > bins[0]].factor, ranked[bins[1] <= bins[0]].factor);
     for (int i = 0; i < MIN(width, MOST_FIGURES); i++) {
-        if (sweep->sampled && po_design_knob(sweep->design, ranked[i].knob)->numeric)
-            draw_scatter(sweep, ranked[i].knob);
+        if (sweep->sampled && po_space_factor(sweep->design->space, ranked[i].factor)->numeric)
+            draw_scatter(sweep, ranked[i].factor);
         else
-            draw_averages(sweep, ranked[i].knob, -1);
+            draw_averages(sweep, ranked[i].factor, -1);
     }
 }

@@ -1,9 +1,6 @@
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/render/numbers.h"
-#include "experiments/common/design/adapt.h"
-#include "experiments/common/design/points.h"
-#include "experiments/common/design/probe.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include <math.h>
@@ -48,29 +45,30 @@ static po_status check_size(const po_design *design, double points, po_error *er
 
 /* Whole numbers make some points of a sample fall together, so it has some to spare. */
 static void plan_sample(const po_design *design, size_t wanted, GArray *plan) {
-    g_autofree int *points = po_design_sample(design, SPARE_SAMPLES * wanted);
+    g_autofree int *points = po_point_sample(design->space, SPARE_SAMPLES * wanted);
     g_autoptr(GHashTable) seen = po_point_set_new();
     for (size_t i = 0; i < SPARE_SAMPLES * wanted && plan->len < wanted; i++) {
-        const int *point = points + i * design->knobs->len;
-        if (po_point_set_add(seen, point, po_design_width(design)))
-            g_array_append_vals(plan, point, 1);
+        const int *point = points + i * design->space->factors->len;
+        if (po_point_set_add(seen, design->space, point)) g_array_append_vals(plan, point, 1);
     }
 }
 
 static po_status plan_points(po_sweep *sweep, GArray *plan, po_error *error) {
     const po_design *design = sweep->design;
-    double size = po_design_size(design);
+    double size = po_space_size(design->space);
     double samples = (double)po_given_count(design->context->request, "samples", 0);
     sweep->sampled = samples > 0 && samples < size;
     PO_TRY(check_size(design, sweep->sampled ? samples : size, error));
-    if (sweep->sampled && po_design_width(design) > PO_MOST_SAMPLED_KNOBS)
-        return PO_REFUSE(error, "a sample can vary at most %d things", PO_MOST_SAMPLED_KNOBS);
-    if (sweep->sampled) plan_sample(design, (size_t)samples, plan);
-    g_autofree int *point = po_design_unturned(design);
-    for (uint64_t number = 0; !sweep->sampled && number < (uint64_t)size; number++) {
-        po_design_grid_point(design, number, point);
-        g_array_append_vals(plan, point, 1);
+    if (sweep->sampled && design->space->width > PO_MOST_SAMPLED_DIMENSIONS)
+        return PO_REFUSE(error, "a sample can vary at most %d things", PO_MOST_SAMPLED_DIMENSIONS);
+    if (sweep->sampled) {
+        plan_sample(design, (size_t)samples, plan);
+        return PO_OK;
     }
+    g_autofree int *point = po_point_first(design->space);
+    do {
+        g_array_append_vals(plan, point, 1);
+    } while (po_point_next(design->space, point));
     return PO_OK;
 }
 
@@ -102,42 +100,42 @@ static void extend_tracks(po_sweep *sweep, const po_task *task, const json_t *va
     }
 }
 
-static void take_in(po_sweep *sweep, const int *point, const po_probe *probe) {
+static void add_point(po_sweep *sweep, const int *point, const po_variant *variant) {
     const po_design *design = sweep->design;
     json_t *answer = sweep->record->answer;
-    if (probe->refusal)
+    if (variant->refusal)
         json_array_append_new(json_object_get(answer, "skipped"),
                               json_pack("{soso}", "set", po_design_json(design, point), "reason",
-                                        po_json_text(probe->refusal)));
-    if (!po_probe_has_values(probe)) return;
-    const po_counts *counts = probe->task->counts;
-    json_t *values = po_json_values(probe->task, counts, design->context->alpha);
+                                        po_json_text(variant->refusal)));
+    if (!po_variant_has_values(variant)) return;
+    const po_counts *counts = variant->task->counts;
+    json_t *values = po_json_values(variant->task, counts, design->context->alpha);
     json_t *entry = json_pack("{sososI}", "set", po_design_json(design, point), "values", values,
                               "games", (json_int_t)counts->tallies[0]->games);
     if (po_given(design->context->request, "adapt")) {
-        json_object_set_new(entry, "agents", po_json_agents(probe->scenario));
-        g_ptr_array_add(sweep->players, po_say_agents(probe->scenario));
+        json_object_set_new(entry, "agents", po_json_agents(variant->scenario));
+        g_ptr_array_add(sweep->players, po_say_agents(variant->scenario));
     }
     json_array_append_new(json_object_get(answer, "points"), entry);
-    extend_tracks(sweep, probe->task, values);
-    po_store_counts(sweep->record, sweep->points->len, &probe->scenario->schema, counts);
+    extend_tracks(sweep, variant->task, values);
+    po_store_counts(sweep->record, sweep->points->len, &variant->scenario->schema, counts);
     g_array_append_vals(sweep->points, point, 1);
 }
 
 static po_status measure(po_sweep *sweep, const GArray *plan, uint64_t games, po_error *error) {
     const po_design *design = sweep->design;
     const int *points = (const void *)plan->data;
-    size_t width = design->knobs->len, at_once = po_probes_at_once(design);
+    size_t width = design->space->factors->len, at_once = po_variants_at_once(design);
     for (size_t first = 0; first < plan->len && !design->context->stopped; first += at_once) {
-        g_autoptr(GPtrArray) probes = po_probes_new();
+        g_autoptr(GPtrArray) variants = po_variants_new();
         for (size_t i = first; i < MIN(first + at_once, plan->len); i++) {
-            po_probe *probe = NULL;
-            PO_TRY(po_probe_new(design, points + i * width, &probe, error));
-            g_ptr_array_add(probes, probe);
+            po_variant *variant = NULL;
+            PO_TRY(po_variant_new(design, points + i * width, NULL, &variant, error));
+            g_ptr_array_add(variants, variant);
         }
-        PO_TRY(po_probes_measure(design, probes, 0, games, error));
-        for (size_t i = 0; i < probes->len; i++)
-            take_in(sweep, points + (first + i) * width, probes->pdata[i]);
+        PO_TRY(po_variants_measure(design, variants, 0, games, error));
+        for (size_t i = 0; i < variants->len; i++)
+            add_point(sweep, points + (first + i) * width, variants->pdata[i]);
     }
     return PO_OK;
 }
@@ -172,19 +170,13 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
     const po_design *design = sweep->design;
     po_record *record = sweep->record;
     g_autoptr(GString) keys = g_string_new(NULL);
-    for (int i = 0; i < po_design_width(design); i++)
-        g_string_append_printf(keys, "%s%s", i ? ", " : "", po_design_knob(design, i)->key);
+    for (int i = 0; i < design->space->width; i++)
+        g_string_append_printf(keys, "%s%s", i ? ", " : "", po_space_factor(design->space, i)->key);
     po_record_title(record, "%s: a sweep of %s", design->rules->game->name, keys->str);
     po_design_summarize(design, false, record);
     po_record_fact(record, PO_FACT_SETUP, "Points", "%s%s", po_say_integer(planned).text,
                    sweep->sampled ? ", a Sobol sample" : "");
-    if (po_given(design->context->request, "exact")) {
-        json_object_set_new(record->answer, "exact", json_true());
-        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
-    } else {
-        po_record_fact(record, PO_FACT_SETUP, "Games", "%s at each point, on the same dice",
-                       po_say_integer((int64_t)games).text);
-    }
+    po_design_summarize_games(design, games, "at each point, on the same dice", record);
 }
 
 /* All points play the same games, so the count is the one that an even chance needs: no win
@@ -220,7 +212,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
     PO_TRY(
         po_design_read(design, po_given(context->request, "samples") ? PO_FINE : PO_COARSE, error));
     PO_TRY(po_design_check(design, asked, error));
-    unsigned point_size = design->knobs->len * (unsigned)sizeof(int);
+    unsigned point_size = design->space->factors->len * (unsigned)sizeof(int);
     g_auto(po_sweep) sweep = {design,
                               record,
                               .points = g_array_new(false, false, point_size),
@@ -241,9 +233,9 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
     choose_shown(&sweep, asked);
     po_sweep_tabulate(&sweep);
     if (sweep.points->len > 0) {
-        po_sweep_find(&sweep);
+        po_sweep_add_findings(&sweep);
         po_sweep_draw(&sweep);
-        po_sweep_weigh(&sweep);
+        po_sweep_rank_factors(&sweep);
         po_adapt_summarize(design, record);
     }
     return tell_of_skipped(&sweep, plan->len, error);

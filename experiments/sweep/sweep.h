@@ -25,7 +25,8 @@ typedef struct {
 } po_sweep;
 
 static inline const int *po_sweep_point(const po_sweep *sweep, unsigned row) {
-    return (const int *)(void *)sweep->points->data + (size_t)row * sweep->design->knobs->len;
+    return (const int *)(void *)sweep->points->data +
+           (size_t)row * sweep->design->space->factors->len;
 }
 
 static inline po_estimate po_track_value(const po_track *track, unsigned row) {
@@ -35,11 +36,11 @@ static inline po_estimate po_track_value(const po_track *track, unsigned row) {
 
 /* Makes `sheet`. */
 void po_sweep_tabulate(po_sweep *sweep);
-void po_sweep_find(const po_sweep *sweep);
-/* The curves and heat maps of a grid over one or two knobs. */
+void po_sweep_add_findings(const po_sweep *sweep);
+/* The curves and heat maps of a grid over one or two factors. */
 void po_sweep_draw(const po_sweep *sweep);
-/* For several knobs: how much each matters, and pictures of it averaged over the others. */
-void po_sweep_weigh(const po_sweep *sweep);
+/* For several factors: how much each matters, and pictures of it averaged over the others. */
+void po_sweep_rank_factors(const po_sweep *sweep);
 
 /* A figure of the track, with a line at an even share if it is a seat's share of the wins. */
 po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track);

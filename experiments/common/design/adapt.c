@@ -1,6 +1,6 @@
-/* Best replies in turn. An optimal agent needs none: it solves each scenario that it is seated in.
- */
-#include "experiments/common/design/adapt.h"
+/* --adapt: the seats take turns to tune their agents to the best reply. An optimal agent needs no
+ * tuning, since it solves each scenario that it is seated in. */
+#include "experiments/common/design/design.h"
 
 #include "experiments/common/search/search.h"
 #include <string.h>
@@ -24,13 +24,15 @@ po_status po_adapt_check(const po_design *design, po_error *error) {
     return PO_OK;
 }
 
-/* Many seats that play alike share one search, since a search each would be too thin. */
+/* Many seats that play alike share one search, since each would get too few games for one of its
+ * own. */
 static bool adapt_as_one(const po_design *design, const po_setup *setup, const po_schema *schema) {
-    const char *usual = design->rules->library->default_agent;
+
     bool alike = schema->layout.seats > MOST_SEATS_APART && setup->grants->len == 0;
     for (int role = 0; role < schema->role_count; role++) alike &= !schema->roles[role].seats;
     for (int seat = 1; seat < schema->layout.seats; seat++)
-        alike &= g_str_equal(po_seated_agent(setup, seat, usual), po_seated_agent(setup, 0, usual));
+        alike &=
+            g_str_equal(po_seated_agent(design, setup, seat), po_seated_agent(design, setup, 0));
     return alike;
 }
 
@@ -39,13 +41,15 @@ static po_status reply(const po_design *design, po_setup *setup, int tuned, cons
                        uint64_t games, po_goal goal, bool *changed, po_error *error) {
     if (po_is_optimal(agent) || design->context->stopped) return PO_OK;
     g_autoptr(po_matchup) matchup = NULL;
-    g_autofree char *best = NULL;
+    g_autoptr(po_agent_family) family = NULL;
+    g_autoptr(po_race) race = NULL;
     PO_TRY(po_matchup_open(design->context, setup, tuned, goal, &matchup, error));
-    PO_TRY(po_search_best(matchup, agent, games, &best, error));
+    PO_TRY(po_agent_family_read(matchup, agent, &family, error));
+    PO_TRY(po_race_run(matchup, family, games, NULL, &race, error));
+    const char *best = po_race_winner(race)->agent;
     for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++) {
         if (tuned != PO_EVERY_SEAT && tuned != seat) continue;
-        if (g_str_equal(best, po_seated_agent(setup, seat, design->rules->library->default_agent)))
-            continue;
+        if (g_str_equal(best, po_seated_agent(design, setup, seat))) continue;
         po_setup_seat(setup, seat, best);
         *changed = true;
     }
@@ -73,8 +77,7 @@ po_status po_adapt(const po_design *design, po_setup *setup, po_error *error) {
         changed = false;
         for (int seat = 0; seat < searches; seat++)
             PO_TRY(reply(design, setup, searches < seats ? PO_EVERY_SEAT : seat,
-                         po_seated_agent(given, seat, rules->library->default_agent), games, goal,
-                         &changed, error));
+                         po_seated_agent(design, given, seat), games, goal, &changed, error));
     }
     return PO_OK;
 }
@@ -84,7 +87,7 @@ void po_adapt_summarize(const po_design *design, po_record *record) {
     if (!po_given(context->request, "adapt")) return;
     bool all_optimal = true;
     for (int seat = 0; seat < design->rules->schema.layout.seats; seat++)
-        all_optimal &= po_is_optimal(po_seated_agent(context->setup, seat, NULL));
+        all_optimal &= po_is_optimal(po_seated_agent(design, context->setup, seat));
     po_record_finding(
         record, PO_TONE_NEUTRAL, "%s",
         all_optimal ? "The game was solved anew for each design, so this holds under best play."

@@ -2,8 +2,6 @@
  * another, as two lists of equal length are, so each is tried in several combinations. */
 #include "experiments/common/design/design.h"
 
-#include "experiments/common/design/adapt.h"
-
 enum { MOST_COMBINATIONS = 64 };
 
 typedef struct {
@@ -35,12 +33,12 @@ static void try_quantities(checker *c, const po_schema *schema) {
             (unsigned)(schema->outcome_count + schema->layout.seats + schema->role_count));
 }
 
-static po_status try_point(checker *c, const int *point, po_knob *knob, int level,
+static po_status try_point(checker *c, const int *point, const po_factor *factor, int level,
                            po_error *error) {
     g_autoptr(po_setup) setup = NULL;
     g_autoptr(po_scenario) scenario = NULL;
     PO_TRY(po_design_setup(c->design, point, &setup, error));
-    /* Seating optimal solves the game, which is work and no check. */
+    /* Seating optimal would solve the game, which takes too long for a check. */
     for (int seat = -1; seat < PO_MAX_SEATS; seat++)
         if (po_is_optimal(seat < 0 ? setup->other_agents : setup->agents[seat]))
             po_setup_seat(setup, seat, "random");
@@ -49,22 +47,23 @@ static po_status try_point(checker *c, const int *point, po_knob *knob, int leve
 
     /* Only now is it known that "yes" is the present "true". */
     const char *spelled = "";
-    if (knob && knob->kind == PO_KNOB_RULE && knob->present_level == PO_UNTURNED &&
-        po_values_find(scenario->values, knob->key, NULL, &spelled, error) == PO_OK && *spelled &&
-        g_str_equal(spelled, knob->present))
-        knob->present_level = level;
+    if (factor && factor->kind == PO_FACTOR_RULE && po_present_level(factor) == PO_UNCHANGED &&
+        po_values_find(scenario->values, factor->key, NULL, &spelled, error) == PO_OK && *spelled &&
+        g_str_equal(spelled, factor->present))
+        factor->dimensions->start = level;
     return PO_OK;
 }
 
-/* Sets the other knobs: first as the user has them, and then spread over their levels. */
+/* Sets the other factors: first as the user has them, and then spread over their levels. */
 static void combine(const po_design *design, int skipped, uint64_t attempt, int *point) {
-    double others = po_design_size(design) / po_knob_size(po_design_knob(design, skipped));
+    double others =
+        po_space_size(design->space) / po_level_count(po_space_factor(design->space, skipped));
     uint64_t number = attempt - 1;
-    for (int i = 0; i < po_design_width(design); i++) {
-        uint64_t size = (uint64_t)po_knob_size(po_design_knob(design, i));
+    for (int i = 0; i < design->space->width; i++) {
+        uint64_t size = (uint64_t)po_level_count(po_space_factor(design->space, i));
         if (i == skipped) continue;
         if (attempt == 0 || size == 0) {
-            point[i] = PO_UNTURNED;
+            point[i] = PO_UNCHANGED;
         } else if (others <= MOST_COMBINATIONS) {
             point[i] = (int)(number % size);
             number /= size;
@@ -76,15 +75,15 @@ static void combine(const po_design *design, int skipped, uint64_t attempt, int 
 
 static po_status try_level(checker *c, int number, int level, po_error *error) {
     po_design *design = c->design;
-    po_knob *knob = design->knobs->pdata[number];
-    g_autofree int *point = po_design_unturned(design);
+    const po_factor *factor = po_space_factor(design->space, number);
+    g_autofree int *point = po_point_unchanged(design->space);
     point[number] = level;
-    po_status status = try_point(c, point, knob, level, error);
-    uint64_t attempts = po_design_width(design) > 1 ? MOST_COMBINATIONS : 0;
+    po_status status = try_point(c, point, factor, level, error);
+    uint64_t attempts = design->space->width > 1 ? MOST_COMBINATIONS : 0;
     for (uint64_t attempt = 1; status == PO_BAD_INPUT && attempt <= attempts; attempt++) {
         po_error other_cause;
         combine(design, number, attempt, point);
-        if (try_point(c, point, knob, level, &other_cause) == PO_OK) return PO_OK;
+        if (try_point(c, point, factor, level, &other_cause) == PO_OK) return PO_OK;
     }
     return status;
 }
@@ -93,15 +92,15 @@ po_status po_design_check(po_design *design, const GPtrArray *quantities, po_err
     g_autofree po_error *causes = g_new0(po_error, quantities->len + 1);
     checker c = {design, quantities, causes, !po_given(design->context->request, "where")};
     g_ptr_array_set_size(design->watched, (int)quantities->len);
-    for (int i = 0; i < po_design_width(design); i++) {
-        const po_knob *knob = po_design_knob(design, i);
-        PO_FOR_ITEMS (int, level, knob->levels.written) PO_TRY(try_level(&c, i, *level, error));
+    for (int i = 0; i < design->space->width; i++) {
+        const po_factor *factor = po_space_factor(design->space, i);
+        PO_FOR_ITEMS (int, level, factor->written) PO_TRY(try_level(&c, i, *level, error));
         /* A level that nobody wrote may be impossible, but it may also bring a new quantity. */
-        for (int level = 0; knob->levels.written->len == 0 && level < po_knob_size(knob); level++)
-            if (po_design_width(design) <= PO_MOST_SAMPLED_KNOBS) try_level(&c, i, level, error);
+        for (int level = 0; factor->written->len == 0 && level < po_level_count(factor); level++)
+            if (design->space->width <= PO_MOST_SAMPLED_DIMENSIONS) try_level(&c, i, level, error);
     }
-    g_autofree int *unturned = po_design_unturned(design);
-    if (design->most_values == 0) PO_TRY(try_point(&c, unturned, NULL, 0, error));
+    g_autofree int *unchanged = po_point_unchanged(design->space);
+    if (design->most_values == 0) PO_TRY(try_point(&c, unchanged, NULL, 0, error));
     if (!c.where_fits) return PO_REFUSE(error, "%s", c.where_cause.message);
     for (unsigned i = 0; i < quantities->len; i++)
         if (!design->watched->pdata[i]) return PO_REFUSE(error, "%s", causes[i].message);

@@ -1,13 +1,10 @@
-/* A design is the user's set-up with knobs to turn, and the quantities to watch meanwhile. A point
- * of it is an array with a level for each knob. */
+/* A design is the user's set-up, the space that --vary spans around it, and the quantities to
+ * watch. Each factor of that space has one dimension, so point[i] is the level of factor i. */
 #ifndef EXPERIMENTS_COMMON_DESIGN_DESIGN_H
 #define EXPERIMENTS_COMMON_DESIGN_DESIGN_H
 
-#include "experiments/common/design/knob.h"
 #include "experiments/common/goal.h"
-
-/* As many dimensions as GSL's Sobol sequence has. */
-enum { PO_MOST_SAMPLED_KNOBS = 40 };
+#include "experiments/common/space/space.h"
 
 #define PO_VARY_HELP                                                                         \
     "10..20, 0..1:0.25, a,b,c or 4/6/8,6/6/6; KEY is anything that --set takes, agent.SEAT " \
@@ -17,12 +14,12 @@ typedef struct {
     po_context *context;
     po_scenario *rules; /* the user's rules, played by the default agent */
     po_goal goal;
-    GPtrArray *knobs;
-    GPtrArray *watched;   /* of po_quantity; they serve for their text and their kind */
+    po_space *space;
+    GPtrArray *watched;   /* of po_quantity, for their text and their kind */
     unsigned most_values; /* about how many quantities a point has */
 } po_design;
 
-/* A design without knobs, as yet. */
+/* It has no factors yet. */
 po_status po_design_new(po_context *context, po_design **design, po_error *error);
 void po_design_free(po_design *design);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_design, po_design_free)
@@ -32,30 +29,14 @@ po_status po_design_add(po_design *design, const char *key, const char *values, 
                         po_error *error);
 /* Adds every --vary. */
 po_status po_design_read(po_design *design, po_spacing spacing, po_error *error);
-
-/* Refuses a value that the user wrote if the game takes it in no combination with the other knobs,
- * and likewise --where and each of `quantities` (texts), which it then watches. */
+/* Refuses a value that the user wrote if the game takes it in no combination with the other
+ * factors, and likewise --where and each of `quantities` (texts), which it then watches. */
 po_status po_design_check(po_design *design, const GPtrArray *quantities, po_error *error);
-
-static inline int po_design_width(const po_design *design) {
-    return (int)design->knobs->len;
-}
-
-static inline const po_knob *po_design_knob(const po_design *design, int number) {
-    return design->knobs->pdata[number];
-}
-
-/* Of the whole grid. */
-double po_design_size(const po_design *design);
-/* The point of that number in the grid, where the last knob turns fastest. */
-void po_design_grid_point(const po_design *design, uint64_t number, int *point);
-/* The first points of a Sobol sequence, one after the other, to g_free. */
-int *po_design_sample(const po_design *design, size_t count);
-/* The user's own design, to g_free. */
-int *po_design_unturned(const po_design *design);
 
 po_status po_design_setup(const po_design *design, const int *point, po_setup **setup,
                           po_error *error);
+/* Who sits there. A seat of -1 stands for those not named. */
+const char *po_seated_agent(const po_design *design, const po_setup *setup, int seat);
 
 /* The first seat's win share, or without winners the first main metric. */
 const char *po_design_usual_quantity(const po_design *design);
@@ -64,12 +45,76 @@ const char *po_design_main_metric(const po_design *design);
 /* --games, or else a round number that keeps that many points together within some ten million. */
 uint64_t po_design_games(const po_design *design, double points);
 
+/* --adapt: the players get used to the rules at a point before it is measured. */
+
+/* clang-format off */
+#define PO_ADAPT_OPTIONS                                                                          \
+    {"adapt", PO_TAKES_NOTHING, NULL,                                                             \
+     "players re-optimize the parameters that --agent leaves unset, or re-solve, at each point; " \
+     "they play to win, or where nobody wins, for --maximize or --minimize"},                     \
+    {"adapt-games", PO_TAKES_COUNT, "N",                                                          \
+     "games that the players may practise at each point; default: 200,000, fewer with Lua",       \
+     1000, PO_MOST_GAMES}
+/* clang-format on */
+
+/* The agent may be NULL. */
+bool po_is_optimal(const char *agent);
+po_status po_adapt_check(const po_design *design, po_error *error);
+/* Without --adapt these do nothing. One seats the adapted agents, and the other adds a finding on
+ * what adapting covers. */
+po_status po_adapt(const po_design *design, po_setup *setup, po_error *error);
+void po_adapt_summarize(const po_design *design, po_record *record);
+
+/* The game at one point, measured by playing or, with --exact, by enumerating. */
+typedef struct {
+    po_setup *setup; /* with the players adapted */
+    po_scenario *scenario;
+    po_task *task; /* a survey; NULL if the point was refused, or the context stopped first */
+    char *refusal; /* the game's or an agent's reason */
+} po_variant;
+
+/* Adapts the players and builds the scenario. `known` is NULL, or the set-up of an earlier variant
+ * at this point, which saves adapting again. A refusal of the point is no failure. */
+po_status po_variant_new(const po_design *design, const int *point, const po_setup *known,
+                         po_variant **variant, po_error *error);
+void po_variant_free(po_variant *variant);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_variant, po_variant_free)
+
+/* An array that owns its variants. */
+GPtrArray *po_variants_new(void);
+/* How many are best measured together. Slow ones, and those that hold a solution, go one by one. */
+unsigned po_variants_at_once(const po_design *design);
+po_status po_variants_measure(const po_design *design, const GPtrArray *variants, uint64_t first,
+                              uint64_t games, po_error *error);
+
+bool po_variant_has_values(const po_variant *variant);
+/* No estimate if this point lacks the quantity. */
+po_estimate po_variant_value(const po_variant *variant, const char *quantity, double alpha);
+
+/* Designs in a record. */
+
+/* Facts: the agents, the rules that are changed throughout, and the assumptions. Where the result
+ * is measured `against_present`, the agents are those of the present design. */
+void po_design_summarize(const po_design *design, bool against_present, po_record *record);
+/* A fact such as "10,000 at each point", or with --exact that all games were counted. */
+void po_design_summarize_games(const po_design *design, uint64_t games, const char *purpose,
+                               po_record *record);
+
 /* "health=10, ring=none", to g_free. */
 char *po_design_say(const po_design *design, const int *point);
 /* {"health": "10", "ring": "none"} */
 json_t *po_design_json(const po_design *design, const int *point);
-/* Facts: the agents, the rules that are changed throughout, and the assumptions. Where the result
- * is measured `against_present`, the agents are those of the present design. */
-void po_design_summarize(const po_design *design, bool against_present, po_record *record);
+/* A column for each factor, which holds numbers if its levels are numbers, and a point in them. */
+void po_design_columns(const po_design *design, po_sheet *sheet);
+void po_put_point(po_sheet *sheet, const po_design *design, const int *point);
+
+/* For a quantity over that factor's levels. */
+static inline po_figure_kind po_figure_along(const po_factor *factor) {
+    return factor->numeric ? PO_FIGURE_CURVES : PO_FIGURE_FOREST;
+}
+
+/* The agent of each seat: as an array, and as --agent takes them, to g_free. */
+json_t *po_json_agents(const po_scenario *scenario);
+char *po_say_agents(const po_scenario *scenario);
 
 #endif

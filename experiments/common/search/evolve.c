@@ -1,6 +1,6 @@
 /* For spaces too large to list: the best of each generation breed the next. Every generation meets
  * new dice, so a lucky candidate does not stay lucky, and mixing parents averages noise away. */
-#include "experiments/common/search/race.h"
+#include "experiments/common/search/search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +17,7 @@ enum {
 };
 static const double SHARE_OF_BUDGET = 0.75;
 
+/* A random number from 0 to bound - 1. */
 static int below(po_race *race, int bound) {
     uint64_t draw = po_digest_words(race->matchup->context->seed, &race->draws, 1);
     race->draws++;
@@ -29,75 +30,76 @@ static void swap(int *a, int *b) {
     *b = kept;
 }
 
-static void randomize(po_race *race, const po_axis *axis, int *point) {
-    int *genes = point + axis->first;
-    if (axis->optional) genes[-1] = below(race, 2);
-    /* Subsets of all sizes, and lists that are level as well as ragged. */
-    int density = 1 + below(race, axis->count), level = below(race, 2) ? below(race, 1000) : -1;
-    for (int i = 0; i < axis->count; i++) {
-        int count = po_space_gene(race->space, axis->first + i)->count;
-        if (axis->kind == PO_AXIS_ORDER)
-            swap(genes + i, genes + below(race, i + 1));
-        else if (axis->kind == PO_AXIS_SUBSET)
-            genes[i] = below(race, axis->count + 1) < 1 + below(race, density);
+static void randomize(po_race *race, const po_factor *factor, int *point) {
+    int *levels = point + factor->first;
+    if (factor->optional) levels[-1] = below(race, 2);
+    /* So that subsets of all sizes come up, and lists whose items are all alike. */
+    int density = 1 + below(race, factor->width), common = below(race, 2) ? below(race, 1000) : -1;
+    for (int i = 0; i < factor->width; i++) {
+        int count = factor->dimensions[i].levels;
+        if (factor->form == PO_FORM_ORDER)
+            swap(levels + i, levels + below(race, i + 1));
+        else if (factor->form == PO_FORM_SUBSET)
+            levels[i] = below(race, factor->width + 1) < 1 + below(race, density);
         else
-            genes[i] = level < 0 ? below(race, count) : (int)((int64_t)count * level / 1000);
+            levels[i] = common < 0 ? below(race, count) : (int)((int64_t)count * common / 1000);
     }
 }
 
-/* As likely a single step as a leap across the range. */
+/* A number of steps up or down, of which every order of magnitude is equally likely. */
 static int stride(po_race *race, int count) {
     int length = 1 + below(race, 1 << below(race, (int)g_bit_storage((unsigned)count / 2)));
     return below(race, 2) ? length : -length;
 }
 
-static void shift(const po_gene *gene, int *value, int steps) {
-    *value = CLAMP(*value + steps, 0, gene->count - 1);
+static void shift(const po_dimension *dimension, int *value, int steps) {
+    *value = CLAMP(*value + steps, 0, dimension->levels - 1);
 }
 
-static void mutate(po_race *race, const po_axis *axis, int *point) {
-    int *genes = point + axis->first, place = below(race, axis->count);
-    const po_gene *gene = po_space_gene(race->space, axis->first + place);
-    if (axis->optional && (!genes[-1] || below(race, 4) == 0)) {
-        if (!genes[-1] && below(race, 2)) randomize(race, axis, point);
-        genes[-1] = !genes[-1];
-    } else if (axis->kind == PO_AXIS_ORDER) {
-        int to = below(race, axis->count);
-        if (below(race, 2)) swap(genes + place, genes + to), place = to;
+static void mutate(po_race *race, const po_factor *factor, int *point) {
+    int *levels = point + factor->first, place = below(race, factor->width);
+    const po_dimension *dimension = &factor->dimensions[place];
+    if (factor->optional && (!levels[-1] || below(race, 4) == 0)) {
+        if (!levels[-1] && below(race, 2)) randomize(race, factor, point);
+        levels[-1] = !levels[-1];
+    } else if (factor->form == PO_FORM_ORDER) {
+        int to = below(race, factor->width);
+        if (below(race, 2)) swap(levels + place, levels + to), place = to;
         for (int step = to > place ? 1 : -1; place != to; place += step)
-            swap(genes + place, genes + place + step);
-    } else if (axis->kind == PO_AXIS_SUBSET || gene->names) {
-        genes[place] = (genes[place] + 1 + below(race, MAX(gene->count - 1, 1))) % gene->count;
-    } else if (axis->count > 1 && below(race, 8) == 0) {
-        int steps = stride(race, gene->count);
-        for (int i = 0; i < axis->count; i++) shift(gene - place + i, genes + i, steps);
+            swap(levels + place, levels + place + step);
+    } else if (factor->form == PO_FORM_SUBSET || dimension->names) {
+        levels[place] =
+            (levels[place] + 1 + below(race, MAX(dimension->levels - 1, 1))) % dimension->levels;
+    } else if (factor->width > 1 && below(race, 8) == 0) {
+        int steps = stride(race, dimension->levels);
+        for (int i = 0; i < factor->width; i++) shift(&factor->dimensions[i], levels + i, steps);
     } else {
-        shift(gene, genes + place, stride(race, gene->count));
+        shift(dimension, levels + place, stride(race, dimension->levels));
     }
 }
 
-/* Axes with more genes change more often, unless they are unset. */
+/* Factors with more dimensions change more often, unless they are unset. */
 static void mutate_some(po_race *race, int *point) {
-    int genes = (int)race->space->genes->len;
-    for (int changes = 1 + below(race, 1 + below(race, 2 + genes / 4)); changes > 0; changes--) {
-        const po_axis *axes = (const void *)race->space->axes->data, *axis = axes;
-        for (int gene = below(race, genes); gene >= axis->first + axis->count;) axis++;
-        if (axis->optional && !point[axis->first - 1])
-            axis = axes + below(race, (int)race->space->axes->len);
-        mutate(race, axis, point);
+    int width = race->space->width;
+    for (int changes = 1 + below(race, 1 + below(race, 2 + width / 4)); changes > 0; changes--) {
+        const po_factor *factors = (const void *)race->space->factors->data, *factor = factors;
+        for (int place = below(race, width); place >= factor->first + factor->width;) factor++;
+        if (factor->optional && !point[factor->first - 1])
+            factor = factors + below(race, (int)race->space->factors->len);
+        mutate(race, factor, point);
     }
 }
 
 static void cross(po_race *race, int *point, const int *mate) {
-    PO_FOR_ITEMS (po_axis, axis, race->space->axes) {
-        int from = axis->first - axis->optional, end = axis->first + axis->count;
-        if (axis->kind == PO_AXIS_ORDER || (axis->optional && point[from] != mate[from])) {
+    PO_FOR_ITEMS (po_factor, factor, race->space->factors) {
+        int from = factor->first - factor->optional, end = factor->first + factor->width;
+        if (factor->form == PO_FORM_ORDER || (factor->optional && point[from] != mate[from])) {
             if (below(race, 2))
                 memcpy(point + from, mate + from, (size_t)(end - from) * sizeof(int));
             continue;
         }
-        for (int i = axis->first; i < end; i++) {
-            bool blends = !po_space_gene(race->space, i)->names && below(race, 3) == 0;
+        for (int i = factor->first; i < end; i++) {
+            bool blends = !factor->dimensions[i - factor->first].names && below(race, 3) == 0;
             int blend = (point[i] + mate[i] + below(race, 2)) / 2;
             point[i] = blends ? blend : below(race, 2) ? mate[i] : point[i];
         }
@@ -105,16 +107,17 @@ static void cross(po_race *race, int *point, const int *mate) {
 }
 
 static const int *point_of(const GPtrArray *group, int place) {
-    return ((const po_candidate *)group->pdata[place])->point;
+    return ((const po_agent_candidate *)group->pdata[place])->point;
 }
 
 /* The parents' mean in each number and their majority in each switch; otherwise like the best. */
 static po_status enter_centre(po_race *race, const GPtrArray *parents, GPtrArray *group,
                               po_error *error) {
-    g_autofree int *point = g_memdup2(point_of(parents, 0), race->space->genes->len * sizeof(int));
-    PO_FOR_ITEMS (po_axis, axis, race->space->axes)
-        for (int i = axis->first; i < axis->first + axis->count; i++) {
-            if (axis->kind == PO_AXIS_ORDER || po_space_gene(race->space, i)->names) continue;
+    g_autofree int *point = po_point_copy(race->space, point_of(parents, 0));
+    PO_FOR_ITEMS (po_factor, factor, race->space->factors)
+        for (int i = factor->first; i < factor->first + factor->width; i++) {
+            if (factor->form == PO_FORM_ORDER || factor->dimensions[i - factor->first].names)
+                continue;
             double sum = 0;
             for (int parent = 0; parent < (int)parents->len; parent++)
                 sum += point_of(parents, parent)[i];
@@ -128,16 +131,16 @@ static po_status fill(po_race *race, const GPtrArray *parents, GPtrArray *group,
                       po_error *error) {
     int count = (int)parents->len;
     for (unsigned tries = 0; group->len < size && tries < TRIES_FOR_EACH * size; tries++) {
-        g_autofree int *point = po_space_start(race->space);
+        g_autofree int *point = po_point_start(race->space);
         if (count > 0) {
             memcpy(point, point_of(parents, below(race, 1 + below(race, count))),
-                   race->space->genes->len * sizeof(int));
+                   (size_t)race->space->width * sizeof(int));
             if (below(race, 4)) cross(race, point, point_of(parents, below(race, count)));
         }
         if (count > 0 || tries % 2)
             mutate_some(race, point);
         else
-            PO_FOR_ITEMS (po_axis, axis, race->space->axes) randomize(race, axis, point);
+            PO_FOR_ITEMS (po_factor, factor, race->space->factors) randomize(race, factor, point);
         PO_TRY(po_race_enter(race, point, group, error));
     }
     return PO_OK;
@@ -147,13 +150,13 @@ static po_status fill(po_race *race, const GPtrArray *parents, GPtrArray *group,
 static po_status breed(po_race *race, GPtrArray *parents, unsigned size, uint64_t games,
                        po_error *error) {
     g_autoptr(GPtrArray) group = g_ptr_array_copy(parents, NULL, NULL);
-    const po_candidate *champion = parents->len ? parents->pdata[0] : NULL;
+    const po_agent_candidate *champion = parents->len ? parents->pdata[0] : NULL;
     PO_TRY(champion ? enter_centre(race, parents, group, error)
                     : po_race_enter_known(race, group, error));
     PO_TRY(fill(race, parents, group, size, error));
     if (group->len == 0) return PO_OK;
     if (!champion) champion = group->pdata[0];
-    for (unsigned i = 0; i < group->len; i++) ((po_candidate *)group->pdata[i])->games = 0;
+    for (unsigned i = 0; i < group->len; i++) ((po_agent_candidate *)group->pdata[i])->games = 0;
     PO_TRY(po_race_score(race, group, group->len, games, error));
     race->first += games;
     if (!race->matchup->context->stopped) g_array_append_val(race->progress, champion->estimate);

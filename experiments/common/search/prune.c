@@ -1,6 +1,6 @@
 /* Breeding also changes what has no effect, such as a feature that is never affordable. Taking that
  * back leaves an agent whose every change means something. */
-#include "experiments/common/search/race.h"
+#include "experiments/common/search/search.h"
 
 enum { FEWEST_GAMES = 2000 }; /* fewer could miss an effect that matters */
 
@@ -17,14 +17,14 @@ static po_status score_alike(po_race *race, const char *agent, const char *other
     return PO_OK;
 }
 
-static po_status take_back(po_race *race, int gene, uint64_t games, po_error *error) {
-    const po_candidate *winner = po_race_winner(race);
-    g_autofree int *point = g_memdup2(winner->point, race->space->genes->len * sizeof(int));
-    point[gene] = po_space_gene(race->space, gene)->start;
+static po_status take_back(po_race *race, int place, int start, uint64_t games, po_error *error) {
+    const po_agent_candidate *winner = po_race_winner(race);
+    g_autofree int *point = po_point_copy(race->space, winner->point);
+    point[place] = start;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     PO_TRY(po_race_enter(race, point, found, error));
     if (found->len == 0 || found->pdata[0] == winner) return PO_OK;
-    po_candidate *simpler = found->pdata[0];
+    po_agent_candidate *simpler = found->pdata[0];
     bool alike = false;
     PO_TRY(score_alike(race, winner->agent, simpler->agent, games, &alike, error));
     if (!alike) return PO_OK;
@@ -37,17 +37,17 @@ static po_status take_back(po_race *race, int gene, uint64_t games, po_error *er
 
 po_status po_race_prune(po_race *race, uint64_t budget, po_error *error) {
     const po_space *space = race->space;
+    g_autofree int *start = po_point_start(space);
     uint64_t changed = 0;
-    for (int gene = 0; gene < (int)space->genes->len; gene++)
-        changed += po_race_winner(race)->point[gene] != po_space_gene(space, gene)->start;
+    for (int i = 0; i < space->width; i++) changed += po_race_winner(race)->point[i] != start[i];
     uint64_t games = budget / 2 / MAX(changed, 1);
     if (games < FEWEST_GAMES) return PO_OK;
     games = MAX(games / po_matchup_cost(race->matchup), 1);
-    PO_FOR_ITEMS (po_axis, axis, space->axes) {
-        int end = axis->first + (axis->kind == PO_AXIS_ORDER ? 0 : axis->count);
-        for (int gene = axis->first - axis->optional;
-             gene < end && !race->matchup->context->stopped; gene++)
-            PO_TRY(take_back(race, gene, games, error));
+    PO_FOR_ITEMS (po_factor, factor, space->factors) {
+        int end = factor->first + (factor->form == PO_FORM_ORDER ? 0 : factor->width);
+        for (int i = factor->first - factor->optional; i < end && !race->matchup->context->stopped;
+             i++)
+            PO_TRY(take_back(race, i, start[i], games, error));
     }
     return PO_OK;
 }

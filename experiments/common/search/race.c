@@ -1,5 +1,5 @@
 /* Sequential halving (Karnin, Koren and Somekh, 2013), which also drops clear losers early. */
-#include "experiments/common/search/race.h"
+#include "experiments/common/search/search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,16 +9,17 @@ enum { MOST_SCENARIOS_AT_ONCE = 128, FIRST_LOOK = 1024, LOOK_GROWTH = 4 };
 static const double CLEAR_ALPHA = 1e-3;
 
 static void free_candidate(void *item) {
-    po_candidate *candidate = item;
+    po_agent_candidate *candidate = item;
     g_free(candidate->agent);
     g_free(candidate->point);
     g_free(candidate);
 }
 
-po_race *po_race_new(po_matchup *matchup, const po_space *space, uint64_t budget) {
+po_race *po_race_new(po_matchup *matchup, const po_agent_family *family, uint64_t budget) {
     po_race *race = g_new(po_race, 1);
     *race = (po_race){.matchup = matchup,
-                      .space = space,
+                      .family = family,
+                      .space = family->space,
                       .budget = budget,
                       .first = PO_SEARCH_GAMES,
                       .candidates = g_ptr_array_new_with_free_func(free_candidate),
@@ -37,7 +38,7 @@ void po_race_free(po_race *race) {
     g_free(race);
 }
 
-static po_status check_candidate(po_race *race, po_candidate *candidate, po_error *error) {
+static po_status check_candidate(po_race *race, po_agent_candidate *candidate, po_error *error) {
     const po_scenario *scenario = NULL;
     if (g_hash_table_size(race->matchup->scenarios) >= MOST_SCENARIOS_AT_ONCE)
         po_matchup_forget(race->matchup);
@@ -49,16 +50,15 @@ static po_status check_candidate(po_race *race, po_candidate *candidate, po_erro
 }
 
 po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error) {
-    g_autofree char *agent = po_space_agent(race->space, point);
-    po_candidate *candidate = g_hash_table_lookup(race->by_agent, agent);
+    g_autofree char *agent = po_agent_at(race->family, point);
+    po_agent_candidate *candidate = g_hash_table_lookup(race->by_agent, agent);
     if (candidate && g_ptr_array_find(group, candidate, NULL)) return PO_OK;
     if (!candidate) {
-        candidate = g_new(po_candidate, 1);
-        *candidate =
-            (po_candidate){.agent = g_steal_pointer(&agent),
-                           .point = g_memdup2(point, race->space->genes->len * sizeof(int)),
-                           .number = race->candidates->len,
-                           .estimate = po_no_estimate()};
+        candidate = g_new(po_agent_candidate, 1);
+        *candidate = (po_agent_candidate){.agent = g_steal_pointer(&agent),
+                                          .point = po_point_copy(race->space, point),
+                                          .number = race->candidates->len,
+                                          .estimate = po_no_estimate()};
         g_ptr_array_add(race->candidates, candidate);
         g_hash_table_insert(race->by_agent, candidate->agent, candidate);
         PO_TRY(check_candidate(race, candidate, error));
@@ -68,21 +68,21 @@ po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_er
 }
 
 po_status po_race_enter_known(po_race *race, GPtrArray *group, po_error *error) {
-    g_autofree int *start = po_space_start(race->space);
+    g_autofree int *start = po_point_start(race->space);
     PO_TRY(po_race_enter(race, start, group, error));
     for (unsigned i = 0; race->earlier && i < race->earlier->len; i++)
         PO_TRY(po_race_enter(race, po_race_winner(race->earlier->pdata[i])->point, group, error));
     return PO_OK;
 }
 
-/* Higher is better, whichever way the matchup aims. */
+/* Higher is better, whatever the goal. */
 static po_estimate oriented(const po_race *race, po_estimate estimate) {
     if (isnan(estimate.mean)) return (po_estimate){-INFINITY, -INFINITY, INFINITY};
     return po_goal_gain(race->matchup->goal, estimate);
 }
 
 /* Each has a task of its own, so that the context knows its earlier games when it plays on. */
-static po_status score_some(po_race *race, po_candidate **candidates, unsigned count,
+static po_status score_some(po_race *race, po_agent_candidate **candidates, unsigned count,
                             uint64_t games, po_error *error) {
     po_matchup *matchup = race->matchup;
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
@@ -94,7 +94,7 @@ static po_status score_some(po_race *race, po_candidate **candidates, unsigned c
     }
     PO_TRY(po_context_play(matchup->context, (po_task **)tasks->pdata, (int)count, error));
     for (unsigned i = 0; i < count && !matchup->context->stopped; i++) {
-        po_candidate *candidate = candidates[i];
+        po_agent_candidate *candidate = candidates[i];
         race->played += (games - candidate->games) * po_matchup_cost(matchup);
         candidate->games = games;
         candidate->estimate = po_arm_estimate(tasks->pdata[i], 0, matchup->context->alpha);
@@ -106,7 +106,7 @@ static po_status score_some(po_race *race, po_candidate **candidates, unsigned c
 
 /* Ties go to the earlier, and so to the starting agent. */
 static int best_first(const void *a, const void *b) {
-    const po_candidate *first = *(void *const *)a, *second = *(void *const *)b;
+    const po_agent_candidate *first = *(void *const *)a, *second = *(void *const *)b;
     if (first->merit.mean != second->merit.mean)
         return first->merit.mean > second->merit.mean ? -1 : 1;
     return first->number < second->number ? -1 : 1;
@@ -114,7 +114,7 @@ static int best_first(const void *a, const void *b) {
 
 po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_t games,
                         po_error *error) {
-    po_candidate **candidates = (po_candidate **)group->pdata;
+    po_agent_candidate **candidates = (po_agent_candidate **)group->pdata;
     const po_context *context = race->matchup->context;
     unsigned at_once = (unsigned)MAX(MOST_SCENARIOS_AT_ONCE / po_matchup_cost(race->matchup), 1);
     for (unsigned done = 0; done < count && !context->stopped; done += at_once)
@@ -125,9 +125,9 @@ po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_
 
 /* Moves the clear losers behind the others, and gives the number of those. */
 static unsigned drop_clear_losers(GPtrArray *ranking, unsigned running) {
-    const po_candidate *leader = ranking->pdata[0];
+    const po_agent_candidate *leader = ranking->pdata[0];
     for (unsigned i = running; i-- > 1;)
-        if (((po_candidate *)ranking->pdata[i])->merit.high < leader->merit.low)
+        if (((po_agent_candidate *)ranking->pdata[i])->merit.high < leader->merit.low)
             g_ptr_array_insert(ranking, (int)--running, g_ptr_array_steal_index(ranking, i));
     return running;
 }
@@ -135,7 +135,7 @@ static unsigned drop_clear_losers(GPtrArray *ranking, unsigned running) {
 po_status po_race_finish(po_race *race, po_error *error) {
     const po_context *context = race->matchup->context;
     for (unsigned i = 0; i < race->ranking->len; i++)
-        ((po_candidate *)race->ranking->pdata[i])->games = 0;
+        ((po_agent_candidate *)race->ranking->pdata[i])->games = 0;
     uint64_t games = 0;
     for (unsigned running = race->ranking->len; running > 1 && !context->stopped;) {
         uint64_t left = race->budget - MIN(race->played, race->budget);

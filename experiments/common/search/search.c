@@ -1,7 +1,5 @@
 #include "experiments/common/search/search.h"
 
-#include "experiments/common/search/race.h"
-
 /* A space is listed if the first round of its race can give each candidate this many games, or if
  * it is no larger than a few generations. */
 enum { ALWAYS_LISTED = 128, MOST_LISTED = 20000, FEWEST_GAMES_EACH = 32 };
@@ -18,17 +16,17 @@ static bool can_list(const po_race *race) {
 }
 
 static po_status enter_all(po_race *race, po_error *error) {
-    g_autofree int *point = po_space_first(race->space);
+    g_autofree int *point = po_point_first(race->space);
     PO_TRY(po_race_enter_known(race, race->ranking, error));
     do {
         PO_TRY(po_race_enter(race, point, race->ranking, error));
-    } while (po_space_next(race->space, point));
+    } while (po_point_next(race->space, point));
     return PO_OK;
 }
 
-po_status po_race_run(po_matchup *matchup, const po_space *space, uint64_t budget,
+po_status po_race_run(po_matchup *matchup, const po_agent_family *family, uint64_t budget,
                       const GPtrArray *earlier, po_race **race, po_error *error) {
-    g_autoptr(po_race) made = po_race_new(matchup, space, budget);
+    g_autoptr(po_race) made = po_race_new(matchup, family, budget);
     made->earlier = earlier;
     made->draws = (earlier ? earlier->len : 0) * RACE_STRIDE;
     made->first += made->draws;
@@ -42,16 +40,5 @@ po_status po_race_run(po_matchup *matchup, const po_space *space, uint64_t budge
     PO_TRY(po_race_finish(made, error));
     PO_TRY(po_race_prune(made, for_pruning, error));
     *race = g_steal_pointer(&made);
-    return PO_OK;
-}
-
-po_status po_search_best(po_matchup *matchup, const char *agent, uint64_t games, char **best,
-                         po_error *error) {
-    g_autoptr(po_space) space = NULL;
-    g_autoptr(po_race) race = NULL;
-
-    PO_TRY(po_space_read(matchup, agent, &space, error));
-    PO_TRY(po_race_run(matchup, space, games, NULL, &race, error));
-    *best = g_strdup(po_race_winner(race)->agent);
     return PO_OK;
 }

@@ -1,39 +1,32 @@
-#include "experiments/common/design/levels.h"
+/* From the values of a --vary, as a user wrote them, to a list of levels. */
+#include "experiments/common/space/space.h"
 
 #include "engine/names.h"
 #include "engine/values/spelling.h"
-#include "runner/request/options.h"
 #include <math.h>
 #include <string.h>
 
-enum { COARSE_STEPS = 25, FINE_STEPS = 200, STEPS_IN_A_REAL_RANGE = 20 };
+enum { MOST_LEVELS = 100000, COARSE_STEPS = 25, FINE_STEPS = 200, STEPS_IN_A_REAL_RANGE = 20 };
 
 typedef struct {
     const po_parameter *parameter;
     po_spacing spacing;
-    po_levels *levels;
-    GHashTable *seen;
+    GPtrArray *texts;
+    GHashTable *written; /* for each text, whether the user wrote it out */
     po_error *error;
 } reader;
 
 static void add(const reader *r, const char *text, bool written) {
-    if (g_hash_table_contains(r->seen, text)) return;
-    int level = (int)r->levels->texts->len;
+    if (g_hash_table_contains(r->written, text)) return;
     char *copy = g_strdup(text);
-    g_ptr_array_add(r->levels->texts, copy);
-    g_hash_table_add(r->seen, copy);
-    if (written) g_array_append_val(r->levels->written, level);
+    g_ptr_array_add(r->texts, copy);
+    g_hash_table_insert(r->written, copy, written ? copy : NULL);
 }
 
 /* Rounded to twelve digits of `scale`, so that three steps of 0.1 read 0.3. */
 static po_spelled_number spell(double number, double scale) {
     double digits = pow(10, 11 - floor(log10(fmax(fabs(number), scale))));
     return po_spell_number((digits > 1 ? round(number * digits) / digits : number) + 0.0);
-}
-
-static bool holds_numbers(const po_parameter *parameter) {
-    return parameter &&
-           (parameter->type == PO_INT || parameter->type == PO_REAL || parameter->type == PO_INTS);
 }
 
 static bool is_bounded(const po_parameter *parameter) {
@@ -50,22 +43,19 @@ static double usual_step(const reader *r, double width) {
     return unit * (times <= 1 ? 1 : times <= 2 ? 2 : times <= 5 ? 5 : 10);
 }
 
-typedef struct {
-    double low, high, step;     /* a step of 0 is the usual one */
-    const char *before, *after; /* the other items of a list */
-} range;
-
-static po_status add_range(const reader *r, range span) {
+/* Where the range is one item of a list, `before` and `after` are the other items. */
+static po_status add_range(const reader *r, po_number_range span, const char *before,
+                           const char *after) {
     double step = span.step > 0 ? span.step : usual_step(r, span.high - span.low);
     double steps = (span.high - span.low) / step;
     /* A step that the user did not choose must not lose the high end. */
     steps = span.step > 0 ? floor(steps + 1e-9) : ceil(steps - 1e-9);
-    if (!(steps + r->levels->texts->len < PO_MOST_LEVELS))
+    if (!(steps + r->texts->len < MOST_LEVELS))
         return PO_REFUSE(r->error, "that is more than %d values; give a larger step, as in A..B:10",
-                         PO_MOST_LEVELS);
+                         MOST_LEVELS);
     for (int i = 0; i <= (int)steps; i++) {
         g_autofree char *text = g_strconcat(
-            span.before, spell(fmin(span.low + i * step, span.high), step).text, span.after, NULL);
+            before, spell(fmin(span.low + i * step, span.high), step).text, after, NULL);
         add(r, text, i == 0 || i == (int)steps);
     }
     return PO_OK;
@@ -75,31 +65,22 @@ static po_status read_range(const reader *r, const char *item) {
     const char *dots = strstr(item, ".."), *start = dots, *end = dots + strcspn(dots, "/");
     while (start > item && start[-1] != '/') start--;
     g_autofree char *before = g_strndup(item, (size_t)(start - item));
-    g_autofree char *low = g_strstrip(g_strndup(start, (size_t)(dots - start)));
-    g_autofree char *high = g_strndup(dots + 2, (size_t)(end - dots - 2));
-    char *step = strchr(high, ':');
-    if (step) *step++ = '\0';
-    range span = {.before = before, .after = end};
-    if (!po_parse_number(low, &span.low) || !po_parse_number(high, &span.high) ||
-        (step && !po_parse_number(step, &span.step)) || *high == '.' || strstr(end, ".."))
+    g_autofree char *text = g_strndup(start, (size_t)(end - start));
+    po_number_range span;
+    if (dots[2] == '.' || strstr(end, ".."))
         return PO_REFUSE(r->error, "'%s' is not a range like 10..20 or 0..1:0.25", item);
-    if (span.low > span.high) return PO_REFUSE(r->error, "a range runs from low to high");
-    if (step && span.step <= 0) return PO_REFUSE(r->error, "the step must be above 0");
-    if (r->parameter->type != PO_REAL &&
-        (span.low != floor(span.low) || span.high != floor(span.high) ||
-         span.step != floor(span.step)))
-        return PO_REFUSE(r->error, "%s takes whole numbers only", r->parameter->name);
-    return add_range(r, span);
+    PO_TRY(po_range_parse(r->parameter, text, &span, r->error));
+    return add_range(r, span, before, end);
 }
 
-/* A semicolon outranks the comma, which an agent needs for its own parameters. */
+/* Commas part the values, unless there is a semicolon or an agent has parameters of its own. */
 static po_status read_items(const reader *r, const char *text) {
     bool by_semicolon = strchr(text, ';') || (!r->parameter && strchr(text, ':'));
     g_auto(GStrv) items = g_strsplit(text, by_semicolon ? ";" : ",", -1);
     if (!*items) return PO_REFUSE(r->error, "no values follow the =");
     for (char **item = items; *item; item++) {
         if (!*g_strstrip(*item)) return PO_REFUSE(r->error, "one of the values is empty");
-        if (holds_numbers(r->parameter) && strstr(*item, ".."))
+        if (po_takes_numbers(r->parameter) && strstr(*item, ".."))
             PO_TRY(read_range(r, *item));
         else
             add(r, *item, true);
@@ -121,8 +102,8 @@ static void add_choices(const reader *r, const char *except) {
 
 static po_status add_all_allowed(const reader *r) {
     const po_parameter *parameter = r->parameter;
-    if (holds_numbers(parameter) && parameter->type != PO_INTS && is_bounded(parameter))
-        return add_range(r, (range){parameter->low, parameter->high, 0, "", ""});
+    if (po_takes_numbers(parameter) && parameter->type != PO_INTS && is_bounded(parameter))
+        return add_range(r, (po_number_range){parameter->low, parameter->high}, "", "");
     if (!choices_of(parameter))
         return PO_REFUSE(r->error, "say which values to try, as in KEY=%s",
                          parameter ? "a,b,c" : "'a;b'");
@@ -147,8 +128,7 @@ static void add_nudges(const reader *r, const char *present) {
         double step = nudge_size(parameter, number);
         for (int side = -1; side <= 1; side += 2) {
             double moved = number + side * step;
-            if (parameter->low != 0 || parameter->high != 0)
-                moved = CLAMP(moved, parameter->low, parameter->high);
+            if (po_has_limits(parameter)) moved = CLAMP(moved, parameter->low, parameter->high);
             if (moved == number) continue;
             po_spelled_number spelled = spell(moved, step);
             char *own = *item;
@@ -160,22 +140,70 @@ static void add_nudges(const reader *r, const char *present) {
     }
 }
 
-po_status po_levels_read(const po_parameter *parameter, const char *present, const char *text,
-                         po_spacing spacing, po_levels *levels, po_error *error) {
-    *levels =
-        (po_levels){g_ptr_array_new_with_free_func(g_free), g_array_new(false, false, sizeof(int))};
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    const reader r = {parameter, spacing, levels, seen, error};
+static po_status read_values(const reader *r, const char *text, const char *present) {
     /* A switch may have a choice of that name, so only a number takes "any". */
-    if (text && !(holds_numbers(parameter) && po_same_name(text, "any")))
-        return read_items(&r, text);
-    if (text || spacing != PO_NUDGED) return add_all_allowed(&r);
-    if (holds_numbers(parameter)) add_nudges(&r, present);
-    if (choices_of(parameter)) add_choices(&r, present);
+    if (text && !(po_takes_numbers(r->parameter) && po_same_name(text, "any")))
+        return read_items(r, text);
+    if (text || r->spacing != PO_NUDGED) return add_all_allowed(r);
+    if (po_takes_numbers(r->parameter)) add_nudges(r, present);
+    if (choices_of(r->parameter)) add_choices(r, present);
     return PO_OK;
 }
 
-void po_levels_release(po_levels *levels) {
-    if (levels->texts) g_ptr_array_unref(levels->texts);
-    if (levels->written) g_array_unref(levels->written);
+static double number_in(const char *text) {
+    double number = 0;
+    return po_parse_number(text, &number) ? number : NAN;
+}
+
+static int rising(const void *a, const void *b) {
+    double first = number_in(*(char *const *)a), second = number_in(*(char *const *)b);
+    return (first > second) - (first < second);
+}
+
+static int present_level(const po_factor *factor, const GPtrArray *texts) {
+    for (int level = 0; level < (int)texts->len; level++)
+        if (factor->numeric ? number_in(texts->pdata[level]) == number_in(factor->present)
+                            : po_same_name(texts->pdata[level], factor->present))
+            return level;
+    return PO_UNCHANGED;
+}
+
+/* A search needs its levels in order, and the present value if a plain range passes over it. */
+static void arrange_for_search(const po_factor *factor, GPtrArray *texts) {
+    double present = number_in(factor->present);
+    bool plain_range =
+        !factor->values || (strstr(factor->values, "..") && !strpbrk(factor->values, ",;:"));
+    if (plain_range && present_level(factor, texts) == PO_UNCHANGED &&
+        present > number_in(texts->pdata[0]) && present < number_in(texts->pdata[texts->len - 1]))
+        g_ptr_array_add(texts, g_strdup(factor->present));
+    g_ptr_array_sort(texts, rising);
+}
+
+po_status po_factor_list_levels(po_factor *factor, const po_parameter *parameter,
+                                po_spacing spacing, po_error *error) {
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
+    PO_TRY(read_values(&(reader){parameter, spacing, texts, written, error}, factor->values,
+                       factor->present));
+    factor->numeric = texts->len > 0;
+    for (unsigned i = 0; i < texts->len; i++) factor->numeric &= !isnan(number_in(texts->pdata[i]));
+    if (factor->numeric && spacing == PO_FINE) arrange_for_search(factor, texts);
+
+    po_dimension dimension = {(int)texts->len, present_level(factor, texts)};
+    factor->written = g_array_new(false, false, sizeof(int));
+    for (int level = 0; level < dimension.levels; level++)
+        if (g_hash_table_lookup(written, texts->pdata[level]))
+            g_array_append_val(factor->written, level);
+    g_ptr_array_add(texts, NULL);
+    dimension.names = (char **)g_ptr_array_steal(texts, NULL);
+    po_factor_add_dimension(factor, dimension);
+    return PO_OK;
+}
+
+const char *po_level_text(const po_factor *factor, int level) {
+    return level == PO_UNCHANGED ? factor->present : factor->dimensions->names[level];
+}
+
+double po_level_number(const po_factor *factor, int level) {
+    return number_in(po_level_text(factor, level));
 }

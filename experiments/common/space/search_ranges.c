@@ -1,5 +1,5 @@
-/* From one parameter's range, as a user wrote it, to its genes. */
-#include "experiments/common/search/space.h"
+/* From the range of an agent's parameter, as a user wrote it, to dimensions for a search. */
+#include "experiments/common/space/space.h"
 
 #include "engine/names.h"
 #include "engine/values/spelling.h"
@@ -10,8 +10,9 @@ enum { USUAL_STEPS = 20, MOST_VALUES = 1000000000 };
 static const double SLACK = 1e-9;
 
 typedef struct {
-    po_space *space;
+    po_factor *factor;
     const po_strategy *start;
+    const char *owner;
     const po_parameter *parameter;
     po_error *error;
 } reading;
@@ -24,29 +25,27 @@ static bool is_list(const po_parameter *parameter) {
     return parameter->type == PO_INTS || parameter->type == PO_NAMES;
 }
 
-static bool is_numeric(const po_parameter *parameter) {
-    return parameter->type == PO_INT || parameter->type == PO_REAL || parameter->type == PO_INTS;
-}
-
 /* Text may hold commas, and a row's name a slash. */
 static const char *separators(const po_parameter *parameter) {
     if (parameter->type == PO_TEXT || parameter->type == PO_TABLE) return "|";
     return is_list(parameter) || parameter->of ? "|," : "|,/";
 }
 
-bool po_is_range(const po_parameter *parameter, const char *text) {
+bool po_is_search_range(const po_parameter *parameter, const char *text) {
     if (strpbrk(text, separators(parameter))) return true;
     if (parameter->type == PO_TEXT || parameter->type == PO_TABLE) return false;
-    return is_any(text) || (is_numeric(parameter) && (strstr(text, "..") || strstr(text, "any")));
+    return is_any(text) ||
+           (po_takes_numbers(parameter) && (strstr(text, "..") || strstr(text, "any")));
 }
 
-/* A parameter, and the values that it is one of. */
+/* A parameter, and the set of values that holds it. */
 typedef struct {
     const po_values *values;
     const po_parameter *parameter;
 } source;
 
-/* What `of` names, in the game or else in the agent; without a parameter if nothing. */
+/* The table or list that the parameter's `of` names, in the game or else in the agent. It is zeroed
+ * if there is none. */
 static source source_of(const po_strategy *agent, const po_parameter *parameter) {
     const po_values *const places[] = {agent->setup.game, agent->values};
     for (int i = 0; parameter->of && i < PO_COUNT(places); i++) {
@@ -58,7 +57,7 @@ static source source_of(const po_strategy *agent, const po_parameter *parameter)
     return (source){0};
 }
 
-/* What a name of this parameter may be. */
+/* The names that the parameter accepts. */
 static char **names_for(const po_strategy *agent, const po_parameter *parameter) {
     if (parameter->type == PO_BOOL) return g_strsplit("false/true", "/", -1);
     source table = source_of(agent, parameter);
@@ -88,8 +87,8 @@ static char **spell_items(const po_strategy *agent, source list) {
     return items;
 }
 
-/* The items that a list is made from. Where the game leaves that list unset, it stands for the one
- * that a like parameter of the agent is made from. */
+/* The items that a list is made from. If they come from a list that the game leaves unset, they are
+ * taken from where another list of the agent, of the same kind, has them. */
 static char **list_items(const po_strategy *agent, const po_parameter *list) {
     source items = source_of(agent, list);
     if (!items.parameter || items.parameter->type == PO_TABLE) return names_for(agent, list);
@@ -103,45 +102,16 @@ static char **list_items(const po_strategy *agent, const po_parameter *list) {
     return spell_items(agent, items);
 }
 
-static bool has_limits(const po_parameter *parameter) {
-    return parameter->low != 0 || parameter->high != 0;
-}
-
 static int place_of(char *const *names, const char *name) {
     for (int i = 0; name && names[i]; i++)
         if (po_same_name(names[i], name)) return i;
     return -1;
 }
 
-static void add_gene(const reading *from, po_gene gene) {
-    g_array_append_val(from->space->genes, gene);
-}
-
 static po_status add_names(const reading *from, char **names, const char *usual) {
-    add_gene(from, (po_gene){(int)g_strv_length(names), MAX(place_of(names, usual), 0), names});
+    po_factor_add_dimension(from->factor, (po_dimension){(int)g_strv_length(names),
+                                                         MAX(place_of(names, usual), 0), names});
     return names[0] ? PO_OK : PO_REFUSE(from->error, "there is nothing to choose from");
-}
-
-/* LOW..HIGH, LOW..HIGH:STEP, or one number. The step stays 0 if it is not given. */
-static po_status read_bounds(const reading *from, const char *range, po_gene *gene) {
-    g_auto(GStrv) stepped = g_strsplit(range, ":", 2);
-    g_auto(GStrv) ends = g_strsplit(stepped[0] ? stepped[0] : "", "..", 2);
-    if (!ends[0] || !po_parse_number(ends[0], &gene->low) ||
-        !po_parse_number(ends[ends[1] != NULL], &gene->high) ||
-        (stepped[1] && !po_parse_number(stepped[1], &gene->step)))
-        return PO_REFUSE(from->error, "write a range as LOW..HIGH, LOW..HIGH:STEP or any");
-    if (gene->high < gene->low)
-        return PO_REFUSE(from->error, "the range is empty, since it ends below its start");
-    if (stepped[1] && gene->step <= 0) return PO_REFUSE(from->error, "the step must be above 0");
-    const po_parameter *parameter = from->parameter;
-    if (parameter->type != PO_REAL &&
-        (fmod(gene->low, 1) != 0 || fmod(gene->high, 1) != 0 || fmod(gene->step, 1) != 0))
-        return PO_REFUSE(from->error, "it takes only whole numbers");
-    if (has_limits(parameter) && (gene->low < parameter->low || gene->high > parameter->high))
-        return PO_REFUSE(from->error, "it is out of range (%s to %s)",
-                         po_spell_number(parameter->low).text,
-                         po_spell_number(parameter->high).text);
-    return PO_OK;
 }
 
 static double usual_step(const po_parameter *parameter, double width) {
@@ -150,31 +120,36 @@ static double usual_step(const po_parameter *parameter, double width) {
                                                                : width / USUAL_STEPS;
 }
 
-static po_status add_numbers(const reading *from, const char *range, const char *usual) {
+static po_status add_numbers(const reading *from, const char *text, const char *usual) {
     const po_parameter *parameter = from->parameter;
-    po_gene gene = {.low = parameter->low, .high = parameter->high};
-    if (!is_any(range))
-        PO_TRY(read_bounds(from, range, &gene));
-    else if (!has_limits(parameter) || !isfinite(gene.high - gene.low))
+    po_number_range range = {parameter->low, parameter->high};
+    if (!is_any(text))
+        PO_TRY(po_range_parse(parameter, text, &range, from->error));
+    else if (!po_has_limits(parameter) || !isfinite(range.high - range.low))
         return PO_REFUSE(from->error, "it has no limits of its own, so give some, as in 0..10");
-    if (gene.step == 0) gene.step = usual_step(parameter, gene.high - gene.low);
+    if (po_has_limits(parameter) && (range.low < parameter->low || range.high > parameter->high))
+        return PO_REFUSE(from->error, "it is out of range (%s to %s)",
+                         po_spell_number(parameter->low).text,
+                         po_spell_number(parameter->high).text);
+    if (range.step == 0) range.step = usual_step(parameter, range.high - range.low);
     double own = NAN;
-    if (!usual || !po_parse_number(usual, &own)) own = (gene.low + gene.high) / 2;
-    /* Left to choose the grid, let it pass through the agent's own value and touch both ends. */
-    bool anchored = is_any(range) && usual && *usual;
-    gene.first = anchored ? own - gene.step * ceil((own - gene.low) / gene.step - SLACK) : gene.low;
-    double steps = (gene.high - gene.first) / gene.step;
+    if (!usual || !po_parse_number(usual, &own)) own = (range.low + range.high) / 2;
+    /* With "any", the levels pass through the agent's own value and reach both ends. */
+    bool anchored = is_any(text) && usual && *usual;
+    double origin =
+        anchored ? own - range.step * ceil((own - range.low) / range.step - SLACK) : range.low;
+    double steps = (range.high - origin) / range.step;
     steps = anchored ? ceil(steps - SLACK) : floor(steps + SLACK);
     if (!(steps < MOST_VALUES))
         return PO_REFUSE(from->error, "that is over a billion values, so take a larger step");
-    gene.count = (int)steps + 1;
-    gene.start = (int)fmin(fmax(round((own - gene.first) / gene.step), 0), steps);
-    add_gene(from, gene);
+    int start = (int)fmin(fmax(round((own - origin) / range.step), 0), steps);
+    po_factor_add_dimension(from->factor,
+                            (po_dimension){(int)steps + 1, start, NULL, range, origin});
     return PO_OK;
 }
 
 static po_status add_value(const reading *from, const char *range, const char *usual) {
-    if (is_numeric(from->parameter)) return add_numbers(from, range, usual);
+    if (po_takes_numbers(from->parameter)) return add_numbers(from, range, usual);
     return add_names(from, names_for(from->start, from->parameter), usual);
 }
 
@@ -187,7 +162,7 @@ static po_status add_alternatives(const reading *from, const char *range, const 
         if (!**name) return PO_REFUSE(from->error, "one of the values is empty");
         if (parameter->type == PO_TABLE) continue;
         po_values *values = NULL;
-        po_values_request request = {.owner = from->space->name,
+        po_values_request request = {.owner = from->owner,
                                      .parameters = po_values_parameters(from->start->values),
                                      .settings = &(po_setting){parameter->name, *name},
                                      .setting_count = 1,
@@ -227,46 +202,32 @@ static void put_usual_first(char **items, char *const *usual) {
     }
 }
 
-static po_status add_arrangement(const reading *from, po_axis *axis, const char *range,
-                                 char **usual) {
+static po_status add_arrangement(const reading *from, const char *range, char **usual) {
+    po_factor *factor = from->factor;
     if (!is_any(range)) return PO_REFUSE(from->error, "write 'any', or some lists, as in a/b|b/a");
     bool ordered = from->parameter->arrangement == PO_ORDER;
-    axis->kind = ordered ? PO_AXIS_ORDER : PO_AXIS_SUBSET;
-    axis->items = list_items(from->start, from->parameter);
-    put_usual_first(axis->items, usual);
-    int count = (int)g_strv_length(axis->items), taken = (int)g_strv_length(usual);
+    factor->form = ordered ? PO_FORM_ORDER : PO_FORM_SUBSET;
+    factor->items = list_items(from->start, from->parameter);
+    put_usual_first(factor->items, usual);
+    int count = (int)g_strv_length(factor->items), taken = (int)g_strv_length(usual);
     /* Equal items get one number, so that no order comes up twice. */
     for (int i = 0; i < count; i++)
-        add_gene(from, ordered ? (po_gene){count, place_of(axis->items, axis->items[i])}
-                               : (po_gene){2, i < taken});
+        po_factor_add_dimension(
+            from->factor, ordered ? (po_dimension){count, place_of(factor->items, factor->items[i])}
+                                  : (po_dimension){2, i < taken});
     return PO_OK;
 }
 
-static po_status add_genes(const reading *from, po_axis *axis, const char *range) {
-    const po_parameter *parameter = from->parameter;
-    if (strpbrk(range, separators(parameter))) return add_alternatives(from, range, axis->usual);
-    if (!is_list(parameter)) return add_value(from, range, axis->usual);
-    g_auto(GStrv) usual = spell_items(from->start, (source){from->start->values, parameter});
-    if (parameter->arrangement == PO_ORDER || parameter->arrangement == PO_SUBSET)
-        return add_arrangement(from, axis, range, usual);
-    return add_items(from, range, usual);
-}
-
-po_status po_space_add_axis(po_space *space, const po_strategy *start,
-                            const po_parameter *parameter, const char *range, po_error *error) {
-    const reading from = {space, start, parameter, error};
-    po_axis axis = {
-        .name = g_string_chunk_insert(space->texts, parameter->name),
-        .usual = g_string_chunk_insert(space->texts, po_text(start->values, parameter->name))};
-    axis.optional = space->plain && !*axis.usual;
-    if (axis.optional) add_gene(&from, (po_gene){2, 0});
-    axis.first = (int)space->genes->len;
-    po_status status = add_genes(&from, &axis, range);
-    axis.count = (int)space->genes->len - axis.first;
-    g_array_append_val(space->axes, axis);
-    if (status == PO_OK && axis.count == 0)
-        status = PO_REFUSE(error, "there is nothing to choose from");
-    if (status != PO_OK)
-        po_error_set(error, "cannot search %s=%s: %s", parameter->name, range, error->message);
-    return status;
+po_status po_factor_read_search_range(po_factor *factor, const po_parameter *parameter,
+                                      const po_strategy *agent, const char *owner,
+                                      po_error *error) {
+    const reading from = {factor, agent, owner, parameter, error};
+    const char *range = factor->values;
+    if (strpbrk(range, separators(parameter)))
+        return add_alternatives(&from, range, factor->present);
+    if (!is_list(parameter)) return add_value(&from, range, factor->present);
+    g_auto(GStrv) usual = spell_items(agent, (source){agent->values, parameter});
+    bool arranged = parameter->arrangement == PO_ORDER || parameter->arrangement == PO_SUBSET;
+    PO_TRY(arranged ? add_arrangement(&from, range, usual) : add_items(&from, range, usual));
+    return factor->width > 0 ? PO_OK : PO_REFUSE(error, "there is nothing to choose from");
 }

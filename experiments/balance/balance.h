@@ -1,0 +1,57 @@
+/* The parts of the command `balance`. docs/methods/balance.md has the method. */
+#ifndef EXPERIMENTS_BALANCE_BALANCE_H
+#define EXPERIMENTS_BALANCE_BALANCE_H
+
+#include "analysis/quantities/target.h"
+#include "experiments/common/design/design.h"
+
+typedef struct {
+    int *point;
+    double distance; /* from the present design */
+    po_setup *setup; /* once it has been tried: with the players adapted */
+    char *refusal;
+    uint64_t games;      /* 0 until it has been measured */
+    po_estimate *values; /* by target; the intervals hold for all candidates at once */
+    po_verdict verdict;  /* on all the targets together */
+    double miss;         /* how far the means are outside the targets; below 0 if all are inside */
+} po_balance_candidate;
+
+/* The search for the smallest change that meets the targets. */
+typedef struct {
+    const po_design *design; /* it watches the targets' quantities, in their order */
+    const GPtrArray *targets;
+    uint64_t games; /* the most for one candidate */
+    GPtrArray *candidates;
+    GHashTable *seen;
+    bool whole;    /* every point of the grid is a candidate */
+    double alpha;  /* of one interval */
+    double budget; /* games left for closer looks */
+} po_balance_search;
+
+po_balance_search *po_balance_search_new(const po_design *design, const GPtrArray *targets,
+                                         uint64_t games);
+void po_balance_search_free(po_balance_search *search);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_balance_search, po_balance_search_free)
+
+/* Leaves the candidates sorted, with the best first. */
+po_status po_balance_search_run(po_balance_search *search, po_error *error);
+
+/* These add candidates: the first ones, and those near a good point. */
+void po_balance_propose_first(po_balance_search *search);
+void po_balance_propose_around(po_balance_search *search, const int *centre);
+
+/* The chosen design and the present one, on games that the search never saw. */
+typedef struct {
+    const po_balance_search *search;
+    const po_balance_candidate *choice;
+    po_variant *chosen, *present;
+    double alpha; /* for one target at this look */
+} po_confirmation;
+
+po_verdict po_confirmation_judge(const po_confirmation *confirmation, const po_variant *variant);
+/* The answer, the findings and the table of targets. */
+void po_summarize_confirmation(const po_confirmation *confirmation, po_record *record);
+/* The candidates, and pictures of them. */
+void po_summarize_candidates(const po_balance_search *search, po_record *record);
+
+#endif

@@ -1,0 +1,113 @@
+/* Designs and their points in a record. */
+#include "experiments/common/design/design.h"
+
+#include "analysis/render/numbers.h"
+#include "experiments/common/summary/summary.h"
+#include <math.h>
+
+static po_cell_type cell_type_of(const po_factor *factor) {
+    if (!factor->numeric) return PO_CELL_TEXT;
+    for (int level = 0; level < po_level_count(factor); level++) {
+        double number = po_level_number(factor, level);
+        if (number != floor(number) || fabs(number) > 1e15) return PO_CELL_REAL;
+    }
+    return PO_CELL_INTEGER;
+}
+
+void po_design_columns(const po_design *design, po_sheet *sheet) {
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors)
+        po_sheet_column(sheet, factor->key, NULL, cell_type_of(factor), 0);
+}
+
+void po_put_point(po_sheet *sheet, const po_design *design, const int *point) {
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+        po_cell_type type = sheet->columns[sheet->next_column].type;
+        double number = po_level_number(factor, point[factor->first]);
+        if (type == PO_CELL_TEXT)
+            po_put_text(sheet, po_level_text(factor, point[factor->first]));
+        else if (type == PO_CELL_REAL)
+            po_put_real(sheet, number);
+        else
+            po_put_integer(sheet, isnan(number) ? PO_MISSING_INTEGER : (int64_t)number);
+    }
+}
+
+char *po_design_say(const po_design *design, const int *point) {
+    GString *text = g_string_new(NULL);
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+        if (point[factor->first] != PO_UNCHANGED)
+            g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", factor->key,
+                                   po_level_text(factor, point[factor->first]));
+    }
+    return g_string_free(text, false);
+}
+
+json_t *po_design_json(const po_design *design, const int *point) {
+    json_t *set = json_object();
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+        if (point[factor->first] != PO_UNCHANGED)
+            json_object_set_new(set, factor->key,
+                                po_json_text(po_level_text(factor, point[factor->first])));
+    }
+    return set;
+}
+
+static const char *agent_or_agents(const po_design *design, int seat, bool present, bool *named) {
+    const po_setup *setup = design->context->setup;
+    *named = seat >= 0 && setup->agents[seat];
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+        if (present || factor->kind != PO_FACTOR_AGENT || factor->seat != seat || !factor->values)
+            continue;
+        *named = true;
+        return factor->values;
+    }
+    return po_seated_agent(design, setup, seat);
+}
+
+void po_design_summarize(const po_design *design, bool against_present, po_record *record) {
+    int named_seats = 0;
+    bool named = false;
+    for (int seat = 0; seat < PO_MAX_SEATS; seat++) {
+        const char *agent = agent_or_agents(design, seat, against_present, &named);
+        g_autofree char *label = g_strdup_printf("Seat %d", seat + 1);
+        if (named) po_record_fact(record, PO_FACT_SETUP, label, "%s", agent);
+        named_seats += named;
+    }
+    if (named_seats != design->rules->schema.layout.seats)
+        po_record_fact(record, PO_FACT_SETUP, named_seats ? "Other seats" : "Every seat", "%s",
+                       agent_or_agents(design, -1, against_present, &named));
+    if (po_given(design->context->request, "adapt"))
+        po_record_fact(record, PO_FACT_SETUP, "Players", "adapt to each design");
+    po_summarize_setup(record, design->context->setup, design->rules);
+}
+
+void po_design_summarize_games(const po_design *design, uint64_t games, const char *purpose,
+                               po_record *record) {
+    if (po_given(design->context->request, "exact")) {
+        json_object_set_new(record->answer, "exact", json_true());
+        po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
+    } else {
+        po_record_fact(record, PO_FACT_SETUP, "Games", "%s %s", po_say_integer((int64_t)games).text,
+                       purpose);
+    }
+}
+
+json_t *po_json_agents(const po_scenario *scenario) {
+    json_t *agents = json_array();
+    for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
+        json_array_append_new(agents, po_json_text(scenario->seats[seat]->spec));
+    return agents;
+}
+
+char *po_say_agents(const po_scenario *scenario) {
+    int seats = scenario->schema.layout.seats;
+    bool alike = true;
+    GString *text = g_string_new(NULL);
+    for (int seat = 0; seat < seats; seat++) {
+        alike &= g_str_equal(scenario->seats[seat]->spec, scenario->seats[0]->spec);
+        g_string_append_printf(text, "%s%d=%s", seat ? " " : "", seat + 1,
+                               scenario->seats[seat]->spec);
+    }
+    if (alike) g_string_assign(text, scenario->seats[0]->spec);
+    return g_string_free(text, false);
+}
