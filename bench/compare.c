@@ -83,7 +83,7 @@ static po_estimate change_in_ratio(const json_t *before, const json_t *after) {
 
 typedef struct {
     po_sheet *sheet;
-    json_t *changes;
+
     int faster, slower;
     GString *other_digests;
 } comparison;
@@ -101,31 +101,25 @@ static void add_row(comparison *c, const json_t *before, const json_t *after) {
         g_string_append_printf(c->other_digests, ", %s", workload);
 
     po_put_format(c->sheet, "%s %s ×%d", workload, isa, (int)threads_of(after));
-    po_put_real(c->sheet, from.mean / 1e6);
-    po_put_real(c->sheet, to.mean / 1e6);
-    po_put_estimate(c->sheet, plain);
-    po_put_estimate(c->sheet, relative);
-    json_array_append_new(c->changes, json_pack("{ss ss sI so so ss sb}", "workload", workload,
-                                                "isa", isa, "threads", threads_of(after), "change",
-                                                po_json_estimate(plain), "change_against_baseline",
-                                                po_json_estimate(relative), "verdict",
-                                                judged.low > 0    ? "faster"
-                                                : judged.high < 0 ? "slower"
-                                                                  : "unclear",
-                                                "same_digest", same_digest));
+    json_t *row = PO_PUT(c->sheet, from.mean / 1e6, to.mean / 1e6, plain, relative);
+    PO_SET(row, "workload", workload, "isa", isa, "threads", threads_of(after));
+    PO_SET(row, "verdict", judged.low > 0 ? "faster" : judged.high < 0 ? "slower" : "unclear");
+    PO_SET(row, "same_digest", json_boolean(same_digest));
 }
 
 static po_sheet *declare_sheet(po_record *record) {
     const unsigned hints = PO_HINT_PERCENT | PO_HINT_SIGNED;
     po_sheet *sheet =
-        po_record_sheet(record, "changes", "Million games a second", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "measurement", "Workload, set, threads", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "old", "Old", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "new", "New", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "change", "Change", PO_CELL_ESTIMATE, hints);
-    po_sheet_column(sheet, "against_baseline", "Against baseline", PO_CELL_ESTIMATE, hints);
+        PO_SHEET(record, "changes", "Million games a second", PO_SHEET_SUMMARY,
+                 {"measurement", "Workload, set, threads", PO_CELL_TEXT, .key = PO_NO_KEY},
+                 {"old", "Old", PO_CELL_REAL, .key = PO_NO_KEY},
+                 {"new", "New", PO_CELL_REAL, .key = PO_NO_KEY},
+                 {"change", "Change", PO_CELL_ESTIMATE, hints},
+                 {"against_baseline", "Against baseline", PO_CELL_ESTIMATE, hints,
+                  "change_against_baseline"});
     po_sheet_note(sheet,
                   "The change in the ratio to a baseline decides, where both files have one.");
+    po_answer_rows(record, "changes", sheet);
     return sheet;
 }
 
@@ -158,8 +152,8 @@ po_status bench_compare(const char *old_path, const char *new_path, po_record **
     PO_TRY(load(new_path, &after, error));
     g_autoptr(po_record) made = po_record_create("bench", "From %s to %s", old_path, new_path);
     g_autoptr(GString) other_digests = g_string_new(NULL);
-    comparison c = {declare_sheet(made), json_array(), .other_digests = other_digests};
-    json_object_set_new(made->answer, "changes", c.changes);
+    comparison c = {declare_sheet(made), .other_digests = other_digests};
+
     size_t number = 0;
     json_t *result = NULL;
     json_array_foreach(json_object_get(after, "results"), number, result) {

@@ -46,37 +46,23 @@ static po_status seat_agents(po_context *context, int seat, po_error *error) {
 
 static void add_advice(po_record *record, const po_solution *solution, const po_advice *advice) {
     const bool roles = advice->count > 0 && advice->at[0].role;
-    po_sheet *sheet = po_record_sheet(record, "advice", "What to play when", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "role", "Role", PO_CELL_TEXT, roles ? 0 : PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "decision", "Decision", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "when", "When", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "play", "Play", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "times", "Times a game", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "best", "Best", PO_CELL_REAL, PO_HINT_PERCENT);
-    po_sheet_column(sheet, "loss", "Loss", PO_CELL_REAL,
-                    solution->goal.outcome ? 0 : PO_HINT_PERCENT);
+    po_sheet *sheet =
+        PO_SHEET(record, "advice", "What to play when", PO_SHEET_SUMMARY,
+                 {"role", "Role", PO_CELL_TEXT, roles ? 0 : PO_HINT_HIDDEN},
+                 {"decision", "Decision", PO_CELL_TEXT}, {"when", "When", PO_CELL_TEXT},
+                 {"play", "Play", PO_CELL_TEXT}, {"times", "Times a game", PO_CELL_REAL},
+                 {"best", "Best", PO_CELL_REAL, PO_HINT_PERCENT},
+                 {"loss", "Loss", PO_CELL_REAL, solution->goal.outcome ? 0 : PO_HINT_PERCENT});
     po_sheet_note(sheet, advice->count
                              ? "Play the first move that is legal. Best is how often that is a "
                                "best move, and Loss what it costs each time on average."
                              : "Under best play, no choice matters.");
-    json_t *lines = json_array();
+    po_answer_rows(record, "advice", sheet);
     for (size_t i = 0; i < advice->count; i++) {
         const po_advice_line *line = &advice->at[i];
-        po_put_text(sheet, roles ? line->role : "");
-        po_put_text(sheet, line->decision);
-        po_put_text(sheet, line->when);
-        po_put_text(sheet, line->play);
-        po_put_real(sheet, line->times);
-        po_put_real(sheet, line->best);
-        po_put_real(sheet, line->loss);
-        json_array_append_new(
-            lines, json_pack("{s:o?,s:o,s:o,s:o,s:o,s:o,s:o}", "role",
-                             roles ? po_json_text(line->role) : NULL, "decision",
-                             po_json_text(line->decision), "when", po_json_text(line->when), "play",
-                             po_json_text(line->play), "times", po_json_real(line->times), "best",
-                             po_json_real(line->best), "loss", po_json_real(line->loss)));
+        PO_PUT(sheet, roles ? line->role : NULL, line->decision, line->when, line->play,
+               line->times, line->best, line->loss);
     }
-    json_object_set_new(record->answer, "advice", lines);
 }
 
 static char *say_side(const po_schema *schema, unsigned side) {
@@ -106,9 +92,7 @@ static void tell_value(po_record *record, const po_scenario *scenario,
         po_record_finding(record, PO_TONE_NEUTRAL, "%s, the game is worth %.9g%% of a win to %s%s.",
                           how, 100 * value, side,
                           opposed ? ", where a game without a winner counts half" : "");
-    json_object_set_new(record->answer, "value", po_json_real(value));
-    json_object_set_new(record->answer, "solved_positions",
-                        json_integer((json_int_t)solution->positions));
+    PO_SET(record->answer, "value", value, "solved_positions", solution->positions);
     po_record_fact(record, PO_FACT_SETUP, "Solved", "%s positions",
                    po_say_integer((int64_t)solution->positions).text);
 }
@@ -143,7 +127,7 @@ static po_status solve(po_context *context, po_record *record, po_error *error) 
                         seat + 1, po_text(optimal->values, "against"));
     else
         po_record_title(record, "%s: best play", scenario->game->name);
-    json_object_set_new(record->answer, "agent", po_json_text(optimal->spec));
+    PO_SET(record->answer, "agent", optimal->spec);
     po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
     tell_value(record, scenario, solution);

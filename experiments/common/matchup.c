@@ -162,10 +162,8 @@ void po_matchup_summarize(const po_matchup *matchup, po_record *record) {
                        matchup->field->len ? "the population" : others);
     po_record_fact(record, PO_FACT_SETUP, "Aim", "the %s %s",
                    matchup->goal.minimize ? "lowest" : "highest", po_matchup_label(matchup));
-    json_object_set_new(record->answer, "of", po_json_text(matchup->goal.quantity));
-    json_object_set_new(record->answer, "seat",
-                        matchup->seat_count == 1 ? json_integer(matchup->seats[0] + 1)
-                                                 : json_null());
+    PO_SET(record->answer, "of", matchup->goal.quantity, "seat",
+           matchup->seat_count == 1 ? json_integer(matchup->seats[0] + 1) : json_null());
 }
 
 void po_matchup_keep_distributions(po_task *task) {
@@ -175,13 +173,7 @@ void po_matchup_keep_distributions(po_task *task) {
 }
 
 void po_matchup_store_distributions(const po_task *task, po_record *record) {
-    po_sheet *sheet = po_record_sheet(record, "scenarios", "What was played", PO_SHEET_DATA);
-    po_sheet_column(sheet, "scenario", "Scenario", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "setup", "Set-up", PO_CELL_TEXT, 0);
-    for (unsigned i = 0; i < task->entries->len; i++) {
-        const po_scenario *scenario = g_array_index(task->entries, po_entry, i).scenario;
-        po_put_integer(sheet, i);
-        po_put_text(sheet, scenario->label);
-        po_store_distributions(record, i, &scenario->schema, task->counts->tallies[i]);
-    }
+    for (unsigned i = 0; i < task->entries->len; i++)
+        po_store_scenario(record, g_array_index(task->entries, po_entry, i).scenario,
+                          task->counts->tallies[i]);
 }

@@ -135,7 +135,7 @@ static po_status measure(valuation *v, po_price_curve *curve, int *prices, int c
             curve, prices[i],
             po_as_gain(list, po_arm_difference(task, i + 1, list->alpha, PO_FIXED_GAMES)));
     if (keeps_distributions)
-        po_store_priced_scenario(list, offer_at(v, 0)->pdata[0], task->counts->tallies[1]);
+        po_store_scenario(list->record, offer_at(v, 0)->pdata[0], task->counts->tallies[1]);
     return PO_OK;
 }
 

@@ -75,18 +75,6 @@ static uint64_t usual_games(const po_price_list *list) {
     return (uint64_t)(round(games / magnitude) * magnitude);
 }
 
-void po_store_priced_scenario(const po_price_list *list, const po_scenario *scenario,
-                              const po_tally *tally) {
-    po_sheet *sheet = po_record_find_sheet(list->record, "scenarios");
-    if (!sheet)
-        sheet =
-            PO_SHEET(list->record, "scenarios", "What was played", PO_SHEET_DATA,
-                     {"scenario", "Scenario", PO_CELL_INTEGER}, {"setup", "Set-up", PO_CELL_TEXT});
-    const int64_t number = (int64_t)sheet->rows;
-    PO_PUT(sheet, number, scenario->label);
-    po_store_distributions(list->record, number, &scenario->schema, tally);
-}
-
 static int usual_price(const po_price_list *list, const po_thing_entry *entry) {
     if (!po_currency_of(list)) return 0;
     const po_summary summary = {list->record, list->matchup->context, list->matchup->plain,
@@ -102,7 +90,7 @@ static po_status appraise_all(po_price_list *list, po_error *error) {
     context->expected_games = (double)list->survey->games + for_each * list->appraisals->len;
     context->activity = "Observing";
     PO_TRY(po_context_play(context, &list->survey, 1, error));
-    po_store_priced_scenario(list, list->matchup->plain, list->survey->counts->tallies[0]);
+    po_store_scenario(list->record, list->matchup->plain, list->survey->counts->tallies[0]);
     for (unsigned i = 0; i < list->appraisals->len && !context->stopped; i++) {
         po_appraisal *appraisal = &g_array_index(list->appraisals, po_appraisal, i);
         g_autofree char *activity =

@@ -37,10 +37,6 @@ static inline po_estimate po_as_gain(const po_price_list *list, po_estimate effe
     return po_goal_gain(list->matchup->goal, effect);
 }
 
-/* Adds the next scenario's set-up and distributions to the record. */
-void po_store_priced_scenario(const po_price_list *list, const po_scenario *scenario,
-                              const po_tally *tally);
-
 po_status po_appraise(const po_price_list *list, po_appraisal *appraisal, po_error *error);
 void po_report_prices(const po_price_list *list);
 

@@ -9,25 +9,22 @@ static po_estimate around(double mean, double margin) {
 }
 
 static po_sheet *add_grid(po_record *record, int names, int series, const char *prefix) {
-    po_sheet *grid = po_record_sheet(record, "grid", "Wins by dragon", PO_SHEET_SUMMARY);
-    po_sheet_column(grid, "name", "Dragon", PO_CELL_TEXT, 0);
-    po_sheet_column(grid, "agent", "Agent", PO_CELL_TEXT, 0);
-    po_sheet_column(grid, "health", "Health", PO_CELL_INTEGER, 0);
-    po_sheet_column(grid, "win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR);
-    po_sheet_column(grid, "effect", "Effect", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_SIGNED);
-    po_sheet_column(grid, "rounds", "Rounds", PO_CELL_REAL, 0);
-    po_sheet_column(grid, "games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN);
+    po_sheet *grid = PO_SHEET(
+        record, "grid", "Wins by dragon", PO_SHEET_SUMMARY, {"name", "Dragon", PO_CELL_TEXT},
+        {"agent", "Agent", PO_CELL_TEXT}, {"health", "Health", PO_CELL_INTEGER},
+        {"win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR},
+        {"effect", "Effect", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_SIGNED},
+        {"rounds", "Rounds", PO_CELL_REAL}, {"games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN});
     for (int name = 0; name < names; name++) {
         for (int agent = 0; agent < series; agent++) {
             double along = (name + 0.5) / names;
             double skill = (agent + 0.5) / series;
             po_put_format(grid, "%sdragon %d", prefix, name + 1);
             po_put_format(grid, "%sagent %d", prefix, agent + 1);
-            po_put_integer(grid, 10 + name);
-            po_put_estimate(grid, around(1 / (1 + exp(4 * along - 4 * skill)), 0.012));
-            po_put_estimate(grid, around((agent % 2 ? 0.2 : -0.15) * pow(1 - along, 2), 0.004));
-            po_put_real(grid, 3 + 5 * along + sin(name + agent));
-            po_put_integer(grid, lround(1e5 * exp(-20 * pow(along - 0.2 - 0.5 * skill, 2))));
+            PO_PUT(grid, 10 + name, around(1 / (1 + exp(4 * along - 4 * skill)), 0.012),
+                   around((agent % 2 ? 0.2 : -0.15) * pow(1 - along, 2), 0.004),
+                   3 + 5 * along + sin(name + agent),
+                   lround(1e5 * exp(-20 * pow(along - 0.2 - 0.5 * skill, 2))));
         }
     }
     po_sheet_note(grid, "%sEvery row had the same dice.", prefix);

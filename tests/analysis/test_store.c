@@ -51,8 +51,8 @@ static void a_record_comes_back_whole(void **state) {
     record->partial = true;
     record->confidence = 0.99;
     po_sheet *grid = po_record_find_sheet(record, "grid");
-    for (int i = 0; i < grid->column_count; i++) po_put_missing(grid);
-    po_sheet_column(po_record_sheet(record, ".", "", PO_SHEET_DATA), "a/b", NULL, PO_CELL_TEXT, 0);
+    for (int i = 0; i < grid->column_count; i++) PO_PUT(grid, NULL);
+    PO_HEADINGS(po_record_sheet(record, ".", "", PO_SHEET_DATA), {"a/b", NULL, PO_CELL_TEXT});
     po_record_attach(record, "empty.lua", "", 0);
     save(record, NULL, "a.h5");
     g_autoptr(po_record) loaded = load("a.h5");

@@ -58,6 +58,17 @@ void po_store_distributions(po_record *record, int64_t number, const po_schema *
     }
 }
 
+void po_store_scenario(po_record *record, const po_scenario *scenario, const po_tally *tally) {
+    po_sheet *sheet = po_record_find_sheet(record, "scenarios");
+    if (!sheet)
+        sheet =
+            PO_SHEET(record, "scenarios", "What was played", PO_SHEET_DATA,
+                     {"scenario", "Scenario", PO_CELL_INTEGER}, {"setup", "Set-up", PO_CELL_TEXT});
+    const int64_t number = (int64_t)sheet->rows;
+    PO_PUT(sheet, number, scenario->label);
+    po_store_distributions(record, number, &scenario->schema, tally);
+}
+
 static void put_chances(po_sheet *sheet, int64_t number, const po_variable *variable,
                         const po_evaluation *evaluation) {
     g_autoptr(GArray) odds = po_odds_new();
