@@ -136,13 +136,11 @@ static po_status run_tournament(po_context *context, po_record *record, po_error
         g_ptr_array_new_with_free_func((GDestroyNotify)po_scenario_free);
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
     g_autofree double *distances = g_new(double, (size_t)count);
-    po_tournament tournament = {context,
-                                record,
-                                (const void *)entrants->data,
-                                count,
-                                .scenarios = scenarios,
-                                .surveys = surveys,
-                                .distances = distances};
+    po_tournament tournament = {context, record, context->alpha, (const void *)entrants->data,
+                                count};
+    tournament.scenarios = scenarios;
+    tournament.surveys = surveys;
+    tournament.distances = distances;
     PO_TRY(po_context_scenario(context, &tournament.plain, error));
     find_sides(&tournament);
     for (int entrant = 0; entrant < count; entrant++) PO_TRY(admit(&tournament, entrant, error));

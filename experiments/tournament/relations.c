@@ -7,7 +7,7 @@ static bool provably_above(const po_standings *standings, int first, int second,
     const po_jackknife *all = standings->jackknife;
     return all->values[first] > all->values[second] &&
            po_jackknife_difference(all, first, second, 1 / all->games,
-                                   standings->tournament->context->alpha / tests)
+                                   standings->tournament->alpha / tests)
                    .low > 0;
 }
 
@@ -48,8 +48,9 @@ void po_report_dominated(const po_standings *standings, const int *dominators) {
     }
 }
 
-/* Breadth first, through places after `start`, so that a cycle is found only from its best-rated
- * member. Writes each place's predecessor, and returns the one that beats `start`, or NOBODY. */
+/* Searches breadth first for a cycle through the place `start` and later places only, so that each
+ * cycle is found once, from its best-rated member. Writes each place's predecessor, and returns the
+ * place that beats `start`, or NOBODY. */
 static int close_cycle(const bool *beats, int count, int start, int *before) {
     g_autofree int *queue = g_new(int, (size_t)count);
     for (int place = 0; place < count; place++) before[place] = NOBODY;

@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Short groups would leave lanes idle, and with many entrants each group has many sums to store. */
+/* The jackknife splits the games into groups. It gets fewer if they would be too short to fill the
+ * lanes, or if many entrants give each group many sums to store. */
 enum { USUAL_GROUPS = 64, FEW_GROUPS = 24, FEW_GAMES = 64000, MANY_ENTRANTS = 24 };
 enum { MIXED_SEATINGS = 120, PATTERN_DRAWS = 4000 };
 
@@ -18,7 +19,7 @@ typedef struct {
     GArray *meetings; /* of po_meeting: one against a field, then the mixed tables */
     unsigned first_mixed;
     po_task *task;
-    GPtrArray *groups; /* its parts */
+    GPtrArray *groups; /* the task's parts, one for each group of games */
     double *ratings, *leverage;
 } round_robin;
 
@@ -26,7 +27,7 @@ static int mixed_tables(const round_robin *robin) {
     return (int)(robin->meetings->len - robin->first_mixed);
 }
 
-/* With two sides, one against a field is the same meeting from either end. */
+/* A field is one entrant on all other sides. With two sides, each pair meets only once. */
 static void schedule_fields(round_robin *robin) {
     const int count = robin->tournament->count, sides = robin->tournament->side_count;
     for (int entrant = 0; entrant < count; entrant++)

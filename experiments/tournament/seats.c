@@ -49,7 +49,7 @@ static void add_details(const po_standings *standings) {
         for (int side = 0, entrant = standings->order[place]; side < tournament->side_count;
              side++) {
             g_autofree char *name = side_name(tournament, side);
-            double wins = 0, games = 0, alpha = tournament->context->alpha;
+            double wins = 0, games = 0, alpha = tournament->alpha;
             count_wins(tournament, entrant, side, &wins, &games);
             PO_PUT(sheet, po_name_at(standings, entrant), name,
                    po_jackknife_rate(
@@ -64,7 +64,7 @@ static void report_fairness(const po_tournament *tournament) {
     po_record *record = tournament->record;
     po_estimate shares[PO_MAX_SEATS] = {0};
     for (int side = 0; side < sides; side++)
-        shares[side] = side_share(tournament, side, tournament->context->alpha / sides);
+        shares[side] = side_share(tournament, side, tournament->alpha / sides);
     if (isnan(shares[0].mean)) return;
     const po_fairness found =
         po_judge_fairness(tournament->context->request, shares, sides, NULL, tournament->games);
@@ -98,7 +98,7 @@ void po_report_seats(const po_standings *standings) {
     po_answer_rows(tournament->record, "seats", sheet);
     for (int side = 0; side < tournament->side_count; side++) {
         g_autofree char *name = side_name(tournament, side);
-        PO_PUT(sheet, name, side_share(tournament, side, tournament->context->alpha));
+        PO_PUT(sheet, name, side_share(tournament, side, tournament->alpha));
     }
     if (!po_cell_missing(&sheet->columns[1], 0))
         po_record_figure(tournament->record, &(po_figure){PO_FIGURE_BARS, "seats", sheet->title,

@@ -35,18 +35,15 @@ static po_estimate lead_of(const solo_games *solo, int first, int second, double
 
 /* The best entrant that is provably better, by simultaneous intervals; -1 if there is none. */
 static int dominator_of(const solo_games *solo, const int *order, int entrant) {
-    const int count = solo->tournament->count;
     for (int place = 0; order[place] != entrant; place++)
-        if (lead_of(solo, order[place], entrant,
-                    solo->tournament->context->alpha * 2 / count / (count - 1))
-                .low > 0)
+        if (lead_of(solo, order[place], entrant, po_pairs_alpha(solo->tournament)).low > 0)
             return order[place];
     return -1;
 }
 
 static void put_entrant(const solo_games *solo, po_sheet *sheet, const int *order, int entrant) {
     const po_task *survey = solo->tournament->surveys->pdata[entrant];
-    const double alpha = solo->tournament->context->alpha;
+    const double alpha = solo->tournament->alpha;
     const bool is_best = entrant == order[0];
     json_t *row =
         po_put_entrant(solo->tournament, sheet, entrant, dominator_of(solo, order, entrant));
@@ -78,8 +75,8 @@ static void add_ranking(const solo_games *solo, const int *order) {
     po_record_figure(tournament->record, &(po_figure){PO_FIGURE_FOREST, "ratings", "Standings",
                                                       .sheet = sheet, .x = "agent", .y = "value"});
     const char *leader = tournament->entrants[order[0]].name;
-    po_phrase value = po_say_estimate(
-        po_arm_estimate(solo->task, order[0], tournament->context->alpha), solo->hints);
+    po_phrase value =
+        po_say_estimate(po_arm_estimate(solo->task, order[0], tournament->alpha), solo->hints);
     if (tied->len)
         po_record_finding(tournament->record, PO_TONE_NEUTRAL,
                           "No entrant is clearly the best: %s comes first, but these games cannot "
@@ -116,7 +113,6 @@ po_status po_play_solo(po_tournament *tournament, po_error *error) {
         merits[entrant] = isnan(mean) ? -INFINITY : solo.goal.minimize ? -mean : mean;
     }
     g_autofree int *order = po_rank_entrants(merits, count);
-
     add_ranking(&solo, order);
     po_report_distances(tournament, order, solo.hints);
     return PO_OK;

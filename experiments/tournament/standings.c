@@ -7,14 +7,13 @@
 static const double LEAST_SPOKEN_WEIGHT = 0.005;
 
 static po_estimate rate_at(const po_standings *standings, int statistic) {
-    return po_jackknife_rate(standings->jackknife, statistic,
-                             standings->tournament->context->alpha);
+    return po_jackknife_rate(standings->jackknife, statistic, standings->tournament->alpha);
 }
 
 static po_estimate rating_of(const po_standings *standings, int entrant) {
     return po_scaled(po_jackknife_difference(standings->jackknife, standings->at.rating + entrant,
                                              PO_MINUS_NOTHING, standings->leverage[entrant],
-                                             standings->tournament->context->alpha),
+                                             standings->tournament->alpha),
                      PO_ELO_POINTS);
 }
 
@@ -123,7 +122,7 @@ static void announce_leader(const po_standings *standings) {
         po_estimate lead = po_jackknife_difference(
             standings->jackknife, standings->at.rating + first, standings->at.rating + other,
             fmax(standings->leverage[first], standings->leverage[other]) / 2,
-            tournament->context->alpha * 2 / count / (count - 1));
+            po_pairs_alpha(tournament));
         if (!(lead.low > 0))
             g_string_append_printf(tied, "%s%s", tied->len ? ", " : "",
                                    po_name_at(standings, other));
@@ -173,8 +172,7 @@ static void announce_mix(const po_standings *standings, const double *mix) {
     else
         po_record_finding(tournament->record, PO_TONE_NEUTRAL,
                           "If players copy what wins (replicator dynamics), the mix comes to %s. "
-                          "The best switch from it "
-                          "would still gain %s of the wins.",
+                          "The best switch from it would still gain %s of the wins.",
                           parts->str,
                           po_say_rounded(round(regret * 1e4) / 1e4, 2, PO_HINT_PERCENT).text);
 }

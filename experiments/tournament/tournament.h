@@ -35,6 +35,7 @@ char *po_entrant_describe(const po_entrant *entrant);
 typedef struct {
     po_context *context;
     po_record *record;
+    double alpha; /* of one interval */
     const po_entrant *entrants;
     int count;
     const po_scenario *plain; /* the game as the user set it, with nobody entered */
@@ -48,6 +49,11 @@ typedef struct {
     uint64_t games;       /* in each seating */
     double *distances;    /* by entrant, from best play; NaN where it is not known */
 } po_tournament;
+
+/* For intervals that must hold for all pairs of entrants at once. */
+static inline double po_pairs_alpha(const po_tournament *tournament) {
+    return tournament->alpha * 2 / tournament->count / (tournament->count - 1);
+}
 
 /* Whether no entrant brings a set-up, so that seatings differ only in their agents. */
 bool po_tournament_has_one_game(const po_tournament *tournament);
