@@ -1,24 +1,25 @@
 """Keeps what a released program stores and answers, for the tests of every later one.
 
-    python3 tools/keep_files.py PROGRAM RELEASE
+    python3 tools/keep_files.py PROGRAM [RELEASE]
 
-PROGRAM is the release's playout, and RELEASE its commit. Result files go to tests/files, and the
-answers to the commands of tests/released/*.txt to tests/released/RELEASE. Whatever is kept already
-stays as it is: its point is that an older playout wrote it.
+Result files go to tests/files. With RELEASE, the commit of an installed PROGRAM, its symbols and
+its answers to the commands of tests/released/*.txt go to tests/released/RELEASE. Whatever is kept
+already stays as it is: its point is that an older playout wrote it.
 """
 
 import json
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 import h5py
+from interrupts import signal_at_checkpoint
 
 ROOT = Path(__file__).resolve().parents[1]
 RELEASED = ROOT / "tests" / "released"
@@ -40,12 +41,40 @@ COMMANDS = {
     "balance": f"balance {FIGHT} --vary head_start=0..2 --target win.1=0.1..0.9",
     "check": f"check {FIGHT} --expect 'capped<5%'",
 }
+LONGER = f"{RULES} --seed 1 --games 40k"
+PIG = "pig.lua --set goal=10 --seed 1 --games 200"
+# These are kept as checkpoints. Some are also kept as Ctrl-C leaves them, with a partial result.
+ALSO_STOPPED = {"run", "run-raw", "sweep", "optimize-lua"}
+UNFINISHED = {
+    "run": f"run {LONGER} --of 'P(rounds>1)' --by rounds",
+    "run-precision": f"run {RULES} --seed 1 --precision 0.2%",
+    "run-raw": f"run {LONGER} --raw --where 'rounds>1 and win.1'",
+    "run-shard": f"run {LONGER} --shard 2/2",
+    "run-lua": f"run {PIG}",
+    "run-lua-agent": f"run {RULES} --agent 1=gambler.lua --seed 1 --games 200",
+    "compare": f"compare {LONGER} --seat 1 cover cover:factor=1",
+    "optimize": f"optimize {FIGHT} --seat 1 cover --budget 20k",
+    "optimize-self-play": f"optimize {FIGHT} order:dice=any --self-play --rounds 2 --budget 20k",
+    "optimize-lua": f"optimize {PIG} hold:at=2..10:4 --budget 1000",
+    "tournament": f"tournament {LONGER} ascending descending random",
+    "sweep": f"sweep {LONGER} --vary head_start=0..2",
+    "sweep-exact": f"sweep {RULES} --vary head_start=0..5 --exact",
+    "sweep-adapt": f"sweep {FIGHT} --vary head_start=0,1 --agent order --adapt --adapt-games 5000",
+    "sweep-lua": f"sweep {PIG} --vary agent.1.at=2,6",
+    "sensitivity": f"sensitivity {LONGER} --vary head_start=1",
+    "prices": "prices robots --set mode=duel --thing magnet --seed 1 --games 10k",
+    "balance": f"balance {LONGER} --vary head_start=0..4 --target win.1=0.3..0.5",
+    "check": f"check {LONGER} --expect 'capped<5%'",
+}
+# A search logs most of its games long after its first checkpoint, so its end is kept too.
+COMMANDS |= {name: UNFINISHED[name]
+             for name in ("optimize-self-play", "optimize-lua", "sweep-adapt", "sweep-exact")}
 # These save experiments of the kinds above.
 RELAYS = {"resume", "merge", "study"}
 
 
 def output_of(*words: str | Path) -> str:
-    return subprocess.check_output(words, text=True)
+    return subprocess.check_output(words, text=True, cwd=ROOT / "examples")
 
 
 def experiments_of(program: Path) -> set[str]:
@@ -53,44 +82,68 @@ def experiments_of(program: Path) -> set[str]:
     return {name for name in names - RELAYS if "--checkpoint" in output_of(program, "help", name)}
 
 
-def write_checkpoint(program: Path, path: Path) -> None:
-    words = shlex.split(f"run {FIGHT} --games 1e14 --checkpoint 0")
-    with subprocess.Popen([str(program), *words, "--out", str(path)]) as process:
-        while not path.exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.kill()
-
-
-def keep(program: Path, path: Path) -> None:
+def place_for(path: Path) -> Path:
     with h5py.File(path) as file:
-        kept = ROOT / "tests" / "files" / f"format-{file.attrs['format_version']}" / path.name
-    if not kept.exists():
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.with_suffix(".json").write_text(output_of(program, "show", path, "--json"))
-        shutil.copy(path, kept)
-        print(kept.relative_to(ROOT))
+        return ROOT / "tests" / "files" / f"format-{file.attrs['format_version']}" / path.name
 
 
-def keep_results(program: Path) -> None:
+def keep(program: Path, path: Path, digest: str = "") -> None:
+    """The digest is that of the whole experiment, for a file that holds only its start."""
+    kept = place_for(path)
+    if kept.exists():
+        return
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    kept.with_suffix(".json").write_text(output_of(program, "show", path, "--json"))
+    if digest:
+        kept.with_suffix(".digest").write_text(digest + "\n")
+    for part in path.parent.glob(f"{path.name}*"):  # rows may lie beside it
+        shutil.copy(part, kept.parent)
+    print(kept.relative_to(ROOT))
+
+
+def keep_results(program: Path, folder: Path) -> None:
     experiments = experiments_of(program)
-    with tempfile.TemporaryDirectory() as folder:
-        for name, line in COMMANDS.items():
-            if line.split()[0] in experiments:
-                path = Path(folder, f"{name}.h5")
-                words = [str(program), *shlex.split(line), "--quiet", "--out", str(path)]
-                subprocess.run(words, check=True, cwd=ROOT / "examples")
-                keep(program, path)
-        write_checkpoint(program, Path(folder, "checkpoint.h5"))
-        keep(program, Path(folder, "checkpoint.h5"))
-    if missing := experiments - set(COMMANDS):
-        sys.exit(f"add a line to COMMANDS for: {', '.join(sorted(missing))}")
+    if missing := experiments - (set(COMMANDS) & {*UNFINISHED, "solve"}):  # it has no checkpoints
+        sys.exit(f"add lines to COMMANDS and UNFINISHED for: {', '.join(sorted(missing))}")
+    for name, line in COMMANDS.items():
+        path = folder / f"{name}.h5"
+        output_of(program, *shlex.split(line), "--quiet", "--out", path)
+        keep(program, path)
 
 
-def answer_to(program: Path, line: str) -> dict[str, Any]:
+def keep_unfinished(program: Path, folder: Path) -> None:
+    for name, line in UNFINISHED.items():
+        words = [str(program), *shlex.split(line)]
+        whole = json.loads(output_of(*words, "--json", "--out", folder / f"all-{name}.h5"))
+        endings = [("killed", signal.SIGKILL, -signal.SIGKILL), ("stopped", signal.SIGINT, 130)]
+        for how, number, status in endings if name in ALSO_STOPPED else endings[:1]:
+            path = folder / f"{how}-{name}.h5"
+            # Resumed once, so that the file holds more than the very first games.
+            for command in words, [str(program), "resume", str(path)]:
+                done = signal_at_checkpoint(command, path, number, ROOT / "examples")
+                if done.returncode != status:
+                    sys.exit(f"{line}: status {done.returncode}: {done.stderr}")
+            keep(program, path, whole["digest"])
+
+
+def exported_by(binary: Path) -> list[str]:
+    symbols = output_of("nm", "-D", "--defined-only", "--format=just-symbols", binary).split()
+    return [symbol for symbol in symbols if symbol.startswith("po_")]
+
+
+def build_outside(release: Path, library: Path, folder: Path) -> None:
+    """Builds plug-ins and a program against the headers that are kept of that release."""
+    output_of("cmake", "-S", RELEASED / "outside", "-B", folder, f"-DRELEASE={release}",
+              f"-DLIBRARY={library}")
+    output_of("cmake", "--build", folder, "--parallel", "2")
+
+
+def answer_to(program: Path, line: str, plugins: Path | None = None) -> dict[str, Any]:
     """The exit status and JSON of the last command of a line, run in a folder of the inputs."""
     *first, last = ([str(program), *shlex.split(command)] for command in line.split(" && "))
     with tempfile.TemporaryDirectory() as folder:
-        for path in [*RELEASED.glob("*/inputs/*"), *ROOT.glob("tests/games/lua/*")]:
+        for path in [*RELEASED.glob("*/inputs/*"), *ROOT.glob("tests/games/lua/*"),
+                     *(plugins.glob("*.so") if plugins else [])]:
             if path.name in line:
                 shutil.copy(path, folder)
         for words in first:
@@ -113,11 +166,11 @@ def kept_answers(kind: str) -> dict[str, Any]:
     return {row.pop("line"): row for row in rows}
 
 
-def keep_answers(program: Path, release: Path, kind: str) -> None:
+def keep_answers(program: Path, release: Path, kind: str, plugins: Path) -> None:
     known = kept_answers(kind)
     for line in listed(kind):
         if line not in known:
-            answer = answer_to(program, line)
+            answer = answer_to(program, line, plugins)
             if kind == "digests":
                 answer["json"] = {"digest": answer["json"]["digest"]}
             with open(release / f"{kind}.jsonl", "a", encoding="utf-8") as file:
@@ -125,14 +178,27 @@ def keep_answers(program: Path, release: Path, kind: str) -> None:
             print(line)
 
 
+def keep_release(program: Path, release: Path, folder: Path) -> None:
+    library = program.parents[1] / "lib" / "libplayout.so"
+    if not (release / "include").exists():
+        sys.exit(f"first copy the release's headers, CMake files and plug-ins to {release}")
+    if not (release / "symbols.json").exists():
+        symbols = {"program": exported_by(program), "library": exported_by(library)}
+        (release / "symbols.json").write_text(json.dumps(symbols, indent=2) + "\n")
+    build_outside(release, library, folder)
+    for kind in "digests", "answers", "plugins":
+        keep_answers(program, release, kind, folder)
+
+
 def main() -> None:
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    program, release = Path(sys.argv[1]).resolve(), RELEASED / sys.argv[2]
-    release.mkdir(exist_ok=True)
-    keep_results(program)
-    keep_answers(program, release, "digests")
-    keep_answers(program, release, "answers")
+    program = Path(sys.argv[1]).resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        keep_results(program, Path(folder))
+        keep_unfinished(program, Path(folder))
+        if len(sys.argv) == 3:
+            keep_release(program, RELEASED / sys.argv[2], Path(folder))
 
 
 if __name__ == "__main__":

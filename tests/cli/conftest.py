@@ -4,11 +4,13 @@ import os
 import pathlib
 import shlex
 import subprocess
+import sys
 
 import pytest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROGRAM = os.path.abspath(os.environ.get("PLAYOUT", ROOT / "build" / "playout"))
+sys.path += [str(ROOT / "tools"), str(ROOT / "tests" / "released")]
 
 
 class Playout:
@@ -47,6 +49,15 @@ class Playout:
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "plain_build: too many games to repeat under a sanitizer")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so a skip there would hide a broken set-up."""
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("PLAYOUT_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[2]}, but PLAYOUT_NO_SKIPS is set"
 
 
 @pytest.fixture

@@ -1,0 +1,52 @@
+"""How an answer may differ from the released one."""
+import math
+import os
+
+# Of these keys only the type is kept: they tell of the machine, or are prose that may improve.
+MACHINE = {"seconds", "threads", "isa"}
+PROSE = {"about", "idea", "meaning", "title"}
+
+
+def differences(old, new, is_fixed, path="", key=""):
+    """Where `new` lacks something of `old`. It may have more keys."""
+    if type(new) is not type(old):
+        yield f"{path}: {old!r} became {new!r}"
+    elif isinstance(old, dict):
+        for name, value in old.items():
+            if name in new:
+                yield from differences(value, new[name], is_fixed, f"{path}/{name}", name)
+            else:
+                yield f"{path}/{name} is gone"
+    elif isinstance(old, list):
+        if len(new) != len(old):
+            yield f"{path}: {len(old)} items became {len(new)}"
+        for index, (was, now) in enumerate(zip(old, new)):
+            yield from differences(was, now, is_fixed, f"{path}/{index}", key)
+    elif is_fixed(key) and not same(old, new):
+        yield f"{path}: {old!r} became {new!r}"
+
+
+def same(old, new):
+    if isinstance(old, float):  # maths libraries differ in their last digits
+        return math.isclose(old, new, rel_tol=1e-9, abs_tol=1e-12)
+    return old == new
+
+
+def by_name(value):
+    """A catalog may gain entries, so its lists are matched by name and not by place."""
+    if isinstance(value, dict):
+        return {key: by_name(item) for key, item in value.items()}
+    if isinstance(value, list) and all(isinstance(row, dict) and "name" in row for row in value):
+        return {row["name"] + row.get("field", ""): row for row in value}
+    return value
+
+
+def changes(line, old, new):
+    if line in ("games", "study") or line.startswith("describe "):
+        return differences(by_name(old), by_name(new), lambda key: key not in PROSE)
+    if line.startswith("bench ") and "--compare" not in line:
+        del old["json"]["results"][len(os.sched_getaffinity(0)):]  # one row for each thread count
+        return differences(old, new, lambda key: key in {"status", "workload", "command", "digest"})
+    is_exact = "--exact" in line or line.startswith("solve ")
+    varying = MACHINE | {"seed"} if is_exact else MACHINE  # an exact answer draws a seed unasked
+    return differences(old, new, lambda key: key not in varying)
