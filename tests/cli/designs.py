@@ -1,7 +1,8 @@
 """What the tests of the experiments share."""
 import pathlib
 import signal
-import time
+
+from interrupts import signal_at_checkpoint
 
 GAMES = pathlib.Path(__file__).resolve().parent / "games"
 TOLL = GAMES / "toll.lua"
@@ -14,22 +15,11 @@ def covers(estimate, truth):
     return estimate["low"] <= truth <= estimate["high"]
 
 
-def interrupt_at_first_checkpoint(playout, line):
-    pathlib.Path("cut.h5").unlink(missing_ok=True)
-    process = playout.start(f"{line} --out cut.h5 --checkpoint 0 --threads 1")
-    try:
-        while process.poll() is None and not pathlib.Path("cut.h5").exists():
-            time.sleep(0.002)
-        process.send_signal(signal.SIGINT)
-        process.communicate(timeout=60)
-    finally:
-        process.kill()
-    return process.returncode == 130 and playout.json("show cut.h5").get("partial")
-
-
 def cut_short(playout, line):
-    """Leaves cut.h5. On a busy machine the command may finish before the signal comes."""
-    assert any(interrupt_at_first_checkpoint(playout, line) for _ in range(10))
+    """Leaves cut.h5, interrupted at its first checkpoint."""
+    done = signal_at_checkpoint(playout.words(line), pathlib.Path("cut.h5"), signal.SIGINT)
+    assert done.returncode == 130, done.stderr
+    assert playout.json("show cut.h5")["partial"]
 
 
 def resumes_to_the_same_digest(playout, line):

@@ -1,7 +1,9 @@
 """Catching the program in the middle of a run."""
 import json
 import os
+import pathlib
 import resource
+import signal as signals
 import time
 from collections.abc import Callable
 from subprocess import Popen
@@ -32,6 +34,31 @@ def await_checkpoint(process: "Popen[str]", path: str, count: int = 1) -> None:
             assert process.poll() is None, process.communicate()
             assert time.monotonic() < deadline
             time.sleep(0.001)
+
+
+def await_work(process: "Popen[str]", seconds: float = 0.1) -> None:
+    """Waits until the program handles signals, and has then used that much processor time."""
+    folder = pathlib.Path(f"/proc/{process.pid}")
+    deadline = time.monotonic() + 120
+
+    def wait() -> None:
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+    def handles_alarm() -> bool:  # the last handler that is always set
+        caught = int((folder / "status").read_text().split("SigCgt:")[1].split()[0], 16)
+        return bool(caught >> (signals.SIGALRM - 1) & 1)
+
+    def seconds_used() -> float:
+        user_ticks = (folder / "stat").read_text().rpartition(")")[2].split()[11]
+        return int(user_ticks) / os.sysconf("SC_CLK_TCK")
+
+    while not handles_alarm():
+        wait()
+    enough = seconds_used() + seconds
+    while seconds_used() < enough:
+        wait()
 
 
 def end(process: "Popen[str]", signal: int) -> tuple[str, str]:

@@ -7,9 +7,9 @@ import runpy
 import shutil
 import signal
 import sys
-import time
 
 import pytest
+from long_runs import await_work, end
 
 QUICK = "--seconds 0.001"
 KNOWN = {"dragonslayer/A": 0.7151405342, "dragonslayer/B": 0.5749589699, "pig/plug-in": 0.534698}
@@ -89,11 +89,8 @@ def test_a_game_of_ones_own_and_its_files(playout):
 
 def test_an_interruption_ends_it_with_a_partial_result(playout):
     with playout.start("bench robots --seconds 20 --threads 1 --json") as process:
-        status = pathlib.Path(f"/proc/{process.pid}/status")
-        while not int(status.read_text().split("SigCgt:")[1].split()[0], 16) & 2:
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-        output = process.communicate(timeout=60)[0]
+        await_work(process)
+        output, _ = end(process, signal.SIGINT)
     assert (process.returncode, json.loads(output)["partial"]) == (130, True)
 
 

@@ -2,9 +2,9 @@
 import csv
 import io
 import signal
-import time
 
 import pytest
+from long_runs import await_work, end
 
 FIGHT = "dragonslayer --set mode=fight"
 LONE_KNIGHT = f"{FIGHT} --set players=2 --set knave=false"
@@ -112,17 +112,15 @@ def test_impossible_requests_are_refused(playout, line, cause):
     playout.refuses(line, cause)
 
 
-@pytest.mark.parametrize("line", [f"solve {FIGHT} --set players=2",
-                                  f"run {FIGHT} --agent 1=random --exact"])
-def test_long_work_stops_on_an_interrupt(playout, line):
+@pytest.mark.parametrize("line, said", [
+    (f"solve {FIGHT} --set players=2", "playout: interrupted\n"),
+    (f"run {FIGHT} --agent 1=random --exact", "Partial result")])
+def test_long_work_stops_on_an_interrupt(playout, line, said):
     process = playout.start(line)
-    try:
-        time.sleep(0.4)
-        process.send_signal(signal.SIGINT)
-        process.communicate(timeout=20)
-    finally:
-        process.kill()
-    assert process.returncode in (130, -signal.SIGINT)
+    await_work(process)
+    printed, messages = end(process, signal.SIGINT)
+    assert process.returncode == 130
+    assert said in printed + messages and "Who wins" not in printed
 
 
 def test_rollout_gives_the_same_games_on_any_number_of_threads(playout):

@@ -2,11 +2,10 @@
 import csv
 import io
 import pathlib
-import signal
-import time
 
 import h5py
 import pytest
+from designs import cut_short
 
 # Seat 1 wins if a d40 is at most 20 plus its strength less its rival's. A coin is 2 strength, so a
 # thing of strength s changes the win share by s/40, and is worth s/2 coins.
@@ -148,12 +147,7 @@ def test_refusals(playout, market):
 
 def test_an_interrupted_list_resumes_to_the_same_digest(playout):
     line = "prices fantos --games 4000 --seed 5"
-    child = playout.start(f"{line} --threads 1 --checkpoint 0 --out part.h5")
-    while not pathlib.Path("part.h5").exists() and child.poll() is None:
-        time.sleep(0.005)
-    child.send_signal(signal.SIGINT)
-    child.communicate()
-    assert child.returncode == 130
-    assert playout.json("show part.h5")["things"][-1]["worth"] is None
-    resumed, whole = playout.json("resume part.h5"), playout.json(f"{line} --threads 2")
+    cut_short(playout, line)
+    assert playout.json("show cut.h5")["things"][-1]["worth"] is None
+    resumed, whole = playout.json("resume cut.h5"), playout.json(f"{line} --threads 2")
     assert (resumed["digest"], resumed["things"]) == (whole["digest"], whole["things"])

@@ -9,7 +9,8 @@ import time
 
 import h5py
 import pytest
-from long_runs import FIGHT, SLOWLY, await_checkpoint, counts, disk_of, edit_request, end
+from long_runs import (FIGHT, SLOWLY, await_checkpoint, await_work, counts, disk_of, edit_request,
+                       end)
 
 ENDLESS = f"run {FIGHT} --games 1e14 {SLOWLY} --out a.h5"
 
@@ -30,10 +31,7 @@ def test_a_signal_does_not_wait_for_slow_games(playout, tmp_path):
     """A single game of this would take minutes."""
     process = playout.start("run dragonslayer --set points_to_win=1000 --set max_fights=4000 "
                             "--set instant_win=0 --agent rollout:effort=60000 --out a.h5")
-    status = f"/proc/{process.pid}/status"
-    while not int(open(status).read().split("SigCgt:")[1].split()[0], 16) >> signal.SIGALRM - 1 & 1:
-        time.sleep(0.005)
-    time.sleep(0.1)
+    await_work(process)
     printed, _ = end(process, signal.SIGINT)
     assert process.returncode == 130 and "Partial" in printed
     assert playout.json("show a.h5")["games"] == 0

@@ -3,7 +3,7 @@
 #include "tests/support/games.h"
 #include <stdio.h>
 
-enum { SCENARIOS = 40, GAMES = 70, LONGEST_WORDS = 4096, VIEW_SIZE = 8192 };
+enum { SCENARIOS = 40, MOST_OVERFLOWS = 1, GAMES = 70, LONGEST_WORDS = 4096, VIEW_SIZE = 8192 };
 
 static uint64_t below(uint64_t *state, uint64_t n) {
     return po_mix(++*state) % n;
@@ -90,9 +90,15 @@ static uint64_t replayed_digest(const po_scenario *scenario, const char *words) 
     return digest;
 }
 
-/* False if the rules stopped before an overflow, as they may at extreme settings. */
+/* At extreme settings Power Auction stops before a count would overflow. Nothing else may fail. */
+static bool is_known_overflow(const char *message) {
+    return strstr(message, "power-auction: ") && strstr(message, "grew too large to count");
+}
+
+/* False if the rules stopped before an overflow, which they must then do on every lane width. */
 static bool plays_alike_everywhere(const po_scenario *scenario, const char *words) {
     uint64_t expected = 0;
+    bool stopped = false;
     for (po_isa isa = PO_ISA_SSE2; (int)isa < PO_ISA_COUNT; isa++) {
         if (!po_isa_available(isa)) continue;
         po_tally *tally = po_tally_for(&scenario->schema);
@@ -100,14 +106,16 @@ static bool plays_alike_everywhere(const po_scenario *scenario, const char *word
         po_status status = po_play_range(scenario, TEST_SEED, 0, GAMES, isa, 1, tally, &error);
         uint64_t digest = po_tally_digest(tally);
         po_tally_free(tally);
-        require(status == PO_OK || (!expected && !strstr(error.message, "agent")), "%s: %s", words,
-                error.message);
-        if (status != PO_OK) return false;
+        if (status != PO_OK) {
+            require(!expected && is_known_overflow(error.message), "%s: %s", words, error.message);
+            stopped = true;
+            continue;
+        }
         if (!expected) expected = replayed_digest(scenario, words);
-        require(digest == expected, "%s differs between %s and its replay", words,
+        require(!stopped && digest == expected, "%s differs between %s and its replay", words,
                 po_isa_name(isa));
     }
-    return true;
+    return !stopped;
 }
 
 /* Agents that search are tested on their own. */
@@ -130,7 +138,7 @@ static void random_play_ends_legally_and_replays(void **state) {
         ended += plays_alike_everywhere(scenario, words);
         po_scenario_free(scenario);
     }
-    assert_in_range(ended, SCENARIOS * 3 / 4, SCENARIOS);
+    assert_in_range(ended, SCENARIOS - MOST_OVERFLOWS, SCENARIOS);
 }
 
 static int asked_seat(const po_stage *stage) {
