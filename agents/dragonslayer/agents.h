@@ -12,10 +12,16 @@ extern const po_agent ascending_agent, descending_agent, order_agent, cover_agen
             .help = "take an offered reroll exactly when the fighter would fall" \
     }
 
+/* The place of the largest die in a set, which has a bit for each die. */
 PO_INLINE po_wide largest_die(po_wide dice) {
     static const uint8_t low[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
     static const uint8_t high[16] = {0, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7};
     return po_max(po_look_up(low, dice & 15), po_look_up(high, dice >> 4));
+}
+
+/* A set that holds only the smallest of these dice. */
+PO_INLINE po_wide only_smallest(po_wide dice) {
+    return dice & -dice;
 }
 
 /* The baseline agents' answer to an offered reroll. */

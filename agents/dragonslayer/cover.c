@@ -5,9 +5,9 @@
 typedef struct {
     bool reroll;
     int dice;
-    int reach[2][MOST_DICE]; /* the largest deficit that a die covers, for the dragon and for
-                                fighters */
-    /* With the usual dice one look-up tells which of them are too small for a deficit. */
+    /* These three are for the dragon, and then for fighters. */
+    int reach[2][MOST_DICE]; /* the largest deficit that a die covers */
+    /* If no die covers a deficit of 15, one look-up gives the set of dice that are too small. */
     bool tabled[2];
     uint8_t too_small[2][16];
 } cover_plan;
@@ -33,9 +33,10 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     return PO_OK;
 }
 
+/* The smallest die in hand that is not too small, or else the largest. */
 PO_INLINE po_wide smallest_other_than(po_wide hand, po_wide too_small) {
     po_wide enough = hand & ~too_small;
-    return largest_die(po_select(enough == 0, hand, enough & -enough));
+    return largest_die(po_select(enough == 0, hand, only_smallest(enough)));
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {
@@ -57,7 +58,7 @@ static po_status decide(const void *shared, const po_turn *turn) {
     PO_EACH (v, turn) {
         po_wide too_small = {0};
         for (int die = 0; die < plan->dice; die++)
-            too_small |= (deficit[v] > po_all(plan->reach[piece][die])) & po_all(1 << die);
+            too_small |= po_only_if(po_all(1 << die), deficit[v] > po_all(plan->reach[piece][die]));
         move[v] = smallest_other_than(hand[v], too_small);
     }
     return PO_OK;

@@ -29,11 +29,12 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
            staying = po_real(setup->values, "staying");
     for (int round = 0; round < rules->dice; round++) {
         double lasts = pow(staying, rules->dice - 1 - round);
-        /* The last fighter's rescue also takes the point from the dragon, a rival among others. */
+        /* The last fighter's rescue also denies the dragon a point, which counts for less the more
+         * rivals there are. With two fighters alive, this one scores about half the time. */
         double gain[2] = {lasts * (1 + 1.0 / (rules->players - 1)), lasts / 2};
-        for (int company = 0; company < 2; company++)
-            plan->rescue[company][round] =
-                (int)fmin(ceil(PERCENT * worth / gain[company]), PERCENT + 1);
+        for (int other_lives = 0; other_lives < 2; other_lives++)
+            plan->rescue[other_lives][round] =
+                (int)fmin(ceil(PERCENT * worth / gain[other_lives]), PERCENT + 1);
     }
     return PO_OK;
 }
@@ -45,7 +46,7 @@ static void choose_die(const odds_plan *plan, const po_turn *turn) {
     po_wide *move = turn->move[0];
     PO_EACH (v, turn) {
         po_mask holds_back = (dragon ? deficit[v] : -deficit[v]) >= enough;
-        move[v] = largest_die(po_select(holds_back, hand[v] & -hand[v], hand[v]));
+        move[v] = largest_die(po_select(holds_back, only_smallest(hand[v]), hand[v]));
     }
 }
 
@@ -55,11 +56,13 @@ PO_INLINE po_mask likely(po_wide sides, po_wide needed, po_wide chance) {
     return (good_faces > 0) & (good_faces * PERCENT >= sides * chance);
 }
 
+/* Whether the piece belongs to another seat, which is one point short of winning. */
 PO_INLINE po_mask at_match_point(const odds_plan *plan, const po_turn *turn, int piece, long v) {
     const dragonslayer_rules *rules = plan->rules;
-    int own = turn->ask->facts[SEE_PIECE], behind = own < rules->players ? own : FIRST_FIGHTER;
-    int seat =
-        seat_of_piece(rules, (turn->ask->seat + rules->players - behind) % rules->players, piece);
+    int own = turn->ask->facts[SEE_PIECE],
+        after_dragon = own < rules->players ? own : FIRST_FIGHTER;
+    int seat = seat_of_piece(
+        rules, (turn->ask->seat + rules->players - after_dragon) % rules->players, piece);
     if (seat == turn->ask->seat) return po_when(false);
     return po_seen(turn, SEE_POINTS, seat)[v] >= po_all(rules->points_to_win - 1);
 }
@@ -67,15 +70,15 @@ PO_INLINE po_mask at_match_point(const odds_plan *plan, const po_turn *turn, int
 /* A fighter that would fall tries again if that is likely to pay, or if the match would be lost. */
 PO_INLINE po_mask fighter_rerolls(const odds_plan *plan, const po_turn *turn, long v) {
     const int other = MOST_PIECES - turn->ask->facts[SEE_PIECE], round = turn->ask->round;
-    po_mask company =
+    po_mask other_lives =
         other < plan->rules->pieces ? po_seen(turn, SEE_ALIVE, other)[v] : po_when(false);
-    po_mask desperate = po_select(company, at_match_point(plan, turn, other, v),
+    po_mask desperate = po_select(other_lives, at_match_point(plan, turn, other, v),
                                   at_match_point(plan, turn, DRAGON, v));
     po_wide chance =
-        po_select(company, po_all(plan->rescue[1][round]), po_all(plan->rescue[0][round]));
+        po_select(other_lives, po_all(plan->rescue[1][round]), po_all(plan->rescue[0][round]));
     po_wide deficit = po_seen(turn, SEE_DEFICIT, 0)[v];
     return (deficit > po_seen(turn, SEE_ROLL, 0)[v]) &
-           likely(po_seen(turn, SEE_SIDES, 0)[v], deficit, chance & ~desperate);
+           likely(po_seen(turn, SEE_SIDES, 0)[v], deficit, po_only_if(chance, ~desperate));
 }
 
 /* The dragon mends a poor roll only against a fighter who is about to win the match. */
@@ -91,15 +94,16 @@ static void choose_reroll(const odds_plan *plan, const po_turn *turn) {
     const bool dragon = turn->ask->role == ROLE_DRAGON;
     PO_EACH (v, turn) {
         po_mask again = dragon ? dragon_rerolls(plan, turn, v) : fighter_rerolls(plan, turn, v);
+        /* Any piece also gambles on an instant win, and never gives up a roll that is one. */
         if (plan->rules->instant_win) {
-            po_wide behind_dragon = po_seen(turn, SEE_DEFICIT, 0)[v] & po_when(!dragon);
+            po_wide behind_dragon = po_only_if(po_seen(turn, SEE_DEFICIT, 0)[v], po_when(!dragon));
             po_wide needed = po_all(plan->rules->instant_win) -
                              po_seen(turn, SEE_DRAGON_TOTAL, 0)[v] + behind_dragon;
             again |= likely(po_seen(turn, SEE_SIDES, 0)[v], po_max(needed, po_all(1)),
                             po_all(plan->gamble));
             again &= po_seen(turn, SEE_ROLL, 0)[v] < needed;
         }
-        turn->move[0][v] = again & 1;
+        turn->move[0][v] = po_one_if(again);
     }
 }
 

@@ -6,13 +6,13 @@ typedef struct {
     int die[2][MOST_DICE]; /* for the dragon and for fighters, by round */
 } order_plan;
 
-/* A search may have used the dice out of order. */
+/* In a game that `rollout` imagines, earlier dice may have been rolled out of order. */
 static void first_unused(const int *order, const po_turn *turn) {
     const po_wide *hand = po_seen(turn, SEE_HAND, 0);
     PO_EACH (v, turn) {
         po_wide die = {0};
         for (int place = turn->ask->round; place >= 0; place--)
-            die = po_select(po_has_bit(hand[v], order[place]), po_all(order[place]), die);
+            po_set_if(&die, po_all(order[place]), po_has_bit(hand[v], order[place]));
         turn->move[0][v] = die;
     }
 }

@@ -1,7 +1,9 @@
+/* The course of a fight and of a match, and the questions that they put to the seats. */
 #include "state.h"
 
 enum { SETTING_UP, BETWEEN_FIGHTS, CHOOSING_DIE, OFFERING_REROLL };
 
+/* The games in play: what every step of the rules needs. */
 typedef struct {
     const dragonslayer_rules *rules;
     po_batch *batch;
@@ -27,6 +29,7 @@ PO_INLINE po_wide total_of(const state *s, int piece, long v) {
     return piece == DRAGON ? s->dragon_total[v] : s->dragon_total[v] - s->deficit[piece][v];
 }
 
+/* Every piece starts alive, with all its dice. Its total is 0, plus any head start or edge. */
 static void begin_fight(table t) {
     const po_mask *playing = t.batch->playing;
     const po_wide all_dice = po_all((1 << t.rules->dice) - 1);
@@ -34,7 +37,7 @@ static void begin_fight(table t) {
     po_wide *tick = po_retick(t.batch);
     PO_EACH (v, t.batch) {
         tick[v] = t.s->fights[v];
-        t.s->fights[v] -= playing[v];
+        po_increment_if(&t.s->fights[v], playing[v]);
         t.s->dragon_total[v] = dragon_start;
     }
     for (int piece = 0; piece < t.rules->pieces; piece++) {
@@ -42,8 +45,8 @@ static void begin_fight(table t) {
             dragon_start - po_all(t.rules->head_start + t.rules->edge[seat_of(t, piece)]);
         PO_EACH (v, t.batch) {
             t.s->alive[piece][v] = playing[v];
-            t.s->hand[piece][v] = all_dice & playing[v];
-            t.s->deficit[piece][v] = deficit & playing[v];
+            t.s->hand[piece][v] = po_only_if(all_dice, playing[v]);
+            t.s->deficit[piece][v] = po_only_if(deficit, playing[v]);
         }
     }
     PO_TELL(t.batch, playing[0], "Fight %d: seat %d is the dragon", t.s->fights[0][0],
@@ -51,7 +54,7 @@ static void begin_fight(table t) {
 }
 
 static void begin_round(table t) {
-    PO_EACH (v, t.batch) t.s->rounds[v] -= t.s->alive[DRAGON][v];
+    PO_EACH (v, t.batch) po_increment_if(&t.s->rounds[v], t.s->alive[DRAGON][v]);
     if (t.batch->watched)
         PO_EACH (v, t.batch) t.s->in_round[v] = t.s->alive[DRAGON][v];
     PO_TELL(t.batch, t.s->alive[DRAGON][0], "  Round %d", t.at->round + 1);
@@ -61,12 +64,19 @@ static int slot_of_roll(table t) {
     return t.at->round * MOST_PIECES + t.at->piece;
 }
 
+/* po_roll, but 0 outside `who`, where `sides` must be 0 too. It saves an instruction or two in the
+ * game's hottest loop. */
+PO_INLINE po_wide roll_or_zero(po_draw draw, long v, po_mask who, po_wide sides) {
+    return po_below(draw, v, who, sides) + po_one_if(who);
+}
+
+/* A living piece rolls the die that it chose, and cannot use it again in this fight. */
 PO_INLINE po_wide roll_chosen_die(table t, int piece, po_draw draw, long v, po_wide *sides) {
     state *s = t.s;
     po_mask rolls = s->alive[piece][v];
     po_wide die = s->move[v];
-    *sides = po_look_up(t.rules->sides[piece], die) & rolls;
-    po_wide roll = po_below(draw, v, rolls, *sides) - rolls;
+    *sides = po_only_if(po_look_up(t.rules->sides[piece], die), rolls);
+    po_wide roll = roll_or_zero(draw, v, rolls, *sides);
     s->hand[piece][v] &= ~po_bit(die);
     PO_TELL(t.batch, rolls, "    seat %d's %s rolls %d on the d%d, for a total of %d",
             seat_of(t, piece) + 1, piece_name(t, piece), roll[0], (*sides)[0],
@@ -74,6 +84,7 @@ PO_INLINE po_wide roll_chosen_die(table t, int piece, po_draw draw, long v, po_w
     return roll;
 }
 
+/* Whether the piece on turn could be offered a reroll in any lane. */
 static bool may_reroll(table t) {
     if (t.rules->reroll == REROLL_OFF || (t.rules->reroll == REROLL_DYING && t.at->piece == DRAGON))
         return false;
@@ -82,6 +93,7 @@ static bool may_reroll(table t) {
     return po_any(points != 0);
 }
 
+/* A piece whose seat has a point is offered a reroll: always, or only if its roll would fell it. */
 static void roll_and_offer_reroll(table t) {
     const int piece = t.at->piece, seat = seat_of(t, piece);
     const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
@@ -91,57 +103,58 @@ static void roll_and_offer_reroll(table t) {
         po_wide sides, roll = roll_chosen_die(t, piece, draw, v, &sides);
         po_mask offered = s->alive[piece][v] & (s->points[seat][v] > 0) &
                           (always | (s->deficit[piece][v] > roll));
-        s->sides[v] = sides & offered;
+        s->sides[v] = po_only_if(sides, offered);
         s->roll[v] = roll;
         s->offered[v] = offered;
     }
 }
 
+/* A piece that accepts gives up a point and rolls the same die again. The new roll stands. */
 static void reroll(table t) {
     const int piece = t.at->piece, seat = seat_of(t, piece);
     state *s = t.s;
-    po_mask any = {0};
-    PO_EACH (v, t.batch) any |= s->move[v];
-    any = any != 0;
-    if (!po_any(any)) return;
+    if (!po_any_in(s->move, t.batch->vectors)) return;
     const po_draw draw = po_draw_at(t.batch->dice, FIRST_REROLL_SLOT + slot_of_roll(t));
     PO_EACH (v, t.batch) {
         po_mask again = s->move[v] != 0;
-        s->roll[v] = po_select(again, po_roll(draw, v, again, s->sides[v]), s->roll[v]);
-        s->points[seat][v] += again;
-        s->rerolls[seat][v] -= again;
+        po_set_if(&s->roll[v], po_roll(draw, v, again, s->sides[v]), again);
+        po_decrement_if(&s->points[seat][v], again);
+        po_increment_if(&s->rerolls[seat][v], again);
+        PO_TELL(t.batch, again, "      it gives up a point and rolls %d instead, for a total of %d",
+                s->roll[0][0], (total_of(s, piece, 0) + s->roll[0])[0]);
     }
-    PO_TELL(t.batch, any, "      it gives up a point and rolls %d instead, for a total of %d",
-            s->roll[0][0], (total_of(s, piece, 0) + s->roll[0])[0]);
 }
 
+/* The match ends on the spot, and the fight gives no point. */
 static void win_at_once(table t, long v, po_mask wins) {
     const int seat = seat_of(t, t.at->piece);
-    t.batch->winners[v] |= wins & po_all(1 << seat);
-    t.batch->playing[v] &= ~wins;
-    t.s->instant_wins[v] -= wins;
-    for (int piece = 0; piece < MOST_PIECES; piece++) t.s->alive[piece][v] &= ~wins;
+    t.batch->winners[v] |= po_only_if(po_all(1 << seat), wins);
+    po_clear_if(&t.batch->playing[v], wins);
+    po_increment_if(&t.s->instant_wins[v], wins);
+    for (int piece = 0; piece < MOST_PIECES; piece++) po_clear_if(&t.s->alive[piece][v], wins);
     PO_TELL(t.batch, wins, "Seat %d reaches %d and wins the match at once", seat + 1,
             t.rules->instant_win);
 }
 
+/* The dragon's roll puts every living fighter that much further behind. */
 PO_INLINE void dragon_advances(table t, long v, po_wide roll) {
     if (t.rules->instant_win || PO_NARRATED(t.batch)) t.s->dragon_total[v] += roll;
     for (int piece = FIRST_FIGHTER; piece < MOST_PIECES; piece++)
-        t.s->deficit[piece][v] += roll & t.s->alive[piece][v];
+        po_add_if(&t.s->deficit[piece][v], roll, t.s->alive[piece][v]);
 }
 
 /* A fighter falls when its own roll leaves it behind the dragon; a tie holds. */
 PO_INLINE void fighter_strikes_back(table t, int piece, long v, po_wide roll) {
     state *s = t.s;
     po_wide deficit = s->deficit[piece][v] - roll;
-    po_mask holds = (deficit - 1) >> 15;
-    PO_TELL(t.batch, ~holds & s->alive[piece][v], "      it is %d short, and falls", deficit[0]);
-    s->alive[piece][v] &= holds;
-    s->hand[piece][v] &= holds;
-    s->deficit[piece][v] = deficit & holds;
+    po_mask falls = deficit > 0;
+    PO_TELL(t.batch, falls & s->alive[piece][v], "      it is %d short, and falls", deficit[0]);
+    po_clear_if(&s->alive[piece][v], falls);
+    po_clear_if(&s->hand[piece][v], falls);
+    s->deficit[piece][v] = po_only_if(deficit, ~falls);
 }
 
+/* A roll is added to the piece's total. A total of `instant_win` or more wins the match. */
 PO_INLINE void count_roll(table t, int piece, long v, po_wide roll) {
     if (t.rules->instant_win) {
         po_mask wins =
@@ -154,6 +167,7 @@ PO_INLINE void count_roll(table t, int piece, long v, po_wide roll) {
         fighter_strikes_back(t, piece, v, roll);
 }
 
+/* A turn with no reroll on offer. The dragon has its own loop, so that neither loop branches. */
 static void roll_and_count(table t) {
     const int piece = t.at->piece;
     const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
@@ -179,30 +193,37 @@ static void report_fight_standing(table t) {
             t.s->standing[seat][v] = po_all(seat ? -1 : 0);
         for (int piece = FIRST_FIGHTER; piece < t.rules->pieces; piece++) {
             po_wide *best = &t.s->standing[seat_of(t, piece)][v];
-            *best = po_select(t.s->alive[piece][v], po_max(*best, -t.s->deficit[piece][v]), *best);
+            po_set_if(best, po_max(*best, -t.s->deficit[piece][v]), t.s->alive[piece][v]);
         }
     }
     po_round_ends(t.batch, t.s->in_round);
 }
 
-/* Returns whether any fight goes on. */
+/* A fight goes on while a fighter lives and dice are left. Returns whether any does. */
 static bool end_round(table t) {
     state *s = t.s;
     po_mask any = {0};
-    PO_EACH (v, t.batch) any |= s->alive[DRAGON][v] = s->alive[1][v] | s->alive[2][v];
+    PO_EACH (v, t.batch) {
+        s->alive[DRAGON][v] = s->alive[FIRST_FIGHTER][v] | s->alive[SECOND_FIGHTER][v];
+        any |= s->alive[DRAGON][v];
+    }
     if (t.batch->watched && !t.rules->match) report_fight_standing(t);
     return ++t.at->round < t.rules->dice && po_any(any);
 }
 
-/* A bit for each seat that scores in this fight. */
+/* A bit for each seat that scores. The dragon does if no fighter lasted, and otherwise those who
+ * did. If both lasted, the lower total does not score, unless `both_score`. */
 PO_INLINE po_wide scorers(const state *s, long v, const po_wide seat_bit[MOST_PIECES],
                           po_mask both_score) {
-    po_mask first = s->alive[1][v], second = s->alive[2][v],
-            only_higher = first & second & ~both_score;
-    po_mask first_scores = first & ~(only_higher & (s->deficit[1][v] > s->deficit[2][v]));
-    po_mask second_scores = second & ~(only_higher & (s->deficit[2][v] > s->deficit[1][v]));
-    return (~(first | second) & seat_bit[DRAGON]) | (first_scores & seat_bit[1]) |
-           (second_scores & seat_bit[2]);
+    po_mask first = s->alive[FIRST_FIGHTER][v], second = s->alive[SECOND_FIGHTER][v];
+    po_wide first_deficit = s->deficit[FIRST_FIGHTER][v],
+            second_deficit = s->deficit[SECOND_FIGHTER][v];
+    po_mask only_higher = first & second & ~both_score;
+    po_mask first_scores = first & ~(only_higher & (first_deficit > second_deficit));
+    po_mask second_scores = second & ~(only_higher & (second_deficit > first_deficit));
+    return po_only_if(seat_bit[DRAGON], ~(first | second)) |
+           po_only_if(seat_bit[FIRST_FIGHTER], first_scores) |
+           po_only_if(seat_bit[SECOND_FIGHTER], second_scores);
 }
 
 static void tell_seats(table t, po_wide seats, const char *what) {
@@ -210,14 +231,18 @@ static void tell_seats(table t, po_wide seats, const char *what) {
         PO_TELL(t.batch, po_has_bit(seats, seat), "Seat %d %s", seat + 1, what);
 }
 
+/* Each seat that scored gains a point, and all who reach `points_to_win` win the match. */
 static void award_points(table t, long v, po_wide scored) {
     po_wide winners = {0};
     for (int seat = 0; seat < t.rules->players; seat++) {
         po_mask scores = po_has_bit(scored, seat);
-        po_wide points = t.s->points[seat][v] -= scores;
-        winners |= scores & (points >= po_all(t.rules->points_to_win)) & po_all(1 << seat);
+        po_increment_if(&t.s->points[seat][v], scores);
+        po_wide points = t.s->points[seat][v];
+        winners |=
+            po_only_if(po_all(1 << seat), scores & (points >= po_all(t.rules->points_to_win)));
         PO_TELL(t.batch, scores, "  Seat %d scores, and has %d", seat + 1, points[0]);
     }
+    /* A match that is still open after `max_fights` ends with no winner. */
     po_mask undecided = t.batch->playing[v] & (winners == 0);
     po_mask capped = undecided & (t.s->fights[v] >= po_all(t.rules->max_fights));
     t.s->in_round[v] = t.batch->playing[v];
@@ -229,6 +254,7 @@ static void award_points(table t, long v, po_wide scored) {
             t.rules->max_fights);
 }
 
+/* Those who score in a lone fight win it. In a match the dragon passes to the next seat. */
 static po_step end_fight(table t) {
     po_wide seat_bit[MOST_PIECES];
     for (int piece = 0; piece < MOST_PIECES; piece++)
@@ -240,12 +266,13 @@ static po_step end_fight(table t) {
         return PO_DONE;
     }
     PO_EACH (v, t.batch)
-        award_points(t, v, scorers(t.s, v, seat_bit, both_score) & t.batch->playing[v]);
+        award_points(t, v, po_only_if(scorers(t.s, v, seat_bit, both_score), t.batch->playing[v]));
     po_round_ends(t.batch, t.s->in_round);
     *t.at = (cursor){.phase = BETWEEN_FIGHTS, .dragon_seat = seat_of(t, FIRST_FIGHTER)};
     return PO_LAP;
 }
 
+/* The dragon rolls first in a round, and then each fighter in seat order. */
 static po_step next_turn(table t) {
     t.at->phase = CHOOSING_DIE;
     if (++t.at->piece < t.rules->pieces) return PO_ASK;
@@ -282,8 +309,8 @@ po_step advance(const void *rules, po_batch *batch) {
     return next_turn(t);
 }
 
-/* The dragon's deficit is the lead of the best living fighter. A fallen one's 0 is never below a
- * survivor's. */
+/* The dragon's deficit is the lead of the best living fighter. A living fighter's deficit is now
+ * at most 0 and a fallen one's is 0, so the fallen need no special case. */
 static void work_out_dragon_deficit(table t) {
     const po_wide *first = t.s->deficit[FIRST_FIGHTER], *last = t.s->deficit[t.rules->pieces - 1];
     PO_EACH (v, t.batch) t.s->deficit[DRAGON][v] = -po_min(first[v], last[v]);

@@ -3,15 +3,15 @@
 
 #include "view.h"
 
-/* A piece's rolls of one fight lie together, and its rerolls in later blocks that are seldom made.
- */
+/* Each round has a slot of the dice for each piece. Rerolls are rare, so their slots come last,
+ * in blocks that seldom have to be generated. */
 enum { FIRST_REROLL_SLOT = MOST_DICE * MOST_PIECES, SLOTS = 2 * FIRST_REROLL_SLOT };
 
-/* Totals are kept as deficits, and a fallen piece is all zeros, so that equal positions look equal.
- */
+/* A fighter's total is kept as its deficit: the dragon's total less its own. A fallen piece is all
+ * zeros, so that the exact solver can merge equal positions. */
 typedef struct {
-    po_column alive[MOST_PIECES]; /* the dragon's: the fight goes on */
-    po_column hand[MOST_PIECES];
+    po_column alive[MOST_PIECES];   /* the dragon is alive while the fight goes on */
+    po_column hand[MOST_PIECES];    /* a bit for each unused die */
     po_column deficit[MOST_PIECES]; /* the dragon's is scratch */
     po_column dragon_total;
     po_column move;

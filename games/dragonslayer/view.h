@@ -1,16 +1,19 @@
-/* Dragonslayer as its agents see it. Nothing in the game is hidden.
+/* Dragonslayer as its agents see it. Nothing is hidden. docs/games/dragonslayer.md has the rules.
  *
- * A dragon and one or two fighters each own a set of dice. In every round each piece rolls one that
- * it has not used, and a fighter whose total is then below the dragon's falls. Fighters who last
- * through all the dice beat the dragon. A match passes the dragon round until someone has the
- * points. */
+ * In a fight one seat is the dragon, and the others move one or two fighters. Each of these pieces
+ * has a set of dice. In every round each piece, the dragon first, rolls a die that it has not used
+ * and adds it to its total. A fighter that is then below the dragon falls. A fighter who lasts
+ * through all the dice scores a point; if none does, the dragon scores.
+ *
+ * In a match the dragon passes to the next seat after each fight, until a seat has enough points or
+ * a total is high enough to win at once. A point may be given up to roll a die again. */
 #ifndef DRAGONSLAYER_VIEW_H
 #define DRAGONSLAYER_VIEW_H
 
 #include <playout/game.h>
 
 enum { MOST_DICE = 8, MOST_SIDES = 100, MOST_PLAYERS = 3 };
-enum { DRAGON, FIRST_FIGHTER, MOST_PIECES = 3 };
+enum { DRAGON, FIRST_FIGHTER, SECOND_FIGHTER, MOST_PIECES };
 enum { ROLE_DRAGON, ROLE_KNIGHT, ROLE_KNAVE };
 enum { REROLL_ANY, REROLL_DYING, REROLL_OFF };
 
@@ -41,6 +44,7 @@ typedef struct {
     int edge[MOST_PLAYERS], first_points[MOST_PLAYERS]; /* granted */
 } dragonslayer_rules;
 
+/* Fighters follow the dragon in seat order. With two players, one seat moves both. */
 static inline int seat_of_piece(const dragonslayer_rules *rules, int dragon_seat, int piece) {
     int seat = dragon_seat + (piece < rules->players ? piece : FIRST_FIGHTER);
     return seat < rules->players ? seat : seat - rules->players;
