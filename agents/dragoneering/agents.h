@@ -9,7 +9,12 @@ extern const po_agent planner_agent, timetable_agent, crowd_agent, hunter_agent,
 
 /* A seat other than the deciding one, from 1: number `index` of them, in the order of seats. */
 PO_INLINE po_wide other_seat(const po_turn *turn, po_wide index) {
-    return index + 1 - (index >= po_all(turn->ask->seat));
+    return index + 1 + po_one_if(index >= po_all(turn->ask->seat));
+}
+
+/* The goal field of an order. */
+PO_INLINE po_wide goal_of(po_mask attacks, po_mask clout) {
+    return po_only_if(po_select(clout, po_all(CLOUT), po_all(GLORY)), attacks);
 }
 
 #endif

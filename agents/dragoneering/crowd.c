@@ -10,7 +10,7 @@ typedef struct {
 static po_status decide(const void *shared, const po_turn *turn) {
     const crowd_plan *plan = shared;
     if (turn->ask->decision == DECIDE_KNIGHT) return send_knight(&plan->own, turn);
-    const situation now = survey(&plan->own, turn);
+    const situation now = situation_of(&plan->own, turn);
     PO_EACH (v, turn) {
         po_wide appeal[MOST_PLACES];
         for (int place = 0; place < now.places; place++)
@@ -29,18 +29,13 @@ static po_status decide(const void *shared, const po_turn *turn) {
     return PO_OK;
 }
 
-static int weight_of(const po_values *values, const char *name) {
-    const double weight = po_real(values, name) * APPEAL_UNIT;
-    return (int)(weight + (weight < 0 ? -0.5 : 0.5));
-}
-
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
     (void)error;
     crowd_plan *plan = shared;
     read_habits(&plan->own, setup);
-    plan->greed = weight_of(setup->values, "greed");
-    plan->fear = weight_of(setup->values, "fear");
-    plan->sloth = weight_of(setup->values, "sloth");
+    plan->greed = appeal_of(setup->values, "greed");
+    plan->fear = appeal_of(setup->values, "fear");
+    plan->sloth = appeal_of(setup->values, "sloth");
     plan->party = fraction_of(1 / po_real(setup->values, "party"));
     plan->clout_below = po_int(setup->values, "clout_below");
     return PO_OK;

@@ -1,5 +1,7 @@
 #include "habits.h"
 
+#include <math.h>
+
 enum { DRAW_HIRE, FIRST_WHIM_DRAW };
 enum { DRAW_HUB, DRAW_NEIGHBOUR, DRAW_VICTIM, KNIGHT_DRAWS = 4 };
 
@@ -19,13 +21,17 @@ static void weigh_towns(habits *own, const po_values *values) {
         own->town_weight[town] = (own->town_weight[town] * HEAVIEST_TOWN + heaviest / 2) / heaviest;
 }
 
+int appeal_of(const po_values *values, const char *name) {
+    return (int)lround(po_real(values, name) * APPEAL_UNIT);
+}
+
 void read_habits(habits *own, po_agent_setup *setup) {
     const po_values *values = setup->values;
     *own = (habits){.rules = setup->rules,
                     .rest_below = po_int(values, "rest_below"),
                     .feast = po_int(values, "feast"),
                     .splurge = po_int(values, "splurge"),
-                    .whim = (int)(po_real(values, "whim") * APPEAL_UNIT + 0.5),
+                    .whim = appeal_of(values, "whim"),
                     .hire = po_real(values, "hire"),
                     .hub = po_real(values, "hub"),
                     .neighbour = po_real(values, "neighbour")};
@@ -34,7 +40,7 @@ void read_habits(habits *own, po_agent_setup *setup) {
     setup->draws[DECIDE_KNIGHT] = KNIGHT_DRAWS;
 }
 
-situation survey(const habits *own, const po_turn *turn) {
+situation situation_of(const habits *own, const po_turn *turn) {
     situation now = {own, turn, own->rules->places, own->rules->rounds - 1 - turn->ask->round};
     now.hire = po_draw_at(turn->dice, DRAW_HIRE);
     for (int place = 0; place < now.places; place++)
@@ -45,23 +51,20 @@ situation survey(const habits *own, const po_turn *turn) {
 /* Adds an action, in the lanes that want it, lack it and have room for it. */
 PO_INLINE void fit_in(po_wide *actions, po_wide *room, po_wide action_bit, po_mask wanted) {
     const po_mask fits = wanted & (*room > 0) & ((*actions & action_bit) == 0);
-    *actions |= action_bit & fits;
-    *room += fits;
+    *actions |= po_only_if(action_bit, fits);
+    po_decrement_if(room, fits);
 }
 
+/* Fills the free actions in order of need: attack, rest, then eating and training. */
 PO_INLINE po_wide free_actions(const habits *own, po_mask attacks, po_mask tired, po_mask hungry) {
     const po_wide favourite = po_select(hungry, po_all(1 << EAT), po_all(1 << TRAIN));
     po_wide actions = {0}, room = po_all(own->rules->actions);
     fit_in(&actions, &room, po_all(1 << ATTACK), attacks);
     fit_in(&actions, &room, po_all(1 << REST), tired);
-    fit_in(&actions, &room, favourite, po_all(-1));
-    fit_in(&actions, &room, favourite ^ (1 << EAT | 1 << TRAIN), po_all(-1));
-    fit_in(&actions, &room, po_all(1 << REST), po_all(-1));
+    fit_in(&actions, &room, favourite, po_when(true));
+    fit_in(&actions, &room, favourite ^ (1 << EAT | 1 << TRAIN), po_when(true));
+    fit_in(&actions, &room, po_all(1 << REST), po_when(true));
     return actions;
-}
-
-PO_INLINE po_wide goal_of(const situation *now, po_wide dragon, po_mask clout) {
-    return (GLORY - (clout & po_when(now->rounds_left > 0))) & (dragon > 0);
 }
 
 void give_order(const situation *now, long v, const wish *wanted) {
@@ -72,27 +75,28 @@ void give_order(const situation *now, long v, const wish *wanted) {
     const int weary = (rules->start[turn->ask->seat].health * own->rest_below + 99) / 100;
     const po_mask awake = health > 0, tired = health - wanted->damage < po_all(weary);
     const po_mask hungry = wanted->hungry | po_when(now->rounds_left <= own->feast);
-    const po_wide dragon = wanted->dragon & awake;
+    const po_wide dragon = po_only_if(wanted->dragon, awake);
     const po_wide actions = free_actions(own, dragon > 0, tired, hungry);
 
     const po_mask can_pay = awake & (garnets >= po_all(rules->action_cost));
-    const po_wide extra_dragon = wanted->extra_dragon & can_pay;
+    const po_wide extra_dragon = po_only_if(wanted->extra_dragon, can_pay);
     const po_wide chore = po_select(tired & ~po_has_bit(actions, REST), po_all(EXTRA_REST),
                                     po_select(hungry, po_all(EXTRA_EAT), po_all(EXTRA_TRAIN)));
     const po_mask splurges = po_when(now->rounds_left > 0 && now->rounds_left <= own->splurge);
     const po_wide extra =
-        po_select(extra_dragon > 0, po_all(EXTRA_ATTACK), chore & can_pay & splurges);
+        po_select(extra_dragon > 0, po_all(EXTRA_ATTACK), po_only_if(chore, can_pay & splurges));
     const po_mask may_hire = can_hire(rules, turn->ask->round, health, seen(now, SEE_HIRED, v),
                                       garnets_after(rules, garnets, extra));
+    const po_mask clout_allowed = po_when(now->rounds_left > 0);
     po_column *move = turn->move;
     move[ORDER_ACTIONS][v] =
         po_select(awake, po_look_up(rules->choice_of_actions, actions), po_all(rules->recover));
     move[ORDER_EXTRA][v] = extra;
-    move[ORDER_HIRE][v] = po_chance(now->hire, v, may_hire & turn->who[v], own->hire) & 1;
+    move[ORDER_HIRE][v] = po_one_if(po_chance(now->hire, v, may_hire & turn->who[v], own->hire));
     move[ORDER_DRAGON][v] = dragon;
-    move[ORDER_GOAL][v] = goal_of(now, dragon, wanted->clout);
+    move[ORDER_GOAL][v] = goal_of(dragon > 0, wanted->clout & clout_allowed);
     move[ORDER_EXTRA_DRAGON][v] = extra_dragon;
-    move[ORDER_EXTRA_GOAL][v] = goal_of(now, extra_dragon, wanted->extra_clout);
+    move[ORDER_EXTRA_GOAL][v] = goal_of(extra_dragon > 0, wanted->extra_clout & clout_allowed);
 }
 
 /* The town where the seat's weighted renown is highest, among the hubs or among the others. */
@@ -101,9 +105,10 @@ PO_INLINE po_wide best_town(const habits *own, const po_turn *turn, long v, po_m
     po_wide best = po_all(-1), chosen = {0};
     for (int town = 0; town < own->rules->towns; town++) {
         const po_wide renown = po_min(po_seen(turn, SEE_RENOWN, town)[v], most_renown);
-        const po_wide stake = ((renown + 1) * po_all(own->town_weight[town]) + 1) &
-                              (to_hub == po_when(own->rules->town[town].hub));
-        chosen = po_select(stake > best, po_all(town), chosen);
+        const po_mask right_kind = to_hub == po_when(own->rules->town[town].hub);
+        const po_wide stake =
+            po_only_if((renown + 1) * po_all(own->town_weight[town]) + 1, right_kind);
+        po_set_if(&chosen, po_all(town), stake > best);
         best = po_max(best, stake);
     }
     return chosen;

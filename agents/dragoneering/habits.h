@@ -4,7 +4,8 @@
 
 #include "agents.h"
 
-/* Appeal is counted in this fraction of a point of renown, or of health. */
+/* Appeal is how much a strategy wants to attack a dragon. A point of renown, or of health, is
+ * APPEAL_UNIT of it. */
 enum { APPEAL_UNIT = 16, MOST_APPEAL = 16000 };
 
 /* The first member of a strategy's plan. */
@@ -16,40 +17,30 @@ typedef struct {
 } habits;
 
 /* Each strategy has these parameters, with presets of its own. */
-#define HABIT_PARAMETERS(rest_below, feast, splurge, whim, hire, hub, neighbour)                    \
-    {"rest_below", PO_INT,                                                                          \
-     rest_below,   0,                                                                               \
-     100,          .help = "rests if it expects to be left below this percentage of its health"},   \
-        {"feast",     PO_INT,                                                                       \
-         feast,       0,                                                                            \
-         MOST_ROUNDS, .help = "prefers eating to training in this many rounds before the last"},    \
-        {"splurge",   PO_INT,                                                                       \
-         splurge,     0,                                                                            \
-         MOST_ROUNDS, .help = "buys a rest, meal or training in this many rounds before the last"}, \
-        {"whim",                                                                                    \
-         PO_REAL,                                                                                   \
-         whim,                                                                                      \
-         0,                                                                                         \
-         30,                                                                                        \
-         0.5,                                                                                       \
-         .help = "adds up to this much, at random, to each dragon's appeal"},                       \
-        {"hire", PO_REAL, hire,                                                                     \
-         0,      1,       .help = "the chance of buying a knight with garnets left over"},          \
-        {"hub",                                                                                     \
-         PO_REAL,                                                                                   \
-         hub,                                                                                       \
-         0,                                                                                         \
-         1,                                                                                         \
-         .help = "the chance that a knight goes to a hub, and not to its own best other town"},     \
-    {                                                                                               \
-        "neighbour", PO_REAL, neighbour, 0, 1,                                                      \
-            .help = "the chance that a knight robs a seat just before it, where it queues first"    \
-    }
+// clang-format off
+#define HABIT_PARAMETERS(rest_below, feast, splurge, whim, hire, hub, neighbour)           \
+    {"rest_below", PO_INT, rest_below, 0, 100,                                             \
+     .help = "rests if it expects to be left below this percentage of its health"},        \
+    {"feast", PO_INT, feast, 0, MOST_ROUNDS,                                               \
+     .help = "prefers eating to training in this many rounds before the last"},            \
+    {"splurge", PO_INT, splurge, 0, MOST_ROUNDS,                                           \
+     .help = "buys a rest, meal or training in this many rounds before the last"},         \
+    {"whim", PO_REAL, whim, 0, 30, 0.5,                                                    \
+     .help = "adds up to this much, at random, to each dragon's appeal"},                  \
+    {"hire", PO_REAL, hire, 0, 1,                                                          \
+     .help = "the chance of buying a knight with garnets left over"},                      \
+    {"hub", PO_REAL, hub, 0, 1,                                                            \
+     .help = "the chance that a knight goes to a hub, and not to its own best other town"}, \
+    {"neighbour", PO_REAL, neighbour, 0, 1,                                                \
+     .help = "the chance that a knight robs a seat just before it, where it queues first"}
+// clang-format on
 
+/* A real parameter as appeal, rounded to the nearest. */
+int appeal_of(const po_values *values, const char *name);
 void read_habits(habits *own, po_agent_setup *setup);
 po_status send_knight(const habits *own, const po_turn *turn);
 
-/* One decision's worth of draws and facts. */
+/* What stays the same throughout one decision, in all lanes. */
 typedef struct {
     const habits *own;
     const po_turn *turn;
@@ -57,8 +48,9 @@ typedef struct {
     po_draw whims[MOST_PLACES], hire;
 } situation;
 
-situation survey(const habits *own, const po_turn *turn);
+situation situation_of(const habits *own, const po_turn *turn);
 
+/* What a strategy would like to do this round, whether or not it can. */
 typedef struct {
     po_wide dragon, extra_dragon; /* a place from 1, or 0 for no such attack */
     po_mask clout, extra_clout;
@@ -82,7 +74,7 @@ PO_INLINE po_wide seen_of(const situation *now, int observation, long v, po_wide
     return po_pick(po_seen(now->turn, observation, 0), now->places, v, dragon - 1);
 }
 
-/* Capped where it slays any dragon. */
+/* Attack times meal, capped at what slays any dragon. */
 PO_INLINE po_wide own_strength(const situation *now, long v) {
     return po_min(seen(now, SEE_ATTACK, v) * seen(now, SEE_MEAL, v), po_all(MOST_DRAGON_STAT + 1));
 }
@@ -108,8 +100,8 @@ PO_INLINE po_wide best_dragon(const situation *now, long v, const po_wide *appea
     po_wide best = po_all(floor), dragon = {0};
     for (int place = 0; place < now->places; place++) {
         const po_mask better = po_has_bit(open, place + 1) & (appeal[place] > best);
-        best = po_select(better, appeal[place], best);
-        dragon = po_select(better, po_all(place + 1), dragon);
+        po_set_if(&best, appeal[place], better);
+        po_set_if(&dragon, po_all(place + 1), better);
     }
     return dragon;
 }

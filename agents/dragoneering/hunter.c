@@ -6,8 +6,9 @@ typedef struct {
     int reach, daring, least_renown;
 } hunter_plan;
 
-/* In the last round there is nothing left to wait for. */
-PO_INLINE wish stalk(const hunter_plan *plan, const situation *now, long v) {
+/* It attacks the richest dragon that it can slay and survive, and eats if a meal would bring one
+ * within reach. In the last round there is nothing left to wait for. */
+PO_INLINE wish choose_prey(const hunter_plan *plan, const situation *now, long v) {
     const po_wide strength = own_strength(now, v) + po_all(plan->reach);
     const po_wide endurance = seen(now, SEE_HEALTH, v) + po_all(plan->daring);
     const po_wide fed =
@@ -27,7 +28,7 @@ PO_INLINE wish stalk(const hunter_plan *plan, const situation *now, long v) {
     add_whims(now, v, appeal);
     const int floor = now->rounds_left ? -1 : ANY_APPEAL;
     wanted.dragon = best_dragon(now, v, appeal, po_all(0), floor);
-    wanted.extra_dragon = best_dragon(now, v, appeal, wanted.dragon, floor) & last;
+    wanted.extra_dragon = po_only_if(best_dragon(now, v, appeal, wanted.dragon, floor), last);
     wanted.damage = seen_of(now, SEE_DRAGON_ATTACK, v, wanted.dragon);
     return wanted;
 }
@@ -35,9 +36,9 @@ PO_INLINE wish stalk(const hunter_plan *plan, const situation *now, long v) {
 static po_status decide(const void *shared, const po_turn *turn) {
     const hunter_plan *plan = shared;
     if (turn->ask->decision == DECIDE_KNIGHT) return send_knight(&plan->own, turn);
-    const situation now = survey(&plan->own, turn);
+    const situation now = situation_of(&plan->own, turn);
     PO_EACH (v, turn) {
-        const wish wanted = stalk(plan, &now, v);
+        const wish wanted = choose_prey(plan, &now, v);
         give_order(&now, v, &wanted);
     }
     return PO_OK;

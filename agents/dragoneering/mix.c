@@ -26,25 +26,26 @@ typedef struct {
     double clout, extra, hire;
 } mix_plan;
 
-/* One of the actions with a bit in `allowed`. */
+/* One of the actions with a bit in `allowed`, by weight; uniformly if all their weights are 0. */
 PO_INLINE po_wide draw_action(const mix_plan *plan, po_draw draw, long v, po_mask who,
                               po_wide allowed) {
     po_wide weights[ACTIONS], total = {0};
 #pragma GCC unroll 4
     for (int action = 0; action < ACTIONS; action++)
-        total |= weights[action] = (allowed >> action & 1) * po_all(plan->weight[action]);
+        total |= weights[action] = only_if_in(po_all(plan->weight[action]), allowed, action);
     if (po_any(total == 0))
 #pragma GCC unroll 4
         for (int action = 0; action < ACTIONS; action++)
-            weights[action] |= allowed >> action & 1 & (total == 0);
+            po_add_if(&weights[action], only_if_in(po_all(1), allowed, action), total == 0);
     return po_weighted(draw, v, who, weights, ACTIONS);
 }
 
-PO_INLINE po_wide actions_given(po_wide places) {
-    return ((1 << ACTIONS) - 1) & ~((places == 0) & (1 << ATTACK));
+/* All actions, but no attack without a place to attack. */
+PO_INLINE po_wide possible_actions(po_wide places) {
+    return ((1 << ACTIONS) - 1) & ~po_only_if(po_all(1 << ATTACK), places == 0);
 }
 
-/* Leaves the actions' bits in their field, and none for a player at 0 health. */
+/* Draws the free actions, and leaves them in the move as a set; none for a player at 0 health. */
 static void choose_actions(const mix_plan *plan, const po_turn *turn) {
     const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
     po_wide *chosen = turn->move[ORDER_ACTIONS];
@@ -53,13 +54,14 @@ static void choose_actions(const mix_plan *plan, const po_turn *turn) {
         const po_draw draw = po_draw_at(turn->dice, i < 2 ? DRAW_FIRST + i : DRAW_THIRD);
         PO_EACH (v, turn) {
             const po_mask acts = turn->who[v] & (health[v] > 0);
-            const po_wide allowed = actions_given(board[v]) & ~chosen[v];
-            chosen[v] |= po_bit(draw_action(plan, draw, v, acts, allowed)) & acts;
+            const po_wide allowed = possible_actions(board[v]) & ~chosen[v];
+            chosen[v] |= po_only_if(po_bit(draw_action(plan, draw, v, acts, allowed)), acts);
         }
     }
 }
 
-/* The column of places is the field's own, and holds those that the attack may name. */
+/* Draws an attack's dragon and goal. Until then its dragon field holds the set of places that it
+ * may name, which is empty without an attack. */
 static void aim(const mix_plan *plan, const po_turn *turn, int wave) {
     const bool bought = wave == BOUGHT_WAVE;
     const double clout = turn->ask->round < plan->rules->rounds - 1 ? plan->clout : 0;
@@ -70,8 +72,8 @@ static void aim(const mix_plan *plan, const po_turn *turn, int wave) {
     po_wide *goal = turn->move[bought ? ORDER_EXTRA_GOAL : ORDER_GOAL];
     PO_EACH (v, turn) {
         const po_mask attacks = dragon[v] != 0;
-        dragon[v] = po_one_of(where, v, attacks, dragon[v], width) & attacks;
-        goal[v] = (GLORY - po_chance(why, v, attacks, clout)) & attacks;
+        dragon[v] = po_only_if(po_one_of(where, v, attacks, dragon[v], width), attacks);
+        goal[v] = goal_of(attacks, po_chance(why, v, attacks, clout));
     }
 }
 
@@ -86,9 +88,9 @@ static void buy_extra(const mix_plan *plan, const po_turn *turn) {
         const po_mask able = turn->who[v] & (health[v] > 0) & (garnets[v] >= cost);
         const po_mask buys = po_chance(whether, v, able, plan->extra);
         const po_wide places = places_without(board[v], move[ORDER_DRAGON][v]);
-        const po_wide action = draw_action(plan, which, v, buys, actions_given(places));
-        move[ORDER_EXTRA][v] = (EXTRA_ATTACK + action) & buys;
-        attacked |= move[ORDER_EXTRA_DRAGON][v] = places & buys & (action == ATTACK);
+        const po_wide action = draw_action(plan, which, v, buys, possible_actions(places));
+        move[ORDER_EXTRA][v] = po_only_if(EXTRA_ATTACK + action, buys);
+        attacked |= move[ORDER_EXTRA_DRAGON][v] = po_only_if(places, buys & (action == ATTACK));
     }
     if (po_any(attacked)) aim(plan, turn, BOUGHT_WAVE);
 }
@@ -100,11 +102,11 @@ static void hire_knight(const mix_plan *plan, const po_turn *turn) {
     PO_EACH (v, turn) {
         const po_wide left = garnets_after(plan->rules, garnets[v], turn->move[ORDER_EXTRA][v]);
         const po_mask able = can_hire(plan->rules, turn->ask->round, health[v], hired[v], left);
-        turn->move[ORDER_HIRE][v] = po_chance(draw, v, able & turn->who[v], plan->hire) & 1;
+        turn->move[ORDER_HIRE][v] = po_one_if(po_chance(draw, v, able & turn->who[v], plan->hire));
     }
 }
 
-/* Turns the actions' bits into their choice, and starts the rest of the order from nothing. */
+/* Turns the set of actions into the number of that choice, and clears the rest of the order. */
 static void fill_in_order(const dragoneering_rules *rules, const po_turn *turn) {
     const po_wide *board = po_seen(turn, SEE_BOARD, 0), recover = po_all(rules->recover);
     po_column *move = turn->move;
@@ -112,7 +114,7 @@ static void fill_in_order(const dragoneering_rules *rules, const po_turn *turn) 
         const po_wide chosen = move[ORDER_ACTIONS][v];
         move[ORDER_ACTIONS][v] =
             po_select(chosen != 0, po_look_up(rules->choice_of_actions, chosen), recover);
-        move[ORDER_DRAGON][v] = board[v] & po_has_bit(chosen, ATTACK);
+        move[ORDER_DRAGON][v] = po_only_if(board[v], po_has_bit(chosen, ATTACK));
         move[ORDER_EXTRA][v] = move[ORDER_HIRE][v] = move[ORDER_GOAL][v] = po_all(0);
         move[ORDER_EXTRA_DRAGON][v] = move[ORDER_EXTRA_GOAL][v] = po_all(0);
     }
@@ -146,7 +148,7 @@ static po_status decide_idle(const void *shared, const po_turn *turn) {
     if (turn->ask->decision == DECIDE_KNIGHT) return send_anywhere(rules, turn);
     const int chores = 1 << TRAIN | (rules->actions > 1) << REST | (rules->actions > 2) << EAT;
     const po_wide *health = po_seen(turn, SEE_HEALTH, 0);
-    PO_EACH (v, turn) turn->move[ORDER_ACTIONS][v] = po_all(chores) & (health[v] > 0);
+    PO_EACH (v, turn) turn->move[ORDER_ACTIONS][v] = po_only_if(po_all(chores), health[v] > 0);
     fill_in_order(rules, turn);
     return PO_OK;
 }

@@ -1,11 +1,11 @@
-/* Weighs each dragon by the renown that it expects from it, over the number of rivals who may come.
- */
+/* Weighs each dragon by the renown that it expects from it, averaged over how many rivals may join
+ * the fight. */
 #include "habits.h"
 
 /* A company is a number of rivals at the same dragon. */
 typedef struct {
     int rivals;
-    int odds, odds_per_fighter; /* fractions */
+    int odds, odds_per_fighter; /* made by fraction_of */
 } company;
 
 typedef struct {
@@ -20,15 +20,18 @@ typedef struct {
 enum { MOST_LIKING = MOST_APPEAL / (2 * MOST_DRAGON_STAT), LIKING_SHIFT = 3 };
 
 typedef struct {
-    po_wide first, second; /* the appeal of each wave; the first's still lacks renown or a knight */
-    po_wide renown, damage, odds_of_slaying; /* in the first; the odds are a fraction */
+    po_wide first;  /* the appeal of a free attack, before its renown or its knight */
+    po_wide second; /* the appeal of a bought attack */
+    po_wide renown, damage, odds_of_slaying; /* of a free attack */
 } forecast;
 
+/* The appeal of a dragon's whole renown, by how much the seat likes its towns. */
 PO_INLINE po_wide prize_of(const planner_plan *plan, const situation *now, long v, int place,
                            const po_wide *liking) {
-    po_wide towns = seen_at(now, SEE_DRAGON_TOWNS, v, place), liked = {0};
-    for (int town = 0; town < plan->own.rules->towns; town++, towns >>= 1)
-        liked += liking[town] * (towns & 1);
+    const po_wide towns = seen_at(now, SEE_DRAGON_TOWNS, v, place);
+    po_wide liked = {0};
+    for (int town = 0; town < plan->own.rules->towns; town++)
+        liked += only_if_in(liking[town], towns, town);
     return seen_at(now, SEE_DRAGON_RENOWN, v, place) *
            po_min(liked >> LIKING_SHIFT, po_all(MOST_LIKING));
 }
@@ -46,17 +49,20 @@ PO_INLINE forecast foresee(const planner_plan *plan, const situation *now, long 
     const po_wide shortfall = needed - own_strength(now, v);
     const po_wide attack = seen_at(now, SEE_DRAGON_ATTACK, v, place);
     const po_wide hoard = seen_at(now, SEE_DRAGON_GARNETS, v, place) * po_all(plan->garnet);
+    /* For a free attack: the odds that the dragon is slain, the seat's mean part of the rewards,
+     * and the odds that the seat falls. For a bought one: that it meets the dragon alive, and
+     * finishes it. */
     po_wide slays = {0}, part = {0}, falls = {0}, finishes = {0}, meets = {0};
     int exposure = 0;
     for (int i = 0; i < plan->company_count; i++) {
         const company *with = &plan->companies[i];
         const po_wide help = po_all(rivals_strength[i]), odds = po_all(with->odds);
         const po_mask enough = help >= shortfall, survives_them = help < needed;
-        slays += odds & enough;
-        part += po_all(with->odds_per_fighter) & enough;
-        falls += odds & (attack >= health * po_all(with->rivals + 1));
-        meets += odds & survives_them;
-        finishes += odds & survives_them & enough;
+        po_add_if(&slays, odds, enough);
+        po_add_if(&part, po_all(with->odds_per_fighter), enough);
+        po_add_if(&falls, odds, attack >= health * po_all(with->rivals + 1));
+        po_add_if(&meets, odds, survives_them);
+        po_add_if(&finishes, odds, survives_them & enough);
         exposure += with->odds_per_fighter;
     }
     const po_wide knockout = 2 * cost_of_knockout(plan, now, v);
@@ -65,7 +71,7 @@ PO_INLINE forecast foresee(const planner_plan *plan, const situation *now, long 
                      .odds_of_slaying = slays};
     view.first = po_high_product(2 * hoard, part) - po_high_product(knockout, falls);
     view.second = po_high_product(2 * (prize + hoard), finishes) -
-                  (po_high_product(knockout, meets) & (2 * attack >= health));
+                  po_only_if(po_high_product(knockout, meets), 2 * attack >= health);
     return view;
 }
 
@@ -73,8 +79,9 @@ PO_INLINE wish weigh(const planner_plan *plan, const situation *now, long v) {
     po_wide liking[MOST_TOWNS], first[MOST_PLACES], second[MOST_PLACES];
     po_wide damage[MOST_PLACES], clout[MOST_PLACES];
     for (int town = 0; town < plan->own.rules->towns; town++)
-        liking[town] = po_all(plan->liking[town]) +
-                       (po_all(plan->loyalty[town]) & (seen_at(now, SEE_RENOWN, v, town) > 0));
+        liking[town] =
+            po_all(plan->liking[town]) +
+            po_only_if(po_all(plan->loyalty[town]), seen_at(now, SEE_RENOWN, v, town) > 0);
     const bool last = now->rounds_left == 0;
     const po_wide knight = po_all(last ? 0 : 2 * plan->knight);
     const po_wide patience = po_all(last ? plan->last_patience : plan->patience);
@@ -92,17 +99,17 @@ PO_INLINE wish weigh(const planner_plan *plan, const situation *now, long v) {
     wanted.extra_dragon = best_dragon(now, v, second, wanted.dragon, last ? 0 : plan->bargain);
     for (int place = 0; place < now->places; place++) {
         wanted.clout |= clout[place] & (wanted.dragon == po_all(place + 1));
-        wanted.damage |= damage[place] & (wanted.dragon == po_all(place + 1));
+        po_add_if(&wanted.damage, damage[place], wanted.dragon == po_all(place + 1));
     }
-    wanted.damage += seen_of(now, SEE_DRAGON_ATTACK, v, wanted.extra_dragon) &
-                     (seen(now, SEE_GARNETS, v) >= po_all(plan->own.rules->action_cost));
+    po_add_if(&wanted.damage, seen_of(now, SEE_DRAGON_ATTACK, v, wanted.extra_dragon),
+              seen(now, SEE_GARNETS, v) >= po_all(plan->own.rules->action_cost));
     return wanted;
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {
     const planner_plan *plan = shared;
     if (turn->ask->decision == DECIDE_KNIGHT) return send_knight(&plan->own, turn);
-    const situation now = survey(&plan->own, turn);
+    const situation now = situation_of(&plan->own, turn);
     PO_EACH (v, turn) {
         const wish wanted = weigh(plan, &now, v);
         give_order(&now, v, &wanted);
@@ -142,10 +149,6 @@ static void like_towns(planner_plan *plan, double loyalty) {
         plan->liking[town] = (int)(liking + 0.5);
         plan->loyalty[town] = rules->town[town].hub ? 0 : (int)(liking * loyalty);
     }
-}
-
-static int appeal_of(const po_values *values, const char *name) {
-    return (int)(po_real(values, name) * APPEAL_UNIT + 0.5);
 }
 
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {

@@ -9,7 +9,7 @@ typedef struct {
 static po_status decide(const void *shared, const po_turn *turn) {
     const timetable_plan *plan = shared;
     if (turn->ask->decision == DECIDE_KNIGHT) return send_knight(&plan->own, turn);
-    const situation now = survey(&plan->own, turn);
+    const situation now = situation_of(&plan->own, turn);
     const int round = turn->ask->facts[SEE_ROUND];
     const bool fights = round >= plan->fight_from || now.rounds_left == 0;
     PO_EACH (v, turn) {
@@ -22,6 +22,7 @@ static po_status decide(const void *shared, const po_turn *turn) {
         if (round >= plan->double_from)
             wanted.extra_dragon = best_dragon(&now, v, appeal, wanted.dragon, ANY_APPEAL);
         wanted.clout = wanted.extra_clout = po_when(round <= plan->clout_until);
+        /* It expects to share the damage with one other fighter. */
         wanted.damage = seen_of(&now, SEE_DRAGON_ATTACK, v, wanted.dragon) >> 1;
         give_order(&now, v, &wanted);
     }

@@ -53,20 +53,27 @@ PO_INLINE po_mask attacks_for_free(const dragoneering_rules *rules, po_wide choi
     return po_has_bit(po_look_up(rules->choice_actions, choice), ATTACK);
 }
 
+/* A player at 0 health can only recover. Any other takes any choice, but no attack on an empty
+ * board. Options have a bit for each value that a field may take. */
 static void allow_actions(table t, const po_ask *ask, po_form *form) {
     const po_wide *health = ask->seen[SEE_HEALTH], *board = t.s->board;
-    const int recover = 1 << t.rules->recover;
+    const int recover = 1 << t.rules->recover, any_other = recover - 1;
     int peaceful = 0;
     for (int choice = 0; choice < t.rules->recover; choice++)
         if (!(t.rules->choice_actions[choice] >> ATTACK & 1)) peaceful |= 1 << choice;
     PO_EACH (v, t.batch)
-        t.s->options[v] = po_select(health[v] > 0,
-                                    po_select(board[v] != 0, po_all(recover - 1), po_all(peaceful)),
-                                    po_all(recover));
+        t.s->options[v] =
+            po_select(health[v] > 0, po_select(board[v] != 0, po_all(any_other), po_all(peaceful)),
+                      po_all(recover));
     allow_options(t, form, ORDER_ACTIONS,
                   "a player recovers exactly when at 0 health, and an attack needs a dragon");
 }
 
+PO_INLINE po_wide without_lowest(po_wide set) {
+    return set & (set - 1);
+}
+
+/* A standing player may pay for an extra action of any kind, and then for a knight. */
 static void allow_purchases(table t, const po_ask *ask, po_form *form) {
     const dragoneering_rules *rules = t.rules;
     const po_wide *health = ask->seen[SEE_HEALTH], *garnets = ask->seen[SEE_GARNETS];
@@ -76,16 +83,19 @@ static void allow_purchases(table t, const po_ask *ask, po_form *form) {
     const po_wide chores = po_all(1 << EXTRA_TRAIN | 1 << EXTRA_EAT | 1 << EXTRA_REST);
     PO_EACH (v, t.batch) {
         /* A free attack uses up one dragon, and it does not matter here which. */
-        const po_wide spare = board[v] & (board[v] + attacks_for_free(rules, choice[v]));
-        const po_wide kinds = chores | ((spare != 0) & (1 << EXTRA_ATTACK));
-        t.s->options[v] = (1 << EXTRA_NONE) | (kinds & (health[v] > 0) & (garnets[v] >= cost));
+        const po_wide dragons_left =
+            po_select(attacks_for_free(rules, choice[v]), without_lowest(board[v]), board[v]);
+        const po_wide kinds = chores | po_only_if(po_all(1 << EXTRA_ATTACK), dragons_left != 0);
+        const po_mask can_buy = (health[v] > 0) & (garnets[v] >= cost);
+        t.s->options[v] = (1 << EXTRA_NONE) | po_only_if(kinds, can_buy);
     }
     allow_options(t, form, ORDER_EXTRA,
                   "an extra action needs health and garnets, and an attack a dragon of its own");
     const int round = t.at->round;
+    const po_wide no = po_all(1 << false), yes = po_all(1 << true);
     PO_EACH (v, t.batch) {
         const po_wide left = garnets_after(rules, garnets[v], extra[v]);
-        t.s->options[v] = 1 | (can_hire(rules, round, health[v], hired[v], left) & 2);
+        t.s->options[v] = no | po_only_if(yes, can_hire(rules, round, health[v], hired[v], left));
     }
     allow_options(
         t, form, ORDER_HIRE,
@@ -94,12 +104,13 @@ static void allow_purchases(table t, const po_ask *ask, po_form *form) {
 
 static void allow_goal(table t, const po_wide *dragon, po_form *form, int field) {
     const bool last_round = t.at->round == t.rules->rounds - 1;
-    const po_wide goals = po_all(1 << GLORY | !last_round << CLOUT);
+    const po_wide goals = po_all(last_round ? 1 << GLORY : 1 << GLORY | 1 << CLOUT);
     PO_EACH (v, t.batch) t.s->options[v] = po_select(dragon[v] > 0, goals, po_all(1 << NO_GOAL));
     allow_options(t, form, field,
                   "an attack, and nothing else, has a goal, which in the last round is Glory");
 }
 
+/* Each attack names a dragon and a goal, and two attacks name different dragons. */
 static void allow_attacks(table t, const po_ask *ask, po_form *form) {
     const po_wide *choice = ask->move[ORDER_ACTIONS], *extra = ask->move[ORDER_EXTRA];
     const po_wide *dragon = ask->move[ORDER_DRAGON], *board = t.s->board, none = po_all(1);
@@ -123,7 +134,8 @@ void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form)
         allow_attacks(t, ask, form);
         return;
     }
-    const po_wide others = po_all(((2 << t.rules->players) - 2) & ~(2 << ask->seat));
+    const int all_seats = (1 << t.rules->players) - 1;
+    const po_wide others = po_all((all_seats & ~(1 << ask->seat)) << 1); /* victims count from 1 */
     PO_EACH (v, batch) t.s->options[v] = others;
     allow_options(t, form, KNIGHT_VICTIM, "a knight is sent at another player");
     po_allow(form, KNIGHT_TOWN, &(po_domain){0});

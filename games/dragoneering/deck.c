@@ -8,7 +8,13 @@ void stack_deck(table t) {
         PO_EACH (v, t.batch) t.s->deck[position][v] = po_all(dragons->unshuffled[position] + 1);
 }
 
-/* Fisher and Yates, within each tier. */
+PO_INLINE void swap_if(po_wide *a, po_wide *b, po_mask mask) {
+    const po_wide difference = po_only_if(*a ^ *b, mask);
+    *a ^= difference;
+    *b ^= difference;
+}
+
+/* A Fisher-Yates shuffle of what is left of each tier. */
 void shuffle_undealt(table t) {
     const dragon_rules *dragons = &t.rules->dragons;
     po_column *deck = t.s->deck;
@@ -18,13 +24,9 @@ void shuffle_undealt(table t) {
         const po_draw draw = po_draw_at(t.batch->dice, position);
         PO_EACH (v, t.batch) {
             const po_mask undealt = t.batch->playing[v] & (t.s->dealt[v] <= po_all(position));
-            const po_wide offset = po_below(draw, v, undealt, po_all(left)) & undealt;
-            const po_wide top = deck[position][v];
-            for (int other = 1; other < left; other++) {
-                po_wide swap = (top ^ deck[position + other][v]) & (offset == po_all(other));
-                deck[position + other][v] ^= swap;
-                deck[position][v] ^= swap;
-            }
+            const po_wide offset = po_only_if(po_below(draw, v, undealt, po_all(left)), undealt);
+            for (int other = 1; other < left; other++)
+                swap_if(&deck[position][v], &deck[position + other][v], offset == po_all(other));
         }
     }
 }
@@ -32,19 +34,20 @@ void shuffle_undealt(table t) {
 void deal(table t, long v, int place, po_mask vacant) {
     const dragon_rules *dragons = &t.rules->dragons;
     state *s = t.s;
-    /* No place is dealt to twice in a round, so the search can stop early. */
+    /* No place is dealt to twice in a round, so the next card is among the first `reach`. */
     const int reach = (t.at->round + 1 + (t.at->phase != SETTING_UP)) * t.rules->places;
-    const po_wide dragon =
-        po_pick(s->deck, reach < dragons->count ? reach : dragons->count, v, s->dealt[v]) & vacant;
+    const po_wide dragon = po_only_if(
+        po_pick(s->deck, reach < dragons->count ? reach : dragons->count, v, s->dealt[v]), vacant);
     const card next = card_of(dragons, dragon);
-    s->dealt[v] -= dragon > 0;
-    s->board[v] =
-        (s->board[v] & ~(vacant & po_all(2 << place))) | ((dragon > 0) & po_all(2 << place));
-    s->dragon[place][v] = po_select(vacant, dragon, s->dragon[place][v]);
-    s->dragon_health[place][v] = po_select(vacant, next.health, s->dragon_health[place][v]);
-    s->dragon_attack[place][v] = po_select(vacant, next.attack, s->dragon_attack[place][v]);
-    s->dragon_garnets[place][v] = po_select(vacant, next.garnets, s->dragon_garnets[place][v]);
-    s->dragon_renown[place][v] =
-        po_select(vacant, next.health + next.attack, s->dragon_renown[place][v]);
-    s->dragon_towns[place][v] = po_select(vacant, next.towns, s->dragon_towns[place][v]);
+    const po_wide place_bit = po_all(1 << (place + 1));
+    po_increment_if(&s->dealt[v], dragon > 0);
+    s->board[v] &= ~po_only_if(place_bit, vacant);
+    s->board[v] |= po_only_if(place_bit, dragon > 0);
+    po_set_if(&s->dragon[place][v], dragon, vacant);
+    po_set_if(&s->dragon_health[place][v], next.health, vacant);
+    po_set_if(&s->dragon_attack[place][v], next.attack, vacant);
+    po_set_if(&s->dragon_garnets[place][v], next.garnets, vacant);
+    po_set_if(&s->dragon_towns[place][v], next.towns, vacant);
+    /* A dragon's renown is its printed health plus its attack. */
+    po_set_if(&s->dragon_renown[place][v], next.health + next.attack, vacant);
 }

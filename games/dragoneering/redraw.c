@@ -1,5 +1,6 @@
-/* Imagines what a seat cannot see, from the rules and the public course of the game alone. The
- * rivals that it makes up are plausible, but they are no true posterior. */
+/* Makes up what a seat cannot see, for agents that play ahead: the rest of the deck, and its
+ * rivals. It uses only the rules and what is public. The rivals are plausible, but take no account
+ * of what the seat could deduce from its own battles. */
 #include "state.h"
 
 enum { DRAW_TRAINING, DRAW_HEALTH, DRAW_MEAL, DRAW_SPENT };
@@ -14,7 +15,7 @@ static po_wide guess_below(table t, long v, int seat, int draw, int n) {
 
 static void forget_history(table t, int seat) {
     state *s = t.s;
-    outfit_seat(t, seat);
+    give_starting_stats(t, seat);
     PO_EACH (v, t.batch) {
         s->hired[seat][v] = s->damage[seat][v] = s->knockouts[seat][v] = po_all(0);
         for (int wave = 0; wave < WAVES; wave++)
@@ -24,6 +25,7 @@ static void forget_history(table t, int seat) {
     }
 }
 
+/* Whether the dragon at that position of the deck was dealt, and is no longer on the board. */
 static po_mask was_slain(table t, long v, int position) {
     po_mask gone = t.s->dealt[v] > po_all(position);
     for (int place = 0; place < t.rules->places; place++)
@@ -44,19 +46,21 @@ static void imagine_kills(table t, long v, int seat, int rounds_played) {
         if (!po_any(slain)) continue;
         const po_wide lot =
             guess_below(t, v, seat, REDRAWN_STATS + position, KILLS_PER_CLOUT * rules->places);
-        const po_wide dragon = s->deck[position][v] & slain & (lot < KILLS_PER_CLOUT);
+        const po_wide dragon = po_only_if(s->deck[position][v], slain & (lot < KILLS_PER_CLOUT));
         const po_mask clout = (dragon > 0) & (lot == 0) & (s->knights[seat][v] < most_knights);
         const card kill = card_of(dragons, dragon);
         const po_wide worth = kill.health + kill.attack;
-        const po_wide renown = at_least_a_share(rules, po_divide(worth, party), worth) & ~clout;
+        const po_wide renown =
+            po_only_if(at_least_a_share(rules, po_divide(worth, party), worth), ~clout);
         s->damage[seat][v] += po_divide(kill.attack, party);
         s->garnets[seat][v] += po_divide(kill.garnets, party);
-        s->knights[seat][v] -= clout;
+        po_increment_if(&s->knights[seat][v], clout);
         for (int town = 0; town < rules->towns; town++)
-            s->renown[seat][town][v] += renown & po_has_bit(kill.towns, town);
+            s->renown[seat][town][v] += only_if_in(renown, kill.towns, town);
     }
 }
 
+/* The rival trained in some rounds, still has some of its wounds, and may have eaten or spent. */
 static void imagine_stats(table t, long v, int seat, int rounds_played) {
     const dragoneering_rules *rules = t.rules;
     const po_wide full = po_all(rules->start[seat].health), cost = po_all(rules->action_cost);
@@ -68,8 +72,8 @@ static void imagine_stats(table t, long v, int seat, int rounds_played) {
     const po_mask ate =
         (guess_below(t, v, seat, DRAW_MEAL, ACTIONS) == EAT) & (s->health[seat][v] > 0);
     s->meal[seat][v] = po_select(ate, po_all(rules->meal), po_all(1));
-    s->garnets[seat][v] -=
-        cost & (guess_below(t, v, seat, DRAW_SPENT, 2) == 0) & (s->garnets[seat][v] >= cost);
+    const po_mask spent = guess_below(t, v, seat, DRAW_SPENT, 2) == 0;
+    po_subtract_if(&s->garnets[seat][v], cost, spent & (s->garnets[seat][v] >= cost));
 }
 
 void redraw(const void *rules, po_batch *batch, int seat) {

@@ -14,45 +14,58 @@ PO_INLINE po_wide reciprocal_of(po_wide fighters) {
     return po_look_up(high, fighters) << 8 | po_look_up(low, fighters);
 }
 
+/* A fighter's share is the whole divided by the number of fighters, rounded down. */
 PO_INLINE po_wide share(const dragoneering_rules *rules, po_wide whole, po_wide reciprocal) {
     return at_least_a_share(rules, po_high_product(whole + whole, reciprocal), whole);
 }
 
+/* The place, from 1, that the seat attacks in this wave. 0 if none, or if it is knocked out. */
 PO_INLINE po_wide target_of(const state *s, long v, int seat, int wave) {
     const int field = wave == FREE_WAVE ? ORDER_DRAGON : ORDER_EXTRA_DRAGON;
-    return s->order[seat][field][v] & (s->health[seat][v] > 0);
+    return po_only_if(s->order[seat][field][v], s->health[seat][v] > 0);
 }
 
-/* `slayers` is 0 until the place's dragon is slain. */
-PO_INLINE battle fight_at(table t, long v, int place, const po_wide *target, const po_wide *blow,
-                          po_wide *slayers) {
+PO_INLINE po_mask fights_for_clout(const state *s, long v, int seat, int wave) {
+    return s->order[seat][wave == FREE_WAVE ? ORDER_GOAL : ORDER_EXTRA_GOAL][v] == CLOUT;
+}
+
+/* The fight at one place. `slayers` is 0 until the place's dragon is slain. */
+PO_INLINE battle fight_at(table t, long v, int place, const po_wide *target,
+                          const po_wide *strength, po_wide *slayers) {
     state *s = t.s;
-    po_wide fighters = {0}, strength = {0};
+    po_wide fighters = {0}, total_strength = {0};
     for (int seat = 0; seat < t.rules->players; seat++) {
         const po_mask joins = target[seat] == po_all(place + 1);
-        fighters -= joins;
-        strength += blow[seat] & joins;
+        po_increment_if(&fighters, joins);
+        po_add_if(&total_strength, strength[seat], joins);
     }
+    /* An attack on a dragon that the first wave slew does nothing. */
     const po_mask fought = (fighters > 0) & (*slayers == 0);
-    const po_wide left = s->dragon_health[place][v] - strength, part = reciprocal_of(fighters);
+
+    /* The dragon loses the fighters' total strength. If it lives, it keeps its wounds. */
+    const po_wide left = s->dragon_health[place][v] - total_strength;
     const po_mask won = fought & (left <= po_all(-t.rules->slay_margin));
     s->dragon_health[place][v] = po_max(left, po_all(0));
-    *slayers |= fighters & won;
-    return (battle){.damage = share(t.rules, s->dragon_attack[place][v], part) & fought,
-                    .garnets = share(t.rules, s->dragon_garnets[place][v], part) & won,
-                    .renown = share(t.rules, s->dragon_renown[place][v], part) & won,
+    po_add_if(slayers, fighters, won);
+
+    /* The fighters share its attack in any case, and its garnets and renown if it falls. */
+    const po_wide part = reciprocal_of(fighters);
+    return (battle){.damage = po_only_if(share(t.rules, s->dragon_attack[place][v], part), fought),
+                    .garnets = po_only_if(share(t.rules, s->dragon_garnets[place][v], part), won),
+                    .renown = po_only_if(share(t.rules, s->dragon_renown[place][v], part), won),
                     .towns = s->dragon_towns[place][v],
                     .won = won};
 }
 
+/* The battle at each lane's target; all 0 for no target. */
 PO_INLINE battle battle_at(const battle *battles, int places, po_wide target) {
     battle own = {0};
     for (int place = 0; place < places; place++) {
         const po_mask here = target == po_all(place + 1);
-        own.damage |= battles[place].damage & here;
-        own.garnets |= battles[place].garnets & here;
-        own.renown |= battles[place].renown & here;
-        own.towns |= battles[place].towns & here;
+        po_add_if(&own.damage, battles[place].damage, here);
+        po_add_if(&own.garnets, battles[place].garnets, here);
+        po_add_if(&own.renown, battles[place].renown, here);
+        po_add_if(&own.towns, battles[place].towns, here);
         own.won |= battles[place].won & here;
     }
     return own;
@@ -61,26 +74,27 @@ PO_INLINE battle battle_at(const battle *battles, int places, po_wide target) {
 PO_INLINE void take_outcome(table t, long v, int seat, int wave, battle own) {
     state *s = t.s;
     const po_wide health = s->health[seat][v];
-    const po_mask clout =
-        s->order[seat][wave == FREE_WAVE ? ORDER_GOAL : ORDER_EXTRA_GOAL][v] == CLOUT;
-    s->health[seat][v] = po_max(health - own.damage, po_all(0));
-    s->knockouts[seat][v] -= (health > 0) & (own.damage >= health);
-    s->damage[seat][v] += own.damage;
-    s->garnets[seat][v] += own.garnets;
-    s->knights[seat][v] -= own.won & clout;
+    const po_mask clout = fights_for_clout(s, v, seat, wave);
     s->battle_damage[seat][wave][v] = own.damage;
     s->battle_won[seat][wave][v] = own.won;
 
-    const po_wide renown = own.renown & ~clout;
-    po_wide towns = own.towns;
-    for (int town = 0, count = t.rules->towns; town < count; town++, towns >>= 1)
-        s->renown[seat][town][v] += renown * (towns & 1);
+    /* A fighter at 0 health is knocked out, but still gains what follows. */
+    s->health[seat][v] = po_max(health - own.damage, po_all(0));
+    po_increment_if(&s->knockouts[seat][v], (health > 0) & (own.damage >= health));
+    s->damage[seat][v] += own.damage;
+    s->garnets[seat][v] += own.garnets;
+
+    /* A kill for Clout brings a knight. One for Glory brings renown in the dragon's towns.
+     */
+    po_increment_if(&s->knights[seat][v], own.won & clout);
+    const po_wide renown = po_only_if(own.renown, ~clout);
+    for (int town = 0, count = t.rules->towns; town < count; town++)
+        s->renown[seat][town][v] += only_if_in(renown, own.towns, town);
 }
 
 static void tell_fighter(table t, int seat, int wave, battle own) {
     const int health = t.s->health[seat][0][0];
-    const bool clout =
-        t.s->order[seat][wave == FREE_WAVE ? ORDER_GOAL : ORDER_EXTRA_GOAL][0][0] == CLOUT;
+    const bool clout = fights_for_clout(t.s, 0, seat, wave)[0];
     if (health)
         po_tell(t.batch, "    seat %d takes %d damage, and has %d health", seat + 1, own.damage[0],
                 health);
@@ -110,10 +124,11 @@ static void tell_battle(table t, int wave, int place, const po_wide *target, bat
         if (target[seat][0] == place + 1) tell_fighter(t, seat, wave, fought);
 }
 
+/* All attacks of a wave happen at once. */
 PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
     const int players = t.rules->players, places = t.rules->places;
     state *s = t.s;
-    po_wide target[MOST_PLAYERS], blow[MOST_PLAYERS], attacked = {0};
+    po_wide target[MOST_PLAYERS], strength[MOST_PLAYERS], attacked = {0};
     for (int seat = 0; seat < players; seat++)
         attacked |= target[seat] = target_of(s, v, seat, wave);
     if (!po_any(attacked)) {
@@ -121,12 +136,13 @@ PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
             s->battle_damage[seat][wave][v] = s->battle_won[seat][wave][v] = po_all(0);
         return;
     }
-    /* No blow need count for more than slays any dragon, and so their sum fits. */
+    /* Strength is attack times meal. It is capped at what slays any dragon, so that sums fit. */
     for (int seat = 0; seat < players; seat++)
-        blow[seat] = po_min(s->attack[seat][v] * s->meal[seat][v], po_all(MOST_DRAGON_STAT + 1));
+        strength[seat] =
+            po_min(s->attack[seat][v] * s->meal[seat][v], po_all(MOST_DRAGON_STAT + 1));
     battle battles[MOST_PLACES];
     for (int place = 0; place < places; place++)
-        battles[place] = fight_at(t, v, place, target, blow, &slayers[place]);
+        battles[place] = fight_at(t, v, place, target, strength, &slayers[place]);
     for (int seat = 0; seat < players; seat++)
         take_outcome(t, v, seat, wave, battle_at(battles, places, target[seat]));
 
@@ -137,6 +153,7 @@ PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
     }
 }
 
+/* An extra action and a knight are paid for first, and nothing is refunded. */
 PO_INLINE void pay_for_order(table t, long v, int seat) {
     state *s = t.s;
     const po_wide hire = s->order[seat][ORDER_HIRE][v];
@@ -147,33 +164,51 @@ PO_INLINE void pay_for_order(table t, long v, int seat) {
     s->hired[seat][v] += hire;
 }
 
+/* 0, 1 or 2: an action may be both among the free ones and the extra one. */
+PO_INLINE po_wide times_taken(po_wide actions, po_wide extra, int action) {
+    po_wide times = only_if_in(po_all(1), actions, action);
+    po_increment_if(&times, extra == po_all(EXTRA_ATTACK + action));
+    return times;
+}
+
+/* The other actions follow the fights, for a player who still stands or is recovering.
+ */
 PO_INLINE void train_eat_and_rest(table t, long v, int seat) {
     const dragoneering_rules *rules = t.rules;
     state *s = t.s;
     const po_wide choice = s->order[seat][ORDER_ACTIONS][v];
     const po_mask able = (s->health[seat][v] > 0) | (choice == po_all(rules->recover));
-    const po_wide actions = po_look_up(rules->choice_actions, choice) & able;
-    const po_wide extra = s->order[seat][ORDER_EXTRA][v] & able;
-    const po_wide trainings = (actions >> TRAIN & 1) - (extra == EXTRA_TRAIN);
-    const po_wide meals = (actions >> EAT & 1) - (extra == EXTRA_EAT);
-    const po_mask rests = po_has_bit(actions, REST) | (extra == EXTRA_REST);
+    const po_wide actions = po_only_if(po_look_up(rules->choice_actions, choice), able);
+    const po_wide extra = po_only_if(s->order[seat][ORDER_EXTRA][v], able);
+
+    /* Each training adds to the attack for good. */
+    const po_wide trainings = times_taken(actions, extra, TRAIN);
     s->attack[seat][v] += trainings * po_all(rules->training);
-    s->meal[seat][v] =
-        po_select(meals == 2, po_all(rules->double_meal), 1 + meals * po_all(rules->meal - 1));
-    s->health[seat][v] = po_select(rests, po_all(rules->start[seat].health), s->health[seat][v]);
+
+    /* The last meal wears off, and a new one multiplies the next round's strength. */
+    const po_wide meals = times_taken(actions, extra, EAT);
+    s->meal[seat][v] = po_all(1);
+    po_set_if(&s->meal[seat][v], po_all(rules->meal), meals == 1);
+    po_set_if(&s->meal[seat][v], po_all(rules->double_meal), meals == 2);
+
+    /* A rest restores full health. */
+    const po_mask rests = times_taken(actions, extra, REST) > 0;
+    po_set_if(&s->health[seat][v], po_all(rules->start[seat].health), rests);
+
     for (int field = 0; field < ORDER_FIELDS; field++) s->order[seat][field][v] = po_all(0);
 }
 
+/* New dragons replace the slain in board order, for as long as the deck lasts. */
 PO_INLINE void replace_slain(table t, long v, const po_wide *slayers) {
     state *s = t.s;
     for (int place = 0; place < t.rules->places; place++) {
         const po_mask slain = slayers[place] > 0;
         if (!po_any(slain)) continue;
-        const po_wide dragon = s->dragon[place][v] & slain;
+        const po_wide dragon = po_only_if(s->dragon[place][v], slain);
         const po_wide fate = slayers[place] + po_all((t.at->round + 1) * FATE_ROUND);
         for (int row = 0, count = t.rules->dragons.count; row < count; row++)
-            s->fate[row][v] |= fate & (dragon == po_all(row + 1));
-        s->dragons_slain[v] -= slain;
+            po_add_if(&s->fate[row][v], fate, dragon == po_all(row + 1));
+        po_increment_if(&s->dragons_slain[v], slain);
         deal(t, v, place, slain);
     }
 }

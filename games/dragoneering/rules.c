@@ -1,6 +1,7 @@
 /* The course of a game. All games are equally long, so a batch plays from start to end together. */
 #include "state.h"
 
+/* A round begins with the secret orders, which are asked for seat by seat. */
 static po_step begin_round(table t) {
     po_wide *tick = po_retick(t.batch);
     PO_EACH (v, t.batch) tick[v] = po_all(t.at->round);
@@ -10,15 +11,17 @@ static po_step begin_round(table t) {
     return PO_ASK;
 }
 
+/* The players take their starting stats, and the board is filled from the shuffled deck. */
 static po_step set_up(table t) {
-    for (int seat = 0; seat < t.rules->players; seat++) outfit_seat(t, seat);
+    for (int seat = 0; seat < t.rules->players; seat++) give_starting_stats(t, seat);
     stack_deck(t);
     shuffle_undealt(t);
     PO_EACH (v, t.batch)
-        for (int place = 0; place < t.rules->places; place++) deal(t, v, place, po_all(-1));
+        for (int place = 0; place < t.rules->places; place++) deal(t, v, place, po_when(true));
     return begin_round(t);
 }
 
+/* The knights steal, and then the towns give their points. */
 static po_step end_game(table t) {
     PO_TELL(t.batch, t.batch->playing[0], "The end");
     PO_EACH (v, t.batch) {
@@ -35,6 +38,7 @@ static po_step end_game(table t) {
     return PO_DONE;
 }
 
+/* Once all orders are in they are carried out. After the last round the knights are sent. */
 static po_step end_round(table t) {
     play_round(t);
     if (t.batch->watched) {

@@ -213,7 +213,7 @@ static po_status grant(dragoneering_rules *rules, int seat, const po_thing *thin
     if (price < -MOST_PRICE || price > MOST_PRICE)
         return PO_REFUSE(error, "the prices of seat %d's grants must total from %d to %d garnets",
                          seat + 1, -MOST_PRICE, MOST_PRICE);
-    outfit *start = &rules->start[seat];
+    starting_stats *start = &rules->start[seat];
     start->knights = grants[KNIGHT][seat].count;
     const int knights = start->knights + WAVES * (rules->rounds - 1) + rules->hires;
     if (knights > rules->most_knights) rules->most_knights = knights;

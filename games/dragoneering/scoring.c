@@ -4,10 +4,10 @@
 typedef struct {
     po_wide top_renown, paid;
     po_wide sole_first, sole_second; /* that seat's bit, or 0 */
-} verdict;
+} town_result;
 
 /* Adds what the town pays to each seat's `points`. */
-static verdict judge_town(table t, long v, int town, po_wide *points, bool told) {
+static town_result score_town(table t, long v, int town, po_wide *points, bool told) {
     const town_rules *pays = &t.rules->town[town];
     const int players = t.rules->players;
     po_wide renown[MOST_PLAYERS], top = {0}, next = {0}, firsts = {0}, seconds = {0};
@@ -17,29 +17,35 @@ static verdict judge_town(table t, long v, int town, po_wide *points, bool told)
         top = po_max(top, renown[seat]);
     }
     for (int seat = 0; seat < players; seat++) {
-        firsts -= renown[seat] == top;
-        seconds -= renown[seat] == next;
+        po_increment_if(&firsts, renown[seat] == top);
+        po_increment_if(&seconds, renown[seat] == next);
     }
+    /* A place needs some renown, and a tie for first leaves no second. */
     const po_mask has_first = top > 0, has_second = (firsts == 1) & (next > 0);
-    const po_wide tied_first =
-        po_select(firsts == 2, po_all(pays->low), po_all(t.rules->crowded_first));
-    const po_wide first = po_select(firsts == 1, po_all(pays->high), tied_first) & has_first;
-    const po_wide second =
-        po_select(seconds == 1, po_all(pays->low), po_all(pays->tied_second)) & has_second;
 
-    verdict result = {.top_renown = top, .paid = first * firsts + second * seconds};
+    /* A sole first scores High, two score Low each, and more score `crowded_first` each. */
+    po_wide first = po_all(t.rules->crowded_first);
+    po_set_if(&first, po_all(pays->low), firsts == 2);
+    po_set_if(&first, po_all(pays->high), firsts == 1);
+    po_clear_if(&first, ~has_first);
+
+    /* A sole second scores Low, and several score `tied_second` each. */
+    po_wide second = po_select(seconds == 1, po_all(pays->low), po_all(pays->tied_second));
+    po_clear_if(&second, ~has_second);
+
+    town_result result = {.top_renown = top, .paid = first * firsts + second * seconds};
     for (int seat = 0; seat < players; seat++) {
         const po_mask is_first = renown[seat] == top, is_second = renown[seat] == next;
-        const po_wide gain = (first & is_first) | (second & is_second);
+        const po_wide gain = po_only_if(first, is_first) + po_only_if(second, is_second);
         points[seat] += gain;
-        result.sole_first |= is_first & po_all(1 << seat);
-        result.sole_second |= is_second & po_all(1 << seat);
+        result.sole_first |= po_only_if(po_all(1 << seat), is_first);
+        result.sole_second |= po_only_if(po_all(1 << seat), is_second);
         PO_TELL(t.batch, po_when(told) & ((is_first & has_first) | (is_second & has_second)),
                 "  %s: seat %d is %s with %d renown, and scores %d", pays->name, seat + 1,
                 is_first[0] ? "first" : "second", renown[seat][0], gain[0]);
     }
-    result.sole_first &= firsts == 1;
-    result.sole_second &= has_second & (seconds == 1);
+    result.sole_first = po_only_if(result.sole_first, firsts == 1);
+    result.sole_second = po_only_if(result.sole_second, has_second & (seconds == 1));
     return result;
 }
 
@@ -47,7 +53,7 @@ static verdict judge_town(table t, long v, int town, po_wide *points, bool told)
 void work_out_standing(table t) {
     PO_EACH (v, t.batch) {
         po_wide points[MOST_PLAYERS] = {0};
-        for (int town = 0; town < t.rules->towns; town++) judge_town(t, v, town, points, false);
+        for (int town = 0; town < t.rules->towns; town++) score_town(t, v, town, points, false);
         for (int seat = 0; seat < t.rules->players; seat++) t.s->standing[seat][v] = points[seat];
     }
 }
@@ -57,41 +63,45 @@ typedef struct {
     po_wide above[MOST_PLAYERS], below[MOST_PLAYERS];
 } ranking;
 
-PO_INLINE po_wide unless_level(po_wide lead, po_wide tie_break) {
-    return lead | (tie_break & (lead == 0));
+/* The lead, or the tie break where there is none. */
+PO_INLINE po_wide break_tie(po_wide lead, po_wide tie_break) {
+    return lead + po_only_if(tie_break, lead == 0);
 }
 
+/* Players rank by points, then garnets, then renown stolen, then least damage taken. */
 static void rank_seats(table t, long v, ranking *rank) {
     const state *s = t.s;
     for (int a = 0; a < t.rules->players; a++) {
         rank->above[a] = rank->below[a] = po_all(0);
         for (int b = 0; b < a; b++) {
             po_wide lead = s->points[a][v] - s->points[b][v];
-            lead = unless_level(lead, (s->garnets[a][v] < s->garnets[b][v]) -
-                                          (s->garnets[a][v] > s->garnets[b][v]));
-            lead = unless_level(lead, s->stolen[a][v] - s->stolen[b][v]);
-            lead = unless_level(lead, s->damage[b][v] - s->damage[a][v]);
-            rank->below[a] -= lead > 0;
-            rank->above[b] -= lead > 0;
-            rank->above[a] -= lead < 0;
-            rank->below[b] -= lead < 0;
+            /* A debt could make the difference in garnets too large for a lane. */
+            lead = break_tie(lead, po_one_if(s->garnets[a][v] > s->garnets[b][v]) -
+                                       po_one_if(s->garnets[a][v] < s->garnets[b][v]));
+            lead = break_tie(lead, s->stolen[a][v] - s->stolen[b][v]);
+            lead = break_tie(lead, s->damage[b][v] - s->damage[a][v]);
+            po_increment_if(&rank->below[a], lead > 0);
+            po_increment_if(&rank->above[b], lead > 0);
+            po_increment_if(&rank->above[a], lead < 0);
+            po_increment_if(&rank->below[b], lead < 0);
         }
     }
 }
 
-/* A seat wins only if all who are level with it fit above the line too. */
+/* The top `winners` places win. Seats in a full tie across that line all miss out. */
 static void hand_out_tokens(table t, long v, const ranking *rank) {
     po_wide winners = {0};
     for (int seat = 0; seat < t.rules->players; seat++) {
         const po_mask wins = rank->below[seat] >= po_all(t.rules->players - t.rules->winners);
-        t.s->token[seat][v] = wins & 1;
-        winners |= wins & po_all(1 << seat);
+        t.s->token[seat][v] = po_one_if(wins);
+        winners |= po_only_if(po_all(1 << seat), wins);
     }
     t.s->tokens[v] = po_bit_count(winners);
-    t.batch->winners[v] = winners & t.batch->playing[v];
+    t.batch->winners[v] = po_only_if(winners, t.batch->playing[v]);
 }
 
-/* Seats in a tie across the line draw lots in turn, each for the places that are still open. */
+/* The bottom `candidates` places are up for elimination. Seats in a full tie across that line
+ * draw lots in turn, each for the places that are still open. */
 static void name_candidates(table t, long v, const ranking *rank) {
     const po_wide players = po_all(t.rules->players), line = po_all(t.rules->candidates);
     po_wide drawn = {0}, taken = {0};
@@ -104,41 +114,43 @@ static void name_candidates(table t, long v, const ranking *rank) {
             const po_draw lot = po_draw_at(t.batch->dice, FIRST_LOT_SLOT + seat);
             const po_mask loses = draws & (po_below(lot, v, draws, level - drawn) < open - taken);
             named |= loses;
-            taken -= loses;
-            drawn -= draws;
+            po_increment_if(&taken, loses);
+            po_increment_if(&drawn, draws);
         }
-        t.s->candidate[seat][v] = named & 1;
+        t.s->candidate[seat][v] = po_one_if(named);
     }
 }
 
-PO_INLINE po_wide if_any(po_mask known, po_wide value) {
+PO_INLINE po_wide missing_unless(po_mask known, po_wide value) {
     return po_select(known, value, po_all(PO_MISSING));
 }
 
 static void record_seats_and_dragons(table t, long v) {
     state *s = t.s;
     for (int seat = 0; seat < t.rules->players; seat++) {
-        po_wide total = {0}, signs = {0};
-        for (int town = 0; town < t.rules->towns; town++)
-            signs |= total += s->renown[seat][town][v];
+        po_wide total = {0}, lowest = {0}; /* a sum that outgrows its lane turns negative */
+        for (int town = 0; town < t.rules->towns; town++) {
+            total += s->renown[seat][town][v];
+            lowest = po_min(lowest, total);
+        }
         s->total_renown[seat][v] = total;
-        s->overflow[v] |= signs < 0;
-        s->knight_owners[v] |= (s->knights[seat][v] > 0) & po_all(1 << seat);
+        s->overflow[v] |= lowest < 0;
+        s->knight_owners[v] |= po_only_if(po_all(1 << seat), s->knights[seat][v] > 0);
     }
     for (int row = 0; row < t.rules->dragons.count; row++) {
         const po_wide fate = s->fate[row][v];
-        s->slain[row][v] = (fate > 0) & 1;
-        s->slain_round[row][v] = if_any(fate > 0, fate >> FATE_SHIFT);
-        s->slayers[row][v] = if_any(fate > 0, fate & (FATE_ROUND - 1));
+        s->slain[row][v] = po_one_if(fate > 0);
+        s->slain_round[row][v] = missing_unless(fate > 0, fate >> FATE_SHIFT);
+        s->slayers[row][v] = missing_unless(fate > 0, fate & (FATE_ROUND - 1));
     }
 }
 
 void score(table t, long v) {
     state *s = t.s;
     po_wide points[MOST_PLAYERS] = {0};
-    verdict verdicts[MOST_TOWNS];
+    town_result results[MOST_TOWNS];
     const int towns = t.rules->towns;
-    for (int town = 0; town < towns; town++) verdicts[town] = judge_town(t, v, town, points, true);
+    for (int town = 0; town < towns; town++) results[town] = score_town(t, v, town, points, true);
     for (int seat = 0; seat < t.rules->players; seat++) s->points[seat][v] = points[seat];
 
     ranking rank;
@@ -148,11 +160,11 @@ void score(table t, long v) {
 
     const po_wide winners = t.batch->winners[v];
     for (int town = 0; town < towns; town++) {
-        const po_wide first = verdicts[town].sole_first, second = verdicts[town].sole_second;
-        s->paid[town][v] = verdicts[town].paid;
-        s->top_renown[town][v] = verdicts[town].top_renown;
-        s->first_wins[town][v] = if_any(first != 0, ((first & winners) != 0) & 1);
-        s->second_wins[town][v] = if_any(second != 0, ((second & winners) != 0) & 1);
+        const po_wide first = results[town].sole_first, second = results[town].sole_second;
+        s->paid[town][v] = results[town].paid;
+        s->top_renown[town][v] = results[town].top_renown;
+        s->first_wins[town][v] = missing_unless(first != 0, po_one_if((first & winners) != 0));
+        s->second_wins[town][v] = missing_unless(second != 0, po_one_if((second & winners) != 0));
     }
     record_seats_and_dragons(t, v);
 }

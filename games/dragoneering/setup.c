@@ -111,6 +111,7 @@ static void read_dragons(dragoneering_rules *rules, const po_values *values) {
     sort_into_tiers(dragons, values);
 }
 
+/* Numbers the sets of free actions. `recover` counts them, and so ends as the choice after them. */
 static void list_choices(dragoneering_rules *rules) {
     for (unsigned actions = 0; actions < 1 << ACTIONS; actions++) {
         if (__builtin_popcount(actions) != rules->actions) continue;
@@ -139,17 +140,17 @@ void read_rules(dragoneering_rules *rules, const po_values *values) {
                                   .candidates = po_int(values, "candidates"),
                                   .most_knights = 1};
     for (int seat = 0; seat < rules->players; seat++)
-        rules->start[seat] = (outfit){.health = po_int(values, "health"),
-                                      .attack = po_int(values, "attack"),
-                                      .meal = 1,
-                                      .garnets = po_int(values, "garnets")};
+        rules->start[seat] = (starting_stats){.health = po_int(values, "health"),
+                                              .attack = po_int(values, "attack"),
+                                              .meal = 1,
+                                              .garnets = po_int(values, "garnets")};
     read_towns(rules, values);
     read_dragons(rules, values);
     list_choices(rules);
 }
 
-void outfit_seat(table t, int seat) {
-    const outfit start = t.rules->start[seat];
+void give_starting_stats(table t, int seat) {
+    const starting_stats start = t.rules->start[seat];
     state *s = t.s;
     PO_EACH (v, t.batch) {
         s->health[seat][v] = po_all(start.health);

@@ -9,10 +9,12 @@ enum { MOST_KNIGHTS = WAVES * (MOST_ROUNDS - 1) + MOST_HIRES + MOST_GRANTED_KNIG
 /* The tick is the round. The deck has a slot for each position, and the lots one for each seat. */
 enum { FIRST_LOT_SLOT = MOST_DRAGONS, FIRST_REDRAW_SLOT = FIRST_LOT_SLOT + 16, REDRAWN_STATS = 8 };
 
-/* A knight's errand is its victim times ERRAND_VICTIM plus its town, and 0 until it is sent. */
+/* An errand is where a knight is sent: its victim times ERRAND_VICTIM, plus its town. It is 0
+ * until the knight is sent. */
 enum { ERRAND_SHIFT = 4, ERRAND_VICTIM = 1 << ERRAND_SHIFT };
 
-/* A dragon's fate is its last round times FATE_ROUND plus its slayers, and 0 while it lives. */
+/* A dragon's fate is the round in which it was slain times FATE_ROUND, plus the number of its
+ * slayers. It is 0 while the dragon lives. */
 enum { FATE_SHIFT = 4, FATE_ROUND = 1 << FATE_SHIFT };
 
 typedef struct {
@@ -24,9 +26,10 @@ typedef struct {
     po_column order[MOST_PLAYERS][ORDER_FIELDS]; /* all 0 until it is given */
     po_column errand[MOST_PLAYERS][MOST_KNIGHTS];
 
-    po_column deck[MOST_DRAGONS], dealt; /* rows, from 1 */
-    po_column board;                     /* bit n is set if place n, from 1, holds a dragon */
-    po_column dragon[MOST_PLACES];       /* an empty place is 0 here and in the five below */
+    po_column deck[MOST_DRAGONS];  /* rows of the table, from 1 */
+    po_column dealt;               /* how many have left the deck */
+    po_column board;               /* bit n is set if place n, from 1, holds a dragon */
+    po_column dragon[MOST_PLACES]; /* an empty place is 0 here and in the five below */
     po_column dragon_health[MOST_PLACES], dragon_attack[MOST_PLACES];
     po_column dragon_garnets[MOST_PLACES], dragon_renown[MOST_PLACES], dragon_towns[MOST_PLACES];
     po_column dragons_slain, fate[MOST_DRAGONS];
@@ -48,6 +51,7 @@ typedef struct {
     int phase, round, seat, knight;
 } cursor;
 
+/* The games in play: what every step of the rules needs. */
 typedef struct {
     const dragoneering_rules *rules;
     po_batch *batch;
@@ -64,7 +68,7 @@ PO_INLINE po_wide at_least_a_share(const dragoneering_rules *rules, po_wide part
     return po_max(part, po_min(whole, po_all(rules->least_share)));
 }
 
-/* The lanes in which the seat has yet to send that knight. */
+/* The lanes in which the seat has yet to send that knight. A player at 0 health sends none. */
 PO_INLINE po_mask must_send(table t, int seat, int knight, long v) {
     return t.batch->playing[v] & (t.s->health[seat][v] > 0) &
            (t.s->knights[seat][v] > po_all(knight)) & (t.s->errand[seat][knight][v] == 0);
@@ -73,7 +77,7 @@ PO_INLINE po_mask must_send(table t, int seat, int knight, long v) {
 /* setup.c */
 extern const po_parameter parameters[];
 void read_rules(dragoneering_rules *rules, const po_values *values);
-void outfit_seat(table t, int seat);
+void give_starting_stats(table t, int seat);
 
 /* deck.c */
 void stack_deck(table t);
@@ -85,18 +89,19 @@ typedef struct {
     po_wide health, attack, garnets, towns;
 } card;
 
-/* What is printed on the dragon of a row, from 1; all 0 for none. */
+/* What is printed on the dragon of a row, from 1; all 0 for none. One look-up reads a page of
+ * 16 rows. */
 PO_INLINE card card_of(const dragon_rules *dragons, po_wide dragon) {
     const po_wide page = (dragon - 1) & ~15, row = (dragon - 1) & 15;
     card found = {0};
     for (int first = 0; first < dragons->count; first += 16) {
         const po_mask here = page == po_all(first);
-        found.health |= po_look_up(dragons->health + first, row) & here;
-        found.attack |= po_look_up(dragons->attack + first, row) & here;
-        found.garnets |= po_look_up(dragons->garnets + first, row) & here;
-        found.towns |= (po_look_up(dragons->towns[0] + first, row) |
-                        po_look_up(dragons->towns[1] + first, row) << 8) &
-                       here;
+        const po_wide towns = po_look_up(dragons->towns[0] + first, row) |
+                              po_look_up(dragons->towns[1] + first, row) << 8;
+        po_add_if(&found.health, po_look_up(dragons->health + first, row), here);
+        po_add_if(&found.attack, po_look_up(dragons->attack + first, row), here);
+        po_add_if(&found.garnets, po_look_up(dragons->garnets + first, row), here);
+        po_add_if(&found.towns, towns, here);
     }
     return found;
 }

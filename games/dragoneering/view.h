@@ -1,8 +1,13 @@
 /* Dragoneering as its agents see it: the dragons on the board, and of the players only themselves.
+ * docs/games/dragoneering.md has the rules.
  *
- * Each round all players secretly choose among attacking a dragon, training, eating and resting.
- * Those who slay a dragon share its renown in the towns that it threatened, or take a knight each.
- * At the end knights steal renown, and each town gives points to its two most renowned players. */
+ * Each round all players secretly choose among attacking a dragon, training, eating and resting,
+ * and may pay garnets for one more action or for a knight. Free attacks are fought in a first wave,
+ * and bought ones in a second. Of those who slay a dragon, a fighter for Glory gains a share of its
+ * renown in the towns that it threatened, and a fighter for Clout gains a knight.
+ *
+ * At the end knights steal renown, each town gives points to its two most renowned players, and the
+ * players with the most points win. */
 #ifndef DRAGONEERING_VIEW_H
 #define DRAGONEERING_VIEW_H
 
@@ -61,7 +66,7 @@ enum {
 /* A seat at the start, with what it was granted. */
 typedef struct {
     int health, attack, meal, garnets, knights, renown;
-} outfit;
+} starting_stats;
 
 typedef struct {
     const char *name;
@@ -73,7 +78,8 @@ typedef struct {
     int count;
     const char *name[MOST_DRAGONS];
     uint8_t health[MOST_DRAGONS], attack[MOST_DRAGONS], garnets[MOST_DRAGONS];
-    uint8_t towns[2][MOST_DRAGONS]; /* the low and the high byte of a bit for each, hubs included */
+    /* The set of towns where it gives renown, hubs included: its low byte, then its high byte. */
+    uint8_t towns[2][MOST_DRAGONS];
     /* By position in the deck: the row before shuffling, and where that row's tier ends. */
     int unshuffled[MOST_DRAGONS], tier_end[MOST_DRAGONS];
 } dragon_rules;
@@ -82,27 +88,34 @@ typedef struct {
     int players, rounds, places, actions;
     int action_cost, knight_cost, hires, steal_divisor;
     int training, meal, double_meal;
-    int slay_margin; /* by how much a blow must exceed the dragon's health */
+    int slay_margin; /* by how much the fighters' strength must exceed a dragon's health */
     int least_share, crowded_first, winners, candidates;
     int most_knights; /* no seat can end with more */
-    outfit start[MOST_PLAYERS];
+    starting_stats start[MOST_PLAYERS];
     dragon_rules dragons;
     int towns;
     town_rules town[MOST_TOWNS];
 
-    /* The sets of free actions, as a bit for each action. The last, `recover`, is the lone rest of
-     * a player at 0 health. */
+    /* A choice is a numbered set of free actions, with a bit for each action; these tables convert
+     * both ways. The last choice, `recover`, is the lone rest of a player at 0 health. */
     int recover;
     uint8_t choice_actions[16], choice_of_actions[16];
 } dragoneering_rules;
+
+/* `amount` where the set has that member, and 0 elsewhere. In a loop over the members this takes
+ * fewer instructions than po_only_if with po_has_bit. */
+PO_INLINE po_wide only_if_in(po_wide amount, po_wide set, int member) {
+    return amount * (set >> member & 1);
+}
 
 /* The places that a second attack can name, after a first on `dragon`. */
 PO_INLINE po_wide places_without(po_wide board, po_wide dragon) {
     return board & ~po_bit(dragon);
 }
 
+/* What is left after paying for the extra action, if there is one. */
 PO_INLINE po_wide garnets_after(const dragoneering_rules *rules, po_wide garnets, po_wide extra) {
-    return garnets - (po_all(rules->action_cost) & (extra != EXTRA_NONE));
+    return garnets - po_only_if(po_all(rules->action_cost), extra != EXTRA_NONE);
 }
 
 /* Whether a player with these garnets left could buy a knight. `round` counts from 0. */
