@@ -13,7 +13,31 @@ PO_INLINE po_wide seen(const po_turn *turn, int observation, int index, long v) 
 
 /* Writes a set of places as the fields of a turn or of a defence. */
 PO_INLINE void task(po_column *fields, int places, long v, po_wide set) {
-    for (int place = 0; place < places; place++, set >>= 1) fields[place][v] = set & 1;
+    for (int place = 0; place < places; place++, set >>= 1) fields[place][v] = bit_at(set, 0);
+}
+
+/* The choice of highest worth among those considered, and the first of them on a tie. */
+typedef struct {
+    po_wide worth, choice;
+} best_so_far;
+
+PO_INLINE void consider(best_so_far *best, po_mask allowed, po_wide worth, po_wide choice) {
+    const po_mask better = allowed & (worth > best->worth);
+    po_set_if(&best->worth, worth, better);
+    po_set_if(&best->choice, choice, better);
+}
+
+/* The card in one place of the seat's hand. */
+typedef struct {
+    po_wide row, boost, cost;
+    po_mask playable; /* unused, and the bank can pay for it */
+} labor_card;
+
+PO_INLINE labor_card card_at(const fantos_rules *rules, const po_turn *turn, int place, long v) {
+    const po_wide row = seen(turn, SEE_CARDS, place, v), cost = po_look_up(rules->cost, row);
+    return (labor_card){row, po_look_up(rules->boost, row), cost,
+                        po_has_bit(seen(turn, SEE_HELD, 0, v), place) &
+                            (cost <= seen(turn, SEE_BANK, 0, v))};
 }
 
 /* How many of its own turns the seat still has, after this one if it is its own. */

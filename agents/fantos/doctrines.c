@@ -3,7 +3,7 @@
 #include "forces.h"
 
 typedef struct {
-    gauge gauge;
+    point_scale scale;
     int zeal, guards, treasure, idle_below, peace; /* -1 where an agent lacks one */
     int decline, hire_from, damage;
 } doctrine;
@@ -12,7 +12,7 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     (void)error;
     const po_values *values = setup->values;
     doctrine *plan = shared;
-    plan->gauge = gauge_for(setup->rules);
+    plan->scale = scale_for(setup->rules);
     plan->zeal = weight(po_real(values, "zeal"));
     plan->guards = po_int(values, "guards");
     plan->treasure = po_int(values, "treasure");
@@ -26,10 +26,10 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
 
 /* The untasked legacies, but for the best defenders if the bank is worth guarding. */
 PO_INLINE po_wide all_but_guards(const doctrine *plan, const po_turn *turn, long v) {
-    const int places = plan->gauge.rules->places;
+    const int places = plan->scale.rules->places;
     const po_wide ready = seen(turn, SEE_READY, 0, v);
-    const po_wide guards = po_min(po_all(plan->guards), po_bit_count(ready) - 1) &
-                           (seen(turn, SEE_BANK, 0, v) >= po_all(plan->treasure));
+    const po_mask rich = seen(turn, SEE_BANK, 0, v) >= po_all(plan->treasure);
+    const po_wide guards = po_only_if(po_min(po_all(plan->guards), po_bit_count(ready) - 1), rich);
     po_wide sturdiness[MOST_PLACES], going = {0};
     for (int place = 0; place < places; place++)
         sturdiness[place] = (seen(turn, SEE_SHARDS, place, v) + seen(turn, SEE_WAR, place, v) -
@@ -39,54 +39,55 @@ PO_INLINE po_wide all_but_guards(const doctrine *plan, const po_turn *turn, long
     for (int place = 0; place < places; place++) {
         po_wide sturdier = {0};
         for (int other = 0; other < places; other++)
-            sturdier -= holds(ready, other) & (sturdiness[other] > sturdiness[place]);
-        going |= (sturdier >= guards) & po_all(1 << place);
+            po_increment_if(&sturdier,
+                            po_has_bit(ready, other) & (sturdiness[other] > sturdiness[place]));
+        going |= po_only_if(po_all(1 << place), sturdier >= guards);
     }
     return going & ready;
 }
 
 /* The untasked legacies that harvest well enough, or all of them if none does. */
-PO_INLINE po_wide able_reapers(const doctrine *plan, const po_turn *turn, long v) {
+PO_INLINE po_wide able_harvesters(const doctrine *plan, const po_turn *turn, long v) {
     const po_wide ready = seen(turn, SEE_READY, 0, v);
     po_wide able = {0};
-    for (int place = 0; place < plan->gauge.rules->places; place++)
-        able |=
-            (seen(turn, SEE_HARVEST, place, v) >= po_all(plan->idle_below)) & po_all(1 << place);
+    for (int place = 0; place < plan->scale.rules->places; place++)
+        able |= po_only_if(po_all(1 << place),
+                           seen(turn, SEE_HARVEST, place, v) >= po_all(plan->idle_below));
     return po_select((able & ready) == 0, ready, able & ready);
 }
 
 /* War if the mean margin, as far as the foe can pay it, outweighs the mean harvest. */
 PO_INLINE po_mask war_pays(const doctrine *plan, const po_turn *turn, po_wide going, long v) {
-    const gauge *g = &plan->gauge;
-    const force army = force_of(g, turn, own_roster, going, v);
-    const force guard = force_of(g, turn, foe_roster, seen(turn, SEE_FOE_READY, 0, v), v);
-    const po_wide takings = po_clamp(army.might - defence_of(g, guard), po_all(0),
-                                     guard.shards + points(g, seen(turn, SEE_FOE_BANK, 0, v)));
+    const point_scale *scale = &plan->scale;
+    const force army = force_of(scale, turn, own_roster, going, v);
+    const force guard = force_of(scale, turn, foe_roster, seen(turn, SEE_FOE_READY, 0, v), v);
+    const po_wide takings = po_clamp(army.war_score - defence_of(scale, guard), po_all(0),
+                                     guard.shards + points(scale, seen(turn, SEE_FOE_BANK, 0, v)));
     return weigh(takings, po_all(plan->zeal)) > army.crop;
 }
 
 static void take_turn(const doctrine *plan, const po_turn *turn) {
-    const bool at_risk = home_is_at_risk(plan->gauge.rules, turn->ask);
+    const bool at_risk = home_is_at_risk(plan->scale.rules, turn->ask);
     const bool peaceful = turn->ask->facts[SEE_ROUND] <= plan->peace;
     PO_EACH (v, turn) {
         po_wide going = seen(turn, SEE_READY, 0, v);
         if (at_risk && plan->guards > 0) going = all_but_guards(plan, turn, v);
-        if (at_risk && peaceful) going = able_reapers(plan, turn, v);
+        if (at_risk && peaceful) going = able_harvesters(plan, turn, v);
         const po_mask war = peaceful ? po_when(false) : war_pays(plan, turn, going, v);
         turn->move[FIELD_ACTION][v] = po_select(war, po_all(ACT_WAR), po_all(ACT_HARVEST));
-        task(turn->move + FIELD_FIRST_TASK, plan->gauge.rules->places, v, going);
+        task(turn->move + FIELD_FIRST_TASK, plan->scale.rules->places, v, going);
     }
 }
 
 /* It declines where it expects to lose a legacy that would have `decline` more turns of use. */
 static void defend(const doctrine *plan, const po_turn *turn) {
-    const gauge *g = &plan->gauge;
-    const po_mask precious = po_when(turns_left(g->rules, turn->ask) >= plan->decline);
+    const point_scale *scale = &plan->scale;
+    const po_mask precious = po_when(turns_left(scale->rules, turn->ask) >= plan->decline);
     PO_EACH (v, turn) {
-        const force guard = force_of(g, turn, own_roster, seen(turn, SEE_READY, 0, v), v);
-        const force army = force_of(g, turn, foe_roster, seen(turn, SEE_FOE_ARMY, 0, v), v);
-        const po_mask declines = precious & (army.might - guard.might > guard.slack);
-        task(turn->move, g->rules->places, v, guard.set & ~declines);
+        const force guard = force_of(scale, turn, own_roster, seen(turn, SEE_READY, 0, v), v);
+        const force army = force_of(scale, turn, foe_roster, seen(turn, SEE_FOE_ARMY, 0, v), v);
+        const po_mask declines = precious & (army.war_score - guard.war_score > guard.slack);
+        task(turn->move, scale->rules->places, v, po_only_if(guard.set, ~declines));
     }
 }
 
@@ -96,24 +97,20 @@ static void hire_for_profit(const fantos_rules *rules, const po_turn *turn) {
         po_wide room = po_min(seen(turn, SEE_FOE_BANK, 0, v), po_all(PO_LANE_MAX / 2)) -
                        seen(turn, SEE_LEAD, 0, v);
         for (int place = 0; place < rules->places; place++)
-            room +=
-                seen(turn, SEE_FOE_SHARDS, place, v) & holds(seen(turn, SEE_FOE_ARMY, 0, v), place);
-        po_wide best = {0}, choice = {0};
-        for (int card = 0; card < rules->hand; card++) {
-            const po_wide row = seen(turn, SEE_CARDS, card, v), cost = po_look_up(rules->cost, row);
-            const po_wide profit = po_min(po_look_up(rules->boost, row), room) - cost;
-            const po_mask better = holds(seen(turn, SEE_HELD, 0, v), card) & (profit > best) &
-                                   (cost <= seen(turn, SEE_BANK, 0, v));
-            best = po_select(better, profit, best);
-            choice = po_select(better, po_all(card + 1), choice);
+            po_add_if(&room, seen(turn, SEE_FOE_SHARDS, place, v),
+                      po_has_bit(seen(turn, SEE_FOE_ARMY, 0, v), place));
+        best_so_far best = {0};
+        for (int place = 0; place < rules->hand; place++) {
+            const labor_card card = card_at(rules, turn, place, v);
+            consider(&best, card.playable, po_min(card.boost, room) - card.cost, po_all(place + 1));
         }
-        turn->move[0][v] = choice;
+        turn->move[0][v] = best.choice;
     }
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {
     const doctrine *plan = shared;
-    const fantos_rules *rules = plan->gauge.rules;
+    const fantos_rules *rules = plan->scale.rules;
     const int decision = turn->ask->decision;
     if (decision == DECIDE_DAMAGE)
         split_damage(rules, plan->damage, turn);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-gauge gauge_for(const fantos_rules *rules) {
+point_scale scale_for(const fantos_rules *rules) {
     double mean = 0, variance = 0, largest = 0;
     for (int face = 0; face < rules->faces; face++) mean += rules->face[face];
     mean /= rules->faces;
@@ -13,19 +13,19 @@ gauge gauge_for(const fantos_rules *rules) {
                                      rules->harvest[row] + rules->harvest_dice * mean));
     largest = fmax(largest * rules->places, rules->undefended_dice * mean);
 
-    gauge g = {.rules = rules, .per_shard = 16, .up = 4};
-    while (2 * largest * g.per_shard > MOST_POINTS) {
-        g.per_shard /= 2;
-        if (g.up > 0)
-            g.up--;
+    point_scale scale = {.rules = rules, .per_shard = 16, .up = 4};
+    while (2 * largest * scale.per_shard > MOST_POINTS) {
+        scale.per_shard /= 2;
+        if (scale.up > 0)
+            scale.up--;
         else
-            g.down++;
+            scale.down++;
     }
-    g.most_shards = (int)(MOST_POINTS / g.per_shard);
-    g.war_roll = (int)lround(rules->war_dice * mean * g.per_shard);
-    g.harvest_roll = (int)lround(rules->harvest_dice * mean * g.per_shard);
-    g.empty_walls = (int)lround(rules->undefended_dice * mean * g.per_shard);
-    g.spread =
-        sqrt(variance * (rules->places * rules->war_dice + rules->undefended_dice)) * g.per_shard;
-    return g;
+    scale.most_shards = (int)(MOST_POINTS / scale.per_shard);
+    scale.war_roll = (int)lround(rules->war_dice * mean * scale.per_shard);
+    scale.harvest_roll = (int)lround(rules->harvest_dice * mean * scale.per_shard);
+    scale.undefended_roll = (int)lround(rules->undefended_dice * mean * scale.per_shard);
+    scale.spread = sqrt(variance * (rules->places * rules->war_dice + rules->undefended_dice)) *
+                   scale.per_shard;
+    return scale;
 }

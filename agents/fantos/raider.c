@@ -41,25 +41,24 @@ static void task_all_but_last(const raider_plan *plan, const po_turn *turn) {
     }
     PO_EACH (v, turn) {
         po_wide wanted = po_max(po_bit_count(ready[v]) - po_all(home), po_all(1));
-        for (int place = 0; place < places; place++)
-            wanted -= tasks[place][v] = (ready[v] >> place) & (wanted > 0) & 1;
+        for (int place = 0; place < places; place++) {
+            tasks[place][v] = po_only_if(bit_at(ready[v], place), wanted > 0);
+            wanted -= tasks[place][v];
+        }
     }
 }
 
+/* Unless it is ahead, it hires the first laborer in the table that alone takes the lead. */
 static void hire_first_that_leads(const fantos_rules *rules, const po_turn *turn) {
-    /* A choice is a row and then a card, so the least is the first in table order. */
-    enum { CARD_BITS = 4, NO_ONE = MOST_LABORER_ROWS << CARD_BITS };
     const int hand = rules->hand;
     PO_EACH (v, turn) {
-        po_wide behind = -seen(turn, SEE_LEAD, 0, v), bank = seen(turn, SEE_BANK, 0, v);
-        po_wide held = seen(turn, SEE_HELD, 0, v) & (behind > -1), first = po_all(NO_ONE);
-        for (int card = 0; card < hand; card++) {
-            po_wide row = seen(turn, SEE_CARDS, card, v);
-            po_mask fits = holds(held, card) & (po_look_up(rules->boost, row) > behind) &
-                           (po_look_up(rules->cost, row) <= bank);
-            first = po_min(first, po_select(fits, row << CARD_BITS | po_all(card + 1), first));
+        const po_wide behind = -seen(turn, SEE_LEAD, 0, v);
+        best_so_far first = {.worth = po_all(-MOST_LABORER_ROWS)};
+        for (int place = 0; place < hand; place++) {
+            const labor_card card = card_at(rules, turn, place, v);
+            consider(&first, card.playable & (card.boost > behind), -card.row, po_all(place + 1));
         }
-        turn->move[0][v] = first & ((1 << CARD_BITS) - 1);
+        turn->move[0][v] = po_only_if(first.choice, behind >= 0);
     }
 }
 

@@ -20,13 +20,13 @@ static list names_in(po_wide set, po_column *rows, const char *const *names) {
     return made;
 }
 
-static list legacies_in(const table *t, const estate *own, po_wide set) {
+static list legacies_in(const table *t, const seat_state *own, po_wide set) {
     return names_in(set, own->legacy, t->rules->legacy_name);
 }
 
 void tell_citadels(const table *t) {
     for (int seat = 0; seat < t->rules->players; seat++) {
-        const estate own = estate_of(t, seat);
+        const seat_state own = state_of_seat(t, seat);
         const list legacies = legacies_in(t, &own, own.ready[0]);
         const list cards = names_in(own.held[0], own.card, t->rules->laborer_name);
         po_tell(t->batch, "Seat %d has a bank of %d, with %s%s%s", seat + 1, own.bank[0][0],
@@ -36,15 +36,15 @@ void tell_citadels(const table *t) {
 }
 
 void tell_action(const table *t) {
-    const estate own = estate_of(t, t->at->seat);
-    const po_wide army = t->s->army[ATTACKER][0], reapers = t->s->reapers[0];
-    const list tasked = legacies_in(t, &own, army | reapers);
+    const seat_state own = state_of_seat(t, t->at->seat);
+    const po_wide army = t->s->army[ATTACKER][0], harvesters = t->s->harvesters[0];
+    const list tasked = legacies_in(t, &own, army | harvesters);
     const list home = legacies_in(t, &own, own.ready[0]);
     const char *leaving = own.ready[0][0] ? ", leaving at home " : "";
     if (army[0])
         po_tell(t->batch, "  Seat %d attacks seat %d with %s%s%s", own.seat + 1,
                 seat_of(t, DEFENDER) + 1, tasked.text, leaving, home.text);
-    else if (reapers[0])
+    else if (harvesters[0])
         po_tell(t->batch, "  Seat %d harvests with %s%s%s", own.seat + 1, tasked.text, leaving,
                 home.text);
     else
@@ -53,7 +53,7 @@ void tell_action(const table *t) {
 }
 
 void tell_defence(const table *t) {
-    const estate own = estate_of(t, seat_of(t, DEFENDER));
+    const seat_state own = state_of_seat(t, seat_of(t, DEFENDER));
     const po_wide army = t->s->army[DEFENDER][0];
     const list tasked = legacies_in(t, &own, army);
     if (army[0])

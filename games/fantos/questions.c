@@ -1,7 +1,8 @@
 /* What a seat is shown when it must decide, and what it may answer. */
 #include "state.h"
 
-static void show_citadels(const table *t, const estate *own, const estate *foe, po_ask *ask) {
+static void show_citadels(const table *t, const seat_state *own, const seat_state *foe,
+                          po_ask *ask) {
     const state *s = t->s;
     const po_wide **seen = ask->seen;
     seen[SEE_LEGACIES] = own->legacy[0];
@@ -33,7 +34,8 @@ static const po_wide *lead_of(const table *t, int side) {
     return t->s->own_lead;
 }
 
-/* In each round of a tick, a seat has one turn and is once on each side of a war. */
+/* Numbers a seat's questions of one kind within a tick, so that each has dice of its own. In each
+ * round a seat has one turn, and is once on each side of a war. */
 static int step_of(const table *t) {
     const int round = t->at->round % ROUNDS_PER_TICK;
     if (!t->rules->campaign) return t->at->exchange;
@@ -48,7 +50,8 @@ void ask(const void *rules, po_batch *batch, po_ask *ask) {
                                       [TAKING_DAMAGE] = DECIDE_DAMAGE};
     const table t = table_of(rules, batch);
     const int side = t.at->side;
-    const estate own = estate_of(&t, seat_of(&t, side)), foe = estate_of(&t, seat_of(&t, !side));
+    const seat_state own = state_of_seat(&t, seat_of(&t, side));
+    const seat_state foe = state_of_seat(&t, seat_of(&t, !side));
     ask->decision = decision_in[t.at->phase];
     ask->who = t.s->asked;
     ask->seat = own.seat;
@@ -69,8 +72,9 @@ void ask(const void *rules, po_batch *batch, po_ask *ask) {
     if (ask->decision == DECIDE_DAMAGE) ask->seen[SEE_DUE] = t.s->due;
 }
 
-/* The last legacy that could go must go, if none has yet. */
-static void allow_turn(const table *t, const estate *own, const po_ask *ask, po_form *form) {
+/* A war or a harvest tasks at least one legacy, so the last must go if none has yet.
+ */
+static void allow_turn(const table *t, const seat_state *own, const po_ask *ask, po_form *form) {
     state *s = t->s;
     const po_mask only_war = po_when(!t->rules->campaign);
     if (t->rules->campaign) po_allow(form, FIELD_ACTION, &(po_domain){0});
@@ -78,10 +82,12 @@ static void allow_turn(const table *t, const estate *own, const po_ask *ask, po_
         const po_wide *before = ask->move[FIELD_FIRST_TASK + place - 1];
         PO_EACH (v, t->batch) {
             po_mask acts = (ask->move[FIELD_ACTION][v] != ACT_PASS) | only_war;
-            po_wide from_here = (own->ready[v] & acts) >> place;
-            po_wide none_yet = s->left[v] = place == 0 ? po_all(1) : s->left[v] & ~before[v];
-            s->high[v] = from_here & 1;
-            s->low[v] = (from_here == 1) & none_yet;
+            po_wide from_here = po_only_if(own->ready[v], acts) >> place;
+            po_mask none_yet = s->left[v] =
+                place == 0 ? po_when(true) : s->left[v] & (before[v] == 0);
+            po_mask is_last = from_here == 1;
+            s->high[v] = bit_at(from_here, 0);
+            s->low[v] = po_one_if(is_last & none_yet);
         }
         po_allow(form, FIELD_FIRST_TASK + place,
                  &(po_domain){s->low, s->high,
@@ -91,29 +97,30 @@ static void allow_turn(const table *t, const estate *own, const po_ask *ask, po_
     }
 }
 
-static void allow_defence(const table *t, const estate *own, po_form *form) {
+static void allow_defence(const table *t, const seat_state *own, po_form *form) {
     for (int place = 0; place < own->places; place++) {
-        PO_EACH (v, t->batch) t->s->high[v] = (own->ready[v] >> place) & 1;
+        PO_EACH (v, t->batch) t->s->high[v] = bit_at(own->ready[v], place);
         po_allow(form, place,
                  &(po_domain){.high = t->s->high, .rule = "only untasked legacies can defend"});
     }
 }
 
-static void allow_hire(const table *t, const estate *own, po_form *form) {
+/* Option 0 is to pass, and option n to play the card in place n, counted from 1. */
+static void allow_hire(const table *t, const seat_state *own, po_form *form) {
     PO_EACH (v, t->batch) t->s->high[v] = affordable_cards(t->rules, own, v) << 1 | 1;
     po_allow(form, 0,
              &(po_domain){.options = t->s->high,
                           .rule = "a laborer needs an unused card, and its cost in the bank"});
 }
 
-/* Each legacy gives at least what those after it could not. */
-static void allow_damage(const table *t, const estate *own, const po_ask *ask, po_form *form) {
+/* Each legacy gives at most what it has, and at least what those after it could not cover. */
+static void allow_damage(const table *t, const seat_state *own, const po_ask *ask, po_form *form) {
     state *s = t->s;
     const po_wide *army = s->army[t->at->side];
     PO_EACH (v, t->batch) s->spare[v] = shards_in(own, army[v], v);
     for (int place = 0; place < own->places; place++) {
         PO_EACH (v, t->batch) {
-            po_wide shards = own->shards[place][v] & holds(army[v], place);
+            po_wide shards = po_only_if(own->shards[place][v], po_has_bit(army[v], place));
             po_wide left = s->left[v] =
                 place == 0 ? s->due[v] : s->left[v] - ask->move[place - 1][v];
             s->spare[v] -= shards;
@@ -129,7 +136,7 @@ static void allow_damage(const table *t, const estate *own, const po_ask *ask, p
 
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form) {
     const table t = table_of(rules, batch);
-    const estate own = estate_of(&t, ask->seat);
+    const seat_state own = state_of_seat(&t, ask->seat);
     if (ask->decision == DECIDE_TURN) allow_turn(&t, &own, ask, form);
     if (ask->decision == DECIDE_DEFENCE) allow_defence(&t, &own, form);
     if (ask->decision == DECIDE_HIRE) allow_hire(&t, &own, form);

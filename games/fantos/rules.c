@@ -3,8 +3,9 @@
 
 enum { PASSES_TO_END = 2 };
 
+/* A turn begins by untasking the seat's legacies. A seat that has lost them all must pass. */
 static void begin_turn(const table *t) {
-    const estate own = estate_of(t, t->at->seat);
+    const seat_state own = state_of_seat(t, t->at->seat);
     if (own.seat == 0 && t->at->round % ROUNDS_PER_TICK == 0) {
         po_wide *tick = po_retick(t->batch);
         PO_EACH (v, t->batch) tick[v] = po_all(1 + t->at->round / ROUNDS_PER_TICK);
@@ -12,16 +13,17 @@ static void begin_turn(const table *t) {
     PO_EACH (v, t->batch) {
         po_wide ready = {0};
         for (int place = 0; place < own.places; place++)
-            ready |= (own.shards[place][v] > 0) & po_all(1 << place);
-        own.ready[v] = ready &= t->batch->playing[v];
-        t->s->asked[v] = ready != 0;
+            ready |= po_only_if(po_all(1 << place), own.shards[place][v] > 0);
+        own.ready[v] = po_only_if(ready, t->batch->playing[v]);
+        t->s->asked[v] = own.ready[v] != 0;
     }
     PO_TELL(t->batch, po_when(t->rules->campaign && own.seat == 0), "Round %d", t->at->round + 1);
 }
 
+/* The set of legacies that a move tasks, from its field of 0 or 1 for each place. */
 PO_INLINE po_wide tasked_by(po_column *tasks, int places, long v) {
     po_wide tasked = {0};
-    for (int place = places - 1; place >= 0; place--) tasked += tasked + tasks[place][v];
+    for (int place = places - 1; place >= 0; place--) tasked = 2 * tasked + tasks[place][v];
     return tasked;
 }
 
@@ -32,7 +34,7 @@ static po_draw draw_for(const table *t, int side, int place, int die) {
                       t->rules->campaign ? campaign_slot(t->rules, number, turn) : number);
 }
 
-/* Enumeration tries each number on the die once, however many faces show it. */
+/* The exact solver tries each number on the die once, weighted by the faces that show it. */
 static po_wide roll_scripted(const fantos_rules *rules, po_draw draw, po_mask who) {
     po_wide faces_showing[MOST_FACES] = {{0}};
     int number[MOST_FACES] = {0}, numbers = 0;
@@ -41,33 +43,35 @@ static po_wide roll_scripted(const fantos_rules *rules, po_draw draw, po_mask wh
         number[numbers - 1] = rules->face[face];
         faces_showing[numbers - 1] += 1;
     }
-    return po_all(number[po_weighted(draw, 0, who, faces_showing, numbers)[0]]) & who;
+    return po_all(number[po_weighted(draw, 0, who, faces_showing, numbers)[0]]);
 }
 
+/* 0 outside `who`. */
 PO_INLINE po_wide roll_shard_die(const fantos_rules *rules, int faces, po_draw draw, long v,
                                  po_mask who) {
-    if (po_draw_is_scripted(draw)) return roll_scripted(rules, draw, who);
+    if (po_draw_is_scripted(draw)) return po_only_if(roll_scripted(rules, draw, who), who);
     po_wide face = po_below(draw, v, who, po_all(faces));
-    if (faces > 16) return po_look_up_long(rules->face, faces, face) & who;
-    return po_look_up(rules->face, face) & who;
+    if (faces > 16) return po_only_if(po_look_up_long(rules->face, faces, face), who);
+    return po_only_if(po_look_up(rules->face, face), who);
 }
 
 /* Adds the stat and the dice of each tasked legacy to `total`. */
-static void muster(const table *t, int side, const po_wide *tasked, po_column *stats, int dice,
-                   po_wide *total) {
+static void add_stats_and_dice(const table *t, int side, const po_wide *tasked, po_column *stats,
+                               int dice, po_wide *total) {
     const fantos_rules *rules = t->rules;
-    const estate own = estate_of(t, seat_of(t, side));
+    const seat_state own = state_of_seat(t, seat_of(t, side));
     const int faces = rules->faces;
     for (int place = 0; place < own.places; place++) {
         if (dice == 0)
-            PO_EACH (v, t->batch) total[v] += stats[place][v] & holds(tasked[v], place);
+            PO_EACH (v, t->batch)
+                po_add_if(&total[v], stats[place][v], po_has_bit(tasked[v], place));
         for (int die = 0; die < dice; die++) {
             const po_draw draw = draw_for(t, side, place, die);
-            const po_mask first = po_when(die == 0);
+            const po_mask first_die = po_when(die == 0);
             PO_EACH (v, t->batch) {
-                po_mask rolls = holds(tasked[v], place);
+                po_mask rolls = po_has_bit(tasked[v], place);
                 po_wide roll = roll_shard_die(rules, faces, draw, v, rolls);
-                total[v] += roll + (stats[place][v] & rolls & first);
+                total[v] += roll + po_only_if(stats[place][v], rolls & first_die);
                 PO_TELL(t->batch, rolls, "    seat %d's %s rolls %d", own.seat + 1,
                         rules->legacy_name[own.legacy[place][0][0]], roll[0]);
             }
@@ -75,45 +79,49 @@ static void muster(const table *t, int side, const po_wide *tasked, po_column *s
     }
 }
 
+/* The bank gains the Harvest stats of the tasked legacies, plus their dice. */
 static void harvest(const table *t) {
-    const estate own = estate_of(t, t->at->seat);
+    const seat_state own = state_of_seat(t, t->at->seat);
     po_wide *crop = t->s->score[ATTACKER], *harvested = t->s->harvested[own.seat];
     PO_EACH (v, t->batch) crop[v] = po_all(0);
-    muster(t, ATTACKER, t->s->reapers, own.harvest, t->rules->harvest_dice, crop);
+    add_stats_and_dice(t, ATTACKER, t->s->harvesters, own.harvest, t->rules->harvest_dice, crop);
     PO_EACH (v, t->batch) {
         own.bank[v] += crop[v];
         harvested[v] += crop[v];
     }
-    PO_TELL(t->batch, t->s->reapers[0] != 0, "    the harvest brings %d, for a bank of %d",
+    PO_TELL(t->batch, t->s->harvesters[0] != 0, "    the harvest brings %d, for a bank of %d",
             crop[0][0], own.bank[0][0]);
 }
 
-/* Returns whether any lane goes to war. */
+/* The seat tasks legacies for a war or a harvest. A defender is asked only if it has a legacy
+ * at home. Returns whether any lane goes to war. */
 static bool take_action(const table *t) {
     state *s = t->s;
-    const estate own = estate_of(t, t->at->seat);
+    const seat_state own = state_of_seat(t, t->at->seat);
     const po_wide *foe_ready = s->ready[seat_of(t, DEFENDER)];
     const po_mask only_war = po_when(!t->rules->campaign);
-    po_wide any_army = {0}, any_reapers = {0};
+    po_wide any_army = {0}, any_harvesters = {0};
     PO_EACH (v, t->batch) {
-        po_wide tasked = tasked_by(s->move + FIELD_FIRST_TASK, own.places, v) & s->asked[v];
+        po_wide tasked =
+            po_only_if(tasked_by(s->move + FIELD_FIRST_TASK, own.places, v), s->asked[v]);
         po_mask at_war = ((s->move[FIELD_ACTION][v] == ACT_WAR) | only_war) & s->asked[v];
         own.ready[v] &= ~tasked;
-        any_army |= s->army[ATTACKER][v] = tasked & at_war;
-        any_reapers |= s->reapers[v] = tasked & ~at_war;
-        s->wars[v] -= at_war;
+        any_army |= s->army[ATTACKER][v] = po_only_if(tasked, at_war);
+        any_harvesters |= s->harvesters[v] = po_only_if(tasked, ~at_war);
+        po_increment_if(&s->wars[v], at_war);
         s->asked[v] = at_war & (foe_ready[v] != 0);
     }
     if (PO_NARRATED(t->batch)) tell_action(t);
-    if (po_any(any_reapers)) harvest(t);
+    if (po_any(any_harvesters)) harvest(t);
     return po_any(any_army);
 }
 
+/* The defender tasks any number of its untasked legacies. */
 static void task_defenders(const table *t) {
     state *s = t->s;
-    const estate own = estate_of(t, seat_of(t, DEFENDER));
+    const seat_state own = state_of_seat(t, seat_of(t, DEFENDER));
     PO_EACH (v, t->batch) {
-        s->army[DEFENDER][v] = tasked_by(s->move, own.places, v) & s->asked[v];
+        s->army[DEFENDER][v] = po_only_if(tasked_by(s->move, own.places, v), s->asked[v]);
         own.ready[v] &= ~s->army[DEFENDER][v];
     }
 }
@@ -122,7 +130,8 @@ PO_INLINE po_mask is_undefended(const state *s, long v) {
     return (s->army[ATTACKER][v] != 0) & (s->army[DEFENDER][v] == 0);
 }
 
-static void roll_for_empty_walls(const table *t) {
+/* A defender with no legacy in the war still rolls for its citadel. */
+static void roll_for_undefended(const table *t) {
     state *s = t->s;
     const int faces = t->rules->faces;
     for (int die = 0; die < t->rules->undefended_dice; die++) {
@@ -136,56 +145,60 @@ static void roll_for_empty_walls(const table *t) {
     }
 }
 
+/* Each side scores the War stats of its tasked legacies, plus their dice. Then hiring opens. */
 static void roll_scores(const table *t) {
     state *s = t->s;
     po_wide any_defenders = {0}, any_undefended = {0};
     if (PO_NARRATED(t->batch)) tell_defence(t);
     PO_EACH (v, t->batch) {
         s->score[ATTACKER][v] = s->score[DEFENDER][v] = po_all(0);
-        s->undefended[v] -= is_undefended(s, v);
+        po_increment_if(&s->undefended[v], is_undefended(s, v));
         any_undefended |= is_undefended(s, v);
         any_defenders |= s->army[DEFENDER][v];
     }
     for (int side = ATTACKER; side < (po_any(any_defenders) ? SIDES : DEFENDER); side++)
-        muster(t, side, s->army[side], estate_of(t, seat_of(t, side)).war, t->rules->war_dice,
-               s->score[side]);
-    if (po_any(any_undefended)) roll_for_empty_walls(t);
+        add_stats_and_dice(t, side, s->army[side], state_of_seat(t, seat_of(t, side)).war,
+                           t->rules->war_dice, s->score[side]);
+    if (po_any(any_undefended)) roll_for_undefended(t);
     PO_EACH (v, t->batch) {
         s->lead[v] = s->score[ATTACKER][v] - s->score[DEFENDER][v];
-        s->passes[v] = (s->army[ATTACKER][v] != 0) & PASSES_TO_END;
+        s->passes[v] = po_only_if(po_all(PASSES_TO_END), s->army[ATTACKER][v] != 0);
     }
     PO_TELL(t->batch, s->army[ATTACKER][0] != 0, "    the score is %d to %d",
             s->score[ATTACKER][0][0], s->score[DEFENDER][0][0]);
 }
 
 static void turn_to_other_side(const table *t) {
-    t->at->exchange += t->at->side;
+    if (t->at->side == DEFENDER) t->at->exchange++;
     t->at->side = !t->at->side;
 }
 
-/* A side that can only pass does so unasked. Returns false once the hiring is over everywhere. */
+/* The sides take turns to hire or to pass. One with no legacy in the war, or no card that it can
+ * pay for, passes unasked. Returns false once the hiring is over everywhere. */
 static bool offer_laborers(const table *t) {
     state *s = t->s;
     for (;; turn_to_other_side(t)) {
-        const estate own = estate_of(t, seat_of(t, t->at->side));
+        const seat_state own = state_of_seat(t, seat_of(t, t->at->side));
         const po_wide *army = s->army[t->at->side];
         po_wide any_asked = {0}, any_open = {0};
         PO_EACH (v, t->batch) {
-            const po_wide open = po_min(s->passes[v], po_all(1));
-            const po_wide asked =
-                po_min(po_min(open, army[v]), affordable_cards(t->rules, &own, v));
-            any_asked |= s->asked[v] = -asked;
-            any_open |= s->passes[v] -= open - asked;
+            const po_mask open = s->passes[v] > 0;
+            const po_mask able = (army[v] > 0) & (affordable_cards(t->rules, &own, v) > 0);
+            any_asked |= s->asked[v] = open & able;
+            po_decrement_if(&s->passes[v], open & ~able);
+            any_open |= s->passes[v];
         }
         if (po_any(any_asked)) return true;
         if (!po_any(any_open)) return false;
     }
 }
 
+/* A hire uses up its card, takes its cost out of the bank, and adds its boost to the score.
+ */
 static void pay_laborers(const table *t) {
     state *s = t->s;
     const fantos_rules *rules = t->rules;
-    const estate own = estate_of(t, seat_of(t, t->at->side));
+    const seat_state own = state_of_seat(t, seat_of(t, t->at->side));
     const po_wide direction = po_all(t->at->side == ATTACKER ? 1 : -1);
     const int rows = rules->laborer_rows;
     PO_EACH (v, t->batch) {
@@ -193,29 +206,31 @@ static void pay_laborers(const table *t) {
         po_wide row = {0};
         for (int place = 0; place < own.cards; place++) {
             po_mask played = s->move[0][v] == po_all(place + 1);
-            row |= own.card[place][v] & played;
-            own.card[place][v] &= ~played;
+            row |= po_only_if(own.card[place][v], played);
+            po_clear_if(&own.card[place][v], played);
         }
-        own.held[v] &= ~(po_bit(s->move[0][v]) >> 1);
-        own.bank[v] -= po_look_up(rules->cost, row) & hires;
-        s->lead[v] += (po_look_up(rules->boost, row) & hires) * direction;
-        for (int other = 0; other < rows; other++)
-            s->hires[other][v] -= (row | ~hires) == po_all(other);
+        own.held[v] &= ~(po_bit(s->move[0][v]) >> 1); /* a move counts places from 1 */
+        po_subtract_if(&own.bank[v], po_look_up(rules->cost, row), hires);
+        po_add_if(&s->lead[v], po_look_up(rules->boost, row) * direction, hires);
+        for (int laborer = 0; laborer < rows; laborer++)
+            po_increment_if(&s->hires[laborer][v], hires & (row == po_all(laborer)));
         PO_TELL(t->batch, hires, "    seat %d hires the %s for %d, which adds %d to its score",
                 own.seat + 1, rules->laborer_name[row[0]], rules->cost[row[0]],
                 rules->boost[row[0]]);
     }
 }
 
-/* Returns whether the hiring may go on anywhere. */
+/* Two passes in a row end the hiring, so a hire starts the count again. Returns whether the
+ * hiring may go on anywhere. */
 static bool hire(const table *t) {
     state *s = t->s;
     po_wide any_hires = {0}, any_open = {0};
     PO_EACH (v, t->batch) {
         po_mask hires = s->move[0][v] > 0;
         any_hires |= hires;
-        any_open |= s->passes[v] =
-            po_select(hires, po_all(PASSES_TO_END), s->passes[v] + s->asked[v]);
+        po_decrement_if(&s->passes[v], s->asked[v]);
+        po_set_if(&s->passes[v], po_all(PASSES_TO_END), hires);
+        any_open |= s->passes[v];
         PO_TELL(t->batch, s->asked[v] & ~hires, "    seat %d hires no one",
                 seat_of(t, t->at->side) + 1);
     }
@@ -224,10 +239,11 @@ static bool hire(const table *t) {
     return po_any(any_open);
 }
 
-/* The winner is paid at once; only the split among the loser's legacies is left to decide. */
+/* The loser owes the difference in scores: from its legacies in the war, and then from its bank
+ * until that is empty. The winner banks it at once; the loser splits its legacies' part later. */
 static void pay_spoils(const table *t, int loser_side) {
     state *s = t->s;
-    const estate loser = estate_of(t, seat_of(t, loser_side));
+    const seat_state loser = state_of_seat(t, seat_of(t, loser_side));
     const int winner = seat_of(t, !loser_side);
     const po_wide direction = po_all(loser_side == DEFENDER ? 1 : -1);
     PO_EACH (v, t->batch) {
@@ -239,13 +255,14 @@ static void pay_spoils(const table *t, int loser_side) {
         s->bank[winner][v] += due + plunder;
         s->spoils[winner][v] += due + plunder;
         s->plunder[v] += plunder;
-        s->wars_won[winner][v] += po_min(damage, po_all(1));
+        po_increment_if(&s->wars_won[winner][v], damage > 0);
         PO_TELL(t->batch, damage > 0,
                 "    seat %d wins by %d, and takes %d from legacies and %d from the bank",
                 winner + 1, damage[0], due[0], plunder[0]);
     }
 }
 
+/* The higher score wins, and a tie changes nothing. Only the loser's army stays, to take damage. */
 static void settle_war(const table *t) {
     state *s = t->s;
     PO_TELL(t->batch, (s->army[ATTACKER][0] != 0) & (s->lead[0] == 0),
@@ -255,9 +272,9 @@ static void settle_war(const table *t) {
     PO_EACH (v, t->batch) {
         po_mask attacker_won = s->lead[v] > 0, defender_won = s->lead[v] < 0;
         s->damage[v] += po_abs(s->lead[v]);
-        s->attacks_won[v] -= attacker_won;
-        s->army[ATTACKER][v] &= defender_won;
-        s->army[DEFENDER][v] &= attacker_won;
+        po_increment_if(&s->attacks_won[v], attacker_won);
+        po_clear_if(&s->army[ATTACKER][v], ~defender_won);
+        po_clear_if(&s->army[DEFENDER][v], ~attacker_won);
         s->lead[v] = po_all(0);
     }
 }
@@ -270,26 +287,29 @@ static bool demand_damage(const table *t, int side) {
     return po_any(any);
 }
 
+/* Each legacy gives up the shards that the loser chose. One that reaches 0 is discarded. */
 static void take_damage(const table *t) {
     state *s = t->s;
-    const estate own = estate_of(t, seat_of(t, t->at->side));
+    const seat_state own = state_of_seat(t, seat_of(t, t->at->side));
     po_wide *army = s->army[t->at->side], *lost = s->legacies_lost[own.seat];
     PO_EACH (v, t->batch) {
         po_wide fallen = {0};
         for (int place = 0; place < own.places; place++) {
             po_wide paid = s->move[place][v], left = own.shards[place][v] -= paid;
             po_mask falls = (paid > 0) & (left == 0);
-            fallen -= falls;
+            po_increment_if(&fallen, falls);
             PO_TELL(t->batch, paid > 0, "    seat %d's %s gives up %d%s", own.seat + 1,
                     t->rules->legacy_name[own.legacy[place][0][0]], paid[0],
                     falls[0] ? " and is discarded" : "");
         }
         lost[v] += fallen;
-        s->due[v] &= ~s->asked[v];
+        po_clear_if(&s->due[v], s->asked[v]);
         army[v] = po_all(0);
     }
 }
 
+/* The largest bank wins a campaign, and equal banks share the win. A lone war goes to its
+ * winner, and to nobody on a tie. */
 static po_step end_game(const table *t) {
     state *s = t->s;
     const int players = t->rules->players;
@@ -299,15 +319,16 @@ static po_step end_game(const table *t) {
         po_wide best = least_to_win, winners = {0};
         for (int seat = 0; seat < players; seat++) best = po_max(best, standing[seat][v]);
         for (int seat = 0; seat < players; seat++)
-            winners |= (standing[seat][v] == best) & po_all(1 << seat);
-        t->batch->winners[v] = winners & t->batch->playing[v];
+            winners |= po_only_if(po_all(1 << seat), standing[seat][v] == best);
+        t->batch->winners[v] = po_only_if(winners, t->batch->playing[v]);
         t->batch->playing[v] = po_all(0);
     }
     if (PO_NARRATED(t->batch)) tell_result(t);
     return PO_DONE;
 }
 
-/* No turn adds enough to wrap round to a positive number, and these four bound all other counts. */
+/* Marks, in `low`, the lanes where a count has outgrown its lane and turned negative. No turn adds
+ * enough to make it positive again, and no other count is larger than these four. */
 static bool overflows(const table *t) {
     state *s = t->s;
     const int seat = t->at->seat, foe = seat_of(t, DEFENDER);
@@ -324,6 +345,7 @@ static po_step open_turn(const table *t) {
     return PO_ASK;
 }
 
+/* A lone war is the whole game. In a campaign the next seat goes on, until the last round ends. */
 static po_step end_turn(const table *t) {
     if (!t->rules->campaign) {
         po_round_ends(t->batch, t->batch->playing);

@@ -5,9 +5,10 @@
 
 enum { MOST_DICE = 3, MOST_SHARDS = 250, MOST_BANK = 10000 };
 
-/* The deal is tick 0. A place keeps its die whoever else is tasked or granted. In a lone war, the
- * first four places of both sides share a block. In a campaign a tick lasts several rounds, so that
- * a block serves one die, or one seat's choices, for eight turns. */
+/* Where each roll is drawn from. The deal is tick 0. Every place has slots of its own, so its rolls
+ * do not depend on who else is tasked or granted. Slots are generated in blocks of eight, and are
+ * numbered to use few blocks: in a lone war the first four places of both sides share one, and in a
+ * campaign a tick lasts eight rounds, so that a block serves one die for eight turns. */
 enum { ROUNDS_PER_TICK = 8 };
 enum { WAR_SLOTS = MOST_DICE * MOST_PLACES * SIDES };
 enum { FIRST_LEGACY_SLOT = 0, FIRST_CARD_SLOT = WAR_SLOTS };
@@ -22,19 +23,21 @@ static inline int campaign_slot(const fantos_rules *rules, int die_number, int t
 }
 
 /* Lists of all seats' legacies or cards are packed, with `places` or `hand` columns to a seat. What
- * belongs to one war is 0 outside it, so that equal positions look equal. */
+ * belongs to one war is 0 outside it, so that the exact solver can merge equal positions. */
 enum { ALL_PLACES = MOST_PLAYERS * MOST_PLACES };
 
 typedef struct {
     po_column legacy[ALL_PLACES], war[ALL_PLACES], harvest[ALL_PLACES], shards[ALL_PLACES];
-    po_column ready[MOST_PLAYERS], bank[MOST_PLAYERS];
-    po_column card[ALL_PLACES], held[MOST_PLAYERS];
+    po_column ready[MOST_PLAYERS]; /* the set of untasked legacies */
+    po_column bank[MOST_PLAYERS];
+    po_column card[ALL_PLACES];
+    po_column held[MOST_PLAYERS]; /* the set of unused cards */
 
-    po_column army[SIDES];
-    po_column lead;   /* the attacker's score less the defender's */
-    po_column passes; /* how many more in a row would end the hiring */
-    po_column due;    /* what the loser's legacies must give up */
-    po_column asked;
+    po_column army[SIDES]; /* the set of legacies in the war */
+    po_column lead;        /* the attacker's score less the defender's */
+    po_column passes;      /* how many more in a row would end the hiring */
+    po_column due;         /* what the loser's legacies must give up */
+    po_column asked;       /* whether the lane has a question to answer */
 
     po_column wars, damage, attacks_won, undefended, plunder;
     po_column legacies_lost[MOST_PLAYERS], wars_won[MOST_PLAYERS], spoils[MOST_PLAYERS];
@@ -43,8 +46,8 @@ typedef struct {
 
     /* Scratch. */
     po_column move[FIELD_FIRST_TASK + MOST_PLACES];
-    po_column reapers, score[SIDES], own_lead;
-    po_column low, high, left, spare;
+    po_column harvesters, score[SIDES], own_lead;
+    po_column low, high, left, spare; /* for working out a field's legal values */
 } state;
 
 enum { SETTING_UP, CHOOSING_ACTION, DEFENDING, HIRING, TAKING_DAMAGE };
@@ -52,9 +55,10 @@ enum { SETTING_UP, CHOOSING_ACTION, DEFENDING, HIRING, TAKING_DAMAGE };
 typedef struct {
     int phase, round, seat;
     int side;     /* the one that is asked */
-    int exchange; /* of the hiring: each gives both sides a chance */
+    int exchange; /* how often both sides have had a chance to hire in this war */
 } cursor;
 
+/* The games in play: what every step of the rules needs. */
 typedef struct {
     const fantos_rules *rules;
     po_batch *batch;
@@ -75,36 +79,38 @@ typedef struct {
     int seat, places, cards;
     po_column *legacy, *war, *harvest, *shards, *card;
     po_wide *ready, *bank, *held;
-} estate;
+} seat_state;
 
-PO_INLINE estate estate_of(const table *t, int seat) {
+PO_INLINE seat_state state_of_seat(const table *t, int seat) {
     state *s = t->s;
     const int first = seat * t->rules->places;
-    return (estate){.seat = seat,
-                    .places = t->rules->citadels[seat].legacies.size,
-                    .cards = t->rules->citadels[seat].cards.size,
-                    .legacy = s->legacy + first,
-                    .war = s->war + first,
-                    .harvest = s->harvest + first,
-                    .shards = s->shards + first,
-                    .card = s->card + seat * t->rules->hand,
-                    .ready = s->ready[seat],
-                    .bank = s->bank[seat],
-                    .held = s->held[seat]};
+    return (seat_state){.seat = seat,
+                        .places = t->rules->citadels[seat].legacies.size,
+                        .cards = t->rules->citadels[seat].cards.size,
+                        .legacy = s->legacy + first,
+                        .war = s->war + first,
+                        .harvest = s->harvest + first,
+                        .shards = s->shards + first,
+                        .card = s->card + seat * t->rules->hand,
+                        .ready = s->ready[seat],
+                        .bank = s->bank[seat],
+                        .held = s->held[seat]};
 }
 
 /* The cards that a seat holds and can pay for. */
-PO_INLINE po_wide affordable_cards(const fantos_rules *rules, const estate *own, long v) {
+PO_INLINE po_wide affordable_cards(const fantos_rules *rules, const seat_state *own, long v) {
     po_wide too_dear = {0};
     for (int i = 0; i < own->cards; i++)
-        too_dear |= (po_look_up(rules->cost, own->card[i][v]) > own->bank[v]) & po_all(1 << i);
+        too_dear |=
+            po_only_if(po_all(1 << i), po_look_up(rules->cost, own->card[i][v]) > own->bank[v]);
     return own->held[v] & ~too_dear;
 }
 
-PO_INLINE po_wide shards_in(const estate *own, po_wide army, long v) {
+/* The shards on the legacies of an army. Shifting the set along saves instructions. */
+PO_INLINE po_wide shards_in(const seat_state *own, po_wide army, long v) {
     po_wide shards = {0};
     for (int place = 0; place < own->places; place++, army >>= 1)
-        shards += own->shards[place][v] * (army & 1);
+        shards += own->shards[place][v] * bit_at(army, 0);
     return shards;
 }
 

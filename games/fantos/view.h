@@ -1,9 +1,13 @@
 /* Fantos as its agents see it. Only the labor cards that a citadel was dealt are hidden.
+ * docs/games/fantos.md has the rules.
  *
- * In a war both sides task legacies, add a shard die for each to their War stats, and take turns to
- * hire laborers. The loser pays the difference in shards, from its legacies and then from its bank.
- * In a campaign each turn is a war on the next seat, a harvest or a pass, and legacies that left
- * home cannot defend it. The largest bank wins. */
+ * Each seat is a citadel with a bank of shards, some legacies (its characters) and some labor
+ * cards. In a war both sides task legacies, add a shard die for each to their War stats, and take
+ * turns to hire laborers. The loser pays the difference in shards, from its legacies and then from
+ * its bank.
+ *
+ * A game is one war, or a campaign. In a campaign each turn is a war on the next seat, a harvest or
+ * a pass, and legacies that left home cannot defend it. The largest bank wins. */
 #ifndef FANTOS_VIEW_H
 #define FANTOS_VIEW_H
 
@@ -53,6 +57,7 @@ enum {
     OBSERVATIONS
 };
 
+/* The legacies or the cards that a citadel starts with, as rows of their table. */
 typedef struct {
     int size, dealt; /* the first `dealt` are drawn at random */
     uint8_t row[MOST_PLACES];
@@ -81,9 +86,9 @@ static inline int next_seat(const fantos_rules *rules, int seat) {
     return seat + 1 < rules->players ? seat + 1 : 0;
 }
 
-/* Whether a set holds a place. */
-PO_INLINE po_mask holds(po_wide set, int place) {
-    return (set << (PO_LANE_BITS - 1 - place)) >> (PO_LANE_BITS - 1);
+/* 1 if the set has that place, and else 0. */
+PO_INLINE po_wide bit_at(po_wide set, int place) {
+    return set >> place & 1;
 }
 
 #endif
