@@ -6,7 +6,8 @@
  *   playout sweep build/NAME.so --vary track=10..30   how a number changes the game
  *
  * A po_wide holds one number of many games, and C's operators work on all of them at once. In place
- * of `if` there are masks, which comparisons give, and po_select. plugins.md is the guide. */
+ * of `if` there are masks, which comparisons give, and helpers such as po_select and po_add_if.
+ * plugins.md is the guide. */
 #include <playout/module.h>
 
 enum { MOST_PLAYERS = 6 };
@@ -67,18 +68,20 @@ static void take_turn(const race_rules *rules, po_batch *batch, int seat) {
     race_state *state = batch->state;
     const po_draw die = po_draw_at(batch->dice, seat); /* each roll of a round has its own slot */
     PO_EACH (v, batch) {
+        /* A walk moves by a d4. A sprint moves by a d10, but not at all on a 1 to 5. */
         po_mask playing = batch->playing[v], sprints = state->pace[v] == SPRINT;
         po_wide roll = po_roll(die, v, playing, po_select(sprints, po_all(10), po_all(4)));
         po_mask stumbles = sprints & (roll <= 5);
-        po_wide steps = roll & playing & ~stumbles; /* a mask keeps a number, or makes it 0 */
+        po_wide steps = po_only_if(roll, playing & ~stumbles); /* 0 in the other games */
         state->place[seat][v] += steps;
-        if (seat == 0) state->rounds[v] += playing & 1;
+        if (seat == 0) po_increment_if(&state->rounds[v], playing);
         PO_TELL(batch, playing, "Seat %d moves %d, to space %d.", seat + 1, steps[0],
                 state->place[seat][v][0]);
 
+        /* The first to reach the finish wins, and that game is over. */
         po_mask wins = playing & (state->place[seat][v] >= po_all(rules->track));
-        batch->winners[v] |= wins & po_all(1 << seat);
-        batch->playing[v] &= ~wins;
+        po_set_if(&batch->winners[v], po_all(1 << seat), wins); /* a bit for each winner */
+        po_clear_if(&batch->playing[v], wins);
     }
 }
 

@@ -10,7 +10,7 @@ static po_status configure(void *plan, po_agent_setup *setup, po_error *error) {
     return PO_OK;
 }
 
-/* The rules themselves hold a stake that wins. */
+/* It need not watch for a stake that wins, since the rules bank that at once. */
 static po_status decide(const void *plan, const po_turn *turn) {
     const po_wide at = po_all(((const hold_plan *)plan)->at), *stake = po_seen(turn, SEE_STAKE, 0);
     po_wide *move = turn->move[0];

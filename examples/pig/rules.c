@@ -34,23 +34,27 @@ static void roll_or_hold(const pig_rules *rules, po_batch *batch, int step) {
     po_mask *playing = batch->playing;
     const bool watched = batch->watched;
     const po_draw dice = po_draw_at(batch->dice, step);
-    const po_wide nearly = po_all(rules->goal - 1);
+    const po_wide one_short = po_all(rules->goal - 1);
     PO_EACH (v, batch) {
-        po_mask holds = -game->move[v], rolls = playing[v] & ~holds;
-        po_wide die = po_roll(dice, v, rolls, po_all(6)) & rolls;
+        /* The seat holds, or rolls a die. A 1 loses its stake, and any other roll adds to it. */
+        po_mask holds = game->move[v] == HOLD, rolls = playing[v] & ~holds;
+        po_wide die = po_only_if(po_roll(dice, v, rolls, po_all(6)), rolls);
         po_mask busts = die == 1;
-        po_wide stake = (game->stake[v] + die) & ~busts;
-        po_mask wins = game->score[v] + stake > nearly;
-        po_mask ends = holds | busts | wins;
-        po_wide score = game->score[v] + (stake & ends), rival = game->rival[v];
-        if (PO_NARRATED(batch)) narrate(batch, rolls, die, ends, score);
+        po_wide stake = po_only_if(game->stake[v] + die, ~busts);
 
-        playing[v] &= ~wins;
-        game->stake[v] = stake & ~ends;
+        /* A stake that reaches the goal wins. When a turn ends, what is at stake is banked. */
+        po_mask wins = game->score[v] + stake > one_short;
+        po_mask ends = holds | busts | wins;
+        po_wide score = game->score[v] + po_only_if(stake, ends), rival = game->rival[v];
+        if (PO_NARRATED(batch)) narrate(batch, rolls, die, ends, score);
+        po_clear_if(&playing[v], wins);
+
+        /* Then the other seat is on turn, so the two scores change places. */
+        game->stake[v] = po_only_if(stake, ~ends);
         game->score[v] = po_select(ends, rival, score);
         game->rival[v] = po_select(ends, score, rival);
-        game->seat[v] ^= ends & 1;
-        game->turns[v] -= ends;
+        game->seat[v] ^= po_one_if(ends);
+        po_increment_if(&game->turns[v], ends);
         if (watched) game->turn_ended[v] = ends;
     }
 }
@@ -70,12 +74,13 @@ static void end_lap(const pig_rules *rules, po_batch *batch) {
     const po_wide goal = po_all(rules->goal);
     po_wide *laps = po_retick(batch);
     PO_EACH (v, batch) {
-        po_wide last_seat_bit = 2 - game->seat[v];
-        batch->winners[v] = last_seat_bit & (game->rival[v] >= goal);
+        /* The winning roll ended a turn, so the winner is the seat that is not on turn. */
+        po_wide rival_bit = po_select(game->seat[v] == 0, po_all(1 << 1), po_all(1 << 0));
+        batch->winners[v] = po_only_if(rival_bit, game->rival[v] >= goal);
         laps[v] += 1;
         po_mask capped = batch->playing[v] & (laps[v] == MOST_LAPS);
         batch->capped[v] |= capped;
-        batch->playing[v] &= ~capped;
+        po_clear_if(&batch->playing[v], capped);
     }
 }
 
@@ -111,7 +116,8 @@ static void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form
     po_allow(form, 0, &(po_domain){0}); /* both moves, always */
 }
 
-/* The cursor only tells which die is next. Without it, far more positions merge. */
+/* What makes a position for the exact solver. It leaves out the cursor, which only tells which
+ * die is next, so that far more positions merge. */
 static size_t key(const void *rules, const po_batch *batch, uint8_t *bytes, size_t capacity) {
     (void)rules;
     const size_t size = POSITION_COLUMNS * sizeof(po_column);
