@@ -47,9 +47,8 @@ static po_status play_looks(comparison *c, po_error *error) {
         PO_TRY(po_context_play(context, &task, 1, error));
         c->difference =
             po_arm_difference(task, FIRST, po_look_alpha(look, context->alpha), PO_ANY_LOOK);
-        po_put_format(c->looks, "%s", po_say_integer((int64_t)task->counts->games).text);
-        po_put_integer(c->looks, (int64_t)task->counts->games);
-        po_put_estimate(c->looks, c->difference);
+        const uint64_t games = task->counts->games;
+        PO_PUT(c->looks, po_say_integer((int64_t)games).text, games, c->difference);
         if (context->stopped || task->games == c->limit || is_settled(c)) return PO_OK;
     }
 }
@@ -70,7 +69,7 @@ static void say_undecided(const comparison *c, const char *place, po_record *rec
         po_say_integer((int64_t)games).text, place, po_matchup_label(c->matchup), c->agents[FIRST],
         c->agents[SECOND], po_say_estimate(c->difference, c->matchup->hints | PO_HINT_SIGNED).text,
         po_say_integer((int64_t)needed).text);
-    json_object_set_new(record->answer, "games_to_settle", json_integer((json_int_t)needed));
+    PO_SET(record->answer, "games_to_settle", (int64_t)needed);
 }
 
 static const char *give_verdict(const comparison *c, po_record *record) {
@@ -115,23 +114,17 @@ static void say_how_often_it_matters(const comparison *c, po_record *record) {
 
 static void add_agents(const comparison *c, po_record *record) {
     const po_matchup *matchup = c->matchup;
-    po_sheet *sheet = po_record_sheet(record, "agents", "On the same dice", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "which", "Which", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", po_matchup_label(matchup), PO_CELL_ESTIMATE, matchup->hints);
+    po_sheet *sheet =
+        PO_SHEET(record, "agents", "On the same dice", PO_SHEET_SUMMARY,
+                 {"which", "Which", PO_CELL_TEXT}, {"agent", "Agent", PO_CELL_TEXT},
+                 {"value", po_matchup_label(matchup), PO_CELL_ESTIMATE, matchup->hints});
     for (int arm = FIRST; arm >= SECOND; arm--) {
         const char *which = arm == FIRST ? "first" : "second";
         po_estimate value = po_arm_estimate(c->task, arm, matchup->context->alpha);
-        po_put_text(sheet, which);
-        po_put_text(sheet, c->agents[arm]);
-        po_put_estimate(sheet, value);
-        json_object_set_new(record->answer, which,
-                            json_pack("{soso}", "agent", po_json_text(c->agents[arm]), "value",
-                                      po_json_estimate(value)));
+        PO_PUT(sheet, which, c->agents[arm], value);
+        PO_SET(record->answer, which, PO_OBJECT("agent", c->agents[arm], "value", value));
     }
-    po_put_text(sheet, "difference");
-    po_put_text(sheet, "first minus second");
-    po_put_estimate(sheet, c->difference);
+    PO_PUT(sheet, "difference", "first minus second", c->difference);
     record->main_sheet = sheet;
     po_record_figure(record,
                      &(po_figure){PO_FIGURE_FOREST, "agents", "The two agents", .sheet = sheet,
@@ -139,12 +132,10 @@ static void add_agents(const comparison *c, po_record *record) {
 }
 
 static po_sheet *looks_sheet(const po_matchup *matchup, po_record *record) {
-    po_sheet *sheet =
-        po_record_sheet(record, "looks", "The difference at each look", PO_SHEET_DETAIL);
-    po_sheet_column(sheet, "look", "Games", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "difference", "First minus second", PO_CELL_ESTIMATE,
-                    matchup->hints | PO_HINT_SIGNED);
+    po_sheet *sheet = PO_SHEET(
+        record, "looks", "The difference at each look", PO_SHEET_DETAIL,
+        {"look", "Games", PO_CELL_TEXT}, {"games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN},
+        {"difference", "First minus second", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED});
     po_sheet_note(sheet, "These intervals hold all at once, so the test may stop at any of them.");
     return sheet;
 }
@@ -157,10 +148,9 @@ static void summarize(const comparison *c, po_record *record) {
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each agent%s",
                    po_say_integer((int64_t)games).text,
                    c->matchup->seat_count > 1 ? " and seat" : "");
-    json_object_set_new(record->answer, "difference", po_json_estimate(c->difference));
-    json_object_set_new(record->answer, "verdict", json_string(give_verdict(c, record)));
-    json_object_set_new(record->answer, "games", json_integer((json_int_t)games));
-    json_object_set_new(record->answer, "margin", json_real(c->margin));
+    const char *verdict = give_verdict(c, record);
+    PO_SET(record->answer, "difference", c->difference, "verdict", verdict, "games", games,
+           "margin", c->margin);
     say_how_often_it_matters(c, record);
     po_record_figure(record,
                      &(po_figure){PO_FIGURE_FOREST, "difference", "The difference at each look",

@@ -86,9 +86,8 @@ static po_status balance(po_context *context, po_record *record, po_error *error
 
     po_record_title(record, "%s: balancing", design->rules->game->name);
     po_design_summarize(design, false, record);
-    json_object_update_new(record->answer,
-                           json_pack("{sosbsss{}}", "set", po_design_json(design, choice->point),
-                                     "met", false, "verdict", "undecided", "values"));
+    PO_SET(record->answer, "set", po_design_json(design, choice->point), "met", json_false(),
+           "verdict", "undecided", "values", json_object());
     context->activity = "Confirming";
     if (!context->stopped) PO_TRY(confirm(search, choice, record, error));
     if (context->stopped && choice->games > 0) {

@@ -136,47 +136,37 @@ static void find_values(const po_confirmation *c, po_record *record) {
 
 /* Targets differ in their units, so people get words and programs hidden columns. */
 static void add_targets(const po_confirmation *c, po_record *record) {
-    po_sheet *sheet = po_record_sheet(record, "targets", "The targets", PO_SHEET_SUMMARY);
+    po_sheet *sheet = PO_SHEET(record, "targets", "The targets", PO_SHEET_SUMMARY,
+                               {"quantity", "Quantity", PO_CELL_TEXT, .key = PO_NO_KEY},
+                               {"wanted", "Wanted", PO_CELL_TEXT, .key = PO_NO_KEY},
+                               {"before", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN},
+                               {"after", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN, "value"},
+                               {"before_text", "Before", PO_CELL_TEXT, .key = PO_NO_KEY},
+                               {"after_text", "After", PO_CELL_TEXT, .key = PO_NO_KEY},
+                               {"verdict", "Verdict", PO_CELL_TEXT});
     record->main_sheet = sheet;
-    po_sheet_column(sheet, "quantity", "Quantity", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "wanted", "Wanted", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "before", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "after", NULL, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "before_text", "Before", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "after_text", "After", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
-    json_t *targets = json_array();
+    po_answer_rows(record, "targets", sheet);
     for (unsigned i = 0; i < c->search->targets->len; i++) {
         const po_target *target = target_at(c->search, i);
         unsigned hints = hints_at(c->search, i);
         po_estimate before = value_at(c, c->present, i), after = value_at(c, c->chosen, i);
         const char *verdict = verdict_names[verdict_at(c, c->chosen, i)];
         g_autofree char *wanted = po_target_describe(target, hints);
-        po_put_text(sheet, target->quantity);
-        po_put_text(sheet, wanted);
-        po_put_estimate(sheet, before);
-        po_put_estimate(sheet, after);
-        po_put_text(sheet, po_say_mean(before, hints).text);
-        po_put_text(sheet, po_say_estimate(after, hints).text);
-        po_put_text(sheet, verdict);
-        json_array_append_new(targets,
-                              json_pack("{sosssoso}", "target", po_json_text(target->text),
-                                        "verdict", verdict, "before", po_json_estimate(before),
-                                        "value", po_json_estimate(after)));
+        json_t *row =
+            PO_PUT(sheet, target->quantity, wanted, before, after, po_say_mean(before, hints).text,
+                   po_say_estimate(after, hints).text, verdict);
+        PO_SET(row, "target", target->text);
     }
-    json_object_set_new(record->answer, "targets", targets);
 }
 
 void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
     const po_design *design = c->search->design;
     const po_task *task = c->chosen->task;
     po_verdict verdict = po_confirmation_judge(c, c->chosen);
-    json_t *answer = record->answer;
-    json_object_set_new(answer, "met", json_boolean(verdict == PO_INSIDE));
-    json_object_set_new(answer, "verdict", json_string(verdict_names[verdict]));
-    json_object_set_new(answer, "values",
-                        po_json_values(task, task->counts, design->context->alpha));
-    json_object_set_new(answer, "agents", po_json_agents(c->chosen->scenario));
+    PO_SET(record->answer, "met", json_boolean(verdict == PO_INSIDE), "verdict",
+           verdict_names[verdict], "values",
+           po_json_values(task, task->counts, design->context->alpha), "agents",
+           po_json_agents(c->chosen->scenario));
     find_verdict(c, verdict, record);
     find_values(c, record);
     find_smaller_change(c, record);
@@ -225,24 +215,21 @@ void po_summarize_candidates(const po_balance_search *search, po_record *record)
     for (unsigned i = 0; i < search->targets->len; i++)
         po_sheet_column(sheet, target_at(search, i)->quantity, NULL, PO_CELL_ESTIMATE,
                         hints_at(search, i));
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "choice", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "verdict", "Verdict", PO_CELL_TEXT, 0);
+    PO_HEADINGS(sheet, {"games", "Games", PO_CELL_INTEGER},
+                {"choice", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN},
+                {"verdict", "Verdict", PO_CELL_TEXT});
+    const bool exact = po_given(design->context->request, "exact");
     for (unsigned row = 0; row < search->candidates->len; row++) {
         const po_balance_candidate *candidate = search->candidates->pdata[row];
         if (candidate->games == 0) continue;
         po_put_point(sheet, design, candidate->point);
-        po_put_real(sheet, candidate->distance);
-        for (unsigned i = 0; i < search->targets->len; i++)
-            po_put_estimate(sheet, candidate->values[i]);
-        po_put_integer(sheet, po_given(design->context->request, "exact")
-                                  ? PO_MISSING_INTEGER
-                                  : (int64_t)candidate->games);
-        po_put_text(sheet, row == 0 ? "the choice" : "");
-        po_put_text(sheet, verdict_names[candidate->verdict]);
+        PO_PUT(sheet, candidate->distance);
+        for (unsigned i = 0; i < search->targets->len; i++) PO_PUT(sheet, candidate->values[i]);
+        PO_PUT(sheet, exact ? PO_MISSING_INTEGER : (int64_t)candidate->games,
+               row == 0 ? "the choice" : "", verdict_names[candidate->verdict]);
     }
     double size = po_space_size(design->space);
-    json_object_set_new(record->answer, "tried", json_integer((json_int_t)sheet->rows));
+    PO_SET(record->answer, "tried", sheet->rows);
     po_record_fact(record, PO_FACT_SETUP, "Designs", "%s tried of %s",
                    po_say_integer((int64_t)sheet->rows).text, po_say_fixed(size, 0, 0).text);
     for (unsigned i = 0; sheet->rows > 0 && i < search->targets->len; i++)

@@ -34,7 +34,7 @@ void po_matchup_free(po_matchup *matchup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_matchup, po_matchup_free)
 
 /* clang-format off */
-#define PO_MATCHUP_OPTIONS                                                                          \
+#define PO_MATCHUP_OPTIONS                                                                        \
     {"seat", PO_TAKES_COUNT, "SEAT",                                                              \
      "where the agent sits; default: in turn, every seat that --agent does not name", 1,          \
      PO_MAX_SEATS},                                                                               \

@@ -66,22 +66,18 @@ static po_estimate value_of(const measurement *m, int arm) {
 static void add_sheet(const measurement *m) {
     const po_matchup *matchup = m->job->matchup;
     po_record *record = m->job->record;
-    static const char *const places[1 + MOST_RUNNERS_UP] = {"best", "second", "third"};
-    po_sheet *sheet = po_record_sheet(record, "confirmed", "On fresh games", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "place", "In the search", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "value", po_matchup_label(matchup), PO_CELL_ESTIMATE, matchup->hints);
-    po_sheet_column(sheet, "lead", "Best minus this", PO_CELL_ESTIMATE,
-                    matchup->hints | PO_HINT_SIGNED);
     bool fits = true;
     for (int arm = 0; arm < m->count; arm++) fits &= strlen(m->agents[arm]) <= WIDEST_SHOWN_AGENT;
-    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, fits ? 0 : PO_HINT_HIDDEN);
-    for (int arm = 0; arm < m->count; arm++) {
-        po_put_text(sheet,
-                    arm > 0 && arm == m->start ? "start" : places[MIN(arm, MOST_RUNNERS_UP)]);
-        po_put_estimate(sheet, value_of(m, arm));
-        po_put_estimate(sheet, arm ? lead_over(m, arm) : po_no_estimate());
-        po_put_text(sheet, m->agents[arm]);
-    }
+    static const char *const places[1 + MOST_RUNNERS_UP] = {"best", "second", "third"};
+    po_sheet *sheet =
+        PO_SHEET(record, "confirmed", "On fresh games", PO_SHEET_SUMMARY,
+                 {"place", "In the search", PO_CELL_TEXT},
+                 {"value", po_matchup_label(matchup), PO_CELL_ESTIMATE, matchup->hints},
+                 {"lead", "Best minus this", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED},
+                 {"agent", "Agent", PO_CELL_TEXT, fits ? 0 : PO_HINT_HIDDEN});
+    for (int arm = 0; arm < m->count; arm++)
+        PO_PUT(sheet, arm > 0 && arm == m->start ? "start" : places[MIN(arm, MOST_RUNNERS_UP)],
+               value_of(m, arm), arm ? lead_over(m, arm) : po_no_estimate(), m->agents[arm]);
     record->main_sheet = sheet;
     po_record_figure(record, &(po_figure){PO_FIGURE_FOREST, "confirmed", "On fresh games",
                                           .sheet = sheet, .x = "place", .y = "value"});
@@ -93,10 +89,8 @@ static void judge_start(const measurement *m) {
     if (m->start == NONE) return;
     const char *start = m->job->family->start;
     po_estimate gain = m->start == 0 ? po_exactly(0) : lead_over(m, m->start);
-    json_object_set_new(record->answer, "gain", po_json_estimate(gain));
-    json_object_set_new(record->answer, "start",
-                        json_pack("{soso}", "agent", po_json_text(start), "value",
-                                  po_json_estimate(value_of(m, m->start))));
+    PO_SET(record->answer, "gain", gain, "start",
+           PO_OBJECT("agent", start, "value", value_of(m, m->start)));
     if (isnan(gain.mean) || matchup->context->stopped) return;
     if (m->start == 0) {
         po_record_finding(record, PO_TONE_NEUTRAL, "Nothing beat the values that %s starts with.",

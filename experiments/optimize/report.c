@@ -9,22 +9,19 @@ enum { MOST_LABELS = 24, MOST_CELLS_ACROSS = 41 };
 void po_report_choice(const po_optimization *job, const po_agent_candidate *choice,
                       po_estimate value, po_estimate win) {
     po_record *record = job->record;
-    po_sheet *sheet = po_record_sheet(record, "parameters", "The parameters", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "parameter", "Parameter", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "start", "At the start", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "best", "Best", PO_CELL_TEXT, 0);
+    po_sheet *sheet =
+        PO_SHEET(record, "parameters", "The parameters", PO_SHEET_SUMMARY,
+                 {"parameter", "Parameter", PO_CELL_TEXT}, {"start", "At the start", PO_CELL_TEXT},
+                 {"best", "Best", PO_CELL_TEXT});
     json_t *parameters = json_object();
     PO_FOR_ITEMS (po_factor, factor, job->family->space->factors) {
         g_autofree char *best = po_factor_value(factor, choice->point);
-        po_put_text(sheet, factor->key);
-        po_put_text(sheet, *factor->present ? factor->present : "unset");
-        po_put_text(sheet, *best ? best : "unset");
-        json_object_set_new(parameters, factor->key, *best ? po_json_text(best) : json_null());
+        PO_PUT(sheet, factor->key, *factor->present ? factor->present : "unset",
+               *best ? best : "unset");
+        PO_SET(parameters, factor->key, *best ? best : NULL);
     }
-    json_object_set_new(record->answer, "agent", po_json_text(choice->agent));
-    json_object_set_new(record->answer, "win", po_json_estimate(win));
-    json_object_set_new(record->answer, "value", po_json_estimate(value));
-    json_object_set_new(record->answer, "parameters", parameters);
+    PO_SET(record->answer, "agent", choice->agent, "win", win, "value", value, "parameters",
+           parameters);
 
     g_autofree char *seated =
         job->matchup->seat_count == 1
@@ -65,24 +62,20 @@ enum { FIRST_PARAMETER_COLUMN = 3 };
 static void put_candidates(const po_optimization *job, const GPtrArray *candidates,
                            po_sheet *sheet) {
     const po_space *space = job->family->space;
-    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "games", "Games", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE,
-                    job->matchup->hints);
+    PO_HEADINGS(sheet, {"agent", "Agent", PO_CELL_TEXT}, {"games", "Games", PO_CELL_INTEGER},
+                {"value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE, job->matchup->hints});
     PO_FOR_ITEMS (po_factor, factor, space->factors)
         po_sheet_column(sheet, factor->key, NULL, is_number(factor) ? PO_CELL_REAL : PO_CELL_TEXT,
                         PO_HINT_HIDDEN);
     for (unsigned i = 0; i < candidates->len; i++) {
         const po_agent_candidate *candidate = candidates->pdata[i];
-        po_put_text(sheet, candidate->agent);
-        po_put_integer(sheet, (int64_t)candidate->games);
-        po_put_estimate(sheet, candidate->estimate);
+        PO_PUT(sheet, candidate->agent, candidate->games, candidate->estimate);
         PO_FOR_ITEMS (po_factor, factor, space->factors) {
             g_autofree char *value = po_factor_value(factor, candidate->point);
             if (is_number(factor))
-                po_put_real(sheet, g_ascii_strtod(value, NULL));
+                PO_PUT(sheet, g_ascii_strtod(value, NULL));
             else
-                po_put_text(sheet, *value ? value : "unset");
+                PO_PUT(sheet, *value ? value : "unset");
         }
     }
 }
@@ -116,14 +109,10 @@ static void draw_candidates(const po_optimization *job, const po_race *race,
 
 static void add_progress(const po_optimization *job, const po_race *race) {
     po_sheet *sheet =
-        po_record_sheet(job->record, "progress", "How the search went", PO_SHEET_DATA);
-    po_sheet_column(sheet, "generation", "Generation", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE,
-                    job->matchup->hints);
-    PO_FOR_ITEMS (po_estimate, value, race->progress) {
-        po_put_integer(sheet, (int64_t)sheet->rows);
-        po_put_estimate(sheet, *value);
-    }
+        PO_SHEET(job->record, "progress", "How the search went", PO_SHEET_DATA,
+                 {"generation", "Generation", PO_CELL_INTEGER},
+                 {"value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE, job->matchup->hints});
+    PO_FOR_ITEMS (po_estimate, value, race->progress) PO_PUT(sheet, sheet->rows, *value);
     po_record_figure(job->record,
                      &(po_figure){PO_FIGURE_CURVES, "progress", "How the search went",
                                   "Each generation's best, on the next one's games. If the curve "
@@ -141,11 +130,10 @@ static po_phrase say_size(double size) {
 void po_report_race(const po_optimization *job, const po_race *race) {
     po_record *record = job->record;
     unsigned tried = race->candidates->len - race->refused;
-    json_object_set_new(record->answer, "search",
-                        json_pack("{sisisosbsI}", "candidates", (int)tried, "refused",
-                                  (int)race->refused, "space",
-                                  po_json_real(po_space_size(job->family->space)), "listed",
-                                  race->listed, "games", (json_int_t)race->played));
+    PO_SET(record->answer, "search",
+           PO_OBJECT("candidates", tried, "refused", race->refused, "space",
+                     po_space_size(race->space), "listed", json_boolean(race->listed), "games",
+                     race->played));
     if (race->listed)
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "%s candidate%s raced on the same dice, in %s games.",

@@ -99,22 +99,16 @@ static po_status add_verdict(const league *l, po_task *task, po_error *error) {
 static void report_rounds(const league *l, const po_task *task) {
     const po_matchup *matchup = l->job->matchup;
     po_record *record = l->job->record;
-    po_sheet *sheet = po_record_sheet(record, "rounds", "The population", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "round", "Round", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, "gain", "Gain over the earlier ones", PO_CELL_ESTIMATE,
-                    matchup->hints | PO_HINT_SIGNED);
-    po_sheet_column(sheet, "agent", "Agent", PO_CELL_TEXT, 0);
-    json_t *population = json_array();
+    po_sheet *sheet = PO_SHEET(
+        record, "rounds", "The population", PO_SHEET_SUMMARY,
+        {"round", "Round", PO_CELL_INTEGER, .key = PO_NO_KEY},
+        {"gain", "Gain over the earlier ones", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED},
+        {"agent", "Agent", PO_CELL_TEXT});
+    po_answer_rows(record, "population", sheet);
     for (unsigned round = 0; round < l->population->len; round++) {
         po_estimate gain = round ? gain_of(matchup, task, 2 * (int)round - 1) : po_no_estimate();
-        po_put_integer(sheet, round);
-        po_put_estimate(sheet, gain);
-        po_put_text(sheet, member(l, round));
-        json_array_append_new(population,
-                              json_pack("{soso}", "agent", po_json_text(member(l, round)), "gain",
-                                        po_json_estimate(gain)));
+        PO_PUT(sheet, round, gain, member(l, round));
     }
-    json_object_set_new(record->answer, "population", population);
     po_sheet_note(sheet, "A gain is a lower bound on how exploitable an even mix of the earlier "
                          "agents is. All are measured on fresh games.");
     record->main_sheet = sheet;
@@ -128,8 +122,7 @@ static void report_verdict(const league *l, const po_task *task) {
     const po_matchup *matchup = l->job->matchup;
     po_record *record = l->job->record;
     po_estimate gain = gain_of(matchup, task, EXPLOITER);
-    json_object_set_new(record->answer, "exploitability", po_json_estimate(gain));
-    json_object_set_new(record->answer, "exploiter", po_json_text(l->exploiter->agent));
+    PO_SET(record->answer, "exploitability", gain, "exploiter", l->exploiter->agent);
     unsigned rounds = l->population->len - 1;
     po_record_finding(
         record, PO_TONE_NEUTRAL,

@@ -29,72 +29,53 @@ static const char *old_value(const po_effect *effect) {
     return *effect->factor->present ? effect->factor->present : "unset";
 }
 
-static json_t *json_of(const po_effects *all, const po_effect *effect) {
-    json_t *entry = json_pack(
-        "{s{so}sosb}", "set", effect->factor->key, po_json_text(new_value(effect)), "from",
-        po_json_text(effect->factor->present), "assumed", effect->factor->assumed);
-    if (effect->variant->refusal) {
-        json_object_set_new(entry, "reason", po_json_text(effect->variant->refusal));
-        return entry;
-    }
-    json_object_set_new(entry, "difference", po_json_estimate(effect->difference));
-    json_object_set_new(entry, "value", po_json_estimate(effect->value));
-    json_object_set_new(entry, "proved", json_boolean(is_proved(effect)));
-    if (po_given(all->design->context->request, "adapt"))
-        json_object_set_new(entry, "agents", po_json_agents(effect->variant->scenario));
-    return entry;
+static json_t *name_change(json_t *object, const po_effect *effect) {
+    const po_factor *factor = effect->factor;
+    return PO_SET(object, "set", PO_OBJECT(factor->key, new_value(effect)), "from", factor->present,
+                  "assumed", json_boolean(factor->assumed));
 }
 
-static void add_answer(const po_effects *all, po_record *record) {
-    json_t *effects = json_array(), *skipped = json_array();
-    PO_FOR_ITEMS (po_effect, effect, all->effects)
-        if (effect->variant->refusal || is_measured(effect))
-            json_array_append_new(effect->variant->refusal ? skipped : effects,
-                                  json_of(all, effect));
-    json_object_set_new(record->answer, "of", po_json_text(all->quantity->text));
-    json_object_set_new(record->answer, "baseline", po_json_estimate(all->baseline));
-    json_object_set_new(record->answer, "effects", effects);
-    json_object_set_new(record->answer, "skipped", skipped);
-}
-
-static void add_effects_sheet(const po_effects *all, po_record *record) {
+static void add_effects(const po_effects *all, po_record *record) {
+    const po_request *request = all->design->context->request;
     unsigned hints = po_hints_for(all->quantity);
     po_sheet *sheet =
-        po_record_sheet(record, "effects", "Each change, largest effect first", PO_SHEET_SUMMARY);
+        PO_SHEET(record, "effects", "Each change, largest effect first", PO_SHEET_SUMMARY,
+                 {"key", "Rule", PO_CELL_TEXT, .key = PO_NO_KEY},
+                 {"from", "From", PO_CELL_TEXT, .key = PO_NO_KEY},
+                 {"to", "To", PO_CELL_TEXT, .key = PO_NO_KEY},
+                 {"difference", "Effect", PO_CELL_ESTIMATE, hints | PO_HINT_SIGNED},
+                 {"value", all->quantity->text, PO_CELL_ESTIMATE, hints | PO_HINT_HIDDEN},
+                 {"scenario", NULL, PO_CELL_INTEGER, PO_HINT_HIDDEN, PO_NO_KEY},
+                 {"assumed", "Source", PO_CELL_TEXT, .key = PO_NO_KEY});
     record->main_sheet = sheet;
-    po_sheet_column(sheet, "key", "Rule", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "from", "From", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "to", "To", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "difference", "Effect", PO_CELL_ESTIMATE, hints | PO_HINT_SIGNED);
-    po_sheet_column(sheet, "value", all->quantity->text, PO_CELL_ESTIMATE, hints | PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "scenario", NULL, PO_CELL_INTEGER, PO_HINT_HIDDEN);
-    po_sheet_column(sheet, "assumed", "Source", PO_CELL_TEXT, 0);
-    if (!po_given(all->design->context->request, "exact"))
+    po_answer_rows(record, "effects", sheet);
+    if (!po_given(request, "exact"))
         po_sheet_note(sheet, "These intervals hold for all the changes at once.");
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         if (!is_measured(effect)) continue;
-        po_put_text(sheet, effect->factor->key);
-        po_put_text(sheet, old_value(effect));
-        po_put_text(sheet, new_value(effect));
-        po_put_estimate(sheet, effect->difference);
-        po_put_estimate(sheet, effect->value);
-        po_put_integer(sheet, effect->arm);
-        po_put_text(sheet, effect->factor->assumed ? "assumed" : "");
+        json_t *row = PO_PUT(sheet, effect->factor->key, old_value(effect), new_value(effect),
+                             effect->difference, effect->value, effect->arm,
+                             effect->factor->assumed ? "assumed" : "");
+        PO_SET(name_change(row, effect), "proved", json_boolean(is_proved(effect)));
+        if (po_given(request, "adapt"))
+            PO_SET(row, "agents", po_json_agents(effect->variant->scenario));
     }
 }
 
-static void add_skipped_sheet(const po_effects *all, po_record *record) {
+/* The answer always has the list, but there is no sheet unless it has a row. */
+static void add_skipped(const po_effects *all, po_record *record) {
     po_sheet *sheet = NULL;
+    PO_SET(record->answer, "skipped", json_array());
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         if (!effect->variant->refusal) continue;
         if (!sheet) {
-            sheet = po_record_sheet(record, "skipped", "Changes that cannot be measured",
-                                    PO_SHEET_DETAIL);
-            po_sheet_column(sheet, "change", "Change", PO_CELL_TEXT, 0);
-            po_sheet_column(sheet, "reason", "Why not", PO_CELL_TEXT, 0);
+            sheet = PO_SHEET(record, "skipped", "Changes that cannot be measured", PO_SHEET_DETAIL,
+                             {"change", "Change", PO_CELL_TEXT, .key = PO_NO_KEY},
+                             {"reason", "Why not", PO_CELL_TEXT});
+            po_answer_rows(record, "skipped", sheet);
         }
-        po_put_format(sheet, "%s=%s", effect->factor->key, new_value(effect));
-        po_put_text(sheet, effect->variant->refusal);
+        g_autofree char *change = g_strconcat(effect->factor->key, "=", new_value(effect), NULL);
+        name_change(PO_PUT(sheet, change, effect->variant->refusal), effect);
     }
 }
 
@@ -127,12 +108,11 @@ static const char *name_bar(const po_effect *effect, char **label) {
 }
 
 static void add_tornado(const po_effects *all, po_record *record) {
-    po_sheet *sheet = po_record_sheet(record, "tornado", "The largest effects", PO_SHEET_DATA);
-    po_sheet_column(sheet, "rule", "Rule", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "change", "Change", PO_CELL_TEXT, 0);
     g_autofree char *axis = g_strdup_printf("Effect on %s", all->quantity->text);
-    po_sheet_column(sheet, "effect", axis, PO_CELL_ESTIMATE,
-                    po_hints_for(all->quantity) | PO_HINT_SIGNED);
+    po_sheet *sheet =
+        PO_SHEET(record, "tornado", "The largest effects", PO_SHEET_DATA,
+                 {"rule", "Rule", PO_CELL_TEXT}, {"change", "Change", PO_CELL_TEXT},
+                 {"effect", axis, PO_CELL_ESTIMATE, po_hints_for(all->quantity) | PO_HINT_SIGNED});
     g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
         g_autofree char *label = NULL;
@@ -140,9 +120,7 @@ static void add_tornado(const po_effects *all, po_record *record) {
         if (!is_measured(effect) || (effect->changed_no_game && sheet->rows > 0) ||
             (g_hash_table_size(rows) == MOST_BARS && !g_hash_table_contains(rows, label)))
             continue;
-        po_put_text(sheet, label);
-        po_put_text(sheet, series);
-        po_put_estimate(sheet, effect->difference);
+        PO_PUT(sheet, label, series, effect->difference);
         g_hash_table_add(rows, g_steal_pointer(&label));
     }
     g_autofree char *title = g_strdup_printf("What moves %s", all->quantity->text);
@@ -216,9 +194,9 @@ static void find_failing(const po_effects *all, po_record *record) {
 
 void po_effects_summarize(const po_effects *all, po_record *record) {
     g_array_sort(all->effects, largest_first);
-    add_answer(all, record);
-    add_effects_sheet(all, record);
-    add_skipped_sheet(all, record);
+    PO_SET(record->answer, "of", all->quantity->text, "baseline", all->baseline);
+    add_effects(all, record);
+    add_skipped(all, record);
     if (isnan(all->baseline.mean)) {
         if (!all->design->context->stopped)
             po_record_finding(record, PO_TONE_WARNING, "As the game stands, %s has no value.",

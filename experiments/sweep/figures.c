@@ -27,8 +27,8 @@ void po_sweep_tabulate(po_sweep *sweep) {
     for (unsigned row = 0; row < sweep->points->len; row++) {
         po_put_point(sheet, design, po_sweep_point(sweep, row));
         for (unsigned i = 0; i < tracks->len; i++)
-            po_put_estimate(sheet, po_track_value(tracks->pdata[i], row));
-        if (sweep->players->len > 0) po_put_text(sheet, sweep->players->pdata[row]);
+            PO_PUT(sheet, po_track_value(tracks->pdata[i], row));
+        if (sweep->players->len > 0) PO_PUT(sheet, (const char *)sweep->players->pdata[row]);
     }
 }
 
@@ -48,8 +48,7 @@ static int rival_seats(const po_sweep *sweep) {
     return seats;
 }
 
-po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track) {
-    po_figure figure = {.sheet = sweep->sheet, .y = track->column};
+void po_sweep_add_figure(const po_sweep *sweep, const po_track *track, po_figure figure) {
     int seats = rival_seats(sweep);
     for (int seat = 0; seat < seats; seat++)
         figure.has_reference |= track == seat_track(sweep, seat);
@@ -57,7 +56,7 @@ po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track) {
         figure.reference = 1.0 / seats;
         figure.reference_label = "an even share";
     }
-    return figure;
+    po_record_figure(sweep->record, &figure);
 }
 
 static void draw_seats(const po_sweep *sweep, const po_factor *factor) {
@@ -69,18 +68,12 @@ static void draw_seats(const po_sweep *sweep, const po_factor *factor) {
         for (unsigned row = 0; row < sweep->points->len; row++) {
             po_put_point(sheet, sweep->design, po_sweep_point(sweep, row));
             po_put_format(sheet, "Seat %d", seat + 1);
-            po_put_estimate(sheet, po_track_value(seat_track(sweep, seat), row));
+            PO_PUT(sheet, po_track_value(seat_track(sweep, seat), row));
         }
     g_autofree char *title = g_strdup_printf("Who wins, by %s", factor->key);
-    po_figure figure = po_sweep_figure(sweep, seat_track(sweep, 0));
-    figure.kind = po_figure_along(factor);
-    figure.name = "wins";
-    figure.title = title;
-    figure.sheet = sheet;
-    figure.x = sheet->columns[0].name;
-    figure.y = win;
-    figure.series = series;
-    po_record_figure(sweep->record, &figure);
+    po_sweep_add_figure(sweep, seat_track(sweep, 0),
+                        (po_figure){po_figure_along(factor), "wins", title, .sheet = sheet,
+                                    .x = sheet->columns[0].name, .y = win, .series = series});
 }
 
 static void draw_track(const po_sweep *sweep, const po_track *track, po_figure_kind kind, int along,
@@ -92,13 +85,10 @@ static void draw_track(const po_sweep *sweep, const po_track *track, po_figure_k
                                  ? g_strdup_printf("%s by %s", track->name, columns[along].label)
                                  : g_strdup_printf("%s by %s and %s", track->name,
                                                    columns[along].label, columns[series].label);
-    po_figure figure = po_sweep_figure(sweep, track);
-    figure.kind = kind;
-    figure.name = name;
-    figure.title = title;
-    figure.x = columns[along].name;
-    figure.series = series < 0 ? NULL : columns[series].name;
-    po_record_figure(sweep->record, &figure);
+    po_sweep_add_figure(sweep, track,
+                        (po_figure){kind, name, title, .sheet = sweep->sheet,
+                                    .x = columns[along].name, .y = track->column,
+                                    .series = series < 0 ? NULL : columns[series].name});
 }
 
 static void draw_one_factor(const po_sweep *sweep) {

@@ -37,7 +37,7 @@ static void put_bin_name(po_sheet *sheet, const po_sweep *sweep, int number, int
     int first = size == bins ? place : (place * size + bins - 1) / bins;
     int last = size == bins ? place : ((place + 1) * size + bins - 1) / bins - 1;
     if (first == last)
-        po_put_text(sheet, po_level_text(factor, first));
+        PO_PUT(sheet, po_level_text(factor, first));
     else
         po_put_format(sheet, "%s to %s", po_level_text(factor, first), po_level_text(factor, last));
 }
@@ -121,11 +121,8 @@ static void draw_averages(const po_sweep *sweep, int across, int down) {
                                              factor->key, other ? " and " : "", other ? other : "");
     g_autofree char *name = g_strdup_printf("by_%s%s", factor->key, other ? "_map" : "");
     po_sheet *sheet = po_record_sheet(sweep->record, name, title, PO_SHEET_DATA);
-    po_figure figure = po_sweep_figure(sweep, track);
-    figure.kind = other ? PO_FIGURE_HEAT_MAP : po_figure_along(factor);
-    figure.name = name;
-    figure.title = title;
-    figure.sheet = sheet;
+    po_figure figure = {other ? PO_FIGURE_HEAT_MAP : po_figure_along(factor), name, title,
+                        .sheet = sheet};
     figure.x = po_sheet_column(sheet, factor->key, NULL, PO_CELL_TEXT, 0);
     if (other) figure.series = po_sheet_column(sheet, other, NULL, PO_CELL_TEXT, 0);
     figure.y = po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints);
@@ -135,9 +132,9 @@ static void draw_averages(const po_sweep *sweep, int across, int down) {
         put_bin_name(sheet, sweep, across, i / rows);
         if (other) put_bin_name(sheet, sweep, down, i % rows);
         po_estimate mean = po_scaled(bins[i].sum, bins[i].count > 0 ? 1 / bins[i].count : NAN);
-        po_put_estimate(sheet, sweep->sampled ? po_exactly(mean.mean) : mean);
+        PO_PUT(sheet, sweep->sampled ? po_exactly(mean.mean) : mean);
     }
-    po_record_figure(sweep->record, &figure);
+    po_sweep_add_figure(sweep, track, figure);
 }
 
 static void draw_scatter(const po_sweep *sweep, int factor) {
@@ -146,12 +143,9 @@ static void draw_scatter(const po_sweep *sweep, int factor) {
     g_autofree char *title =
         g_strdup_printf("%s by %s, at every point", track->name, column->label);
     g_autofree char *name = g_strconcat("by_", column->name, NULL);
-    po_figure figure = po_sweep_figure(sweep, track);
-    figure.kind = PO_FIGURE_SCATTER;
-    figure.name = name;
-    figure.title = title;
-    figure.x = column->name;
-    po_record_figure(sweep->record, &figure);
+    po_sweep_add_figure(sweep, track,
+                        (po_figure){PO_FIGURE_SCATTER, name, title, .sheet = sweep->sheet,
+                                    .x = column->name, .y = track->column});
 }
 
 static void tell_of_influence(const po_sweep *sweep, const GArray *ranking) {
@@ -159,15 +153,14 @@ static void tell_of_influence(const po_sweep *sweep, const GArray *ranking) {
     const influence *first = (const void *)ranking->data;
     if (!(first->share > 0)) return;
     g_autofree char *title = g_strdup_printf("What moves %s", track->name);
-    po_sheet *sheet = po_record_sheet(sweep->record, "influence", title, PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "key", "Varied", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "share", "Explains", PO_CELL_REAL, PO_HINT_PERCENT | PO_HINT_BAR);
+    po_sheet *sheet = PO_SHEET(sweep->record, "influence", title, PO_SHEET_SUMMARY,
+                               {"key", "Varied", PO_CELL_TEXT},
+                               {"share", "Explains", PO_CELL_REAL, PO_HINT_PERCENT | PO_HINT_BAR});
     po_sheet_note(sheet, "The share of the variance between these points that each explains by "
                          "itself. The rest is their interplay, and chance.");
-    PO_FOR_ITEMS (influence, one, ranking) {
-        po_put_text(sheet, po_space_factor(sweep->design->space, one->factor)->key);
-        po_put_real(sheet, round(100 * one->share) / 100);
-    }
+    PO_FOR_ITEMS (influence, one, ranking)
+        PO_PUT(sheet, po_space_factor(sweep->design->space, one->factor)->key,
+               round(100 * one->share) / 100);
     po_record_finding(sweep->record, PO_TONE_NEUTRAL,
                       "Over these ranges %s matters most: it explains %s of the variance in %s.",
                       po_space_factor(sweep->design->space, first->factor)->key,

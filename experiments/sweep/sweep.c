@@ -104,16 +104,16 @@ static void add_point(po_sweep *sweep, const int *point, const po_variant *varia
     const po_design *design = sweep->design;
     json_t *answer = sweep->record->answer;
     if (variant->refusal)
-        json_array_append_new(json_object_get(answer, "skipped"),
-                              json_pack("{soso}", "set", po_design_json(design, point), "reason",
-                                        po_json_text(variant->refusal)));
+        json_array_append_new(
+            json_object_get(answer, "skipped"),
+            PO_OBJECT("set", po_design_json(design, point), "reason", variant->refusal));
     if (!po_variant_has_values(variant)) return;
     const po_counts *counts = variant->task->counts;
     json_t *values = po_json_values(variant->task, counts, design->context->alpha);
-    json_t *entry = json_pack("{sososI}", "set", po_design_json(design, point), "values", values,
-                              "games", (json_int_t)counts->tallies[0]->games);
+    json_t *entry = PO_OBJECT("set", po_design_json(design, point), "values", values, "games",
+                              counts->tallies[0]->games);
     if (po_given(design->context->request, "adapt")) {
-        json_object_set_new(entry, "agents", po_json_agents(variant->scenario));
+        PO_SET(entry, "agents", po_json_agents(variant->scenario));
         g_ptr_array_add(sweep->players, po_say_agents(variant->scenario));
     }
     json_array_append_new(json_object_get(answer, "points"), entry);
@@ -199,7 +199,7 @@ static void judge_precision(const po_sweep *sweep) {
         PO_FOR_ITEMS (po_estimate, win, track->values)
             met &= !(fmax(win->high - win->mean, win->mean - win->low) > precision);
     }
-    json_object_set_new(sweep->record->answer, "precision_met", json_boolean(met));
+    PO_SET(sweep->record->answer, "precision_met", json_boolean(met));
     if (!met)
         po_record_finding(sweep->record, PO_TONE_WARNING, "Some win intervals are wider than ±%s.",
                           po_say_real(precision, PO_HINT_PERCENT).text);
@@ -224,8 +224,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
     PO_TRY(plan_points(&sweep, plan, error));
     uint64_t games = games_at_each(design, plan->len);
     if (!po_given(context->request, "adapt")) context->expected_games = (double)games * plan->len;
-    json_object_set_new(record->answer, "points", json_array());
-    json_object_set_new(record->answer, "skipped", json_array());
+    PO_SET(record->answer, "points", json_array(), "skipped", json_array());
     PO_TRY(measure(&sweep, plan, games, error));
 
     add_heading(&sweep, plan->len, games);

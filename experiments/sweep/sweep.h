@@ -42,7 +42,7 @@ void po_sweep_draw(const po_sweep *sweep);
 /* For several factors: how much each matters, and pictures of it averaged over the others. */
 void po_sweep_rank_factors(const po_sweep *sweep);
 
-/* A figure of the track, with a line at an even share if it is a seat's share of the wins. */
-po_figure po_sweep_figure(const po_sweep *sweep, const po_track *track);
+/* Adds a figure of the track, with a line at an even share if it is a seat's share of the wins. */
+void po_sweep_add_figure(const po_sweep *sweep, const po_track *track, po_figure figure);
 
 #endif

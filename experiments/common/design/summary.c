@@ -24,31 +24,28 @@ void po_put_point(po_sheet *sheet, const po_design *design, const int *point) {
         po_cell_type type = sheet->columns[sheet->next_column].type;
         double number = po_level_number(factor, point[factor->first]);
         if (type == PO_CELL_TEXT)
-            po_put_text(sheet, po_level_text(factor, point[factor->first]));
+            PO_PUT(sheet, po_level_text(factor, point[factor->first]));
         else if (type == PO_CELL_REAL)
-            po_put_real(sheet, number);
+            PO_PUT(sheet, number);
         else
-            po_put_integer(sheet, isnan(number) ? PO_MISSING_INTEGER : (int64_t)number);
+            PO_PUT(sheet, isnan(number) ? PO_MISSING_INTEGER : (int64_t)number);
     }
 }
 
 char *po_design_say(const po_design *design, const int *point) {
     GString *text = g_string_new(NULL);
-    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors)
         if (point[factor->first] != PO_UNCHANGED)
             g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", factor->key,
                                    po_level_text(factor, point[factor->first]));
-    }
     return g_string_free(text, false);
 }
 
 json_t *po_design_json(const po_design *design, const int *point) {
     json_t *set = json_object();
-    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors)
         if (point[factor->first] != PO_UNCHANGED)
-            json_object_set_new(set, factor->key,
-                                po_json_text(po_level_text(factor, point[factor->first])));
-    }
+            PO_SET(set, factor->key, po_level_text(factor, point[factor->first]));
     return set;
 }
 
@@ -84,7 +81,7 @@ void po_design_summarize(const po_design *design, bool against_present, po_recor
 void po_design_summarize_games(const po_design *design, uint64_t games, const char *purpose,
                                po_record *record) {
     if (po_given(design->context->request, "exact")) {
-        json_object_set_new(record->answer, "exact", json_true());
+        PO_SET(record->answer, "exact", json_true());
         po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly");
     } else {
         po_record_fact(record, PO_FACT_SETUP, "Games", "%s %s", po_say_integer((int64_t)games).text,
