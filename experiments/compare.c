@@ -3,10 +3,14 @@
 #include "experiments/common/matchup.h"
 #include <math.h>
 
-enum { SECOND, FIRST }; /* the arms: one is paired with an earlier one */
+enum {
+    SECOND,
+    FIRST
+}; /* arms of the task; FIRST comes later, as an arm is paired with an earlier one */
 enum { USUAL_LIMIT = 1 << 24, QUICK_FACTOR = 16 };
 static const double USUAL_MARGIN = 0.001;
-/* A winner is not enough: its lead should be known to within this share of itself. */
+/* Play goes on after the winner is known, until its lead is known to within this share of itself.
+ */
 static const double WANTED_SHARPNESS = 0.2;
 
 typedef struct {

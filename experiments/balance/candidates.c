@@ -1,5 +1,5 @@
-/* Which points a search tries: all of a small grid, and of a large one a spread, and then the
- * surroundings of the best. */
+/* Which points the search tries. It tries all of a small grid. Of a large one it tries an even
+ * sample, and then the neighbours of the best. */
 #include "experiments/balance/balance.h"
 
 #include <math.h>

@@ -12,7 +12,7 @@ enum {
     FINALISTS = 4,
     MOST_ROUNDS = 12,
     CENTRES = 2,
-    /* In candidates' worth of games, for closer looks. */
+    /* Games for closer looks, as multiples of the most games for one candidate. */
     FIRST_BUDGET = 24,
     ROUND_BUDGET = 4,
     FINAL_BUDGET = 12,
@@ -61,7 +61,8 @@ static double room_in(const po_target *target, double value) {
     return isnan(value) ? -INFINITY : fmin(value - target->low, target->high - value);
 }
 
-/* Misses are added up as shares: of all games for a rate, and otherwise of the target. */
+/* So that misses of different targets can be added, each is divided by the size of its target, or
+ * by 1 for a rate. */
 static double scale_of(const po_target *target) {
     return fmax(fabs(isfinite(target->high) ? target->high : target->low), 1);
 }
@@ -123,7 +124,8 @@ static int nearest_first(const void *a, const void *b) {
                    (*(po_balance_candidate *const *)b)->distance);
 }
 
-/* Those proved to meet the targets by their distance, and then the others by their miss. */
+/* First those proved to meet the targets, smallest change first. Then the others, smallest miss
+ * first. */
 static int best_first(const void *a, const void *b) {
     const po_balance_candidate *first = *(po_balance_candidate *const *)a,
                                *second = *(po_balance_candidate *const *)b;
@@ -147,7 +149,8 @@ static bool may_play_on(const po_balance_search *search, const po_balance_candid
     return candidate->games > 0 && candidate->games < search->games && !candidate->refusal;
 }
 
-/* Whether all its games could still prove it, with luck worth half of its present interval. */
+/* Whether playing all its games could still prove it, if its mean moved the right way by half the
+ * reach of its interval. */
 static bool is_promising(const po_balance_search *search, const po_balance_candidate *candidate) {
     if (candidate->verdict != PO_UNDECIDED || !may_play_on(search, candidate)) return false;
     double narrowing = sqrt((double)candidate->games / (double)search->games);
@@ -203,7 +206,8 @@ static po_status try_new(po_balance_search *search, unsigned first, po_error *er
     return PO_OK;
 }
 
-/* Without a proof, the closest miss must not be a lucky first look. */
+/* If no candidate is proved, the closest ones play on, so that a lucky first look does not decide.
+ */
 static po_status settle_finalists(po_balance_search *search, po_error *error) {
     search->budget = FINAL_BUDGET * (double)search->games;
     for (;;) {

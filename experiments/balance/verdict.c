@@ -96,7 +96,7 @@ static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record
         po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", targets);
 }
 
-/* It was looked at closely, and misses by no more than chance would. */
+/* Whether it played all its games and is still undecided, with a miss that chance could explain. */
 static bool is_near_the_edge(const po_balance_search *search,
                              const po_balance_candidate *candidate) {
     bool near = candidate->verdict == PO_UNDECIDED && candidate->games == search->games;
@@ -134,7 +134,8 @@ static void find_values(const po_confirmation *c, po_record *record) {
     }
 }
 
-/* Targets differ in their units, so people get words and programs hidden columns. */
+/* A column has one unit, but targets differ in theirs. So people see texts, and the numbers go into
+ * hidden columns. */
 static void add_targets(const po_confirmation *c, po_record *record) {
     po_sheet *sheet = PO_SHEET(record, "targets", "The targets", PO_SHEET_SUMMARY,
                                {"quantity", "Quantity", PO_CELL_TEXT, .key = PO_NO_KEY},

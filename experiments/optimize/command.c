@@ -36,7 +36,7 @@ static po_status optimize(po_context *context, po_record *record, po_error *erro
                          agent);
     po_optimization job = {matchup, family, .record = record};
     PO_TRY(plan_games(&job, error));
-    po_record_title(record, "%s: the best %s", matchup->plain->game->name, family->name);
+    po_record_title(record, "%s: the best %s", matchup->plain->game->name, family->spec.name);
     po_record_fact(record, PO_FACT_SETUP, "Searched", "%s", agent);
     if (!po_given(request, "self-play")) return po_optimize_reply(&job, error);
     return po_optimize_self_play(&job, (int)po_given_count(request, "rounds", USUAL_ROUNDS), error);

@@ -7,7 +7,7 @@
 typedef struct {
     po_matchup *matchup;
     const po_agent_family *family;
-    uint64_t games;  /* fresh indices for each agent that is measured */
+    uint64_t games;  /* on which each agent is measured after the search */
     uint64_t budget; /* games for all searching */
     po_record *record;
 } po_optimization;

@@ -8,14 +8,14 @@
 
 typedef struct {
     const po_optimization *job;
-    GPtrArray *races;      /* which own the candidates */
+    GPtrArray *races;      /* one for each search; they own the candidates */
     GPtrArray *population; /* of agents: the first, and then each round's reply */
     uint64_t budget;       /* of each search */
     const po_agent_candidate *result, *exploiter;
-} league;
+} self_play;
 
-static const char *member(const league *l, unsigned number) {
-    return l->population->pdata[number];
+static const char *member(const self_play *run, unsigned number) {
+    return run->population->pdata[number];
 }
 
 static void set_field(po_matchup *matchup, char *const *agents, unsigned count) {
@@ -23,12 +23,12 @@ static void set_field(po_matchup *matchup, char *const *agents, unsigned count) 
     for (unsigned i = 0; i < count; i++) g_ptr_array_add(matchup->field, g_strdup(agents[i]));
 }
 
-static po_status find_reply(league *l, char *const *agents, unsigned count,
+static po_status find_reply(self_play *run, char *const *agents, unsigned count,
                             const po_agent_candidate **reply, po_error *error) {
     po_race *race = NULL;
-    set_field(l->job->matchup, agents, count);
-    PO_TRY(po_race_run(l->job->matchup, l->job->family, l->budget, l->races, &race, error));
-    g_ptr_array_add(l->races, race);
+    set_field(run->job->matchup, agents, count);
+    PO_TRY(po_race_run(run->job->matchup, run->job->family, run->budget, run->races, &race, error));
+    g_ptr_array_add(run->races, race);
     *reply = po_race_winner(race);
     return PO_OK;
 }
@@ -38,15 +38,15 @@ static po_estimate gain_of(const po_matchup *matchup, const po_task *task, int a
                         po_arm_difference(task, arm, matchup->context->alpha, PO_FIXED_GAMES));
 }
 
-/* The most that any member gains over the agent at a table of that agent. */
-static po_status worst_loss(league *l, const char *agent, double *loss, po_error *error) {
-    po_matchup *matchup = l->job->matchup;
-    unsigned members = l->population->len;
-    uint64_t games = l->budget / members / members / (uint64_t)matchup->seat_count;
+/* The most that any member gains by taking one seat at a table full of the agent. */
+static po_status worst_loss(self_play *run, const char *agent, double *loss, po_error *error) {
+    po_matchup *matchup = run->job->matchup;
+    unsigned members = run->population->len;
+    uint64_t games = run->budget / members / members / (uint64_t)matchup->seat_count;
     g_autoptr(po_task) task = po_task_new(matchup->context, PO_SEARCH_GAMES, MAX(games, 1));
     for (unsigned i = 0; i <= members; i++)
         PO_TRY(po_matchup_score_against(matchup, task, po_task_arm(task, i ? 0 : PO_UNPAIRED),
-                                        i ? member(l, i - 1) : agent, agent, NULL, error));
+                                        i ? member(run, i - 1) : agent, agent, NULL, error));
     PO_TRY(po_context_play(matchup->context, &task, 1, error));
     *loss = 0;
     for (int arm = 1; arm <= (int)members; arm++)
@@ -55,26 +55,27 @@ static po_status worst_loss(league *l, const char *agent, double *loss, po_error
     return PO_OK;
 }
 
-static po_status choose_result(league *l, po_error *error) {
+static po_status choose_result(self_play *run, po_error *error) {
     double least = INFINITY;
-    for (unsigned i = l->races->len; i-- > 0 && !l->job->matchup->context->stopped;) {
-        const po_agent_candidate *reply = po_race_winner(l->races->pdata[i]);
+    for (unsigned i = run->races->len; i-- > 0 && !run->job->matchup->context->stopped;) {
+        const po_agent_candidate *reply = po_race_winner(run->races->pdata[i]);
         double loss = 0;
-        PO_TRY(worst_loss(l, reply->agent, &loss, error));
-        if (loss < least && !l->job->matchup->context->stopped) least = loss, l->result = reply;
+        PO_TRY(worst_loss(run, reply->agent, &loss, error));
+        if (loss < least && !run->job->matchup->context->stopped) least = loss, run->result = reply;
     }
     return PO_OK;
 }
 
-/* Arm 2r is what the population before round r + 1 gets among itself, and arm 2r + 1 its reply. */
-static po_status add_rounds(const league *l, po_task *task, po_error *error) {
-    po_matchup *matchup = l->job->matchup;
-    for (unsigned size = 1; size < l->population->len; size++) {
-        set_field(matchup, (char **)l->population->pdata, size);
+/* Two arms for each round: what the earlier members score among themselves, and what the round's
+ * reply scores against them. */
+static po_status add_rounds(const self_play *run, po_task *task, po_error *error) {
+    po_matchup *matchup = run->job->matchup;
+    for (unsigned size = 1; size < run->population->len; size++) {
+        set_field(matchup, (char **)run->population->pdata, size);
         int usual = po_task_arm(task, PO_UNPAIRED);
         for (unsigned i = 0; i < size; i++)
-            PO_TRY(po_matchup_score(matchup, task, usual, member(l, i), NULL, error));
-        PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, usual), member(l, size), NULL,
+            PO_TRY(po_matchup_score(matchup, task, usual, member(run, i), NULL, error));
+        PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, usual), member(run, size), NULL,
                                 error));
     }
     return PO_OK;
@@ -82,12 +83,12 @@ static po_status add_rounds(const league *l, po_task *task, po_error *error) {
 
 enum { RESULT, EXPLOITER, RESULT_WIN };
 
-static po_status add_verdict(const league *l, po_task *task, po_error *error) {
-    po_matchup *matchup = l->job->matchup;
-    const char *result = l->result->agent;
-    set_field(matchup, &l->result->agent, 1);
+static po_status add_verdict(const self_play *run, po_task *task, po_error *error) {
+    po_matchup *matchup = run->job->matchup;
+    const char *result = run->result->agent;
+    set_field(matchup, &run->result->agent, 1);
     PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), result, NULL, error));
-    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, RESULT), l->exploiter->agent, NULL,
+    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, RESULT), run->exploiter->agent, NULL,
                             error));
     if (po_matchup_has_winners(matchup))
         PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), result, PO_OWN_WIN,
@@ -96,18 +97,18 @@ static po_status add_verdict(const league *l, po_task *task, po_error *error) {
     return PO_OK;
 }
 
-static void report_rounds(const league *l, const po_task *task) {
-    const po_matchup *matchup = l->job->matchup;
-    po_record *record = l->job->record;
+static void report_rounds(const self_play *run, const po_task *task) {
+    const po_matchup *matchup = run->job->matchup;
+    po_record *record = run->job->record;
     po_sheet *sheet = PO_SHEET(
         record, "rounds", "The population", PO_SHEET_SUMMARY,
         {"round", "Round", PO_CELL_INTEGER, .key = PO_NO_KEY},
         {"gain", "Gain over the earlier ones", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED},
         {"agent", "Agent", PO_CELL_TEXT});
     po_answer_rows(record, "population", sheet);
-    for (unsigned round = 0; round < l->population->len; round++) {
+    for (unsigned round = 0; round < run->population->len; round++) {
         po_estimate gain = round ? gain_of(matchup, task, 2 * (int)round - 1) : po_no_estimate();
-        PO_PUT(sheet, round, gain, member(l, round));
+        PO_PUT(sheet, round, gain, member(run, round));
     }
     po_sheet_note(sheet, "A gain is a lower bound on how exploitable an even mix of the earlier "
                          "agents is. All are measured on fresh games.");
@@ -118,18 +119,18 @@ static void report_rounds(const league *l, const po_task *task) {
                                           .has_reference = true});
 }
 
-static void report_verdict(const league *l, const po_task *task) {
-    const po_matchup *matchup = l->job->matchup;
-    po_record *record = l->job->record;
+static void report_verdict(const self_play *run, const po_task *task) {
+    const po_matchup *matchup = run->job->matchup;
+    po_record *record = run->job->record;
     po_estimate gain = gain_of(matchup, task, EXPLOITER);
-    PO_SET(record->answer, "exploitability", gain, "exploiter", l->exploiter->agent);
-    unsigned rounds = l->population->len - 1;
+    PO_SET(record->answer, "exploitability", gain, "exploiter", run->exploiter->agent);
+    unsigned rounds = run->population->len - 1;
     po_record_finding(
         record, PO_TONE_NEUTRAL,
         "After %u round%s of self-play, the reply that the population exploits least is %s.",
-        rounds, rounds == 1 ? "" : "s", l->result->agent);
+        rounds, rounds == 1 ? "" : "s", run->result->agent);
     if (isnan(gain.mean) || matchup->context->stopped) return;
-    if (strcmp(l->exploiter->agent, l->result->agent) == 0)
+    if (strcmp(run->exploiter->agent, run->result->agent) == 0)
         po_record_finding(
             record, PO_TONE_GOOD,
             "It is its own best reply among the candidates tried. Exploitability found "
@@ -139,25 +140,25 @@ static void report_verdict(const league *l, const po_task *task) {
                           "%s: at a table of it, %s gains %s in %s. That is a lower bound, since a "
                           "search may miss a better reply.",
                           gain.low > 0 ? "It can still be exploited" : "No clear exploit was found",
-                          l->exploiter->agent,
+                          run->exploiter->agent,
                           po_say_estimate(gain, matchup->hints | PO_HINT_SIGNED).text,
                           po_matchup_label(matchup));
 }
 
-static po_status measure(const league *l, po_error *error) {
-    const po_optimization *job = l->job;
+static po_status measure(const self_play *run, po_error *error) {
+    const po_optimization *job = run->job;
     po_context *context = job->matchup->context;
     g_autoptr(po_task) verdict = po_task_new(context, 0, job->games);
-    g_autoptr(po_task) rounds = po_task_new(context, 0, MAX(job->games / l->population->len, 1));
-    PO_TRY(add_rounds(l, rounds, error));
-    PO_TRY(add_verdict(l, verdict, error));
+    g_autoptr(po_task) rounds = po_task_new(context, 0, MAX(job->games / run->population->len, 1));
+    PO_TRY(add_rounds(run, rounds, error));
+    PO_TRY(add_verdict(run, verdict, error));
     context->activity = "Confirming";
     context->expected_games = 0;
     PO_TRY(po_context_play(context, (po_task *[]){verdict, rounds}, 2, error));
     po_matchup_summarize(job->matchup, job->record);
-    report_verdict(l, verdict);
-    report_rounds(l, rounds);
-    po_report_choice(job, l->result, po_arm_estimate(verdict, RESULT, context->alpha),
+    report_verdict(run, verdict);
+    report_rounds(run, rounds);
+    po_report_choice(job, run->result, po_arm_estimate(verdict, RESULT, context->alpha),
                      po_matchup_has_winners(job->matchup)
                          ? po_arm_estimate(verdict, RESULT_WIN, context->alpha)
                          : po_no_estimate());
@@ -180,17 +181,17 @@ po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error
     g_autoptr(GPtrArray) races = g_ptr_array_new_with_free_func((GDestroyNotify)po_race_free);
     g_autoptr(GPtrArray) population = g_ptr_array_new();
     /* Choosing the result and exploiting it cost as much as a round each. */
-    league l = {job, races, population, job->budget / (uint64_t)(rounds + 2)};
+    self_play run = {job, races, population, job->budget / (uint64_t)(rounds + 2)};
     const char *first =
         matchup->setup->other_agents ? matchup->setup->other_agents : job->family->start;
     g_ptr_array_add(population, (char *)(first ? first : matchup->plain->library->default_agent));
     matchup->context->activity = "Self-play";
     matchup->context->expected_games = (double)job->budget;
     do {
-        PO_TRY(find_reply(&l, (char **)population->pdata, population->len, &l.result, error));
-        g_ptr_array_add(population, l.result->agent);
+        PO_TRY(find_reply(&run, (char **)population->pdata, population->len, &run.result, error));
+        g_ptr_array_add(population, run.result->agent);
     } while (--rounds > 0 && !matchup->context->stopped);
-    PO_TRY(choose_result(&l, error));
-    PO_TRY(find_reply(&l, &l.result->agent, 1, &l.exploiter, error));
-    return measure(&l, error);
+    PO_TRY(choose_result(&run, error));
+    PO_TRY(find_reply(&run, &run.result->agent, 1, &run.exploiter, error));
+    return measure(&run, error);
 }

@@ -9,7 +9,7 @@ static po_status add_cells(po_design *design, const po_parameter *table, po_erro
     for (int row = 0; row < po_length(values, table->name); row++) {
         const char *name = po_text(po_row(values, table->name, row), table->columns[0].name);
         for (const po_parameter *column = table->columns + 1; column->name; column++) {
-            /* Another kind of effect makes another card, and is no small change to this one. */
+            /* A choice, such as a card's kind of effect, has no small step. */
             if (column->type == PO_CHOICE) continue;
             g_autofree char *key = g_strjoin(".", table->name, name, column->name, NULL);
             PO_TRY(po_design_add(design, key, NULL, PO_NUDGED, error));

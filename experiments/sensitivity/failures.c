@@ -1,11 +1,12 @@
-/* A change after which some game stops, as with an overflow, must not cost the other changes. */
+/* Finds the changes after which some game fails, as with an overflow, so that the others can still
+ * be measured. */
 #include "experiments/sensitivity/sensitivity.h"
 
 #include "runner/exact.h"
 #include "runner/runner.h"
 #include <string.h>
 
-/* It goes into the context's log as it is. */
+/* Its bytes are stored in the journal, so its layout must not change. */
 typedef struct {
     uint64_t game;
     po_error error;

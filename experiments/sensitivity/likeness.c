@@ -5,8 +5,8 @@
 #include <glib.h>
 #include <string.h>
 
-/* From the addresses that one scenario may have compiled in, to the other's for the same things:
- * its rules, and the names of its tables' rows. */
+/* A scenario's bytes may hold the addresses of its rules and of its rows' names. This maps each to
+ * the other scenario's address for the same thing. */
 static GHashTable *counterparts(const po_scenario *one, const po_scenario *other) {
     GHashTable *pairs = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(pairs, one->rules, other->rules);

@@ -1,5 +1,4 @@
-/* With many factors no picture shows every point, so each factor is seen averaged over the others.
- */
+/* With many factors no picture shows every point, so each is averaged over the others. */
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/render/numbers.h"
@@ -42,7 +41,7 @@ static void put_bin_name(po_sheet *sheet, const po_sweep *sweep, int number, int
         po_put_format(sheet, "%s to %s", po_level_text(factor, first), po_level_text(factor, last));
 }
 
-/* By `across`, and within it by `down`. To g_free. */
+/* Sums the values in a grid of bins over two factors, with `down` changing fastest. To g_free. */
 static bin *fill_bins(const po_sweep *sweep, const GArray *values, int across, int down) {
     size_t rows = (size_t)bin_count(sweep, down);
     bin *bins = g_new0(bin, (size_t)bin_count(sweep, across) * rows);
@@ -65,7 +64,8 @@ static double squares_of(const GArray *values) {
     return squares;
 }
 
-/* The squares that the factor's bins account for, less what so many bins would by chance. */
+/* The sum of squares between the factor's bins. In a sample, what chance would give is taken off.
+ */
 static double explained_by(const po_sweep *sweep, const GArray *rest, int factor) {
     g_autofree bin *bins = fill_bins(sweep, rest, factor, -1);
     double count = 0, between = 0, used = 0;
@@ -81,7 +81,7 @@ static double explained_by(const po_sweep *sweep, const GArray *rest, int factor
 }
 
 /* Takes from each value the mean of its bin. */
-static void take_out(const po_sweep *sweep, GArray *rest, int factor) {
+static void subtract_bin_means(const po_sweep *sweep, GArray *rest, int factor) {
     g_autofree bin *bins = fill_bins(sweep, rest, factor, -1);
     for (unsigned row = 0; row < rest->len; row++) {
         const bin *own = &bins[bin_of(sweep, factor, row)];
@@ -96,7 +96,7 @@ static GArray *rank_factors(const po_sweep *sweep) {
     GArray *ranking = g_array_new(false, false, sizeof(influence));
     g_autoptr(GArray) rest = g_array_copy(((const po_track *)sweep->shown->pdata[0])->values);
     g_autofree bool *ranked = g_new0(bool, (size_t)width);
-    take_out(sweep, rest, -1);
+    subtract_bin_means(sweep, rest, -1);
     for (double total = squares_of(rest); (int)ranking->len < width;) {
         influence best = {-1, -1};
         for (int factor = 0; factor < width; factor++) {
@@ -105,14 +105,14 @@ static GArray *rank_factors(const po_sweep *sweep) {
             if (best.factor < 0 || share > best.share) best = (influence){factor, share};
         }
         ranked[best.factor] = true;
-        take_out(sweep, rest, best.factor);
+        subtract_bin_means(sweep, rest, best.factor);
         g_array_append_val(ranking, best);
     }
     return ranking;
 }
 
-/* The points share their dice, so an average is given no less width than they have themselves. That
- * of a sample also depends on which points it drew, and is only a description. */
+/* The points share their dice, so their errors do not cancel, and an average gets the mean of their
+ * intervals. In a sample it also depends on which points were drawn, so it gets no interval. */
 static void draw_averages(const po_sweep *sweep, int across, int down) {
     const po_track *track = sweep->shown->pdata[0];
     const po_factor *factor = po_space_factor(sweep->design->space, across);
@@ -148,7 +148,7 @@ static void draw_scatter(const po_sweep *sweep, int factor) {
                                     .x = column->name, .y = track->column});
 }
 
-static void tell_of_influence(const po_sweep *sweep, const GArray *ranking) {
+static void report_influence(const po_sweep *sweep, const GArray *ranking) {
     const po_track *track = sweep->shown->pdata[0];
     const influence *first = (const void *)ranking->data;
     if (!(first->share > 0)) return;
@@ -181,7 +181,7 @@ void po_sweep_rank_factors(const po_sweep *sweep) {
     int width = sweep->design->space->width;
     if (width < 2) return;
     g_autoptr(GArray) ranking = rank_factors(sweep);
-    if (moves_beyond_chance(sweep->shown->pdata[0])) tell_of_influence(sweep, ranking);
+    if (moves_beyond_chance(sweep->shown->pdata[0])) report_influence(sweep, ranking);
     if (width == 2 && !sweep->sampled) return;
 
     const influence *ranked = (const void *)ranking->data;

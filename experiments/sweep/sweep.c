@@ -43,7 +43,7 @@ static po_status check_size(const po_design *design, double points, po_error *er
                      po_say_integer(most).text);
 }
 
-/* Whole numbers make some points of a sample fall together, so it has some to spare. */
+/* Some points of a sample round to the same levels, so more are drawn than are wanted. */
 static void plan_sample(const po_design *design, size_t wanted, GArray *plan) {
     g_autofree int *points = po_point_sample(design->space, SPARE_SAMPLES * wanted);
     g_autoptr(GHashTable) seen = po_point_set_new();
@@ -154,7 +154,7 @@ static void choose_shown(po_sweep *sweep, const GPtrArray *asked) {
     show(sweep, sweep->shown->len == 0 ? "capped" : NULL);
 }
 
-static po_status tell_of_skipped(const po_sweep *sweep, unsigned planned, po_error *error) {
+static po_status report_skipped(const po_sweep *sweep, unsigned planned, po_error *error) {
     const json_t *skipped = json_object_get(sweep->record->answer, "skipped");
     if (json_array_size(skipped) == 0) return PO_OK;
     const char *reason = json_string_value(json_object_get(json_array_get(skipped, 0), "reason"));
@@ -179,8 +179,8 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
     po_design_summarize_games(design, games, "at each point, on the same dice", record);
 }
 
-/* All points play the same games, so the count is the one that an even chance needs: no win
- * interval is wider than that. */
+/* All points play the same games. --precision plans for a win share of one half, whose interval is
+ * the widest. */
 static uint64_t games_at_each(const po_design *design, unsigned points) {
     const po_request *request = design->context->request;
     if (!po_given(request, "precision")) return po_design_games(design, points);
@@ -237,7 +237,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
         po_sweep_rank_factors(&sweep);
         po_adapt_summarize(design, record);
     }
-    return tell_of_skipped(&sweep, plan->len, error);
+    return report_skipped(&sweep, plan->len, error);
 }
 
 const po_command po_sweep_command = {

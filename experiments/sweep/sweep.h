@@ -1,4 +1,4 @@
-/* What a sweep has measured, for the parts that tell of it. */
+/* The parts of the command `sweep`. docs/methods/sweep.md has the method. */
 #ifndef EXPERIMENTS_SWEEP_SWEEP_H
 #define EXPERIMENTS_SWEEP_SWEEP_H
 

@@ -199,6 +199,19 @@ def test_impossible_requests_get_one_line(playout, line, cause):
     playout.refuses(f"optimize {line}", cause)
 
 
+@pytest.mark.parametrize("values, expected", [
+    ("0..0.3:0.1", ["0", "0.1", "0.2", "0.3"]),
+    ("1..2:0.4", ["1", "1.4", "1.8"]),
+    ("50% .. 1e0 : 25%", ["0.5", "0.75", "1"]),
+])
+def test_a_range_with_a_step_means_the_same_as_in_a_sweep(playout, values, expected):
+    swept = playout.json(f"sweep {DUEL} --agent cover --vary 'agent.factor={values}' --games 10")
+    assert [point["set"]["agent.factor"] for point in swept["points"]] == expected
+    raced = playout(f"optimize {DUEL} 'cover:factor={values}' --games 10 --csv --sheet grid")
+    assert [row["agent"] for row in csv.DictReader(io.StringIO(raced.stdout))] == [
+        f"cover:factor={value}" for value in expected]
+
+
 def test_a_game_without_a_winner_needs_a_quantity(playout):
     playout.refuses(f"optimize {playout.root}/tests/solvers/games/keep.lua random", "--maximize")
 

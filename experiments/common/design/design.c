@@ -6,7 +6,8 @@ po_status po_design_new(po_context *context, po_design **design, po_error *error
         (po_design){.context = context,
                     .space = po_space_new(),
                     .watched = g_ptr_array_new_with_free_func((GDestroyNotify)po_quantity_free)};
-    /* The user's agents and grants may suit only the points, and not the rules as they stand. */
+    /* The user's agents and grants are left out, since they may be valid only at the varied points.
+     */
     g_autoptr(po_setup) bare = po_setup_copy(context->setup);
     for (int seat = -1; seat < PO_MAX_SEATS; seat++) po_setup_seat(bare, seat, NULL);
     g_array_set_size(bare->grants, 0);

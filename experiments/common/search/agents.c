@@ -1,31 +1,20 @@
 /* From an agent with ranges to a space, and from its points back to agents. */
 #include "experiments/common/search/search.h"
 
-#include "engine/agent_spec.h"
 #include "engine/names.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A whole number with a wider range limits effort or memory, and more is simply better. */
+/* A whole number with a wider range is taken for a limit on effort or memory, and is not tuned. */
 enum { WIDEST_TUNABLE = 10000 };
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_agent_spec, po_agent_spec_release)
-
-static po_agent_family *family_new(const char *name) {
-    po_agent_family *family = g_new(po_agent_family, 1);
-    *family = (po_agent_family){.space = po_space_new(),
-                                .fixed = g_array_new(false, false, sizeof(po_setting)),
-                                .texts = g_string_chunk_new(256)};
-    family->name = g_string_chunk_insert(family->texts, name);
-    return family;
-}
 
 void po_agent_family_free(po_agent_family *family) {
     if (!family) return;
+    po_agent_spec_release(&family->spec);
     po_space_free(family->space);
     g_array_unref(family->fixed);
-    g_string_chunk_free(family->texts);
+    g_free(family->start);
     g_free(family);
 }
 
@@ -34,7 +23,7 @@ static po_status add_factor(po_agent_family *family, const po_strategy *start,
     g_auto(po_factor) factor = {g_strdup(parameter->name), g_strdup(range),
                                 g_strdup(po_text(start->values, parameter->name))};
     factor.optional = family->plain && !*factor.present;
-    if (po_factor_read_search_range(&factor, parameter, start, family->name, error) != PO_OK)
+    if (po_factor_read_search_range(&factor, parameter, start, family->spec.name, error) != PO_OK)
         return PO_REFUSE(error, "cannot search %s=%s: %s", parameter->name, range, error->message);
     po_space_insert(family->space, family->space->factors->len, &factor);
     return PO_OK;
@@ -90,38 +79,35 @@ static po_status find_example(po_matchup *matchup, const char *agent, const char
     return strategy_of(matchup, name, example, error);
 }
 
-static po_status sort_settings(po_agent_family *family, const po_agent_spec *spec,
-                               const po_strategy *example, po_error *error) {
-    for (const po_setting *setting = spec->settings; setting < spec->settings + spec->setting_count;
-         setting++) {
-        const po_parameter *parameter = NULL;
-        PO_TRY(po_values_find(example->values, setting->key, &parameter, NULL, error));
-        if (po_is_search_range(parameter, setting->value)) {
-            if (strchr(setting->key, '.'))
-                return PO_REFUSE(error, "cannot search %s, a table's cell", setting->key);
-            PO_TRY(add_factor(family, example, parameter, setting->value, error));
-            continue;
-        }
-        po_setting fixed = {g_string_chunk_insert(family->texts, setting->key),
-                            g_string_chunk_insert(family->texts, setting->value)};
-        g_array_append_val(family->fixed, fixed);
+/* Each setting becomes a factor if it is a range, and otherwise stays fixed. */
+static po_status add_setting(po_agent_family *family, const po_setting *setting,
+                             const po_strategy *example, po_error *error) {
+    const po_parameter *parameter = NULL;
+    PO_TRY(po_values_find(example->values, setting->key, &parameter, NULL, error));
+    if (!po_is_search_range(parameter, setting->value)) {
+        g_array_append_vals(family->fixed, setting, 1);
+        return PO_OK;
     }
-    return PO_OK;
+    if (strchr(setting->key, '.'))
+        return PO_REFUSE(error, "cannot search %s, a table's cell", setting->key);
+    return add_factor(family, example, parameter, setting->value, error);
 }
 
 po_status po_agent_family_read(po_matchup *matchup, const char *agent, po_agent_family **family,
                                po_error *error) {
-    g_auto(po_agent_spec) spec = {0};
-    PO_TRY(po_agent_spec_parse(agent, &spec, error));
-    g_autoptr(po_agent_family) made = family_new(spec.name);
+    g_autoptr(po_agent_family) made = g_new(po_agent_family, 1);
+    *made = (po_agent_family){.space = po_space_new(),
+                              .fixed = g_array_new(false, false, sizeof(po_setting))};
+    PO_TRY(po_agent_spec_parse(agent, &made->spec, error));
     const po_strategy *example = NULL;
-    PO_TRY(find_example(matchup, agent, spec.name, &example, error));
-    PO_TRY(sort_settings(made, &spec, example, error));
+    PO_TRY(find_example(matchup, agent, made->spec.name, &example, error));
+    for (int i = 0; i < made->spec.setting_count; i++)
+        PO_TRY(add_setting(made, &made->spec.settings[i], example, error));
     made->plain = made->space->width == 0;
 
-    g_autofree char *start = write_agent(made->name, made->fixed);
+    g_autofree char *start = write_agent(made->spec.name, made->fixed);
     po_status status = strategy_of(matchup, start, &example, error);
-    if (status == PO_OK) made->start = g_string_chunk_insert(made->texts, start);
+    if (status == PO_OK) made->start = g_steal_pointer(&start);
     /* Fixed values may suit some values of the ranges, though not the agent's own. */
     if (status != PO_OK && (made->plain || status != PO_BAD_INPUT)) return status;
     if (made->plain) PO_TRY(add_all_tunable(made, example, error));
@@ -139,5 +125,5 @@ char *po_agent_at(const po_agent_family *family, const int *point) {
         if (family->plain && strcmp(value, factor->present) == 0) continue;
         g_array_append_vals(settings, &(po_setting){factor->key, value}, 1);
     }
-    return write_agent(family->name, settings);
+    return write_agent(family->spec.name, settings);
 }

@@ -110,7 +110,8 @@ static const int *point_of(const GPtrArray *group, int place) {
     return ((const po_agent_candidate *)group->pdata[place])->point;
 }
 
-/* The parents' mean in each number and their majority in each switch; otherwise like the best. */
+/* Enters the parents' average: the mean of each number, and the majority on each item of a subset.
+ * Names and orders are the best parent's. */
 static po_status enter_centre(po_race *race, const GPtrArray *parents, GPtrArray *group,
                               po_error *error) {
     g_autofree int *point = po_point_copy(race->space, point_of(parents, 0));
@@ -126,7 +127,8 @@ static po_status enter_centre(po_race *race, const GPtrArray *parents, GPtrArray
     return po_race_enter(race, point, group, error);
 }
 
-/* Without parents, half come from the starting point and half from anywhere. */
+/* Fills the group with children. Without parents, half are changes of the starting point and half
+ * are random. */
 static po_status fill(po_race *race, const GPtrArray *parents, GPtrArray *group, unsigned size,
                       po_error *error) {
     int count = (int)parents->len;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { MOST_SCENARIOS_AT_ONCE = 128, FIRST_LOOK = 1024, LOOK_GROWTH = 4 };
-/* A candidate leaves early only if two intervals of this error do not meet. */
+/* A candidate drops out early only if its interval at this alpha lies wholly below the leader's. */
 static const double CLEAR_ALPHA = 1e-3;
 
 static void free_candidate(void *item) {
@@ -81,7 +81,7 @@ static po_estimate oriented(const po_race *race, po_estimate estimate) {
     return po_goal_gain(race->matchup->goal, estimate);
 }
 
-/* Each has a task of its own, so that the context knows its earlier games when it plays on. */
+/* Each candidate has a task of its own, so that a later call plays only the games that it adds. */
 static po_status score_some(po_race *race, po_agent_candidate **candidates, unsigned count,
                             uint64_t games, po_error *error) {
     po_matchup *matchup = race->matchup;
@@ -123,7 +123,7 @@ po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_
     return PO_OK;
 }
 
-/* Moves the clear losers behind the others, and gives the number of those. */
+/* Moves the clear losers to the back, and returns how many are still running. */
 static unsigned drop_clear_losers(GPtrArray *ranking, unsigned running) {
     const po_agent_candidate *leader = ranking->pdata[0];
     for (unsigned i = running; i-- > 1;)

@@ -1,7 +1,7 @@
 #include "experiments/common/search/search.h"
 
-/* A space is listed if the first round of its race can give each candidate this many games, or if
- * it is no larger than a few generations. */
+/* Every point races if the space is small, or if the budget gives each enough games in the first
+ * round. Otherwise the candidates are bred. */
 enum { ALWAYS_LISTED = 128, MOST_LISTED = 20000, FEWEST_GAMES_EACH = 32 };
 
 enum { PRUNING_PART = 20 };

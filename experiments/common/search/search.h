@@ -2,18 +2,18 @@
 #ifndef EXPERIMENTS_COMMON_SEARCH_SEARCH_H
 #define EXPERIMENTS_COMMON_SEARCH_SEARCH_H
 
+#include "engine/agent_spec.h"
 #include "experiments/common/matchup.h"
 #include "experiments/common/space/space.h"
 
 /* All the agents that a spec with ranges stands for, as mix:train=0..4,eat=any does. Without any
  * range, all the parameters that it leaves unset are searched. */
 typedef struct {
-    const char *name;
+    po_agent_spec spec; /* as the user wrote it */
     po_space *space;
-    GArray *fixed;     /* of po_setting */
-    bool plain;        /* no range was given */
-    const char *start; /* the agent without its ranges; NULL if it refuses to play so */
-    GStringChunk *texts;
+    GArray *fixed; /* of po_setting */
+    bool plain;    /* no range was given */
+    char *start;   /* the agent without its ranges; NULL if it refuses to play so */
 } po_agent_family;
 
 po_status po_agent_family_read(po_matchup *matchup, const char *agent, po_agent_family **family,
