@@ -152,9 +152,8 @@ static void summarize(const comparison *c, po_record *record) {
     po_record_fact(record, PO_FACT_SETUP, "Games", "%s for each agent%s",
                    po_say_integer((int64_t)games).text,
                    c->matchup->seat_count > 1 ? " and seat" : "");
-    const char *verdict = give_verdict(c, record);
-    PO_SET(record->answer, "difference", c->difference, "verdict", verdict, "games", games,
-           "margin", c->margin);
+    PO_SET(record->answer, "difference", c->difference);
+    PO_SET(record->answer, "verdict", give_verdict(c, record), "games", games, "margin", c->margin);
     say_how_often_it_matters(c, record);
     po_record_figure(record,
                      &(po_figure){PO_FIGURE_FOREST, "difference", "The difference at each look",
