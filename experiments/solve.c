@@ -4,7 +4,7 @@
 #include "experiments/common/goal.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
-#include "solvers/advice.h"
+#include "solvers/exact.h"
 #include <inttypes.h>
 
 static po_status add_parameter(char **agent, const char *key, const char *value, po_error *error) {

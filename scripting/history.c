@@ -4,6 +4,7 @@
 #include "scripting/chance.h"
 #include "scripting/match.h"
 #include "scripting/tables.h"
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -185,10 +186,87 @@ int po_lua_position(lua_State *lua) {
     return lua_yield(lua, 0);
 }
 
+static const uint8_t *describe_value(const uint8_t *at, GString *text);
+
+/* A key is left out where it is the item's place in a list. */
+static const uint8_t *describe_table(const uint8_t *at, uint64_t count, GString *text) {
+    g_string_append_c(text, '{');
+    for (uint64_t place = 1; place <= count; place++) {
+        g_autoptr(GString) key = g_string_new(NULL);
+        at = describe_value(at, key);
+        size_t letters = 0;
+        while (g_ascii_isalnum(key->str[1 + letters]) || key->str[1 + letters] == '_') letters++;
+        if (place > 1) g_string_append(text, ", ");
+        if (key->str[0] == '"' && letters > 0 && letters + 2 == key->len)
+            g_string_append_printf(text, "%.*s=", (int)letters, key->str + 1);
+        else if (!g_ascii_string_to_unsigned(key->str, 10, place, place, NULL, NULL))
+            g_string_append_printf(text, "[%s]=", key->str);
+        at = describe_value(at, text);
+    }
+    g_string_append_c(text, '}');
+    return at;
+}
+
+static const uint8_t *describe_text(const uint8_t *at, uint64_t size, GString *text) {
+    g_string_append_c(text, '"');
+    for (const uint8_t *end = at + size; at < end; at++)
+        if (*at < ' ' || *at == '"' || *at == '\\')
+            g_string_append_printf(text, "\\%03d", *at);
+        else
+            g_string_append_c(text, (char)*at);
+    g_string_append_c(text, '"');
+    return at;
+}
+
+/* Reads back what write_value wrote, as Lua would spell it. Returns where the next value starts. */
+static const uint8_t *describe_value(const uint8_t *at, GString *text) {
+    uint64_t number = 0;
+    int shift = 0;
+    do number |= (uint64_t)(*at & 0x7F) << 7 * shift++;
+    while (*at++ & 0x80);
+    const unsigned tag = number % (1 << TAG_BITS);
+    number >>= TAG_BITS;
+    if (tag == TAG_TABLE) return describe_table(at, number, text);
+    if (tag == TAG_TEXT) return describe_text(at, number, text);
+    if (tag == TAG_WHOLE) {
+        g_string_append_printf(text, "%lld", (long long)(number & 1 ? ~(number / 2) : number / 2));
+        return at;
+    }
+    if (number < OTHER_REAL) {
+        g_string_append(text, (const char *[]){"nil", "false", "true"}[number]);
+        return at;
+    }
+    union {
+        double real;
+        long long whole;
+    } value;
+    memcpy(&value, at, sizeof value);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (number == OTHER_HUGE)
+        g_string_append_printf(text, "%lld", value.whole);
+    else
+        g_string_append(text, g_ascii_dtostr(digits, sizeof digits, value.real));
+    return at + sizeof value;
+}
+
+/* The view of the pending question, and the script's list of legal moves if it gave one. */
+static char *describe_view(const po_batch *batch) {
+    const po_lua_match *match = batch->worker;
+    GString *text = g_string_new(NULL);
+    po_lua_match_key(NULL, batch, NULL, 0); /* from then on, questions are written down */
+    if (((const po_stage *)batch)->failed) return g_string_free(text, false);
+    const uint8_t *view = describe_value(match->position.bytes + match->position_size, text);
+    const uint8_t *moves = describe_value(view, g_string_truncate(text, 0));
+    if (match->question.moves) describe_value(moves, g_string_append(text, "; moves "));
+    return g_string_free(text, false);
+}
+
 static void rewind_match(po_lua_match *match, po_batch *batch, po_lua_bookmark goal) {
+    po_stage *stage = (po_stage *)batch;
+    stage->describe_view = describe_view;
     match->batch = batch;
     match->sandbox.batch = goal.stops ? NULL : batch;
-    match->keyed |= is_enumerated(batch);
+    match->keyed |= is_enumerated(batch) || stage->shows_views;
     match->pause = PO_LUA_OVER;
     match->now = (po_lua_bookmark){0};
     match->goal = goal;

@@ -1,9 +1,8 @@
-#include "solvers/advice.h"
+/* Puts the fitted rules into words. */
+#include "solvers/cases.h"
 
-#include "solvers/thumb.h"
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 typedef struct {
     char *text;
@@ -19,12 +18,13 @@ static PO_PRINTF(2, 3) void say(phrase to, const char *format, ...) {
     if (length < 0 || (size_t)length >= to.capacity - used) to.text[used] = '\0';
 }
 
-static void say_bound(phrase to, const po_schema *schema, po_cue cue, const po_bound *bound) {
+static void say_bound(phrase to, const po_schema *schema, po_feature feature,
+                      const po_feature_range *bound) {
     const po_observation seat = {.name = "seat"};
     const po_observation *seen =
-        cue.observation < 0 ? &seat : &schema->observations[cue.observation];
+        feature.observation < 0 ? &seat : &schema->observations[feature.observation];
     say(to, "%s%s", seen->sight == PO_MASKS && bound->high == 0 ? "not " : "", seen->name);
-    if (seen->count > 0) say(to, ".%d", cue.index + 1);
+    if (seen->count > 0) say(to, ".%d", feature.index + 1);
     if (seen->sight == PO_MASKS) return;
     if (bound->low == bound->high)
         say(to, " = %d", bound->low);
@@ -55,7 +55,7 @@ static void say_move(phrase to, const po_decision_entry *decision, int role, con
 }
 
 static po_advice_line line_for(const po_cases *cases, const po_solution *solution, int decision,
-                               int role, const po_thumb_rule *rule) {
+                               int role, const po_tree_rule *rule) {
     const po_schema *schema = &cases->brancher->search.scenario->schema;
     const double step =
         solution->goal.outcome ? schema->outcomes[solution->goal.outcome].metric.step : 1;
@@ -68,26 +68,26 @@ static po_advice_line line_for(const po_cases *cases, const po_solution *solutio
     if (rule->bound_count == 0) say(when, "always");
     for (int i = 0; i < rule->bound_count; i++) {
         if (i > 0) say(when, ", ");
-        say_bound(when, schema, cases->cues[rule->bounds[i].cue], &rule->bounds[i]);
+        say_bound(when, schema, cases->features[rule->bounds[i].feature], &rule->bounds[i]);
     }
     for (int i = 0; i < rule->preferred_count; i++) {
         if (i > 0) say(play, ", else ");
         say_move(play, &schema->decisions[decision], role,
-                 po_rows_at(&cases->brancher->moves, rule->preferred[i]));
+                 po_row_set_at(&cases->brancher->moves, rule->preferred[i]));
     }
     return line;
 }
 
 static po_status write_lines(const po_cases *cases, const po_solution *solution, po_advice *advice,
                              po_error *error) {
-    const po_search *search = &cases->brancher->search;
+    const po_enumeration *search = &cases->brancher->search;
     const po_schema *schema = &search->scenario->schema;
     for (int role = 0; role < po_counted_roles(schema); role++)
         for (int decision = 0; decision < schema->decision_count; decision++) {
-            po_thumb_rule rules[PO_MOST_THUMB_RULES];
+            po_tree_rule rules[PO_MOST_TREE_RULES];
             int count;
-            PO_TRY(po_search_report(search, solution->positions, error));
-            PO_TRY(po_thumb_rules_fit(cases, decision, role, rules, &count, error));
+            PO_TRY(po_enumeration_report(search, solution->positions, error));
+            PO_TRY(po_rule_tree_fit(cases, decision, role, rules, &count, error));
             PO_MAKE_ROOM(*advice, (size_t)count, error);
             for (int i = 0; i < count; i++)
                 advice->at[advice->count++] = line_for(cases, solution, decision, role, &rules[i]);

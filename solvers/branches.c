@@ -1,16 +1,14 @@
-#include "solvers/branches.h"
+/* Gathers the successors of a position, with their keys, in batches. */
+#include "solvers/graph.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
-enum { MOST_MOVES = 100000, MOST_WAYS = 20000000, STEPS_PER_REPORT = 4096, WAYS_PER_LOOK = 32768 };
-
-#define MOST_UNEXPLORED 1e-14
+enum { STEPS_PER_REPORT = 4096 };
 
 /* A low limit may keep a game from most of its positions. */
 enum { LEAST_FOLDED_LAPS = 16 };
 
-bool po_search_may_fold(const po_search *search) {
+bool po_enumeration_may_fold(const po_enumeration *search) {
     const po_scenario *scenario = search->scenario;
     po_strategy *const *seats = search->seats ? search->seats : scenario->seats;
     if (scenario->schema.lap_limit < LEAST_FOLDED_LAPS || scenario->game->key) return false;
@@ -19,85 +17,73 @@ bool po_search_may_fold(const po_search *search) {
     return true;
 }
 
-po_status po_search_report(const po_search *search, uint64_t positions, po_error *error) {
+po_status po_enumeration_report(const po_enumeration *search, uint64_t positions, po_error *error) {
     const po_watch *watch = &search->limits.watch;
     if (!watch->report || watch->report(watch->context, positions)) return PO_OK;
     return PO_FAIL(error, "interrupted");
 }
 
-po_status po_refuse_size(const po_search *search, po_error *error, const char *format, ...) {
-    po_error reason;
+po_status po_refuse_size(const po_enumeration *search, po_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(reason.message, sizeof reason.message, format, arguments);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     const char *advice = search->scenario->library->size_advice;
     return PO_REFUSE(error, "%s is too large to %s with these settings: %s%s",
-                     search->scenario->game->name, search->verb, reason.message,
-                     advice ? advice : "");
+                     search->scenario->game->name, search->verb, reason, advice ? advice : "");
 }
 
-static po_status furnish(po_brancher *brancher, po_error *error) {
-    const po_search *search = &brancher->search;
+po_status po_brancher_create(const po_enumeration *search, po_brancher **brancher,
+                             po_error *error) {
     const po_scenario *scenario = search->scenario;
-    const bool notes = !search->free_seats;
     po_strategy *const *seats = search->seats ? search->seats : scenario->seats;
     for (int seat = 0; seat < scenario->schema.layout.seats; seat++)
         if (seats[seat]->samples_games)
             return PO_REFUSE(error, "agent %s samples games of its own, so it has no exact answer",
                              seats[seat]->spec);
+    po_state *state;
     PO_TRY(po_require_snapshots(scenario, "be enumerated", error));
-    brancher->keying =
-        (po_keying){.detail = search->detail, .folded = search->folded, .notes = notes};
-    brancher->past_keying = (po_keying){.detail = PO_WITH_SUMS, .folded = search->folded};
-    PO_TRY(po_keying_list_columns(&brancher->keying, scenario, error));
-    PO_TRY(po_keying_list_columns(&brancher->past_keying, scenario, error));
-    brancher->moves.width = po_move_width(&scenario->schema);
-    return po_stage_create(scenario, seats, PO_ISA_SCALAR, &brancher->stage, error);
-}
-
-po_status po_brancher_create(const po_search *search, po_brancher **brancher, po_error *error) {
-    po_brancher *made = calloc(1, sizeof *made);
-    if (!made) return PO_FAIL(error, "out of memory");
-    made->search = *search;
-    po_status status = furnish(made, error);
-    if (status == PO_OK)
-        *brancher = made;
-    else
-        po_brancher_free(made);
-    return status;
+    PO_TRY(po_state_create(scenario, (po_state_options){.agents = seats}, &state, error));
+    po_brancher *made = *brancher = g_new(po_brancher, 1);
+    *made =
+        (po_brancher){.search = *search,
+                      .state = state,
+                      .key_plan = {search->detail, search->folded, .notes = !search->free_seats},
+                      .past_plan = {PO_WITH_SUMS, search->folded},
+                      .moves.width = po_move_width(&scenario->schema)};
+    po_key_plan_prepare(&made->key_plan, scenario);
+    po_key_plan_prepare(&made->past_plan, scenario);
+    return PO_OK;
 }
 
 void po_brancher_free(po_brancher *brancher) {
     if (!brancher) return;
-    po_stage_free(brancher->stage);
-    po_rows_release(&brancher->moves);
-    free(brancher->keying.columns.at);
-    free(brancher->past_keying.columns.at);
-    free(brancher->legal.at);
+    po_state_free(brancher->state);
+    po_row_set_release(&brancher->moves);
+    g_free(brancher->key_plan.columns);
+    g_free(brancher->past_plan.columns);
     free(brancher->origin.at);
-    free(brancher->moved.at);
     free(brancher->arrivals.at);
-    free(brancher);
+    g_free(brancher);
 }
 
 po_status po_brancher_start(po_brancher *brancher, po_bytes *to, po_error *error) {
-    po_stage_start(brancher->stage, 0, 1);
-    return po_snapshot_take(brancher->stage, PO_AT_START, to, error);
+    po_state_reset(brancher->state);
+    return po_state_save(brancher->state, to, error);
 }
 
 /* One call of po_branch_out. */
 typedef struct {
+    po_successors walk;
     po_brancher *brancher;
-    const po_snapshot *from;
     po_take_branches *take;
     void *context;
-    po_error *error;
-    uint64_t ways;
-} outing;
+    const int32_t *move; /* the latest, and its row */
+    uint32_t move_row;
+} collector;
 
-static po_status hand_over(const outing *out) {
-    po_brancher *brancher = out->brancher;
+static po_status hand_over(const collector *own, po_error *error) {
+    po_brancher *brancher = own->brancher;
     const int count = brancher->batch_count;
     size_t offset = 0;
     for (po_branch *branch = brancher->batch; branch < brancher->batch + count; branch++) {
@@ -106,133 +92,40 @@ static po_status hand_over(const outing *out) {
     }
     brancher->batch_count = 0;
     brancher->arrivals.count = 0;
-    return out->take(out->context, out->from, brancher->batch, count, out->error);
+    return own->take(own->context, po_snapshot_at(&brancher->origin, 0), brancher->batch, count,
+                     error);
 }
 
-static po_status arrive(outing *out, po_step step, uint32_t move, double chance) {
-    po_brancher *brancher = out->brancher;
-    const po_stage *stage = brancher->stage;
-    if (step == PO_STOPPED) return PO_FAIL(out->error, "%s", stage->error.message);
-    const bool ended = step == PO_DONE || !po_lane_get(stage->kernels, stage->batch.playing, 0);
-    const int due = ended ? PO_AT_END : step == PO_LAP ? PO_AT_LAP : po_asked_seat(stage, 0);
-
+static po_status add_branch(po_successors *walk, const po_state *state, po_error *error) {
+    collector *own = (collector *)walk;
+    po_brancher *brancher = own->brancher;
+    if (walk->move != own->move)
+        PO_TRY(po_row_set_add(&brancher->moves, own->move = walk->move, &own->move_row, error));
     po_branch *branch = &brancher->batch[brancher->batch_count++];
-    branch->move = move;
-    branch->chance = chance;
-    if (!ended)
-        PO_TRY(po_position_print(&brancher->keying, stage, 0, due, &branch->print, out->error));
-    if (!ended && brancher->with_past) {
-        po_print past;
-        PO_TRY(po_position_print(&brancher->past_keying, stage, 0, due, &past, out->error));
+    branch->move = own->move_row;
+    branch->chance = walk->probability;
+    if (state->turn != PO_AT_END)
+        PO_TRY(po_state_key(state, &brancher->key_plan, &branch->key, error));
+    if (state->turn != PO_AT_END && brancher->with_past) {
+        po_fingerprint past;
+        PO_TRY(po_state_key(state, &brancher->past_plan, &past, error));
         branch->past = past.high;
     }
-    PO_TRY(po_snapshot_take(stage, due, &brancher->arrivals, out->error));
+    PO_TRY(po_state_save(state, &brancher->arrivals, error));
     if (++brancher->steps % STEPS_PER_REPORT == 0)
-        PO_TRY(po_search_report(&brancher->search, brancher->positions, out->error));
-    return brancher->batch_count == PO_BRANCH_BATCH ? hand_over(out) : PO_OK;
-}
-
-/* `covered` is the part of an odometer's ways that its `runs` so far stand for. That they will go
- * on at this pace is only likely, so it takes a wide margin to refuse early. */
-static po_status check_pace(outing *out, uint64_t runs, double covered) {
-    if (++out->ways <= MOST_WAYS &&
-        (runs % WAYS_PER_LOOK != 0 || (double)runs < 4.0 * MOST_WAYS * covered))
-        return PO_OK;
-    return po_refuse_size(&out->brancher->search, out->error,
-                          "play can go more than %d million ways from one position to the next",
-                          MOST_WAYS / 1000000);
-}
-
-static po_status check_odometer(const outing *out, po_odometer *odometer) {
-    if (odometer->entangled)
-        return PO_REFUSE(out->error,
-                         "one slot is drawn from in two different ways within a tick, so %s cannot "
-                         "be enumerated",
-                         out->brancher->search.scenario->game->name);
-    if (odometer->unexplored <= MOST_UNEXPLORED) return PO_OK;
-    return po_refuse_size(&out->brancher->search, out->error,
-                          "it makes too many draws from one position to the next");
-}
-
-static void begin_run(po_stage *stage, po_odometer *odometer) {
-    po_odometer_begin_run(odometer);
-    stage->dice_override = (po_dice_override){po_odometer_choose, odometer};
-}
-
-/* Plays on from the stage's position, in which any move that was due has been made. */
-static po_status roll_on(outing *out, uint32_t move, double chance) {
-    po_brancher *brancher = out->brancher;
-    po_odometer *rolling = &brancher->rolling;
-    brancher->moved.count = 0;
-    PO_TRY(po_snapshot_take(brancher->stage, out->from->due, &brancher->moved, out->error));
-    rolling->unexplored = 0;
-    double covered = 0;
-    for (uint64_t runs = 1;; runs++) {
-        begin_run(brancher->stage, rolling);
-        po_step step = po_stage_advance(brancher->stage);
-        PO_TRY(arrive(out, step, move, chance * rolling->chance));
-        PO_TRY(check_odometer(out, rolling));
-        PO_TRY(check_pace(out, runs, covered += rolling->extent));
-        if (!po_odometer_turn(rolling)) return PO_OK;
-        PO_TRY(
-            po_snapshot_restore(po_snapshot_at(&brancher->moved, 0), brancher->stage, out->error));
-    }
-}
-
-static po_status return_to_origin(const outing *out) {
-    PO_TRY(po_snapshot_restore(out->from, out->brancher->stage, out->error));
-    if (out->from->due >= 0) po_stage_ask(out->brancher->stage);
-    return PO_OK;
-}
-
-static po_status try_every_move(outing *out) {
-    po_brancher *brancher = out->brancher;
-    const size_t width = brancher->moves.width;
-    PO_TRY(po_moves_list(brancher->stage, MOST_MOVES, &brancher->legal, out->error));
-    if (brancher->legal.count > MOST_MOVES * width)
-        return po_refuse_size(&brancher->search, out->error,
-                              "one decision has more than %d legal moves", MOST_MOVES);
-    for (size_t at = 0; at < brancher->legal.count; at += width) {
-        uint32_t move;
-        PO_TRY(po_rows_add(&brancher->moves, brancher->legal.at + at, &move, out->error));
-        if (at > 0) PO_TRY(return_to_origin(out));
-        po_move_put(brancher->stage, brancher->stage->ask.move, 0, brancher->legal.at + at);
-        PO_TRY(roll_on(out, move, 1));
-    }
-    return PO_OK;
-}
-
-static po_status follow_agent(outing *out) {
-    po_stage *stage = out->brancher->stage;
-    po_odometer *deciding = &out->brancher->deciding;
-    deciding->unexplored = 0;
-    double covered = 0;
-    for (uint64_t runs = 1;; runs++) {
-        begin_run(stage, deciding);
-        if (!po_stage_decide(stage)) return PO_FAIL(out->error, "%s", stage->error.message);
-        PO_TRY(check_odometer(out, deciding));
-        PO_TRY(roll_on(out, PO_UNKNOWN, deciding->chance));
-        PO_TRY(check_pace(out, runs, covered += deciding->extent));
-        if (!po_odometer_turn(deciding)) return PO_OK;
-        PO_TRY(return_to_origin(out));
-    }
-}
-
-static po_status make_moves(outing *out) {
-    const po_search *search = &out->brancher->search;
-    const int seat = out->from->due;
-    if (seat < 0) return roll_on(out, PO_UNKNOWN, 1);
-    return search->free_seats >> seat & 1 ? try_every_move(out) : follow_agent(out);
+        PO_TRY(po_enumeration_report(&brancher->search, brancher->positions, error));
+    return brancher->batch_count == PO_BRANCH_BATCH ? hand_over(own, error) : PO_OK;
 }
 
 po_status po_branch_out(po_brancher *brancher, const po_snapshot *from, po_take_branches *take,
                         void *context, po_error *error) {
     brancher->origin.count = 0;
     PO_TRY(po_snapshot_copy(from, &brancher->origin, error));
-    if (brancher->search.folded)
-        po_snapshot_forget_laps((void *)brancher->origin.at, brancher->stage);
-    outing out = {brancher, po_snapshot_at(&brancher->origin, 0), take, context, error, 0};
-    PO_TRY(return_to_origin(&out));
-    PO_TRY(make_moves(&out));
-    return hand_over(&out);
+    po_snapshot *origin = (void *)brancher->origin.at;
+    if (brancher->search.folded) po_snapshot_forget_laps(origin, brancher->state);
+    collector own = {
+        {brancher->search.free_seats, add_branch}, brancher, take, context, NULL, PO_UNKNOWN};
+    const po_status status = po_state_successors(brancher->state, origin, &own.walk, error);
+    if (own.walk.too_many) return po_refuse_size(&brancher->search, error, "%s", error->message);
+    return status == PO_OK ? hand_over(&own, error) : status;
 }

@@ -1,7 +1,6 @@
 #include "solvers/cases.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MOST_STEPS = 4000000 };
 
@@ -23,68 +22,44 @@ typedef struct {
     const int32_t *best; /* its best move, if a solved seat decides */
     size_t first_move;
     uint32_t move; /* whose branches are coming in */
-    uint64_t luck;
+    uint64_t random;
 } gatherer;
 
-static void list_cues(po_cases *cases, const po_schema *schema) {
+static void list_features(po_cases *cases, const po_schema *schema) {
     for (int lists = 0; lists < 2; lists++)
         for (int observation = 0; observation < schema->observation_count; observation++) {
             int count = schema->observations[observation].count;
             for (int i = 0; (count > 0) == lists && i < count + !lists; i++)
-                if (cases->cue_count < PO_MOST_CUES - 1)
-                    cases->cues[cases->cue_count++] = (po_cue){observation, i};
+                if (cases->feature_count < PO_MOST_FEATURES - 1)
+                    cases->features[cases->feature_count++] = (po_feature){observation, i};
         }
-    cases->cues[cases->cue_count++] = (po_cue){-1, 0};
+    cases->features[cases->feature_count++] = (po_feature){-1, 0};
 }
 
-typedef struct {
-    po_form form;
-    uint64_t observations; /* a bit for each that is used as a field's options */
-} options_finder;
-
-static void find_options(po_form *form, int field, const po_field *declared,
-                         const po_domain *domain, void *move) {
-    (void)field, (void)declared, (void)move;
-    const po_schema *schema = &form->stage->scenario->schema;
-    for (int observation = 0; domain->options && observation < schema->observation_count;
-         observation++) {
-        const void *first = form->ask->seen[observation];
-        for (int i = 0; first && (i == 0 || i < schema->observations[observation].count); i++)
-            if (po_column_at(form->stage->kernels, first, i) == domain->options)
-                ((options_finder *)form)->observations |= UINT64_C(1) << observation;
-    }
-}
-
-static int32_t read_cue(const po_stage *stage, po_cue cue, uint64_t left_out) {
-    if (cue.observation < 0) return po_asked_seat(stage, 0) + 1;
-    const po_sight sight = stage->scenario->schema.observations[cue.observation].sight;
-    const void *first = stage->ask.seen[cue.observation];
-    if (sight == PO_FACT) return stage->ask.facts[cue.observation];
-    if (!first || left_out >> cue.observation & 1) return PO_NO_CUE;
-    int32_t value = po_lane_get(stage->kernels, po_column_at(stage->kernels, first, cue.index), 0);
-    return sight == PO_MASKS ? value != 0 : value;
+/* An observation that only lists the legal moves would make rules that say nothing. */
+static int32_t read_feature(const po_state *state, po_feature feature, uint64_t left_out) {
+    if (feature.observation < 0) return state->turn + 1;
+    if (left_out >> feature.observation & 1) return PO_NOT_SHOWN;
+    return po_state_observe(state, feature.observation, feature.index);
 }
 
 /* Writes the case just past the end of the lists, until it is known to matter. */
 static po_status open_case(gatherer *own, const po_snapshot *position, po_error *error) {
     po_cases *cases = own->cases;
-    po_stage *stage = cases->brancher->stage;
-    PO_TRY(po_snapshot_restore(position, stage, error));
-    po_stage_ask(stage);
-    PO_TRY(po_solution_find(own->solution, stage, 0, &own->best, error));
-    po_move_put(stage, stage->ask.move, 0, own->best);
-    options_finder finder = {{.visit = find_options}, 0};
-    po_stage_walk(stage, &stage->ask, &finder.form);
+    po_state *state = cases->brancher->state;
+    PO_TRY(po_state_restore(state, position, error));
+    PO_TRY(po_solution_find(own->solution, state, &own->best, error));
+    const uint64_t left_out = po_state_option_observations(state, own->best);
 
     PO_MAKE_ROOM(cases->cases, 1, error);
-    PO_MAKE_ROOM(cases->seen, cases->cue_count, error);
+    PO_MAKE_ROOM(cases->seen, cases->feature_count, error);
     own->first_move = cases->moves.count;
     own->move = PO_UNKNOWN;
     cases->cases.at[cases->cases.count] =
-        (po_case){stage->ask.decision, stage->ask.role, own->weight, own->first_move, 0};
-    for (size_t cue = 0; cue < cases->cue_count; cue++)
-        cases->seen.at[cases->seen.count + cue] =
-            read_cue(stage, cases->cues[cue], finder.observations);
+        (po_case){po_state_decision(state), po_state_role(state), own->weight, own->first_move, 0};
+    for (size_t feature = 0; feature < cases->feature_count; feature++)
+        cases->seen.at[cases->seen.count + feature] =
+            read_feature(state, cases->features[feature], left_out);
     return PO_OK;
 }
 
@@ -108,14 +83,14 @@ static void close_case(gatherer *own, int seat) {
         return;
     }
     cases->cases.at[cases->cases.count++].move_count = (size_t)(end - first);
-    cases->seen.count += cases->cue_count;
+    cases->seen.count += cases->feature_count;
 }
 
 static po_status pass_on(gatherer *own, const po_branch *branch, po_error *error) {
     level *next = own->next;
     uint32_t number;
     PO_MAKE_ROOM(next->weights, 1, error);
-    PO_TRY(po_index_add(&next->index, branch->print, &number, error));
+    PO_TRY(po_index_add(&next->index, branch->key, &number, error));
     if (number == next->weights.count) {
         next->weights.at[next->weights.count++] = 0;
         PO_TRY(po_snapshot_copy(branch->to, &next->snapshots, error));
@@ -128,7 +103,7 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
                                int count, po_error *error) {
     gatherer *own = context;
     po_cases *cases = own->cases;
-    const po_rows *moves = &cases->brancher->moves;
+    const po_row_set *moves = &cases->brancher->moves;
     PO_MAKE_ROOM(cases->moves, (size_t)count, error);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (own->best) {
@@ -138,26 +113,26 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
             // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign)
             cases->moves.at[cases->moves.count - 1].loss +=
                 branch->chance *
-                po_solution_worth(own->solution, cases->brancher->stage, from, branch);
-            if (memcmp(po_rows_at(moves, branch->move), own->best,
+                po_solution_worth(own->solution, cases->brancher->state, from, branch);
+            if (memcmp(po_row_set_at(moves, branch->move), own->best,
                        moves->width * sizeof *own->best) != 0)
                 continue;
         }
-        if (branch->to->due != PO_AT_END) PO_TRY(pass_on(own, branch, error));
+        if (branch->to->turn != PO_AT_END) PO_TRY(pass_on(own, branch, error));
     }
     return PO_OK;
 }
 
 static po_status follow(gatherer *own, const po_snapshot *position, double weight,
                         po_error *error) {
-    const double luck = (double)(po_mix(++own->luck) >> 11) * 0x1p-53;
-    if (weight <= luck * LEAST_WEIGHT) return PO_OK;
+    const double random = (double)(po_mix(++own->random) >> 11) * 0x1p-53;
+    if (weight <= random * LEAST_WEIGHT) return PO_OK;
     own->weight = fmax(weight, LEAST_WEIGHT);
     own->best = NULL;
-    if (position->due >= 0 && own->solution->seats >> position->due & 1)
+    if (position->turn >= 0 && own->solution->seats >> position->turn & 1)
         PO_TRY(open_case(own, position, error));
     PO_TRY(po_branch_out(own->cases->brancher, position, take_branches, own, error));
-    if (own->best) close_case(own, position->due);
+    if (own->best) close_case(own, position->turn);
     return PO_OK;
 }
 
@@ -183,15 +158,15 @@ static po_status gather(gatherer *own, po_error *error) {
 
 po_status po_cases_gather(po_cases *cases, const po_scenario *scenario, const po_solution *solution,
                           const po_exact_limits *limits, po_error *error) {
-    po_search search = {.scenario = scenario,
-                        .free_seats = solution->seats,
-                        .detail = solution->keying.detail,
-                        .folded = solution->keying.folded,
-                        .verb = "solve"};
+    po_enumeration search = {.scenario = scenario,
+                             .free_seats = solution->seats,
+                             .detail = solution->key_plan.detail,
+                             .folded = solution->key_plan.without_laps,
+                             .verb = "solve"};
     if (limits) search.limits = *limits;
     PO_TRY(po_brancher_create(&search, &cases->brancher, error));
     cases->brancher->positions = solution->positions;
-    list_cues(cases, &scenario->schema);
+    list_features(cases, &scenario->schema);
     gatherer own = {.cases = cases, .solution = solution};
     po_status status = gather(&own, error);
     for (level *each = own.levels; each < own.levels + 2; each++) {

@@ -1,10 +1,11 @@
-#include "solvers/exact.h"
+/* The distribution of a game's endings, in as much detail as can be afforded. */
+#include "solvers/graph.h"
 
-#include "solvers/flow.h"
+#include "engine/tally/tally.h"
 #include <math.h>
-#include <string.h>
 
-/* What telling more games apart may cost, to get more distributions. */
+/* The positions allowed to the finer pass, which tells more games apart to get more distributions.
+ */
 enum { DETAIL_FACTOR = 64, LEAST_DETAILED = 200000, MOST_DETAILED = 2000000 };
 
 void po_evaluation_free(po_evaluation *evaluation) {
@@ -34,10 +35,10 @@ po_evaluation *po_evaluation_new(int outcome_count, size_t room) {
 static double mean_of_endings(const po_flow *flow, int outcome) {
     long double sum = 0, recorded = 0;
     for (size_t ending = 0; ending < flow->graph.endings.index.count; ending++) {
-        int32_t value = po_rows_at(&flow->graph.endings, ending)[outcome];
+        int32_t value = po_row_set_at(&flow->graph.endings, ending)[outcome];
         if (value == PO_NOT_RECORDED) continue;
-        sum += (long double)flow->ending_chances[ending] * value;
-        recorded += flow->ending_chances[ending];
+        sum += (long double)flow->ending_chances[ending].sum * value;
+        recorded += flow->ending_chances[ending].sum;
     }
     return recorded > 0 ? (double)(sum / recorded) : NAN;
 }
@@ -45,11 +46,13 @@ static double mean_of_endings(const po_flow *flow, int outcome) {
 static double mean_of_gains(const po_flow *flow, size_t summed) {
     const po_graph *graph = &flow->graph;
     for (size_t ending = 0; ending < graph->endings.index.count; ending++)
-        if (po_rows_at(&graph->endings, ending)[graph->summed_outcomes[summed]] == PO_NOT_RECORDED)
+        if (po_row_set_at(&graph->endings, ending)[graph->summed_outcomes[summed]] ==
+            PO_NOT_RECORDED)
             return NAN;
     long double sum = 0;
     for (size_t gain = 0; gain < graph->gains.index.count; gain++)
-        sum += (long double)flow->gain_counts[gain] * po_rows_at(&graph->gains, gain)[summed];
+        sum +=
+            (long double)flow->gain_counts[gain].sum * po_row_set_at(&graph->gains, gain)[summed];
     return (double)sum;
 }
 
@@ -77,7 +80,8 @@ static po_status merge_endings(po_evaluation *made, const po_flow *flow, po_erro
     ending_row *rows = calloc(count + 1, sizeof *rows);
     if (!rows) return PO_FAIL(error, "out of memory");
     for (size_t i = 0; i < count; i++)
-        rows[i] = (ending_row){po_rows_at(&flow->graph.endings, i), made, flow->ending_chances[i]};
+        rows[i] =
+            (ending_row){po_row_set_at(&flow->graph.endings, i), made, flow->ending_chances[i].sum};
     qsort(rows, count, sizeof *rows, compare_rows);
     for (size_t i = 0; i < count; i++) {
         made->ending_count += i == 0 || compare_whole_outcomes(&rows[i - 1], &rows[i]) != 0;
@@ -91,7 +95,7 @@ static po_status merge_endings(po_evaluation *made, const po_flow *flow, po_erro
     return PO_OK;
 }
 
-static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_search *search,
+static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_enumeration *search,
                         po_error *error) {
     const po_graph *graph = &flow->graph;
     made->positions = graph->nodes.count;
@@ -110,10 +114,11 @@ static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_searc
 }
 
 /* Replaces `evaluation`, unless it fails. */
-static po_status evaluate(const po_search *search, po_evaluation **evaluation, po_error *error) {
+static po_status evaluate(const po_enumeration *search, po_evaluation **evaluation,
+                          po_error *error) {
     po_evaluation *made = NULL;
     po_flow flow = {0};
-    po_status status = po_flow_follow(&flow, search, error);
+    po_status status = po_propagate(&flow, search, error);
     if (status == PO_OK) {
         made = po_evaluation_new((int)flow.graph.endings.width, flow.graph.endings.index.count);
         status = made ? sum_up(made, &flow, search, error) : PO_FAIL(error, "out of memory");
@@ -124,7 +129,7 @@ static po_status evaluate(const po_search *search, po_evaluation **evaluation, p
     return status;
 }
 
-static bool would_add(const po_evaluation *evaluation, const po_search *search) {
+static bool would_add(const po_evaluation *evaluation, const po_enumeration *search) {
     for (int outcome = 0; outcome < evaluation->outcome_count; outcome++)
         if (!evaluation->whole[outcome] &&
             po_detail_keeps(search->scenario, search->detail, outcome))
@@ -133,7 +138,7 @@ static bool would_add(const po_evaluation *evaluation, const po_search *search) 
 }
 
 /* Sums grow without end where positions repeat. A refusal only means making do with less. */
-static po_status add_detail(po_search search, po_evaluation **evaluation, po_error *error) {
+static po_status add_detail(po_enumeration search, po_evaluation **evaluation, po_error *error) {
     const uint64_t positions = (*evaluation)->positions;
     uint64_t most = positions * DETAIL_FACTOR;
     most = most < LEAST_DETAILED ? LEAST_DETAILED : most > MOST_DETAILED ? MOST_DETAILED : most;
@@ -149,11 +154,11 @@ static po_status add_detail(po_search search, po_evaluation **evaluation, po_err
 
 po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits,
                       po_evaluation **evaluation, po_error *error) {
-    po_search search = {.scenario = scenario, .verb = "enumerate"};
+    po_enumeration search = {.scenario = scenario, .verb = "enumerate"};
     if (limits) search.limits = *limits;
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_EVALUATED;
     po_evaluation *made = NULL;
-    search.folded = po_search_may_fold(&search);
+    search.folded = po_enumeration_may_fold(&search);
     po_status status = evaluate(&search, &made, error);
     if (status == PO_BAD_INPUT && search.folded) {
         search.folded = false;

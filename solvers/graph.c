@@ -2,9 +2,6 @@
  * their component is settled, so a game without repeats needs little more than its index. */
 #include "solvers/graph.h"
 
-#include "engine/tally/outcomes.h"
-#include "solvers/survey.h"
-
 /* A node's mark is its place among the open vertices, or one of these. */
 #define SETTLED UINT32_MAX
 #define WAITING UINT32_C(0x80000000) /* plus the place of its snapshot, in words */
@@ -14,8 +11,8 @@ enum { SNAPSHOT_WORD = 8, BYTES_PER_POSITION = 32 };
 /* A folded solution keeps the edges of every move, so memory runs out long before positions do. */
 enum { BYTES_PER_FOLDED_POSITION = 400 };
 
-/* A search that grows past either of these is surveyed before it goes on. */
-enum { UNSURVEYED_STEPS = 3000000, UNSURVEYED_BYTES = 16 << 20 };
+/* Past either of these, the size of the whole is estimated before the search goes on. */
+enum { UNCHECKED_STEPS = 3000000, UNCHECKED_BYTES = 16 << 20 };
 
 #define LEAST_MEMORY UINT64_C(3000000000)
 
@@ -34,12 +31,12 @@ typedef struct {
     po_bytes snapshots;
     int32_t *row;
     uint32_t move;
-    size_t first_edge; /* of the position being expanded */
-    po_size size;      /* zeroed until it is surveyed */
+    size_t first_edge;     /* of the position being expanded */
+    po_size_estimate size; /* zeroed until it is estimated */
     bool repeats;
 } explorer;
 
-po_status po_refuse_endless(const po_search *search, po_error *error) {
+po_status po_refuse_endless(const po_enumeration *search, po_error *error) {
     return PO_REFUSE(error, "cannot %s %s: played this way, a game may never end, or all but never",
                      search->verb, search->scenario->game->name);
 }
@@ -47,14 +44,11 @@ po_status po_refuse_endless(const po_search *search, po_error *error) {
 static po_status number_ending(explorer *own, const po_snapshot *end, uint32_t *target,
                                po_error *error) {
     po_graph *graph = own->graph;
-    const po_stage *stage = own->brancher->stage;
-    for (size_t i = 0; i < graph->endings.width; i++) {
-        int outcome = graph->ending_outcomes[i];
-        own->row[i] = po_outcome_value(&stage->scenario->schema, stage->kernels, outcome,
-                                       po_snapshot_outcome(end, stage, outcome));
-        if (outcome == PO_OUTCOME_CAPPED && end->due == PO_AT_LAP) own->row[i] = 1;
-    }
-    PO_TRY(po_rows_add(&graph->endings, own->row, target, error));
+    po_snapshot_outcomes(end, own->brancher->state, graph->ending_outcomes, graph->endings.width,
+                         own->row);
+    for (size_t i = 0; end->turn == PO_AT_LAP && i < graph->endings.width; i++)
+        if (graph->ending_outcomes[i] == PO_OUTCOME_CAPPED) own->row[i] = 1;
+    PO_TRY(po_row_set_add(&graph->endings, own->row, target, error));
     *target += PO_ENDING;
     return PO_OK;
 }
@@ -62,22 +56,18 @@ static po_status number_ending(explorer *own, const po_snapshot *end, uint32_t *
 static po_status number_gain(explorer *own, const po_snapshot *from, const po_snapshot *to,
                              uint32_t *gain, po_error *error) {
     po_graph *graph = own->graph;
-    const po_stage *stage = own->brancher->stage;
-    int32_t any = 0;
-    for (size_t i = 0; i < graph->gains.width; i++) {
-        int outcome = graph->summed_outcomes[i];
-        any |= own->row[i] = (int32_t)((uint32_t)po_snapshot_outcome(to, stage, outcome) -
-                                       (uint32_t)po_snapshot_outcome(from, stage, outcome));
-    }
+    const bool any = graph->gains.width > 0 &&
+                     po_snapshot_gains(from, to, own->brancher->state, graph->summed_outcomes,
+                                       graph->gains.width, own->row);
     *gain = 0;
-    return any ? po_rows_add(&graph->gains, own->row, gain, error) : PO_OK;
+    return any ? po_row_set_add(&graph->gains, own->row, gain, error) : PO_OK;
 }
 
 static po_status number_position(explorer *own, const po_branch *branch, uint32_t *target,
                                  po_error *error) {
     po_graph *graph = own->graph;
     const bool with_past = own->brancher->with_past;
-    PO_TRY(po_index_add(&graph->index, branch->print, target, error));
+    PO_TRY(po_index_add(&graph->index, branch->key, target, error));
     if (*target < graph->nodes.count) {
         if (with_past && graph->nodes.at[*target].tag != (uint32_t)branch->past) {
             graph->pasts_differ = true;
@@ -86,8 +76,8 @@ static po_status number_position(explorer *own, const po_branch *branch, uint32_
         return PO_OK;
     }
     graph->nodes.at[graph->nodes.count++] =
-        (po_node){.mark = WAITING + (uint32_t)(own->snapshots.count / SNAPSHOT_WORD),
-                  .tag = with_past ? (uint32_t)branch->past : 0};
+        (po_graph_node){.mark = WAITING + (uint32_t)(own->snapshots.count / SNAPSHOT_WORD),
+                        .tag = with_past ? (uint32_t)branch->past : 0};
     return po_snapshot_copy(branch->to, &own->snapshots, error);
 }
 
@@ -103,12 +93,12 @@ static void add_edge(explorer *own, po_edge edge) {
     own->edges.count++;
 }
 
-static uint64_t memory_for(const po_search *search) {
+static uint64_t memory_for(const po_enumeration *search) {
     const uint64_t memory = search->limits.most_positions * BYTES_PER_POSITION;
     return memory < LEAST_MEMORY ? LEAST_MEMORY : memory;
 }
 
-static uint64_t room_for_positions(const po_search *search) {
+static uint64_t room_for_positions(const po_enumeration *search) {
     const uint64_t most = search->limits.most_positions,
                    folded = memory_for(search) / BYTES_PER_FOLDED_POSITION;
     return search->folded && search->free_seats && folded < most ? folded : most;
@@ -137,30 +127,30 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
     PO_MAKE_ROOM(own->edges, 2 * (size_t)count, error);
     PO_MAKE_ROOM(graph->nodes, (size_t)count, error);
     /* Close together, so that their walks through the page tables overlap. */
-    for (int i = 0; i < count; i++) po_index_prefetch(&graph->index, branches[i].print);
+    for (int i = 0; i < count; i++) po_index_prefetch(&graph->index, branches[i].key);
     for (const po_branch *branch = branches; branch < branches + count; branch++) {
         if (branch->move != own->move)
             own->edges.at[own->edges.count++] = (po_edge){PO_OPENS_MOVE, branch->move, 0};
         own->move = branch->move;
         po_edge edge = {.chance = branch->chance};
         PO_TRY(number_gain(own, from, branch->to, &edge.gain, error));
-        PO_TRY(branch->to->due == PO_AT_END ? number_ending(own, branch->to, &edge.target, error)
-                                            : number_position(own, branch, &edge.target, error));
+        PO_TRY(branch->to->turn == PO_AT_END ? number_ending(own, branch->to, &edge.target, error)
+                                             : number_position(own, branch, &edge.target, error));
         add_edge(own, edge);
     }
     own->brancher->positions = graph->nodes.count;
     return check_size(own, error);
 }
 
-/* A long game is surveyed only in part. Its other levels are taken to be like those, and without
- * repeats the path shows how many there are. */
-static po_status foresee_size(explorer *own, po_error *error) {
-    const po_search *search = own->graph->search;
+/* Only the first levels of a long game are sampled. Its other levels are taken to be like those,
+ * and without repeats the path shows how many there are. */
+static po_status check_estimate(explorer *own, po_error *error) {
+    const po_enumeration *search = own->graph->search;
     const double most = (double)room_for_positions(search);
     size_t bytes = own->snapshots.count + own->graph->nodes.count * BYTES_PER_POSITION;
-    if (own->brancher->steps < UNSURVEYED_STEPS && bytes < UNSURVEYED_BYTES && !own->size.levels)
+    if (own->brancher->steps < UNCHECKED_STEPS && bytes < UNCHECKED_BYTES && !own->size.levels)
         return PO_OK;
-    if (!own->size.levels) PO_TRY(po_survey(own->brancher, most, &own->size, error));
+    if (!own->size.levels) PO_TRY(po_estimate_size(own->brancher, most, &own->size, error));
     double positions = own->size.positions;
     if (!own->size.to_the_end && !own->repeats && own->path.count > own->size.levels)
         positions *= (double)own->path.count / (double)own->size.levels;
@@ -175,23 +165,23 @@ static po_status note_lap(explorer *own, uint32_t node, const po_snapshot *posit
     uint32_t capped;
     PO_TRY(number_ending(own, position, &capped, error));
     PO_MAKE_ROOM(graph->laps, 1, error);
-    graph->laps.at[graph->laps.count++] = (po_lap){node, capped - PO_ENDING};
+    graph->laps.at[graph->laps.count++] = (po_lap_node){node, capped - PO_ENDING};
     return PO_OK;
 }
 
 static po_status enter(explorer *own, uint32_t node, po_error *error) {
-    PO_TRY(foresee_size(own, error));
+    PO_TRY(check_estimate(own, error));
     PO_MAKE_ROOM(own->path, 1, error);
     PO_MAKE_ROOM(own->open, 1, error);
     uint32_t *mark = &own->graph->nodes.at[node].mark, vertex = (uint32_t)own->open.count++;
     const po_snapshot *position =
         po_snapshot_at(&own->snapshots, (size_t)(*mark - WAITING) * SNAPSHOT_WORD);
     *mark = vertex;
-    if (position->due == PO_AT_LAP && own->graph->search->folded)
+    if (position->turn == PO_AT_LAP && own->graph->search->folded)
         PO_TRY(note_lap(own, node, position, error));
     own->move = PO_UNKNOWN;
     own->first_edge = own->edges.count;
-    own->open.at[vertex] = (po_vertex){node, position->due, own->first_edge, 0};
+    own->open.at[vertex] = (po_vertex){node, position->turn, own->first_edge, 0};
     own->path.at[own->path.count++] =
         (frame){vertex, vertex, false, own->first_edge, own->snapshots.count};
     PO_TRY(po_branch_out(own->brancher, position, take_branches, own, error));
@@ -238,28 +228,27 @@ static uint32_t next_waiting(explorer *own) {
 
 static po_status explore(explorer *own, po_error *error) {
     po_graph *graph = own->graph;
-    own->row = calloc(graph->endings.width + graph->gains.width + 1, sizeof *own->row);
-    if (!own->row) return PO_FAIL(error, "out of memory");
+    own->row = g_new0(int32_t, graph->endings.width + graph->gains.width + 1);
     PO_TRY(po_brancher_create(graph->search, &own->brancher, error));
     own->brancher->with_past = graph->check_pasts;
 
     uint32_t first;
-    PO_TRY(po_rows_add(&graph->gains, own->row, &first, error));
-    PO_TRY(po_index_add(&graph->index, (po_print){1, 0}, &first, error));
+    PO_TRY(po_row_set_add(&graph->gains, own->row, &first, error));
+    PO_TRY(po_index_add(&graph->index, (po_fingerprint){1, 0}, &first, error));
     PO_TRY(po_brancher_start(own->brancher, &own->snapshots, error));
     PO_MAKE_ROOM(graph->nodes, 1, error);
-    graph->nodes.at[graph->nodes.count++] = (po_node){.mark = WAITING};
+    graph->nodes.at[graph->nodes.count++] = (po_graph_node){.mark = WAITING};
     PO_TRY(enter(own, first, error));
     while (own->path.count > 0) {
         uint32_t next = next_waiting(own);
         PO_TRY(next == PO_UNKNOWN ? leave(own, error) : enter(own, next, error));
     }
     graph->moves = own->brancher->moves;
-    own->brancher->moves = (po_rows){0};
+    own->brancher->moves = (po_row_set){0};
     return PO_OK;
 }
 
-po_status po_graph_explore(po_graph *graph, const po_search *search, po_error *error) {
+po_status po_graph_explore(po_graph *graph, const po_enumeration *search, po_error *error) {
     if (search->limits.most_positions > PO_MOST_POSITIONS)
         return PO_REFUSE(error, "the limit of positions can be at most %llu",
                          (unsigned long long)PO_MOST_POSITIONS);
@@ -272,14 +261,14 @@ po_status po_graph_explore(po_graph *graph, const po_search *search, po_error *e
     free(own.open.at);
     free(own.edges.at);
     free(own.snapshots.at);
-    free(own.row);
+    g_free(own.row);
     return status;
 }
 
 void po_graph_release(po_graph *graph) {
-    po_rows_release(&graph->endings);
-    po_rows_release(&graph->gains);
-    po_rows_release(&graph->moves);
+    po_row_set_release(&graph->endings);
+    po_row_set_release(&graph->gains);
+    po_row_set_release(&graph->moves);
     po_index_release(&graph->index);
     free(graph->nodes.at);
     free(graph->laps.at);

@@ -1,20 +1,8 @@
 #include "solvers/index.h"
 
-#include <string.h>
 #include <sys/mman.h>
 
 enum { FIRST_SLOTS = 256, HUGE_PAGE = 2 << 20 };
-
-void po_print_bytes(po_print *print, size_t place, const void *bytes, size_t size) {
-    const unsigned char *next = bytes;
-    uint64_t word;
-    for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
-        memcpy(&word, next, sizeof word);
-        po_print_word(print, place++, word);
-    }
-    for (word = 0; size > 0; size--) word = word << 8 | *next++;
-    po_print_word(print, place, word);
-}
 
 static po_index_slot *slot_for(const po_index *index, uint64_t high, uint32_t low) {
     for (size_t at = high;; at++) {
@@ -24,7 +12,7 @@ static po_index_slot *slot_for(const po_index *index, uint64_t high, uint32_t lo
 }
 
 /* Look-ups land anywhere, so in a large table small pages would double their cost. */
-static po_index_slot *free_slots(size_t count) {
+static po_index_slot *empty_slots(size_t count) {
     size_t bytes = count * sizeof(po_index_slot);
     if (bytes < HUGE_PAGE) return calloc(count, sizeof(po_index_slot));
     po_index_slot *slots = aligned_alloc(HUGE_PAGE, bytes);
@@ -35,7 +23,7 @@ static po_index_slot *free_slots(size_t count) {
 
 static po_status grow(po_index *index, po_error *error) {
     size_t count = index->slots ? 2 * (index->mask + 1) : FIRST_SLOTS;
-    po_index grown = {free_slots(count), count - 1, index->count};
+    po_index grown = {empty_slots(count), count - 1, index->count};
     if (!grown.slots) return PO_FAIL(error, "out of memory");
     for (size_t at = 0; index->slots && at <= index->mask; at++) {
         const po_index_slot *slot = &index->slots[at];
@@ -46,16 +34,16 @@ static po_status grow(po_index *index, po_error *error) {
     return PO_OK;
 }
 
-po_status po_index_add(po_index *index, po_print print, uint32_t *number, po_error *error) {
+po_status po_index_add(po_index *index, po_fingerprint key, uint32_t *number, po_error *error) {
     if (!index->slots || index->count >= index->mask - index->mask / 4) PO_TRY(grow(index, error));
-    po_index_slot *slot = slot_for(index, print.high, print.low);
-    if (!slot->number) *slot = (po_index_slot){print.high, print.low, ++index->count};
+    po_index_slot *slot = slot_for(index, key.high, key.low);
+    if (!slot->number) *slot = (po_index_slot){key.high, key.low, ++index->count};
     *number = slot->number - 1;
     return PO_OK;
 }
 
-uint32_t po_index_find(const po_index *index, po_print print) {
-    return index->slots ? slot_for(index, print.high, print.low)->number - 1 : PO_UNKNOWN;
+uint32_t po_index_find(const po_index *index, po_fingerprint key) {
+    return index->slots ? slot_for(index, key.high, key.low)->number - 1 : PO_UNKNOWN;
 }
 
 void po_index_release(po_index *index) {
@@ -63,20 +51,20 @@ void po_index_release(po_index *index) {
     *index = (po_index){0};
 }
 
-po_status po_rows_add(po_rows *rows, const int32_t *row, uint32_t *number, po_error *error) {
-    po_print print = {0};
-    po_print_bytes(&print, 0, row, rows->width * sizeof *row);
+po_status po_row_set_add(po_row_set *rows, const int32_t *row, uint32_t *number, po_error *error) {
+    po_fingerprint key = {0};
+    po_fingerprint_bytes(&key, 0, row, rows->width * sizeof *row);
     PO_MAKE_ROOM(rows->values, rows->width, error);
     uint32_t known = rows->index.count;
-    PO_TRY(po_index_add(&rows->index, print, number, error));
+    PO_TRY(po_index_add(&rows->index, key, number, error));
     if (*number < known) return PO_OK;
     memcpy(rows->values.at + rows->values.count, row, rows->width * sizeof *row);
     rows->values.count += rows->width;
     return PO_OK;
 }
 
-void po_rows_release(po_rows *rows) {
+void po_row_set_release(po_row_set *rows) {
     po_index_release(&rows->index);
     free(rows->values.at);
-    *rows = (po_rows){.width = rows->width};
+    *rows = (po_row_set){.width = rows->width};
 }

@@ -1,7 +1,6 @@
 /* Expectimax from the end of the game backwards, with value iteration where positions repeat. */
-#include "solvers/solution.h"
+#include "solvers/cases.h"
 
-#include "solvers/horizon.h"
 #include <math.h>
 
 /* A change of a few units in the last place is rounding. */
@@ -10,7 +9,7 @@
 #define MOST_LOST 1e-10
 
 static bool goal_is_summed(const po_solution *solution) {
-    return solution->graph.gains.width > 0;
+    return solution->graph->gains.width > 0;
 }
 
 /* `last` is the goal's outcome at the end of a game. */
@@ -29,12 +28,12 @@ static double gain_worth(const po_solution *solution, double gain) {
 }
 
 static double edge_worth(const po_solution *solution, const po_edge *edge) {
-    const po_graph *graph = &solution->graph;
+    const po_graph *graph = solution->graph;
     double worth =
         edge->target < PO_ENDING
             ? graph->nodes.at[edge->target].value
-            : ending_worth(solution, *po_rows_at(&graph->endings, edge->target - PO_ENDING));
-    return edge->gain ? worth + gain_worth(solution, *po_rows_at(&graph->gains, edge->gain))
+            : ending_worth(solution, *po_row_set_at(&graph->endings, edge->target - PO_ENDING));
+    return edge->gain ? worth + gain_worth(solution, *po_row_set_at(&graph->gains, edge->gain))
                       : worth;
 }
 
@@ -46,7 +45,7 @@ typedef struct {
 } option;
 
 static double sense_of(const po_solution *solution, const po_vertex *vertex) {
-    return vertex->due >= 0 && (solution->seats & ~solution->side) >> vertex->due & 1 ? -1 : 1;
+    return vertex->turn >= 0 && (solution->seats & ~solution->side) >> vertex->turn & 1 ? -1 : 1;
 }
 
 /* Start with a zeroed option. Returns false after the last. */
@@ -71,7 +70,7 @@ static double back_up(po_solution *solution, const po_component *component,
     double best = -INFINITY;
     for (option each = {0}; next_option(solution, component, vertex, &each);)
         if (each.worth > best || isnan(each.worth)) best = each.worth;
-    po_node *node = &solution->graph.nodes.at[vertex->node];
+    po_graph_node *node = &solution->graph->nodes.at[vertex->node];
     double before = node->value;
     node->value = best * sense_of(solution, vertex);
     return fabs(node->value - before) / fmax(fabs(best), solution->goal.outcome ? 1 : 1e-30);
@@ -79,14 +78,14 @@ static double back_up(po_solution *solution, const po_component *component,
 
 /* Chances rise from 0, so they come to the least solution: play without end wins nothing. */
 static po_status iterate(po_solution *solution, const po_component *component, po_error *error) {
-    const po_search *search = solution->graph.search;
+    const po_enumeration *search = solution->graph->search;
     for (int sweep = 0; sweep < PO_MOST_SWEEPS; sweep++) {
         bool changed = false;
         for (size_t i = component->count; i-- > 0;)
             changed |= back_up(solution, component, &component->vertices[i]) > SETTLED_CHANGE;
         if (!changed) return PO_OK;
         if (component->count > 4096 || sweep % 256 == 255)
-            PO_TRY(po_search_report(search, solution->graph.nodes.count, error));
+            PO_TRY(po_enumeration_report(search, solution->graph->nodes.count, error));
     }
     return po_refuse_endless(search, error);
 }
@@ -96,14 +95,14 @@ static po_status iterate(po_solution *solution, const po_component *component, p
 
 static bool leads_on(const po_solution *solution, const option *move) {
     for (const po_edge *edge = move->first; edge < move->end; edge++)
-        if (edge->target >= PO_ENDING || solution->graph.nodes.at[edge->target].tag != UNDECIDED)
+        if (edge->target >= PO_ENDING || solution->graph->nodes.at[edge->target].tag != UNDECIDED)
             return true;
     return false;
 }
 
 static bool choose_move(po_solution *solution, const po_component *component,
                         const po_vertex *vertex, bool must_lead_on) {
-    po_node *node = &solution->graph.nodes.at[vertex->node];
+    po_graph_node *node = &solution->graph->nodes.at[vertex->node];
     const double enough =
         node->value * sense_of(solution, vertex) - PO_EQUALLY_GOOD * fmax(1, fabs(node->value));
     for (option each = {0}; next_option(solution, component, vertex, &each);) {
@@ -117,7 +116,7 @@ static bool choose_move(po_solution *solution, const po_component *component,
 /* Going round in a circle is worth as much as the best way out, so moves are chosen from the exits
  * inwards, each with a chance of coming nearer to one. */
 static void choose_ways_out(po_solution *solution, const po_component *component) {
-    po_node *nodes = solution->graph.nodes.at;
+    po_graph_node *nodes = solution->graph->nodes.at;
     const po_vertex *first = component->vertices, *end = first + component->count;
     for (const po_vertex *vertex = first; vertex < end; vertex++)
         nodes[vertex->node].tag = UNDECIDED;
@@ -191,57 +190,60 @@ static po_status take_sides(po_solution *solution, const po_scenario *scenario,
  * the test against an opponent who plays for the limit. */
 static po_status solve_horizon(po_solution *solution, const po_horizon *horizon, double *values,
                                po_error *error) {
-    const po_course *course = horizon->course;
-    po_node *nodes = solution->graph.nodes.at;
+    const po_lap_graph *lap_graph = horizon->lap_graph;
+    po_graph_node *nodes = solution->graph->nodes.at;
     PO_TRY(po_horizon_work_back(horizon, 0, error));
-    choose_ways_out(solution, &(po_component){course->vertices.at, course->vertices.count,
-                                              course->edges.at, true});
-    for (size_t node = 0; node < course->vertices.count; node++) values[node] = nodes[node].value;
+    choose_ways_out(solution, &(po_component){lap_graph->vertices.at, lap_graph->vertices.count,
+                                              lap_graph->edges.at, true});
+    for (size_t node = 0; node < lap_graph->vertices.count; node++)
+        values[node] = nodes[node].value;
     const unsigned sides[] = {solution->side, horizon->minimizing};
     for (int i = 0; i < 2 && sides[i]; i++) {
         PO_TRY(po_horizon_work_back(horizon, sides[i], error));
         if (fabs(nodes[0].value - values[0]) > MOST_LOST)
             return PO_REFUSE(error, "best play depends on the laps that are left");
     }
-    for (size_t node = 0; node < course->vertices.count; node++) nodes[node].value = values[node];
+    for (size_t node = 0; node < lap_graph->vertices.count; node++)
+        nodes[node].value = values[node];
     return PO_OK;
 }
 
-static po_status solve_course(po_solution *solution, const po_course *course,
-                              const po_search *search, po_error *error) {
-    po_graph *graph = &solution->graph;
+static po_status solve_lap_graph(po_solution *solution, const po_lap_graph *lap_graph,
+                                 const po_enumeration *search, po_error *error) {
+    po_graph *graph = solution->graph;
     const size_t endings = graph->endings.index.count;
     double *worths = calloc(endings + graph->nodes.count, sizeof *worths);
     if (!worths) return PO_FAIL(error, "out of memory");
     for (size_t i = 0; i < endings; i++)
-        worths[i] = ending_worth(solution, *po_rows_at(&graph->endings, i));
-    const po_horizon horizon = {course, graph, search, worths, solution->seats & ~solution->side};
+        worths[i] = ending_worth(solution, *po_row_set_at(&graph->endings, i));
+    const po_horizon horizon = {lap_graph, graph, search, worths,
+                                solution->seats & ~solution->side};
     po_status status = solve_horizon(solution, &horizon, worths + endings, error);
     free(worths);
     return status;
 }
 
-static po_status explore(po_solution *solution, const po_search *search, bool summed,
+static po_status explore(po_solution *solution, const po_enumeration *search, bool summed,
                          po_error *error) {
-    solution->graph = (po_graph){.settle = settle,
-                                 .context = solution,
-                                 .ending_outcomes = &solution->goal.outcome,
-                                 .summed_outcomes = &solution->goal.outcome,
-                                 .endings.width = 1,
-                                 .gains.width = summed};
-    solution->keying = (po_keying){.detail = search->detail, .folded = search->folded};
-    PO_TRY(po_keying_list_columns(&solution->keying, search->scenario, error));
-    if (!search->folded) return po_graph_explore(&solution->graph, search, error);
-    po_course course = {0};
-    po_status status = po_course_explore(&course, &solution->graph, search, error);
-    if (status == PO_OK) status = solve_course(solution, &course, search, error);
-    po_course_release(&course);
+    *solution->graph = (po_graph){.settle = settle,
+                                  .context = solution,
+                                  .ending_outcomes = &solution->goal.outcome,
+                                  .summed_outcomes = &solution->goal.outcome,
+                                  .endings.width = 1,
+                                  .gains.width = summed};
+    solution->key_plan = (po_key_plan){search->detail, search->folded};
+    po_key_plan_prepare(&solution->key_plan, search->scenario);
+    if (!search->folded) return po_graph_explore(solution->graph, search, error);
+    po_lap_graph lap_graph = {0};
+    po_status status = po_lap_graph_explore(&lap_graph, solution->graph, search, error);
+    if (status == PO_OK) status = solve_lap_graph(solution, &lap_graph, search, error);
+    po_lap_graph_release(&lap_graph);
     return status;
 }
 
 static void forget_positions(po_solution *solution) {
-    po_graph_release(&solution->graph);
-    free(solution->keying.columns.at);
+    po_graph_release(solution->graph);
+    g_free(solution->key_plan.columns);
 }
 
 static po_status solve(po_solution *solution, const po_scenario *scenario,
@@ -250,16 +252,16 @@ static po_status solve(po_solution *solution, const po_scenario *scenario,
     const int outcome = problem->goal.outcome;
     const bool kept = po_detail_keeps(scenario, PO_FUTURE_ONLY, outcome);
     const bool summed = !kept && scenario->schema.outcomes[outcome].metric.additive;
-    po_search search = {.scenario = scenario,
-                        .seats = problem->agents,
-                        .free_seats = solution->seats,
-                        .detail = kept || summed ? PO_FUTURE_ONLY : PO_WITH_LEDGER,
-                        .limits = problem->limits,
-                        .verb = "solve"};
+    po_enumeration search = {.scenario = scenario,
+                             .seats = problem->agents,
+                             .free_seats = solution->seats,
+                             .detail = kept || summed ? PO_FUTURE_ONLY : PO_WITH_LEDGER,
+                             .limits = problem->limits,
+                             .verb = "solve"};
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_SOLVED;
     solution->goal = problem->goal;
     solution->draw = solution->side != solution->seats || problem->shares_draws ? 0.5 : 0;
-    search.folded = outcome == PO_OUTCOME_WINNERS && po_search_may_fold(&search);
+    search.folded = outcome == PO_OUTCOME_WINNERS && po_enumeration_may_fold(&search);
     po_status status = explore(solution, &search, summed, error);
     if (status == PO_BAD_INPUT && search.folded) {
         search.folded = false;
@@ -267,8 +269,8 @@ static po_status solve(po_solution *solution, const po_scenario *scenario,
         status = explore(solution, &search, summed, error);
     }
     PO_TRY(status);
-    solution->positions = solution->graph.nodes.count;
-    solution->value = gain_worth(solution, solution->graph.nodes.at[0].value);
+    solution->positions = solution->graph->nodes.count;
+    solution->value = gain_worth(solution, solution->graph->nodes.at[0].value);
     if (!isnan(solution->value)) return PO_OK;
     return PO_REFUSE(error, "cannot solve for %s: not every game records it",
                      scenario->schema.outcomes[outcome].name);
@@ -276,9 +278,9 @@ static po_status solve(po_solution *solution, const po_scenario *scenario,
 
 po_status po_solve(const po_scenario *scenario, const po_problem *problem, po_solution **solution,
                    po_error *error) {
-    po_solution *made = calloc(1, sizeof *made);
-    po_status status =
-        made ? solve(made, scenario, problem, error) : PO_FAIL(error, "out of memory");
+    po_solution *made = g_new0(po_solution, 1);
+    made->graph = g_new0(po_graph, 1);
+    po_status status = solve(made, scenario, problem, error);
     if (status == PO_OK)
         *solution = made;
     else
@@ -289,33 +291,32 @@ po_status po_solve(const po_scenario *scenario, const po_problem *problem, po_so
 void po_solution_free(po_solution *solution) {
     if (!solution) return;
     forget_positions(solution);
-    free(solution);
+    g_free(solution->graph);
+    g_free(solution);
 }
 
-po_status po_solution_find(const po_solution *solution, const po_stage *stage, int lane,
-                           const int32_t **move, po_error *error) {
-    const po_graph *graph = &solution->graph;
-    po_print print;
-    PO_TRY(po_position_print(&solution->keying, stage, lane, po_asked_seat(stage, lane), &print,
-                             error));
-    uint32_t node = po_index_find(&graph->index, print);
+po_status po_solution_find(const po_solution *solution, const po_state *state, const int32_t **move,
+                           po_error *error) {
+    const po_graph *graph = solution->graph;
+    po_fingerprint key;
+    PO_TRY(po_state_key(state, &solution->key_plan, &key, error));
+    uint32_t node = po_index_find(&graph->index, key);
     if (node == PO_UNKNOWN || graph->nodes.at[node].tag >= graph->moves.index.count)
         return PO_FAIL(error, "this position cannot arise in the game that was solved");
-    *move = po_rows_at(&graph->moves, graph->nodes.at[node].tag);
+    *move = po_row_set_at(&graph->moves, graph->nodes.at[node].tag);
     return PO_OK;
 }
 
-double po_solution_worth(const po_solution *solution, const po_stage *stage,
-                         const po_snapshot *from, const po_branch *branch) {
-    const int outcome = solution->goal.outcome;
-    const int32_t last = po_snapshot_outcome(branch->to, stage, outcome);
-    double gain =
-        goal_is_summed(solution)
-            ? gain_worth(solution, (double)last - po_snapshot_outcome(from, stage, outcome))
-            : 0;
-    if (branch->to->due == PO_AT_END)
-        return gain + ending_worth(solution, po_outcome_value(&stage->scenario->schema,
-                                                              stage->kernels, outcome, last));
-    uint32_t node = po_index_find(&solution->graph.index, branch->print);
-    return node == PO_UNKNOWN ? NAN : gain + solution->graph.nodes.at[node].value;
+double po_solution_worth(const po_solution *solution, const po_state *like, const po_snapshot *from,
+                         const po_branch *branch) {
+    const int *outcome = &solution->goal.outcome;
+    int32_t rise = 0, last;
+    if (goal_is_summed(solution)) po_snapshot_gains(from, branch->to, like, outcome, 1, &rise);
+    const double gain = rise ? gain_worth(solution, rise) : 0;
+    if (branch->to->turn == PO_AT_END) {
+        po_snapshot_outcomes(branch->to, like, outcome, 1, &last);
+        return gain + ending_worth(solution, last);
+    }
+    uint32_t node = po_index_find(&solution->graph->index, branch->key);
+    return node == PO_UNKNOWN ? NAN : gain + solution->graph->nodes.at[node].value;
 }

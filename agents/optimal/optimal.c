@@ -48,7 +48,7 @@ static po_status solve(optimal_plan *plan, const po_agent_setup *setup, po_error
     po_problem problem = {.agents = agents};
     problem.limits = (po_exact_limits){(uint64_t)po_int(values, "max_positions"), scenario->watch};
     PO_TRY(po_goal_of_agent(scenario, values, &problem.goal, error));
-    /* A stage wants an agent even in the seats that are being solved. */
+    /* A state needs an agent even in the seats that are being solved. */
     PO_TRY(
         po_strategy_create(scenario, reply ? po_text(values, "against") : "random", &other, error));
     for (int seat = 0; seat < PO_MAX_SEATS; seat++) agents[seat] = other;
@@ -64,22 +64,19 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     optimal_plan *plan = shared;
     if (!borrow(plan, po_strategy_of(setup))) PO_TRY(solve(plan, setup, error));
     for (int seat = 0; seat < PO_MAX_SEATS; seat++)
-        if (plan->by_seat[seat] && !plan->by_seat[seat]->keying.folded)
+        if (plan->by_seat[seat] && !plan->by_seat[seat]->key_plan.without_laps)
             ((po_strategy *)setup)->counts_laps = true;
     return PO_OK;
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {
     const optimal_plan *plan = shared;
-    const po_stage *stage = turn->stage;
-    for (int lane = 0; lane < stage->lanes; lane++) {
-        if (!po_lane_get(stage->kernels, turn->who, lane)) continue;
-        const int seat = po_asked_seat(stage, lane);
-        if (!plan->by_seat[seat])
-            return PO_FAIL(turn->error, "it was not solved for seat %d", seat + 1);
+    for (po_state state = {0}; po_turn_next_state(turn, &state);) {
+        if (!plan->by_seat[state.turn])
+            return PO_FAIL(turn->error, "it was not solved for seat %d", state.turn + 1);
         const int32_t *move;
-        PO_TRY(po_solution_find(plan->by_seat[seat], stage, lane, &move, turn->error));
-        po_move_put(stage, turn->move, lane, move);
+        PO_TRY(po_solution_find(plan->by_seat[state.turn], &state, &move, turn->error));
+        po_turn_answer(turn, &state, move);
     }
     return PO_OK;
 }

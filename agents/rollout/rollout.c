@@ -3,13 +3,11 @@
  * one meets that move on fresh dice, so that a lucky start does not count. */
 #include "agents/rollout/rollout.h"
 
-#include "agents/rollout/fork.h"
-#include "solvers/position.h"
+#include "engine/state/state.h"
 #include <math.h>
-#include <string.h>
 
 enum { MOST_CANDIDATES = 64, BASE_SAMPLES = 24, CHANGES_TRIED = 160, FEWEST_GAMES = 2 };
-enum { MOST_EFFORT = 2 * PO_PAGE_GAMES, SEED_DRAWS = 2 };
+enum { MOST_EFFORT = PO_MOST_ROLLOUTS * 2, SEED_DRAWS = 2 };
 
 typedef struct {
     po_strategy *base;
@@ -20,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const rollout_plan *plan;
-    po_fork *fork;
+    po_rollouts *rollouts;
     size_t width;
     po_move_list legal;
     int32_t *candidates; /* the first is the base agent's */
@@ -55,52 +53,51 @@ static void release(void *plan) {
 
 static void close_searcher(void *worker) {
     searcher *own = worker;
-    po_fork_free(own->fork);
+    po_rollouts_free(own->rollouts);
     free(own->legal.at);
-    free(own->candidates);
-    free(own->scores);
-    free(own);
+    g_free(own->candidates);
+    g_free(own->scores);
+    g_free(own);
 }
 
 static po_status open_searcher(const void *shared, void **worker, po_error *error) {
     const rollout_plan *plan = shared;
-    searcher *own = *worker = calloc(1, sizeof *own);
-    if (!own) return PO_FAIL(error, "out of memory");
+    searcher *own = *worker = g_new0(searcher, 1);
     own->plan = plan;
     own->width = po_move_width(&plan->base->scenario->schema);
-    own->candidates = calloc((MOST_CANDIDATES + 1) * own->width, sizeof *own->candidates);
-    own->scores = calloc((size_t)plan->effort + FEWEST_GAMES * MOST_CANDIDATES, sizeof(double));
-    if (!own->candidates || !own->scores) return PO_FAIL(error, "out of memory");
-    return po_fork_create(plan->base, plan->goal, po_isa_best(), &own->fork, error);
+    own->candidates = g_new0(int32_t, (MOST_CANDIDATES + 1) * own->width);
+    own->scores = g_new0(double, (size_t)plan->effort + FEWEST_GAMES * MOST_CANDIDATES);
+    return po_rollouts_create(plan->base, plan->goal, po_isa_best(), &own->rollouts, error);
 }
 
 static int32_t *candidate(const searcher *own, int number) {
     return own->candidates + (size_t)number * own->width;
 }
 
-static void nominate(searcher *own, const int32_t *move) {
+static void add_candidate(searcher *own, const int32_t *move) {
     const size_t size = own->width * sizeof *move;
     for (int other = 0; other < own->count; other++)
         if (memcmp(candidate(own, other), move, size) == 0) return;
     if (own->count < MOST_CANDIDATES) memmove(candidate(own, own->count++), move, size);
 }
 
-static po_status gather_candidates(searcher *own, po_stage *real, uint64_t seed, po_error *error) {
+static po_status gather_candidates(searcher *own, const po_state *real, uint64_t seed,
+                                   po_error *error) {
     const bool listed = own->legal.count <= MOST_CANDIDATES * own->width;
     const int samples = listed ? 1 : BASE_SAMPLES;
-    PO_TRY(po_fork_ask_base(own->fork, samples, own->candidates, error));
+    PO_TRY(po_rollouts_base_moves(own->rollouts, samples, own->candidates, error));
     own->count = 0;
-    for (int sample = 0; sample < samples; sample++) nominate(own, candidate(own, sample));
+    for (int sample = 0; sample < samples; sample++) add_candidate(own, candidate(own, sample));
     for (size_t at = 0; listed && at < own->legal.count; at += own->width)
-        nominate(own, own->legal.at + at);
+        add_candidate(own, own->legal.at + at);
 
     const int sampled = own->count;
     for (int change = 0; !listed && change < CHANGES_TRIED && own->count < MOST_CANDIDATES;
          change++) {
         int32_t *move = candidate(own, own->count);
         memcpy(move, candidate(own, change % sampled), own->width * sizeof *move);
-        po_move_vary(real, po_mix(seed + (uint64_t)change), move);
-        nominate(own, move);
+        po_state_vary_move(real, po_mix(seed + (uint64_t)change), move);
+        add_candidate(own, move);
     }
     return PO_OK;
 }
@@ -130,7 +127,7 @@ static po_status find_challenger(searcher *own, int effort, const int32_t **best
         const int games = at_least_a_few(effort / rounds / left);
         effort -= games * left;
         for (int i = 0; i < left; i++) moves[i] = field[i].move;
-        PO_TRY(po_fork_play(own->fork, moves, left, games, own->scores, error));
+        PO_TRY(po_rollouts_play(own->rollouts, moves, left, games, own->scores, error));
         for (int i = 0; i < left; i++)
             for (int game = 0; game < games; game++)
                 field[i].total += own->scores[i * games + game];
@@ -152,13 +149,13 @@ static bool clearly_better(const double *scores, int games, double caution) {
 }
 
 static po_status choose(searcher *own, const int32_t **move, po_error *error) {
-    const int effort = own->plan->effort, heats = own->count > 2 ? effort * 2 / 3 : 0;
-    const int games = at_least_a_few((effort - heats) / 2);
+    const int effort = own->plan->effort, halving = own->count > 2 ? effort * 2 / 3 : 0;
+    const int games = at_least_a_few((effort - halving) / 2);
     const int32_t *finalists[2] = {candidate(own, 0), NULL};
     *move = finalists[0];
     if (own->count == 1) return PO_OK;
-    PO_TRY(find_challenger(own, heats, &finalists[1], error));
-    PO_TRY(po_fork_play(own->fork, finalists, 2, games, own->scores, error));
+    PO_TRY(find_challenger(own, halving, &finalists[1], error));
+    PO_TRY(po_rollouts_play(own->rollouts, finalists, 2, games, own->scores, error));
     *move = finalists[clearly_better(own->scores, games, own->plan->caution)];
     return PO_OK;
 }
@@ -166,18 +163,19 @@ static po_status choose(searcher *own, const int32_t **move, po_error *error) {
 static po_status decide(const void *plan, const po_turn *turn) {
     (void)plan;
     searcher *own = turn->worker;
-    po_stage *real = turn->stage;
-    PO_TRY(po_moves_list(real, MOST_CANDIDATES, &own->legal, turn->error));
+    po_state real = {0};
+    if (!po_turn_next_state(turn, &real)) return PO_OK;
+    PO_TRY(po_state_legal_moves(&real, MOST_CANDIDATES, &own->legal, turn->error));
     const int32_t *move = own->legal.at;
     if (own->legal.count > own->width) {
         uint64_t seed = 0;
         for (int slot = 0; slot < SEED_DRAWS; slot++)
             seed = seed << 31 | po_dice_settle(turn->dice, slot, 0, 1U << 31);
-        PO_TRY(po_fork_begin(own->fork, real, seed, turn->error));
-        PO_TRY(gather_candidates(own, real, seed, turn->error));
+        PO_TRY(po_rollouts_begin(own->rollouts, &real, seed, turn->error));
+        PO_TRY(gather_candidates(own, &real, seed, turn->error));
         PO_TRY(choose(own, &move, turn->error));
     }
-    po_move_put(real, turn->move, 0, move);
+    po_turn_answer(turn, &real, move);
     return PO_OK;
 }
 

@@ -1,5 +1,5 @@
-/* A stage holds one batch of games and their agents, and moves them one step at a time. Playing,
- * replay, search and exact evaluation all drive the rules through it. It belongs to one thread. */
+/* A stage holds one batch of games and their agents, and moves them one step at a time. Players and
+ * states (engine/state) drive the rules through it. It belongs to one thread. */
 #ifndef ENGINE_PLAY_STAGE_H
 #define ENGINE_PLAY_STAGE_H
 
@@ -7,7 +7,8 @@
 #include "engine/tally/tally.h"
 #include <stdatomic.h>
 
-/* A stage's games all lie in one page of indices, and each lane holds only its ticket within it. */
+/* A lane is too narrow for a game's index. So a stage's games all lie in one page of indices, and
+ * a lane holds the offset within it, its ticket. */
 enum { PO_PAGE_GAMES = 32768 };
 
 typedef struct po_stage po_stage;
@@ -41,7 +42,7 @@ typedef struct {
     uint8_t rounds, latest, changes;
 } po_lead_log;
 
-/* A strategy on this stage. One with notes is cast anew for each seat. */
+/* A strategy on this stage. Seats share it, unless it keeps notes. */
 typedef struct {
     const po_strategy *strategy;
     const po_agent *agent;
@@ -86,6 +87,10 @@ struct po_stage {
     uint64_t *choices; /* a tally's, to count into */
     po_meter *meter;
     const atomic_bool *abandon; /* once it is set, the next decision fails */
+    bool shows_views;           /* `ask` must fill in the observations, whichever agent is asked */
+
+    /* Set by a game whose views hold more than numbers. It gives the view as text, for g_free. */
+    char *(*describe_view)(const po_batch *batch);
 
     /* After PO_STOPPED or a failed decision: the cause, and the game if it is known. */
     bool failed, failed_game_known;
@@ -93,7 +98,7 @@ struct po_stage {
     po_error error;
 
     po_seated_agent seated[PO_MAX_SEATS];
-    int seated_count, seated_at[PO_MAX_SEATS];
+    int seated_count, seated_at[PO_MAX_SEATS]; /* by seat, an index into `seated` */
 
     void *columns;
     int state_column; /* where the game's begin */

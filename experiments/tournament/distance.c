@@ -4,7 +4,7 @@
  * rivals it is the value of best play minus its own. */
 #include "experiments/tournament/tournament.h"
 #include "runner/exact.h"
-#include "solvers/solution.h"
+#include "solvers/exact.h"
 #include <math.h>
 #include <string.h>
 

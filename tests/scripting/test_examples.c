@@ -1,5 +1,5 @@
 /* The examples against known answers, and the searches that go back to a script's positions. */
-#include "solvers/solution.h"
+#include "solvers/exact.h"
 #include "tests/scripting/scripts.h"
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
 if(NOT PLAYOUT_CORE_ONLY)
   playout_add_tests(test_support)
   target_compile_definitions(solvers_test_helpers PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+  target_compile_definitions(test_solvers_state PRIVATE PIG="$<TARGET_FILE:pig>")
+  add_dependencies(test_solvers_state pig)
 endif()

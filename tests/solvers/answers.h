@@ -2,7 +2,7 @@
 #ifndef TESTS_SOLVERS_ANSWERS_H
 #define TESTS_SOLVERS_ANSWERS_H
 
-#include "solvers/solution.h"
+#include "solvers/exact.h"
 #include "tests/support/games.h"
 
 #define FIGHT "dragonslayer mode=fight "

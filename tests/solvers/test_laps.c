@@ -61,7 +61,7 @@ static void simulation_agrees(void **state) {
 static void assert_solves_as_keyed(const char *words, po_problem problem, bool folds) {
     po_scenario *folded = scenario_from("%s", words), *keyed = keyed_scenario(words);
     po_solution *merged = solution_of(folded, problem), *apart = solution_of(keyed, problem);
-    assert_int_equal(merged->keying.folded, folds);
+    assert_int_equal(merged->key_plan.without_laps, folds);
     assert_near(merged->value, apart->value, 1e-11);
     po_solution_free(merged);
     po_solution_free(apart);

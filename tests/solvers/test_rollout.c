@@ -1,4 +1,4 @@
-#include "agents/rollout/fork.h"
+#include "solvers/index.h"
 #include "tests/solvers/answers.h"
 
 #include <stdio.h>
@@ -75,17 +75,18 @@ static void it_does_not_see_the_real_dice(void **state) {
     assert_mean_is("games/guess.lua :rollout:effort=4,caution=0", 2000, "win.1", 0.5);
 }
 
-static po_stage *first_decision_of(const po_scenario *scenario, int seat, int game) {
-    po_stage *stage;
+static po_state *first_decision_of(const po_scenario *scenario, int seat, uint64_t game) {
+    po_state *state;
     po_error error;
-    assert_ok(po_stage_create(scenario, NULL, PO_ISA_SCALAR, &stage, &error), error);
-    po_stage_start(stage, game, 1);
-    for (;;) {
-        po_step step = po_stage_advance(stage);
-        require(step == PO_ASK || step == PO_LAP, "seat %d is never asked", seat + 1);
-        if (step == PO_ASK && po_asked_seat(stage, 0) == seat) return stage;
-        if (step == PO_ASK) assert_true(po_stage_decide(stage));
+    assert_ok(po_state_create(scenario, (po_state_options){0}, &state, &error), error);
+    po_state_seed(state, 0, game);
+    assert_ok(po_state_play_on(state, &error), error);
+    g_autofree int32_t *move = g_new(int32_t, po_move_width(&scenario->schema));
+    while (state->turn != seat) {
+        assert_ok(po_state_agent_move(state, move, &error), error);
+        assert_ok(po_state_apply(state, move, &error), error);
     }
+    return state;
 }
 
 enum { GAMES = 300 };
@@ -93,20 +94,20 @@ enum { GAMES = 300 };
 /* The first two legal moves of seat 2, each in GAMES imagined games. */
 static void imagine(const char *words, po_isa isa, double *scores) {
     po_scenario *scenario = scenario_from("%s", words);
-    po_stage *real = first_decision_of(scenario, 1, 7);
+    po_state *real = first_decision_of(scenario, 1, 7);
     po_move_list legal = {0};
-    po_fork *fork;
+    po_rollouts *rollouts;
     po_error error;
-    assert_ok(po_moves_list(real, 1, &legal, &error), error);
+    assert_ok(po_state_legal_moves(real, 1, &legal, &error), error);
     const size_t width = po_move_width(&scenario->schema);
     require(legal.count == 2 * width, "%s offers no choice", words);
-    assert_ok(po_fork_create(scenario->seats[1], (po_goal){0}, isa, &fork, &error), error);
-    assert_ok(po_fork_begin(fork, real, 5, &error), error);
+    assert_ok(po_rollouts_create(scenario->seats[1], (po_goal){0}, isa, &rollouts, &error), error);
+    assert_ok(po_rollouts_begin(rollouts, real, 5, &error), error);
     const int32_t *moves[2] = {legal.at, legal.at + width};
-    assert_ok(po_fork_play(fork, moves, 2, GAMES, scores, &error), error);
-    po_fork_free(fork);
+    assert_ok(po_rollouts_play(rollouts, moves, 2, GAMES, scores, &error), error);
+    po_rollouts_free(rollouts);
     free(legal.at);
-    po_stage_free(real);
+    po_state_free(real);
     po_scenario_free(scenario);
 }
 
@@ -139,24 +140,24 @@ static void imagined_games_do_not_depend_on_sealed_orders(void **state) {
 static void moves_are_listed_once_each_and_varied_legally(void **state) {
     (void)state;
     po_scenario *scenario = scenario_from(WAR ":raider");
-    po_stage *stage = first_decision_of(scenario, 1, 0);
+    po_state *real = first_decision_of(scenario, 1, 0);
     po_move_list legal = {0};
-    po_rows distinct = {.width = po_move_width(&scenario->schema)};
+    po_row_set distinct = {.width = po_move_width(&scenario->schema)};
     po_error error;
     uint32_t number;
-    assert_ok(po_moves_list(stage, 64, &legal, &error), error);
+    assert_ok(po_state_legal_moves(real, 64, &legal, &error), error);
     assert_int_equal(legal.count, 8 * distinct.width); /* any set of three defenders */
     for (size_t at = 0; at < legal.count; at += distinct.width)
-        assert_ok(po_rows_add(&distinct, legal.at + at, &number, &error), error);
+        assert_ok(po_row_set_add(&distinct, legal.at + at, &number, &error), error);
     assert_int_equal(distinct.index.count, 8);
-    for (uint64_t luck = 0, last = 0; luck < 50; luck++, last = number) {
-        po_move_vary(stage, po_mix(luck), legal.at);
-        assert_ok(po_rows_add(&distinct, legal.at, &number, &error), error);
+    for (uint64_t random = 0, last = 0; random < 50; random++, last = number) {
+        po_state_vary_move(real, po_mix(random), legal.at);
+        assert_ok(po_row_set_add(&distinct, legal.at, &number, &error), error);
         assert_true(number < 8 && __builtin_popcountll(number ^ last) == 1);
     }
-    po_rows_release(&distinct);
+    po_row_set_release(&distinct);
     free(legal.at);
-    po_stage_free(stage);
+    po_state_free(real);
     po_scenario_free(scenario);
 }
 

@@ -1,4 +1,3 @@
-#include "solvers/advice.h"
 #include "tests/solvers/answers.h"
 
 static double value_of(const char *words, po_problem problem) {

@@ -1,13 +1,13 @@
-/* The tree grows best split first. Running sums find each cue's most promising threshold, and the
- * few best of those are then judged by the orders of preference that they would really get. */
-#include "solvers/thumb.h"
+/* Fits a decision tree to the cases. It grows best split first. Running sums find each feature's
+ * most promising threshold, and the few best of those are then judged by the orders of preference
+ * that they would really get. */
+#include "solvers/cases.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MOST_MOVES = 16, BINS = 128, SPLITS_JUDGED = 6 };
 
-/* A rule must earn its line: it saves this part of what one rule alone would lose. */
+/* Each further rule must save this part of what a single rule would lose. */
 #define LEAST_SAVING 0.002
 #define ILLEGAL (-1.0)
 
@@ -15,12 +15,12 @@ typedef struct {
     const int32_t *seen;
     double weight;
     double losses[MOST_MOVES]; /* of the moves that are considered, or ILLEGAL */
-    double blind_loss;         /* of a legal move at random */
+    double random_loss;        /* of a legal move at random */
     double loss; /* under the latest order that was tried; ILLEGAL while it has none */
 } example;
 
 typedef struct {
-    size_t cue;
+    size_t feature;
     int32_t threshold; /* the first part is at or below it */
     double loss;
     bool ahead; /* that loss takes a second split */
@@ -58,7 +58,7 @@ static int next_preferred(const grower *own, const example *first, const example
 }
 
 /* Fills in all of the rule but its bounds. */
-static double order_moves(const grower *own, example *first, example *end, po_thumb_rule *rule) {
+static double order_moves(const grower *own, example *first, example *end, po_tree_rule *rule) {
     for (example *each = first; each < end; each++) each->loss = ILLEGAL;
     for (rule->preferred_count = 0; rule->preferred_count < PO_MOST_PREFERRED;) {
         int move = next_preferred(own, first, end);
@@ -69,7 +69,7 @@ static double order_moves(const grower *own, example *first, example *end, po_th
     }
     rule->weight = rule->best_weight = rule->loss = 0;
     for (example *each = first; each < end; each++) {
-        if (each->loss < 0) each->loss = each->blind_loss;
+        if (each->loss < 0) each->loss = each->random_loss;
         rule->weight += each->weight;
         rule->best_weight += each->loss == 0 ? each->weight : 0;
         rule->loss += each->weight * each->loss;
@@ -77,11 +77,11 @@ static double order_moves(const grower *own, example *first, example *end, po_th
     return rule->loss;
 }
 
-static po_bound range_of(const example *first, const example *end, size_t cue) {
-    po_bound range = {cue, INT32_MAX, INT32_MIN, true, true};
+static po_feature_range range_of(const example *first, const example *end, size_t feature) {
+    po_feature_range range = {feature, INT32_MAX, INT32_MIN, true, true};
     for (const example *each = first; each < end; each++) {
-        if (each->seen[cue] < range.low) range.low = each->seen[cue];
-        if (each->seen[cue] > range.high) range.high = each->seen[cue];
+        if (each->seen[feature] < range.low) range.low = each->seen[feature];
+        if (each->seen[feature] > range.high) range.high = each->seen[feature];
     }
     return range;
 }
@@ -97,16 +97,16 @@ static double least_loss(const grower *own, const double *losses, bool blended) 
 }
 
 /* Each part may put one move ahead of the leaf's present order. */
-static split promising_split(const grower *own, const leaf *part, size_t cue, bool blended) {
-    split best = {cue, 0, INFINITY};
-    const po_bound range = range_of(part->first, part->end, cue);
-    if (range.low == PO_NO_CUE || range.low >= range.high) return best;
+static split promising_split(const grower *own, const leaf *part, size_t feature, bool blended) {
+    split best = {feature, 0, INFINITY};
+    const po_feature_range range = range_of(part->first, part->end, feature);
+    if (range.low == PO_NOT_SHOWN || range.low >= range.high) return best;
     const int64_t span = (int64_t)range.high - range.low, width = span / BINS + 1;
     double bins[BINS][MOST_MOVES] = {{0}}, above[MOST_MOVES] = {0}, below[MOST_MOVES] = {0};
     for (const example *each = part->first; each < part->end; each++)
         for (int move = 0; move < own->move_count; move++) {
             double loss = each->weight * (each->losses[move] < 0 ? each->loss : each->losses[move]);
-            bins[((int64_t)each->seen[cue] - range.low) / width][move] += loss;
+            bins[((int64_t)each->seen[feature] - range.low) / width][move] += loss;
             above[move] += loss;
         }
     for (int64_t bin = 0; bin < span / width; bin++) {
@@ -116,7 +116,7 @@ static split promising_split(const grower *own, const leaf *part, size_t cue, bo
         }
         double loss = least_loss(own, below, blended) + least_loss(own, above, blended);
         if (loss < best.loss)
-            best = (split){cue, (int32_t)(range.low + (bin + 1) * width - 1), loss};
+            best = (split){feature, (int32_t)(range.low + (bin + 1) * width - 1), loss};
     }
     return best;
 }
@@ -125,7 +125,7 @@ static split promising_split(const grower *own, const leaf *part, size_t cue, bo
 static example *divide(const leaf *part, split at) {
     example *middle = part->first;
     for (example *each = part->first; each < part->end; each++) {
-        if (each->seen[at.cue] > at.threshold) continue;
+        if (each->seen[at.feature] > at.threshold) continue;
         example moved = *middle;
         *middle++ = *each;
         *each = moved;
@@ -136,24 +136,25 @@ static example *divide(const leaf *part, split at) {
 static int compare_splits(const void *first, const void *second) {
     const split *a = first, *b = second;
     if (a->loss != b->loss) return a->loss < b->loss ? -1 : 1;
-    return (a->cue > b->cue) - (a->cue < b->cue);
+    return (a->feature > b->feature) - (a->feature < b->feature);
 }
 
-/* Cues that tell the same differ only by rounding, and then the earliest is the plainest. */
+/* Features that tell the same differ only by rounding, and then the earliest is the plainest. */
 static bool beats(split challenger, split holder) {
     if (fabs(challenger.loss - holder.loss) > PO_EQUALLY_GOOD) return challenger.loss < holder.loss;
-    return challenger.cue < holder.cue;
+    return challenger.feature < holder.feature;
 }
 
 /* With `ahead`, a split is judged by what one more split in either half would leave. */
 static split best_split(const grower *own, const leaf *part, bool ahead) {
-    split splits[PO_MOST_CUES], best = {0, 0, INFINITY};
-    const size_t cues = own->cases->cue_count;
-    po_thumb_rule trial;
+    split splits[PO_MOST_FEATURES], best = {0, 0, INFINITY};
+    const size_t features = own->cases->feature_count;
+    po_tree_rule trial;
     if (order_moves(own, part->first, part->end, &trial) == 0) return best;
-    for (size_t cue = 0; cue < cues; cue++) splits[cue] = promising_split(own, part, cue, ahead);
-    qsort(splits, cues, sizeof *splits, compare_splits);
-    for (size_t i = 0; i < cues && i < SPLITS_JUDGED && isfinite(splits[i].loss); i++) {
+    for (size_t feature = 0; feature < features; feature++)
+        splits[feature] = promising_split(own, part, feature, ahead);
+    qsort(splits, features, sizeof *splits, compare_splits);
+    for (size_t i = 0; i < features && i < SPLITS_JUDGED && isfinite(splits[i].loss); i++) {
         example *middle = divide(part, splits[i]);
         const leaf halves[2] = {{part->first, middle}, {middle, part->end}};
         double saving = splits[i].loss = 0;
@@ -169,34 +170,35 @@ static split best_split(const grower *own, const leaf *part, bool ahead) {
     return best;
 }
 
-static void settle_leaf(const grower *own, leaf *part, po_thumb_rule *rule) {
+static void settle_leaf(const grower *own, leaf *part, po_tree_rule *rule) {
     order_moves(own, part->first, part->end, rule);
     part->best = best_split(own, part, false);
     if (rule->loss - part->best.loss <= own->least_saving) part->best = best_split(own, part, true);
 }
 
-static po_bound *bound_on(const grower *own, po_thumb_rule *rule, size_t cue) {
+static po_feature_range *bound_on(const grower *own, po_tree_rule *rule, size_t feature) {
     for (int i = 0; i < rule->bound_count; i++)
-        if (rule->bounds[i].cue == cue) return &rule->bounds[i];
+        if (rule->bounds[i].feature == feature) return &rule->bounds[i];
     rule->bounds[rule->bound_count] =
-        range_of(own->examples.at, own->examples.at + own->examples.count, cue);
+        range_of(own->examples.at, own->examples.at + own->examples.count, feature);
     return &rule->bounds[rule->bound_count++];
 }
 
 /* The two halves take the first two places, which hold copies of the whole. */
-static void halve(const grower *own, leaf *parts, po_thumb_rule *rules) {
+static void halve(const grower *own, leaf *parts, po_tree_rule *rules) {
     const split at = parts[0].best;
     parts[0].end = parts[1].first = divide(parts, at);
-    po_bound *lower = bound_on(own, &rules[0], at.cue), *upper = bound_on(own, &rules[1], at.cue);
+    po_feature_range *lower = bound_on(own, &rules[0], at.feature),
+                     *upper = bound_on(own, &rules[1], at.feature);
     lower->high = at.threshold;
     upper->low = at.threshold + 1;
     lower->open_above = upper->open_below = false;
     for (int half = 0; half < 2; half++) settle_leaf(own, &parts[half], &rules[half]);
 }
 
-static int grow(grower *own, po_thumb_rule *rules) {
-    leaf parts[PO_MOST_THUMB_RULES] = {{own->examples.at, own->examples.at + own->examples.count}};
-    rules[0] = (po_thumb_rule){0};
+static int grow(grower *own, po_tree_rule *rules) {
+    leaf parts[PO_MOST_TREE_RULES] = {{own->examples.at, own->examples.at + own->examples.count}};
+    rules[0] = (po_tree_rule){0};
     own->least_saving = LEAST_SAVING * order_moves(own, parts->first, parts->end, rules);
     settle_leaf(own, parts, rules);
     for (int count = 1;; count++) {
@@ -205,7 +207,7 @@ static int grow(grower *own, po_thumb_rule *rules) {
         for (int i = 0; i < count; i++) {
             const int lines = 1 + parts[i].best.ahead;
             const double saving = (rules[i].loss - parts[i].best.loss) / lines;
-            if (saving <= most || count + lines > PO_MOST_THUMB_RULES) continue;
+            if (saving <= most || count + lines > PO_MOST_TREE_RULES) continue;
             most = saving;
             best = i;
         }
@@ -217,11 +219,10 @@ static int grow(grower *own, po_thumb_rule *rules) {
 }
 
 /* The moves that are best most often. */
-static po_status choose_moves(grower *own, int decision, int role, po_error *error) {
+static void choose_moves(grower *own, int decision, int role) {
     const po_cases *cases = own->cases;
     const uint32_t known = cases->brancher->moves.index.count;
-    double *weights = calloc((size_t)known + 1, sizeof *weights);
-    if (!weights) return PO_FAIL(error, "out of memory");
+    g_autofree double *weights = g_new0(double, (size_t)known + 1);
     for (const po_case *each = cases->cases.at; each < cases->cases.at + cases->cases.count; each++)
         for (size_t i = 0; each->decision == decision && each->role == role && i < each->move_count;
              i++) {
@@ -236,18 +237,16 @@ static po_status choose_moves(grower *own, int decision, int role, po_error *err
         weights[best] = 0;
         own->moves[own->move_count++] = best;
     }
-    free(weights);
-    return PO_OK;
 }
 
 static example example_of(const grower *own, size_t number) {
     const po_cases *cases = own->cases;
     const po_case *from = &cases->cases.at[number];
-    example made = {cases->seen.at + number * cases->cue_count, from->weight};
+    example made = {cases->seen.at + number * cases->feature_count, from->weight};
     for (int place = 0; place < MOST_MOVES; place++) made.losses[place] = ILLEGAL;
     for (size_t i = 0; i < from->move_count; i++) {
         const po_case_move *move = &cases->moves.at[from->first_move + i];
-        made.blind_loss += move->loss / (double)from->move_count;
+        made.random_loss += move->loss / (double)from->move_count;
         for (int place = 0; place < own->move_count; place++)
             if (own->moves[place] == move->move) made.losses[place] = move->loss;
     }
@@ -259,16 +258,15 @@ static po_status collect_examples(grower *own, int decision, int role, po_error 
     for (size_t number = 0; number < cases->cases.count; number++) {
         const po_case *each = &cases->cases.at[number];
         if (each->decision != decision || each->role != role) continue;
-        if (own->move_count == 0) PO_TRY(choose_moves(own, decision, role, error));
+        if (own->move_count == 0) choose_moves(own, decision, role);
         PO_MAKE_ROOM(own->examples, 1, error);
         own->examples.at[own->examples.count++] = example_of(own, number);
     }
     return PO_OK;
 }
 
-po_status po_thumb_rules_fit(const po_cases *cases, int decision, int role,
-                             po_thumb_rule rules[PO_MOST_THUMB_RULES], int *count,
-                             po_error *error) {
+po_status po_rule_tree_fit(const po_cases *cases, int decision, int role,
+                           po_tree_rule rules[PO_MOST_TREE_RULES], int *count, po_error *error) {
     grower own = {.cases = cases};
     po_status status = collect_examples(&own, decision, role, error);
     *count = status == PO_OK && own.examples.count > 0 ? grow(&own, rules) : 0;

@@ -1,6 +1,7 @@
-/* A growing array. Zeroed, it is empty; free its `at`. */
-#ifndef SOLVERS_LIST_H
-#define SOLVERS_LIST_H
+/* A growing array that reports a lack of memory, for where a game decides the size. GLib would
+ * abort. Zeroed, it is empty; free its `at`. */
+#ifndef ENGINE_LIST_H
+#define ENGINE_LIST_H
 
 #include <playout/status.h>
 #include <stdbool.h>

@@ -1,0 +1,389 @@
+/* The interface to a game's state, for built-in, Lua and plug-in games. */
+#include "solvers/index.h"
+#include "tests/solvers/answers.h"
+
+#define LUA "../games/lua/"
+#define OK(call) assert_ok(call, error)
+
+static po_error error;
+
+static const char *const built_in[] = {"dragonslayer", "fantos mode=campaign rounds=2", "robots",
+                                       "dragoneering", "power-auction"};
+
+static po_state *new_game(const po_scenario *scenario, po_state_options options, uint64_t game) {
+    po_state *state;
+    OK(po_state_create(scenario, options, &state, &error));
+    po_state_seed(state, TEST_SEED, game);
+    OK(po_state_play_on(state, &error));
+    return state;
+}
+
+static void let_agent_move(po_state *state) {
+    int32_t move[1024];
+    OK(po_state_agent_move(state, move, &error));
+    OK(po_state_apply(state, move, &error));
+}
+
+static po_fingerprint information_of(const po_state *state, int seat) {
+    po_fingerprint key;
+    OK(po_state_information_key(state, seat, &key, &error));
+    return key;
+}
+
+static po_fingerprint key_of(const po_scenario *scenario, const po_state *state) {
+    po_key_plan plan = {PO_FUTURE_ONLY};
+    po_fingerprint key;
+    po_key_plan_prepare(&plan, scenario);
+    OK(po_state_key(state, &plan, &key, &error));
+    g_free(plan.columns);
+    return key;
+}
+
+static void assert_view(const po_state *state, const char *expected) {
+    g_autoptr(GString) view = g_string_new(NULL);
+    OK(po_state_describe_view(state, view, &error));
+    assert_string_equal(view->str, expected);
+}
+
+/* A walk through a game's tree, one draw or move at a time. */
+typedef struct {
+    po_scenario *scenario;
+    po_state *state;
+    po_goal goal;
+    bool agents; /* they choose; else all legal moves are equally likely */
+    bool merges; /* equal positions are walked once */
+    po_index information_sets, positions;
+    struct subtree {
+        double value, games;
+    } known[1 << 16];
+} tree;
+
+typedef struct subtree subtree;
+
+static subtree walk(tree *own);
+
+static subtree walk_children(tree *own) {
+    po_state *state = own->state;
+    const size_t width = po_move_width(&own->scenario->schema);
+    po_move_list legal = {0};
+    po_bytes here = {0};
+    OK(po_state_legal_moves(state, 1000, &legal, &error));
+    if (own->agents && legal.count > 0) {
+        OK(po_state_agent_move(state, legal.at, &error));
+        legal.count = width;
+    }
+    OK(po_state_save(state, &here, &error));
+    const int moves = (int)(legal.count / width),
+              children = moves + po_state_chance_outcomes(state);
+    subtree sum = {0};
+    for (int child = 0; child < children; child++) {
+        if (child > 0) OK(po_state_restore(state, po_snapshot_at(&here, 0), &error));
+        const double probability = moves ? 1.0 / moves : po_state_chance_probability(state, child);
+        if (probability == 0) continue;
+        OK(moves ? po_state_apply(state, legal.at + (size_t)child * width, &error)
+                 : po_state_apply_chance(state, child, &error));
+        const subtree below = walk(own);
+        sum.value += probability * below.value;
+        sum.games += below.games;
+    }
+    free(legal.at);
+    free(here.at);
+    return sum;
+}
+
+static subtree walk(tree *own) {
+    const po_state *state = own->state;
+    if (state->turn == PO_AT_END) return (subtree){po_state_payoff(state, own->goal, 0), 1};
+    uint32_t number;
+    if (state->turn >= 0)
+        OK(po_index_add(&own->information_sets, information_of(state, state->turn), &number,
+                        &error));
+    if (!own->merges) return walk_children(own);
+    OK(po_index_add(&own->positions, key_of(own->scenario, state), &number, &error));
+    require(number < PO_COUNT(own->known), "too many positions");
+    if (own->known[number].games == 0) own->known[number] = walk_children(own);
+    return own->known[number];
+}
+
+typedef struct {
+    const char *metric;
+    bool agents, merges;
+    double value, games; /* what the walk found */
+    uint32_t information_sets, positions;
+} findings;
+
+static findings walked(const char *words, findings found) {
+    g_autofree tree *own = g_new0(tree, 1);
+    own->scenario = scenario_from("%s", words);
+    own->state = new_game(own->scenario, (po_state_options){NULL, true, true}, 0);
+    own->goal.outcome = found.metric ? po_find_outcome(&own->scenario->schema, found.metric) : 0;
+    own->agents = found.agents;
+    own->merges = found.merges;
+    const subtree all = walk(own);
+    found.value = all.value;
+    found.games = all.games;
+    found.information_sets = own->information_sets.count;
+    found.positions = own->positions.count;
+    po_index_release(&own->information_sets);
+    po_index_release(&own->positions);
+    po_state_free(own->state);
+    po_scenario_free(own->scenario);
+    return found;
+}
+
+static void poker_has_its_known_trees(void **unused) {
+    (void)unused;
+    const findings kuhn = walked(LUA "kuhn.lua", (findings){"chips.1"});
+    assert_int_equal(kuhn.information_sets, 12);
+    assert_near(kuhn.games, 30, 0);
+    assert_near(kuhn.value, 1 / 8.0, 1e-15);
+    /* Suits are not shown, which leaves 288 of OpenSpiel's 936 information sets. */
+    const findings leduc = walked(LUA "leduc.lua", (findings){"chips.1"});
+    assert_int_equal(leduc.information_sets, 288);
+    assert_near(leduc.games, 5520, 0);
+    assert_near(leduc.value, -5 / 64.0, 1e-14);
+}
+
+static void tic_tac_toe_has_its_known_tree(void **unused) {
+    (void)unused;
+    const findings found = walked(LUA "tictactoe.lua", (findings){.merges = true});
+    assert_near(found.games, 255168, 0);
+    assert_int_equal(found.positions, 5478 - 958); /* all but the final ones */
+    assert_near(found.value, 737 / 1260.0, 1e-14);
+}
+
+static void walks_match_exact_answers(void **unused) {
+    (void)unused;
+    const findings by_agents = {.agents = true, .merges = true};
+    const char *fight = LONE_KNIGHT "1:ascending 2:descending";
+    assert_near(walked(fight, by_agents).value, exact_mean(fight, "win.1"), 1e-13);
+    assert_near(walked(WAR ":raider", by_agents).value, 305 / 7776.0, 1e-14);
+}
+
+/* Its views hide the first move, which only the seat's memory of what it saw and did can keep. */
+static void the_information_key_has_perfect_recall(void **unused) {
+    (void)unused;
+    const findings found = walked("games/forget.lua", (findings){0});
+    assert_int_equal(found.information_sets, 2 + 1 + 2 * 2);
+    assert_near(found.value, 0.75 * 0.5, 1e-15);
+}
+
+static void chance_and_views_are_as_the_rules_say(void **unused) {
+    (void)unused;
+    po_scenario *scenario = scenario_from("games/forget.lua");
+    po_state *state = new_game(scenario, (po_state_options){.explicit_chance = true}, 0);
+    assert_int_equal(po_state_chance_outcomes(state), 2);
+    assert_near(po_state_chance_probability(state, 0), 0.75, 1e-15);
+    assert_int_equal(po_state_apply_chance(state, 2, &error), PO_BAD_INPUT);
+    assert_int_equal(po_state_apply(state, (int32_t[]){0}, &error), PO_BAD_INPUT);
+    OK(po_state_apply_chance(state, 0, &error));
+    assert_view(state, "{hand={-3, 0.5, \"a\\034\", [9]=true}, luck=\"good\"}");
+    assert_int_equal(po_state_apply(state, (int32_t[]){2}, &error), PO_BAD_INPUT);
+    assert_contains(error.message, "not a legal move for seat 1");
+    assert_int_equal(po_state_redraw(state, 1, &error), PO_BAD_INPUT);
+    assert_contains(error.message, "cannot draw it anew");
+    OK(po_state_apply(state, (int32_t[]){1}, &error));
+    assert_view(state, "{count=7}; moves {\"only\"}");
+    assert_int_equal(po_state_observe(state, 0, 0), 7);
+    po_state_free(state);
+    po_scenario_free(scenario);
+}
+
+static void a_plug_in_can_be_stepped(void **unused) {
+    (void)unused;
+    po_scenario *scenario = scenario_from(PIG " goal=6");
+    po_state *state = new_game(scenario, (po_state_options){.explicit_chance = true}, 0);
+    const int32_t roll[] = {0};
+    for (int die = 4; die >= 3; die--) {
+        assert_view(state,
+                    die == 4 ? "{score=0, rival=0, stake=0}" : "{score=0, rival=0, stake=4}");
+        OK(po_state_apply(state, roll, &error));
+        assert_int_equal(po_state_chance_outcomes(state), 6);
+        OK(po_state_apply_chance(state, die - 1, &error));
+    }
+    assert_int_equal(state->turn, PO_AT_END);
+    assert_near(po_state_payoff(state, (po_goal){0}, 0), 1, 0);
+    assert_near(po_state_payoff(state, (po_goal){0}, 1), 0, 0);
+    const po_goal few_turns = {po_find_outcome(&scenario->schema, "turns"), true};
+    assert_near(po_state_payoff(state, few_turns, 0), -1, 0);
+    po_state_free(state);
+    po_scenario_free(scenario);
+}
+
+/* Each game is played twice from the middle, the copy first, and must end as in a run. */
+static void assert_copies_play_the_games_of_a_run(const char *words) {
+    enum { GAMES = 40 };
+    po_scenario *scenario = scenario_from("%s :random", words);
+    const po_state_options options = {.recall = true};
+    const int last = scenario->schema.outcome_count - 1;
+    po_state *copy = new_game(scenario, options, GAMES);
+    double wins = 0;
+    for (uint64_t game = 0; game < GAMES; game++) {
+        po_state *state = new_game(scenario, options, game);
+        for (uint64_t moves = game % 7; moves > 0 && state->turn >= 0; moves--)
+            let_agent_move(state);
+        const po_fingerprint before = key_of(scenario, state);
+        OK(po_state_copy(copy, state, &error));
+        while (copy->turn >= 0) let_agent_move(copy);
+        assert_int_equal(key_of(scenario, state).high, before.high);
+        while (state->turn >= 0) let_agent_move(state);
+        assert_int_equal(information_of(copy, 0).high, information_of(state, 0).high);
+        assert_near(po_state_payoff(copy, (po_goal){last}, 0),
+                    po_state_payoff(state, (po_goal){last}, 0), 0);
+        wins += po_state_payoff(copy, (po_goal){0}, 0);
+        po_state_free(state);
+    }
+    po_tally *tally = tally_of(scenario, GAMES);
+    assert_near(wins / GAMES, mean_in(scenario, tally, "win.1"), 1e-12);
+    po_tally_free(tally);
+    po_state_free(copy);
+    po_scenario_free(scenario);
+}
+
+static void copies_are_independent_and_keep_the_dice(void **unused) {
+    (void)unused;
+    for (int i = 0; i < PO_COUNT(built_in); i++) assert_copies_play_the_games_of_a_run(built_in[i]);
+    assert_copies_play_the_games_of_a_run(LUA "leduc.lua");
+    assert_copies_play_the_games_of_a_run("../../examples/skirmish.lua");
+    assert_copies_play_the_games_of_a_run("../../examples/craps.lua");
+    assert_copies_play_the_games_of_a_run(PIG " goal=20");
+}
+
+static void a_redraw_changes_only_what_the_seat_cannot_see(void **unused) {
+    (void)unused;
+    for (int i = 0; i < PO_COUNT(built_in); i++) {
+        po_scenario *scenario = scenario_from("%s :random", built_in[i]);
+        int changed = 0;
+        for (uint64_t game = 0; game < 40; game++) {
+            po_state *state = new_game(scenario, (po_state_options){.recall = true}, game);
+            for (uint64_t moves = game; moves > 0 && state->turn >= 0; moves--)
+                let_agent_move(state);
+            const int seat = state->turn;
+            if (seat >= 0) {
+                const po_fingerprint position = key_of(scenario, state),
+                                     known = information_of(state, seat);
+                OK(po_state_redraw(state, game, &error));
+                while (state->turn != seat) let_agent_move(state);
+                require(information_of(state, seat).high == known.high, "%s, game %d", built_in[i],
+                        (int)game);
+                changed += key_of(scenario, state).high != position.high;
+            }
+            po_state_free(state);
+        }
+        assert_int_equal(changed > 0, scenario->schema.layout.hidden);
+        po_scenario_free(scenario);
+    }
+}
+
+static void looking_at_moves_leaves_the_position_alone(void **unused) {
+    (void)unused;
+    po_scenario *scenario =
+        scenario_from("power-auction"); /* its pending bids are in its position */
+    po_state *state = new_game(scenario, (po_state_options){.recall = true}, 0);
+    const po_fingerprint before = key_of(scenario, state);
+    po_move_list legal = {0};
+    OK(po_state_legal_moves(state, 5, &legal, &error));
+    OK(po_state_agent_move(state, legal.at, &error));
+    po_state_vary_move(state, 3, legal.at);
+    legal.at[0] = 1 << 16; /* which a lane would take for 0 */
+    assert_int_equal(po_state_apply(state, legal.at, &error), PO_BAD_INPUT);
+    assert_int_equal(key_of(scenario, state).high, before.high);
+    free(legal.at);
+    po_state_free(state);
+    po_scenario_free(scenario);
+}
+
+/* Adds up Kuhn poker's chips, with a state for each depth. */
+typedef struct {
+    po_successors walk;
+    po_state **states;
+    po_goal goal;
+    double value;
+} expectation;
+
+static double expect(const po_state *from, po_state **states, po_goal goal);
+
+static po_status add_successor(po_successors *walk, const po_state *state, po_error *unused) {
+    (void)unused;
+    expectation *own = (expectation *)walk;
+    own->value += walk->probability * expect(state, own->states + 1, own->goal);
+    return PO_OK;
+}
+
+static double expect(const po_state *from, po_state **states, po_goal goal) {
+    if (from->turn == PO_AT_END) return po_state_payoff(from, goal, 0);
+    po_bytes saved = {0};
+    expectation own = {{.visit = add_successor}, states, goal};
+    OK(po_state_save(from, &saved, &error));
+    OK(po_state_successors(*states, po_snapshot_at(&saved, 0), &own.walk, &error));
+    assert_int_equal(own.walk.move != NULL, po_snapshot_at(&saved, 0)->turn >= 0);
+    free(saved.at);
+    return own.value;
+}
+
+static void successors_follow_an_agents_mixed_strategy(void **unused) {
+    (void)unused;
+    po_scenario *scenario = scenario_from(LUA "kuhn.lua :nash");
+    po_state *states[4];
+    for (int i = 0; i < PO_COUNT(states); i++)
+        OK(po_state_create(scenario, (po_state_options){.recall = true}, &states[i], &error));
+    const po_goal chips = {po_find_outcome(&scenario->schema, "chips.1")};
+    assert_near(expect(states[0], states, chips), -1 / 18.0, 1e-15);
+    for (int i = 0; i < PO_COUNT(states); i++) po_state_free(states[i]);
+    po_scenario_free(scenario);
+}
+
+/* An agent that plays the first legal move, after checking a copy of each game that it is asked. */
+static po_state *scratch;
+
+static po_status copy_and_answer(const void *plan, const po_turn *turn) {
+    (void)plan;
+    for (po_state state = {0}; po_turn_next_state(turn, &state);) {
+        g_autoptr(GString) view = g_string_new(NULL);
+        po_move_list legal = {0};
+        OK(po_state_describe_view(&state, view, &error));
+        OK(po_state_copy(scratch, &state, &error));
+        assert_view(scratch, view->str);
+        while (scratch->turn >= 0) let_agent_move(scratch);
+        OK(po_state_legal_moves(&state, 0, &legal, &error));
+        po_turn_answer(turn, &state, legal.at);
+        free(legal.at);
+    }
+    return PO_OK;
+}
+
+static void an_agent_can_copy_the_games_that_it_is_asked_in(void **unused) {
+    (void)unused;
+    const char *games[] = {"dragonslayer mode=fight", "fantos", LUA "leduc.lua", PIG " goal=10"};
+    const po_agent copier = {.name = "copier", .decide = copy_and_answer};
+    for (int i = 0; i < PO_COUNT(games); i++) {
+        po_scenario *scenario = scenario_from("%s :random", games[i]);
+        scratch = new_game(scenario, (po_state_options){0}, 0);
+        const po_agent_code real = scenario->seats[0]->code;
+        for (int isa = 0; isa < PO_ISA_COUNT; isa++)
+            if (real.by_isa[isa]) scenario->seats[0]->code.by_isa[isa] = &copier;
+        po_tally *tally = tally_of(scenario, 40);
+        assert_int_equal(tally->games, 40);
+        scenario->seats[0]->code = real;
+        po_tally_free(tally);
+        po_state_free(scratch);
+        po_scenario_free(scenario);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(poker_has_its_known_trees),
+        cmocka_unit_test(tic_tac_toe_has_its_known_tree),
+        cmocka_unit_test(walks_match_exact_answers),
+        cmocka_unit_test(the_information_key_has_perfect_recall),
+        cmocka_unit_test(chance_and_views_are_as_the_rules_say),
+        cmocka_unit_test(a_plug_in_can_be_stepped),
+        cmocka_unit_test(copies_are_independent_and_keep_the_dice),
+        cmocka_unit_test(a_redraw_changes_only_what_the_seat_cannot_see),
+        cmocka_unit_test(looking_at_moves_leaves_the_position_alone),
+        cmocka_unit_test(successors_follow_an_agents_mixed_strategy),
+        cmocka_unit_test(an_agent_can_copy_the_games_that_it_is_asked_in),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, NULL);
+}
