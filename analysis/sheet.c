@@ -30,6 +30,7 @@ void po_sheet_free(po_sheet *sheet) {
     for (int i = 0; i < sheet->column_count; i++) g_free(sheet->columns[i].cells);
     g_free(sheet->columns);
     json_decref(sheet->objects);
+    g_strfreev(sheet->first_keys);
     g_string_chunk_free(sheet->texts);
     g_free(sheet);
 }
@@ -127,6 +128,11 @@ static void store(po_sheet *sheet, const po_cells *column, po_datum datum) {
     }
 }
 
+void po_order_keys(po_sheet *sheet, const char *keys) {
+    g_assert(!sheet->first_keys);
+    sheet->first_keys = g_strsplit(keys, " ", -1);
+}
+
 void po_place_next_object(po_sheet *sheet, size_t index) {
     g_assert(sheet->next_column == 0);
     sheet->next_object = index;
@@ -137,7 +143,9 @@ static json_t *row_object(po_sheet *sheet) {
     if (sheet->next_column == 0) {
         while (json_array_size(sheet->objects) <= sheet->next_object)
             json_array_append_new(sheet->objects, json_null());
-        json_array_set_new(sheet->objects, sheet->next_object++, json_object());
+        json_t *object = json_object();
+        for (char **key = sheet->first_keys; key && *key; key++) PO_SET(object, *key, NULL);
+        json_array_set_new(sheet->objects, sheet->next_object++, object);
     }
     return json_array_get(sheet->objects, sheet->next_object - 1);
 }

@@ -76,6 +76,7 @@ typedef struct {
     GStringChunk *texts;
     json_t *objects; /* the array that gets an object for each row, or NULL */
     size_t next_object;
+    char **first_keys;
 } po_sheet;
 
 /* Adds po_headings, before any cell. Returns the name of the last, which has a suffix if it was
@@ -91,6 +92,8 @@ void po_sheet_note(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
 #define PO_PUT(sheet, ...) po_put_data(sheet, PO_DATA(__VA_ARGS__))
 json_t *po_put_data(po_sheet *sheet, const po_datum *data);
 
+/* Makes each row's object begin with these keys, separated by spaces. They are null until set. */
+void po_order_keys(po_sheet *sheet, const char *keys);
 /* Where the answer has another order than the sheet: the next row's object gets this index. */
 void po_place_next_object(po_sheet *sheet, size_t index);
 

@@ -154,6 +154,7 @@ static void list(po_record *record, const GArray *all, bool exact) {
     if (all->len > 1 && !exact)
         po_sheet_note(sheet, "The intervals are widened so that all %u hold together.", all->len);
     po_answer_rows(record, "expectations", sheet);
+    po_order_keys(sheet, "expect quantity");
     PO_FOR_ITEMS (expectation, one, all) {
         g_autofree char *wanted = po_target_describe(one->target, one->hints);
         const po_phrase found = po_say_estimate(one->estimate, one->hints);

@@ -212,10 +212,10 @@ void po_summarize_candidates(const po_balance_search *search, po_record *record)
     po_sheet *sheet =
         po_record_sheet(record, "candidates", "What the search tried, best first", PO_SHEET_DETAIL);
     po_design_columns(design, sheet);
-    po_sheet_column(sheet, "change", "Size of change", PO_CELL_REAL, 0);
+    PO_HEADINGS(sheet, {"change", "Size of change", PO_CELL_REAL});
     for (unsigned i = 0; i < search->targets->len; i++)
-        po_sheet_column(sheet, target_at(search, i)->quantity, NULL, PO_CELL_ESTIMATE,
-                        hints_at(search, i));
+        PO_HEADINGS(sheet,
+                    {target_at(search, i)->quantity, NULL, PO_CELL_ESTIMATE, hints_at(search, i)});
     PO_HEADINGS(sheet, {"games", "Games", PO_CELL_INTEGER},
                 {"choice", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN},
                 {"verdict", "Verdict", PO_CELL_TEXT});

@@ -65,8 +65,8 @@ static void put_candidates(const po_optimization *job, const GPtrArray *candidat
     PO_HEADINGS(sheet, {"agent", "Agent", PO_CELL_TEXT}, {"games", "Games", PO_CELL_INTEGER},
                 {"value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE, job->matchup->hints});
     PO_FOR_ITEMS (po_factor, factor, space->factors)
-        po_sheet_column(sheet, factor->key, NULL, is_number(factor) ? PO_CELL_REAL : PO_CELL_TEXT,
-                        PO_HINT_HIDDEN);
+        PO_HEADINGS(sheet, {factor->key, NULL, is_number(factor) ? PO_CELL_REAL : PO_CELL_TEXT,
+                            PO_HINT_HIDDEN});
     for (unsigned i = 0; i < candidates->len; i++) {
         const po_agent_candidate *candidate = candidates->pdata[i];
         PO_PUT(sheet, candidate->agent, candidate->games, candidate->estimate);

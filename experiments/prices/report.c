@@ -111,6 +111,7 @@ static void add_list(const po_price_list *list, const GArray *lines) {
     po_sheet_note(sheet, "The intervals of a column hold all at once.%s",
                   currency ? " Worth is the price at which a thing breaks even." : "");
     po_answer_rows(list->record, "things", sheet);
+    po_order_keys(sheet, "name effect worth price effect_at_price");
     PO_FOR_ITEMS (line, l, lines) {
         g_autofree char *beyond =
             l->beyond ? g_strdup_printf("%s %d", l->beyond > 0 ? "above" : "below", limit_of(l))

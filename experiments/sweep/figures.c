@@ -20,10 +20,9 @@ void po_sweep_tabulate(po_sweep *sweep) {
                         : sweep->shown->len == 1 ? PO_HINT_BAR
                                                  : 0;
         track->column =
-            po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints | look);
+            PO_HEADINGS(sheet, {track->name, NULL, PO_CELL_ESTIMATE, track->hints | look});
     }
-    if (sweep->players->len > 0)
-        po_sheet_column(sheet, "agents", "Adapted agents", PO_CELL_TEXT, 0);
+    if (sweep->players->len > 0) PO_HEADINGS(sheet, {"agents", "Adapted agents", PO_CELL_TEXT});
     for (unsigned row = 0; row < sweep->points->len; row++) {
         po_put_point(sheet, design, po_sweep_point(sweep, row));
         for (unsigned i = 0; i < tracks->len; i++)
@@ -62,8 +61,8 @@ void po_sweep_add_figure(const po_sweep *sweep, const po_track *track, po_figure
 static void draw_seats(const po_sweep *sweep, const po_factor *factor) {
     po_sheet *sheet = po_record_sheet(sweep->record, "seats", "Wins by seat", PO_SHEET_DATA);
     po_design_columns(sweep->design, sheet);
-    const char *series = po_sheet_column(sheet, "seat", "Seat", PO_CELL_TEXT, 0);
-    const char *win = po_sheet_column(sheet, "win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT);
+    const char *series = PO_HEADINGS(sheet, {"seat", "Seat", PO_CELL_TEXT});
+    const char *win = PO_HEADINGS(sheet, {"win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
     for (int seat = 0; seat_track(sweep, seat); seat++)
         for (unsigned row = 0; row < sweep->points->len; row++) {
             po_put_point(sheet, sweep->design, po_sweep_point(sweep, row));

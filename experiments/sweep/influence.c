@@ -123,9 +123,9 @@ static void draw_averages(const po_sweep *sweep, int across, int down) {
     po_sheet *sheet = po_record_sheet(sweep->record, name, title, PO_SHEET_DATA);
     po_figure figure = {other ? PO_FIGURE_HEAT_MAP : po_figure_along(factor), name, title,
                         .sheet = sheet};
-    figure.x = po_sheet_column(sheet, factor->key, NULL, PO_CELL_TEXT, 0);
-    if (other) figure.series = po_sheet_column(sheet, other, NULL, PO_CELL_TEXT, 0);
-    figure.y = po_sheet_column(sheet, track->name, NULL, PO_CELL_ESTIMATE, track->hints);
+    figure.x = PO_HEADINGS(sheet, {factor->key, NULL, PO_CELL_TEXT});
+    if (other) figure.series = PO_HEADINGS(sheet, {other, NULL, PO_CELL_TEXT});
+    figure.y = PO_HEADINGS(sheet, {track->name, NULL, PO_CELL_ESTIMATE, track->hints});
     g_autofree bin *bins = fill_bins(sweep, track->values, across, down);
     int rows = bin_count(sweep, down);
     for (int i = 0; i < bin_count(sweep, across) * rows; i++) {

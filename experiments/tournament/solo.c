@@ -65,6 +65,7 @@ static void add_ranking(const solo_games *solo, const int *order) {
                   PO_CELL_ESTIMATE, solo->hints},
                  {"rating", "Beside the best", PO_CELL_ESTIMATE, solo->hints | PO_HINT_SIGNED});
     po_answer_rows(tournament->record, "agents", sheet);
+    po_order_keys(sheet, "agent name plays distance win value rating nash");
     g_autoptr(GString) tied = g_string_new(NULL);
     for (int place = 0; place < tournament->count; place++) {
         const char *name = tournament->entrants[order[place]].name;

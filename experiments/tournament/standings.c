@@ -33,6 +33,7 @@ static void add_ranking(const po_standings *standings, const double *mix, const 
         PO_HEADINGS(sheet, {"mixed", "Mixed tables", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
     PO_HEADINGS(sheet, {"nash", "In the mix", PO_CELL_REAL, PO_HINT_PERCENT});
     po_answer_rows(tournament->record, "agents", sheet);
+    po_order_keys(sheet, "agent name plays distance win rating nash dominated_by");
     for (int place = 0; place < tournament->count; place++) {
         int entrant = standings->order[place];
         po_put_entrant(tournament, sheet, entrant, dominators[entrant]);

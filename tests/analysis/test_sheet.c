@@ -15,12 +15,15 @@ static void a_row_fills_the_sheet_and_the_answer(void **state) {
         {"agent", "Agent", PO_CELL_TEXT, .key = PO_NO_KEY}, {"rounds", "Rounds", PO_CELL_REAL},
         {"win", "Wins", PO_CELL_ESTIMATE, .key = "share"});
     po_answer_rows(record, "seats", sheet);
+    po_order_keys(sheet, "share");
     PO_SET(PO_PUT(sheet, 1, "cover", 3, ((po_estimate){0.5, 0.25, INFINITY})), "best", json_true());
     PO_PUT(sheet, NULL, NULL);
     PO_PUT(sheet, NULL, NULL);
     require_answer(record, "{\"seats\": [{\"seat\": 1, \"rounds\": 3.0, \"best\": true,"
                            " \"share\": {\"mean\": 0.5, \"low\": 0.25, \"high\": null}},"
                            " {\"seat\": null, \"rounds\": null, \"share\": null}]}");
+    assert_string_equal(json_object_iter_key(json_object_iter(json_array_get(sheet->objects, 0))),
+                        "share");
     assert_int_equal(sheet->rows, 2);
     assert_string_equal(po_cell_text(&sheet->columns[1], 0), "cover");
     assert_true(po_cell_number(&sheet->columns[2], 0).mean == 3);

@@ -52,6 +52,7 @@ static void add_overview(const po_summary *summary, const GPtrArray *shown, cons
                     {quantity->text, NULL, PO_CELL_ESTIMATE, po_hints_for(quantity), PO_NO_KEY});
     }
     po_answer_rows(summary->record, "groups", sheet);
+    po_order_keys(sheet, "value label games values");
     for (unsigned place = 0; place < task->counts->groups->len; place++) {
         const po_counts *group = task->counts->groups->pdata[place];
         g_autofree char *label = label_of(summary, group);
