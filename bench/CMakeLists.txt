@@ -15,7 +15,7 @@ playout_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c bench_ ${scripts})
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(playout_bench STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/scripts.c
             baselines/compiled.c baselines/python.c baselines/scalar.c)
-target_link_libraries(playout_bench PUBLIC playout_experiments fast_references)
+target_link_libraries(playout_bench PUBLIC playout_runner fast_references)
 set_source_files_properties(baselines/scalar.c PROPERTIES COMPILE_OPTIONS -O3)
 
 foreach(isa avx2 avx512)

@@ -1,7 +1,7 @@
 #include "bench/case.h"
 
 #include "bench/engine.h"
-#include "engine/play/threads.h"
+#include "engine/play/scheduler.h"
 
 /* Enough for the runner to share out between threads, on many lanes and on one. */
 enum { DIGEST_GAMES = 5000, SCRIPTED_DIGEST_GAMES = 200 };

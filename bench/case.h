@@ -7,7 +7,7 @@
 #include "bench/baselines/baselines.h"
 #include "bench/plan.h"
 #include "bench/profile.h"
-#include "runner/command.h"
+#include "runner/request/request.h"
 
 typedef struct {
     const bench_workload *workload;

@@ -1,5 +1,3 @@
-#include "bench/command.h"
-
 #include "analysis/store/store.h"
 #include "bench/compare.h"
 #include "bench/report.h"

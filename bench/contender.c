@@ -5,21 +5,10 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 enum { GAME_STEP = 32 };
 /* The fastest baselines take dice from 16 bits without rejection, which shifts a rate a little. */
 static const double DICE_BIAS = 5e-4, STANDARD_ERRORS = 6;
-
-static double seconds_of(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-double bench_thread_seconds(void) {
-    return seconds_of(CLOCK_THREAD_CPUTIME_ID);
-}
 
 void bench_contender_clear(void *contender) {
     bench_contender *own = contender;
@@ -28,10 +17,10 @@ void bench_contender_clear(void *contender) {
 
 po_status bench_take_lap(bench_contender *contender, int lap, po_error *error) {
     bench_lap taken = {.first = contender->next_game, .games = contender->lap_games};
-    double clock_began = seconds_of(CLOCK_MONOTONIC), began = bench_thread_seconds();
+    double clock_began = po_seconds(), began = po_thread_seconds();
     PO_TRY(contender->play(contender->state, &taken, error));
-    double seconds = bench_thread_seconds() - began;
-    double clock_seconds = seconds_of(CLOCK_MONOTONIC) - clock_began;
+    double seconds = po_thread_seconds() - began;
+    double clock_seconds = po_seconds() - clock_began;
     if (contender->threads > 1) seconds = clock_seconds;
     if (taken.seconds > 0) seconds = taken.seconds;
     contender->rates[lap] = (double)taken.games / fmax(seconds, 1e-9);

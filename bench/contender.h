@@ -5,6 +5,7 @@
 #define BENCH_CONTENDER_H
 
 #include "analysis/record.h"
+#include "engine/play/scheduler.h"
 #include <playout/isa.h>
 
 /* Of nine values, the second and the eighth enclose the true median 96 times in 100. */
@@ -45,7 +46,5 @@ po_status bench_check_wins(const bench_contender *contender, double known,
 /* The median of the laps, and of their lap-by-lap ratios. */
 po_estimate bench_median(const double values[BENCH_LAPS]);
 po_estimate bench_ratio(const double above[BENCH_LAPS], const double below[BENCH_LAPS]);
-
-double bench_thread_seconds(void);
 
 #endif

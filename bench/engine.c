@@ -1,6 +1,6 @@
 #include "bench/engine.h"
 
-#include "runner/runner.h"
+#include "runner/context.h"
 
 typedef struct {
     po_host host;
@@ -11,8 +11,7 @@ typedef struct {
 static void release(void *state) {
     run *own = state;
     po_task_free(own->task);
-    po_runner_free(own->context.runner);
-    po_request_free(own->context.request);
+    po_context_release(&own->context);
     g_free(own);
 }
 
@@ -39,12 +38,10 @@ po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
                        const _Atomic bool *stop, bench_contender *contender, po_error *error) {
     run *own = g_new0(run, 1);
     own->host.stop = stop;
-    own->context = (po_context){.request = po_request_new(po_find_command("run", error)),
-                                .seed = BENCH_SEED,
-                                .isa = isa,
-                                .threads = threads,
-                                .host = &own->host,
-                                .runner = po_runner_new()};
+    po_context_init(&own->context, &(po_request){&po_setup_options}, &(po_history){0}, &own->host);
+    own->context.seed = BENCH_SEED;
+    own->context.isa = isa;
+    own->context.threads = threads;
     own->task = po_task_new(&own->context, 0, 0);
     own->task->leads = true;
     po_status status = po_task_survey(own->task, scenario, error);

@@ -1,7 +1,7 @@
 #include "bench/plan.h"
 
 #include "engine/names.h"
-#include "engine/play/threads.h"
+#include "engine/play/scheduler.h"
 
 static const double USUAL_SECONDS = 0.3;
 

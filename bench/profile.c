@@ -136,8 +136,8 @@ static po_status sample(po_player *player, po_job job, double seconds, bench_pro
     timer_t timer;
     PO_TRY(start_sampling(&timer, error));
     po_status status = PO_OK;
-    double end = bench_thread_seconds() + seconds;
-    for (; status == PO_OK && (samples_taken() == 0 || bench_thread_seconds() < end);
+    double end = po_thread_seconds() + seconds;
+    for (; status == PO_OK && (samples_taken() == 0 || po_thread_seconds() < end);
          job.first += job.count)
         status = po_player_play(player, &job, error);
     timer_delete(timer);

@@ -2,7 +2,7 @@
 
 #include "analysis/render/numbers.h"
 #include "analysis/stats/intervals.h"
-#include "engine/play/threads.h"
+#include "engine/play/scheduler.h"
 #include <inttypes.h>
 #include <math.h>
 #include <sys/utsname.h>

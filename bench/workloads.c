@@ -1,7 +1,7 @@
 #include "bench/workloads.h"
 
 #include "engine/names.h"
-#include "runner/command.h"
+#include "runner/request/request.h"
 #include <math.h>
 #include <string.h>
 
@@ -113,7 +113,7 @@ GPtrArray *bench_choose_workloads(const po_request *request, po_error *error) {
 
 po_status bench_build(const bench_workload *workload, po_scenario **scenario, po_error *error) {
     const po_recipe *recipe = &workload->words.recipe;
-    g_autoptr(po_request) request = po_request_new(po_find_command("run", error));
+    g_autoptr(po_request) request = po_request_new(&po_setup_options);
     g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
     g_autoptr(po_setup) setup = NULL;
     PO_TRY(po_request_add(request, "game", recipe->game, error));

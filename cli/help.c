@@ -1,6 +1,5 @@
-#include "cli/help.h"
+#include "cli/cli.h"
 
-#include "cli/commands.h"
 #include <string.h>
 
 enum { WIDTH = 100, OPTION_COLUMN = 28, COMMAND_COLUMN = 15 };
@@ -27,9 +26,9 @@ char *general_help(void) {
     GString *help =
         g_string_new("playout: a Monte Carlo strategy simulator and analyzer for tabletop games\n\n"
                      "Usage: playout COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:\n");
-    for (int number = 0; command_at(number); number++) {
-        g_autofree char *label = g_strconcat("  ", command_at(number)->name, NULL);
-        append_wrapped(help, label, COMMAND_COLUMN, command_at(number)->summary);
+    for (int number = 0; po_commands[number]; number++) {
+        g_autofree char *label = g_strconcat("  ", po_commands[number]->name, NULL);
+        append_wrapped(help, label, COMMAND_COLUMN, po_commands[number]->summary);
     }
     g_string_append(
         help, "\nExamples:\n"
@@ -44,8 +43,7 @@ char *general_help(void) {
 char *command_usage(const po_command *command) {
     GString *usage = g_string_new("playout ");
     g_string_append(usage, command->name);
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(command, number)); number++) {
+    PO_FOR_OPTIONS (option, command) {
         if (option->bare)
             g_string_append_printf(usage, option->required ? " %s%s" : " [%s%s]", option->value,
                                    option->repeats ? "..." : "");
@@ -72,8 +70,7 @@ char *command_help(const po_command *command) {
     g_autofree char *about = command_about(command);
     append_wrapped(help, "", 0, about);
     g_string_append_c(help, '\n');
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(command, number)); number++) {
+    PO_FOR_OPTIONS (option, command) {
         g_autofree char *name = option_label(option), *label = g_strconcat("  ", name, NULL);
         append_wrapped(help, label, OPTION_COLUMN, option->help);
     }

@@ -1,9 +1,7 @@
 #include "analysis/render/render.h"
-#include "cli/commands.h"
-#include "cli/help.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 #include "engine/isa.h"
-#include "runner/ranks/ranks.h"
+#include "runner/experiment.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -56,9 +54,13 @@ static int perform(const po_command *command, int count, const char *const *word
                    po_ranks *ranks) {
     g_autoptr(po_request) request = NULL;
     po_error error, printing;
-    po_status status = po_request_from_words(command, count, words, &request, &error);
+    if (!command->read_words) request = po_request_new(command);
+    po_status status =
+        request ? po_request_add_words(request, count, words, &error)
+                : command->read_words(po_commands, command, count, words, &request, &error);
     if (status != PO_OK) return fail(status, &error);
     po_host *host = open_terminal(po_given(request, "quiet"));
+    host->commands = po_commands;
     host->ranks = ranks;
     po_reply reply = {0};
     status = po_perform(request, host, &reply, &error);
@@ -78,12 +80,12 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static int obey(int argc, char **argv, po_ranks *ranks) {
+static int dispatch(int argc, char **argv, po_ranks *ranks) {
     bool help = argc < 2 || asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
     if (help && argc < 3) return print_and_free(general_help());
     if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
     po_error error;
-    const po_command *command = find_command(argv[help ? 2 : 1], &error);
+    const po_command *command = po_find_command(po_commands, argv[help ? 2 : 1], &error);
     if (!command) return fail(PO_BAD_INPUT, &error);
     for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
     return help ? print_and_free(command_help(command))
@@ -103,7 +105,7 @@ int main(int argc, char **argv) {
     else if (po_ranks_is_follower(ranks))
         po_ranks_follow(ranks, open_terminal(true)->stop);
     else
-        exit_status = obey(argc, argv, ranks);
+        exit_status = dispatch(argc, argv, ranks);
     po_ranks_leave(ranks);
     return exit_status;
 }

@@ -1,8 +1,8 @@
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
 #include "analysis/render/display.h"
 #include "analysis/render/render.h"
-#include "runner/runner.h"
+#include "engine/play/scheduler.h"
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>

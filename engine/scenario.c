@@ -29,6 +29,10 @@ static po_status configure_strategy(po_strategy *strategy, const po_agent_spec *
                               .schema = &scenario->schema,
                               .rules = scenario->rules};
     if (agent->configure) PO_TRY(agent->configure(strategy->plan, setup, error));
+    const po_agent_traits traits = po_agent_traits_of(agent);
+    strategy->takes_any_width = traits.any_width && !setup->notes;
+    strategy->samples_games = traits.samples_games;
+    strategy->counts_laps = traits.counts_laps && traits.counts_laps(strategy->plan);
     for (int decision = 0; decision < PO_MAX_DECISIONS; decision++)
         if (setup->draws[decision] < 0 || setup->draws[decision] > MOST_DRAWS || setup->notes < 0 ||
             setup->notes > MOST_NOTES)

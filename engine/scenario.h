@@ -60,6 +60,20 @@ typedef struct po_library {
     void (*release)(struct po_library *library);
 } po_library;
 
+/* What an agent that works with the engine's insides declares about itself. */
+typedef struct po_agent_traits {
+    bool solves;        /* it solves each scenario as it is configured, which may take long */
+    bool samples_games; /* its moves depend on draws that cannot be enumerated */
+    bool any_width;     /* though it has `open`, it can answer a wide batch if it keeps no notes */
+    const char *inner_agent; /* its parameter that names another agent, if it has one */
+    /* Whether its moves depend on the count of laps, which is no observation. May be NULL. */
+    bool (*counts_laps)(const void *plan);
+} po_agent_traits;
+
+static inline po_agent_traits po_agent_traits_of(const po_agent *agent) {
+    return agent->traits ? *agent->traits : (po_agent_traits){0};
+}
+
 /* An agent with its parameters, configured for one scenario. */
 typedef struct {
     po_agent_setup setup; /* first, so that `configure` can reach the rest with po_strategy_of */
@@ -68,9 +82,7 @@ typedef struct {
     char *spec; /* as --agent takes it */
     po_values *values;
     void *plan;
-    bool takes_any_width; /* though it has `open`, its one build can answer a batch of any width */
-    bool samples_games;   /* its moves depend on draws that cannot be enumerated */
-    bool counts_laps;     /* its moves depend on the count of laps, which is no observation */
+    bool takes_any_width, samples_games, counts_laps; /* its traits, as it is configured */
 } po_strategy;
 
 struct po_scenario {

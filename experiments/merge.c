@@ -15,8 +15,7 @@ static po_status check_same_options(const po_request *first, const po_request *o
     if (first->command != other->command)
         return PO_REFUSE(error, "one is a %s and the other a %s", first->command->name,
                          other->command->name);
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(first->command, number)); number++) {
+    PO_FOR_OPTIONS (option, first->command) {
         const char *name = option->name;
         g_autofree char *one = values_of(first, name), *another = values_of(other, name);
         bool same = option->kind == PO_TAKES_COUNT && !option->repeats
@@ -48,15 +47,14 @@ static po_status check_same_inputs(const po_record *first, const po_record *othe
     return PO_OK;
 }
 
-static po_status load_shard(const char *path, GPtrArray *records, po_request **stored,
-                            po_error *error) {
+static po_status load_shard(const po_host *host, const char *path, GPtrArray *records,
+                            po_request **stored, po_error *error) {
     po_record *record = NULL;
     PO_TRY(po_store_load(path, &record, error));
     g_ptr_array_add(records, record);
-    if (po_request_restore(record->request, stored, error) != PO_OK)
+    if (po_request_restore(host->commands, record->request, stored, error) != PO_OK)
         return PO_REFUSE(error, "cannot merge %s: %s", path, error->message);
-    if (!((*stored)->command->groups & PO_OPTIONS_SHARD) || po_given(*stored, "precision") ||
-        po_given(*stored, "exact") || po_given(*stored, "adapt"))
+    if (!((*stored)->command->groups & PO_OPTIONS_SHARD) || po_request_unshardable(*stored))
         return PO_REFUSE(error, "cannot merge %s: this %s is not one that shards can share", path,
                          (*stored)->command->name);
     po_request_remove(*stored, "shard");
@@ -87,7 +85,7 @@ static po_status merge(const po_request *request, const po_host *host, po_reply 
     for (int i = 0; i < po_given(request, "files"); i++) {
         const char *path = paths[i] = po_given_item(request, "files", i);
         g_autoptr(po_request) stored = NULL;
-        PO_TRY(load_shard(path, records, &stored, error));
+        PO_TRY(load_shard(host, path, records, &stored, error));
         if (whole && (check_same_options(whole, stored, error) != PO_OK ||
                       check_same_inputs(records->pdata[0], records->pdata[i], error) != PO_OK))
             return PO_REFUSE(error, "cannot merge %s with %s: %s", po_given_text(request, "files"),

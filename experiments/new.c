@@ -1,6 +1,6 @@
 #include "analysis/whole_file.h"
 #include "catalog/templates.h"
-#include "runner/command.h"
+#include "runner/request/request.h"
 #include <errno.h>
 #include <string.h>
 

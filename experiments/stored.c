@@ -22,7 +22,8 @@ static bool names_plug_in(const po_record *record) {
 
 /* A checkpoint holds only the log, from which the experiment works out what it knew by then. Merely
  * looking at a file never loads a plug-in that it names. */
-static po_status load(const po_request *request, po_record **record, po_error *error) {
+static po_status load(const po_request *request, const po_host *host, po_record **record,
+                      po_error *error) {
     PO_TRY(po_store_load(po_given_text(request, "file"), record, error));
     if (!(*record)->partial || (*record)->sheets->len > 0 || names_plug_in(*record)) return PO_OK;
     g_autoptr(po_request) stored = NULL;
@@ -30,7 +31,7 @@ static po_status load(const po_request *request, po_record **record, po_error *e
                           .gap_policy = PO_STOP_THERE};
     po_reply reply = {0};
     po_error cause;
-    if (po_request_restore((*record)->request, &stored, &cause) != PO_OK ||
+    if (po_request_restore(host->commands, (*record)->request, &stored, &cause) != PO_OK ||
         po_run_experiment(stored, &history, &(po_host){0}, &reply, &cause) != PO_OK) {
         po_record_finding(*record, PO_TONE_WARNING, "This checkpoint cannot be summed up: %s.",
                           cause.message);
@@ -44,8 +45,7 @@ static po_status load(const po_request *request, po_record **record, po_error *e
 
 static po_status show(const po_request *request, const po_host *host, po_reply *reply,
                       po_error *error) {
-    (void)host;
-    return load(request, &reply->record, error);
+    return load(request, host, &reply->record, error);
 }
 
 const po_command po_show_command = {
@@ -111,12 +111,11 @@ static po_status keep_pictures_of(po_record *record, const char *quantity, po_er
 
 static po_status plot(const po_request *request, const po_host *host, po_reply *reply,
                       po_error *error) {
-    (void)host;
     po_plot_format format = PO_PLOT_SVG;
     if (po_given(request, "format"))
         PO_TRY(po_plot_format_parse(po_given_text(request, "format"), &format, error));
     g_autoptr(po_record) record = NULL;
-    PO_TRY(load(request, &record, error));
+    PO_TRY(load(request, host, &record, error));
     if (record->figures->len == 0)
         return PO_REFUSE(error, "%s holds nothing to plot", po_given_text(request, "file"));
     if (po_given(request, "of"))
@@ -152,7 +151,7 @@ static po_status report(const po_request *request, const po_host *host, po_reply
                         po_error *error) {
     g_autoptr(po_record) record = NULL;
     g_autofree char *path = beside_file(request, ".html");
-    PO_TRY(load(request, &record, error));
+    PO_TRY(load(request, host, &record, error));
     PO_TRY(po_file_check(path, po_given(request, "force"), error));
     PO_TRY(po_write_report(record, path, po_given(request, "force"), host, error));
     reply->text = g_strconcat(path, "\n", NULL);

@@ -1,6 +1,6 @@
 #include "analysis/quantities/quantity.h"
 #include "engine/play/play.h"
-#include "engine/play/threads.h"
+#include "engine/play/scheduler.h"
 #include "engine/pool.h"
 #include <playout/playout.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@ set(mpi_source ${CMAKE_CURRENT_SOURCE_DIR}/ranks/mpi/module.c)
 list(REMOVE_ITEM sources ${mpi_source})
 set(studies ${CMAKE_CURRENT_BINARY_DIR}/studies.c)
 file(GLOB study_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/games/*/studies/*)
-playout_embed_list(${studies} runner/study/builtin.h "po_builtin_file po_builtin_files"
+playout_embed_list(${studies} runner/request/setup.h "po_builtin_file po_builtin_files"
                    ${study_files})
 add_library(playout_runner STATIC ${sources} ${studies})
 target_link_libraries(playout_runner PUBLIC playout_catalog playout_analysis
@@ -22,4 +22,3 @@ if(PLAYOUT_MPI AND mpi_FOUND)
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   install(TARGETS playout-mpi LIBRARY DESTINATION lib/playout)
 endif()
-target_link_libraries(playout_runner PUBLIC playout_experiments)

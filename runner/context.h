@@ -9,9 +9,8 @@
 #ifndef RUNNER_CONTEXT_H
 #define RUNNER_CONTEXT_H
 
-#include "runner/command.h"
-#include "runner/request/setup.h"
-#include "runner/task.h"
+#include "runner/ranks/ranks.h"
+#include "runner/rows/rows.h"
 
 /* Searches play from this game index on, so that their choice can be measured afresh from 0. */
 #define PO_SEARCH_GAMES (UINT64_C(1) << 62)
@@ -23,6 +22,8 @@ struct po_context {
     double alpha; /* 1 - confidence */
     po_isa isa;
     int threads;
+    uint64_t shard, shards; /* the first counts from 0 */
+    po_traits traits;       /* known once a scenario was built */
     bool stopped;
 
     /* The experiment may set these. */
@@ -34,13 +35,28 @@ struct po_context {
     /* The runner's own. */
     const po_host *host;
     po_inputs *inputs;
-    struct po_runner *runner;
     po_scenario *scenario;
-    const json_t *earlier_rules; /* of the file that is being continued */
-    json_t *rules;               /* the game's name and version, once a scenario was built */
+    json_t *rules; /* the game's name and version, once a scenario was built */
+    po_journal *journal;
+    po_history history;
+    GArray *gaps;       /* of po_range: the games that a merge lacks, in order */
+    po_game_rows *rows; /* with --raw */
+    po_error fault;     /* if it has a message, why the context has stopped */
+    void (*save_checkpoint)(po_context *context); /* may be NULL */
+    double checkpoint_seconds, last_checkpoint, began;
+    double games_known, games_played; /* in the journal's used entries, and of those in this run */
+    po_isa isa_used;
+    po_grain grain;
+    po_dealer dealer;
 };
 
-/* That many games, or a hundredth of them with Lua, and a thousandth with rollout. */
+/* Copies the request. The caller goes on to set the seed, instruction set and threads. */
+void po_context_init(po_context *context, const po_request *request, const po_history *history,
+                     const po_host *host);
+void po_context_release(po_context *context);
+
+/* That many games, divided by the slowness that the game and the agents declare. It needs a
+ * scenario to have been built. */
 uint64_t po_context_usual(const po_context *context, uint64_t usual);
 /* --games, or else po_context_usual. */
 uint64_t po_context_games(const po_context *context, uint64_t usual);
@@ -49,6 +65,13 @@ po_status po_context_build(po_context *context, const po_setup *setup, po_scenar
                            po_error *error);
 /* The user's own set-up, built once. The context keeps it. */
 po_status po_context_scenario(po_context *context, const po_scenario **scenario, po_error *error);
+
+/* A task under the request's --where. */
+po_task *po_task_new(const po_context *context, uint64_t first, uint64_t games);
+
+/* --raw, for a context's only task, before it is played. `games` is 0 if their number is not known
+ * yet. Says how large the file will be, and refuses one that the disk cannot hold. */
+po_status po_context_keep_rows(po_context *context, po_task *task, uint64_t games, po_error *error);
 
 /* Gives each task the counts of exactly its range of games, playing only what is not yet known. So
  * raise `games` and call again to play on. Many tasks in one call share the threads best. */
@@ -63,6 +86,8 @@ void po_context_remember(po_context *context, const char *key, const uint64_t *w
 
 /* For such work to call often, from the experiment's thread. False means that it should stop. */
 bool po_context_progress(po_context *context, const char *unit, double done, double total);
+/* The same, for the solver to call. */
+po_watch po_context_watch(po_context *context);
 
 /* The name and version of a game's rules and of the generator, as a result file records them. */
 json_t *po_rules_of(const po_scenario *scenario);

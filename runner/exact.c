@@ -1,17 +1,9 @@
 #include "runner/exact.h"
 
 #include "analysis/quantities/exact.h"
-#include "runner/counts.h"
+#include "runner/task/task.h"
 #include <math.h>
 #include <string.h>
-
-static bool report_positions(void *context, uint64_t positions) {
-    return po_context_progress(context, "positions", (double)positions, 0);
-}
-
-po_watch po_context_watch(po_context *context) {
-    return (po_watch){report_positions, context};
-}
 
 static po_evaluation *new_evaluation(int outcomes, size_t endings) {
     po_evaluation *made = po_evaluation_new(outcomes, endings);

@@ -23,7 +23,4 @@ po_status po_context_enumerate(po_context *context, po_task *const *tasks, int c
 /* Enumerates if the request has --exact, and otherwise plays. */
 po_status po_context_answer(po_context *context, po_task *const *tasks, int count, po_error *error);
 
-/* Shows a search's progress and passes on an interruption. Only for the experiment's thread. */
-po_watch po_context_watch(po_context *context);
-
 #endif

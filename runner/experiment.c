@@ -3,8 +3,7 @@
 #include "analysis/render/numbers.h"
 #include "analysis/render/render.h"
 #include "analysis/store/store.h"
-#include "runner/ranks/ranks.h"
-#include "runner/rows/rows.h"
+#include <gsl/gsl_errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -12,7 +11,7 @@
 enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 10000, MOST_GAPS_SAID = 8 };
 
 typedef struct {
-    po_context context;
+    po_context context; /* first, so that save_checkpoint can reach the rest */
     const char *out, *report;
     bool replace_out, checkpoint_failed;
 } session;
@@ -27,18 +26,16 @@ static po_status read_shard(po_context *context, po_error *error) {
         return PO_REFUSE(error,
                          "--shard must be K/N, with K from 1 to N and N at most %d, not '%s'",
                          MOST_SHARDS, text);
-    static const char *const adaptive[] = {"precision", "adapt", "exact"};
-    for (int i = 0; i < PO_COUNT(adaptive); i++)
-        if (po_given(context->request, adaptive[i]))
-            return PO_REFUSE(
-                error,
-                "--shard cannot go with --%s: shards can only share out a fixed number of games",
-                adaptive[i]);
+    const po_option *unshardable = po_request_unshardable(context->request);
+    if (unshardable)
+        return PO_REFUSE(
+            error, "--shard cannot go with --%s: shards can only share out a fixed number of games",
+            unshardable->name);
     if (!po_given(context->request, "seed") || !po_given(context->request, "games"))
         return PO_REFUSE(
             error, "--shard needs --seed and --games, so that all shards are parts of one run");
-    context->runner->shard = shard - 1;
-    context->runner->shards = shards;
+    context->shard = shard - 1;
+    context->shards = shards;
     return PO_OK;
 }
 
@@ -71,15 +68,16 @@ static void make_repeatable(const po_context *context, po_record *record) {
     po_request_store(context->request, record->request);
     if (context->rules) json_object_set(record->request, "rules", context->rules);
     json_object_set_new(record->request, "version", json_string(PLAYOUT_VERSION));
+    if (context->rules) po_traits_store(context->traits, record->request);
     po_inputs_attach(context->inputs, record);
-    po_journal_write(context->runner->journal, !record->partial, record->journal);
+    po_journal_write(context->journal, !record->partial, record->journal);
     g_autofree char *command = po_request_command_line(context->request);
     po_record_fact(record, PO_FACT_COMMAND, "Command", "%s", command);
 }
 
-/* Any rows stay beside the file. */
+/* Saves all but the rows, which stay in their side file. */
 static po_status save_counts(session *s, po_record *record, po_error *error) {
-    po_game_rows *rows = s->context.runner->rows;
+    po_game_rows *rows = s->context.rows;
     if (rows) PO_TRY(po_game_rows_note(rows, record, error));
     PO_TRY(po_store_save(record, NULL, s->out, s->replace_out, error));
     s->replace_out = true;
@@ -87,8 +85,8 @@ static po_status save_counts(session *s, po_record *record, po_error *error) {
     return PO_OK;
 }
 
-static void save_checkpoint(void *data) {
-    session *s = data;
+static void save_checkpoint(po_context *context) {
+    session *s = (session *)context;
     const char *kind = s->context.request->command->name;
     g_autoptr(po_record) record =
         po_record_create(kind, "A checkpoint of %s %s", kind, s->context.setup->game);
@@ -105,8 +103,8 @@ static void save_checkpoint(void *data) {
 
 /* Taking the rows in is slow, and may be interrupted or find no room. */
 static po_status save_with_rows(session *s, po_record *record, po_error *error) {
-    po_game_rows *rows = s->context.runner->rows;
-    if (s->context.runner->games_played > 0) save_checkpoint(s);
+    po_game_rows *rows = s->context.rows;
+    if (s->context.games_played > 0) save_checkpoint(&s->context);
     po_status status =
         po_store_save(record, po_game_rows_finish(rows), s->out, s->replace_out, error);
     if (status == PO_OK) rows->file_is_needed = false;
@@ -117,10 +115,10 @@ static po_status save_with_rows(session *s, po_record *record, po_error *error) 
 
 static po_status save(session *s, po_reply *reply, po_error *error) {
     po_record *record = reply->record;
-    const po_runner *runner = s->context.runner;
-    po_status status = runner->rows && !s->context.stopped ? save_with_rows(s, record, error)
-                                                           : save_counts(s, record, error);
-    if (runner->fault.message[0]) return PO_FAIL(error, "%s", runner->fault.message);
+    const po_context *context = &s->context;
+    po_status status = context->rows && !s->context.stopped ? save_with_rows(s, record, error)
+                                                            : save_counts(s, record, error);
+    if (context->fault.message[0]) return PO_FAIL(error, "%s", context->fault.message);
     if (status != PO_OK || !s->context.stopped) return status;
     GString *line = g_string_new("interrupted; to go on: playout resume");
     po_append_word(line, s->out);
@@ -140,30 +138,26 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
     PO_TRY(read_seed(context, error));
     PO_TRY(check_outputs(s, error));
     for (int i = 0; i < history->count; i++)
-        PO_TRY(po_journal_read(context->runner->journal, history->records[i]->journal, error));
-    if (history->count > 0)
-        context->earlier_rules = json_object_get(history->records[0]->request, "rules");
-    context->runner->history = *history;
-    context->runner->checkpoint_seconds =
+        PO_TRY(po_journal_read(context->journal, history->records[i]->journal, error));
+    context->checkpoint_seconds =
         po_given_number(context->request, "checkpoint", USUAL_CHECKPOINT_SECONDS);
-    context->runner->save_checkpoint = s->out ? save_checkpoint : NULL;
-    context->runner->context = s;
+    context->save_checkpoint = s->out ? save_checkpoint : NULL;
     return po_setup_read(context->request, context->inputs, &context->setup, error);
 }
 
-static void report_gaps(const po_runner *runner, po_record *record) {
-    if (runner->gaps->len == 0) return;
+static void report_gaps(const po_context *context, po_record *record) {
+    if (context->gaps->len == 0) return;
     g_autoptr(GString) list = g_string_new(NULL);
     json_t *gaps = json_array();
-    PO_FOR_ITEMS (po_range, gap, runner->gaps) {
+    PO_FOR_ITEMS (po_range, gap, context->gaps) {
         if (json_array_size(gaps) < MOST_GAPS_SAID)
             g_string_append_printf(list, "%s%" PRIu64 " to %" PRIu64, list->len ? ", " : "",
                                    gap->from, gap->to - 1);
         json_array_append_new(gaps, json_pack("{sIsI}", "first", (json_int_t)gap->from, "last",
                                               (json_int_t)gap->to - 1));
     }
-    if (runner->gaps->len > MOST_GAPS_SAID)
-        g_string_append_printf(list, " and %u more ranges", runner->gaps->len - MOST_GAPS_SAID);
+    if (context->gaps->len > MOST_GAPS_SAID)
+        g_string_append_printf(list, " and %u more ranges", context->gaps->len - MOST_GAPS_SAID);
     json_object_set_new(record->answer, "gaps", gaps);
     po_record_finding(
         record, PO_TONE_WARNING,
@@ -172,18 +166,18 @@ static void report_gaps(const po_runner *runner, po_record *record) {
 }
 
 static void add_provenance(const po_context *context, po_record *record) {
-    const po_runner *runner = context->runner;
-    double seconds = po_seconds() - runner->began;
+    double seconds = po_seconds() - context->began;
     g_autofree char *digest = g_strdup_printf("%016" PRIx64, context->digest);
-    const char *isa = po_isa_name(runner->games_known > 0 ? runner->isa_used : context->isa);
+    const char *isa = po_isa_name(context->games_known > 0 ? context->isa_used : context->isa);
     const char *seed = po_given_text(context->request, "seed");
-    const int threads = context->threads + po_ranks_other_threads(context),
+    const int threads =
+                  context->threads + po_ranks_other_threads(context->host->ranks, context->request),
               ranks = po_ranks_count(context->host->ranks);
     json_t *answer =
         json_pack("{s:O?,s:s,s:I,s:s,s:s,s:i,s:f,s:f}", "game",
                   json_object_get(context->rules, "game"), "seed", seed ? seed : "0", "games",
-                  (json_int_t)runner->games_known, "digest", digest, "isa", isa, "threads", threads,
-                  "seconds", round(seconds * 1e6) / 1e6, "confidence", record->confidence);
+                  (json_int_t)context->games_known, "digest", digest, "isa", isa, "threads",
+                  threads, "seconds", round(seconds * 1e6) / 1e6, "confidence", record->confidence);
     if (ranks > 1) json_object_set_new(answer, "ranks", json_integer(ranks));
     json_object_update(answer, record->answer);
     json_decref(record->answer);
@@ -191,18 +185,18 @@ static void add_provenance(const po_context *context, po_record *record) {
     if (po_given(context->request, "where"))
         po_record_fact(record, PO_FACT_SETUP, "Where", "%s",
                        po_given_text(context->request, "where"));
-    if (runner->shards > 1)
+    if (context->shards > 1)
         po_record_fact(record, PO_FACT_SETUP, "Shard", "%s",
                        po_given_text(context->request, "shard"));
-    if (seed && runner->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
+    if (seed && context->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
     po_record_fact(record, PO_FACT_PROVENANCE, "Digest", "%s", digest);
     g_autofree char *spread = ranks > 1 ? g_strdup_printf(" in %d ranks", ranks) : g_strdup("");
-    if (runner->games_played > 0)
+    if (context->games_played > 0)
         po_record_fact(record, PO_FACT_PROVENANCE, "Speed",
                        "%s games in %.3g s, %s a second (%s, %d thread%s%s)",
-                       po_say_integer((int64_t)runner->games_played).text, seconds,
-                       po_say_integer((int64_t)(runner->games_played / seconds)).text, isa, threads,
-                       threads == 1 ? "" : "s", spread);
+                       po_say_integer((int64_t)context->games_played).text, seconds,
+                       po_say_integer((int64_t)(context->games_played / seconds)).text, isa,
+                       threads, threads == 1 ? "" : "s", spread);
     po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
 }
 
@@ -217,7 +211,7 @@ po_status po_write_report(const po_record *record, const char *path, bool replac
     return PO_OK;
 }
 
-static po_status hold(session *s, const po_history *history, po_reply *reply, po_error *error) {
+static po_status run(session *s, const po_history *history, po_reply *reply, po_error *error) {
     po_context *context = &s->context;
     const po_command *command = context->request->command;
     PO_TRY(prepare(s, history, error));
@@ -227,8 +221,8 @@ static po_status hold(session *s, const po_history *history, po_reply *reply, po
     PO_TRY(command->experiment(context, record, error));
     if (po_given(context->request, "title"))
         po_record_title(record, "%s", po_given_text(context->request, "title"));
-    record->partial = context->stopped || context->runner->gaps->len > 0;
-    report_gaps(context->runner, record);
+    record->partial = context->stopped || context->gaps->len > 0;
+    report_gaps(context, record);
     add_provenance(context, record);
     make_repeatable(context, record);
     reply->record = g_steal_pointer(&record);
@@ -244,18 +238,17 @@ static po_status hold(session *s, const po_history *history, po_reply *reply, po
 
 po_status po_run_experiment(const po_request *request, const po_history *history,
                             const po_host *host, po_reply *reply, po_error *error) {
-    session s = {
-        .context = {.request = po_request_copy(request),
-                    .host = host,
-                    .inputs = po_inputs_new(history->count > 0 ? history->records[0] : NULL),
-                    .runner = po_runner_new()},
-        .replace_out = history->replaces_out};
-    po_status status = hold(&s, history, reply, error);
-    po_scenario_free(s.context.scenario);
-    po_setup_free(s.context.setup);
-    po_runner_free(s.context.runner);
-    po_inputs_free(s.context.inputs);
-    po_request_free(s.context.request);
-    json_decref(s.context.rules);
+    session s = {.replace_out = history->replaces_out};
+    po_context_init(&s.context, request, history, host);
+    po_status status = run(&s, history, reply, error);
+    po_context_release(&s.context);
     return status;
+}
+
+po_status po_perform(const po_request *request, const po_host *host, po_reply *reply,
+                     po_error *error) {
+    gsl_set_error_handler_off();
+    PO_TRY(po_request_check(request, error));
+    if (request->command->act) return request->command->act(request, host, reply, error);
+    return po_run_experiment(request, &(po_history){0}, host, reply, error);
 }

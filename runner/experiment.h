@@ -2,8 +2,12 @@
 #ifndef RUNNER_EXPERIMENT_H
 #define RUNNER_EXPERIMENT_H
 
-#include "runner/runner.h"
+#include "runner/context.h"
 
+/* Checks the request, and runs its command. */
+po_status po_perform(const po_request *request, const po_host *host, po_reply *reply,
+                     po_error *error);
+/* Runs an experiment, on top of any earlier results. */
 po_status po_run_experiment(const po_request *request, const po_history *history,
                             const po_host *host, po_reply *reply, po_error *error);
 

@@ -2,10 +2,7 @@
 #ifndef RUNNER_JOURNAL_H
 #define RUNNER_JOURNAL_H
 
-#include <glib.h>
-#include <playout/status.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "analysis/record.h"
 
 typedef struct {
     uint64_t from, to;
@@ -48,5 +45,17 @@ typedef struct {
 
 /* Whether two of a GPtrArray of journals hold some of the same games. */
 bool po_journals_overlap(const GPtrArray *journals, po_overlap *overlap);
+
+/* What happens to games that the journal lacks. */
+typedef enum { PO_PLAY_THE_REST, PO_STOP_THERE, PO_LEAVE_GAPS } po_gap_policy;
+
+/* Earlier results of the same experiment to build on; zeroed for a new one. */
+typedef struct {
+    const po_record *const *records;
+    const char *const *paths; /* of their files */
+    int count;
+    po_gap_policy gap_policy;
+    bool replaces_out; /* --out is the file that is being continued */
+} po_history;
 
 #endif

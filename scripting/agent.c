@@ -115,7 +115,7 @@ static po_status open_seat(const void *shared, void **worker, po_error *error) {
 
 /* A trial with the real values finds their mistakes before any game is played. */
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
-    po_strategy *strategy = (po_strategy *)po_strategy_of(setup);
+    const po_strategy *strategy = po_strategy_of(setup);
     *(plan *)shared = (plan){(const po_lua_agent *)strategy->code.by_isa[PO_ISA_SCALAR], setup};
     for (int decision = 0; decision < setup->schema->decision_count; decision++)
         setup->draws[decision] = PO_LUA_AGENT_DRAWS;
@@ -123,13 +123,13 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     po_status status = open_seat(shared, &trial, error);
     /* Notes are a Lua table, which cannot follow its lane from stage to stage. */
     setup->notes = status == PO_OK && ((po_lua_seat *)trial)->arguments == WITH_NOTES;
-    strategy->takes_any_width = !setup->notes;
     close_seat(trial);
     return status;
 }
 
 void po_lua_agent_begin(po_lua_agent *agent, const char *name, const char *help,
                         const po_lua_source *source, const po_lua_rules *host) {
+    static const po_agent_traits traits = {.any_width = true};
     *agent = (po_lua_agent){{.size = sizeof(po_agent),
                              .name = name,
                              .help = help,
@@ -137,7 +137,9 @@ void po_lua_agent_begin(po_lua_agent *agent, const char *name, const char *help,
                              .configure = configure,
                              .decide = po_lua_decide,
                              .open = open_seat,
-                             .close = close_seat},
+                             .close = close_seat,
+                             .slowness = PO_LUA_SLOWNESS,
+                             .traits = &traits},
                             source,
                             host};
 }

@@ -191,7 +191,8 @@ po_status po_lua_game_load(const char *path, const po_file_source *files, po_gam
                           .open = open_match,
                           .close = close_match,
                           .save = po_lua_match_save,
-                          .restore = po_lua_match_restore};
+                          .restore = po_lua_match_restore,
+                          .slowness = PO_LUA_SLOWNESS};
     *game = &own->game;
     return PO_OK;
 }

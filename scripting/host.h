@@ -16,4 +16,7 @@ po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_ag
                             po_error *error);
 void po_lua_agent_free(po_agent *agent);
 
+/* Of every script, game or agent; see po_agent. */
+enum { PO_LUA_SLOWNESS = 100 };
+
 #endif

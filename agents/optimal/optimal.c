@@ -62,11 +62,14 @@ static po_status solve(optimal_plan *plan, const po_agent_setup *setup, po_error
 
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
     optimal_plan *plan = shared;
-    if (!borrow(plan, po_strategy_of(setup))) PO_TRY(solve(plan, setup, error));
+    return borrow(plan, po_strategy_of(setup)) ? PO_OK : solve(plan, setup, error);
+}
+
+static bool counts_laps(const void *shared) {
+    const optimal_plan *plan = shared;
     for (int seat = 0; seat < PO_MAX_SEATS; seat++)
-        if (plan->by_seat[seat] && !plan->by_seat[seat]->key_plan.without_laps)
-            ((po_strategy *)setup)->counts_laps = true;
-    return PO_OK;
+        if (plan->by_seat[seat] && !plan->by_seat[seat]->key_plan.without_laps) return true;
+    return false;
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {
@@ -105,4 +108,7 @@ const po_agent po_optimal_agent = {
     .configure = configure,
     .decide = decide,
     .release = release,
+    .traits = &(const po_agent_traits){.solves = true,
+                                       .inner_agent = "against",
+                                       .counts_laps = counts_laps},
 };

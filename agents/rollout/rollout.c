@@ -37,7 +37,6 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
                          "cannot draw it anew, so a search would see it%s",
                          scenario->game->name, po_hidden_advice(scenario));
     PO_TRY(po_goal_of_agent(scenario, values, &plan->goal, error));
-    ((po_strategy *)setup)->samples_games = true;
     plan->effort = po_int(values, "effort");
     plan->caution = po_real(values, "caution");
     for (int decision = 0; decision < setup->schema->decision_count; decision++)
@@ -201,4 +200,6 @@ const po_agent po_rollout_agent = {
     .release = release,
     .open = open_searcher,
     .close = close_searcher,
+    .slowness = 1000,
+    .traits = &(const po_agent_traits){.samples_games = true, .inner_agent = "base"},
 };

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(playout-manual ${sources} ../commands.c ../help.c)
-target_link_libraries(playout-manual PRIVATE playout_bench)
+add_executable(playout-manual ${sources})
+target_link_libraries(playout-manual PRIVATE playout_commands)
 
 # Fills in a frame of this folder, and installs the result.
 function(playout_fill_frame part frame name folder)

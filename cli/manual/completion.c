@@ -1,6 +1,6 @@
 /* Shell functions that only set variables, in the syntax that bash and zsh share. */
 #include "catalog/catalog.h"
-#include "cli/commands.h"
+#include "cli/cli.h"
 #include "cli/manual/manual.h"
 #include <string.h>
 
@@ -21,17 +21,16 @@ static void append_quoted(GString *script, const char *text) {
 }
 
 static void append_command(GString *script, const po_command *command) {
-    const po_option *option = NULL;
     const char *rest = "text";
     g_string_append_printf(script, "    %s)\n        arguments=(", command->name);
-    for (int number = 0; (option = po_command_option(command, number)); number++) {
+    PO_FOR_OPTIONS (option, command) {
         if (option->bare && option->repeats)
             rest = kind_of(option);
         else if (option->bare)
             append_quoted(script, kind_of(option));
     }
     g_string_append_printf(script, " )\n        rest='%s'\n        flags=(\n", rest);
-    for (int number = 0; (option = po_command_option(command, number)); number++) {
+    PO_FOR_OPTIONS (option, command) {
         if (option->bare) continue;
         g_string_append_printf(script, "            --%s", option->name);
         append_quoted(script, kind_of(option));
@@ -60,13 +59,13 @@ char *completion_tables(void) {
     for (int number = 0; po_catalog_game(number); number++)
         append_quoted(script, po_catalog_game(number)->name);
     g_string_append(script, " )\n    verbs=(\n");
-    for (int number = 0; command_at(number); number++) {
-        g_string_append_printf(script, "        %s", command_at(number)->name);
-        append_quoted(script, command_at(number)->summary);
+    for (int number = 0; po_commands[number]; number++) {
+        g_string_append_printf(script, "        %s", po_commands[number]->name);
+        append_quoted(script, po_commands[number]->summary);
         g_string_append_c(script, '\n');
     }
     g_string_append(script, "    )\n}\n\n_playout_command() {\n    case $1 in\n");
-    for (int number = 0; command_at(number); number++) append_command(script, command_at(number));
+    for (int number = 0; po_commands[number]; number++) append_command(script, po_commands[number]);
     g_string_append(script, "    esac\n}\n\n_playout_game() {\n    case $1 in\n");
     for (int number = 0; po_catalog_game(number); number++)
         append_game(script, po_catalog_game(number));

@@ -1,5 +1,4 @@
-#include "cli/commands.h"
-#include "cli/help.h"
+#include "cli/cli.h"
 #include "cli/manual/manual.h"
 
 /* One line of roff: the request, if any, and the text with nothing that roff would act on. */
@@ -33,8 +32,7 @@ static void append_command(GString *page, const po_command *command) {
     g_autoptr(GString) shared = g_string_new(NULL);
     append_line(page, ".SS ", usage);
     append_line(page, "", about);
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(command, number)); number++) {
+    PO_FOR_OPTIONS (option, command) {
         if (is_shared_flag(option))
             g_string_append_printf(shared, "%s--%s", shared->len ? ", " : "", option->name);
         else
@@ -47,7 +45,7 @@ static void append_command(GString *page, const po_command *command) {
 
 char *man_page_commands(void) {
     GString *page = g_string_new(".SH COMMANDS\n");
-    for (int number = 0; command_at(number); number++) append_command(page, command_at(number));
+    for (int number = 0; po_commands[number]; number++) append_command(page, po_commands[number]);
     g_string_append(page, ".SH SHARED OPTIONS\n");
     for (const po_option *option = po_shared_options; option->name; option++)
         if (is_shared_flag(option)) append_option(page, option);

@@ -4,34 +4,34 @@
 
 static const double QUICK_ASSIGNMENT_SECONDS = 0.05, SLOW_ASSIGNMENT_SECONDS = 0.2;
 
-static int threads_of(const po_context *context, const po_follower *follower) {
-    return po_given(context->request, "threads") ? context->threads : follower->usual_threads;
+static int threads_of(const po_follower *follower, const po_request *request) {
+    return (int)po_given_count(request, "threads", (uint64_t)follower->usual_threads);
 }
 
-int po_ranks_other_threads(const po_context *context) {
+int po_ranks_other_threads(const po_ranks *ranks, const po_request *request) {
     int threads = 0;
-    for (int rank = 1; rank < po_ranks_count(context->host->ranks); rank++)
-        threads += threads_of(context, &context->host->ranks->followers[rank]);
+    for (int rank = 1; rank < po_ranks_count(ranks); rank++)
+        threads += threads_of(&ranks->followers[rank], request);
     return threads;
 }
 
-static void begin_slice(po_context *context, po_follower *follower) {
-    if (follower->experiment != context->runner->number) {
-        int threads = threads_of(context, follower);
-        follower->experiment = context->runner->number;
+static void begin_slice(const po_dealer *dealer, po_follower *follower) {
+    if (follower->experiment != dealer->experiment) {
+        follower->experiment = dealer->experiment;
         follower->inputs_sent = 0;
-        follower->capacity = (po_capacity){threads};
+        follower->capacity =
+            (po_capacity){threads_of(follower, dealer->request), *dealer->workers->scheduler.grain};
         for (int i = 0; i < 2; i++)
-            follower->capacity.grain[i] = context->runner->grain[i] * (uint64_t)threads;
+            follower->capacity.grain.games[i] *= (uint64_t)follower->capacity.threads;
     }
     follower->capacity.has_had_any = false;
 }
 
-static GVariant *pack_assignment(const po_context *context, po_follower *follower) {
+static GVariant *pack_assignment(const po_dealer *dealer, po_follower *follower) {
     GVariantBuilder inputs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayay)"));
-    for (; follower->inputs_sent < context->inputs->paths->len; follower->inputs_sent++) {
-        const char *path = context->inputs->paths->pdata[follower->inputs_sent];
-        const GString *content = g_hash_table_lookup(context->inputs->by_path, path);
+    for (; follower->inputs_sent < dealer->inputs->paths->len; follower->inputs_sent++) {
+        const char *path = dealer->inputs->paths->pdata[follower->inputs_sent];
+        const GString *content = g_hash_table_lookup(dealer->inputs->by_path, path);
         g_variant_builder_add(
             &inputs, "(^ay@ay)", path,
             g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, content->str, content->len, 1));
@@ -39,56 +39,59 @@ static GVariant *pack_assignment(const po_context *context, po_follower *followe
     GVariantBuilder pieces = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(vtt)"));
     const GArray *entries = NULL;
     PO_FOR_ITEMS (po_piece, piece, follower->pieces) {
-        const po_task *task = piece->span->task;
+        const po_task *task = ((const po_task_span *)piece->span)->task;
         g_variant_builder_add(&pieces, "(vtt)",
                               task->entries == entries ? g_variant_new("()") : po_task_pack(task),
                               piece->first, piece->count);
         entries = task->entries;
     }
-    return g_variant_new(PO_ASSIGNMENT_TYPE, context->runner->number, context->runner->plays,
-                         context->seed, follower->capacity.threads,
-                         po_given(context->request, "isa") ? (int)context->isa : -1, &inputs,
-                         &pieces);
+    return g_variant_new(PO_ASSIGNMENT_TYPE, dealer->experiment, dealer->play,
+                         dealer->workers->settings.seed, follower->capacity.threads,
+                         po_given(dealer->request, "isa") ? (int)dealer->workers->settings.isa : -1,
+                         &inputs, &pieces);
 }
 
-static bool send_assignment(po_context *context, po_scheduler *scheduler, int rank) {
-    po_follower *follower = &context->host->ranks->followers[rank];
+static bool send_assignment(const po_dealer *dealer, int rank) {
+    po_follower *follower = &dealer->ranks->followers[rank];
     if (follower->is_busy) return false;
-    po_scheduler_claim_assignment(scheduler, &follower->capacity, follower->pieces);
+    po_scheduler *scheduler = &dealer->workers->scheduler;
+    g_array_set_size(follower->pieces, scheduler->span_count);
+    g_array_set_size(follower->pieces, po_scheduler_assign(scheduler, &follower->capacity,
+                                                           (void *)follower->pieces->data));
     if (follower->pieces->len == 0) return false;
     follower->is_busy = follower->capacity.has_had_any = true;
-    po_ranks_send(context->host->ranks, rank, PO_ASSIGNMENT, pack_assignment(context, follower));
+    po_ranks_send(dealer->ranks, rank, PO_ASSIGNMENT, pack_assignment(dealer, follower));
     return true;
 }
 
-static void learn_from(po_follower *follower, double seconds) {
+static void adjust_grain(po_follower *follower, double seconds) {
     uint64_t games = 0, *grain = NULL;
     PO_FOR_ITEMS (po_piece, piece, follower->pieces) {
-        games += piece->count * piece->span->task->entries->len;
-        grain = &follower->capacity.grain[piece->span->one_lane];
+        games += piece->count * piece->span->scenarios;
+        grain = &follower->capacity.grain.games[piece->span->one_lane];
     }
     if (grain && seconds > SLOW_ASSIGNMENT_SECONDS) *grain = MAX(MIN(*grain, games) / 2, 1);
     if (grain && seconds < QUICK_ASSIGNMENT_SECONDS) *grain = MAX(*grain, 2 * games);
 }
 
-static void take_counts(po_scheduler *scheduler, const po_follower *follower, GVariant *counts,
+static void take_counts(po_workers *workers, const po_follower *follower, GVariant *counts,
                         GVariant *blocks) {
     for (unsigned i = 0; i < follower->pieces->len; i++) {
         g_autoptr(GVariant) packed = g_variant_get_child_value(counts, i);
         size_t count = 0;
         const void *words = g_variant_get_fixed_array(packed, &count, sizeof(uint64_t));
-        po_scheduler_take_words(scheduler, g_array_index(follower->pieces, po_piece, i).span,
-                                g_array_append_vals(g_array_new(false, false, sizeof(uint64_t)),
-                                                    words, (unsigned)count));
+        po_workers_add_counts(workers, g_array_index(follower->pieces, po_piece, i).span,
+                              g_array_append_vals(g_array_new(false, false, sizeof(uint64_t)),
+                                                  words, (unsigned)count));
     }
     for (size_t i = 0; i < g_variant_n_children(blocks); i++) {
         g_autoptr(GVariant) block = g_variant_get_child_value(blocks, i);
-        po_scheduler_take_block(scheduler,
-                                g_bytes_new(g_variant_get_data(block), g_variant_get_size(block)));
+        po_workers_add_block(workers,
+                             g_bytes_new(g_variant_get_data(block), g_variant_get_size(block)));
     }
 }
 
-static po_status take_result(po_scheduler *scheduler, po_follower *follower, GVariant *result,
+static po_status take_result(po_workers *workers, po_follower *follower, GVariant *result,
                              po_error *error) {
     gboolean stop = false;
     int status = PO_OK;
@@ -98,11 +101,11 @@ static po_status take_result(po_scheduler *scheduler, po_follower *follower, GVa
     g_variant_get(result, "(bi^&ayd@aat@aay)", &stop, &status, &message, &seconds, &counts,
                   &blocks);
     follower->is_busy = false;
-    if (stop) po_scheduler_halt(scheduler);
+    if (stop) workers->scheduler.halted = true;
     if (follower->pieces->len == 0) return PO_OK;
     if (status == PO_OK) {
-        take_counts(scheduler, follower, counts, blocks);
-        learn_from(follower, seconds);
+        take_counts(workers, follower, counts, blocks);
+        adjust_grain(follower, seconds);
     } else {
         po_error_set(error, "%s", message);
     }
@@ -110,16 +113,17 @@ static po_status take_result(po_scheduler *scheduler, po_follower *follower, GVa
     return (po_status)status;
 }
 
-static po_status deal(po_context *context, po_scheduler *scheduler, po_error *error) {
-    po_ranks *ranks = context->host->ranks;
+static po_status deal(const po_dealer *dealer, po_error *error) {
+    po_ranks *ranks = dealer->ranks;
     int awaited = 0, naps = 0;
     for (int rank = 1; rank < ranks->link.size; rank++) {
-        begin_slice(context, &ranks->followers[rank]);
-        send_assignment(context, scheduler, rank);
+        begin_slice(dealer, &ranks->followers[rank]);
+        send_assignment(dealer, rank);
         awaited += ranks->followers[rank].is_busy;
     }
-    while (awaited > 0 && !po_scheduler_has_failed(scheduler)) {
-        if (context->host->abandon && *context->host->abandon) return PO_FAIL(error, "interrupted");
+    while (awaited > 0 && dealer->workers->scheduler.status == PO_OK) {
+        const atomic_bool *abandon = dealer->workers->settings.abandon;
+        if (abandon && *abandon) return PO_FAIL(error, "interrupted");
         po_envelope envelope;
         if (!ranks->link.peek(&envelope)) {
             po_nap(&naps);
@@ -127,19 +131,30 @@ static po_status deal(po_context *context, po_scheduler *scheduler, po_error *er
         }
         naps = 0;
         g_autoptr(GVariant) result = po_ranks_receive(ranks, &envelope);
-        PO_TRY(take_result(scheduler, &ranks->followers[envelope.from], result, error));
-        awaited -= !send_assignment(context, scheduler, envelope.from);
+        PO_TRY(take_result(dealer->workers, &ranks->followers[envelope.from], result, error));
+        awaited -= !send_assignment(dealer, envelope.from);
     }
     return PO_OK;
 }
 
-po_status po_ranks_deal(po_context *context, po_scheduler *scheduler, po_error *error) {
-    po_ranks *ranks = context->host->ranks;
-    if (context->runner->number == 0) context->runner->number = ++ranks->experiments;
-    po_status status = deal(context, scheduler, error);
+/* Keeps the followers busy for one slice. After a failure, it cancels what they still have. */
+static po_status deal_slice(void *data, po_error *error) {
+    const po_dealer *dealer = data;
+    po_ranks *ranks = dealer->ranks;
+    po_status status = deal(dealer, error);
     for (int rank = 1; rank < ranks->link.size; rank++) {
         if (ranks->followers[rank].pieces->len > 0) po_ranks_send(ranks, rank, PO_CANCEL, NULL);
         g_array_set_size(ranks->followers[rank].pieces, 0);
     }
     return status;
+}
+
+void po_dealer_attach(po_dealer *dealer, po_workers *workers) {
+    if (!dealer->ranks) return;
+    if (dealer->experiment == 0) dealer->experiment = ++dealer->ranks->experiments;
+    dealer->play++;
+    dealer->workers = workers;
+    workers->scheduler.deal = deal_slice;
+    workers->scheduler.dealer = dealer;
+    workers->scheduler.remote_threads = po_ranks_other_threads(dealer->ranks, dealer->request);
 }

@@ -1,7 +1,4 @@
-/* A follower's side. It builds scenarios from their labels, and plays assignments with a scheduler
- * of its own.
- */
-#include "runner/counts.h"
+/* A follower's side. It builds scenarios from their labels, and plays on its own threads. */
 #include "runner/ranks/messages.h"
 #include <math.h>
 
@@ -9,11 +6,13 @@ enum { LISTEN_MICROSECONDS = 10000 };
 
 typedef struct {
     po_ranks *ranks;
-    po_context context;
-    po_host host;
+    po_worker_settings settings;
+    int threads;
+    po_grain grain;
+    po_inputs *inputs;
     atomic_bool cancelled;
     uint64_t experiment, play;
-    /* By label, of this play and of the last: solving for `optimal` should not be repeated. */
+    /* By label, of this play and of the last, so that a game is not solved twice. */
     GHashTable *scenarios, *earlier_scenarios;
     GAsyncQueue *assignment_is_over;
 } follower;
@@ -25,16 +24,15 @@ static GHashTable *scenarios_new(void) {
 static void forget_experiment(follower *f) {
     g_hash_table_remove_all(f->scenarios);
     g_hash_table_remove_all(f->earlier_scenarios);
-    po_inputs_free(f->context.inputs);
-    po_runner_free(f->context.runner);
+    po_inputs_free(f->inputs);
 }
 
 static void catch_up(follower *f, uint64_t experiment, uint64_t play) {
     if (experiment != f->experiment) {
         forget_experiment(f);
-        f->context.inputs = po_inputs_new(NULL);
-        f->context.inputs->disk_allowed = false;
-        f->context.runner = po_runner_new();
+        f->inputs = po_inputs_new(NULL);
+        f->inputs->disk_allowed = false;
+        f->grain = PO_FIRST_GRAIN;
     } else if (play != f->play) {
         g_hash_table_unref(f->earlier_scenarios);
         f->earlier_scenarios = f->scenarios;
@@ -53,11 +51,11 @@ static po_status build(follower *f, const char *label, po_scenario **scenario, p
     int count = 0;
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(label, &count, &words, NULL)) return PO_FAIL(error, "it is unreadable");
-    g_autoptr(po_request) request = po_request_new(f->context.request->command);
+    g_autoptr(po_request) request = po_request_new(&po_setup_options);
     g_autoptr(po_setup) setup = NULL;
     PO_TRY(po_request_add(request, "game", words[0], error));
     PO_TRY(po_request_add_words(request, count - 1, (const char *const *)words + 1, error));
-    PO_TRY(po_setup_read(request, f->context.inputs, &setup, error));
+    PO_TRY(po_setup_read(request, f->inputs, &setup, error));
     setup->watch = (po_watch){is_still_wanted, f};
     g_autoptr(po_scenario) made = NULL;
     PO_TRY(po_setup_build(setup, &made, error));
@@ -81,19 +79,18 @@ static po_status find_scenario(void *data, const char *label, const po_scenario 
     return PO_OK;
 }
 
-/* Gives the pieces. */
+/* Takes in the settings and inputs, and returns the pieces. */
 static GVariant *read_assignment(follower *f, GVariant *assignment) {
     guint64 experiment = 0, play = 0;
     int isa = 0;
     g_autoptr(GVariantIter) inputs = NULL;
     GVariant *pieces = NULL, *content = NULL;
-    g_variant_get(assignment, "(tttiia(ayay)@*)", &experiment, &play, &f->context.seed,
-                  &f->context.threads, &isa, &inputs, &pieces);
-    f->context.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
+    g_variant_get(assignment, "(tttiia(ayay)@*)", &experiment, &play, &f->settings.seed,
+                  &f->threads, &isa, &inputs, &pieces);
+    f->settings.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
     catch_up(f, experiment, play);
     for (const char *path = NULL; g_variant_iter_next(inputs, "(^&ay@ay)", &path, &content);) {
-        po_inputs_add(f->context.inputs, path, g_variant_get_data(content),
-                      g_variant_get_size(content));
+        po_inputs_add(f->inputs, path, g_variant_get_data(content), g_variant_get_size(content));
         g_variant_unref(content);
     }
     return pieces;
@@ -101,19 +98,24 @@ static GVariant *read_assignment(follower *f, GVariant *assignment) {
 
 typedef struct {
     double seconds;
-    GVariantBuilder counts;
-    GPtrArray *blocks;
+    GVariantBuilder counts, rows;
 } assignment_result;
 
 static po_status play_spans(follower *f, GArray *spans, assignment_result *result,
                             po_error *error) {
     double began = po_seconds();
-    g_autoptr(po_scheduler) scheduler =
-        po_scheduler_new(&f->context, (po_span *)(void *)spans->data, spans->len);
-    PO_TRY(po_scheduler_play_slice(scheduler, INFINITY, result->blocks, error));
+    g_autoptr(po_workers) workers = po_workers_new(f->settings, f->threads, spans);
+    workers->scheduler.stop = &f->cancelled;
+    workers->scheduler.grain = &f->grain;
+    PO_TRY(po_scheduler_run(&workers->scheduler, INFINITY, error));
     if (f->cancelled) return PO_FAIL(error, "cancelled");
-    PO_TRY(po_scheduler_deliver(scheduler, error));
-    PO_FOR_ITEMS (po_span, span, spans) {
+    PO_TRY(po_workers_gather(workers, error));
+    g_autoptr(GPtrArray) blocks = po_workers_take_blocks(workers);
+    for (unsigned i = 0; i < blocks->len; i++)
+        g_variant_builder_add_value(
+            &result->rows,
+            g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, blocks->pdata[i], true));
+    PO_FOR_ITEMS (po_task_span, span, spans) {
         g_autoptr(GArray) words = po_counts_write(span->task, span->counts);
         g_variant_builder_add_value(&result->counts,
                                     g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, words->data,
@@ -127,19 +129,17 @@ static po_status play_assignment(follower *f, GVariant *assignment, assignment_r
                                  po_error *error) {
     g_autoptr(GVariant) pieces = read_assignment(f, assignment);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
-    g_autoptr(GArray) spans = po_spans_new();
+    g_autoptr(GArray) spans = po_task_spans_new();
     po_task *task = NULL;
     for (size_t i = 0; i < g_variant_n_children(pieces); i++) {
         g_autoptr(GVariant) packed = NULL;
         guint64 first = 0, count = 0;
         g_variant_get_child(pieces, i, "(vtt)", &packed, &first, &count);
         if (!task || !g_variant_is_of_type(packed, G_VARIANT_TYPE_UNIT)) {
-            g_ptr_array_add(tasks, task = po_task_new(&f->context, first, count));
+            g_ptr_array_add(tasks, task = po_task_create(NULL, first, count));
             PO_TRY(po_task_unpack(task, packed, find_scenario, f, error));
         }
-        po_span span = {task, 0, first, first + count, first, first};
-        span.one_lane = po_plays_on_one_lane(&f->context, task);
-        g_array_append_val(spans, span);
+        po_task_spans_add(spans, task, f->settings.isa, 0, (po_range){first, first + count});
     }
     return play_spans(f, spans, result, error);
 }
@@ -154,30 +154,23 @@ static void *listen_meanwhile(void *data) {
 }
 
 static void answer(follower *f, GVariant *assignment, const atomic_bool *stop) {
-    g_autoptr(GPtrArray) blocks = po_blocks_new();
-    assignment_result result = {0, G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aat")), blocks};
+    assignment_result result = {0, G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aat")),
+                                G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"))};
     po_error error = {""};
     f->cancelled = false;
     GThread *listener = g_thread_new("listener", listen_meanwhile, f);
     po_status status = play_assignment(f, assignment, &result, &error);
     g_async_queue_push(f->assignment_is_over, f);
     g_thread_join(listener);
-    GVariantBuilder rows = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"));
-    for (unsigned i = 0; i < blocks->len; i++)
-        g_variant_builder_add_value(
-            &rows, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, blocks->pdata[i], true));
     po_ranks_send(f->ranks, 0, PO_RESULT,
                   g_variant_new("(bi^aydaataay)", (gboolean)*stop, status, error.message,
-                                result.seconds, &result.counts, &rows));
+                                result.seconds, &result.counts, &result.rows));
 }
 
 void po_ranks_follow(po_ranks *ranks, const atomic_bool *stop) {
-    po_error unused;
-    g_autoptr(po_request) request = po_request_new(po_find_command("run", &unused));
     follower f = {ranks, .scenarios = scenarios_new(), .earlier_scenarios = scenarios_new(),
                   .assignment_is_over = g_async_queue_new()};
-    f.host = (po_host){.stop = &f.cancelled, .abandon = &f.cancelled};
-    f.context = (po_context){.request = request, .host = &f.host};
+    f.settings.abandon = &f.cancelled;
     for (po_envelope envelope = {0}; envelope.tag != PO_DISMISSAL;) {
         for (int naps = 0; !ranks->link.peek(&envelope);) po_nap(&naps);
         g_autoptr(GVariant) assignment = po_ranks_receive(ranks, &envelope);

@@ -1,4 +1,4 @@
-#include "engine/play/threads.h"
+#include "engine/play/scheduler.h"
 #include "runner/ranks/messages.h"
 #include <dlfcn.h>
 #include <unistd.h>

@@ -4,7 +4,6 @@
 
 #include "runner/ranks/link.h"
 #include "runner/ranks/ranks.h"
-#include "runner/scheduler.h"
 
 /* A follower answers each assignment with one result, even if the assignment is cancelled. */
 typedef enum { PO_HELLO, PO_ASSIGNMENT, PO_RESULT, PO_CANCEL, PO_DISMISSAL } po_tag;

@@ -3,7 +3,8 @@
 #ifndef RUNNER_RANKS_RANKS_H
 #define RUNNER_RANKS_RANKS_H
 
-#include "runner/command.h"
+#include "runner/request/setup.h"
+#include "runner/workers/workers.h"
 
 typedef struct po_ranks po_ranks;
 
@@ -22,10 +23,18 @@ int po_ranks_count(const po_ranks *ranks);
 /* This rank's part of its host's cores. */
 int po_ranks_own_threads(const po_ranks *ranks);
 /* Of all other ranks together. */
-int po_ranks_other_threads(const po_context *context);
+int po_ranks_other_threads(const po_ranks *ranks, const po_request *request);
 
-struct po_scheduler;
-/* Keeps the followers busy for one slice. */
-po_status po_ranks_deal(po_context *context, struct po_scheduler *scheduler, po_error *error);
+/* What the first rank needs to give an experiment's games to the others. */
+typedef struct {
+    po_ranks *ranks;
+    const po_request *request;
+    const po_inputs *inputs;
+    po_workers *workers;       /* of the present play */
+    uint64_t experiment, play; /* numbers, by which the followers tell them apart */
+} po_dealer;
+
+/* Lets the followers share the workers' games. Does nothing without `ranks`. */
+void po_dealer_attach(po_dealer *dealer, po_workers *workers);
 
 #endif

@@ -1,7 +1,6 @@
-#include "runner/request/inputs.h"
+#include "runner/request/setup.h"
 
 #include "engine/values/values.h"
-#include "runner/study/builtin.h"
 #include <stdlib.h>
 
 static GString *keep(po_inputs *inputs, const char *path, const char *bytes, size_t size) {

@@ -1,6 +1,6 @@
 #include "runner/request/options.h"
 
-#include "engine/play/threads.h"
+#include "engine/play/scheduler.h"
 
 const po_option po_shared_options[] = {
     {"game", PO_TAKES_PATH, "GAME", "a built-in game, or the path of a .lua or .so file",

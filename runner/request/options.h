@@ -35,10 +35,11 @@ typedef struct {
     const char *value; /* in help: "N", "KEY=VALUE" */
     const char *help;
     double low, high;
-    bool repeats;  /* each use adds a value, where otherwise the last one wins */
-    bool bare;     /* given as an argument, without a flag */
-    bool required; /* at least once */
-    bool local;    /* it changes no result, so it is not stored */
+    bool repeats;     /* each use adds a value, where otherwise the last one wins */
+    bool bare;        /* given as an argument, without a flag */
+    bool required;    /* at least once */
+    bool local;       /* it changes no result, so it is not stored */
+    bool unshardable; /* with it the games are not a fixed range, so shards cannot share them */
     unsigned group;
 } po_option;
 

@@ -1,8 +1,27 @@
 #include "runner/request/request.h"
 
 #include "engine/names.h"
-#include "runner/command.h"
 #include <string.h>
+
+const po_command po_setup_options = {"a set-up", .groups = PO_OPTIONS_RULES | PO_OPTIONS_SEATS};
+
+const po_command *po_find_command(const po_command *const *commands, const char *name,
+                                  po_error *error) {
+    po_suggestion suggestion = {.typed = name};
+    for (; *commands; commands++) {
+        if (strcmp((*commands)->name, name) == 0) return *commands;
+        po_suggestion_add(&suggestion, (*commands)->name);
+    }
+    po_refuse_unknown(&suggestion, "command", NULL, error);
+    return NULL;
+}
+
+void po_reply_release(po_reply *reply) {
+    po_record_free(reply->record);
+    g_free(reply->text);
+    g_free(reply->postscript);
+    *reply = (po_reply){0};
+}
 
 po_request *po_request_new(const po_command *command) {
     return g_memdup2(&(po_request){command, json_object()}, sizeof(po_request));
@@ -28,20 +47,26 @@ static bool inherits(const po_command *command, const po_option *shared) {
     return shared->group & command->groups && !has_own(command, shared->name);
 }
 
-const po_option *po_command_option(const po_command *command, int number) {
+/* Whether this is the option after `*last`, which becomes NULL once it has been passed. */
+static bool comes_next(const po_option *option, const po_option **last) {
+    if (!*last) return true;
+    if (*last == option) *last = NULL;
+    return false;
+}
+
+const po_option *po_next_option(const po_command *command, const po_option *last) {
     for (const po_option *shared = po_shared_options; shared->name; shared++)
-        if (shared->bare && inherits(command, shared) && number-- == 0) return shared;
+        if (shared->bare && inherits(command, shared) && comes_next(shared, &last)) return shared;
     for (const po_option *own = command->options; own && own->name; own++)
-        if (number-- == 0) return own;
+        if (comes_next(own, &last)) return own;
     for (const po_option *shared = po_shared_options; shared->name; shared++)
-        if (!shared->bare && inherits(command, shared) && number-- == 0) return shared;
+        if (!shared->bare && inherits(command, shared) && comes_next(shared, &last)) return shared;
     return NULL;
 }
 
 const po_option *po_command_find_option(const po_command *command, const char *name,
                                         po_error *error) {
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(command, number)); number++)
+    PO_FOR_OPTIONS (option, command)
         if (strcmp(option->name, name) == 0) return option;
     if (strcmp(name, "shard") == 0 && command->experiment) {
         po_error_set(error,
@@ -50,14 +75,12 @@ const po_option *po_command_find_option(const po_command *command, const char *n
                      command->name);
         return NULL;
     }
-    if (strcmp(name, "agent") == 0 && strcmp(command->name, "tournament") == 0) {
-        po_error_set(error, "a tournament's entrants take turns in every seat, so list them "
-                            "without --agent, as in 'playout tournament GAME AGENT AGENT'; "
-                            "'playout compare' keeps the other seats fixed");
+    if (strcmp(name, "agent") == 0 && command->why_no_agent) {
+        po_error_set(error, "%s", command->why_no_agent);
         return NULL;
     }
     po_suggestion suggestion = {.typed = name};
-    for (int number = 0; (option = po_command_option(command, number)); number++)
+    PO_FOR_OPTIONS (option, command)
         if (!option->bare) po_suggestion_add(&suggestion, option->name);
     po_refuse_unknown(&suggestion, "option", command->name, error);
     return NULL;
@@ -83,18 +106,22 @@ void po_request_remove(po_request *request, const char *name) {
 }
 
 po_status po_request_override(po_request *request, const po_request *from, po_error *error) {
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+    PO_FOR_OPTIONS (option, request->command)
         for (int i = 0; i < po_given(from, option->name); i++)
             PO_TRY(
                 po_request_add(request, option->name, po_given_item(from, option->name, i), error));
     return PO_OK;
 }
 
+const po_option *po_request_unshardable(const po_request *request) {
+    PO_FOR_OPTIONS (option, request->command)
+        if (option->unshardable && po_given(request, option->name)) return option;
+    return NULL;
+}
+
 po_status po_request_check(const po_request *request, po_error *error) {
     const char *command = request->command->name;
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(request->command, number)); number++) {
+    PO_FOR_OPTIONS (option, request->command) {
         if (!option->required || po_given(request, option->name)) continue;
         if (option->bare)
             return PO_REFUSE(error, "%s needs %s: %s%s", command, option->value, option->help,
@@ -137,8 +164,7 @@ double po_given_number(const po_request *request, const char *name, double other
 
 void po_request_store(const po_request *request, json_t *stored) {
     json_t *options = json_object();
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+    PO_FOR_OPTIONS (option, request->command)
         if (!option->local && po_given(request, option->name))
             json_object_set_new(options, option->name,
                                 json_deep_copy(json_object_get(request->values, option->name)));
@@ -146,9 +172,10 @@ void po_request_store(const po_request *request, json_t *stored) {
     json_object_set_new(stored, "options", options);
 }
 
-po_status po_request_restore(const json_t *stored, po_request **request, po_error *error) {
+po_status po_request_restore(const po_command *const *commands, const json_t *stored,
+                             po_request **request, po_error *error) {
     const char *name = json_string_value(json_object_get(stored, "command"));
-    const po_command *command = name ? po_find_command(name, error) : NULL;
+    const po_command *command = name ? po_find_command(commands, name, error) : NULL;
     if (!command || !command->experiment)
         return PO_REFUSE(error, "it holds no experiment that this version can repeat");
     g_autoptr(po_request) made = po_request_new(command);

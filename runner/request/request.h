@@ -1,10 +1,11 @@
-/* A command with the values of its options, from flags, a study file or a stored result. */
+/* Commands, and requests. A request is a command with the values of its options, which come from
+ * flags, a study file or a stored result. */
 #ifndef RUNNER_REQUEST_REQUEST_H
 #define RUNNER_REQUEST_REQUEST_H
 
+#include "analysis/record.h"
 #include "runner/request/options.h"
-#include <glib.h>
-#include <jansson.h>
+#include <stdatomic.h>
 
 typedef struct po_command po_command;
 
@@ -13,13 +14,77 @@ typedef struct {
     json_t *values; /* for each option that was given, an array of its texts */
 } po_request;
 
+typedef struct po_context po_context;
+
+typedef struct {
+    const char *activity; /* NULL for plain playing */
+    const char *unit;     /* "games", "positions" */
+    double done, total;   /* the total is 0 if it is not known */
+    double rate;          /* a second */
+} po_progress;
+
+/* What the program lends to a command. Any of it may be NULL. */
+typedef struct {
+    void (*progress)(const po_progress *progress);
+    void (*notice)(const char *line);  /* for standard error */
+    const atomic_bool *stop;           /* begin nothing more */
+    const atomic_bool *abandon;        /* drop what is under way too */
+    const po_command *const *commands; /* all of the program's, and then NULL */
+    struct po_ranks *ranks;            /* under mpirun, the others that can play */
+} po_host;
+
+/* Shows progress, if the host does that. False if the user has interrupted. */
+static inline bool po_host_progress(const po_host *host, po_progress progress) {
+    if (host->progress) host->progress(&progress);
+    return !(host->stop && *host->stop);
+}
+
+enum { PO_EXIT_INTERRUPTED = 130 };
+
+/* What to print. It may hold a result even after a failure, as when only saving failed. */
+typedef struct {
+    po_record *record;
+    char *text;
+    char *postscript; /* for standard error, after the result */
+    int exit_status;  /* if the command itself did not fail */
+} po_reply;
+
+struct po_command {
+    const char *name, *summary;
+    const char *details;      /* a paragraph for its help */
+    const char *examples;     /* a command on each line */
+    unsigned groups;          /* of shared options */
+    const po_option *options; /* its own, which replace shared ones of the same name */
+    const char *why_no_agent; /* the refusal of --agent, if it needs explaining */
+
+    /* For a command whose arguments may stand for the request of another; usually NULL. */
+    po_status (*read_words)(const po_command *const *commands, const po_command *command, int count,
+                            const char *const *words, po_request **request, po_error *error);
+
+    /* One of these two. An experiment fills in the record; see runner/context.h. */
+    po_status (*experiment)(po_context *context, po_record *record, po_error *error);
+    po_status (*act)(const po_request *request, const po_host *host, po_reply *reply,
+                     po_error *error);
+};
+
+/* `commands` ends with NULL. Gives NULL, with a suggestion in `error`, for an unknown name. */
+const po_command *po_find_command(const po_command *const *commands, const char *name,
+                                  po_error *error);
+
+/* For a request that holds only a set-up: GAME, --set, --agent and --grant. */
+extern const po_command po_setup_options;
+
 po_request *po_request_new(const po_command *command);
 po_request *po_request_copy(const po_request *request);
 void po_request_free(po_request *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_request, po_request_free)
 
-/* A command's options by number, arguments first and in their order; NULL past the last. */
-const po_option *po_command_option(const po_command *command, int number);
+/* The command's option after `last`, or its first for NULL. Arguments come first, in their order.
+ */
+const po_option *po_next_option(const po_command *command, const po_option *last);
+#define PO_FOR_OPTIONS(option, command)                                   \
+    for (const po_option *option = po_next_option(command, NULL); option; \
+         option = po_next_option(command, option))
 /* NULL, with a suggestion in `error`, if the command has no such option. */
 const po_option *po_command_find_option(const po_command *command, const char *name,
                                         po_error *error);
@@ -32,6 +97,8 @@ po_status po_request_add_words(po_request *request, int count, const char *const
                                po_error *error);
 /* Adds those of `from` that this request's command takes too. */
 po_status po_request_override(po_request *request, const po_request *from, po_error *error);
+/* The first given option that keeps shards from sharing the work, or NULL. */
+const po_option *po_request_unshardable(const po_request *request);
 /* Refuses a request that lacks something required. */
 po_status po_request_check(const po_request *request, po_error *error);
 
@@ -45,7 +112,10 @@ double po_given_number(const po_request *request, const char *name, double other
 /* As a result file keeps it: {"command": NAME, "options": {NAME: [TEXT...]}}, without local ones.
  */
 void po_request_store(const po_request *request, json_t *stored);
-po_status po_request_restore(const json_t *stored, po_request **request, po_error *error);
+po_status po_request_restore(const po_command *const *commands, const json_t *stored,
+                             po_request **request, po_error *error);
+
+void po_reply_release(po_reply *reply);
 
 /* The command that repeats it, to g_free. */
 char *po_request_command_line(const po_request *request);

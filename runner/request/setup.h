@@ -4,10 +4,38 @@
 #define RUNNER_REQUEST_SETUP_H
 
 #include "catalog/catalog.h"
-#include "runner/request/inputs.h"
 #include "runner/request/request.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_scenario, po_scenario_free)
+
+/* The files of games/NAME/studies/ are part of the program. They are read like any input, from
+ * this folder, which is on no disk. */
+#define PO_BUILTIN_FOLDER "@studies"
+
+typedef struct {
+    const char *name, *bytes; /* followed by a NUL that `size` leaves out */
+    size_t size;
+} po_builtin_file;
+
+/* Sorted by name; the last is zeroed. */
+extern const po_builtin_file po_builtin_files[];
+
+/* The tables and scripts of one experiment. Each is read once, and a copy goes into the result. */
+typedef struct {
+    po_file_source source;
+    GHashTable *by_path;
+    GPtrArray *paths; /* in the order of first use */
+    bool disk_allowed;
+} po_inputs;
+
+/* With `stored`, its copies take the place of the disk. */
+po_inputs *po_inputs_new(const po_record *stored);
+void po_inputs_free(po_inputs *inputs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_inputs, po_inputs_free)
+
+/* For a path that it does not hold yet. */
+void po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size);
+void po_inputs_attach(const po_inputs *inputs, po_record *record);
 
 /* Read the fields freely; change them through the functions, which copy all text. */
 typedef struct {
@@ -45,5 +73,20 @@ char **po_split_setting(const char *text);
 /* The agent with one parameter set or replaced, to g_free. */
 po_status po_agent_with(const char *agent, const char *key, const char *value, char **changed,
                         po_error *error);
+
+/* What the game and the agents of a request declare, taken together. */
+typedef struct {
+    int slowness; /* the greatest, and at least 1 */
+    bool solves;  /* an agent solves each scenario that it is seated in */
+} po_traits;
+
+/* Of the game and of every agent that the request names. `scenario` is any one of that game. */
+po_traits po_request_traits(const po_request *request, po_inputs *inputs, po_scenario *scenario);
+/* A result keeps its traits, so that resuming it plays the same games. */
+void po_traits_store(po_traits traits, json_t *stored);
+po_traits po_traits_restore(const po_request *request, const json_t *stored);
+
+/* Whether this agent of the scenario's game plays by solving it. `agent` may be NULL. */
+bool po_agent_solves(const po_scenario *scenario, const char *agent);
 
 #endif

@@ -1,11 +1,10 @@
 /* Between a request and the words of a command line. */
-#include "runner/command.h"
+#include "runner/request/request.h"
 
 #include <string.h>
 
 static po_status add_argument(po_request *request, const char *word, po_error *error) {
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+    PO_FOR_OPTIONS (option, request->command)
         if (option->bare && (option->repeats || !po_given(request, option->name)))
             return po_request_add(request, option->name, word, error);
     const char *name = request->command->name;
@@ -15,8 +14,8 @@ static po_status add_argument(po_request *request, const char *word, po_error *e
     return PO_REFUSE(error, "%s does not expect '%s'; see 'playout %s --help'", name, word, name);
 }
 
-/* A later flag replaces an earlier one, but dropping one of these would answer another question. */
-static bool frames_the_question(const po_option *option) {
+/* A later flag usually replaces an earlier one. For these, the user probably meant both. */
+static bool must_not_repeat(const po_option *option) {
     static const char *const names[] = {"where", "by", "of", "find", "maximize", "minimize", NULL};
     return !option->repeats && g_strv_contains(names, option->name);
 }
@@ -38,7 +37,7 @@ static po_status add_flag(po_request *request, const char *word, const char *nex
     if (*took_next && (!next || g_str_has_prefix(next, "--")))
         return PO_REFUSE(error, "--%s needs a value: %s", name, option->value);
     const char *value = sign ? sign + 1 : next;
-    if (frames_the_question(option) && po_given(request, name) &&
+    if (must_not_repeat(option) && po_given(request, name) &&
         g_strcmp0(po_given_text(request, name), value) != 0)
         return PO_REFUSE(error, "--%s is given twice, but %s takes only one%s", name,
                          request->command->name,
@@ -74,8 +73,7 @@ void po_append_word(GString *line, const char *word) {
 char *po_request_command_line(const po_request *request) {
     GString *line = g_string_new("playout");
     po_append_word(line, request->command->name);
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(request->command, number)); number++)
+    PO_FOR_OPTIONS (option, request->command)
         for (int i = 0; !option->local && i < po_given(request, option->name); i++) {
             if (!option->bare) g_string_append_printf(line, " --%s", option->name);
             if (option->kind != PO_TAKES_NOTHING)

@@ -16,6 +16,11 @@ static inline const po_block_head *po_head_of(GBytes *block) {
     return g_bytes_get_data(block, NULL);
 }
 
+/* An empty array that owns blocks. */
+static inline GPtrArray *po_blocks_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+}
+
 /* The game's index and then each variable, to g_free. The names belong to `variables`. */
 po_raw_column *po_block_columns(const GArray *variables);
 /* The rows that a block should have at most, to bound its memory. */

@@ -1,6 +1,5 @@
 /* An earlier file has its rows within it if it was finished, and otherwise beside it. */
 #include "runner/rows/rows.h"
-#include "runner/runner.h"
 #include <sys/stat.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_raw, po_store_close_raw)
@@ -18,7 +17,7 @@ static bool is_same_file(const char *one, const char *other) {
 static po_status add_block(po_game_rows *rows, GBytes *block, po_error *error) {
     g_autoptr(GPtrArray) blocks = po_blocks_new();
     g_ptr_array_add(blocks, block);
-    if (!po_runner_tell(rows->context, "Copying", "rows", (double)rows->file->rows, 0))
+    if (!po_host_progress(rows->host, (po_progress){"Copying", "rows", (double)rows->file->rows}))
         return PO_FAIL(error, "interrupted");
     return po_side_file_append(rows->file, blocks, error);
 }
@@ -84,8 +83,8 @@ static po_status inherit_from(po_game_rows *rows, const po_record *record, const
     return rows->file->games == expected ? PO_OK : refuse_misfit(path, error);
 }
 
-po_status po_game_rows_inherit(po_game_rows *rows, const char *out, po_error *error) {
-    const po_history *history = &rows->context->runner->history;
+po_status po_game_rows_open(po_game_rows *rows, const po_history *history, const char *out,
+                            po_error *error) {
     g_autofree char *path = g_strconcat(out, PO_ROWS_ENDING, NULL);
     int own = -1;
     for (int i = 0; i < history->count; i++)

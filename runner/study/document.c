@@ -1,4 +1,4 @@
-#include "runner/study/document.h"
+#include "runner/study/study.h"
 
 #include "analysis/record.h"
 #include "engine/values/values.h"

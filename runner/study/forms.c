@@ -1,9 +1,8 @@
-#include "runner/study/forms.h"
+#include "runner/study/study.h"
 
 #include "analysis/record.h"
 #include "engine/names.h"
 #include "runner/request/setup.h"
-#include "runner/study/paths.h"
 #include <string.h>
 
 typedef const po_study_reader reader;

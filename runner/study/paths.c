@@ -1,4 +1,4 @@
-#include "runner/study/paths.h"
+#include "runner/study/study.h"
 
 #include "engine/agent_spec.h"
 #include <glib.h>

@@ -1,7 +1,7 @@
 if(PLAYOUT_CORE_ONLY)
   return()
 endif()
-playout_add_tests(playout_experiments)
+playout_add_tests(playout_commands)
 
 # Every build compiles the driver, but only the preset "fuzz" can link it.
 add_library(fuzz_driver OBJECT driver/main.c)

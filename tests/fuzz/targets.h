@@ -3,6 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
+#include "cli/cli.h"
 #include "runner/experiment.h"
 
 typedef struct {

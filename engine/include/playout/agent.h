@@ -50,6 +50,9 @@ typedef struct po_agent {
     /* For state of its own in each thread, which makes games play one lane at a time. */
     po_status (*open)(const void *plan, void **worker, po_error *error);
     void (*close)(void *worker);
+    /* The default number of games is divided by this: 100 suits a script, and 1000 a search. */
+    int slowness;
+    const struct po_agent_traits *traits; /* the engine's own */
 } po_agent;
 
 #endif

@@ -99,6 +99,8 @@ typedef struct po_game {
     size_t (*save)(const po_batch *batch, uint8_t *saved, size_t capacity);
     po_status (*restore)(const void *rules, po_batch *batch, const uint8_t *saved, size_t size,
                          po_error *error);
+    /* The default number of games is divided by this, or by an agent's if that is greater. */
+    int slowness;
 } po_game;
 
 /* The column of ticks, to be changed at once. A tick (0 at the start, below 65536) is part of every

@@ -1,7 +1,5 @@
-#include "runner/task.h"
+#include "runner/task/task.h"
 
-#include "runner/context.h"
-#include "runner/counts.h"
 #include <string.h>
 
 uint64_t po_digest_text(uint64_t digest, const char *text) {
@@ -28,14 +26,14 @@ static void clear_entry(void *entry) {
     g_array_unref(((po_entry *)entry)->terms);
 }
 
-po_task *po_task_new(const po_context *context, uint64_t first, uint64_t games) {
+po_task *po_task_create(const char *where, uint64_t first, uint64_t games) {
     po_task *task = g_new(po_task, 1);
     *task = (po_task){.first = first,
                       .games = games,
                       .entries = g_array_new(false, false, sizeof(po_entry)),
                       .arms = g_array_new(false, false, sizeof(po_arm)),
                       .entry_numbers = g_hash_table_new(NULL, NULL),
-                      .where = po_given_text(context->request, "where")};
+                      .where = where};
     g_array_set_clear_func(task->entries, clear_entry);
     shape_with(task, task->where ? task->where : "", 0);
     return task;

@@ -1,9 +1,9 @@
 /* From the top-level keys of a study to its command and options. */
-#include "experiments/study/study.h"
+#include "experiments/common/study/study.h"
 
 #include "engine/names.h"
 #include "runner/request/setup.h"
-#include "runner/study/forms.h"
+#include "runner/study/study.h"
 #include <string.h>
 
 /* What a key may also be called, where the command has no option of that name. */
@@ -31,15 +31,15 @@ static const char *implied_command(const po_yaml_node *study) {
     return "run";
 }
 
-static po_status find_command(const po_yaml_node *study, const po_command **command,
-                              po_error *error) {
+static po_status find_command(const po_command *const *commands, const po_yaml_node *study,
+                              const po_command **command, po_error *error) {
     const po_yaml_node *named = po_yaml_node_find(study, "command"),
                        *other = po_yaml_node_find(study, "experiment");
     if (named && other) return PO_REFUSE_AT(other, error, "give either command or experiment");
     named = named ? named : other;
     if (named && named->kind != PO_YAML_TEXT)
         return PO_REFUSE_AT(named, error, "'%s' takes one name, such as run or sweep", named->key);
-    *command = po_find_command(named ? named->text : implied_command(study), error);
+    *command = po_find_command(commands, named ? named->text : implied_command(study), error);
     if (!*command) return PO_REFUSE_AT(named ? named : study, error, "%s", error->message);
     if ((*command)->experiment) return PO_OK;
     return PO_REFUSE_AT(named ? named : study, error,
@@ -49,17 +49,14 @@ static po_status find_command(const po_yaml_node *study, const po_command **comm
 static po_status refuse_key(const po_command *command, const po_yaml_node *node, po_error *error) {
     po_suggestion suggestion = {.typed = node->key};
     po_suggestion_add(&suggestion, "command");
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(command, number)); number++)
-        po_suggestion_add(&suggestion, option->name);
+    PO_FOR_OPTIONS (option, command) po_suggestion_add(&suggestion, option->name);
     if (g_str_equal(command->name, "run")) po_suggestion_add(&suggestion, "expect");
     po_refuse_unknown(&suggestion, "key", command->name, error);
     return PO_REFUSE_AT(node, error, "%s", error->message);
 }
 
 static const po_option *agent_argument(const po_command *command, int place) {
-    const po_option *option = NULL;
-    for (int number = 0; (option = po_command_option(command, number)); number++)
+    PO_FOR_OPTIONS (option, command)
         if (option->bare && !option->repeats && strstr(option->value, "AGENT") && place-- == 0)
             return option;
     return NULL;
@@ -125,7 +122,8 @@ static po_status read_keys(po_study_reader *in, const po_command *twin, const po
     return PO_OK;
 }
 
-po_status po_study_read(const char *path, bool as_check, po_request **request, po_error *error) {
+po_status po_study_read(const po_command *const *commands, const char *path, bool as_check,
+                        po_request **request, po_error *error) {
     g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
     g_autoptr(po_yaml_node) study = NULL;
     const char *bytes = NULL;
@@ -135,9 +133,9 @@ po_status po_study_read(const char *path, bool as_check, po_request **request, p
     if (study->kind != PO_YAML_MAP)
         return PO_REFUSE_AT(study, error, "a study is made of lines such as 'game: dragonslayer'");
 
-    const po_command *command = NULL, *run = po_find_command("run", error),
-                     *check = po_find_command("check", error);
-    PO_TRY(find_command(study, &command, error));
+    const po_command *command = NULL, *run = po_find_command(commands, "run", error),
+                     *check = po_find_command(commands, "check", error);
+    PO_TRY(find_command(commands, study, &command, error));
     if (as_check && command != run && command != check)
         return PO_REFUSE(error, "check tests one design, but %s is a study for %s", path,
                          command->name);

@@ -1,45 +1,45 @@
 /* Choices are counted while a game is played, before anyone knows whether it fits --where or which
  * group it is in. So games are first sorted by their outcomes, and those wanted are played again.
  */
-#include "runner/worker.h"
+#include "runner/workers/workers.h"
 
 #include "engine/play/player.h"
-#include "runner/counts.h"
 #include "runner/rows/block.h"
 #include <inttypes.h>
 #include <string.h>
 
-/* A wide player is large but gets many games at a time; one of a single lane is the opposite. */
+/* Players are kept between chunks of games. A wide one takes much memory and plays long chunks, so
+ * few of those are worth keeping. */
 enum { MOST_KEPT_PLAYERS = 1024, MOST_KEPT_WIDE_PLAYERS = 16 };
 enum { MOST_SCORES = 1 << 20, SHORTEST_CHUNK = 256 };
 
 struct po_worker {
-    const po_context *context;
+    po_worker_settings settings;
     const po_task *task;
     po_counts *counts;
     po_player *players[MOST_KEPT_PLAYERS];
     GPtrArray *blocks;
 
-    /* The chunk in hand, with a place for each of its games. */
+    /* The chunk of games being played. Each array has a place for every game in it. */
     uint64_t first;
     size_t count, capacity;
     const po_entry *entry;
-    int64_t *x; /* for each arm in turn */
-    uint16_t *n;
+    int64_t *x;  /* the sum of a game's scores, for each arm in turn */
+    uint16_t *n; /* how many scores that sum has */
     bool *fits;
     int32_t *group;
     uint64_t *listed;
     int32_t *row_scores; /* for each variable in turn */
 };
 
-po_worker *po_worker_new(const po_context *context, const po_task *task, GPtrArray *blocks) {
+po_worker *po_worker_new(po_worker_settings settings, const po_task *task, GPtrArray *blocks) {
     po_worker *worker = g_new(po_worker, 1);
     size_t arms = task->arms->len,
            capacity = CLAMP(MOST_SCORES / MAX(arms, 1), SHORTEST_CHUNK, PO_PAGE_GAMES);
     size_t variables = task->row_variables ? task->row_variables->len : 0;
     if (variables > 0) capacity = MIN(capacity, po_block_capacity(variables + 1));
     size_t sorted = task->where || task->by ? capacity : 0;
-    *worker = (po_worker){.context = context,
+    *worker = (po_worker){.settings = settings,
                           .task = task,
                           .counts = po_counts_new(task),
                           .blocks = blocks,
@@ -66,7 +66,7 @@ void po_worker_free(po_worker *worker) {
     g_free(worker);
 }
 
-GArray *po_worker_hand_in(po_worker *worker) {
+GArray *po_worker_take_counts(po_worker *worker) {
     GArray *words = po_counts_write(worker->task, worker->counts);
     po_counts_free(worker->counts);
     worker->counts = po_counts_new(worker->task);
@@ -108,10 +108,10 @@ static po_status take_outcomes(void *data, const po_outcomes *outcomes, po_error
 }
 
 static po_status play_job(po_worker *worker, po_player *player, po_job job, po_error *error) {
-    job.seed = worker->context->seed;
+    job.seed = worker->settings.seed;
     job.context = worker;
     job.leads = worker->task->leads;
-    job.abandon = worker->context->host->abandon;
+    job.abandon = worker->settings.abandon;
     po_status status = po_player_play(player, &job, error);
     uint64_t game = 0;
     if (status != PO_OK && po_player_failed_game(player, &game))
@@ -146,7 +146,7 @@ static bool keeps_player(const po_worker *worker, unsigned entry) {
     const po_scenario *scenario = worker->entry->scenario;
     return entry < MOST_KEPT_WIDE_PLAYERS ||
            (entry < MOST_KEPT_PLAYERS &&
-            po_playable_isa(scenario, scenario->seats, worker->context->isa) == PO_ISA_SCALAR);
+            po_playable_isa(scenario, scenario->seats, worker->settings.isa) == PO_ISA_SCALAR);
 }
 
 /* Adds the whole chunk to `counts`, or only those of its games that `games` lists. */
@@ -162,7 +162,7 @@ static po_status play_entries(po_worker *worker, po_counts *counts, const uint64
         po_player *passing = NULL,
                   **player = keeps_player(worker, i) ? &worker->players[i] : &passing;
         if (!*player)
-            PO_TRY(po_player_create(worker->entry->scenario, worker->context->isa, player, error));
+            PO_TRY(po_player_create(worker->entry->scenario, worker->settings.isa, player, error));
         po_job job = {
             .first = worker->first, .count = count, .games = games, .tally = counts->tallies[i]};
         po_status status = play_with(worker, *player, job, error);

@@ -3,8 +3,8 @@
  * A survey counts everything about one scenario. An arm follows one quantity: in one scenario, or
  * averaged over several, such as an agent in each seat. Arms of one task meet the same dice, and
  * each can be paired with an earlier one. The request's --where applies to all of them. */
-#ifndef RUNNER_TASK_H
-#define RUNNER_TASK_H
+#ifndef RUNNER_TASK_TASK_H
+#define RUNNER_TASK_TASK_H
 
 #include "analysis/quantities/quantity.h"
 #include "analysis/stats/paired.h"
@@ -59,11 +59,9 @@ typedef struct {
     uint64_t shape; /* a hash of all that is counted */
 } po_task;
 
-struct po_context;
-
-/* Scenarios come from po_context_build, and must last until the task's last play; its estimates no
- * longer need them. */
-po_task *po_task_new(const struct po_context *context, uint64_t first, uint64_t games);
+/* `where` is a condition that games must fit, or NULL; experiments call po_task_new. Scenarios must
+ * last until the task's last play, but its estimates no longer need them. */
+po_task *po_task_create(const char *where, uint64_t first, uint64_t games);
 void po_task_free(po_task *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_task, po_task_free)
 
@@ -104,6 +102,21 @@ po_estimate po_arm_estimate(const po_task *task, int arm, double alpha);
  * interval is the wider one that follows from the two arms' own. */
 typedef enum { PO_FIXED_GAMES, PO_ANY_LOOK } po_stopping;
 po_estimate po_arm_difference(const po_task *task, int arm, double alpha, po_stopping stopping);
+
+/* Counts travel between threads, files and ranks as 64-bit words, which add up in any order. */
+
+po_counts *po_counts_new(const po_task *task);
+void po_counts_free(po_counts *counts);
+
+/* The place in `groups` of the one with that value, which is made if needed. */
+po_status po_counts_group(const po_task *task, po_counts *counts, int32_t value, unsigned *place,
+                          po_error *error);
+
+/* A new GArray of uint64_t, equal for equal counts. */
+GArray *po_counts_write(const po_task *task, const po_counts *counts);
+/* Refuses words that do not fit the task. */
+po_status po_counts_add(const po_task *task, po_counts *counts, const GArray *words,
+                        po_error *error);
 
 /* Folds text into a hash. */
 uint64_t po_digest_text(uint64_t digest, const char *text);

@@ -1,5 +1,5 @@
 /* From a task's counts to the estimates that task.h promises. */
-#include "runner/task.h"
+#include "runner/task/task.h"
 
 #include "analysis/quantities/exact.h"
 #include "analysis/record.h"

@@ -1,6 +1,6 @@
 /* The words are: games; for each tally its length and its words; the sums, each as a low and a high
  * word; the number of groups; and for each group its value and its own words. */
-#include "runner/counts.h"
+#include "runner/task/task.h"
 
 #include <string.h>
 

@@ -1,0 +1,25 @@
+/* The program: its commands, its help, and the terminal. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "runner/request/request.h"
+
+/* In the order of the help, and then NULL. */
+extern const po_command *const po_commands[];
+
+/* Help is made from the commands' own declarations. Each text is to g_free. */
+char *general_help(void);
+char *command_help(const po_command *command);
+/* "playout run GAME [OPTIONS]" */
+char *command_usage(const po_command *command);
+char *command_about(const po_command *command);
+/* "--games N" */
+char *option_label(const po_option *option);
+
+/* Installs the signal handlers. */
+po_host *open_terminal(bool quiet);
+void clear_progress(void);
+/* One line, after "playout: ". */
+void complain(const char *message);
+
+#endif
