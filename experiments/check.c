@@ -1,8 +1,8 @@
 /* Expectations about a design, judged together on one set of games. */
 #include "analysis/quantities/target.h"
 #include "analysis/render/numbers.h"
+#include "experiments/common/study/study.h"
 #include "experiments/common/summary/summary.h"
-#include "experiments/study/study.h"
 #include "runner/exact.h"
 #include <math.h>
 #include <string.h>

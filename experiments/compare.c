@@ -205,7 +205,7 @@ const po_command po_compare_command = {
             {"margin", PO_TAKES_NUMBER, "M",
              "the two are equal if they are provably this close; default: 0.001", 0, 1e9},
             {"precision", PO_TAKES_NUMBER, "P", "also play on until the difference is within ±P",
-             1e-7, 1e9},
+             1e-7, 1e9, .unshardable = true},
             {"games", PO_TAKES_COUNT, "N",
              "the most to play for each agent and seat; default: some millions, fewer with Lua or "
              "rollout",

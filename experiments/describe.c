@@ -1,5 +1,5 @@
 /* The commands that tell what there is: games and describe. */
-#include "runner/command.h"
+#include "runner/request/request.h"
 #include "runner/request/setup.h"
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
 #include "engine/play/player.h"
-#include "runner/runner.h"
+#include "runner/context.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -118,15 +118,15 @@ static bool is_result_file(const char *source) {
 }
 
 /* The experiment whose games are meant: the file's, or a run; with this command's flags on top. */
-static po_status experiment_for(const po_request *request, po_record **stored,
+static po_status experiment_for(const po_request *request, const po_host *host, po_record **stored,
                                 po_request **experiment, po_error *error) {
     const char *source = po_given_text(request, "source");
     if (is_result_file(source)) {
         PO_TRY(po_store_load(source, stored, error));
-        if (po_request_restore((*stored)->request, experiment, error) != PO_OK)
+        if (po_request_restore(host->commands, (*stored)->request, experiment, error) != PO_OK)
             return PO_REFUSE(error, "cannot replay %s: %s", source, error->message);
     } else {
-        *experiment = po_request_new(po_find_command("run", error));
+        *experiment = po_request_new(po_find_command(host->commands, "run", error));
         PO_TRY(po_request_add(*experiment, "game", source, error));
     }
     g_autoptr(po_request) flags = po_request_copy(request);
@@ -153,7 +153,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
                             po_error *error) {
     g_autoptr(po_record) stored = NULL;
     g_autoptr(po_request) experiment = NULL;
-    PO_TRY(experiment_for(request, &stored, &experiment, error));
+    PO_TRY(experiment_for(request, host, &stored, &experiment, error));
     g_autoptr(po_inputs) inputs = po_inputs_new(stored);
     inputs->disk_allowed |= po_given(request, "set") || po_given(request, "agent");
     g_autoptr(po_setup) setup = NULL;

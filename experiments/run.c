@@ -1,6 +1,6 @@
 #include "experiments/common/summary/summary.h"
+#include "runner/context.h"
 #include "runner/exact.h"
-#include "runner/rows/rows.h"
 #include <math.h>
 
 enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024, MOST_WITHOUT_A_FIT = 1 << 24 };
@@ -116,7 +116,7 @@ const po_command po_run_command = {
             {"precision", PO_TAKES_NUMBER, "P",
              "play until every win interval is within ±P (0.001 or 0.1%); --games is then the "
              "limit",
-             1e-7, 0.5},
+             1e-7, 0.5, .unshardable = true},
             {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
             {"by", PO_TAKES_TEXT, "METRIC", "break the results down by its values"},
             {"raw", PO_TAKES_NOTHING, NULL, "also store a row for each game in the file of --out"},

@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_evaluation, po_evaluation_free)
 #define PO_POSITIONS_OPTION(usual) \
     {"max-positions", PO_TAKES_COUNT, "N", "refuse a game with more positions; default: " usual, 1, PO_MOST_POSITIONS}
 #define PO_EXACT_OPTIONS \
-    {"exact", PO_TAKES_NOTHING, NULL, "follow every way that chance can fall, instead of playing games"}, \
+    {"exact", PO_TAKES_NOTHING, NULL, "follow every way that chance can fall, instead of playing games", .unshardable = true}, \
     PO_POSITIONS_OPTION("10M")
 /* clang-format on */
 

@@ -2,8 +2,8 @@
  * be measured. */
 #include "experiments/sensitivity/sensitivity.h"
 
+#include "runner/context.h"
 #include "runner/exact.h"
-#include "runner/runner.h"
 #include <string.h>
 
 /* Its bytes are stored in the journal, so its layout must not change. */
@@ -63,7 +63,7 @@ static bool find_first(po_context *context, po_task *task, uint64_t games, failu
 
 po_status po_failures_find(po_effects *all, uint64_t games, po_error *error) {
     po_context *context = all->design->context;
-    if (context->runner->shards > 1)
+    if (context->shards > 1)
         return PO_FAIL(error,
                        "shards cannot leave out a change that fails, so choose the others "
                        "with --vary: %s",

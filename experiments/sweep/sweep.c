@@ -268,7 +268,7 @@ const po_command po_sweep_command = {
              PO_MOST_GAMES},
             {"precision", PO_TAKES_NUMBER, "P",
              "play enough for every win interval to be within ±P; --games is then the limit", 1e-7,
-             0.5},
+             0.5, .unshardable = true},
             PO_EXACT_OPTIONS,
             PO_ADAPT_OPTIONS,
             {0}},

@@ -182,5 +182,8 @@ const po_command po_tournament_command = {
              "with Lua; 1 skips it",
              1, PO_MOST_POSITIONS},
             {0}},
+    .why_no_agent =
+        "a tournament's entrants take turns in every seat, so list them without --agent, as in "
+        "'playout tournament GAME AGENT AGENT'; 'playout compare' keeps the other seats fixed",
     .experiment = run_tournament,
 };

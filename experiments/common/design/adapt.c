@@ -7,12 +7,6 @@
 
 enum { USUAL_GAMES = 200000, ROUNDS = 2, MOST_SEATS_APART = 3 };
 
-bool po_is_optimal(const char *agent) {
-    size_t length = strlen("optimal");
-    return agent && g_ascii_strncasecmp(agent, "optimal", length) == 0 &&
-           (!agent[length] || agent[length] == ':');
-}
-
 po_status po_adapt_check(const po_design *design, po_error *error) {
     const po_request *request = design->context->request;
     if (!po_given(request, "adapt"))
@@ -39,7 +33,7 @@ static bool adapt_as_one(const po_design *design, const po_setup *setup, const p
 /* Seats the best reply that `agent` can be tuned to. `tuned` is a seat, or PO_EVERY_SEAT. */
 static po_status reply(const po_design *design, po_setup *setup, int tuned, const char *agent,
                        uint64_t games, po_goal goal, bool *changed, po_error *error) {
-    if (po_is_optimal(agent) || design->context->stopped) return PO_OK;
+    if (po_agent_solves(design->rules, agent) || design->context->stopped) return PO_OK;
     g_autoptr(po_matchup) matchup = NULL;
     g_autoptr(po_agent_family) family = NULL;
     g_autoptr(po_race) race = NULL;
@@ -87,7 +81,8 @@ void po_adapt_summarize(const po_design *design, po_record *record) {
     if (!po_given(context->request, "adapt")) return;
     bool all_optimal = true;
     for (int seat = 0; seat < design->rules->schema.layout.seats; seat++)
-        all_optimal &= po_is_optimal(po_seated_agent(design, context->setup, seat));
+        all_optimal &=
+            po_agent_solves(design->rules, po_seated_agent(design, context->setup, seat));
     po_record_finding(
         record, PO_TONE_NEUTRAL, "%s",
         all_optimal ? "The game was solved anew for each design, so this holds under best play."

@@ -40,7 +40,7 @@ static po_status try_point(checker *c, const int *point, const po_factor *factor
     PO_TRY(po_design_setup(c->design, point, &setup, error));
     /* Seating optimal would solve the game, which takes too long for a check. */
     for (int seat = -1; seat < PO_MAX_SEATS; seat++)
-        if (po_is_optimal(seat < 0 ? setup->other_agents : setup->agents[seat]))
+        if (po_agent_solves(c->design->rules, seat < 0 ? setup->other_agents : setup->agents[seat]))
             po_setup_seat(setup, seat, "random");
     PO_TRY(po_context_build(c->design->context, setup, &scenario, error));
     try_quantities(c, &scenario->schema);

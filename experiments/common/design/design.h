@@ -51,14 +51,12 @@ uint64_t po_design_games(const po_design *design, double points);
 #define PO_ADAPT_OPTIONS                                                                          \
     {"adapt", PO_TAKES_NOTHING, NULL,                                                             \
      "players re-optimize the parameters that --agent leaves unset, or re-solve, at each point; " \
-     "they play to win, or where nobody wins, for --maximize or --minimize"},                     \
+     "they play to win, or where nobody wins, for --maximize or --minimize", .unshardable = true},                     \
     {"adapt-games", PO_TAKES_COUNT, "N",                                                          \
      "games that the players may practise at each point; default: 200,000, fewer with Lua",       \
      1000, PO_MOST_GAMES}
 /* clang-format on */
 
-/* The agent may be NULL. */
-bool po_is_optimal(const char *agent);
 po_status po_adapt_check(const po_design *design, po_error *error);
 /* Without --adapt these do nothing. One seats the adapted agents, and the other adds a finding on
  * what adapting covers. */

@@ -47,16 +47,10 @@ GPtrArray *po_variants_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)po_variant_free);
 }
 
-static bool names_optimal(const po_request *request, const char *option) {
-    for (int i = 0; i < po_given(request, option); i++)
-        if (strstr(po_given_item(request, option, i), "optimal")) return true;
-    return false;
-}
-
 unsigned po_variants_at_once(const po_design *design) {
     const po_request *request = design->context->request;
-    bool slow = po_given(request, "adapt") || po_given(request, "exact") ||
-                names_optimal(request, "agent") || names_optimal(request, "vary");
+    bool slow =
+        po_given(request, "adapt") || po_given(request, "exact") || design->context->traits.solves;
     return slow ? 1 : QUICK_VARIANTS_AT_ONCE;
 }
 
