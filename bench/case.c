@@ -1,6 +1,5 @@
-#include "bench/case.h"
+#include "bench/bench.h"
 
-#include "bench/engine.h"
 #include "engine/play/scheduler.h"
 
 /* Enough for the runner to share out between threads, on many lanes and on one. */

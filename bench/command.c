@@ -1,6 +1,5 @@
 #include "analysis/store/store.h"
-#include "bench/compare.h"
-#include "bench/report.h"
+#include "bench/bench.h"
 #include "runner/experiment.h"
 
 /* A user's own game may be faulty, which should not show only after minutes of the others. */
@@ -37,8 +36,7 @@ static po_status measure_cases(const bench_plan *plan, bench_python *const *pyth
             bench_report_skipped(record, name, reason);
             continue;
         }
-        if (host->progress)
-            host->progress(&(po_progress){name, "workloads", i, plan->workloads->len});
+        po_host_progress(host, (po_progress){name, "workloads", i, plan->workloads->len});
         if (bench_case_measure(&measured, plan, pythons, host, error) != PO_OK) {
             record->partial = host->stop && *host->stop;
             return record->partial ? PO_OK : PO_FAIL(error, "%s: %s", name, error->message);
@@ -76,10 +74,7 @@ static po_status bench(const po_request *request, const po_host *host, po_reply 
                        po_error *error) {
     const char *out = po_given_text(request, "out"), *page = po_given_text(request, "report");
     bool replace = po_given(request, "force");
-    if (out && g_strcmp0(out, page) == 0)
-        return PO_REFUSE(error, "--out and --report name the same file");
-    if (out) PO_TRY(po_file_check(out, replace, error));
-    if (page) PO_TRY(po_file_check(page, replace, error));
+    PO_TRY(po_check_outputs(request, false, error));
     PO_TRY(po_given(request, "compare") ? compare(request, &reply->record, error)
                                         : measure(request, host, &reply->record, error));
     g_autofree char *command = po_request_command_line(request);

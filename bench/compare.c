@@ -1,4 +1,4 @@
-#include "bench/compare.h"
+#include "bench/bench.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "bench/contender.h"
+#include "bench/bench.h"
 
 #include "engine/isa.h"
 #include "engine/play/stage.h"

@@ -1,4 +1,4 @@
-#include "bench/engine.h"
+#include "bench/bench.h"
 
 #include "runner/context.h"
 

@@ -1,4 +1,4 @@
-#include "bench/plan.h"
+#include "bench/bench.h"
 
 #include "engine/names.h"
 #include "engine/play/scheduler.h"

@@ -1,9 +1,8 @@
 /* The game, its agents and the kernels are given copies of their function tables, whose entries
  * note which part is running. A timer samples that note. Reading a clock around each call instead
  * would take as long as many of the calls do. The ordinary path knows nothing of all this. */
-#include "bench/profile.h"
+#include "bench/bench.h"
 
-#include "bench/contender.h"
 #include "engine/play/player.h"
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "bench/workloads.h"
+#include "bench/bench.h"
 
 #include "engine/names.h"
 #include "runner/request/request.h"

@@ -5,10 +5,9 @@
 static uint64_t games_had(const po_request *stored, const po_record *record) {
     if (!g_str_equal(record->kind, "run"))
         return record->partial ? 0 : po_given_count(stored, "games", 0);
-    g_autoptr(po_journal) journal = po_journal_new();
+    g_autoptr(GArray) ranges = NULL;
     po_error reported_later;
-    if (po_journal_read(journal, record->journal, &reported_later) != PO_OK) return 0;
-    g_autoptr(GArray) ranges = po_journal_ranges(journal);
+    if (po_journal_ranges(record, &ranges, &reported_later) != PO_OK) return 0;
     return ranges->len > 0 ? g_array_index(ranges, po_range, ranges->len - 1).to : 0;
 }
 

@@ -50,17 +50,15 @@ static po_status read_seed(po_context *context, po_error *error) {
     return po_request_add(context->request, "seed", text, error);
 }
 
-static po_status check_outputs(session *s, po_error *error) {
-    s->out = po_given_text(s->context.request, "out");
-    s->report = po_given_text(s->context.request, "report");
-    s->replace_out |= po_given(s->context.request, "force") > 0;
-    if (s->out && s->report && strcmp(s->out, s->report) == 0)
+po_status po_check_outputs(const po_request *request, bool replaces_out, po_error *error) {
+    const char *out = po_given_text(request, "out"), *report = po_given_text(request, "report");
+    const bool force = po_given(request, "force");
+    if (out && g_strcmp0(out, report) == 0)
         return PO_REFUSE(error, "--out and --report name the same file");
-    if (!s->out && po_given(s->context.request, "checkpoint"))
+    if (!out && po_given(request, "checkpoint"))
         return PO_REFUSE(error, "--checkpoint needs --out, the file to save to");
-    if (s->out) PO_TRY(po_file_check(s->out, s->replace_out, error));
-    return s->report ? po_file_check(s->report, po_given(s->context.request, "force"), error)
-                     : PO_OK;
+    if (out) PO_TRY(po_file_check(out, force || replaces_out, error));
+    return report ? po_file_check(report, force, error) : PO_OK;
 }
 
 /* Adds all that resuming needs. */
@@ -136,7 +134,7 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
         PO_TRY(po_isa_parse(po_given_text(context->request, "isa"), &context->isa, error));
     PO_TRY(read_shard(context, error));
     PO_TRY(read_seed(context, error));
-    PO_TRY(check_outputs(s, error));
+    PO_TRY(po_check_outputs(context->request, history->replaces_out, error));
     for (int i = 0; i < history->count; i++)
         PO_TRY(po_journal_read(context->journal, history->records[i]->journal, error));
     context->checkpoint_seconds =
@@ -238,7 +236,9 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
 
 po_status po_run_experiment(const po_request *request, const po_history *history,
                             const po_host *host, po_reply *reply, po_error *error) {
-    session s = {.replace_out = history->replaces_out};
+    session s = {.out = po_given_text(request, "out"),
+                 .report = po_given_text(request, "report"),
+                 .replace_out = history->replaces_out || po_given(request, "force")};
     po_context_init(&s.context, request, history, host);
     po_status status = run(&s, history, reply, error);
     po_context_release(&s.context);

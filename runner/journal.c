@@ -92,14 +92,16 @@ void po_ranges_join(GArray *ranges) {
     g_array_set_size(ranges, count);
 }
 
-GArray *po_journal_ranges(const po_journal *journal) {
-    GArray *ranges = g_array_new(false, false, sizeof(po_range));
+po_status po_journal_ranges(const po_record *record, GArray **ranges, po_error *error) {
+    g_autoptr(po_journal) journal = po_journal_new();
+    PO_TRY(po_journal_read(journal, record->journal, error));
+    *ranges = g_array_new(false, false, sizeof(po_range));
     for (unsigned i = 0; i < journal->entries->len; i++) {
         const po_journal_entry *entry = journal->entries->pdata[i];
-        g_array_append_vals(ranges, &(po_range){entry->from, entry->to}, 1);
+        g_array_append_vals(*ranges, &(po_range){entry->from, entry->to}, 1);
     }
-    po_ranges_join(ranges);
-    return ranges;
+    po_ranges_join(*ranges);
+    return PO_OK;
 }
 
 typedef struct {

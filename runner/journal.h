@@ -35,8 +35,8 @@ const GPtrArray *po_journal_find(po_journal *journal, uint64_t key);
 void po_journal_write(const po_journal *journal, bool only_used, GArray *words);
 po_status po_journal_read(po_journal *journal, const GArray *words, po_error *error);
 
-/* The games that it has counts of, as a new GArray of joined po_range. */
-GArray *po_journal_ranges(const po_journal *journal);
+/* The games that a record's journal has counts of, as a new GArray of joined po_range. */
+po_status po_journal_ranges(const po_record *record, GArray **ranges, po_error *error);
 
 typedef struct {
     po_range games;

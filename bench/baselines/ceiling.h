@@ -4,7 +4,7 @@
 #ifndef BENCH_BASELINES_CEILING_H
 #define BENCH_BASELINES_CEILING_H
 
-#include "bench/baselines/yardsticks.h"
+#include "bench/yardsticks.h"
 #include <immintrin.h>
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* The baselines in C as contenders. */
-#include "bench/baselines/baselines.h"
+#include "bench/bench.h"
 
 #include <stdlib.h>
 

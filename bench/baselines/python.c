@@ -1,5 +1,5 @@
 /* The baselines in Python as contenders; serve.py is the other end. */
-#include "bench/baselines/baselines.h"
+#include "bench/bench.h"
 
 #include <inttypes.h>
 #include <stdio.h>

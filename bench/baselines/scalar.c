@@ -1,5 +1,5 @@
 /* What a careful C programmer writes for one question: scalar, strategies inlined, early exit. */
-#include "bench/baselines/yardsticks.h"
+#include "bench/yardsticks.h"
 
 #include <stdbool.h>
 

@@ -37,8 +37,8 @@ struct po_ranks {
 void po_ranks_send(const po_ranks *ranks, int to, po_tag tag, GVariant *message);
 /* NULL for a message without content. */
 GVariant *po_ranks_receive(const po_ranks *ranks, const po_envelope *envelope);
-/* Sleeps, and the longer the more often it was called since `*naps` was 0. MPI's own waiting would
- * take a core from the games. */
+/* Sleeps, a little longer each time until `*naps` is reset to 0. MPI's own waiting would take a
+ * core from the games. */
 void po_nap(int *naps);
 
 GVariant *po_task_pack(const po_task *task);

@@ -71,9 +71,8 @@ static po_status copy_finished(po_game_rows *rows, const char *path, const GArra
 /* With `is_own`, its rows are those that the side file already has. */
 static po_status inherit_from(po_game_rows *rows, const po_record *record, const char *path,
                               bool is_own, po_error *error) {
-    g_autoptr(po_journal) journal = po_journal_new();
-    PO_TRY(po_journal_read(journal, record->journal, error));
-    g_autoptr(GArray) ranges = po_journal_ranges(journal);
+    g_autoptr(GArray) ranges = NULL;
+    PO_TRY(po_journal_ranges(record, &ranges, error));
     g_autofree char *beside = g_strconcat(path, PO_ROWS_ENDING, NULL);
     uint64_t expected = is_own ? 0 : rows->file->games;
     PO_FOR_ITEMS (po_range, games, ranges) expected += games->to - games->from;

@@ -1,6 +1,4 @@
-#include "bench/engine.h"
-#include "bench/profile.h"
-#include "bench/workloads.h"
+#include "bench/bench.h"
 #include "tests/support/assertions.h"
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Plays each of the benchmark's workloads twice with AVX2, and has callgrind write its counts under
  * the label "NAME GAMES". The runner is left out, since it sizes its pieces by the clock. */
-#include "bench/workloads.h"
+#include "bench/bench.h"
 #include "engine/play/play.h"
 #include <stdio.h>
 #include <valgrind/callgrind.h>

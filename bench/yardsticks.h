@@ -1,7 +1,7 @@
 /* Programs that each answer one question as fast as they can, with rules and strategies fused.
  * Each plays games [first, first + count), both multiples of 32, and counts seat 1's wins. */
-#ifndef BENCH_BASELINES_YARDSTICKS_H
-#define BENCH_BASELINES_YARDSTICKS_H
+#ifndef BENCH_YARDSTICKS_H
+#define BENCH_YARDSTICKS_H
 
 #include <stdint.h>
 
