@@ -6,7 +6,7 @@ from long_runs import edit_request
 
 FIGHT = "dragonslayer --set mode=fight --set players=2 --seed 1"
 SEARCH = "rollout:effort=4"
-TABLE = "run power_auction --set powers=rollout.csv --seed 1"
+TABLE = "run power-auction --set powers=rollout.csv --seed 1"
 
 
 @pytest.fixture(autouse=True)

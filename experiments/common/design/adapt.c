@@ -26,7 +26,7 @@ static bool adapt_as_one(const po_design *design, const po_setup *setup, const p
     for (int role = 0; role < schema->role_count; role++) alike &= !schema->roles[role].seats;
     for (int seat = 1; seat < schema->layout.seats; seat++)
         alike &=
-            g_str_equal(po_seated_agent(design, setup, seat), po_seated_agent(design, setup, 0));
+            g_str_equal(po_design_agent(design, setup, seat), po_design_agent(design, setup, 0));
     return alike;
 }
 
@@ -43,7 +43,7 @@ static po_status reply(const po_design *design, po_setup *setup, int tuned, cons
     const char *best = po_race_winner(race)->agent;
     for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++) {
         if (tuned != PO_EVERY_SEAT && tuned != seat) continue;
-        if (g_str_equal(best, po_seated_agent(design, setup, seat))) continue;
+        if (g_str_equal(best, po_design_agent(design, setup, seat))) continue;
         po_setup_seat(setup, seat, best);
         *changed = true;
     }
@@ -71,7 +71,7 @@ po_status po_adapt(const po_design *design, po_setup *setup, po_error *error) {
         changed = false;
         for (int seat = 0; seat < searches; seat++)
             PO_TRY(reply(design, setup, searches < seats ? PO_EVERY_SEAT : seat,
-                         po_seated_agent(design, given, seat), games, goal, &changed, error));
+                         po_design_agent(design, given, seat), games, goal, &changed, error));
     }
     return PO_OK;
 }
@@ -82,7 +82,7 @@ void po_adapt_summarize(const po_design *design, po_record *record) {
     bool all_optimal = true;
     for (int seat = 0; seat < design->rules->schema.layout.seats; seat++)
         all_optimal &=
-            po_agent_solves(design->rules, po_seated_agent(design, context->setup, seat));
+            po_agent_solves(design->rules, po_design_agent(design, context->setup, seat));
     po_record_finding(
         record, PO_TONE_NEUTRAL, "%s",
         all_optimal ? "The game was solved anew for each design, so this holds under best play."

@@ -36,7 +36,7 @@ po_status po_design_check(po_design *design, const GPtrArray *quantities, po_err
 po_status po_design_setup(const po_design *design, const int *point, po_setup **setup,
                           po_error *error);
 /* Who sits there. A seat of -1 stands for those not named. */
-const char *po_seated_agent(const po_design *design, const po_setup *setup, int seat);
+const char *po_design_agent(const po_design *design, const po_setup *setup, int seat);
 
 /* The first seat's win share, or without winners the first main metric. */
 const char *po_design_usual_quantity(const po_design *design);

@@ -58,7 +58,7 @@ static const char *agent_or_agents(const po_design *design, int seat, bool prese
         *named = true;
         return factor->values;
     }
-    return po_seated_agent(design, setup, seat);
+    return po_design_agent(design, setup, seat);
 }
 
 void po_design_summarize(const po_design *design, bool against_present, po_record *record) {

@@ -31,7 +31,7 @@ static po_status read_key(po_factor *factor, const char *key, const char *values
     return of_agent ? read_agent_key(factor, factor->key + head, error) : PO_OK;
 }
 
-const char *po_seated_agent(const po_design *design, const po_setup *setup, int seat) {
+const char *po_design_agent(const po_design *design, const po_setup *setup, int seat) {
     if (seat >= 0 && setup->agents[seat]) return setup->agents[seat];
     return setup->other_agents ? setup->other_agents : design->rules->library->default_agent;
 }
@@ -77,7 +77,7 @@ static po_status find_agent_parameter(const po_factor *factor, const po_setup *s
 static po_status read_levels(const po_design *design, po_factor *factor, const po_setup *setup,
                              const po_scenario *scenario, po_spacing spacing, po_error *error) {
     const po_parameter *parameter = NULL;
-    const char *present = po_seated_agent(design, setup, factor->seat);
+    const char *present = po_design_agent(design, setup, factor->seat);
     if (factor->kind == PO_FACTOR_RULE)
         PO_TRY(find_rule(factor, setup, scenario, &parameter, &present, error));
     if (factor->kind == PO_FACTOR_AGENT_PARAMETER)
@@ -100,7 +100,7 @@ static po_status set_level(const po_design *design, const po_factor *factor, int
     }
     g_autofree char *changed = NULL;
     if (factor->kind == PO_FACTOR_AGENT_PARAMETER)
-        PO_TRY(po_agent_with(po_seated_agent(design, setup, factor->seat), factor->agent_parameter,
+        PO_TRY(po_agent_with(po_design_agent(design, setup, factor->seat), factor->agent_parameter,
                              value, &changed, error));
     po_setup_seat(setup, factor->seat, changed ? changed : value);
     return PO_OK;
