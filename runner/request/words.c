@@ -1,6 +1,7 @@
 /* Between a request and the words of a command line. */
 #include "runner/request/request.h"
 
+#include "engine/goal.h"
 #include <string.h>
 
 static po_status add_argument(po_request *request, const char *word, po_error *error) {
@@ -16,7 +17,7 @@ static po_status add_argument(po_request *request, const char *word, po_error *e
 
 /* A later flag usually replaces an earlier one. For these, the user probably meant both. */
 static bool must_not_repeat(const po_option *option) {
-    static const char *const names[] = {"where", "by", "of", "find", "maximize", "minimize", NULL};
+    static const char *const names[] = {"where", "by", "of", "find", PO_GOAL_NAMES, NULL};
     return !option->repeats && g_strv_contains(names, option->name);
 }
 
