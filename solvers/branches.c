@@ -60,8 +60,8 @@ void po_brancher_free(po_brancher *brancher) {
     if (!brancher) return;
     po_state_free(brancher->state);
     po_row_set_release(&brancher->moves);
-    g_free(brancher->key_plan.columns);
-    g_free(brancher->past_plan.columns);
+    g_free(brancher->key_plan.words);
+    g_free(brancher->past_plan.words);
     free(brancher->origin.at);
     free(brancher->arrivals.at);
     g_free(brancher);

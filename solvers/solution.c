@@ -243,7 +243,7 @@ static po_status explore(po_solution *solution, const po_enumeration *search, bo
 
 static void forget_positions(po_solution *solution) {
     po_graph_release(solution->graph);
-    g_free(solution->key_plan.columns);
+    g_free(solution->key_plan.words);
 }
 
 static po_status solve(po_solution *solution, const po_scenario *scenario,

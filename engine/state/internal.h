@@ -49,6 +49,18 @@ static inline int po_asked_seat(const po_stage *stage, int lane) {
     return stage->ask.seats ? po_lane_get(stage->kernels, stage->ask.seats, lane) : stage->ask.seat;
 }
 
+static inline int po_fields_asked(const po_stage *stage) {
+    return stage->scenario->schema.decisions[stage->ask.decision].field_count;
+}
+
+/* Writes a move into one lane of `columns`. */
+static inline void po_move_put(const po_stage *stage, void *columns, int lane,
+                               const int32_t *move) {
+    for (int field = 0, fields = po_fields_asked(stage); field < fields; field++)
+        po_lane_set(stage->kernels, po_column_at(stage->kernels, columns, field), lane,
+                    move[field]);
+}
+
 /* The turn at which the stage stands. */
 static inline int po_paused_at(const po_state *state) {
     return state->turn == PO_AT_CHANCE ? state->stepper->paused_at : state->turn;
@@ -119,8 +131,7 @@ po_status po_state_run(po_state *state, const int32_t *move, po_error *error);
  * notes the first other one, and lets the rest fall at random. */
 int po_find_open_draw(void *context, const po_address *address, int n, const double *odds);
 
-/* moves.c: these two write one lane of `columns`, and read the pending move, which is legal. */
-void po_move_put(const po_stage *stage, void *columns, int lane, const int32_t *move);
+/* moves.c: reads the pending move, which is legal. */
 void po_move_get(po_stage *stage, int lane, int32_t *move);
 /* Reads the pending move's columns as they are. They may be part of the position, so whatever
  * only tries moves out puts them back. */

@@ -4,7 +4,11 @@
 /* Where each part of a key lies in its fingerprint. */
 enum { PLACE_OF_COLUMNS = 2, PLACE_OF_NOTES = 1 << 24, PLACE_OF_BYTES = 1 << 25 };
 
-enum { COLUMNS_AT_ONCE = 4 };
+/* As many neighbouring columns as fill a word, and the bits of those that belong in the key. */
+struct po_key_word {
+    size_t first_column;
+    uint64_t mask;
+};
 
 static bool in_default_key(const po_scenario *scenario, int column) {
     return !scenario->game->key && scenario->schema.keeping[column] == PO_POSITION;
@@ -30,41 +34,57 @@ static bool is_keyed(const po_scenario *scenario, po_detail detail, int column) 
     return may_feed_a_metric;
 }
 
-/* The last column is repeated to fill up a group of COLUMNS_AT_ONCE. */
 void po_key_plan_prepare(po_key_plan *plan, const po_scenario *scenario) {
     const int left_out = plan->without_laps ? scenario->schema.lap_column : -1;
-    plan->columns = g_new(int, (size_t)scenario->schema.layout.columns + COLUMNS_AT_ONCE);
-    plan->column_count = 0;
-    int last = 0;
-    for (int column = 0; column < scenario->schema.layout.columns; column++)
-        if (column != left_out && is_keyed(scenario, plan->detail, column))
-            plan->columns[plan->column_count++] = last = column;
-    while (plan->column_count % COLUMNS_AT_ONCE != 0) plan->columns[plan->column_count++] = last;
+    const size_t bits = (size_t)scenario->library->game.lane_bits;
+    struct po_key_word *word = NULL;
+    plan->words = g_new0(struct po_key_word, (size_t)scenario->schema.layout.columns);
+    plan->word_count = 0;
+    for (int column = 0; column < scenario->schema.layout.columns; column++) {
+        if (column == left_out || !is_keyed(scenario, plan->detail, column)) continue;
+        if (!word || ((size_t)column - word->first_column) * bits >= 64) {
+            word = &plan->words[plan->word_count++];
+            word->first_column = (size_t)column;
+        }
+        word->mask |= ((UINT64_C(1) << bits) - 1) << ((size_t)column - word->first_column) * bits;
+    }
 }
 
+/* It may read three columns past the game's last, where the stage keeps its dice. */
+static inline uint64_t word_at(const char *lane, size_t stride, bool narrow) {
+    uint64_t word = 0;
+    if (G_BYTE_ORDER == G_LITTLE_ENDIAN && stride == (narrow ? 2 : 4)) {
+        memcpy(&word, lane, sizeof word); /* on one lane the columns lie side by side */
+        return word;
+    }
+    if (!narrow)
+        return (uint64_t)(*(const uint32_t *)(lane + stride)) << 32 | *(const uint32_t *)lane;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        word |= (uint64_t)(*(const uint16_t *)(lane + i * stride)) << 16 * i;
+    return word;
+}
+
+PO_INLINE void add_words(const po_key_plan *plan, const char *state, size_t stride, bool narrow,
+                         po_fingerprint *sum) {
+    for (size_t i = 0; i < plan->word_count; i++) {
+        const struct po_key_word *at = &plan->words[i];
+        const uint64_t word = word_at(state + at->first_column * stride, stride, narrow) & at->mask;
+        if (word) po_fingerprint_word(sum, PLACE_OF_COLUMNS + i, word);
+    }
+}
+
+/* This is the solvers' hottest code, so each layout gets a loop of their own. */
 static inline void add_columns(const po_key_plan *plan, const po_stage *stage, int lane,
                                po_fingerprint *sum) {
     const char *state = (char *)stage->batch.state + lane * stage->kernels->lane_bytes;
     const size_t stride = stage->kernels->column_bytes;
-    const bool narrow = stage->kernels->lane_bytes == 2;
-    for (size_t i = 0; i < plan->column_count; i += COLUMNS_AT_ONCE) {
-        const void *at[COLUMNS_AT_ONCE];
-#pragma GCC unroll 4
-        for (size_t k = 0; k < COLUMNS_AT_ONCE; k++)
-            at[k] = state + (size_t)plan->columns[i + k] * stride;
-        uint64_t word = 0;
-        if (narrow) {
-#pragma GCC unroll 4
-            for (size_t k = 0; k < COLUMNS_AT_ONCE; k++)
-                word |= (uint64_t)(*(const uint16_t *)at[k]) << 16 * k;
-            po_fingerprint_word(sum, PLACE_OF_COLUMNS + i, word);
-            continue;
-        }
-        for (size_t k = 0; k < COLUMNS_AT_ONCE; k += 2) {
-            word = (uint64_t)(*(const uint32_t *)at[k + 1]) << 32 | *(const uint32_t *)at[k];
-            po_fingerprint_word(sum, PLACE_OF_COLUMNS + i + k, word);
-        }
-    }
+    if (stride == 2)
+        add_words(plan, state, 2, true, sum);
+    else if (stage->kernels->lane_bytes == 2 && stride > 2)
+        add_words(plan, state, stride, true, sum);
+    else
+        add_words(plan, state, stride, false, sum);
 }
 
 /* Most of a cursor is never used. */

@@ -30,16 +30,6 @@ static int32_t legal_from(span legal, int32_t wanted) {
     return legal.options ? wanted + __builtin_ctz(legal.options >> wanted) : wanted;
 }
 
-static int fields_due(const po_stage *stage) {
-    return stage->scenario->schema.decisions[stage->ask.decision].field_count;
-}
-
-void po_move_put(const po_stage *stage, void *columns, int lane, const int32_t *move) {
-    for (int field = 0; field < fields_due(stage); field++)
-        po_lane_set(stage->kernels, po_column_at(stage->kernels, columns, field), lane,
-                    move[field]);
-}
-
 typedef struct {
     po_form form;
     int lane;
@@ -61,7 +51,7 @@ void po_move_get(po_stage *stage, int lane, int32_t *move) {
 
 void po_move_peek(const po_state *state, int32_t *move) {
     const po_stage *stage = state->stage;
-    for (int field = 0; field < fields_due(stage); field++)
+    for (int field = 0; field < po_fields_asked(stage); field++)
         move[field] = po_lane_get(
             stage->kernels, po_column_at(stage->kernels, stage->ask.move, field), state->lane);
 }

@@ -139,13 +139,13 @@ typedef enum {
 bool po_detail_keeps(const po_scenario *scenario, po_detail detail, int outcome);
 
 /* What goes into a position key. Set the first three, call po_key_plan_prepare, and in the end
- * g_free `columns`. */
+ * g_free `words`. */
 typedef struct {
     po_detail detail;
     bool without_laps; /* the count of laps is left out */
     bool notes;        /* the agents' notes count too */
-    int *columns;
-    size_t column_count;
+    struct po_key_word *words;
+    size_t word_count;
 } po_key_plan;
 
 void po_key_plan_prepare(po_key_plan *plan, const po_scenario *scenario);

@@ -35,7 +35,7 @@ static po_fingerprint key_of(const po_scenario *scenario, const po_state *state)
     po_fingerprint key;
     po_key_plan_prepare(&plan, scenario);
     OK(po_state_key(state, &plan, &key, &error));
-    g_free(plan.columns);
+    g_free(plan.words);
     return key;
 }
 
@@ -333,7 +333,7 @@ static void successors_follow_an_agents_mixed_strategy(void **unused) {
     po_scenario_free(scenario);
 }
 
-/* An agent that plays the first legal move, after checking a copy of each game that it is asked. */
+/* Plays the first legal move, after playing out a copy of each game that it is asked in. */
 static po_state *scratch;
 
 static po_status copy_and_answer(const void *plan, const po_turn *turn) {
