@@ -147,6 +147,7 @@ static void add_targets(const po_confirmation *c, po_record *record) {
                                {"verdict", "Verdict", PO_CELL_TEXT});
     record->main_sheet = sheet;
     po_answer_rows(record, "targets", sheet);
+    po_order_keys(sheet, "target verdict");
     for (unsigned i = 0; i < c->search->targets->len; i++) {
         const po_target *target = target_at(c->search, i);
         unsigned hints = hints_at(c->search, i);

@@ -106,6 +106,7 @@ static void report_rounds(const self_play *run, const po_task *task) {
         {"gain", "Gain over the earlier ones", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED},
         {"agent", "Agent", PO_CELL_TEXT});
     po_answer_rows(record, "population", sheet);
+    po_order_keys(sheet, "agent");
     for (unsigned round = 0; round < run->population->len; round++) {
         po_estimate gain = round ? gain_of(matchup, task, 2 * (int)round - 1) : po_no_estimate();
         PO_PUT(sheet, round, gain, member(run, round));

@@ -49,6 +49,7 @@ static void add_effects(const po_effects *all, po_record *record) {
                  {"assumed", "Source", PO_CELL_TEXT, .key = PO_NO_KEY});
     record->main_sheet = sheet;
     po_answer_rows(record, "effects", sheet);
+    po_order_keys(sheet, "set from assumed");
     if (!po_given(request, "exact"))
         po_sheet_note(sheet, "These intervals hold for all the changes at once.");
     PO_FOR_ITEMS (po_effect, effect, all->effects) {
