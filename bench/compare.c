@@ -120,6 +120,7 @@ static po_sheet *declare_sheet(po_record *record) {
     po_sheet_note(sheet,
                   "The change in the ratio to a baseline decides, where both files have one.");
     po_answer_rows(record, "changes", sheet);
+    po_order_keys(sheet, "workload isa threads");
     return sheet;
 }
 

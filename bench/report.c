@@ -32,72 +32,66 @@ static char *processor_name(void) {
 
 static po_sheet *begin_sheet(po_record *record, const char *name, const char *title,
                              po_visibility visibility) {
-    po_sheet *sheet = po_record_sheet(record, name, title, visibility);
-    po_sheet_column(sheet, "workload", "Workload", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "isa", "Set", PO_CELL_TEXT, 0);
-    return sheet;
+    return PO_SHEET(record, name, title, visibility, {"workload", "Workload", PO_CELL_TEXT},
+                    {"isa", "Set", PO_CELL_TEXT});
 }
 
 /* An estimate would be rounded to its interval, which on a noisy machine leaves a single digit. */
 static void declare_median(po_sheet *sheet, const char *name, const char *label) {
     g_autofree char *spread = g_strconcat(name, "_spread", NULL);
     g_autofree char *interval = g_strconcat(name, "_median", NULL);
-    po_sheet_column(sheet, name, label, PO_CELL_REAL, 0);
-    po_sheet_column(sheet, spread, "± %", PO_CELL_INTEGER, 0);
-    po_sheet_column(sheet, interval, label, PO_CELL_ESTIMATE, PO_HINT_HIDDEN);
+    PO_HEADINGS(sheet, {name, label, PO_CELL_REAL}, {spread, "± %", PO_CELL_INTEGER},
+                {interval, label, PO_CELL_ESTIMATE, PO_HINT_HIDDEN});
 }
 
 static void put_median(po_sheet *sheet, po_estimate median) {
-    po_put_real(sheet, median.mean);
-    po_put_integer(sheet, lround(100 * (median.high - median.low) / 2 / median.mean));
-    po_put_estimate(sheet, median);
+    PO_PUT(sheet, median.mean, lround(100 * (median.high - median.low) / 2 / median.mean), median);
 }
 
 static void declare_sheets(po_record *record) {
     po_sheet *sheet = begin_sheet(record, "speed", "One thread", PO_SHEET_SUMMARY);
     declare_median(sheet, "million_games", "M games/s");
-    po_sheet_column(sheet, "million_decisions", "M decisions/s", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "useful_lanes", "Useful lanes", PO_CELL_REAL, PO_HINT_PERCENT);
+    PO_HEADINGS(sheet, {"million_decisions", "M decisions/s", PO_CELL_REAL},
+                {"useful_lanes", "Useful lanes", PO_CELL_REAL, PO_HINT_PERCENT});
 
     sheet = begin_sheet(record, "ratios", "Against the baselines", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "baseline", "Baseline", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "million_games", "Its M games/s", PO_CELL_REAL, 0);
+    PO_HEADINGS(sheet, {"baseline", "Baseline", PO_CELL_TEXT},
+                {"million_games", "Its M games/s", PO_CELL_REAL});
     declare_median(sheet, "ratio", "Times as fast");
 
     sheet = begin_sheet(record, "threads", "More threads", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "threads", "Threads", PO_CELL_INTEGER, 0);
+    PO_HEADINGS(sheet, {"threads", "Threads", PO_CELL_INTEGER});
     declare_median(sheet, "million_games", "M games/s");
     declare_median(sheet, "speedup", "Times one thread");
 
     sheet = begin_sheet(record, "split", "Where the time goes, in %", PO_SHEET_SUMMARY);
     for (int part = 0; part < BENCH_PARTS; part++)
-        po_sheet_column(sheet, PART_NAMES[part], NULL, PO_CELL_INTEGER, 0);
+        PO_HEADINGS(sheet, {PART_NAMES[part], NULL, PO_CELL_INTEGER});
     po_sheet_note(sheet,
                   "The rules are resolve and asking; the loop starts games and moves lanes.");
 
     sheet = begin_sheet(record, "resolve", "The resolve step alone", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "ns_per_game", "ns a game", PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "ns_per_decision", "ns a decision", PO_CELL_REAL, 0);
+    PO_HEADINGS(sheet, {"ns_per_game", "ns a game", PO_CELL_REAL},
+                {"ns_per_decision", "ns a decision", PO_CELL_REAL});
 
-    sheet = po_record_sheet(record, "digests", "Digests, the same on every set and thread count",
-                            PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "workload", "Workload", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "digest", "Digest", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "command", "Command", PO_CELL_TEXT, PO_HINT_HIDDEN);
+    sheet = PO_SHEET(record, "digests", "Digests, the same on every set and thread count",
+                     PO_SHEET_SUMMARY, {"workload", "Workload", PO_CELL_TEXT},
+                     {"digest", "Digest", PO_CELL_TEXT},
+                     {"command", "Command", PO_CELL_TEXT, PO_HINT_HIDDEN});
 
     sheet = begin_sheet(record, "parts", "Shares of the time", PO_SHEET_DATA);
-    po_sheet_column(sheet, "part", "Part", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "share", "Share of the time", PO_CELL_REAL, PO_HINT_PERCENT);
+    PO_HEADINGS(sheet, {"part", "Part", PO_CELL_TEXT},
+                {"share", "Share of the time", PO_CELL_REAL, PO_HINT_PERCENT});
 }
 
 po_record *bench_report_begin(const bench_plan *plan) {
     po_record *record = po_record_create("bench", "Benchmark");
     g_autofree char *processor = processor_name();
-    json_t *facts = json_pack("{ss so si ss sf si sb s[] s[] s[]}", "version", PLAYOUT_VERSION,
-                              "processor", po_json_text(processor), "cores", po_allowed_threads(),
-                              "compiler", COMPILER, "seconds", plan->seconds, "laps", BENCH_LAPS,
-                              "busy", false, "results", "baselines", "skipped");
-    json_object_update_new(record->answer, facts);
+    PO_SET(record->answer, "version", PLAYOUT_VERSION, "processor", processor);
+    PO_SET(record->answer, "cores", po_allowed_threads(), "compiler", COMPILER);
+    PO_SET(record->answer, "seconds", plan->seconds, "laps", BENCH_LAPS, "busy", json_false());
+    PO_SET(record->answer, "results", json_array(), "baselines", json_array(), "skipped",
+           json_array());
     po_record_fact(record, PO_FACT_SETUP, "Machine", "%s, %d cores", processor,
                    po_allowed_threads());
     po_record_fact(record, PO_FACT_SETUP, "Timing",
@@ -111,8 +105,7 @@ po_record *bench_report_begin(const bench_plan *plan) {
 static po_sheet *begin_row(po_record *record, const char *name, const bench_case *measured,
                            po_isa isa) {
     po_sheet *sheet = po_record_find_sheet(record, name);
-    po_put_text(sheet, measured->workload->name);
-    po_put_text(sheet, po_isa_name(isa));
+    PO_PUT(sheet, measured->workload->name, po_isa_name(isa));
     return sheet;
 }
 
@@ -122,14 +115,13 @@ static void add_ratios(po_record *record, const bench_case *measured, const benc
     PO_FOR_ITEMS (bench_contender, baseline, measured->baselines) {
         if (!baseline->suits_any_isa && baseline->isa != engine->isa) continue;
         po_estimate ratio = bench_ratio(engine->rates, baseline->rates);
-        json_object_set_new(ratios, baseline->name, po_json_estimate(ratio));
+        PO_SET(ratios, baseline->name, ratio);
         if (engine->threads > 1) continue;
         po_sheet *sheet = begin_row(record, "ratios", measured, engine->isa);
-        po_put_text(sheet, baseline->name);
-        po_put_real(sheet, bench_median(baseline->rates).mean / MILLION);
+        PO_PUT(sheet, baseline->name, bench_median(baseline->rates).mean / MILLION);
         put_median(sheet, ratio);
     }
-    json_object_set_new(result, "ratios", ratios);
+    PO_SET(result, "ratios", ratios);
 }
 
 static void add_profile(po_record *record, const bench_case *measured, po_isa isa, double rate,
@@ -138,18 +130,15 @@ static void add_profile(po_record *record, const bench_case *measured, po_isa is
     json_t *split = json_object();
     po_sheet *sheet = begin_row(record, "split", measured, isa);
     for (int part = 0; part < BENCH_PARTS; part++) {
-        json_object_set_new(split, PART_NAMES[part], po_json_real(profile->shares[part]));
-        po_put_integer(sheet, lround(100 * profile->shares[part]));
+        PO_SET(split, PART_NAMES[part], profile->shares[part]);
+        PO_PUT(sheet, lround(100 * profile->shares[part]));
         po_sheet *parts = begin_row(record, "parts", measured, isa);
-        po_put_text(parts, PART_NAMES[part]);
-        po_put_real(parts, profile->shares[part]);
+        PO_PUT(parts, PART_NAMES[part], profile->shares[part]);
     }
     double nanoseconds = 1e9 / rate * profile->shares[BENCH_RESOLVE];
     sheet = begin_row(record, "resolve", measured, isa);
-    po_put_real(sheet, nanoseconds);
-    po_put_real(sheet, profile->decisions > 0 ? nanoseconds / profile->decisions : NAN);
-    json_object_set_new(result, "split", split);
-    json_object_set_new(result, "resolve_ns_per_game", po_json_real(nanoseconds));
+    PO_PUT(sheet, nanoseconds, profile->decisions > 0 ? nanoseconds / profile->decisions : NAN);
+    PO_SET(result, "split", split, "resolve_ns_per_game", nanoseconds);
 }
 
 /* `alone` is the same engine on one thread. */
@@ -157,28 +146,26 @@ static void add_engine(po_record *record, const bench_case *measured, const benc
                        const bench_contender *alone, json_t *result) {
     const bench_profile *profile = &measured->profiles[engine->isa];
     po_estimate rate = bench_median(engine->rates);
-    json_object_update_new(result, json_pack("{ss si so so so}", "isa", po_isa_name(engine->isa),
-                                             "threads", engine->threads, "games_per_second",
-                                             po_json_estimate(rate), "decisions_per_second",
-                                             po_json_estimate(po_scaled(rate, profile->decisions)),
-                                             "useful_lanes", po_json_real(profile->useful_lanes)));
+    PO_SET(result, "isa", po_isa_name(engine->isa), "threads", engine->threads);
+    PO_SET(result, "games_per_second", rate);
+    PO_SET(result, "decisions_per_second", po_scaled(rate, profile->decisions));
+    PO_SET(result, "useful_lanes", profile->useful_lanes);
     add_ratios(record, measured, engine, result);
     po_sheet *sheet =
         begin_row(record, engine == alone ? "speed" : "threads", measured, engine->isa);
     if (engine == alone) {
         put_median(sheet, po_scaled(rate, 1 / MILLION));
-        po_put_real(sheet, rate.mean * profile->decisions / MILLION);
-        po_put_real(sheet, profile->useful_lanes);
+        PO_PUT(sheet, rate.mean * profile->decisions / MILLION, profile->useful_lanes);
         add_profile(record, measured, engine->isa, rate.mean, result);
         if (bench_ratio(engine->clock_rates, engine->rates).mean < QUIET_SHARE)
-            json_object_set_new(record->answer, "busy", json_true());
+            PO_SET(record->answer, "busy", json_true());
         return;
     }
     po_estimate speedup = bench_ratio(engine->clock_rates, alone->clock_rates);
-    po_put_integer(sheet, engine->threads);
+    PO_PUT(sheet, engine->threads);
     put_median(sheet, po_scaled(rate, 1 / MILLION));
     put_median(sheet, speedup);
-    json_object_set_new(result, "speedup", po_json_estimate(speedup));
+    PO_SET(result, "speedup", speedup);
 }
 
 void bench_report_case(po_record *record, const bench_case *measured) {
@@ -188,31 +175,27 @@ void bench_report_case(po_record *record, const bench_case *measured) {
         g_strdup_printf("playout run %s --seed %d --games %" PRIu64, measured->scenario->label,
                         BENCH_SEED, measured->digest_games);
     po_sheet *sheet = po_record_find_sheet(record, "digests");
-    po_put_text(sheet, name);
-    po_put_text(sheet, digest);
-    po_put_text(sheet, command);
+    PO_PUT(sheet, name, digest, command);
 
     const bench_contender *alone = NULL;
     PO_FOR_ITEMS (bench_contender, engine, measured->engines) {
         if (!alone || engine->threads == 1) alone = engine;
-        json_t *result = json_pack("{so so ss}", "workload", po_json_text(name), "command",
-                                   po_json_text(command), "digest", digest);
+        json_t *result = PO_OBJECT("workload", name, "command", command, "digest", digest);
         add_engine(record, measured, engine, alone, result);
         json_array_append_new(json_object_get(record->answer, "results"), result);
     }
     PO_FOR_ITEMS (bench_contender, baseline, measured->baselines)
-        json_array_append_new(
-            json_object_get(record->answer, "baselines"),
-            json_pack("{so ss ss? so sI sf}", "workload", po_json_text(name), "baseline",
-                      baseline->name, "isa",
-                      baseline->suits_any_isa ? NULL : po_isa_name(baseline->isa),
-                      "games_per_second", po_json_estimate(bench_median(baseline->rates)), "games",
-                      (json_int_t)baseline->played, "win", baseline->won / baseline->played));
+        json_array_append_new(json_object_get(record->answer, "baselines"),
+                              PO_OBJECT("workload", name, "baseline", baseline->name, "isa",
+                                        baseline->suits_any_isa ? NULL : po_isa_name(baseline->isa),
+                                        "games_per_second", bench_median(baseline->rates), "games",
+                                        (int64_t)baseline->played, "win",
+                                        baseline->won / baseline->played));
 }
 
 void bench_report_skipped(po_record *record, const char *what, const char *reason) {
     json_array_append_new(json_object_get(record->answer, "skipped"),
-                          json_pack("{ss so}", "name", what, "reason", po_json_text(reason)));
+                          PO_OBJECT("name", what, "reason", reason));
 }
 
 static void say_fastest(po_record *record, const po_sheet *speed) {

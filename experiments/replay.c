@@ -2,6 +2,7 @@
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
 #include "engine/play/player.h"
+#include "engine/text.h"
 #include "runner/context.h"
 #include <inttypes.h>
 #include <math.h>
@@ -59,11 +60,10 @@ static void tell(void *context, const char *line) {
     replaying *replay = context;
     g_autofree char *valid = g_utf8_make_valid(line, -1);
     json_array_append_new(json_object_get(replay->answer, "narration"), json_string(valid));
-    for (const char *at = valid; *at; at = g_utf8_next_char(at))
-        g_string_append_unichar(replay->text, g_unichar_iscntrl(g_utf8_get_char(at)) && *at != '\n'
-                                                  ? ' '
-                                                  : g_utf8_get_char(at));
-    g_string_append_c(replay->text, '\n');
+    g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
+    for (char **own = lines; *own; own++) po_sanitize(*own);
+    g_autofree char *shown = g_strjoinv("\n", lines);
+    g_string_append_printf(replay->text, "%s\n", shown);
 }
 
 static po_status tell_result(void *context, const po_outcomes *outcomes, po_error *error) {

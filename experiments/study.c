@@ -6,24 +6,19 @@ static po_status list_studies(const po_request *request, const po_host *host, po
     (void)request;
     g_autoptr(po_record) record = po_record_create("studies", "Built-in studies");
     po_sheet *sheet =
-        po_record_sheet(record, "studies", "Run one with 'playout study NAME'", PO_SHEET_SUMMARY);
-    po_sheet_column(sheet, "name", "Name", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "command", "Command", PO_CELL_TEXT, 0);
-    po_sheet_column(sheet, "title", "Question", PO_CELL_TEXT, 0);
-    json_t *studies = json_array();
-    json_object_set_new(record->answer, "studies", studies);
+        PO_SHEET(record, "studies", "Run one with 'playout study NAME'", PO_SHEET_SUMMARY,
+                 {"name", "Name", PO_CELL_TEXT}, {"command", "Command", PO_CELL_TEXT},
+                 {"title", "Question", PO_CELL_TEXT});
+    po_answer_rows(record, "studies", sheet);
+    po_order_keys(sheet, "name command game");
     for (const po_builtin_file *file = po_builtin_files; file->name; file++) {
         g_autofree char *name = po_builtin_study_name(file), *path = po_builtin_study_path(file);
         g_autoptr(po_request) study = NULL;
         if (!name) continue;
         PO_TRY(po_study_read(host->commands, path, false, &study, error));
         const char *title = po_given(study, "title") ? po_given_text(study, "title") : "";
-        po_put_text(sheet, name);
-        po_put_text(sheet, study->command->name);
-        po_put_text(sheet, title);
-        json_array_append_new(studies,
-                              json_pack("{ssssssss}", "name", name, "command", study->command->name,
-                                        "game", po_given_text(study, "game"), "title", title));
+        json_t *row = PO_PUT(sheet, name, study->command->name, title);
+        PO_SET(row, "game", po_given_text(study, "game"));
     }
     reply->record = g_steal_pointer(&record);
     return PO_OK;

@@ -292,7 +292,7 @@ static bool is_agent_map(const po_yaml_node *node) {
            !IS_ONE_OF(first_of(node)->key, "agent", "set", "grant", "grants");
 }
 
-/* An entrant with a set-up travels as one JSON object; see tournament/entrant.h. */
+/* An entrant with a set-up travels as one JSON object; see tournament/tournament.h. */
 static po_status add_entrant(reader *in, const char *option, const char *name,
                              const po_yaml_node *node) {
     bool only_agent =

@@ -16,7 +16,7 @@ static po_cell_type cell_type_of(const po_factor *factor) {
 
 void po_design_columns(const po_design *design, po_sheet *sheet) {
     PO_FOR_ITEMS (po_factor, factor, design->space->factors)
-        po_sheet_column(sheet, factor->key, NULL, cell_type_of(factor), 0);
+        PO_HEADINGS(sheet, {factor->key, NULL, cell_type_of(factor)});
 }
 
 void po_put_point(po_sheet *sheet, const po_design *design, const int *point) {
