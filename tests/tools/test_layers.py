@@ -43,3 +43,36 @@ def test_allowed(source, text):
 def test_refused(source, text, cause):
     [finding] = findings(source, text)
     assert finding.startswith(source) and cause in finding
+
+
+@pytest.mark.parametrize("texts, steps", [
+    ({"runner/a.c": '#include "runner/b.h"', "runner/b.h": '#include "runner/a.h"',
+      "runner/a.h": ""}, ["runner/a.c needs runner/b.h", "runner/b.h needs runner/a.h"]),
+    ({"runner/x/a.h": '#include "runner/y/b.h"', "runner/y/b.h": '#include "runner/c.h"',
+      "runner/c.h": '#include "runner/x/d.h"', "runner/x/d.h": ""},
+     ["runner/x/a.h needs runner/y/b.h", "runner/y/b.h needs runner/c.h",
+      "runner/c.h needs runner/x/d.h"]),
+    ({"runner/a.c": "int *po_a(int x,\n    int y) {\n    return po_list;\n}",
+      "cli/b.c": "const int po_list[] = {1};\nstatic void f(void) {\n    po_a(1, 2);\n}"},
+     ["runner/a.c needs cli/b.c", "cli/b.c needs runner/a.c"]),
+])
+def test_a_circle_of_parts_is_named_step_by_step(texts, steps):
+    [finding] = Tree(texts).findings()
+    assert sorted(finding.removeprefix("a circle of parts: ").split(", ")) == sorted(steps)
+
+
+@pytest.mark.parametrize("texts", [
+    {"runner/x/a.h": '#include "b.h"', "runner/x/b.h": '#include "a.h"'},
+    {"runner/a.c": 'void po_a(void) {\n    /* po_b() */ puts("po_b");\n}',
+     "runner/b.c": "void po_b(void) {\n    po_a();\n}"},
+    {"runner/a.c": "typedef struct {\n} job;", "runner/b.c": "typedef struct {\n} job;"},
+    {"runner/a.h": "typedef struct po_a po_a;", "runner/a.c": "struct po_a {\n    int x;\n};"},
+])
+def test_no_circle_and_no_second_definition(texts):
+    assert list(Tree(texts).findings()) == []
+
+
+@pytest.mark.parametrize("second", ["typedef enum { A, B } po_a;", "struct po_a {\n};"])
+def test_a_type_name_has_one_definition(second):
+    texts = {"runner/a.h": "typedef struct {\n    struct {\n    } x;\n} po_a;", "cli/b.c": second}
+    assert list(Tree(texts).findings()) == ["po_a is defined in runner/a.h and in cli/b.c"]

@@ -1,10 +1,11 @@
-"""Checks that includes point one way, that intrinsics stay in one folder, and file lengths."""
+"""Checks the rules under "Layers" in docs/development.md."""
 
 import posixpath
 import re
 import sys
 from collections.abc import Iterator, Mapping
 
+import parts
 from sources import ROOT, project_files
 
 PUBLIC = "engine/include/"
@@ -17,6 +18,7 @@ MOST_LINES = 500
 LAYERS = ["engine", "games", "solvers", "agents", "scripting", "catalog", "analysis", "library",
           "runner", "experiments", "bench", "cli"]
 BELOW = {layer: set(LAYERS[:place]) - {"library"} for place, layer in enumerate(LAYERS)}
+BELOW["bench"] -= {"experiments"}
 BELOW["scripting"] = {"engine"}
 BELOW["analysis"] = {"engine", "solvers"}
 
@@ -86,7 +88,20 @@ class Tree:
         if header and (objection := self.objection(source, header)):
             yield f"{header}: {objection}"
 
+    def includes(self) -> Iterator[tuple[str, str]]:
+        for source, text in self.texts.items():
+            for include in filter(None, map(INCLUDE.match, text.splitlines())):
+                if header := self.resolve(source, include[1]):
+                    yield source, header
+
     def findings(self) -> Iterator[str]:
+        own = {path: text for path, text in self.texts.items()
+               if layer_of(path) in LAYERS and not path.startswith(PUBLIC)}
+        includes = [pair for pair in self.includes() if own.keys() >= set(pair)]
+        yield from parts.circles([*includes, *parts.uses(own)])
+        yield from parts.types_defined_twice(
+            {path: text for path, text in self.texts.items()
+             if layer_of(path) in LAYERS and not path.startswith(WIDE)})
         for source, text in self.texts.items():
             lines = text.splitlines()
             if len(lines) > MOST_LINES:
