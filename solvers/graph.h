@@ -80,7 +80,7 @@ typedef struct {
 po_status po_estimate_size(po_brancher *brancher, double enough, po_size_estimate *size,
                            po_error *error);
 
-/* ---- graph.c ---- */
+/* ---- explore.c ---- */
 
 /* A target is a position's number, or an ending's plus this. */
 #define PO_ENDING UINT32_C(0x80000000)

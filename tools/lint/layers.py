@@ -82,7 +82,7 @@ class Tree:
         if not include:
             return
         if re.match(r"glib\b|gio/", include[1]) and (source.startswith(WITHOUT_GLIB)
-                                                      or self.game_folder(source)):
+                                                     or self.game_folder(source)):
             yield "games, their agents, kernels and public headers do without GLib"
         header = self.resolve(source, include[1])
         if header and (objection := self.objection(source, header)):
