@@ -18,8 +18,8 @@ po_datum po_integer_datum(int64_t integer) {
 }
 
 po_datum po_count_datum(uint64_t count) {
-    g_assert(count <= INT64_MAX);
-    return po_integer_datum((int64_t)count);
+    /* Only a damaged result file can hold a larger count. */
+    return po_integer_datum(count <= INT64_MAX ? (int64_t)count : PO_MISSING_INTEGER);
 }
 
 po_datum po_real_datum(double real) {
