@@ -1,5 +1,5 @@
 #include "scripting/host.h"
-#include "scripting/options.h"
+#include "scripting/rules.h"
 #include "scripting/seat.h"
 #include <glib.h>
 #include <stdlib.h>

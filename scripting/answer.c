@@ -1,9 +1,7 @@
 /* Calls a script's `decide`, and turns what it returns into a legal move. */
-#include "scripting/chance.h"
-#include "scripting/meter.h"
+#include "scripting/library.h"
 #include "scripting/seat.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "scripting/source.h"
 #include <stdio.h>
 #include <string.h>
 

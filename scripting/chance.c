@@ -1,8 +1,6 @@
-#include "scripting/chance.h"
+#include "scripting/library.h"
 
 #include "engine/play/stage.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

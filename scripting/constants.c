@@ -1,6 +1,6 @@
-#include "scripting/meter.h"
+#include "scripting/library.h"
 #include "scripting/seat.h"
-#include "scripting/tables.h"
+#include "scripting/source.h"
 #include <math.h>
 #include <string.h>
 

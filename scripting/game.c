@@ -1,9 +1,8 @@
 /* A script behind the interface that the built-in games have. */
 #include "engine/play/stage.h"
-#include "scripting/agent.h"
 #include "scripting/host.h"
 #include "scripting/match.h"
-#include "scripting/parameters.h"
+#include "scripting/rules.h"
 #include <glib.h>
 #include <stdlib.h>
 

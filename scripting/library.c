@@ -1,10 +1,7 @@
 #include "scripting/library.h"
 
-#include "scripting/chance.h"
 #include "scripting/match.h"
-#include "scripting/parameters.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "scripting/rules.h"
 #include <lualib.h>
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,70 @@
-/* The part of Lua's standard library that is bounded and gives the same results in every run. */
+/* The functions that every script has: a part of Lua's standard library that is bounded and gives
+ * the same results in every run, and dice. */
 #ifndef SCRIPTING_LIBRARY_H
 #define SCRIPTING_LIBRARY_H
 
+#include "scripting/sandbox.h"
 #include <lua.h>
 
 /* Builds PO_LUA_LIBRARY and PO_LUA_INHERIT. */
 int po_lua_open_library(lua_State *lua);
+
+/* chance.c: dice and cards for scripts. Every one of them comes down to the sandbox's `draw`. */
+
+extern const luaL_Reg po_lua_chance_functions[];
+int po_lua_random(lua_State *lua);
+
+/* Does the work of a sandbox's `draw`, at one slot and lane of the engine's dice. */
+uint32_t po_lua_draw_at(lua_State *lua, po_dice *dice, int slot, int lane, uint32_t n,
+                        const double *weights);
+
+/* tables.c: tables that behave alike in every run: ordered keys, stable sorting, and read-only
+ * tables. */
+
+enum { PO_LUA_MOST_DEPTH = 16 };
+
+/* Makes a table read-only in place, by moving its contents to a table behind it. */
+void po_lua_freeze(lua_State *lua, int table);
+/* For a frozen table, pushes the one behind it. Otherwise pushes nothing and gives false. */
+bool po_lua_push_frozen(lua_State *lua, int table);
+/* Pushes a table that raw access can read: the same one, the one behind it, or a snapshot of an
+ * object with the metamethod "__contents". */
+void po_lua_push_contents(lua_State *lua, int table);
+
+/* Pushes a list of the keys (numbers, then texts, then booleans, each rising), and gives its
+ * length. */
+int po_lua_push_keys(lua_State *lua, int contents);
+
+/* Checks that an argument is a list, and gives its length. */
+int po_lua_check_list(lua_State *lua, int argument);
+/* False if walking from item 1 would miss what the table holds: it has gaps, or only names. */
+bool po_lua_is_list(lua_State *lua, int table);
+/* Fails if it finds an item outside places 1 to `count`, the table's length. */
+void po_lua_refuse_strays(lua_State *lua, int table, int count, const char *what);
+
+int po_lua_pairs(lua_State *lua);
+int po_lua_sort(lua_State *lua);
+int po_lua_copy(lua_State *lua);
+
+/* text.c: values as text, never with an address in it. */
+
+/* Pushes a value's text: a table's `name` if it has one, else its contents. */
+const char *po_lua_push_text(lua_State *lua, int value);
+/* The same for messages, where a string is quoted. */
+const char *po_lua_push_quoted(lua_State *lua, int value);
+
+/* Names are short, and for them this is faster than a call of strcmp. */
+static inline bool po_lua_same(const char *a, const char *b) {
+    while (*a && *a == *b) a++, b++;
+    return *a == *b;
+}
+
+int po_lua_tostring(lua_State *lua);
+int po_lua_format(lua_State *lua);
+int po_lua_print(lua_State *lua);
+int po_lua_say(lua_State *lua);
+
+/* The library keeps Lua's own string.format in the registry under this name. */
+#define PO_LUA_FORMAT "format"
 
 #endif

@@ -3,6 +3,8 @@
 #define SCRIPTING_MATCH_H
 
 #include "scripting/rules.h"
+#include <stdlib.h>
+#include <string.h>
 
 /* Its tables stay on the stack of the waiting coroutine. */
 typedef struct {
@@ -17,6 +19,20 @@ typedef struct {
     uint8_t *bytes;
     size_t size, capacity;
 } po_lua_buffer;
+
+/* False past 16 MiB. */
+static inline bool po_lua_append(po_lua_buffer *buffer, const void *bytes, size_t size) {
+    if (buffer->size + size > buffer->capacity) {
+        if (buffer->size + size > 16 << 20) return false;
+        size_t capacity = 2 * (buffer->size + size) + 256;
+        uint8_t *larger = realloc(buffer->bytes, capacity);
+        if (!larger) return false;
+        *buffer = (po_lua_buffer){larger, buffer->size, capacity};
+    }
+    if (size) memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size += size;
+    return true;
+}
 
 /* A stop is a call of `ask` or `position`: the places where a game can be saved. */
 typedef struct {
@@ -73,9 +89,6 @@ void po_lua_note_event(lua_State *lua, int32_t event);
 int32_t po_lua_recall_event(lua_State *lua);
 /* Counts a stop. True while a replay has further to go. */
 bool po_lua_passes_stop(po_lua_match *match);
-int po_lua_position(lua_State *lua);
-/* The moves follow the view on the stack. */
-void po_lua_write_question(lua_State *lua, int view);
 
 /* Puts a new game on the coroutine, ready to be resumed. */
 void po_lua_match_begin(po_lua_match *match, po_batch *batch);
@@ -83,6 +96,12 @@ size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, 
 size_t po_lua_match_save(const po_batch *batch, uint8_t *saved, size_t capacity);
 po_status po_lua_match_restore(const void *rules, po_batch *batch, const uint8_t *saved,
                                size_t size, po_error *error);
+
+/* position.c */
+int po_lua_position(lua_State *lua);
+/* The moves follow the view on the stack. */
+void po_lua_write_question(lua_State *lua, int view);
+char *po_lua_describe_view(const po_batch *batch);
 
 typedef struct {
     int started;

@@ -1,4 +1,4 @@
-#include "scripting/meter.h"
+#include "scripting/source.h"
 
 #include <glib.h>
 #include <playout/status.h>

@@ -1,8 +1,7 @@
-#include "scripting/options.h"
+#include "scripting/rules.h"
 
 #include "engine/text.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "scripting/library.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,10 +1,8 @@
-#include "scripting/parameters.h"
+#include "scripting/rules.h"
 
 #include "engine/text.h"
 #include "engine/values/spelling.h"
-#include "scripting/options.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "scripting/library.h"
 #include <limits.h>
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Asking seats. The coroutine waits in here while the engine finds the answer. */
-#include "scripting/agent.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "engine/play/stage.h"
+#include "scripting/library.h"
+#include "scripting/match.h"
 
 /* An agent's draws are addressed by its step within the tick, and must stay below 2^20. */
 enum { MOST_QUESTIONS = 100000, MOST_STEPS = 1024 };

@@ -2,10 +2,7 @@
 #include "scripting/rules.h"
 
 #include "engine/schema.h"
-#include "scripting/agent.h"
-#include "scripting/options.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "scripting/library.h"
 #include <math.h>
 #include <string.h>
 

@@ -2,9 +2,7 @@
 
 #include "engine/pool.h"
 #include "scripting/library.h"
-#include "scripting/meter.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
+#include "scripting/source.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

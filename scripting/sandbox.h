@@ -59,7 +59,7 @@ void po_sandbox_offer(po_sandbox *sandbox, const luaL_Reg *functions);
 
 /* Abandons whatever the coroutine was doing. */
 void po_sandbox_rewind(po_sandbox *sandbox);
-/* Grants a full budget of work in C. That of loops and calls is in meter.h. */
+/* Grants a full budget of work in C. That of loops and calls is in meter.c. */
 void po_sandbox_refuel(po_sandbox *sandbox);
 /* Runs the coroutine, and gives LUA_OK, LUA_YIELD or an error code. */
 int po_sandbox_resume(po_sandbox *sandbox, int arguments, po_error *error);

@@ -2,7 +2,8 @@
 #ifndef SCRIPTING_SEAT_H
 #define SCRIPTING_SEAT_H
 
-#include "scripting/agent.h"
+#include "engine/play/stage.h"
+#include "scripting/match.h"
 
 enum { PO_LUA_AGENT_DRAWS = 256 };
 

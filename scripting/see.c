@@ -1,8 +1,7 @@
 /* The `see` that an agent is given. It is one object for all calls, and fetches only what is read.
  */
+#include "scripting/library.h"
 #include "scripting/seat.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
 #include <string.h>
 
 /* Numbered after the observations, which may take their names. */

@@ -1,6 +1,5 @@
 #include "scripting/source.h"
 
-#include "scripting/meter.h"
 #include <glib.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "scripting/tables.h"
+#include "scripting/library.h"
 
 #include <math.h>
 #include <string.h>

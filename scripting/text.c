@@ -1,7 +1,6 @@
-#include "scripting/text.h"
+#include "scripting/library.h"
 
 #include "engine/text.h"
-#include "scripting/tables.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* What a script does in `play` besides drawing and asking: metrics, roles, rounds and the end. */
+#include "scripting/library.h"
 #include "scripting/match.h"
-#include "scripting/tables.h"
-#include "scripting/text.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,0 +1,196 @@
+/* Writes down the values that a script names as its position, and the question that is pending, as
+ * the key by which a search tells positions apart. */
+#include "engine/play/stage.h"
+#include "scripting/library.h"
+#include "scripting/match.h"
+#include <glib.h>
+
+static void write_bytes(lua_State *lua, const void *bytes, size_t size) {
+    po_lua_charge(lua, (double)size / 16 + 1);
+    if (!po_lua_append(&po_lua_match_of(lua)->position, bytes, size))
+        po_lua_fail(lua, "this position is too large");
+}
+
+/* Tag and number share a byte while the number is small, as there may be millions of keys. */
+enum { TAG_OTHER, TAG_WHOLE, TAG_TEXT, TAG_TABLE, TAG_BITS = 2 };
+enum { OTHER_NIL, OTHER_FALSE, OTHER_TRUE, OTHER_REAL, OTHER_HUGE };
+
+static void write_tagged(lua_State *lua, unsigned tag, uint64_t number) {
+    uint8_t bytes[10];
+    size_t size = 0;
+    for (number = number << TAG_BITS | tag; number > 0x7F; number >>= 7)
+        bytes[size++] = (uint8_t)(number | 0x80);
+    bytes[size++] = (uint8_t)number;
+    write_bytes(lua, bytes, size);
+}
+
+static void write_number(lua_State *lua, int value) {
+    lua_Integer whole = lua_tointeger(lua, value);
+    double real = lua_tonumber(lua, value);
+    if (!lua_isinteger(lua, value)) {
+        write_tagged(lua, TAG_OTHER, OTHER_REAL);
+        write_bytes(lua, &real, sizeof real);
+    } else if (whole < INT32_MIN || whole > INT32_MAX) {
+        write_tagged(lua, TAG_OTHER, OTHER_HUGE);
+        write_bytes(lua, &whole, sizeof whole);
+    } else {
+        write_tagged(lua, TAG_WHOLE, (uint64_t)(whole < 0 ? -2 * whole - 1 : 2 * whole));
+    }
+}
+
+static void write_value(lua_State *lua, int value, int depth);
+
+static void write_table(lua_State *lua, int table, int depth) {
+    if (depth == PO_LUA_MOST_DEPTH)
+        po_lua_fail(lua, "a table in this position or view contains itself");
+    po_lua_push_contents(lua, table);
+    int count = po_lua_push_keys(lua, -1), contents = lua_gettop(lua) - 1;
+    write_tagged(lua, TAG_TABLE, (uint64_t)count);
+    for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, contents + 1, i);
+        write_value(lua, -1, depth);
+        lua_rawget(lua, contents);
+        write_value(lua, -1, depth + 1);
+    }
+    lua_pop(lua, 2);
+}
+
+static void write_value(lua_State *lua, int value, int depth) {
+    switch (lua_type(lua, value)) {
+    case LUA_TNIL:
+        write_tagged(lua, TAG_OTHER, OTHER_NIL);
+        break;
+    case LUA_TBOOLEAN:
+        write_tagged(lua, TAG_OTHER, lua_toboolean(lua, value) ? OTHER_TRUE : OTHER_FALSE);
+        break;
+    case LUA_TNUMBER:
+        write_number(lua, value);
+        break;
+    case LUA_TSTRING:
+        write_tagged(lua, TAG_TEXT, lua_rawlen(lua, value));
+        write_bytes(lua, lua_tostring(lua, value), lua_rawlen(lua, value));
+        break;
+    case LUA_TTABLE:
+        write_table(lua, value, depth);
+        break;
+    default:
+        po_lua_fail(lua, "a position or view that is enumerated cannot hold a function");
+    }
+}
+
+/* Where the script stands is part of the position: the line of this call, and of its callers. */
+static void write_position(lua_State *lua, po_lua_match *match) {
+    match->position.size = 0;
+    lua_Debug frame;
+    for (int level = 1; lua_getstack(lua, level, &frame); level++)
+        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
+            write_tagged(lua, TAG_WHOLE, (uint64_t)frame.currentline);
+    int count = lua_gettop(lua);
+    write_tagged(lua, TAG_TABLE, (uint64_t)count);
+    for (int i = 1; i <= count; i++) write_value(lua, i, 0);
+    if (match->rules->roles.count)
+        write_bytes(lua, match->roles, (size_t)match->rules->layout.seats);
+    match->position_size = match->position.size;
+}
+
+/* What a seat is shown and may do is part of the key, even if the script forgot to name it. */
+void po_lua_write_question(lua_State *lua, int view) {
+    po_lua_match *match = po_lua_match_of(lua);
+    match->position.size = match->position_size;
+    write_tagged(lua, TAG_WHOLE,
+                 (uint64_t)match->question.decision * PO_MAX_SEATS +
+                     (uint64_t)match->question.seat);
+    write_value(lua, view, 0);
+    write_value(lua, view + 1, 0);
+}
+
+/* Games merge at their decisions. A loop without one rests here instead, so that it can merge too.
+ */
+int po_lua_position(lua_State *lua) {
+    po_lua_match *match = po_lua_match_in_play(lua, "position");
+    const bool live = po_lua_is_live(match), passes = po_lua_passes_stop(match),
+               unasked =
+                   match->now.position_stop && match->now.position_stop == match->now.stops - 1;
+    match->now.position_stop = match->now.stops;
+    match->position_events = live ? match->events.size : match->replayed;
+    if (match->keyed && (live || match->now.stops == match->goal.position_stop))
+        write_position(lua, match);
+    if (live ? !(unasked && match->keyed) : passes) return 0;
+    match->pause = PO_LUA_RESTING;
+    return lua_yield(lua, 0);
+}
+
+static const uint8_t *describe_value(const uint8_t *at, GString *text);
+
+/* A key is left out where it is the item's place in a list. */
+static const uint8_t *describe_table(const uint8_t *at, uint64_t count, GString *text) {
+    g_string_append_c(text, '{');
+    for (uint64_t place = 1; place <= count; place++) {
+        g_autoptr(GString) key = g_string_new(NULL);
+        at = describe_value(at, key);
+        size_t letters = 0;
+        while (g_ascii_isalnum(key->str[1 + letters]) || key->str[1 + letters] == '_') letters++;
+        if (place > 1) g_string_append(text, ", ");
+        if (key->str[0] == '"' && letters > 0 && letters + 2 == key->len)
+            g_string_append_printf(text, "%.*s=", (int)letters, key->str + 1);
+        else if (!g_ascii_string_to_unsigned(key->str, 10, place, place, NULL, NULL))
+            g_string_append_printf(text, "[%s]=", key->str);
+        at = describe_value(at, text);
+    }
+    g_string_append_c(text, '}');
+    return at;
+}
+
+static const uint8_t *describe_text(const uint8_t *at, uint64_t size, GString *text) {
+    g_string_append_c(text, '"');
+    for (const uint8_t *end = at + size; at < end; at++)
+        if (*at < ' ' || *at == '"' || *at == '\\')
+            g_string_append_printf(text, "\\%03d", *at);
+        else
+            g_string_append_c(text, (char)*at);
+    g_string_append_c(text, '"');
+    return at;
+}
+
+/* Reads back what write_value wrote, as Lua would spell it. Returns where the next value starts. */
+static const uint8_t *describe_value(const uint8_t *at, GString *text) {
+    uint64_t number = 0;
+    int shift = 0;
+    do number |= (uint64_t)(*at & 0x7F) << 7 * shift++;
+    while (*at++ & 0x80);
+    const unsigned tag = number % (1 << TAG_BITS);
+    number >>= TAG_BITS;
+    if (tag == TAG_TABLE) return describe_table(at, number, text);
+    if (tag == TAG_TEXT) return describe_text(at, number, text);
+    if (tag == TAG_WHOLE) {
+        g_string_append_printf(text, "%lld", (long long)(number & 1 ? ~(number / 2) : number / 2));
+        return at;
+    }
+    if (number < OTHER_REAL) {
+        g_string_append(text, (const char *[]){"nil", "false", "true"}[number]);
+        return at;
+    }
+    union {
+        double real;
+        long long whole;
+    } value;
+    memcpy(&value, at, sizeof value);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (number == OTHER_HUGE)
+        g_string_append_printf(text, "%lld", value.whole);
+    else
+        g_string_append(text, g_ascii_dtostr(digits, sizeof digits, value.real));
+    return at + sizeof value;
+}
+
+/* The view of the pending question, and the script's list of legal moves if it gave one. */
+char *po_lua_describe_view(const po_batch *batch) {
+    const po_lua_match *match = batch->worker;
+    GString *text = g_string_new(NULL);
+    po_lua_match_key(NULL, batch, NULL, 0); /* from then on, questions are written down */
+    if (((const po_stage *)batch)->failed) return g_string_free(text, false);
+    const uint8_t *view = describe_value(match->position.bytes + match->position_size, text);
+    const uint8_t *moves = describe_value(view, g_string_truncate(text, 0));
+    if (match->question.moves) describe_value(moves, g_string_append(text, "; moves "));
+    return g_string_free(text, false);
+}
