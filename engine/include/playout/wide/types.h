@@ -35,8 +35,8 @@ typedef int32_t po_lane;
  * po_divide for `/`, and po_bit for a shift whose count differs between lanes. */
 typedef po_lane po_wide __attribute__((vector_size(PO_WIDE_BYTES)));
 
-/* What comparisons give: -1 for true and 0 for false. So `x & mask` keeps, and `x - mask` counts.
- */
+/* What comparisons give: -1 for true and 0 for false. Apply a mask with the helpers in
+ * playout/wide.h, such as po_only_if, po_set_if and po_increment_if. */
 typedef po_wide po_mask;
 
 /* One number of a whole batch. A cache line of padding keeps columns out of each other's sets. */
