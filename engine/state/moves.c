@@ -51,6 +51,7 @@ void po_move_get(po_stage *stage, int lane, int32_t *move) {
 
 void po_move_peek(const po_state *state, int32_t *move) {
     const po_stage *stage = state->stage;
+    memset(move, 0, po_move_width(&stage->scenario->schema) * sizeof *move);
     for (int field = 0; field < po_fields_asked(stage); field++)
         move[field] = po_lane_get(
             stage->kernels, po_column_at(stage->kernels, stage->ask.move, field), state->lane);
@@ -109,7 +110,7 @@ static void follow_field(po_form *form, int field, const po_field *declared,
 po_status po_move_check(const po_state *state, const int32_t *move, po_error *error) {
     const po_stage *stage = state->stage;
     const po_decision_entry *decision = &stage->scenario->schema.decisions[stage->ask.decision];
-    int32_t *nearest = g_newa0(int32_t, width_of(state));
+    g_autofree int32_t *nearest = g_new0(int32_t, width_of(state));
     try_out(state, &(follower){{.visit = follow_field}, state->lane, move, nearest}.form);
     for (int field = 0; field < (int)width_of(state); field++)
         if (move[field] != nearest[field])
