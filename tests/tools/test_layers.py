@@ -3,7 +3,8 @@ from layers import Tree
 
 HEADERS = ["engine/include/playout/game.h", "engine/schema.h", "games/pig/view.h",
            "games/pig/state.h", "games/pig/rules.c", "games/nim/view.h",
-           "agents/pig/agents.h", "catalog/catalog.h", "analysis/record.h", "cli/options.h"]
+           "agents/pig/agents.h", "catalog/catalog.h", "analysis/record.h", "cli/options.h",
+           "engine/play/stage.h", "engine/state/state.h", "engine/state/internal.h"]
 
 
 def findings(source, text):
@@ -14,6 +15,8 @@ def findings(source, text):
     ("games/pig/a.c", '#include "state.h"\n#include <playout/game.h>\n#include <math.h>'),
     ("agents/pig/a.c", '#include "agents.h"\n#include "games/pig/view.h"'),
     ("agents/random/a.c", '#include "engine/schema.h"'),
+    ("agents/random/a.c", '#include "engine/play/stage.h"\npo_stage_walk(turn->stage);'),
+    ("solvers/a.c", '#include "engine/state/state.h"\nint seat = state->turn;'),
     ("experiments/a.c", '#include "analysis/record.h"\n#include <glib.h>'),
     ("tests/a.c", '#include "games/pig/state.h"'),
     ("engine/include/playout/wide/a.h", "#include <immintrin.h>\n__m256i a;"),
@@ -35,6 +38,10 @@ def test_allowed(source, text):
     ("catalog/a.c", '#include "agents/pig/agents.h"', "no game by name"),
     ("analysis/a.c", '#  include "catalog/catalog.h"', "analysis must not depend on catalog"),
     ("experiments/a.c", "#include <cli/options.h>", "experiments must not depend on cli"),
+    ("solvers/a.c", '#include "engine/play/stage.h"', "only through po_state"),
+    ("agents/rollout/a.c", "void *real = turn->stage;", "only through po_state"),
+    ("agents/optimal/a.h", "struct po_stage *real;", "only through po_state"),
+    ("solvers/a.c", '#include "engine/state/internal.h"', "inside a state"),
     ("games/pig/a.c", "#include <glib/gstdio.h>", "GLib"),
     ("engine/a.c", "#include <arm_neon.h>", "intrinsics"),
     ("agents/pig/a.c", "x = _mm512_abs_epi16(y);", "intrinsics"),

@@ -12,6 +12,7 @@ PUBLIC = "engine/include/"
 WIDE = "engine/include/playout/wide/"
 CEILING = "bench/baselines/ceiling"
 WITHOUT_GLIB = (PUBLIC, "engine/kernels/", "examples/")
+ON_THE_STATE = ("solvers/", "agents/rollout/", "agents/optimal/")
 MOST_LINES = 500
 
 # Each layer may use those before it, but for the exceptions below.
@@ -23,6 +24,7 @@ BELOW["scripting"] = {"engine"}
 BELOW["analysis"] = {"engine", "solvers"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+STAGE = re.compile(r"\bpo_stage|(?:->|\.)(?:stage|stepper)\b")
 INTRINSIC = re.compile(r"\w*intrin\.h|arm_neon\.h|\b_mm\d*_\w+|\b__m(?:ask)?\d+|__builtin_ia32_")
 
 
@@ -65,6 +67,10 @@ class Tree:
             return "a public header includes only public headers"
         if folder := self.game_folder(source):
             return self.objection_in_game(folder, source, header)
+        if header == "engine/state/internal.h" and not source.startswith("engine/state/"):
+            return "only engine/state sees inside a state"
+        if source.startswith(ON_THE_STATE) and header.startswith("engine/play/"):
+            return "solvers and searching agents use a game only through po_state"
         if layer == "examples" and layer_of(header) != layer:
             return "an example sees only the public headers"
         if layer not in BELOW:
@@ -78,6 +84,8 @@ class Tree:
     def line_findings(self, source: str, line: str) -> Iterator[str]:
         if INTRINSIC.search(line) and not source.startswith((WIDE, CEILING)):
             yield f"intrinsics belong in {WIDE}"
+        if source.startswith(ON_THE_STATE) and STAGE.search(line):
+            yield "solvers and searching agents use a game only through po_state"
         include = INCLUDE.match(line)
         if not include:
             return
