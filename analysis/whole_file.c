@@ -20,9 +20,7 @@ static po_status cannot_write(const char *path, int cause, po_error *error) {
 /* A link is followed, so that it still leads to the result afterwards. */
 static char *target_of(const char *path) {
     char *real = realpath(path, NULL);
-    char *target = g_strdup(real ? real : path);
-    free(real);
-    return target;
+    return real ? real : g_strdup(path);
 }
 
 static po_status check_target(const char *path, bool replace, po_error *error) {

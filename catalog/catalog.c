@@ -2,12 +2,11 @@
 
 #include "agents/optimal/optimal.h"
 #include "agents/rollout/rollout.h"
-#include "catalog/builtins.h"
-#include "catalog/plugin/plugin.h"
+#include "catalog/plugin.h"
 #include "engine/names.h"
 #include "scripting/host.h"
+#include <glib.h>
 #include <playout/module.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -24,6 +23,7 @@ typedef struct loaded_agent {
     po_agent_code code;
 } loaded_agent;
 
+/* One game, and the agents that can play it. */
 typedef struct {
     po_library library;
     po_game *script;   /* if the game is one */
@@ -31,7 +31,7 @@ typedef struct {
     loaded_agent *loaded;
     po_agent_code agents[MOST_AGENTS];
     int agent_count;
-} shelf;
+} catalog;
 
 static bool ends_in(const char *name, const char *extension) {
     size_t length = strlen(name), tail = strlen(extension);
@@ -42,7 +42,7 @@ static const po_module *one_lane(const po_builds *builds) {
     return builds->by_isa[PO_ISA_SCALAR];
 }
 
-static void shelve_game(shelf *to, const po_builds *builds) {
+static void add_game(catalog *to, const po_builds *builds) {
     to->library.game.lane_bits = one_lane(builds)->lane_bits;
     for (int isa = 0; isa < PO_ISA_COUNT; isa++) {
         const po_module *module = builds->by_isa[isa];
@@ -59,23 +59,23 @@ static po_agent_code module_code(const po_builds *builds, int number) {
     return code;
 }
 
-static void shelve_agents(shelf *to, const po_builds *builds) {
+static void add_agents(catalog *to, const po_builds *builds) {
     const po_agent *const *agents = one_lane(builds)->agents;
     for (int number = 0; agents && agents[number] && to->agent_count < MOST_AGENTS; number++)
         to->agents[to->agent_count++] = module_code(builds, number);
 }
 
-static void shelve_single_build(shelf *to, const po_agent *agent, bool any_width) {
+static void add_single_build(catalog *to, const po_agent *agent, bool any_width) {
     if (to->agent_count == MOST_AGENTS) return;
     po_agent_code *code = &to->agents[to->agent_count++];
     for (int isa = 0; isa < PO_ISA_COUNT; isa++)
         code->by_isa[isa] = any_width || isa == PO_ISA_SCALAR ? agent : NULL;
 }
 
-static void shelve_agents_for_any_game(shelf *to) {
-    shelve_agents(to, to->library.game.lane_bits == 16 ? &po_random_16 : &po_random_32);
-    shelve_single_build(to, &po_rollout_agent, false);
-    shelve_single_build(to, &po_optimal_agent, !to->library.game.by_isa[PO_ISA_SCALAR]->key);
+static void add_agents_for_any_game(catalog *to) {
+    add_agents(to, to->library.game.lane_bits == 16 ? &po_random_16 : &po_random_32);
+    add_single_build(to, &po_rollout_agent, false);
+    add_single_build(to, &po_optimal_agent, !to->library.game.by_isa[PO_ISA_SCALAR]->key);
 }
 
 /* A script's agent is compiled once, and answers any batch lane by lane. */
@@ -86,7 +86,7 @@ static po_agent_code script_code(const po_agent *agent) {
 }
 
 /* The agents that a game's script declares come first. All NULL past the last. */
-static po_agent_code agent_numbered(const shelf *from, int number) {
+static po_agent_code agent_numbered(const catalog *from, int number) {
     int scripted = 0;
     while (from->script && po_lua_game_agent(from->script, scripted)) scripted++;
     if (number < scripted) return script_code(po_lua_game_agent(from->script, number));
@@ -94,7 +94,7 @@ static po_agent_code agent_numbered(const shelf *from, int number) {
     return number < from->agent_count ? from->agents[number] : (po_agent_code){0};
 }
 
-/* Of the path in FILE.so or FILE.so/AGENT; 0 for any other name. */
+/* The length of the path in FILE.so or FILE.so/AGENT; 0 for any other name. */
 static size_t plugin_path_length(const char *name) {
     if (ends_in(name, ".so")) return strlen(name);
     const char *slash = strrchr(name, '/');
@@ -102,7 +102,7 @@ static size_t plugin_path_length(const char *name) {
                                                                           : 0;
 }
 
-static po_status check_agents_fit(const shelf *own, const char *path, const po_plugin *plugin,
+static po_status check_agents_fit(const catalog *own, const char *path, const po_plugin *plugin,
                                   po_error *error) {
     const po_module *module = one_lane(&plugin->builds);
     const po_game_code *game = &own->library.game;
@@ -118,7 +118,7 @@ static po_status check_agents_fit(const shelf *own, const char *path, const po_p
     return PO_OK;
 }
 
-static po_status load_plugin_agent(const shelf *own, const char *path, loaded_agent *loaded,
+static po_status load_plugin_agent(const catalog *own, const char *path, loaded_agent *loaded,
                                    po_error *error) {
     PO_TRY(po_plugin_load(path, own->library.scenario->files, &loaded->plugin, error));
     PO_TRY(check_agents_fit(own, path, loaded->plugin, error));
@@ -134,33 +134,30 @@ static po_status load_plugin_agent(const shelf *own, const char *path, loaded_ag
     return po_refuse_unknown(&suggestion, "agent", path, error);
 }
 
-static po_status load_named(const shelf *own, loaded_agent *loaded, po_error *error) {
+static po_status load_named(const catalog *own, loaded_agent *loaded, po_error *error) {
     if (ends_in(loaded->name, ".lua")) {
         PO_TRY(po_lua_agent_load(loaded->name, own->library.scenario, &loaded->script, error));
         loaded->code = script_code(loaded->script);
         return PO_OK;
     }
-    char *path = strndup(loaded->name, plugin_path_length(loaded->name));
-    po_status status = path ? load_plugin_agent(own, path, loaded, error) : PO_NO_MEMORY(error);
-    free(path);
-    return status;
+    g_autofree char *path = g_strndup(loaded->name, plugin_path_length(loaded->name));
+    return load_plugin_agent(own, path, loaded, error);
 }
 
 static void free_loaded(loaded_agent *loaded) {
     if (loaded->script) po_lua_agent_free(loaded->script);
     po_plugin_free(loaded->plugin);
-    free(loaded->name);
-    free(loaded);
+    g_free(loaded->name);
+    g_free(loaded);
 }
 
-static po_status load_agent(shelf *to, const char *name, po_agent_code *code, po_error *error) {
+static po_status load_agent(catalog *to, const char *name, po_agent_code *code, po_error *error) {
     loaded_agent *loaded = to->loaded;
     while (loaded && strcmp(loaded->name, name) != 0) loaded = loaded->next;
     if (!loaded) {
-        loaded = calloc(1, sizeof *loaded);
-        if (!loaded) return PO_NO_MEMORY(error);
-        *loaded = (loaded_agent){.next = to->loaded, .name = strdup(name)};
-        po_status status = loaded->name ? load_named(to, loaded, error) : PO_NO_MEMORY(error);
+        loaded = g_new(loaded_agent, 1);
+        *loaded = (loaded_agent){.next = to->loaded, .name = g_strdup(name)};
+        po_status status = load_named(to, loaded, error);
         if (status != PO_OK) {
             free_loaded(loaded);
             return status;
@@ -173,7 +170,7 @@ static po_status load_agent(shelf *to, const char *name, po_agent_code *code, po
 
 static po_status find_agent(po_library *library, const char *name, po_agent_code *code,
                             po_error *error) {
-    shelf *from = (shelf *)library;
+    catalog *from = (catalog *)library;
     if (ends_in(name, ".lua") || plugin_path_length(name) > 0)
         return load_agent(from, name, code, error);
     po_suggestion suggestion = {.typed = name};
@@ -188,14 +185,14 @@ static po_status find_agent(po_library *library, const char *name, po_agent_code
                              error);
 }
 
-static po_status shelve_builtin(shelf *to, const char *name, po_error *error) {
+static po_status add_builtin(catalog *to, const char *name, po_error *error) {
     po_suggestion suggestion = {.typed = name};
     for (const po_builtin *builtin = po_builtins; builtin->game; builtin++) {
         const char *known = one_lane(builtin->game)->game->name;
         po_suggestion_add(&suggestion, known);
         if (!po_same_name(name, known)) continue;
-        shelve_game(to, builtin->game);
-        shelve_agents(to, builtin->agents);
+        add_game(to, builtin->game);
+        add_agents(to, builtin->agents);
         return PO_OK;
     }
     if (ends_in(name, ".yaml") || ends_in(name, ".yml"))
@@ -208,7 +205,7 @@ static po_status shelve_builtin(shelf *to, const char *name, po_error *error) {
     return po_refuse_unknown(&suggestion, "game", NULL, error);
 }
 
-static po_status shelve_script(shelf *to, const po_recipe *recipe, po_error *error) {
+static po_status add_script(catalog *to, const po_recipe *recipe, po_error *error) {
     PO_TRY(po_lua_game_load(recipe->game, recipe->files, &to->script, error));
     to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
     to->library.hidden_advice = "; if it hides nothing, say so with game{ hidden = false }";
@@ -216,17 +213,17 @@ static po_status shelve_script(shelf *to, const po_recipe *recipe, po_error *err
     return PO_OK;
 }
 
-static po_status shelve_plugin(shelf *to, const po_recipe *recipe, po_error *error) {
+static po_status add_plugin(catalog *to, const po_recipe *recipe, po_error *error) {
     PO_TRY(po_plugin_load(recipe->game, recipe->files, &to->plugin, error));
     if (!one_lane(&to->plugin->builds)->game)
         return PO_REFUSE(error, "%s holds no game; name its agents with --agent", recipe->game);
-    shelve_game(to, &to->plugin->builds);
-    shelve_agents(to, &to->plugin->builds);
+    add_game(to, &to->plugin->builds);
+    add_agents(to, &to->plugin->builds);
     return PO_OK;
 }
 
 static void release(po_library *library) {
-    shelf *own = (shelf *)library;
+    catalog *own = (catalog *)library;
     while (own->loaded) {
         loaded_agent *loaded = own->loaded;
         own->loaded = loaded->next;
@@ -234,22 +231,21 @@ static void release(po_library *library) {
     }
     po_lua_game_free(own->script);
     po_plugin_free(own->plugin);
-    free(library);
+    g_free(library);
 }
 
 po_status po_catalog_build(const po_recipe *recipe, po_scenario **scenario, po_error *error) {
-    shelf *own = calloc(1, sizeof *own);
-    if (!own) return PO_FAIL(error, "out of memory");
+    catalog *own = g_new0(catalog, 1);
     own->library.find_agent = find_agent;
     own->library.release = release;
-    po_status status = ends_in(recipe->game, ".lua")  ? shelve_script(own, recipe, error)
-                       : ends_in(recipe->game, ".so") ? shelve_plugin(own, recipe, error)
-                                                      : shelve_builtin(own, recipe->game, error);
+    po_status status = ends_in(recipe->game, ".lua")  ? add_script(own, recipe, error)
+                       : ends_in(recipe->game, ".so") ? add_plugin(own, recipe, error)
+                                                      : add_builtin(own, recipe->game, error);
     if (status != PO_OK) {
         release(&own->library);
         return status;
     }
-    shelve_agents_for_any_game(own);
+    add_agents_for_any_game(own);
     own->library.default_agent = agent_numbered(own, 0).by_isa[PO_ISA_SCALAR]->name;
     return po_scenario_assemble(&own->library, recipe, scenario, error);
 }
@@ -261,5 +257,5 @@ const po_game *po_catalog_game(int number) {
 }
 
 const po_agent *po_catalog_agent(const po_scenario *scenario, int number) {
-    return agent_numbered((const shelf *)scenario->library, number).by_isa[PO_ISA_SCALAR];
+    return agent_numbered((const catalog *)scenario->library, number).by_isa[PO_ISA_SCALAR];
 }

@@ -1,5 +1,6 @@
-#include "catalog/seating.h"
+#include "catalog/catalog.h"
 
+#include "engine/values/spelling.h"
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
@@ -29,10 +30,10 @@ po_status po_grant_parse(char *text, po_grant_request *grant, po_error *error) {
     *grant = (po_grant_request){.thing = text};
     PO_TRY(po_take_seat(&grant->thing, &grant->seat, error));
     if (grant->seat < 0) return PO_REFUSE(error, "--grant needs a seat, as in 1=%s", text);
-    char *thing = text + (grant->thing - text), *sign = strrchr(thing, '@'), *rest = NULL;
+    char *thing = text + (grant->thing - text), *sign = strrchr(thing, '@');
     /* A name may hold an @ too, so only a number after it is a price. */
-    double price = sign ? strtod(sign + 1, &rest) : 0;
-    grant->priced = sign && rest > sign + 1 && !rest[strspn(rest, " ")] && isfinite(price);
+    double price = 0;
+    grant->priced = sign && !strchr(sign, '%') && po_parse_number(sign + 1, &price);
     if (grant->priced) {
         if (fabs(price) > 1e9 || price != (int)price)
             return PO_REFUSE(error, "the price in '%s' must be a whole number of at most 9 digits",

@@ -1,4 +1,4 @@
-#include "catalog/sized.h"
+#include "catalog/catalog.h"
 
 #include <string.h>
 

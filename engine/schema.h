@@ -55,7 +55,7 @@ enum { PO_SCRATCH = -1 };
 
 struct po_schema {
     po_layout layout;
-    signed char *keeping;      /* for each column, a po_keeping or PO_SCRATCH */
+    signed char *keeping;      /* for each column, a po_keeping, or PO_SCRATCH if it is not kept */
     int lap_column, lap_limit; /* the limit is 0 without a count of laps */
     po_outcome *outcomes;
     po_role *roles;
@@ -71,7 +71,7 @@ struct po_schema {
     const struct po_game *game;
     const po_grant_request *grants;
     int grant_count;
-    const char *fault;
+    const char *fault; /* a mistake in the declarations, for po_schema_finish to report */
 };
 
 void po_schema_begin(po_schema *schema, const struct po_game *game, const po_grant_request *grants,

@@ -1,5 +1,5 @@
 #include "analysis/whole_file.h"
-#include "catalog/templates.h"
+#include "catalog/catalog.h"
 #include "runner/request/request.h"
 #include <errno.h>
 #include <string.h>

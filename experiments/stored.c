@@ -1,5 +1,5 @@
 /* The commands that present a stored result: show, plot and report. */
-#include "analysis/render/render.h"
+#include "analysis/render/plot/plot.h"
 #include "analysis/store/store.h"
 #include "engine/names.h"
 #include "runner/experiment.h"

@@ -1,6 +1,4 @@
 #include "catalog/catalog.h"
-#include "catalog/seating.h"
-#include "catalog/sized.h"
 #include "engine/pool.h"
 #include <glib.h>
 #include <playout/playout.h>

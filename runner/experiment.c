@@ -1,7 +1,7 @@
 #include "runner/experiment.h"
+#include "analysis/render/page/page.h"
 
 #include "analysis/render/numbers.h"
-#include "analysis/render/render.h"
 #include "analysis/store/store.h"
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>

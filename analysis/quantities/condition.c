@@ -1,6 +1,7 @@
 #include "analysis/quantities/condition.h"
 
 #include "engine/names.h"
+#include "engine/values/spelling.h"
 #include <math.h>
 #include <string.h>
 
@@ -95,10 +96,8 @@ static po_status take_operand(parser *p, const operand *other, operand *result) 
 
     g_autofree char *word = g_strndup(p->at, strcspn(p->at, ENDS_NAME));
     if (!*word) return expected(p, "a metric or a number");
-    char *rest = NULL;
-    result->number = g_ascii_strtod(word, &rest);
     p->at += strlen(word);
-    if (rest != word && !*rest && isfinite(result->number)) return PO_OK;
+    if (!strchr(word, '%') && po_parse_number(word, &result->number)) return PO_OK;
     if (po_same_name(word, "seat_gap")) return PO_REFUSE(p->error, "a single game has no seat_gap");
     po_variable_find(p->variables, word, p->error);
     return PO_BAD_INPUT;

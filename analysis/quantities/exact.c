@@ -44,15 +44,18 @@ static po_odds odds_at(const GArray *odds, unsigned i) {
     return one.score == PO_NOT_RECORDED ? (po_odds){0} : one;
 }
 
-/* The mean of (score - centre) to the power, where a power of 0 gives the recorded chance itself.
- */
+static double recorded_chance(const GArray *odds) {
+    double sum = 0;
+    for (unsigned i = 0; i < odds->len; i++) sum += odds_at(odds, i).chance;
+    return sum;
+}
+
+/* The mean of (score - centre) to the power, over the recorded scores; NaN if there are none. */
 static double moment(const GArray *odds, double centre, int power) {
-    double sum = 0, recorded = 0;
-    for (unsigned i = 0; i < odds->len; i++) {
+    double sum = 0;
+    for (unsigned i = 0; i < odds->len; i++)
         sum += odds_at(odds, i).chance * pow(odds_at(odds, i).score - centre, power);
-        recorded += odds_at(odds, i).chance;
-    }
-    return power == 0 ? recorded : recorded > 0 ? sum / recorded : NAN;
+    return recorded_chance(odds) > 0 ? sum / recorded_chance(odds) : NAN;
 }
 
 double po_odds_deviation(const GArray *odds, const po_quantity *quantity) {
@@ -60,7 +63,7 @@ double po_odds_deviation(const GArray *odds, const po_quantity *quantity) {
 }
 
 double po_odds_percentile(const GArray *odds, const po_quantity *quantity, double share) {
-    double missing = (share - ROUNDING) * moment(odds, 0, 0);
+    double missing = (share - ROUNDING) * recorded_chance(odds);
     for (unsigned i = 0; i < odds->len; i++) {
         const po_odds one = odds_at(odds, i);
         if (one.chance > 0 && (missing -= one.chance) <= 0)
@@ -78,7 +81,7 @@ static double seat_gap(const GArray *winners, int seats) {
         best = fmax(best, share);
         worst = fmin(worst, share);
     }
-    double gap = (best - worst) / PO_WHOLE_WIN / moment(winners, 0, 0);
+    double gap = (best - worst) / PO_WHOLE_WIN / recorded_chance(winners);
     return gap < ROUNDING ? 0 : gap;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/quantities/quantity.h"
 
 #include "engine/names.h"
+#include "engine/values/spelling.h"
 #include <string.h>
 
 static const po_variable winners = {PO_VARIABLE_OUTCOME, PO_OUTCOME_WINNERS, .unit = 1,
@@ -23,14 +24,14 @@ static po_status read_call(const po_schema *schema, const GArray *variables, con
         return po_condition_parse(schema, argument, &quantity->condition, error);
     }
     if (po_same_name(function, "mean")) return read_variable(variables, argument, quantity, error);
-    char *rest = "";
     bool is_median = po_same_name(function, "median");
     if (!is_median && (g_ascii_tolower(function[0]) != 'p' || !g_ascii_isdigit(function[1])))
         return PO_REFUSE(
             error, "unknown function in '%s': there are P(CONDITION), p90(METRIC), median and mean",
             quantity->text);
-    double percent = is_median ? 50 : g_ascii_strtod(function + 1, &rest);
-    if (*rest || !(percent > 0 && percent < 100))
+    double percent = 50;
+    if (!is_median && (strchr(function, '%') || !po_parse_number(function + 1, &percent) ||
+                       percent <= 0 || percent >= 100))
         return PO_REFUSE(error, "the percentile in '%s' must be above 0 and below 100",
                          quantity->text);
     quantity->kind = PO_PERCENTILE;

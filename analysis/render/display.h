@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_RENDER_DISPLAY_H
 #define ANALYSIS_RENDER_DISPLAY_H
 
-#include "analysis/record.h"
 #include "analysis/render/numbers.h"
+#include "analysis/render/render.h"
 #include "engine/text.h"
 
 #define PO_PARTIAL_NOTICE "Partial result: the experiment stopped before its end."
@@ -42,5 +42,22 @@ double po_bar_position(const po_column_look *look, double value);
 po_phrase po_interval_heading(const po_record *record);
 
 bool po_has_facts(const po_record *record, po_fact_kind kind);
+
+/* Inks: the ANSI attributes of text on a terminal. */
+#define PO_INK_BOLD "1"
+#define PO_INK_FAINT "2"
+#define PO_INK_GREEN "32"
+#define PO_INK_YELLOW "33"
+#define PO_INK_CYAN "36"
+
+enum { PO_DEFAULT_TEXT_WIDTH = 100 };
+
+/* Appends text that is already printable, in that ink if the style has colour. `ink` may be NULL.
+ */
+void po_text_ink(GString *out, po_text_style style, const char *ink, const char *text);
+
+/* Appends a sheet as aligned columns, and returns how many rows were left out. */
+size_t po_text_sheet(GString *out, const po_record *record, const po_sheet *sheet,
+                     po_text_style style);
 
 #endif

@@ -1,6 +1,5 @@
 /* The summary for a terminal. Findings come last, where the eye rests when the output stops. */
 #include "analysis/render/display.h"
-#include "analysis/render/text_sheet.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

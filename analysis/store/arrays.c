@@ -28,7 +28,7 @@ hid_t po_h5_start(void) {
     return access;
 }
 
-hid_t po_h5_timeless(hid_t property_class) {
+hid_t po_h5_without_times(hid_t property_class) {
     hid_t properties = H5Pcreate(property_class);
     H5Pset_obj_track_times(properties, false);
     return properties;
@@ -49,7 +49,7 @@ size_t po_array_chunk(size_t element_size) {
 
 hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t length) {
     PO_H5_AUTO space = H5Screate_simple(1, &(hsize_t){length}, NULL);
-    PO_H5_AUTO properties = po_h5_timeless(H5P_DATASET_CREATE);
+    PO_H5_AUTO properties = po_h5_without_times(H5P_DATASET_CREATE);
     if (length > 0) {
         size_t size = H5Tget_size(type);
         H5Pset_chunk(properties, 1, &(hsize_t){MIN(length, po_array_chunk(size))});

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_STORE_ARRAYS_H
 #define ANALYSIS_STORE_ARRAYS_H
 
-#include "analysis/record.h"
+#include "analysis/store/store.h"
 #include <hdf5.h>
 
 /* Any HDF5 identifier, released at the end of its scope. */
@@ -13,8 +13,12 @@ void po_h5_release(const hid_t *id);
 hid_t po_h5_start(void);
 
 /* Properties to create a file, group or dataset without timestamps. */
-hid_t po_h5_timeless(hid_t property_class);
+hid_t po_h5_without_times(hid_t property_class);
 hid_t po_h5_text_type(size_t bytes);
+
+static inline hid_t po_h5_raw_type(const po_raw_column *column) {
+    return column->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64;
+}
 
 /* How many elements of that size make a chunk. Blocks are best written at multiples of it. */
 size_t po_array_chunk(size_t element_size);
@@ -32,5 +36,11 @@ void *po_array_load(hid_t parent, const char *name, hid_t type, size_t *length);
 hid_t po_array_type(hid_t parent, const char *name);
 /* NULL unless it holds an object. */
 json_t *po_array_load_json(hid_t parent, const char *name);
+
+/* A sheet's cells as one compound dataset, which pandas and R read as a data frame. */
+bool po_array_save_sheet(hid_t group, const po_sheet *sheet);
+
+/* Fills a sheet that has its columns; fails unless the dataset has just those. */
+bool po_array_load_sheet(hid_t group, po_sheet *sheet);
 
 #endif

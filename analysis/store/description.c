@@ -1,4 +1,4 @@
-#include "analysis/store/description.h"
+#include "analysis/store/store.h"
 
 #include <stddef.h>
 #include <string.h>

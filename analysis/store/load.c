@@ -1,6 +1,4 @@
-#include "analysis/store/description.h"
-#include "analysis/store/rows.h"
-#include "analysis/store/store.h"
+#include "analysis/store/arrays.h"
 
 #include <errno.h>
 #include <string.h>
@@ -99,7 +97,7 @@ static po_status load_data(hid_t file, const char *path, po_record *record, po_e
     PO_H5_AUTO tables = H5Gopen2(file, "tables", H5P_DEFAULT);
     for (unsigned i = 0; i < record->sheets->len; i++) {
         po_sheet *sheet = record->sheets->pdata[i];
-        if (po_rows_load(tables, sheet)) continue;
+        if (po_array_load_sheet(tables, sheet)) continue;
         g_autofree char *part = g_strdup_printf("table '%s'", sheet->name);
         return refuse_damaged(path, part, error);
     }
@@ -135,7 +133,7 @@ static po_status read_raw(void *context, uint64_t first, size_t count, po_raw_va
     if (first > reader->raw.rows || count > reader->raw.rows - first)
         return PO_FAIL(error, "%s has fewer per-game rows than were asked for", reader->path);
     for (int i = 0; i < reader->raw.column_count; i++) {
-        hid_t type = reader->columns[i].is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64;
+        hid_t type = po_h5_raw_type(&reader->columns[i]);
         if (!po_array_read(reader->arrays[i], type, first, count, values[i]))
             return refuse_damaged(reader->path, "per-game rows", error);
     }
@@ -154,7 +152,7 @@ static bool open_raw_column(raw_reader *reader, hid_t group, json_t *entry) {
     PO_H5_AUTO type = H5Dget_type(reader->arrays[index]);
     column->is_real = H5Tequal(type, H5T_NATIVE_DOUBLE) > 0;
     if (index == 0) reader->raw.rows = rows;
-    return rows == reader->raw.rows && (column->is_real || H5Tequal(type, H5T_NATIVE_INT64) > 0);
+    return rows == reader->raw.rows && H5Tequal(type, po_h5_raw_type(column)) > 0;
 }
 
 po_status po_store_open_raw(const char *path, po_raw **raw, po_error *error) {

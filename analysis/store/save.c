@@ -1,6 +1,4 @@
-#include "analysis/store/description.h"
-#include "analysis/store/rows.h"
-#include "analysis/store/store.h"
+#include "analysis/store/arrays.h"
 
 #include <errno.h>
 #include <string.h>
@@ -11,7 +9,7 @@ typedef struct {
 } contents;
 
 static hid_t create_group(hid_t file, const char *name) {
-    PO_H5_AUTO properties = po_h5_timeless(H5P_GROUP_CREATE);
+    PO_H5_AUTO properties = po_h5_without_times(H5P_GROUP_CREATE);
     return H5Gcreate2(file, name, H5P_DEFAULT, properties, H5P_DEFAULT);
 }
 
@@ -32,7 +30,7 @@ static bool save_record(hid_t file, const po_record *record) {
         return false;
     PO_H5_AUTO tables = create_group(file, "tables");
     for (unsigned i = 0; i < record->sheets->len; i++)
-        if (!po_rows_save(tables, record->sheets->pdata[i])) return false;
+        if (!po_array_save_sheet(tables, record->sheets->pdata[i])) return false;
     PO_H5_AUTO inputs = create_group(file, "inputs");
     for (unsigned i = 0; i < record->attachments->len; i++) {
         const po_attachment *input = &g_array_index(record->attachments, po_attachment, i);
@@ -48,10 +46,6 @@ static po_status fail_writing(po_error *error) {
                    names_the_cause ? g_strerror(errno) : "HDF5 could not store the result");
 }
 
-static hid_t raw_type(const po_raw_column *column) {
-    return column->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64;
-}
-
 /* Adds the column to `list`, with the name of its dataset: in HDF5 "/" nests and "." is taken. */
 static hid_t create_raw_column(hid_t group, const po_raw_column *column, uint64_t rows,
                                json_t *list) {
@@ -62,7 +56,7 @@ static hid_t create_raw_column(hid_t group, const po_raw_column *column, uint64_
         g_string_append_c(name, '_');
     json_array_append_new(
         list, json_pack("{so ss}", "name", po_json_text(column->name), "dataset", name->str));
-    return po_array_create(group, name->str, raw_type(column), rows);
+    return po_array_create(group, name->str, po_h5_raw_type(column), rows);
 }
 
 static po_status copy_raw(const po_raw *raw, const hid_t *arrays, po_error *error) {
@@ -75,7 +69,8 @@ static po_status copy_raw(const po_raw *raw, const hid_t *arrays, po_error *erro
         size_t count = MIN(block, raw->rows - first);
         PO_TRY(raw->read(raw->context, first, count, values, error));
         for (size_t i = 0; i < columns; i++)
-            if (!po_array_write(arrays[i], raw_type(&raw->columns[i]), first, count, values[i]))
+            if (!po_array_write(arrays[i], po_h5_raw_type(&raw->columns[i]), first, count,
+                                values[i]))
                 return fail_writing(error);
     }
     return PO_OK;
@@ -102,7 +97,7 @@ static po_status save_contents(hid_t file, const contents *c, po_error *error) {
 
 static po_status fill(const char *draft, void *context, po_error *error) {
     PO_H5_AUTO access = po_h5_start();
-    PO_H5_AUTO creation = po_h5_timeless(H5P_FILE_CREATE);
+    PO_H5_AUTO creation = po_h5_without_times(H5P_FILE_CREATE);
     errno = 0;
     hid_t file = H5Fcreate(draft, H5F_ACC_TRUNC, creation, access);
     po_status status = save_contents(file, context, error);

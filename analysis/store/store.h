@@ -45,4 +45,11 @@ po_status po_store_load(const char *path, po_record **record, po_error *error);
 po_status po_store_open_raw(const char *path, po_raw **raw, po_error *error);
 void po_store_close_raw(po_raw *raw);
 
+/* The words of a record as JSON: its title, facts, findings, columns and figures. */
+json_t *po_description_write(const po_record *record);
+
+/* A record whose sheets have their columns but no rows, or NULL if the description is not valid.
+ * The paths of its attachments are left in the description, under "inputs". */
+po_record *po_description_read(json_t *description);
+
 #endif

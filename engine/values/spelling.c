@@ -16,8 +16,7 @@ static bool may_be_thousands(const char *text, po_number_style style) {
     if (leading < 1 || leading > 3 || text[0] == '0') return false;
     const char *mark = text + leading;
     if (*mark != ',' && !(*mark == '.' && style == PO_NUMBER_DOT_MAY_GROUP)) return false;
-    if (strspn(mark + 1, digits) != 3) return false;
-    return !mark[4] || (style == PO_NUMBER_OR_PERCENT && strchr(" %", mark[4]));
+    return strspn(mark + 1, digits) == 3 && mark[4] == '\0';
 }
 
 /* A copy with ASCII for full-width characters and the typeset minus, and ? for all else. */
@@ -32,16 +31,17 @@ static char *in_ascii(const char *text) {
 
 po_status po_read_number(const char *text, po_number_style style, double *number, po_error *error) {
     g_autofree char *ascii = in_ascii(text);
-    if (may_be_thousands(style == PO_NUMBER_OR_PERCENT ? g_strchug(ascii) : ascii, style))
+    if (may_be_thousands(ascii, style))
         return PO_REFUSE(error,
                          "'%s' is ambiguous: write thousands without a separator, and decimals "
                          "with more or fewer than three places",
                          text);
+    if (style != PO_NUMBER_IN_OPTION) g_strdelimit(ascii, ",", '.');
     char *rest = NULL;
-    *number = g_ascii_strtod(g_strdelimit(ascii, ",", '.'), &rest);
+    *number = g_ascii_strtod(ascii, &rest);
     if (*number == 0) *number = 0; /* never minus zero */
     bool valid = rest > ascii && isfinite(*number);
-    if (style == PO_NUMBER_OR_PERCENT) {
+    if (style == PO_NUMBER_IN_OPTION) {
         rest += strspn(rest, " ");
         if (*rest == '%') *number /= 100, rest += 1 + strspn(rest + 1, " ");
     } else {

@@ -7,19 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Every style takes a decimal point or comma, an exponent and full-width digits, and refuses
- * "1,000" as ambiguous. */
+/* Every style takes an exponent and full-width digits, and refuses "1,000" as ambiguous. */
 typedef enum {
-    PO_NUMBER_PLAIN,
-    PO_NUMBER_DOT_MAY_GROUP, /* refuses "1.000" too, for a file from where that is a thousand */
-    PO_NUMBER_OR_PERCENT,    /* takes "5%" as 0.05; in a table it might as well mean 5 */
+    PO_NUMBER_PLAIN,         /* with a decimal point or comma */
+    PO_NUMBER_DOT_MAY_GROUP, /* also refuses "1.000", for a file from where that is a thousand */
+    PO_NUMBER_IN_OPTION,     /* takes "5%" as 0.05, but no comma, which there separates items */
 } po_number_style;
 
 po_status po_read_number(const char *text, po_number_style style, double *number, po_error *error);
 
-/* A number in a command's option. */
 static inline bool po_parse_number(const char *text, double *number) {
-    return po_read_number(text, PO_NUMBER_OR_PERCENT, number, NULL) == PO_OK;
+    return po_read_number(text, PO_NUMBER_IN_OPTION, number, NULL) == PO_OK;
 }
 
 /* A count or seed, exact to 64 bits: 1000000, 1,000,000, 1_000_000, 1e6, 1M or 0xF4240. */

@@ -1,6 +1,6 @@
 #include "runner/request/setup.h"
 
-#include "catalog/seating.h"
+#include "catalog/catalog.h"
 #include "engine/agent_spec.h"
 #include "engine/names.h"
 #include <stdlib.h>

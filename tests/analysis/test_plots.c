@@ -1,5 +1,6 @@
 /* Plots and the report, drawn by the real gnuplot. */
-#include "analysis/render/render.h"
+#include "analysis/render/page/page.h"
+#include "analysis/render/plot/plot.h"
 #include "analysis/whole_file.h"
 #include "tests/analysis/samples.h"
 

@@ -1,5 +1,6 @@
 /* Numbers, the terminal summary, JSON and CSV. */
 #include "analysis/render/display.h"
+#include "analysis/render/page/page.h"
 #include "analysis/render/render.h"
 #include "tests/analysis/samples.h"
 

@@ -1,6 +1,6 @@
 /* Result files. Their checksums stop almost any changed byte, so the parts within are fed directly
  * too. */
-#include "analysis/store/description.h"
+#include "analysis/store/store.h"
 #include "runner/rows/side_file.h"
 #include "tests/fuzz/targets.h"
 #include <glib/gstdio.h>

@@ -1,3 +1,4 @@
+#include "engine/values/spelling.h"
 #include "tests/values/sample.h"
 
 static const po_parameter agent[] = {
@@ -190,6 +191,25 @@ static void ranges_read_as_english(void **state) {
     assert_range(&agent[3], "a number from 0 to 9 for each of towns");
 }
 
+static void each_style_of_number_takes_its_own_spellings(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        double by_style[3]; /* plain, dot may group, in an option; NaN where it is refused */
+    } cases[] = {
+        {"−２.5e1", {-25, -25, -25}}, {"5,8", {5.8, 5.8, NAN}},  {"1,000", {NAN, NAN, NAN}},
+        {"1.000", {1, NAN, 1}},       {"50 %", {NAN, NAN, 0.5}}, {"0x10", {NAN, NAN, 16}},
+        {"", {NAN, NAN, NAN}},        {"inf", {NAN, NAN, NAN}},  {"1e999", {NAN, NAN, NAN}},
+    };
+    for (int i = 0; i < PO_COUNT(cases); i++)
+        for (po_number_style style = PO_NUMBER_PLAIN; style <= PO_NUMBER_IN_OPTION; style++) {
+            double number = 0, expected = cases[i].by_style[style];
+            po_status status = po_read_number(cases[i].text, style, &number, NULL);
+            assert_int_equal(status, isnan(expected) ? PO_BAD_INPUT : PO_OK);
+            assert_true(isnan(expected) || number == expected);
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(presets_read_by_name),
@@ -200,6 +220,7 @@ int main(void) {
         cmocka_unit_test(only_a_different_value_counts_as_changed),
         cmocka_unit_test(an_agents_lists_are_checked_against_the_games),
         cmocka_unit_test(ranges_read_as_english),
+        cmocka_unit_test(each_style_of_number_takes_its_own_spellings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,7 @@
 /* The report: one HTML file that needs nothing else. */
+#include "analysis/render/page/page.h"
 #include "analysis/render/display.h"
-#include "analysis/render/page/table.h"
-#include "analysis/render/plot/gnuplot.h"
 #include "analysis/render/plot/plot.h"
-#include "analysis/render/render.h"
 
 extern const char po_page_report_css[], po_page_report_js[];
 

@@ -1,5 +1,5 @@
 /* A sheet as an HTML table. */
-#include "analysis/render/page/table.h"
+#include "analysis/render/page/page.h"
 
 #include "analysis/render/display.h"
 #include "analysis/render/render.h"

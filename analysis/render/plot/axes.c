@@ -1,10 +1,9 @@
-#include "analysis/render/plot/axes.h"
+/* Axes of numbers and of names. */
+#include "analysis/render/plot/drawing.h"
 
-#include "analysis/render/numbers.h"
-
-po_axis po_x_axis(const po_points *points) {
-    po_axis axis = {INFINITY, -INFINITY, .hints = points->x_hints, .is_whole = points->x_is_whole,
-                    .label = points->x_label};
+po_plot_axis po_x_axis(const po_points *points) {
+    po_plot_axis axis = {INFINITY, -INFINITY, .hints = points->x_hints,
+                         .is_whole = points->x_is_whole, .label = points->x_label};
     if (points->names->len > 0) {
         axis.names = points->names;
         axis.low = -0.5;
@@ -13,23 +12,23 @@ po_axis po_x_axis(const po_points *points) {
     return axis;
 }
 
-po_axis po_y_axis(const po_points *points) {
-    return (po_axis){INFINITY, -INFINITY, .hints = points->y_hints, .is_whole = points->y_is_whole,
-                     .label = points->y_label};
+po_plot_axis po_y_axis(const po_points *points) {
+    return (po_plot_axis){INFINITY, -INFINITY, .hints = points->y_hints,
+                          .is_whole = points->y_is_whole, .label = points->y_label};
 }
 
-void po_axis_include(po_axis *axis, double value) {
+void po_axis_include(po_plot_axis *axis, double value) {
     axis->low = fmin(axis->low, value);
     axis->high = fmax(axis->high, value);
 }
 
-void po_axis_include_all(po_axis *axis, po_estimate value) {
+void po_axis_include_all(po_plot_axis *axis, po_estimate value) {
     po_axis_include(axis, value.low);
     po_axis_include(axis, value.mean);
     po_axis_include(axis, value.high);
 }
 
-void po_axis_pad(po_axis *axis, double part) {
+void po_axis_pad(po_plot_axis *axis, double part) {
     double span = axis->high - axis->low;
     double size = fmax(fabs(axis->low), fabs(axis->high));
     double room = span * part;
@@ -39,7 +38,7 @@ void po_axis_pad(po_axis *axis, double part) {
     axis->high += room;
 }
 
-double po_axis_at(const po_axis *axis, double value) {
+double po_axis_at(const po_plot_axis *axis, double value) {
     return axis->from + (value - axis->low) / (axis->high - axis->low) * (axis->to - axis->from);
 }
 
@@ -56,7 +55,7 @@ typedef struct {
     unsigned hints;
 } ticks;
 
-static ticks ticks_of(const po_axis *axis, double most) {
+static ticks ticks_of(const po_plot_axis *axis, double most) {
     double step = po_round_step((axis->high - axis->low) / fmax(most, 2));
     if (axis->is_whole) step = fmax(step, 1);
     double first = ceil(axis->low / step - 1e-9);
@@ -84,7 +83,7 @@ static void draw_centred(po_canvas *canvas, po_place at, const char *text) {
     po_draw_text(canvas, at, PO_ALIGN_CENTRE, PO_PEN_MUTED, text);
 }
 
-static void draw_numbers_across(po_canvas *canvas, const po_axis *x, double grid_top) {
+static void draw_numbers_across(po_canvas *canvas, const po_plot_axis *x, double grid_top) {
     ticks t = ticks_of(x, 8);
     double room = widest_tick(canvas, &t) + 2 * canvas->letter;
     t = ticks_of(x, fmin((x->to - x->from) / room, x->is_whole ? 20 : 10));
@@ -108,7 +107,7 @@ static double widest_name(const po_canvas *canvas, const GPtrArray *names) {
     return widest;
 }
 
-static void draw_slanted_names(po_canvas *canvas, const po_axis *x, double pitch) {
+static void draw_slanted_names(po_canvas *canvas, const po_plot_axis *x, double pitch) {
     const double sine = 0.65; /* of the slant */
     const double cosine = 0.77;
     double longest = 0;
@@ -124,7 +123,7 @@ static void draw_slanted_names(po_canvas *canvas, const po_axis *x, double pitch
 }
 
 /* Short names, which are mostly numbers, are thinned out; long ones are wrapped or slanted. */
-static void draw_names_across(po_canvas *canvas, const po_axis *x) {
+static void draw_names_across(po_canvas *canvas, const po_plot_axis *x) {
     double pitch = (x->to - x->from) / x->names->len;
     double widest = widest_name(canvas, x->names);
     bool is_short = widest <= 5 * canvas->letter;
@@ -146,7 +145,7 @@ static void draw_names_across(po_canvas *canvas, const po_axis *x) {
     canvas->y += height * canvas->line;
 }
 
-void po_draw_x_axis(po_canvas *canvas, const po_axis *x, double grid_top) {
+void po_draw_x_axis(po_canvas *canvas, const po_plot_axis *x, double grid_top) {
     if (x->names) {
         draw_names_across(canvas, x);
     } else {
@@ -162,11 +161,11 @@ void po_draw_x_axis(po_canvas *canvas, const po_axis *x, double grid_top) {
     canvas->y += canvas->line;
 }
 
-static void draw_level(po_canvas *canvas, const po_axis *x, double y, int pen) {
+static void draw_level(po_canvas *canvas, const po_plot_axis *x, double y, int pen) {
     po_draw_line(canvas, (po_place){x->from, y}, (po_place){x->to, y}, pen);
 }
 
-void po_draw_frame(po_canvas *canvas, po_axis *x, po_axis *y, const po_figure *figure) {
+void po_draw_frame(po_canvas *canvas, po_plot_axis *x, po_plot_axis *y, const po_figure *figure) {
     po_write_lines(canvas, PO_ALIGN_LEFT, PO_PEN_INK, y->label);
     po_skip(canvas, 6);
     ticks t = ticks_of(y, y->is_short ? 5 : 7);
@@ -188,7 +187,7 @@ void po_draw_frame(po_canvas *canvas, po_axis *x, po_axis *y, const po_figure *f
         draw_level(canvas, x, po_axis_at(y, figure->reference), PO_PEN_GUIDE);
 }
 
-po_rows po_draw_rows(po_canvas *canvas, const GPtrArray *names, double pitch) {
+po_row_layout po_draw_rows(po_canvas *canvas, const GPtrArray *names, double pitch) {
     double room = fmin(widest_name(canvas, names), 0.38 * (canvas->right - canvas->left));
     int most_lines = canvas->is_text || names->len > 24 ? 2 : 3;
     g_autoptr(GPtrArray) fitted = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
@@ -198,8 +197,8 @@ po_rows po_draw_rows(po_canvas *canvas, const GPtrArray *names, double pitch) {
         g_ptr_array_add(fitted, lines);
         if (lines[1]) pitch = fmax(pitch, g_strv_length(lines) * spacing + 8 * !canvas->is_text);
     }
-    po_rows rows = {canvas->left + ceil(room + canvas->letter), canvas->y - canvas->line / 2,
-                    pitch};
+    po_row_layout rows = {canvas->left + ceil(room + canvas->letter), canvas->y - canvas->line / 2,
+                          pitch};
     for (unsigned i = 0; i < names->len; i++) {
         char **lines = fitted->pdata[i];
         double y = rows.top + (i + 0.5) * pitch - (g_strv_length(lines) - 1) * spacing / 2;
@@ -215,7 +214,7 @@ po_rows po_draw_rows(po_canvas *canvas, const GPtrArray *names, double pitch) {
     return rows;
 }
 
-void po_draw_upright(po_canvas *canvas, const po_rows *rows, double x, int pen) {
+void po_draw_upright(po_canvas *canvas, const po_row_layout *rows, double x, int pen) {
     double inset = canvas->is_text ? 0.5 : 0;
     po_draw_line(canvas, (po_place){x, rows->top + inset}, (po_place){x, rows->bottom - inset},
                  pen);

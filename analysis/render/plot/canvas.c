@@ -1,10 +1,9 @@
-#include "analysis/render/plot/canvas.h"
+/* Shapes and text, gathered into a gnuplot script. */
+#include "analysis/render/plot/drawing.h"
 
-#include "analysis/render/display.h"
-#include <math.h>
 #include <string.h>
 
-/* Places are written as whole numbers of these parts, which no locale can spoil. */
+/* Places are written in whole hundredths, so that no locale can put a decimal comma in them. */
 enum { PARTS = 100 };
 
 typedef struct {
@@ -41,7 +40,8 @@ int po_pen_upon(int series) {
     return is_dark || series == 5 ? PO_PEN_WHITE : PO_PEN_BLACK;
 }
 
-/* From the bottom up. In text a line would cut through what it crosses, so it lies low. */
+/* From the bottom up. In text, axes and guides lie with the grid, or they would cut through bars.
+ */
 typedef enum { DEPTH_GRID, DEPTH_AREA, DEPTH_LINE, DEPTH_DOT, DEPTHS } depth;
 
 /* All shapes of one style. */

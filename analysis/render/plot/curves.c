@@ -1,10 +1,9 @@
 /* Curves and scatters. */
-#include "analysis/render/numbers.h"
-#include "analysis/render/plot/kinds.h"
+#include "analysis/render/plot/drawing.h"
 
 enum { MOST_POINTS = 4000, MOST_DOTS_ON_A_CURVE = 25, MOST_LABELS = 60 };
 
-/* More than this would only make the file large. */
+/* Keeps evenly chosen points, since more would only make the file large. */
 static void thin_out(po_canvas *canvas, po_points *points) {
     unsigned count = points->all->len;
     if (count <= MOST_POINTS) return;
@@ -16,7 +15,8 @@ static void thin_out(po_canvas *canvas, po_points *points) {
                                     po_say_integer(MOST_POINTS).text, po_say_integer(count).text));
 }
 
-static void draw_frame_around(po_canvas *canvas, const po_points *points, po_axis *x, po_axis *y) {
+static void draw_frame_around(po_canvas *canvas, const po_points *points, po_plot_axis *x,
+                              po_plot_axis *y) {
     *x = po_x_axis(points);
     *y = po_y_axis(points);
     PO_FOR_ITEMS (po_point, point, points->all) {
@@ -34,11 +34,11 @@ static void draw_frame_around(po_canvas *canvas, const po_points *points, po_axi
     po_draw_frame(canvas, x, y, points->figure);
 }
 
-static po_place place_of(const po_axis *x, const po_axis *y, double across, double up) {
+static po_place place_of(const po_plot_axis *x, const po_plot_axis *y, double across, double up) {
     return (po_place){po_axis_at(x, across), po_axis_at(y, up)};
 }
 
-static void draw_whiskers(po_canvas *canvas, const po_axis *x, const po_axis *y,
+static void draw_whiskers(po_canvas *canvas, const po_plot_axis *x, const po_plot_axis *y,
                           const po_point *point) {
     int pen = canvas->is_text ? PO_PEN_INK : point->series;
     po_place low = place_of(x, y, point->x.mean, point->y.low);
@@ -50,8 +50,8 @@ static void draw_whiskers(po_canvas *canvas, const po_axis *x, const po_axis *y,
     if (high.x - low.x > canvas->letter) po_draw_whisker(canvas, low, high, pen);
 }
 
-static void draw_curve(po_canvas *canvas, const po_axis *x, const po_axis *y, const GArray *curve,
-                       bool has_dots) {
+static void draw_curve(po_canvas *canvas, const po_plot_axis *x, const po_plot_axis *y,
+                       const GArray *curve, bool has_dots) {
     size_t count = curve->len;
     const po_point *all = (void *)curve->data;
     g_autofree po_place *middle = g_new0(po_place, count);
@@ -73,8 +73,8 @@ void po_plot_curves(po_canvas *canvas, po_points *points) {
     thin_out(canvas, points);
     bool has_dots = points->all->len <= MOST_DOTS_ON_A_CURVE * points->series->len;
     po_write_legend(canvas, points, has_dots ? PO_KEY_LINE_AND_DOT : PO_KEY_LINE);
-    po_axis x;
-    po_axis y;
+    po_plot_axis x;
+    po_plot_axis y;
     draw_frame_around(canvas, points, &x, &y);
     for (unsigned series = 0; series < points->series->len; series++) {
         g_autoptr(GArray) curve = po_points_by_x(points, (int)series);
@@ -84,10 +84,10 @@ void po_plot_curves(po_canvas *canvas, po_points *points) {
 
 typedef struct {
     double left, right, y;
-} strip;
+} label_box;
 
-static bool is_free(const po_canvas *canvas, const GArray *taken, strip wanted) {
-    PO_FOR_ITEMS (strip, other, taken)
+static bool is_free(const po_canvas *canvas, const GArray *taken, label_box wanted) {
+    PO_FOR_ITEMS (label_box, other, taken)
         if (wanted.left < other->right && other->left < wanted.right &&
             fabs(wanted.y - other->y) < 0.75 * canvas->line)
             return false;
@@ -95,8 +95,8 @@ static bool is_free(const po_canvas *canvas, const GArray *taken, strip wanted) 
 }
 
 /* Beside the dot, on the first side where it covers nothing; otherwise not at all. */
-static bool label_dot(po_canvas *canvas, const po_axis *x, const po_axis *y, GArray *taken,
-                      po_place dot, const char *label) {
+static bool label_dot(po_canvas *canvas, const po_plot_axis *x, const po_plot_axis *y,
+                      GArray *taken, po_place dot, const char *label) {
     g_auto(GStrv) lines = po_fit_text(canvas, label, canvas->width / 3, 1);
     double width = po_text_width(canvas, lines[0]);
     double gap = (canvas->is_text ? 2 : 1.1) * canvas->letter;
@@ -111,7 +111,8 @@ static bool label_dot(po_canvas *canvas, const po_axis *x, const po_axis *y, GAr
         {PO_ALIGN_CENTRE, 0, -width / 2, rise},
     };
     for (int i = 0; i < PO_COUNT(sides); i++) {
-        strip wanted = {dot.x + sides[i].left, dot.x + sides[i].left + width, dot.y + sides[i].y};
+        label_box wanted = {dot.x + sides[i].left, dot.x + sides[i].left + width,
+                            dot.y + sides[i].y};
         bool is_inside = wanted.left >= x->from && wanted.right <= x->to && wanted.y >= y->to &&
                          wanted.y <= y->from;
         if (!is_inside || !is_free(canvas, taken, wanted)) continue;
@@ -127,16 +128,16 @@ void po_plot_scatter(po_canvas *canvas, po_points *points) {
     po_keep_at_most(canvas, points, 0, PO_MOST_SERIES);
     thin_out(canvas, points);
     po_write_legend(canvas, points, PO_KEY_DOT);
-    po_axis x;
-    po_axis y;
+    po_plot_axis x;
+    po_plot_axis y;
     draw_frame_around(canvas, points, &x, &y);
     bool is_crowded = points->all->len > 100;
-    g_autoptr(GArray) taken = g_array_new(false, false, sizeof(strip));
+    g_autoptr(GArray) taken = g_array_new(false, false, sizeof(label_box));
     PO_FOR_ITEMS (po_point, point, points->all) {
         po_place dot = place_of(&x, &y, point->x.mean, point->y.mean);
         if (!is_crowded) draw_whiskers(canvas, &x, &y, point);
         po_draw_dot(canvas, dot, point->series, is_crowded ? 0.5 : 1);
-        strip covered = {dot.x - 0.7 * canvas->letter, dot.x + 0.7 * canvas->letter, dot.y};
+        label_box covered = {dot.x - 0.7 * canvas->letter, dot.x + 0.7 * canvas->letter, dot.y};
         g_array_append_val(taken, covered);
     }
     int drawn = 0;

@@ -1,7 +1,6 @@
 /* gnuplot reads and writes files in memory: they need no folder and, unlike pipes, never block. */
-#include "analysis/render/plot/gnuplot.h"
+#include "analysis/render/plot/drawing.h"
 
-#include "analysis/render/display.h"
 #include <errno.h>
 #include <spawn.h>
 #include <string.h>
@@ -49,14 +48,13 @@ static int spawn_and_wait(const int *streams, int *outcome) {
     return cause;
 }
 
-static po_status fail_with_last_words(int complaints, int outcome, po_error *error) {
+static po_status fail_with_last_line(int complaints, int outcome, po_error *error) {
     if (WIFSIGNALED(outcome))
         return PO_FAIL(error, "gnuplot failed: %s", g_strsignal(WTERMSIG(outcome)));
     g_autoptr(GString) said = g_string_new(NULL);
     read_back(complaints, said);
-    g_autofree char *valid = g_utf8_make_valid(said->str, -1);
-    char *last_line = strrchr(g_strchomp(valid), '\n');
-    g_autofree char *reason = po_printable(last_line ? last_line : valid);
+    char *last_line = strrchr(g_strchomp(said->str), '\n');
+    g_autofree char *reason = po_printable(last_line ? last_line : said->str);
     if (*g_strstrip(reason)) return PO_FAIL(error, "gnuplot failed: %s", reason);
     return PO_FAIL(error, "gnuplot failed with status %d", WEXITSTATUS(outcome));
 }
@@ -71,7 +69,7 @@ static po_status run_on(const int *streams, const char *script, GString *output,
     int outcome = 0;
     int cause = spawn_and_wait(streams, &outcome);
     if (cause != 0) return PO_FAIL(error, "cannot run %s: %s", program_name(), g_strerror(cause));
-    if (outcome != 0) return fail_with_last_words(streams[2], outcome, error);
+    if (outcome != 0) return fail_with_last_line(streams[2], outcome, error);
     read_back(streams[1], output);
     return PO_OK;
 }

@@ -1,11 +1,10 @@
 /* Values as the opacity of one colour, or of two around a reference, which suits any paper. */
-#include "analysis/render/numbers.h"
-#include "analysis/render/plot/kinds.h"
+#include "analysis/render/plot/drawing.h"
 
 enum { MOST_ACROSS = 100, MOST_DOWN = 100, PEN_ABOVE = 0, PEN_BELOW = 5, SCALE_STEPS = 24 };
 
 typedef struct {
-    po_axis values;
+    po_plot_axis values;
     double origin, reach; /* the faintest value, and the distance from it to the strongest */
 } shading;
 
@@ -43,7 +42,7 @@ static void draw_scale(po_canvas *canvas, shading *s, const po_figure *figure) {
             : g_strdup(s->values.label);
     po_write_lines(canvas, PO_ALIGN_LEFT, PO_PEN_INK, label);
     po_skip(canvas, 2);
-    po_axis *axis = &s->values;
+    po_plot_axis *axis = &s->values;
     po_phrase lowest = value_text(s, axis->low);
     axis->from = canvas->left + po_text_width(canvas, lowest.text) + canvas->letter;
     axis->to = axis->from + SCALE_STEPS * round(canvas->letter);
@@ -62,7 +61,7 @@ static void draw_scale(po_canvas *canvas, shading *s, const po_figure *figure) {
 }
 
 /* Many rows are drawn thin, and only some of them named. */
-static po_rows draw_names_down(po_canvas *canvas, const GPtrArray *names) {
+static po_row_layout draw_names_down(po_canvas *canvas, const GPtrArray *names) {
     double pitch = canvas->is_text ? 1 : CLAMP(round(420.0 / names->len), 5, 36);
     unsigned stride = (unsigned)ceil(0.8 * canvas->line / pitch);
     g_autoptr(GPtrArray) some = g_ptr_array_new();
@@ -77,8 +76,8 @@ void po_plot_heat_map(po_canvas *canvas, po_points *points) {
     if (!canvas->is_text) draw_scale(canvas, &s, points->figure);
     po_write_lines(canvas, PO_ALIGN_LEFT, PO_PEN_INK, points->series_label);
     po_skip(canvas, 4);
-    po_rows rows = draw_names_down(canvas, points->series);
-    po_axis x = po_x_axis(points);
+    po_row_layout rows = draw_names_down(canvas, points->series);
+    po_plot_axis x = po_x_axis(points);
     x.from = rows.left;
     x.to = canvas->right;
     po_draw_x_axis(canvas, &x, NAN);

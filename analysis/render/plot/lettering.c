@@ -1,7 +1,6 @@
-#include "analysis/render/plot/lettering.h"
+/* Text that fits its room: paragraphs, notes and legends. */
+#include "analysis/render/plot/drawing.h"
 
-#include "analysis/render/display.h"
-#include <math.h>
 #include <string.h>
 
 static double letter_width(const po_canvas *canvas, gunichar letter) {
@@ -21,7 +20,7 @@ double po_text_width(const po_canvas *canvas, const char *text) {
     return width;
 }
 
-/* Past as many letters as fit, and at least one. */
+/* The end of the letters that fit the width, which are at least one. */
 static const char *end_of_fit(const po_canvas *canvas, const char *text, double width) {
     const char *end = text;
     for (; *end; end = g_utf8_next_char(end)) {
@@ -94,7 +93,7 @@ void po_keep_at_most(po_canvas *canvas, po_points *points, unsigned names, unsig
 }
 
 /* Makes room on the current line or a new one, and returns where it begins. */
-static double claim(po_canvas *canvas, double *x, double width) {
+static double reserve_in_legend(po_canvas *canvas, double *x, double width) {
     if (*x > canvas->left && *x + width > canvas->right) {
         *x = canvas->left;
         canvas->y += canvas->line;
@@ -109,7 +108,7 @@ static void write_key(po_canvas *canvas, double *x, po_key_shape shape, int pen,
     double sample = (has_line ? 3 : 1.5) * canvas->letter;
     double indent = ceil(sample + 0.8 * canvas->letter);
     g_auto(GStrv) lines = po_fit_text(canvas, name, canvas->right - canvas->left - indent, 1);
-    double start = claim(canvas, x, indent + po_text_width(canvas, lines[0]));
+    double start = reserve_in_legend(canvas, x, indent + po_text_width(canvas, lines[0]));
     double y = canvas->y;
     double half = 0.35 * canvas->line;
     double end = start + sample - canvas->is_text;

@@ -1,8 +1,5 @@
-#include "analysis/render/plot/plot.h"
 
-#include "analysis/render/plot/gnuplot.h"
-#include "analysis/render/plot/kinds.h"
-#include "analysis/render/plot/svg.h"
+#include "analysis/render/plot/drawing.h"
 #include "analysis/whole_file.h"
 #include "engine/names.h"
 #include <errno.h>
@@ -75,8 +72,8 @@ static void tidy_text(GString *text) {
         if (*g_strchomp(*line) || text->len > 0) g_string_append_printf(text, "%s\n", *line);
 }
 
-static po_status develop(const po_canvas *canvas, const char *title, const char *id,
-                         GString *picture, po_error *error) {
+static po_status run_gnuplot(const po_canvas *canvas, const char *title, const char *id,
+                             GString *picture, po_error *error) {
     g_autofree char *script = po_canvas_script(canvas);
     PO_TRY(po_gnuplot_run(script, picture, error));
     const char *ending = formats[canvas->format].ending;
@@ -96,7 +93,7 @@ po_status po_render_plot(const po_figure *figure, po_plot_format format, GBytes 
     draw_figure(&canvas, figure);
     po_skip(&canvas, FILE_MARGIN / 2.0);
     g_autoptr(GString) drawn = g_string_new(NULL);
-    PO_TRY(develop(&canvas, figure->title, NULL, drawn, error));
+    PO_TRY(run_gnuplot(&canvas, figure->title, NULL, drawn, error));
     *picture = g_string_free_to_bytes(g_steal_pointer(&drawn));
     return PO_OK;
 }
@@ -106,7 +103,7 @@ po_status po_plot_for_page(const po_figure *figure, int width, const char *id, G
     g_auto(po_canvas) canvas = po_canvas_create(PO_PLOT_SVG, width);
     draw_figure(&canvas, figure);
     g_autoptr(GString) drawn = g_string_new(NULL);
-    PO_TRY(develop(&canvas, figure->title, id, drawn, error));
+    PO_TRY(run_gnuplot(&canvas, figure->title, id, drawn, error));
     g_string_append(page, drawn->str);
     return PO_OK;
 }

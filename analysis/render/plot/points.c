@@ -1,7 +1,7 @@
-#include "analysis/render/plot/points.h"
+/* The rows of a sheet that a figure shows. */
+#include "analysis/render/plot/drawing.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 typedef char name_buffer[40];

@@ -1,13 +1,12 @@
 /* Bars, tornadoes and forests: a row for each name, and in it a lane for each of its points. */
-#include "analysis/render/numbers.h"
-#include "analysis/render/plot/kinds.h"
+#include "analysis/render/plot/drawing.h"
 
 enum { MOST_LANES = 160 }; /* in the whole picture */
 
 typedef struct {
     po_canvas *canvas;
     const po_points *points;
-    po_axis axis;
+    po_plot_axis axis;
     bool has_bars;
     double origin, lane; /* where bars begin; the height of a lane */
 } layout;
@@ -94,7 +93,7 @@ void po_plot_rows(po_canvas *canvas, po_points *points) {
     l.lane = most > 1 || points->names->len > 12 ? canvas->line : 22;
     if (canvas->is_text) l.lane = 1;
     double gap = canvas->is_text ? most > 1 : 8 + 4 * (most > 1);
-    po_rows rows = po_draw_rows(canvas, points->names, most * l.lane + gap);
+    po_row_layout rows = po_draw_rows(canvas, points->names, most * l.lane + gap);
     place_axis(&l, rows.left);
     po_draw_x_axis(canvas, &l.axis, rows.top);
     if (l.has_bars && !(figure->has_reference && figure->reference == l.origin))

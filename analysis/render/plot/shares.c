@@ -1,6 +1,5 @@
 /* Counts drawn as shares: distributions and stacks. */
-#include "analysis/render/numbers.h"
-#include "analysis/render/plot/kinds.h"
+#include "analysis/render/plot/drawing.h"
 
 #include <string.h>
 
@@ -13,12 +12,12 @@ typedef struct {
     double sums[MOST_BINS + 2][PO_MOST_SERIES];
 } bins;
 
-static po_axis share_axis(const po_points *points, double high) {
+static po_plot_axis share_axis(const po_points *points, double high) {
     const char *label = points->figure->y_label;
-    return (po_axis){0, high, .hints = PO_HINT_PERCENT, .label = label ? label : "Share"};
+    return (po_plot_axis){0, high, .hints = PO_HINT_PERCENT, .label = label ? label : "Share"};
 }
 
-/* 100% is kept for what is always so. */
+/* Never rounds up to 100%, which would claim that something always happens. */
 static po_phrase share_text(double share, int decimals) {
     if (share >= 0.995 && share < 1 - 1e-12) return (po_phrase){">99%"};
     return po_say_fixed(share, decimals, PO_HINT_PERCENT);
@@ -57,19 +56,19 @@ static void turn_into_shares(po_points *points) {
 }
 
 /* The values to show: all, unless rare ones would squeeze the rest into a corner. */
-static po_axis common_values(po_canvas *canvas, const po_points *points) {
+static po_plot_axis common_values(po_canvas *canvas, const po_points *points) {
     g_autoptr(GArray) sorted = po_points_by_x(points, PO_EVERY_SERIES);
     const po_point *all = (void *)sorted->data;
     unsigned first = 0;
     unsigned last = sorted->len - 1;
-    po_axis whole = po_x_axis(points);
+    po_plot_axis whole = po_x_axis(points);
     whole.low = all[first].x.mean;
     whole.high = all[last].x.mean;
     double tail = 0;
     while (first < last && (tail += all[first].y.mean) < RARE / 2) first++;
     tail = 0;
     while (first < last && (tail += all[last].y.mean) < RARE / 2) last--;
-    po_axis common = whole;
+    po_plot_axis common = whole;
     common.low = all[first].x.mean;
     common.high = all[last].x.mean;
     double span = whole.high - whole.low;
@@ -81,14 +80,14 @@ static po_axis common_values(po_canvas *canvas, const po_points *points) {
     return common;
 }
 
-static void span_bins(po_axis *x, const bins *b) {
+static void span_bins(po_plot_axis *x, const bins *b) {
     x->low = b->start;
     x->high = b->start + b->count * b->width;
     po_axis_pad(x, 0);
 }
 
 /* The places of a bin's edges, less a gap. */
-static void bin_edges(const po_axis *x, const bins *b, int bin, double edges[2]) {
+static void bin_edges(const po_plot_axis *x, const bins *b, int bin, double edges[2]) {
     double left = po_axis_at(x, b->start + bin * b->width);
     double right = po_axis_at(x, b->start + (bin + 1) * b->width);
     double gap = fmax((right - left) * 0.08, (right - left - 90) / 2);
@@ -97,7 +96,8 @@ static void bin_edges(const po_axis *x, const bins *b, int bin, double edges[2])
     edges[1] = right - gap;
 }
 
-static void draw_columns(po_canvas *canvas, const po_axis *x, const po_axis *y, const bins *b) {
+static void draw_columns(po_canvas *canvas, const po_plot_axis *x, const po_plot_axis *y,
+                         const bins *b) {
     for (int bin = 0; bin < b->count; bin++) {
         double edges[2];
         bin_edges(x, b, bin, edges);
@@ -114,7 +114,8 @@ static void draw_columns(po_canvas *canvas, const po_axis *x, const po_axis *y, 
     }
 }
 
-static void draw_outlines(po_canvas *canvas, const po_axis *x, const po_axis *y, const bins *b) {
+static void draw_outlines(po_canvas *canvas, const po_plot_axis *x, const po_plot_axis *y,
+                          const bins *b) {
     for (int series = 0; series < b->series; series++) {
         po_place places[MOST_BINS + 2];
         for (int bin = 0; bin < b->count; bin++)
@@ -128,7 +129,7 @@ void po_plot_distribution(po_canvas *canvas, po_points *points) {
     const po_figure *figure = points->figure;
     po_keep_at_most(canvas, points, 0, PO_MOST_SERIES);
     turn_into_shares(points);
-    po_axis x = common_values(canvas, points);
+    po_plot_axis x = common_values(canvas, points);
     g_autofree bins *b = g_new(bins, 1);
     double room = canvas->is_text ? canvas->width - 10 : canvas->width / 6;
     fill_bins(b, points, x.low, x.high, room);
@@ -137,7 +138,7 @@ void po_plot_distribution(po_canvas *canvas, po_points *points) {
     if (b->width > 1 && points->x_is_whole)
         g_ptr_array_add(canvas->notes, g_strdup_printf("Values are grouped by %s.",
                                                        po_say_real(b->width, 0).text));
-    po_axis y = share_axis(points, 0.001);
+    po_plot_axis y = share_axis(points, 0.001);
     y.is_short = b->count * b->series <= 8;
     for (int bin = 0; bin < b->count; bin++)
         for (int series = 0; series < b->series; series++)
@@ -164,7 +165,7 @@ static void merge_last_series(po_points *points) {
 }
 
 /* One stack between two edges, along `shares`, which runs up or across. */
-static void draw_stack(po_canvas *canvas, const po_axis *shares, const double *sums, int count,
+static void draw_stack(po_canvas *canvas, const po_plot_axis *shares, const double *sums, int count,
                        const double edges[2]) {
     bool is_upright = shares->to < shares->from;
     double total = 0;
@@ -186,16 +187,16 @@ static void draw_stack(po_canvas *canvas, const po_axis *shares, const double *s
 void po_plot_stacked(po_canvas *canvas, po_points *points) {
     merge_last_series(points);
     po_keep_at_most(canvas, points, PO_MOST_ROWS, PO_MOST_SERIES);
-    po_axis x = po_x_axis(points);
+    po_plot_axis x = po_x_axis(points);
     x.low = INFINITY;
     x.high = -INFINITY;
     PO_FOR_ITEMS (po_point, point, points->all) po_axis_include(&x, point->x.mean);
     g_autofree bins *b = g_new(bins, 1);
     fill_bins(b, points, x.low, x.high, x.names ? MOST_BINS : canvas->width - 10);
-    po_axis shares = share_axis(points, 1);
+    po_plot_axis shares = share_axis(points, 1);
     shares.is_short = b->series <= 3;
     po_write_legend(canvas, points, PO_KEY_BOX);
-    po_rows rows = {0};
+    po_row_layout rows = {0};
     if (x.names) {
         rows = po_draw_rows(canvas, x.names, canvas->is_text ? 1 : 28);
         shares.from = rows.left;

@@ -1,6 +1,6 @@
-#include "analysis/render/plot/svg.h"
+/* Rewrites gnuplot's SVG, to put users' texts into it safely and to make it small. */
+#include "analysis/render/plot/drawing.h"
 
-#include "analysis/render/display.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* Finds the study that a command line names, and lays the flags over it. */
 #include "catalog/catalog.h"
-#include "catalog/seating.h"
 #include "engine/names.h"
 #include "experiments/common/study/study.h"
 #include "runner/request/setup.h"

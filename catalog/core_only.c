@@ -1,4 +1,5 @@
-/* Takes the place of the Lua host under PLAYOUT_CORE_ONLY. */
+/* Takes the place of the Lua host and the plug-in loader under PLAYOUT_CORE_ONLY. */
+#include "catalog/plugin.h"
 #include "scripting/host.h"
 
 static po_status refuse(const char *path, po_error *error) {
@@ -28,4 +29,14 @@ po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_ag
 
 void po_lua_agent_free(po_agent *agent) {
     (void)agent;
+}
+
+po_status po_plugin_load(const char *path, const po_file_source *files, po_plugin **plugin,
+                         po_error *error) {
+    (void)files, (void)plugin;
+    return PO_REFUSE(error, "cannot load %s: this build has no plug-ins (PLAYOUT_CORE_ONLY)", path);
+}
+
+void po_plugin_free(po_plugin *plugin) {
+    (void)plugin;
 }

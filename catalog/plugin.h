@@ -1,6 +1,6 @@
 /* Games and agents from a shared object that playout_add_plugin made. */
-#ifndef CATALOG_PLUGIN_PLUGIN_H
-#define CATALOG_PLUGIN_PLUGIN_H
+#ifndef CATALOG_PLUGIN_H
+#define CATALOG_PLUGIN_H
 
 #include "engine/pool.h"
 #include "engine/values/values.h"
@@ -16,5 +16,8 @@ typedef struct {
 po_status po_plugin_load(const char *path, const po_file_source *files, po_plugin **plugin,
                          po_error *error);
 void po_plugin_free(po_plugin *plugin);
+
+/* Refuses all but a whole plug-in of this interface version, equal to the copy in `files`. */
+po_status po_plugin_inspect(const char *path, const po_file_source *files, po_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/store/rows.h"
+#include "analysis/store/arrays.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static void pack_row(char *packed, const po_sheet *sheet, const size_t *widths, 
     }
 }
 
-bool po_rows_save(hid_t group, const po_sheet *sheet) {
+bool po_array_save_sheet(hid_t group, const po_sheet *sheet) {
     g_autofree size_t *widths = g_new0(size_t, (size_t)sheet->column_count);
     for (int i = 0; i < sheet->column_count; i++)
         widths[i] = column_width(&sheet->columns[i], sheet->rows);
@@ -79,7 +79,7 @@ static void unpack_cell(po_sheet *sheet, po_cell_type type, const char *packed, 
     if (type == PO_CELL_ESTIMATE) po_put_estimate(sheet, cell.estimate);
 }
 
-bool po_rows_load(hid_t group, po_sheet *sheet) {
+bool po_array_load_sheet(hid_t group, po_sheet *sheet) {
     PO_H5_AUTO stored = po_array_type(group, sheet->name);
     g_autofree size_t *widths = g_new0(size_t, (size_t)sheet->column_count);
     int member = 0;

@@ -1,7 +1,6 @@
-#include "catalog/plugin/plugin.h"
+#include "catalog/plugin.h"
 
-#include "catalog/plugin/inspect.h"
-#include "catalog/sized.h"
+#include "catalog/catalog.h"
 #include "engine/isa.h"
 #include <dlfcn.h>
 #include <glib.h>

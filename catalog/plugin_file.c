@@ -1,7 +1,8 @@
-#include "catalog/plugin/inspect.h"
+/* What can be told from a plug-in's file, before any of its code runs. */
+#include "catalog/plugin.h"
 
+#include <glib.h>
 #include <link.h>
-#include <playout/isa.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,12 +66,10 @@ static po_status check_is_unchanged(const char *path, const char *bytes, size_t 
 }
 
 po_status po_plugin_inspect(const char *path, const po_file_source *files, po_error *error) {
-    char *bytes = NULL;
+    g_autofree char *bytes = NULL;
     size_t size = 0;
     PO_TRY(po_read_file(path, &bytes, &size, error));
-    po_status status = check_is_whole(path, bytes, size, error);
-    if (status == PO_OK) status = check_version(path, bytes, size, error);
-    if (status == PO_OK) status = check_is_unchanged(path, bytes, size, files, error);
-    free(bytes);
-    return status;
+    PO_TRY(check_is_whole(path, bytes, size, error));
+    PO_TRY(check_version(path, bytes, size, error));
+    return check_is_unchanged(path, bytes, size, files, error);
 }
