@@ -15,7 +15,7 @@ else()
   file(GLOB templates CONFIGURE_DEPENDS templates/*)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/templates.c)
   playout_embed(${embedded} po_template_ ${templates})
-  target_sources(playout_catalog PRIVATE plugin.c plugin_file.c ${embedded})
+  target_sources(playout_catalog PRIVATE plugin.c ${embedded})
   target_link_libraries(playout_catalog PRIVATE playout_scripting ${CMAKE_DL_LIBS})
   # Plug-ins call the PO_API functions of whatever loads them.
   target_link_options(playout_catalog INTERFACE LINKER:--export-dynamic)

@@ -23,12 +23,6 @@ po_status po_take_seat(const char **text, int *seat, po_error *error);
 /* SEAT=THING[@PRICE]. The grant's thing is cut out of `text`, and points into it. */
 po_status po_grant_parse(char *text, po_grant_request *grant, po_error *error);
 
-/* Copies a caller's public struct, which starts with its size so that later releases can append to
- * it. Members that an earlier release lacked become 0, and those that a later one added must be 0.
- */
-po_status po_copy_sized(void *own, size_t own_size, const void *theirs, const char *type,
-                        po_error *error);
-
 /* The files of catalog/templates, in which the word NAME stands for the user's. */
 extern const char po_template_game_lua[], po_template_agent_lua[];
 extern const char po_template_game_c[], po_template_agent_c[], po_template_plugin_cmake[];

@@ -17,7 +17,4 @@ po_status po_plugin_load(const char *path, const po_file_source *files, po_plugi
                          po_error *error);
 void po_plugin_free(po_plugin *plugin);
 
-/* Refuses all but a whole plug-in of this interface version, equal to the copy in `files`. */
-po_status po_plugin_inspect(const char *path, const po_file_source *files, po_error *error);
-
 #endif

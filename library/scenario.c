@@ -1,4 +1,5 @@
 #include "catalog/catalog.h"
+#include "catalog/sized.h"
 #include "engine/pool.h"
 #include <glib.h>
 #include <playout/playout.h>
