@@ -57,8 +57,8 @@ static po_status check_digests(bench_case *measured, po_error *error) {
     return PO_OK;
 }
 
-/* An engine on more threads follows the same one on one thread. Its threads wait for each other at
- * the end of a lap, which weighs less in one that is twice as long. */
+/* An engine on several threads takes its lap size from the same engine on one, which comes just
+ * before it. Its laps are twice as long, so that waiting for the last thread matters less. */
 static po_status warm_up(bench_case *measured, double lap_seconds, po_error *error) {
     bench_contender *contender = NULL;
     uint64_t games_alone = 0;

@@ -23,8 +23,7 @@ static po_status play_range(run *own, uint64_t first, uint64_t games, po_error *
     return own->context.stopped ? PO_FAIL(error, "interrupted") : PO_OK;
 }
 
-/* A run follows the standings only in its first games, so those would not show a long run's pace.
- */
+/* Skips the first games of a run, which are slower because their standings are followed. */
 static po_status play(void *state, bench_lap *lap, po_error *error) {
     run *own = state;
     PO_TRY(play_range(own, PO_WATCHED_GAMES + lap->first, lap->games, error));

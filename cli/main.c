@@ -35,7 +35,7 @@ static char *version(void) {
     return g_string_free(g_string_append_c(text, '\n'), false);
 }
 
-/* What could not be saved is printed even with --quiet. */
+/* After a failure, such as a failure to save, the result is printed even with --quiet. */
 static po_status print_reply(const po_request *request, const po_reply *reply, po_text_style style,
                              bool failed, po_error *error) {
     g_autofree char *text = NULL;

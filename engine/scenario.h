@@ -18,7 +18,7 @@ typedef struct {
 typedef struct po_scenario po_scenario;
 
 /* Scenarios that differ from a new one only in their agents, and outlast its games. An agent may
- * borrow what its like has worked out there. */
+ * borrow what the same agent has already worked out in one of them, such as a solution. */
 typedef struct {
     const po_scenario *const *scenarios;
     int count;
@@ -52,7 +52,7 @@ typedef struct {
 typedef struct po_library {
     po_game_code game;
     const char *default_agent;
-    /* These end the refusals of a game that hides something, or is too large. They may be NULL. */
+    /* Advice to append when the game is refused for hiding something, or as too large; or NULL. */
     const char *hidden_advice, *size_advice;
     const po_scenario *scenario; /* set before the game is configured */
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
@@ -95,7 +95,7 @@ struct po_scenario {
     const po_file_source *files;      /* only while the scenario is being made */
     po_watch watch;                   /* likewise */
     po_lenders lenders;               /* likewise */
-    char *label; /* NULL, or its maker's words for it, which are freed with it */
+    char *label;                      /* the flags that make it again, or NULL; freed with it */
 };
 
 /* Takes over the library, even on failure. Callers outside the engine use po_catalog_build. */

@@ -80,7 +80,7 @@ po_status po_context_play(po_context *context, po_task *const *tasks, int count,
 /* For costly results other than games, such as exact values. `key` is any text that tells them
  * apart. Recalling gives NULL for an unknown one, and sets `stopped` if no new work may be done. */
 const GArray *po_context_recall(po_context *context, const char *key);
-/* The same for a result that need not exist, so that its absence stops nothing. */
+/* Like po_context_recall, but never sets `stopped`. */
 const GArray *po_context_peek(po_context *context, const char *key);
 void po_context_remember(po_context *context, const char *key, const uint64_t *words, size_t count);
 

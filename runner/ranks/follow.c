@@ -27,7 +27,7 @@ static void forget_experiment(follower *f) {
     po_inputs_free(f->inputs);
 }
 
-static void catch_up(follower *f, uint64_t experiment, uint64_t play) {
+static void begin_play(follower *f, uint64_t experiment, uint64_t play) {
     if (experiment != f->experiment) {
         forget_experiment(f);
         f->inputs = po_inputs_new(NULL);
@@ -88,7 +88,7 @@ static GVariant *read_assignment(follower *f, GVariant *assignment) {
     g_variant_get(assignment, "(tttiia(ayay)@*)", &experiment, &play, &f->settings.seed,
                   &f->threads, &isa, &inputs, &pieces);
     f->settings.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
-    catch_up(f, experiment, play);
+    begin_play(f, experiment, play);
     for (const char *path = NULL; g_variant_iter_next(inputs, "(^&ay@ay)", &path, &content);) {
         po_inputs_add(f->inputs, path, g_variant_get_data(content), g_variant_get_size(content));
         g_variant_unref(content);
@@ -172,7 +172,6 @@ void po_ranks_follow(po_ranks *ranks, const atomic_bool *stop) {
                   .assignment_is_over = g_async_queue_new()};
     f.settings.abandon = &f.cancelled;
     for (po_envelope envelope = {0}; envelope.tag != PO_DISMISSAL;) {
-        for (int naps = 0; !ranks->link.peek(&envelope);) po_nap(&naps);
         g_autoptr(GVariant) assignment = po_ranks_receive(ranks, &envelope);
         if (envelope.tag == PO_ASSIGNMENT) answer(&f, assignment, stop);
     }

@@ -51,20 +51,19 @@ static uint64_t fingerprint_of(const char *const *words) {
 
 static po_status meet_followers(po_ranks *ranks, uint64_t fingerprint, po_error *error) {
     ranks->followers = g_new0(po_follower, (size_t)ranks->link.size);
-    int stranger = 0;
+    int odd_rank = 0;
     for (int met = 1; met < ranks->link.size; met++) {
         po_envelope envelope;
-        for (int naps = 0; !ranks->link.peek(&envelope);) po_nap(&naps);
         g_autoptr(GVariant) hello = po_ranks_receive(ranks, &envelope);
         po_follower *follower = &ranks->followers[envelope.from];
         guint64 theirs = 0;
         g_variant_get(hello, PO_HELLO_TYPE, &theirs, &follower->usual_threads);
         follower->pieces = g_array_new(false, false, sizeof(po_piece));
-        if (theirs != fingerprint) stranger = envelope.from;
+        if (theirs != fingerprint) odd_rank = envelope.from;
     }
-    if (stranger == 0) return PO_OK;
+    if (odd_rank == 0) return PO_OK;
     return PO_REFUSE(error, "rank %d has other arguments or another version than rank 0; " ADVICE,
-                     stranger);
+                     odd_rank);
 }
 
 static po_status join(launch started, const char *const *words, po_ranks **ranks, po_error *error) {
@@ -100,7 +99,6 @@ static void dismiss_followers(po_ranks *ranks) {
         g_array_unref(ranks->followers[rank].pieces);
     }
     for (po_envelope envelope; busy > 0; busy--) {
-        for (int naps = 0; !ranks->link.peek(&envelope);) po_nap(&naps);
         g_variant_unref(po_ranks_receive(ranks, &envelope));
     }
 }

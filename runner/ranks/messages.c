@@ -9,7 +9,8 @@ void po_ranks_send(const po_ranks *ranks, int to, po_tag tag, GVariant *message)
     ranks->link.send(to, (int)tag, own ? g_variant_get_data(own) : "", (int)size);
 }
 
-GVariant *po_ranks_receive(const po_ranks *ranks, const po_envelope *envelope) {
+GVariant *po_ranks_receive(const po_ranks *ranks, po_envelope *envelope) {
+    for (int naps = 0; !ranks->link.peek(envelope);) po_nap(&naps);
     static const char *const types[] = {PO_HELLO_TYPE, PO_ASSIGNMENT_TYPE, PO_RESULT_TYPE};
     g_autofree void *bytes = g_malloc((size_t)envelope->size + 1);
     ranks->link.receive(envelope, bytes);

@@ -35,8 +35,8 @@ struct po_ranks {
 
 /* `message` is floating, or NULL for none. */
 void po_ranks_send(const po_ranks *ranks, int to, po_tag tag, GVariant *message);
-/* NULL for a message without content. */
-GVariant *po_ranks_receive(const po_ranks *ranks, const po_envelope *envelope);
+/* Waits for the next message, and fills in its envelope. NULL for a message without content. */
+GVariant *po_ranks_receive(const po_ranks *ranks, po_envelope *envelope);
 /* Sleeps, a little longer each time until `*naps` is reset to 0. MPI's own waiting would take a
  * core from the games. */
 void po_nap(int *naps);

@@ -82,9 +82,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_request, po_request_free)
 /* The command's option after `last`, or its first for NULL. Arguments come first, in their order.
  */
 const po_option *po_next_option(const po_command *command, const po_option *last);
-#define PO_FOR_OPTIONS(option, command)                                   \
-    for (const po_option *option = po_next_option(command, NULL); option; \
-         option = po_next_option(command, option))
+#define PO_FOR_OPTIONS(option, command)                                       \
+    for (const po_option *(option) = po_next_option(command, NULL); (option); \
+         (option) = po_next_option(command, option))
 /* NULL, with a suggestion in `error`, if the command has no such option. */
 const po_option *po_command_find_option(const po_command *command, const char *name,
                                         po_error *error);

@@ -65,7 +65,8 @@ po_task *po_task_create(const char *where, uint64_t first, uint64_t games);
 void po_task_free(po_task *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_task, po_task_free)
 
-/* A finished task over another range of games, with counts of its own. It borrows all else. */
+/* The same task over another range of games, with counts of its own. It borrows all else, so the
+ * task must be fully defined by then. */
 po_task *po_task_part(const po_task *task, uint64_t first, uint64_t games);
 void po_task_part_free(po_task *part);
 
