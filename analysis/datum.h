@@ -21,6 +21,15 @@ json_t *po_json_real(double value);
 json_t *po_json_estimate(po_estimate estimate);
 json_t *po_json_text(const char *text);
 
+typedef enum {
+    PO_JSON_READABLE, /* indented, with the fewest digits that keep every bit of a real */
+    PO_JSON_COMPACT,
+} po_json_style;
+
+/* To g_free. Unlike json_dumps it prints 0.1 as 0.1, and is quick enough for a large sweep, as it
+ * does not look for cycles. */
+char *po_json_spell(const json_t *json, po_json_style style);
+
 /* The rest serves the macros. */
 
 #define PO_MISSING_INTEGER INT64_MIN

@@ -1,4 +1,4 @@
-#include "analysis/json_text.h"
+#include "analysis/datum.h"
 
 #include "engine/values/spelling.h"
 #include <glib.h>

@@ -60,33 +60,28 @@ static bool is_taken(const po_sheet *sheet, const char *name, po_cell_type type)
     return false;
 }
 
-const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label, po_cell_type type,
-                            unsigned hints) {
+static const char *add_column(po_sheet *sheet, const po_heading *heading) {
     g_assert(sheet->capacity == 0);
-    const char *wanted = po_keep_text(sheet->texts, *name ? name : "_");
+    const char *wanted = po_keep_text(sheet->texts, *heading->name ? heading->name : "_");
     const char *given = wanted;
-    for (int suffix = 2; is_taken(sheet, given, type); suffix++) {
+    for (int suffix = 2; is_taken(sheet, given, heading->type); suffix++) {
         g_autofree char *numbered = g_strdup_printf("%s_%d", wanted, suffix);
         given = po_keep_text(sheet->texts, numbered);
     }
     sheet->columns = g_renew(po_cells, sheet->columns, (size_t)sheet->column_count + 1);
     sheet->columns[sheet->column_count++] = (po_cells){
         .name = given,
-        .label = po_keep_text(sheet->texts, label ? label : name),
-        .type = type,
-        .hints = hints,
-        .key = wanted,
+        .label = po_keep_text(sheet->texts, heading->label ? heading->label : heading->name),
+        .type = heading->type,
+        .hints = heading->hints,
+        .key = heading->key ? po_keep_text(sheet->texts, heading->key) : wanted,
     };
     return given;
 }
 
 const char *po_sheet_headings(po_sheet *sheet, const po_heading *headings) {
     const char *name = NULL;
-    for (const po_heading *own = headings; own->name; own++) {
-        name = po_sheet_column(sheet, own->name, own->label, own->type, own->hints);
-        if (own->key)
-            sheet->columns[sheet->column_count - 1].key = po_keep_text(sheet->texts, own->key);
-    }
+    for (; headings->name; headings++) name = add_column(sheet, headings);
     return name;
 }
 
@@ -172,32 +167,12 @@ json_t *po_put_data(po_sheet *sheet, const po_datum *data) {
     return object;
 }
 
-void po_put_text(po_sheet *sheet, const char *text) {
-    put(sheet, PO_DATUM(text));
-}
-
 void po_put_format(po_sheet *sheet, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    po_put_text(sheet, text);
-}
-
-void po_put_integer(po_sheet *sheet, int64_t value) {
-    put(sheet, PO_DATUM(value));
-}
-
-void po_put_real(po_sheet *sheet, double value) {
-    put(sheet, PO_DATUM(value));
-}
-
-void po_put_estimate(po_sheet *sheet, po_estimate value) {
-    put(sheet, PO_DATUM(value));
-}
-
-void po_put_missing(po_sheet *sheet) {
-    put(sheet, PO_DATUM(NULL));
+    PO_PUT(sheet, text);
 }
 
 const po_cells *po_sheet_find(const po_sheet *sheet, const char *name) {

@@ -83,27 +83,20 @@ typedef struct {
  * taken: where users choose names, give figures the returned one. */
 #define PO_HEADINGS(sheet, ...) po_sheet_headings(sheet, (const po_heading[]){__VA_ARGS__, {0}})
 const char *po_sheet_headings(po_sheet *sheet, const po_heading *headings);
-const char *po_sheet_column(po_sheet *sheet, const char *name, const char *label, po_cell_type type,
-                            unsigned hints);
+
 void po_sheet_note(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
 
 /* Fills the next cells from left to right; a full row starts the next. Each value (see datum.h) has
  * its column's type, or is NULL. Lends the row's object in the answer, if the sheet is listed. */
 #define PO_PUT(sheet, ...) po_put_data(sheet, PO_DATA(__VA_ARGS__))
 json_t *po_put_data(po_sheet *sheet, const po_datum *data);
+/* Fills the next cell with text. */
+void po_put_format(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
 
 /* Makes each row's object begin with these keys, separated by spaces. They are null until set. */
 void po_order_keys(po_sheet *sheet, const char *keys);
 /* Where the answer has another order than the sheet: the next row's object gets this index. */
 void po_place_next_object(po_sheet *sheet, size_t index);
-
-/* Each fills the next cell, whose column must have that type. */
-void po_put_text(po_sheet *sheet, const char *text);
-void po_put_format(po_sheet *sheet, const char *format, ...) PO_PRINTF(2, 3);
-void po_put_integer(po_sheet *sheet, int64_t value);
-void po_put_real(po_sheet *sheet, double value);
-void po_put_estimate(po_sheet *sheet, po_estimate value);
-void po_put_missing(po_sheet *sheet); /* any type */
 
 /* NULL if there is none, or `name` is NULL. */
 const po_cells *po_sheet_find(const po_sheet *sheet, const char *name);

@@ -1,4 +1,4 @@
-#include "analysis/json_text.h"
+#include "analysis/datum.h"
 #include "analysis/render/render.h"
 
 char *po_render_json(const po_record *record) {

@@ -1,6 +1,6 @@
 #include "analysis/store/arrays.h"
 
-#include "analysis/json_text.h"
+#include "analysis/datum.h"
 #include <stdlib.h>
 #include <string.h>
 

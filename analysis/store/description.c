@@ -41,7 +41,7 @@ static json_t *write_sheet(const po_sheet *sheet) {
     json_t *columns = json_array();
     for (int i = 0; i < sheet->column_count; i++) {
         const po_cells *column = &sheet->columns[i];
-        json_t *json = json_pack("{ss ss ss}", "name", column->name, "label", column->label, "type",
+        json_t *json = PO_OBJECT("name", column->name, "label", column->label, "type",
                                  cell_types[column->type]);
         for (unsigned bit = 0; hint_names[bit]; bit++)
             if (column->hints & 1U << bit) json_object_set_new(json, hint_names[bit], json_true());
@@ -53,9 +53,9 @@ static json_t *write_sheet(const po_sheet *sheet) {
 }
 
 static json_t *write_figure(po_figure figure) {
-    json_t *json = json_pack("{ss ss sI sI}", "kind", figure_kinds[figure.kind], "table",
-                             figure.sheet->name, "first_row", (json_int_t)figure.first_row,
-                             "row_count", (json_int_t)figure.row_count);
+    json_t *json =
+        PO_OBJECT("kind", figure_kinds[figure.kind], "table", figure.sheet->name, "first_row",
+                  (json_int_t)figure.first_row, "row_count", figure.row_count);
     for (int i = 0; i < PO_COUNT(figure_texts); i++) {
         const char *text = *figure_text(&figure, i);
         if (text) json_object_set_new(json, figure_texts[i].key, json_string(text));
@@ -67,12 +67,12 @@ static json_t *write_figure(po_figure figure) {
 json_t *po_description_write(const po_record *record) {
     json_t *facts = json_array();
     PO_FOR_ITEMS (po_fact, fact, record->facts)
-        json_array_append_new(facts, json_pack("{ss ss ss}", "kind", fact_kinds[fact->kind],
-                                               "label", fact->label, "value", fact->value));
+        json_array_append_new(facts, PO_OBJECT("kind", fact_kinds[fact->kind], "label", fact->label,
+                                               "value", fact->value));
     json_t *findings = json_array();
     PO_FOR_ITEMS (po_finding, finding, record->findings)
-        json_array_append_new(
-            findings, json_pack("{ss ss}", "tone", tones[finding->tone], "text", finding->text));
+        json_array_append_new(findings,
+                              PO_OBJECT("tone", tones[finding->tone], "text", finding->text));
     json_t *sheets = json_array();
     for (unsigned i = 0; i < record->sheets->len; i++)
         json_array_append_new(sheets, write_sheet(record->sheets->pdata[i]));
@@ -123,7 +123,7 @@ static bool read_column(po_sheet *sheet, const json_t *json) {
     unsigned hints = 0;
     for (unsigned bit = 0; hint_names[bit]; bit++)
         if (json_is_true(json_object_get(json, hint_names[bit]))) hints |= 1U << bit;
-    po_sheet_column(sheet, name, text_of(json, "label"), (po_cell_type)type, hints);
+    PO_HEADINGS(sheet, {name, text_of(json, "label"), (po_cell_type)type, hints});
     return true;
 }
 

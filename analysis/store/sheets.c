@@ -65,7 +65,7 @@ bool po_array_save_sheet(hid_t group, const po_sheet *sheet) {
 static void unpack_cell(po_sheet *sheet, po_cell_type type, const char *packed, size_t width) {
     if (type == PO_CELL_TEXT) {
         g_autofree char *text = g_strndup(packed, width);
-        po_put_text(sheet, text);
+        PO_PUT(sheet, text);
         return;
     }
     union {
@@ -74,9 +74,9 @@ static void unpack_cell(po_sheet *sheet, po_cell_type type, const char *packed, 
         po_estimate estimate;
     } cell = {0};
     memcpy(&cell, packed, width);
-    if (type == PO_CELL_INTEGER) po_put_integer(sheet, cell.integer);
-    if (type == PO_CELL_REAL) po_put_real(sheet, cell.real);
-    if (type == PO_CELL_ESTIMATE) po_put_estimate(sheet, cell.estimate);
+    if (type == PO_CELL_INTEGER) PO_PUT(sheet, cell.integer);
+    if (type == PO_CELL_REAL) PO_PUT(sheet, cell.real);
+    if (type == PO_CELL_ESTIMATE) PO_PUT(sheet, cell.estimate);
 }
 
 bool po_array_load_sheet(hid_t group, po_sheet *sheet) {

@@ -35,10 +35,9 @@ static char *words_of(const po_figure *figure) {
 /* A figure of pairs of numbers, x and y. */
 static po_record *pairs(po_figure_kind kind, const double *numbers, int count) {
     po_record *record = po_record_create("run", "Pairs");
-    po_sheet *sheet = po_record_sheet(record, "pairs", "", PO_SHEET_DATA);
-    po_sheet_column(sheet, "x", NULL, PO_CELL_REAL, 0);
-    po_sheet_column(sheet, "y", NULL, PO_CELL_REAL, 0);
-    for (int i = 0; i < count; i++) po_put_real(sheet, numbers[i]);
+    po_sheet *sheet = PO_SHEET(record, "pairs", "", PO_SHEET_DATA, {"x", NULL, PO_CELL_REAL},
+                               {"y", NULL, PO_CELL_REAL});
+    for (int i = 0; i < count; i++) PO_PUT(sheet, numbers[i]);
     po_record_figure(record, &(po_figure){kind, "pairs", .sheet = sheet, "x", "y",
                                           .series = kind == PO_FIGURE_HEAT_MAP ? "x" : NULL});
     return record;

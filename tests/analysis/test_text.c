@@ -26,16 +26,11 @@ static void numbers_have_the_digits_that_their_intervals_support(void **state) {
 
 static po_record *small_record(const char *name) {
     po_record *record = po_record_create("run", "A duel");
-    po_sheet *wins = po_record_sheet(record, "wins", "Wins", PO_SHEET_SUMMARY);
-    po_sheet_column(wins, "seat", "Seat", PO_CELL_TEXT, 0);
-    po_sheet_column(wins, "win", "Share", PO_CELL_ESTIMATE, PO_HINT_PERCENT);
-    po_sheet_column(wins, "games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN);
-    po_put_text(wins, name);
-    po_put_estimate(wins, (po_estimate){0.625, 0.62, 0.63});
-    po_put_integer(wins, 9007199254740993);
-    po_put_text(wins, "竜");
-    po_put_missing(wins);
-    po_put_missing(wins);
+    po_sheet *wins =
+        PO_SHEET(record, "wins", "Wins", PO_SHEET_SUMMARY, {"seat", "Seat", PO_CELL_TEXT},
+                 {"win", "Share", PO_CELL_ESTIMATE, PO_HINT_PERCENT},
+                 {"games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN});
+    PO_PUT(wins, name, ((po_estimate){0.625, 0.62, 0.63}), 9007199254740993, "竜", NULL, NULL);
     return record;
 }
 
@@ -134,8 +129,8 @@ static void names_of_files_and_columns_never_clash(void **state) {
     assert_string_equal(po_record_sheet(record, "../a b", "", PO_SHEET_DATA)->name, "_._a_b");
     po_sheet *sheet = po_record_sheet(record, "../a/b", "", PO_SHEET_DATA);
     assert_string_equal(sheet->name, "_._a_b_2");
-    po_sheet_column(sheet, "win", NULL, PO_CELL_ESTIMATE, 0);
-    assert_string_equal(po_sheet_column(sheet, "win_low", NULL, PO_CELL_REAL, 0), "win_low_2");
+    PO_HEADINGS(sheet, {"win", NULL, PO_CELL_ESTIMATE});
+    assert_string_equal(PO_HEADINGS(sheet, {"win_low", NULL, PO_CELL_REAL}), "win_low_2");
 }
 
 int main(void) {

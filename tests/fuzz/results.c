@@ -60,10 +60,10 @@ const fuzz_target fuzz_journals = {"journals", feed_journal, sow_journals, 600};
 static void put_row(po_sheet *sheet, int row) {
     for (int i = 0; i < sheet->column_count; i++) {
         po_cell_type type = sheet->columns[i].type;
-        if (type == PO_CELL_TEXT) po_put_text(sheet, row ? "one" : "");
-        if (type == PO_CELL_INTEGER) po_put_integer(sheet, row ? row : PO_MISSING_INTEGER);
-        if (type == PO_CELL_REAL) po_put_real(sheet, row / 3.0);
-        if (type == PO_CELL_ESTIMATE) po_put_estimate(sheet, (po_estimate){row, 0, 2});
+        if (type == PO_CELL_TEXT) PO_PUT(sheet, row ? "one" : "");
+        if (type == PO_CELL_INTEGER) PO_PUT(sheet, row ? row : PO_MISSING_INTEGER);
+        if (type == PO_CELL_REAL) PO_PUT(sheet, row / 3.0);
+        if (type == PO_CELL_ESTIMATE) PO_PUT(sheet, ((po_estimate){row, 0, 2}));
     }
 }
 
