@@ -3,14 +3,11 @@
 #include "experiments/common/matchup.h"
 #include <math.h>
 
-enum {
-    SECOND,
-    FIRST
-}; /* arms of the task; FIRST comes later, as an arm is paired with an earlier one */
+/* The task's arms. FIRST comes later, as an arm is paired with an earlier one. */
+enum { SECOND, FIRST };
 enum { USUAL_LIMIT = 1 << 24, QUICK_FACTOR = 16 };
 static const double USUAL_MARGIN = 0.001;
-/* Play goes on after the winner is known, until its lead is known to within this share of itself.
- */
+/* Play goes on until the winner's lead is known to within this share of itself. */
 static const double WANTED_SHARPNESS = 0.2;
 
 typedef struct {
@@ -23,10 +20,6 @@ typedef struct {
     po_sheet *looks;
 } comparison;
 
-static double reach_of(po_estimate estimate) {
-    return fmax(estimate.high - estimate.mean, estimate.mean - estimate.low);
-}
-
 static bool are_equal(const comparison *c) {
     return po_judge(c->difference, -c->margin, c->margin) == PO_INSIDE;
 }
@@ -36,7 +29,8 @@ static bool differ(const comparison *c) {
 }
 
 static bool is_settled(const comparison *c) {
-    double reach = reach_of(c->difference);
+    double reach =
+        fmax(c->difference.high - c->difference.mean, c->difference.mean - c->difference.low);
     if (reach > po_given_number(c->matchup->context->request, "precision", INFINITY)) return false;
     return are_equal(c) ||
            (differ(c) && reach <= fmax(c->margin, WANTED_SHARPNESS * fabs(c->difference.mean)));
@@ -135,15 +129,6 @@ static void add_agents(const comparison *c, po_record *record) {
                                   .x = "agent", .y = "value", .row_count = 2});
 }
 
-static po_sheet *looks_sheet(const po_matchup *matchup, po_record *record) {
-    po_sheet *sheet = PO_SHEET(
-        record, "looks", "The difference at each look", PO_SHEET_DETAIL,
-        {"look", "Games", PO_CELL_TEXT}, {"games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN},
-        {"difference", "First minus second", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED});
-    po_sheet_note(sheet, "These intervals hold all at once, so the test may stop at any of them.");
-    return sheet;
-}
-
 static void summarize(const comparison *c, po_record *record) {
     uint64_t games = c->task->counts->games;
     po_record_title(record, "%s: %s or %s?", c->matchup->plain->game->name, c->agents[FIRST],
@@ -179,7 +164,12 @@ static po_status compare(po_context *context, po_record *record, po_error *error
                                 po_task_arm(task, arm == FIRST ? SECOND : PO_UNPAIRED),
                                 c.agents[arm], NULL, error));
     po_matchup_keep_distributions(task);
-    c.looks = looks_sheet(matchup, record);
+    c.looks = PO_SHEET(
+        record, "looks", "The difference at each look", PO_SHEET_DETAIL,
+        {"look", "Games", PO_CELL_TEXT}, {"games", "Games", PO_CELL_INTEGER, PO_HINT_HIDDEN},
+        {"difference", "First minus second", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED});
+    po_sheet_note(c.looks,
+                  "These intervals hold all at once, so the test may stop at any of them.");
     context->activity = "Comparing";
     PO_TRY(play_looks(&c, error));
     summarize(&c, record);

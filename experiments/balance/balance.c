@@ -7,54 +7,40 @@ enum { USUAL_GAMES = 200000, USUAL_LOOKS = 3 };
 
 static po_status read_targets(po_design *design, GPtrArray *targets, po_error *error) {
     const po_request *request = design->context->request;
-    g_autoptr(GPtrArray) quantities = g_ptr_array_new();
     for (int i = 0; i < po_given(request, "target"); i++) {
         po_target *target = NULL;
         PO_TRY(po_target_parse(po_given_item(request, "target", i),
                                po_given_number(request, "margin", PO_USUAL_MARGIN), &target,
                                error));
         g_ptr_array_add(targets, target);
-        g_ptr_array_add(quantities, target->quantity);
+        g_ptr_array_add(design->asked, target->quantity);
     }
-    for (int i = 0; i < po_given(request, "of"); i++)
-        g_ptr_array_add(quantities, (void *)po_given_item(request, "of", i));
-    PO_TRY(po_design_check(design, quantities, error));
+    PO_TRY(po_design_check(design, error));
     for (unsigned i = 0; i < targets->len; i++)
         if (((const po_quantity *)design->watched->pdata[i])->variable.is_rate)
             PO_TRY(po_target_check_rate(targets->pdata[i], error));
     return PO_OK;
 }
 
-static po_status play_fresh_games(po_confirmation *c, const GPtrArray *variants, po_error *error) {
-    const po_design *design = c->search->design;
-    po_context *context = design->context;
-    int looks = po_given(context->request, "games") || po_given(context->request, "exact")
-                    ? 1
-                    : USUAL_LOOKS;
-    c->alpha = context->alpha / (looks * (double)c->search->targets->len);
-    for (int look = 0; look < looks && !context->stopped; look++) {
-        PO_TRY(po_variants_measure(design, variants, 0, c->search->games << 2 * look, error));
-        if (po_confirmation_judge(c, c->chosen) != PO_UNDECIDED) break;
-    }
-    return PO_OK;
-}
-
 static po_status confirm(const po_balance_search *search, const po_balance_candidate *choice,
                          po_record *record, po_error *error) {
     const po_design *design = search->design;
-    po_confirmation c = {search, choice};
+    po_context *context = design->context;
     g_autoptr(GPtrArray) variants = po_variants_new();
     g_autofree int *unchanged = po_point_unchanged(design->space);
-    bool changes = choice->distance > 0;
-    PO_TRY(po_variant_new(design, choice->point, choice->setup, &c.chosen, error));
-    g_ptr_array_add(variants, c.chosen);
-    c.present = c.chosen;
-    if (changes) {
-        PO_TRY(po_variant_new(design, unchanged, NULL, &c.present, error));
-        g_ptr_array_add(variants, c.present);
+    PO_TRY(po_variants_add(variants, design, choice->point, choice->setup, error));
+    if (choice->distance > 0) PO_TRY(po_variants_add(variants, design, unchanged, NULL, error));
+
+    bool looks_once = po_given(context->request, "games") || po_given(context->request, "exact");
+    int looks = looks_once ? 1 : USUAL_LOOKS;
+    po_confirmation c = {search, choice, .chosen = variants->pdata[0],
+                         .present = variants->pdata[variants->len - 1],
+                         .alpha = context->alpha / (looks * (double)search->targets->len)};
+    for (int look = 0; look < looks && !context->stopped; look++) {
+        PO_TRY(po_variants_measure(design, variants, 0, search->games << 2 * look, error));
+        if (po_balance_judge(search, c.chosen, c.alpha) != PO_UNDECIDED) break;
     }
-    PO_TRY(play_fresh_games(&c, variants, error));
-    if (design->context->stopped) return PO_OK;
+    if (context->stopped) return PO_OK;
     po_design_summarize_games(design, c.chosen->task->games, "fresh ones to confirm", record);
     po_summarize_confirmation(&c, record);
     return PO_OK;
@@ -77,26 +63,27 @@ static po_status balance(po_context *context, po_record *record, po_error *error
     PO_TRY(po_design_new(context, &design, error));
     PO_TRY(po_design_read(design, PO_FINE, error));
     PO_TRY(read_targets(design, targets, error));
-    g_autoptr(po_balance_search) search =
-        po_balance_search_new(design, targets, po_context_games(context, USUAL_GAMES));
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(po_balance_candidate_free);
+    po_balance_search search = {design, targets, po_context_games(context, USUAL_GAMES),
+                                candidates};
     context->activity = "Searching";
-    PO_TRY(po_balance_search_run(search, error));
-    const po_balance_candidate *choice = search->candidates->pdata[0];
-    if (!context->stopped && isinf(choice->miss)) return refuse_unmeasured(search, error);
+    PO_TRY(po_balance_search_run(&search, error));
+    const po_balance_candidate *choice = candidates->pdata[0];
+    if (!context->stopped && isinf(choice->miss)) return refuse_unmeasured(&search, error);
 
     po_record_title(record, "%s: balancing", design->rules->game->name);
     po_design_summarize(design, false, record);
     PO_SET(record->answer, "set", po_design_json(design, choice->point), "met", json_false(),
            "verdict", "undecided", "values", json_object());
     context->activity = "Confirming";
-    if (!context->stopped) PO_TRY(confirm(search, choice, record, error));
+    if (!context->stopped) PO_TRY(confirm(&search, choice, record, error));
     if (context->stopped && choice->games > 0) {
         g_autofree char *point = po_design_say(design, choice->point);
         po_record_finding(record, PO_TONE_WARNING, "The best so far is %s, and is not confirmed.",
                           point);
     }
     po_adapt_summarize(design, record);
-    po_summarize_candidates(search, record);
+    po_summarize_candidates(&search, record);
     return PO_OK;
 }
 

@@ -22,19 +22,19 @@ typedef struct {
     const GPtrArray *targets;
     uint64_t games; /* the most for one candidate */
     GPtrArray *candidates;
-    GHashTable *seen;
-    bool whole;    /* every point of the grid is a candidate */
-    double alpha;  /* of one interval */
-    double budget; /* games left for closer looks */
+    GHashTable *seen; /* their points, while the search runs */
+    bool whole;       /* every point of the grid is a candidate */
+    double alpha;     /* of one interval */
+    double budget;    /* games left for closer looks */
 } po_balance_search;
 
-po_balance_search *po_balance_search_new(const po_design *design, const GPtrArray *targets,
-                                         uint64_t games);
-void po_balance_search_free(po_balance_search *search);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_balance_search, po_balance_search_free)
+void po_balance_candidate_free(void *item);
 
-/* Leaves the candidates sorted, with the best first. */
+/* Needs the first four fields, with no candidates yet. Leaves them sorted, with the best first. */
 po_status po_balance_search_run(po_balance_search *search, po_error *error);
+/* On all the targets together, with `alpha` for each. */
+po_verdict po_balance_judge(const po_balance_search *search, const po_variant *variant,
+                            double alpha);
 
 /* These add candidates: the first ones, and those near a good point. */
 void po_balance_propose_first(po_balance_search *search);
@@ -48,7 +48,6 @@ typedef struct {
     double alpha; /* for one target at this look */
 } po_confirmation;
 
-po_verdict po_confirmation_judge(const po_confirmation *confirmation, const po_variant *variant);
 /* The answer, the findings and the table of targets. */
 void po_summarize_confirmation(const po_confirmation *confirmation, po_record *record);
 /* The candidates, and pictures of them. */

@@ -3,7 +3,6 @@
 #include "experiments/balance/balance.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { STOPS_ALONG_A_FACTOR = 16, SAMPLES = 64, SAMPLES_PER_FACTOR = 8, MOST_PAIRED_FACTORS = 8 };
 
@@ -54,14 +53,7 @@ void po_balance_propose_first(po_balance_search *search) {
     int width = design->space->width;
     g_autofree int *point = nearest_to_present(design);
     propose(search, point);
-    if (search->whole) {
-        g_autofree int *each = po_point_first(design->space);
-        do {
-            propose(search, each);
-        } while (po_point_next(design->space, each));
-        return;
-    }
-    for (int i = 0; i < width; i++) {
+    for (int i = 0; i < width && !search->whole; i++) {
         int home = point[i], last = po_level_count(po_space_factor(design->space, i)) - 1;
         for (int stop = 0; stop <= STOPS_ALONG_A_FACTOR; stop++) {
             point[i] = last * stop / STOPS_ALONG_A_FACTOR;
@@ -69,9 +61,10 @@ void po_balance_propose_first(po_balance_search *search) {
         }
         point[i] = home;
     }
-    size_t count = SAMPLES + SAMPLES_PER_FACTOR * (size_t)width;
-    g_autofree int *sample = po_point_sample(design->space, count);
-    for (size_t i = 0; i < count; i++) propose(search, sample + i * (size_t)width);
+    unsigned draws = SAMPLES + SAMPLES_PER_FACTOR * (unsigned)width;
+    g_autoptr(GPtrArray) points =
+        search->whole ? po_space_points(design->space) : po_space_sample(design->space, draws);
+    for (unsigned i = 0; i < points->len; i++) propose(search, points->pdata[i]);
 }
 
 /* Moves one factor by 1, 2, 4 and so on, both ways; a switch takes every value. */

@@ -23,37 +23,13 @@ static const uint64_t FIRST_GAME = PO_SEARCH_GAMES + PO_SEARCH_GAMES / 2;
 /* Lying deeper than this within a target makes a candidate no better. */
 static const double DEEP_ENOUGH = 0.05;
 
-static void free_candidate(void *item) {
+void po_balance_candidate_free(void *item) {
     po_balance_candidate *candidate = item;
     g_free(candidate->point);
     po_setup_free(candidate->setup);
     g_free(candidate->refusal);
     g_free(candidate->values);
     g_free(candidate);
-}
-
-po_balance_search *po_balance_search_new(const po_design *design, const GPtrArray *targets,
-                                         uint64_t games) {
-    double size = po_space_size(design->space);
-    bool is_quick = po_variants_at_once(design) > 1 &&
-                    po_context_usual(design->context, WHOLE_GRID) == WHOLE_GRID;
-    bool whole = size <= (is_quick ? WHOLE_GRID : WHOLE_SLOW_GRID);
-    po_balance_search search = {design,
-                                targets,
-                                games,
-                                g_ptr_array_new_with_free_func(free_candidate),
-                                po_point_set_new(),
-                                whole,
-                                design->context->alpha /
-                                    (fmin(size, WHOLE_GRID) * targets->len * LOOKS)};
-    return g_memdup2(&search, sizeof search);
-}
-
-void po_balance_search_free(po_balance_search *search) {
-    if (!search) return;
-    g_ptr_array_unref(search->candidates);
-    g_hash_table_unref(search->seen);
-    g_free(search);
 }
 
 /* How far inside the target a value lies; below 0 if it is outside. */
@@ -67,15 +43,25 @@ static double scale_of(const po_target *target) {
     return fmax(fabs(isfinite(target->high) ? target->high : target->low), 1);
 }
 
+po_verdict po_balance_judge(const po_balance_search *search, const po_variant *variant,
+                            double alpha) {
+    po_verdict all = PO_INSIDE;
+    for (unsigned i = 0; i < search->targets->len && all != PO_OUTSIDE; i++) {
+        const po_target *target = search->targets->pdata[i];
+        po_verdict own =
+            po_target_judge(target, po_variant_value(variant, target->quantity, alpha));
+        if (own != PO_INSIDE) all = own;
+    }
+    return all;
+}
+
 static void judge(const po_balance_search *search, po_balance_candidate *candidate,
                   const po_variant *variant) {
     double outside = 0, inside = 0;
-    candidate->verdict = PO_INSIDE;
+    candidate->verdict = po_balance_judge(search, variant, search->alpha);
     for (unsigned i = 0; i < search->targets->len; i++) {
         const po_target *target = search->targets->pdata[i];
         po_estimate value = po_variant_value(variant, target->quantity, search->alpha);
-        po_verdict verdict = po_target_judge(target, value);
-        if (verdict != PO_INSIDE && candidate->verdict != PO_OUTSIDE) candidate->verdict = verdict;
         double room = room_in(target, value.mean) / scale_of(target);
         outside += fmax(-room, 0);
         inside += fmin(room, DEEP_ENOUGH);
@@ -97,11 +83,8 @@ static po_status look_at(po_balance_search *search, po_balance_candidate *const 
                          unsigned count, po_error *error) {
     g_autoptr(GPtrArray) variants = po_variants_new();
     uint64_t games = next_look(search, some[0]);
-    for (unsigned i = 0; i < count; i++) {
-        po_variant *variant = NULL;
-        PO_TRY(po_variant_new(search->design, some[i]->point, some[i]->setup, &variant, error));
-        g_ptr_array_add(variants, variant);
-    }
+    for (unsigned i = 0; i < count; i++)
+        PO_TRY(po_variants_add(variants, search->design, some[i]->point, some[i]->setup, error));
     PO_TRY(po_variants_measure(search->design, variants, FIRST_GAME, games, error));
     for (unsigned i = 0; i < count && !search->design->context->stopped; i++) {
         po_variant *variant = variants->pdata[i];
@@ -206,8 +189,7 @@ static po_status try_new(po_balance_search *search, unsigned first, po_error *er
     return PO_OK;
 }
 
-/* If no candidate is proved, the closest ones play on, so that a lucky first look does not decide.
- */
+/* If none is proved, the closest play on, so that a lucky first look does not decide. */
 static po_status settle_finalists(po_balance_search *search, po_error *error) {
     search->budget = FINAL_BUDGET * (double)search->games;
     for (;;) {
@@ -223,6 +205,15 @@ static po_status settle_finalists(po_balance_search *search, po_error *error) {
 }
 
 po_status po_balance_search_run(po_balance_search *search, po_error *error) {
+    const po_design *design = search->design;
+    double size = po_space_size(design->space);
+    bool is_quick = po_variants_at_once(design) > 1 &&
+                    po_context_usual(design->context, WHOLE_GRID) == WHOLE_GRID;
+    g_autoptr(GHashTable) seen = po_point_set_new();
+    search->seen = seen;
+    search->whole = size <= (is_quick ? WHOLE_GRID : WHOLE_SLOW_GRID);
+    search->alpha =
+        design->context->alpha / (fmin(size, WHOLE_GRID) * search->targets->len * LOOKS);
     search->budget = FIRST_BUDGET * (double)search->games;
     po_balance_propose_first(search);
     PO_TRY(try_new(search, 0, error));

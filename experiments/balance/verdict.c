@@ -1,6 +1,5 @@
 #include "experiments/balance/balance.h"
 
-#include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
 #include <math.h>
 
@@ -19,15 +18,8 @@ static po_estimate value_at(const po_confirmation *c, const po_variant *variant,
     return po_variant_value(variant, target_at(c->search, number)->quantity, c->alpha);
 }
 
-static po_verdict verdict_at(const po_confirmation *c, const po_variant *variant, unsigned number) {
-    return po_target_judge(target_at(c->search, number), value_at(c, variant, number));
-}
-
-po_verdict po_confirmation_judge(const po_confirmation *c, const po_variant *variant) {
-    po_verdict all = PO_INSIDE;
-    for (unsigned i = 0; i < c->search->targets->len && all != PO_OUTSIDE; i++)
-        if (verdict_at(c, variant, i) != PO_INSIDE) all = verdict_at(c, variant, i);
-    return all;
+static po_verdict verdict_at(const po_confirmation *c, unsigned number) {
+    return po_target_judge(target_at(c->search, number), value_at(c, c->chosen, number));
 }
 
 /* "head_start from 0 to 2, and ring from none to spikes", to g_free; empty if nothing changes. */
@@ -47,16 +39,16 @@ static char *say_changes(const po_confirmation *c) {
 static double games_to_settle(const po_confirmation *c) {
     double games = 0;
     for (unsigned i = 0; i < c->search->targets->len; i++)
-        if (verdict_at(c, c->chosen, i) == PO_UNDECIDED)
+        if (verdict_at(c, i) == PO_UNDECIDED)
             games = fmax(games, po_games_to_settle(
                                     value_at(c, c->chosen, i), target_at(c->search, i)->low,
                                     target_at(c->search, i)->high, (double)c->chosen->task->games));
     return games;
 }
 
-static void find_failure(const po_confirmation *c, const char *targets, po_record *record) {
+static void find_failure(const po_confirmation *c, const char *targets, const char *point,
+                         po_record *record) {
     const po_balance_search *search = c->search;
-    g_autofree char *point = po_design_say(search->design, c->choice->point);
     int64_t tried = 0, ruled_out = 0;
     for (unsigned i = 0; i < search->candidates->len; i++) {
         const po_balance_candidate *candidate = search->candidates->pdata[i];
@@ -80,7 +72,7 @@ static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record
     g_autofree char *point = po_design_say(c->search->design, c->choice->point);
     const char *proof = c->chosen->task->counts->exact ? "exactly" : "as fresh games confirm";
     if (verdict == PO_OUTSIDE)
-        find_failure(c, targets, record);
+        find_failure(c, targets, point, record);
     else if (verdict == PO_UNDECIDED)
         po_record_finding(record, PO_TONE_WARNING,
                           "The best candidate is %s, but whether it meets %s is undecided. About "
@@ -92,7 +84,7 @@ static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record
     else
         po_record_finding(record, PO_TONE_GOOD, "Change nothing: the game already meets %s, %s.",
                           targets, proof);
-    if (*changes && po_confirmation_judge(c, c->present) == PO_INSIDE)
+    if (*changes && po_balance_judge(c->search, c->present, c->alpha) == PO_INSIDE)
         po_record_finding(record, PO_TONE_NEUTRAL, "The game as it stands meets %s too.", targets);
 }
 
@@ -123,8 +115,7 @@ static void find_smaller_change(const po_confirmation *c, po_record *record) {
 }
 
 static void find_values(const po_confirmation *c, po_record *record) {
-    g_autofree char *changes = say_changes(c);
-    for (unsigned i = 0; *changes && i < c->search->targets->len; i++) {
+    for (unsigned i = 0; i < c->search->targets->len; i++) {
         po_estimate before = value_at(c, c->present, i);
         if (isnan(before.mean) || before.mean == value_at(c, c->chosen, i).mean) continue;
         unsigned hints = hints_at(c->search, i);
@@ -152,7 +143,7 @@ static void add_targets(const po_confirmation *c, po_record *record) {
         const po_target *target = target_at(c->search, i);
         unsigned hints = hints_at(c->search, i);
         po_estimate before = value_at(c, c->present, i), after = value_at(c, c->chosen, i);
-        const char *verdict = verdict_names[verdict_at(c, c->chosen, i)];
+        const char *verdict = verdict_names[verdict_at(c, i)];
         g_autofree char *wanted = po_target_describe(target, hints);
         json_t *row =
             PO_PUT(sheet, target->quantity, wanted, before, after, po_say_mean(before, hints).text,
@@ -164,7 +155,7 @@ static void add_targets(const po_confirmation *c, po_record *record) {
 void po_summarize_confirmation(const po_confirmation *c, po_record *record) {
     const po_design *design = c->search->design;
     const po_task *task = c->chosen->task;
-    po_verdict verdict = po_confirmation_judge(c, c->chosen);
+    po_verdict verdict = po_balance_judge(c->search, c->chosen, c->alpha);
     PO_SET(record->answer, "met", json_boolean(verdict == PO_INSIDE), "verdict",
            verdict_names[verdict], "values",
            po_json_values(task, task->counts, design->context->alpha), "agents",

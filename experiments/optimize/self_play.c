@@ -14,10 +14,6 @@ typedef struct {
     const po_agent_candidate *result, *exploiter;
 } self_play;
 
-static const char *member(const self_play *run, unsigned number) {
-    return run->population->pdata[number];
-}
-
 static void set_field(po_matchup *matchup, char *const *agents, unsigned count) {
     g_ptr_array_set_size(matchup->field, 0);
     for (unsigned i = 0; i < count; i++) g_ptr_array_add(matchup->field, g_strdup(agents[i]));
@@ -46,7 +42,8 @@ static po_status worst_loss(self_play *run, const char *agent, double *loss, po_
     g_autoptr(po_task) task = po_task_new(matchup->context, PO_SEARCH_GAMES, MAX(games, 1));
     for (unsigned i = 0; i <= members; i++)
         PO_TRY(po_matchup_score_against(matchup, task, po_task_arm(task, i ? 0 : PO_UNPAIRED),
-                                        i ? member(run, i - 1) : agent, agent, NULL, error));
+                                        i ? run->population->pdata[i - 1] : agent, agent, NULL,
+                                        error));
     PO_TRY(po_context_play(matchup->context, &task, 1, error));
     *loss = 0;
     for (int arm = 1; arm <= (int)members; arm++)
@@ -74,9 +71,9 @@ static po_status add_rounds(const self_play *run, po_task *task, po_error *error
         set_field(matchup, (char **)run->population->pdata, size);
         int usual = po_task_arm(task, PO_UNPAIRED);
         for (unsigned i = 0; i < size; i++)
-            PO_TRY(po_matchup_score(matchup, task, usual, member(run, i), NULL, error));
-        PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, usual), member(run, size), NULL,
-                                error));
+            PO_TRY(po_matchup_score(matchup, task, usual, run->population->pdata[i], NULL, error));
+        PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, usual),
+                                run->population->pdata[size], NULL, error));
     }
     return PO_OK;
 }
@@ -109,7 +106,7 @@ static void report_rounds(const self_play *run, const po_task *task) {
     po_order_keys(sheet, "agent");
     for (unsigned round = 0; round < run->population->len; round++) {
         po_estimate gain = round ? gain_of(matchup, task, 2 * (int)round - 1) : po_no_estimate();
-        PO_PUT(sheet, round, gain, member(run, round));
+        PO_PUT(sheet, round, gain, (const char *)run->population->pdata[round]);
     }
     po_sheet_note(sheet, "A gain is a lower bound on how exploitable an even mix of the earlier "
                          "agents is. All are measured on fresh games.");
@@ -167,18 +164,16 @@ static po_status measure(const self_play *run, po_error *error) {
     return PO_OK;
 }
 
-static po_status check_opponents(const po_matchup *matchup, po_error *error) {
+po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error *error) {
+    po_matchup *matchup = job->matchup;
     int open = 0;
     for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++)
         open += !matchup->setup->agents[seat];
-    if (open >= 2) return PO_OK;
-    return PO_REFUSE(error, "--self-play needs two seats that --agent does not name, and %s has %s",
-                     matchup->plain->game->name, open ? "only one" : "none");
-}
+    if (open < 2)
+        return PO_REFUSE(error,
+                         "--self-play needs two seats that --agent does not name, and %s has %s",
+                         matchup->plain->game->name, open ? "only one" : "none");
 
-po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error *error) {
-    po_matchup *matchup = job->matchup;
-    PO_TRY(check_opponents(matchup, error));
     g_autoptr(GPtrArray) races = g_ptr_array_new_with_free_func((GDestroyNotify)po_race_free);
     g_autoptr(GPtrArray) population = g_ptr_array_new();
     /* Choosing the result and exploiting it cost as much as a round each. */

@@ -1,7 +1,5 @@
 #include "experiments/sensitivity/sensitivity.h"
 
-#include <string.h>
-
 enum { MOST_CHANGES = 5000 };
 
 static po_status add_cells(po_design *design, const po_parameter *table, po_error *error) {
@@ -16,11 +14,6 @@ static po_status add_cells(po_design *design, const po_parameter *table, po_erro
         }
     }
     return PO_OK;
-}
-
-static po_status add_rule(po_design *design, const po_parameter *rule, po_error *error) {
-    return rule->type == PO_TABLE ? add_cells(design, rule, error)
-                                  : po_design_add(design, rule->name, NULL, PO_NUDGED, error);
 }
 
 static po_status add_asked(po_design *design, const char *text, po_error *error) {
@@ -42,7 +35,8 @@ po_status po_changes_list(po_design *design, po_error *error) {
         PO_TRY(add_asked(design, po_given_item(request, "vary", i), error));
     for (const po_parameter *rule = design->rules->game->parameters;
          !po_given(request, "vary") && rule && rule->name; rule++)
-        PO_TRY(add_rule(design, rule, error));
+        PO_TRY(rule->type == PO_TABLE ? add_cells(design, rule, error)
+                                      : po_design_add(design, rule->name, NULL, PO_NUDGED, error));
 
     int changes = 0;
     for (int i = design->space->width - 1; i >= 0; i--) {

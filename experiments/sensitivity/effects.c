@@ -1,6 +1,5 @@
 #include "experiments/sensitivity/sensitivity.h"
 
-#include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
 #include <math.h>
 

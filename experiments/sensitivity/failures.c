@@ -2,7 +2,6 @@
  * be measured. */
 #include "experiments/sensitivity/sensitivity.h"
 
-#include "runner/context.h"
 #include "runner/exact.h"
 #include <string.h>
 

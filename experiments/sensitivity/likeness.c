@@ -2,7 +2,6 @@
  * there prove that two scenarios play alike, which no number of games could. */
 #include "experiments/sensitivity/sensitivity.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* A scenario's bytes may hold the addresses of its rules and of its rows' names. This maps each to

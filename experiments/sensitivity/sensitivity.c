@@ -4,21 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-static void clear_effect(void *effect) {
-    po_variant_free(((po_effect *)effect)->variant);
-}
-
-static void release(po_effects *all) {
-    g_array_unref(all->effects);
-    po_variant_free(all->present);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_effects, release)
-
 static po_status add_arm(po_task *task, const po_effects *all, const po_variant *variant,
-                         int versus, int *arm, po_error *error) {
-    *arm = po_task_arm(task, versus);
-    PO_TRY(po_task_score(task, *arm, variant->scenario, all->quantity->text, error));
-    g_array_index(task->entries, po_entry, *arm).tallied = true;
+                         po_error *error) {
+    int arm = po_task_arm(task, variant == all->present ? PO_UNPAIRED : 0);
+    PO_TRY(po_task_score(task, arm, variant->scenario, all->quantity->text, error));
+    g_array_index(task->entries, po_entry, arm).tallied = true;
     return PO_OK;
 }
 
@@ -36,14 +26,14 @@ static bool repeats_a_change(const po_effects *all, const po_effect *effect) {
 }
 
 static po_status add_change(po_effects *all, int *point, int number, po_error *error) {
-    po_effect effect = {po_space_factor(all->design->space, number), point[number],
+    PO_TRY(po_variants_add(all->variants, all->design, point, NULL, error));
+    po_variant *variant = all->variants->pdata[all->variants->len - 1];
+    po_effect effect = {po_space_factor(all->design->space, number), point[number], variant,
                         .value = po_no_estimate(), .difference = po_no_estimate()};
-    PO_TRY(po_variant_new(all->design, point, NULL, &effect.variant, error));
-    po_variant *variant = effect.variant;
     if (variant->task && !po_task_quantity(variant->task, all->quantity->text))
         variant->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
     if (repeats_a_change(all, &effect))
-        po_variant_free(variant);
+        g_ptr_array_remove(all->variants, variant);
     else
         g_array_append_val(all->effects, effect);
     return PO_OK;
@@ -52,7 +42,8 @@ static po_status add_change(po_effects *all, int *point, int number, po_error *e
 static po_status add_changes(po_effects *all, po_error *error) {
     const po_design *design = all->design;
     g_autofree int *point = po_point_unchanged(design->space);
-    PO_TRY(po_variant_new(design, point, NULL, &all->present, error));
+    PO_TRY(po_variants_add(all->variants, design, point, NULL, error));
+    all->present = all->variants->pdata[0];
     if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
     for (int i = 0; i < design->space->width; point[i++] = PO_UNCHANGED) {
         const po_factor *factor = po_space_factor(design->space, i);
@@ -88,13 +79,11 @@ static void store_arm(po_record *record, const po_task *task, int arm) {
 static po_status play_together(po_effects *all, uint64_t games, po_task **task, po_error *error) {
     po_task_free(*task);
     *task = po_task_new(all->design->context, 0, games);
-    int present = 0;
-    PO_TRY(add_arm(*task, all, all->present, PO_UNPAIRED, &present, error));
+    PO_TRY(add_arm(*task, all, all->present, error));
     for (unsigned i = 0; i < all->effects->len; i++) {
         po_effect *effect = &g_array_index(all->effects, po_effect, i);
-        effect->arm = 0;
-        if (!effect->variant->refusal)
-            PO_TRY(add_arm(*task, all, effect->variant, present, &effect->arm, error));
+        effect->arm = effect->variant->refusal ? 0 : (int)(*task)->arms->len;
+        if (effect->arm > 0) PO_TRY(add_arm(*task, all, effect->variant, error));
     }
     if ((*task)->arms->len > 1) return po_context_answer(all->design->context, task, 1, error);
     if (all->effects->len == 0)
@@ -132,21 +121,18 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
     return PO_OK;
 }
 
-static const char *quantity_asked(const po_design *design) {
-    const char *of = po_given_text(design->context->request, "of"), *goal = design->goal.quantity;
-    return of ? of : goal ? goal : po_design_usual_quantity(design);
-}
-
 static po_status sensitivity(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
     PO_TRY(po_design_new(context, &design, error));
     PO_TRY(po_changes_list(design, error));
-    g_autoptr(GPtrArray) asked = g_ptr_array_new();
-    g_ptr_array_add(asked, (void *)quantity_asked(design));
-    PO_TRY(po_design_check(design, asked, error));
-    g_auto(po_effects) all = {design, design->watched->pdata[0], .baseline = po_no_estimate(),
-                              .effects = g_array_new(false, false, sizeof(po_effect))};
-    g_array_set_clear_func(all.effects, clear_effect);
+    const char *usual =
+        design->goal.quantity ? design->goal.quantity : po_design_usual_quantity(design);
+    if (!po_given(context->request, "of")) g_ptr_array_add(design->asked, (void *)usual);
+    PO_TRY(po_design_check(design, error));
+    g_autoptr(GPtrArray) variants = po_variants_new();
+    g_autoptr(GArray) effects = g_array_new(false, false, sizeof(po_effect));
+    po_effects all = {design, design->watched->pdata[0], variants, .baseline = po_no_estimate(),
+                      .effects = effects};
     po_record_title(record, "%s: what moves %s", design->rules->game->name, all.quantity->text);
     po_design_summarize(design, true, record);
     PO_TRY(measure(&all, record, error));

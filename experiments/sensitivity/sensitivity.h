@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const po_design *design;
     const po_quantity *quantity;
+    GPtrArray *variants; /* owns the present one and those of the effects */
     po_variant *present;
     po_estimate baseline;
     GArray *effects; /* of po_effect */

@@ -24,7 +24,7 @@ void po_sweep_tabulate(po_sweep *sweep) {
     }
     if (sweep->players->len > 0) PO_HEADINGS(sheet, {"agents", "Adapted agents", PO_CELL_TEXT});
     for (unsigned row = 0; row < sweep->points->len; row++) {
-        po_put_point(sheet, design, po_sweep_point(sweep, row));
+        po_put_point(sheet, design, sweep->points->pdata[row]);
         for (unsigned i = 0; i < tracks->len; i++)
             PO_PUT(sheet, po_track_value(tracks->pdata[i], row));
         if (sweep->players->len > 0) PO_PUT(sheet, (const char *)sweep->players->pdata[row]);
@@ -65,7 +65,7 @@ static void draw_seats(const po_sweep *sweep, const po_factor *factor) {
     const char *win = PO_HEADINGS(sheet, {"win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
     for (int seat = 0; seat_track(sweep, seat); seat++)
         for (unsigned row = 0; row < sweep->points->len; row++) {
-            po_put_point(sheet, sweep->design, po_sweep_point(sweep, row));
+            po_put_point(sheet, sweep->design, sweep->points->pdata[row]);
             po_put_format(sheet, "Seat %d", seat + 1);
             PO_PUT(sheet, po_track_value(seat_track(sweep, seat), row));
         }

@@ -22,7 +22,7 @@ static extremes extremes_of(const po_track *track) {
 
 /* "52.3% (52.1% to 52.6%) at health=10", to g_free. */
 static char *say_at(const po_sweep *sweep, const po_track *track, int row) {
-    g_autofree char *point = po_design_say(sweep->design, po_sweep_point(sweep, (unsigned)row));
+    g_autofree char *point = po_design_say(sweep->design, sweep->points->pdata[row]);
     return g_strdup_printf("%s at %s",
                            po_say_estimate(po_track_value(track, (unsigned)row), track->hints).text,
                            point);

@@ -26,7 +26,8 @@ static int bin_count(const po_sweep *sweep, int number) {
 
 static int bin_of(const po_sweep *sweep, int factor, unsigned row) {
     if (factor < 0) return 0;
-    return (int)((int64_t)po_sweep_point(sweep, row)[factor] * bin_count(sweep, factor) /
+    return (int)((int64_t)((const int *)sweep->points->pdata[row])[factor] *
+                 bin_count(sweep, factor) /
                  po_level_count(po_space_factor(sweep->design->space, factor)));
 }
 
@@ -64,8 +65,7 @@ static double squares_of(const GArray *values) {
     return squares;
 }
 
-/* The sum of squares between the factor's bins. In a sample, what chance would give is taken off.
- */
+/* The sum of squares between the factor's bins, in a sample less what chance would give. */
 static double explained_by(const po_sweep *sweep, const GArray *rest, int factor) {
     g_autofree bin *bins = fill_bins(sweep, rest, factor, -1);
     double count = 0, between = 0, used = 0;

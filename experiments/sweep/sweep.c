@@ -1,6 +1,5 @@
 #include "experiments/sweep/sweep.h"
 
-#include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include <math.h>
@@ -15,24 +14,6 @@ static void free_track(void *item) {
     g_free(track);
 }
 
-static void release(po_sweep *sweep) {
-    g_array_unref(sweep->points);
-    g_ptr_array_unref(sweep->shown);
-    g_ptr_array_unref(sweep->players);
-    g_hash_table_unref(sweep->tracks_by_name);
-    g_ptr_array_unref(sweep->tracks);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_sweep, release)
-
-static GPtrArray *asked_quantities(const po_design *design) {
-    const po_request *request = design->context->request;
-    GPtrArray *texts = g_ptr_array_new();
-    if (design->goal.quantity) g_ptr_array_add(texts, (void *)design->goal.quantity);
-    for (int i = 0; i < po_given(request, "of"); i++)
-        g_ptr_array_add(texts, (void *)po_given_item(request, "of", i));
-    return texts;
-}
-
 static po_status check_size(const po_design *design, double points, po_error *error) {
     int most = (int)MIN(MOST_POINTS, MOST_VALUES / (design->most_values + design->watched->len));
     if (points <= most) return PO_OK;
@@ -43,17 +24,7 @@ static po_status check_size(const po_design *design, double points, po_error *er
                      po_say_integer(most).text);
 }
 
-/* Some points of a sample round to the same levels, so more are drawn than are wanted. */
-static void plan_sample(const po_design *design, size_t wanted, GArray *plan) {
-    g_autofree int *points = po_point_sample(design->space, SPARE_SAMPLES * wanted);
-    g_autoptr(GHashTable) seen = po_point_set_new();
-    for (size_t i = 0; i < SPARE_SAMPLES * wanted && plan->len < wanted; i++) {
-        const int *point = points + i * design->space->factors->len;
-        if (po_point_set_add(seen, design->space, point)) g_array_append_vals(plan, point, 1);
-    }
-}
-
-static po_status plan_points(po_sweep *sweep, GArray *plan, po_error *error) {
+static po_status plan_points(po_sweep *sweep, GPtrArray **plan, po_error *error) {
     const po_design *design = sweep->design;
     double size = po_space_size(design->space);
     double samples = (double)po_given_count(design->context->request, "samples", 0);
@@ -61,14 +32,10 @@ static po_status plan_points(po_sweep *sweep, GArray *plan, po_error *error) {
     PO_TRY(check_size(design, sweep->sampled ? samples : size, error));
     if (sweep->sampled && design->space->width > PO_MOST_SAMPLED_DIMENSIONS)
         return PO_REFUSE(error, "a sample can vary at most %d things", PO_MOST_SAMPLED_DIMENSIONS);
-    if (sweep->sampled) {
-        plan_sample(design, (size_t)samples, plan);
-        return PO_OK;
-    }
-    g_autofree int *point = po_point_first(design->space);
-    do {
-        g_array_append_vals(plan, point, 1);
-    } while (po_point_next(design->space, point));
+    /* Some points of a sample round to the same levels, so more are drawn than are wanted. */
+    *plan = sweep->sampled ? po_space_sample(design->space, SPARE_SAMPLES * (unsigned)samples)
+                           : po_space_points(design->space);
+    if (sweep->sampled && (*plan)->len > samples) g_ptr_array_set_size(*plan, (int)samples);
     return PO_OK;
 }
 
@@ -100,7 +67,7 @@ static void extend_tracks(po_sweep *sweep, const po_task *task, const json_t *va
     }
 }
 
-static void add_point(po_sweep *sweep, const int *point, const po_variant *variant) {
+static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
     const po_design *design = sweep->design;
     json_t *answer = sweep->record->answer;
     if (variant->refusal)
@@ -119,23 +86,19 @@ static void add_point(po_sweep *sweep, const int *point, const po_variant *varia
     json_array_append_new(json_object_get(answer, "points"), entry);
     extend_tracks(sweep, variant->task, values);
     po_store_counts(sweep->record, sweep->points->len, &variant->scenario->schema, counts);
-    g_array_append_vals(sweep->points, point, 1);
+    g_ptr_array_add(sweep->points, point);
 }
 
-static po_status measure(po_sweep *sweep, const GArray *plan, uint64_t games, po_error *error) {
+static po_status measure(po_sweep *sweep, const GPtrArray *plan, uint64_t games, po_error *error) {
     const po_design *design = sweep->design;
-    const int *points = (const void *)plan->data;
-    size_t width = design->space->factors->len, at_once = po_variants_at_once(design);
+    size_t at_once = po_variants_at_once(design);
     for (size_t first = 0; first < plan->len && !design->context->stopped; first += at_once) {
         g_autoptr(GPtrArray) variants = po_variants_new();
-        for (size_t i = first; i < MIN(first + at_once, plan->len); i++) {
-            po_variant *variant = NULL;
-            PO_TRY(po_variant_new(design, points + i * width, NULL, &variant, error));
-            g_ptr_array_add(variants, variant);
-        }
+        for (size_t i = first; i < MIN(first + at_once, plan->len); i++)
+            PO_TRY(po_variants_add(variants, design, plan->pdata[i], NULL, error));
         PO_TRY(po_variants_measure(design, variants, 0, games, error));
         for (size_t i = 0; i < variants->len; i++)
-            add_point(sweep, points + (first + i) * width, variants->pdata[i]);
+            add_point(sweep, plan->pdata[first + i], variants->pdata[i]);
     }
     return PO_OK;
 }
@@ -145,7 +108,8 @@ static void show(po_sweep *sweep, const char *name) {
     if (track && !g_ptr_array_find(sweep->shown, track, NULL)) g_ptr_array_add(sweep->shown, track);
 }
 
-static void choose_shown(po_sweep *sweep, const GPtrArray *asked) {
+static void choose_shown(po_sweep *sweep) {
+    const GPtrArray *asked = sweep->design->asked;
     for (unsigned i = 0; i < asked->len; i++) show(sweep, asked->pdata[i]);
     if (sweep->shown->len > 0) return;
     show(sweep, po_design_usual_quantity(sweep->design));
@@ -208,20 +172,18 @@ static void judge_precision(const po_sweep *sweep) {
 static po_status sweep_design(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
     PO_TRY(po_design_new(context, &design, error));
-    g_autoptr(GPtrArray) asked = asked_quantities(design);
+    if (design->goal.quantity) g_ptr_array_add(design->asked, (void *)design->goal.quantity);
     PO_TRY(
         po_design_read(design, po_given(context->request, "samples") ? PO_FINE : PO_COARSE, error));
-    PO_TRY(po_design_check(design, asked, error));
-    unsigned point_size = design->space->factors->len * (unsigned)sizeof(int);
-    g_auto(po_sweep) sweep = {design,
-                              record,
-                              .points = g_array_new(false, false, point_size),
-                              .tracks = g_ptr_array_new_with_free_func(free_track),
-                              .tracks_by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                              .shown = g_ptr_array_new(),
-                              .players = g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GArray) plan = g_array_new(false, false, point_size);
-    PO_TRY(plan_points(&sweep, plan, error));
+    PO_TRY(po_design_check(design, error));
+    g_autoptr(GPtrArray) plan = NULL;
+    g_autoptr(GPtrArray) points = g_ptr_array_new();
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(free_track);
+    g_autoptr(GPtrArray) players = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) tracks_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    po_sweep sweep = {design, record, .points = points, tracks, tracks_by_name, shown, players};
+    PO_TRY(plan_points(&sweep, &plan, error));
     uint64_t games = games_at_each(design, plan->len);
     if (!po_given(context->request, "adapt")) context->expected_games = (double)games * plan->len;
     PO_SET(record->answer, "points", json_array(), "skipped", json_array());
@@ -229,7 +191,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
 
     add_heading(&sweep, plan->len, games);
     if (po_given(context->request, "precision")) judge_precision(&sweep);
-    choose_shown(&sweep, asked);
+    choose_shown(&sweep);
     po_sweep_tabulate(&sweep);
     if (sweep.points->len > 0) {
         po_sweep_add_findings(&sweep);

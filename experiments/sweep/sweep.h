@@ -16,18 +16,13 @@ typedef struct {
     po_design *design;
     po_record *record;
     bool sampled;
-    GArray *points;    /* each item is a whole point */
+    GPtrArray *points; /* those that have values */
     GPtrArray *tracks; /* in the order in which they came up */
     GHashTable *tracks_by_name;
     GPtrArray *shown;   /* the tracks that people see, of which the first matters most */
     GPtrArray *players; /* with --adapt, who played at each point */
     po_sheet *sheet;    /* of the points */
 } po_sweep;
-
-static inline const int *po_sweep_point(const po_sweep *sweep, unsigned row) {
-    return (const int *)(void *)sweep->points->data +
-           (size_t)row * sweep->design->space->factors->len;
-}
 
 static inline po_estimate po_track_value(const po_track *track, unsigned row) {
     return row < track->values->len ? g_array_index(track->values, po_estimate, row)

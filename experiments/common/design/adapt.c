@@ -3,25 +3,12 @@
 #include "experiments/common/design/design.h"
 
 #include "experiments/common/search/search.h"
-#include <string.h>
 
 enum { USUAL_GAMES = 200000, ROUNDS = 2, MOST_SEATS_APART = 3 };
-
-po_status po_adapt_check(const po_design *design, po_error *error) {
-    const po_request *request = design->context->request;
-    if (!po_given(request, "adapt"))
-        return po_given(request, "adapt-games") ? PO_REFUSE(error, "--adapt-games needs --adapt")
-                                                : PO_OK;
-    if (design->rules->schema.layout.contest == PO_NO_WINNER && !design->goal.quantity)
-        return PO_REFUSE(error, "nobody wins this game, so --adapt needs to know what the players "
-                                "want: give --maximize or --minimize");
-    return PO_OK;
-}
 
 /* Many seats that play alike share one search, since each would get too few games for one of its
  * own. */
 static bool adapt_as_one(const po_design *design, const po_setup *setup, const po_schema *schema) {
-
     bool alike = schema->layout.seats > MOST_SEATS_APART && setup->grants->len == 0;
     for (int role = 0; role < schema->role_count; role++) alike &= !schema->roles[role].seats;
     for (int seat = 1; seat < schema->layout.seats; seat++)

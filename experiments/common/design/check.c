@@ -6,7 +6,6 @@ enum { MOST_COMBINATIONS = 64 };
 
 typedef struct {
     po_design *design;
-    const GPtrArray *texts;
     po_error *causes; /* by quantity, of its first refusal */
     bool where_fits;
     po_error where_cause;
@@ -15,10 +14,10 @@ typedef struct {
 static void try_quantities(checker *c, const po_schema *schema) {
     po_design *design = c->design;
     po_error cause;
-    for (unsigned i = 0; i < c->texts->len; i++) {
+    for (unsigned i = 0; i < design->asked->len; i++) {
         po_quantity *quantity = design->watched->pdata[i];
         if (quantity) continue;
-        if (po_quantity_parse(schema, c->texts->pdata[i], &quantity, &cause) == PO_OK)
+        if (po_quantity_parse(schema, design->asked->pdata[i], &quantity, &cause) == PO_OK)
             design->watched->pdata[i] = quantity;
         else if (!c->causes[i].message[0])
             c->causes[i] = cause;
@@ -88,10 +87,13 @@ static po_status try_level(checker *c, int number, int level, po_error *error) {
     return status;
 }
 
-po_status po_design_check(po_design *design, const GPtrArray *quantities, po_error *error) {
-    g_autofree po_error *causes = g_new0(po_error, quantities->len + 1);
-    checker c = {design, quantities, causes, !po_given(design->context->request, "where")};
-    g_ptr_array_set_size(design->watched, (int)quantities->len);
+po_status po_design_check(po_design *design, po_error *error) {
+    const po_request *request = design->context->request;
+    for (int i = 0; i < po_given(request, "of"); i++)
+        g_ptr_array_add(design->asked, (void *)po_given_item(request, "of", i));
+    g_autofree po_error *causes = g_new0(po_error, design->asked->len + 1);
+    checker c = {design, causes, !po_given(request, "where")};
+    g_ptr_array_set_size(design->watched, (int)design->asked->len);
     for (int i = 0; i < design->space->width; i++) {
         const po_factor *factor = po_space_factor(design->space, i);
         PO_FOR_ITEMS (int, level, factor->written) PO_TRY(try_level(&c, i, *level, error));
@@ -102,7 +104,13 @@ po_status po_design_check(po_design *design, const GPtrArray *quantities, po_err
     g_autofree int *unchanged = po_point_unchanged(design->space);
     if (design->most_values == 0) PO_TRY(try_point(&c, unchanged, NULL, 0, error));
     if (!c.where_fits) return PO_REFUSE(error, "%s", c.where_cause.message);
-    for (unsigned i = 0; i < quantities->len; i++)
+    for (unsigned i = 0; i < design->asked->len; i++)
         if (!design->watched->pdata[i]) return PO_REFUSE(error, "%s", causes[i].message);
-    return po_adapt_check(design, error);
+    if (po_given(request, "adapt-games") && !po_given(request, "adapt"))
+        return PO_REFUSE(error, "--adapt-games needs --adapt");
+    if (po_given(request, "adapt") && design->rules->schema.layout.contest == PO_NO_WINNER &&
+        !design->goal.quantity)
+        return PO_REFUSE(error, "nobody wins this game, so --adapt needs to know what the players "
+                                "want: give --maximize or --minimize");
+    return PO_OK;
 }

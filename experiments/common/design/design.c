@@ -5,9 +5,9 @@ po_status po_design_new(po_context *context, po_design **design, po_error *error
     *made =
         (po_design){.context = context,
                     .space = po_space_new(),
+                    .asked = g_ptr_array_new(),
                     .watched = g_ptr_array_new_with_free_func((GDestroyNotify)po_quantity_free)};
-    /* The user's agents and grants are left out, since they may be valid only at the varied points.
-     */
+    /* Agents and grants are left out, since they may be valid only at the varied points. */
     g_autoptr(po_setup) bare = po_setup_copy(context->setup);
     for (int seat = -1; seat < PO_MAX_SEATS; seat++) po_setup_seat(bare, seat, NULL);
     g_array_set_size(bare->grants, 0);
@@ -21,6 +21,7 @@ void po_design_free(po_design *design) {
     if (!design) return;
     po_scenario_free(design->rules);
     po_space_free(design->space);
+    g_ptr_array_unref(design->asked);
     g_ptr_array_unref(design->watched);
     g_free(design);
 }

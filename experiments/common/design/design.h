@@ -15,7 +15,8 @@ typedef struct {
     po_scenario *rules; /* the user's rules, played by the default agent */
     po_goal goal;
     po_space *space;
-    GPtrArray *watched;   /* of po_quantity, for their text and their kind */
+    GPtrArray *asked;     /* the texts of the quantities to watch, which are not copied */
+    GPtrArray *watched;   /* the same as po_quantity, once they are checked */
     unsigned most_values; /* about how many quantities a point has */
 } po_design;
 
@@ -30,8 +31,8 @@ po_status po_design_add(po_design *design, const char *key, const char *values, 
 /* Adds every --vary. */
 po_status po_design_read(po_design *design, po_spacing spacing, po_error *error);
 /* Refuses a value that the user wrote if the game takes it in no combination with the other
- * factors, and likewise --where and each of `quantities` (texts), which it then watches. */
-po_status po_design_check(po_design *design, const GPtrArray *quantities, po_error *error);
+ * factors, and likewise --where and each quantity that is asked. It asks for every --of itself. */
+po_status po_design_check(po_design *design, po_error *error);
 
 po_status po_design_setup(const po_design *design, const int *point, po_setup **setup,
                           po_error *error);
@@ -57,7 +58,6 @@ uint64_t po_design_games(const po_design *design, double points);
      1000, PO_MOST_GAMES}
 /* clang-format on */
 
-po_status po_adapt_check(const po_design *design, po_error *error);
 /* Without --adapt these do nothing. One seats the adapted agents, and the other adds a finding on
  * what adapting covers. */
 po_status po_adapt(const po_design *design, po_setup *setup, po_error *error);
@@ -71,15 +71,12 @@ typedef struct {
     char *refusal; /* the game's or an agent's reason */
 } po_variant;
 
-/* Adapts the players and builds the scenario. `known` is NULL, or the set-up of an earlier variant
- * at this point, which saves adapting again. A refusal of the point is no failure. */
-po_status po_variant_new(const po_design *design, const int *point, const po_setup *known,
-                         po_variant **variant, po_error *error);
-void po_variant_free(po_variant *variant);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_variant, po_variant_free)
-
 /* An array that owns its variants. */
 GPtrArray *po_variants_new(void);
+/* Adapts the players and builds the scenario. `known` is NULL, or the set-up of an earlier variant
+ * at this point, which saves adapting again. A refusal of the point is no failure. */
+po_status po_variants_add(GPtrArray *variants, const po_design *design, const int *point,
+                          const po_setup *known, po_error *error);
 /* How many are best measured together. Slow ones, and those that hold a solution, go one by one. */
 unsigned po_variants_at_once(const po_design *design);
 po_status po_variants_measure(const po_design *design, const GPtrArray *variants, uint64_t first,

@@ -1,7 +1,6 @@
 /* Designs and their points in a record. */
 #include "experiments/common/design/design.h"
 
-#include "analysis/render/numbers.h"
 #include "experiments/common/summary/summary.h"
 #include <math.h>
 
@@ -28,54 +27,50 @@ void po_put_point(po_sheet *sheet, const po_design *design, const int *point) {
         else if (type == PO_CELL_REAL)
             PO_PUT(sheet, number);
         else
-            PO_PUT(sheet, isnan(number) ? PO_MISSING_INTEGER : (int64_t)number);
+            PO_PUT(sheet, (int64_t)number);
     }
 }
 
 char *po_design_say(const po_design *design, const int *point) {
     GString *text = g_string_new(NULL);
     PO_FOR_ITEMS (po_factor, factor, design->space->factors)
-        if (point[factor->first] != PO_UNCHANGED)
-            g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", factor->key,
-                                   po_level_text(factor, point[factor->first]));
+        g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", factor->key,
+                               po_level_text(factor, point[factor->first]));
     return g_string_free(text, false);
 }
 
 json_t *po_design_json(const po_design *design, const int *point) {
     json_t *set = json_object();
     PO_FOR_ITEMS (po_factor, factor, design->space->factors)
-        if (point[factor->first] != PO_UNCHANGED)
-            PO_SET(set, factor->key, po_level_text(factor, point[factor->first]));
+        PO_SET(set, factor->key, po_level_text(factor, point[factor->first]));
     return set;
 }
 
-static const char *agent_or_agents(const po_design *design, int seat, bool present, bool *named) {
-    const po_setup *setup = design->context->setup;
-    *named = seat >= 0 && setup->agents[seat];
-    PO_FOR_ITEMS (po_factor, factor, design->space->factors) {
-        if (present || factor->kind != PO_FACTOR_AGENT || factor->seat != seat || !factor->values)
-            continue;
-        *named = true;
-        return factor->values;
-    }
-    return po_design_agent(design, setup, seat);
+/* The agents that a --vary lists for that seat, or NULL. */
+static const char *varied_agents(const po_design *design, int seat) {
+    PO_FOR_ITEMS (po_factor, factor, design->space->factors)
+        if (factor->kind == PO_FACTOR_AGENT && factor->seat == seat && factor->values)
+            return factor->values;
+    return NULL;
 }
 
 void po_design_summarize(const po_design *design, bool against_present, po_record *record) {
+    const po_setup *setup = design->context->setup;
     int named_seats = 0;
-    bool named = false;
     for (int seat = 0; seat < PO_MAX_SEATS; seat++) {
-        const char *agent = agent_or_agents(design, seat, against_present, &named);
+        const char *varied = against_present ? NULL : varied_agents(design, seat);
+        if (!varied && !setup->agents[seat]) continue;
         g_autofree char *label = g_strdup_printf("Seat %d", seat + 1);
-        if (named) po_record_fact(record, PO_FACT_SETUP, label, "%s", agent);
-        named_seats += named;
+        po_record_fact(record, PO_FACT_SETUP, label, "%s", varied ? varied : setup->agents[seat]);
+        named_seats++;
     }
+    const char *others = against_present ? NULL : varied_agents(design, -1);
     if (named_seats != design->rules->schema.layout.seats)
         po_record_fact(record, PO_FACT_SETUP, named_seats ? "Other seats" : "Every seat", "%s",
-                       agent_or_agents(design, -1, against_present, &named));
+                       others ? others : po_design_agent(design, setup, -1));
     if (po_given(design->context->request, "adapt"))
         po_record_fact(record, PO_FACT_SETUP, "Players", "adapt to each design");
-    po_summarize_setup(record, design->context->setup, design->rules);
+    po_summarize_setup(record, setup, design->rules);
 }
 
 void po_design_summarize_games(const po_design *design, uint64_t games, const char *purpose,

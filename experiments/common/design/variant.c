@@ -1,41 +1,11 @@
 #include "experiments/common/design/design.h"
 
 #include "runner/exact.h"
-#include <string.h>
 
 enum { QUICK_VARIANTS_AT_ONCE = 256 };
 
-static po_status prepare(const po_design *design, po_variant *variant, po_error *error) {
-    PO_TRY(po_context_build(design->context, variant->setup, &variant->scenario, error));
-    g_autoptr(po_task) task = po_task_new(design->context, 0, 0);
-    PO_TRY(po_task_survey(task, variant->scenario, error));
-    for (unsigned i = 0; i < design->watched->len; i++) {
-        /* A point may lack a quantity, as one with three players lacks win.4. */
-        po_error lacking;
-        po_task_track(task, ((const po_quantity *)design->watched->pdata[i])->text, &lacking);
-    }
-    variant->task = g_steal_pointer(&task);
-    return PO_OK;
-}
-
-po_status po_variant_new(const po_design *design, const int *point, const po_setup *known,
-                         po_variant **variant, po_error *error) {
-    g_autoptr(po_variant) made = g_new0(po_variant, 1);
-    made->setup = known ? po_setup_copy(known) : NULL;
-    po_status status = known ? PO_OK : po_design_setup(design, point, &made->setup, error);
-    if (status == PO_OK && !known) status = po_adapt(design, made->setup, error);
-    if (status == PO_OK && (known || !design->context->stopped))
-        status = prepare(design, made, error);
-    if (status != PO_OK && !design->context->stopped) {
-        if (status != PO_BAD_INPUT) return status;
-        made->refusal = g_strdup(error->message);
-    }
-    *variant = g_steal_pointer(&made);
-    return PO_OK;
-}
-
-void po_variant_free(po_variant *variant) {
-    if (!variant) return;
+static void free_variant(void *item) {
+    po_variant *variant = item;
     po_task_free(variant->task);
     po_scenario_free(variant->scenario);
     po_setup_free(variant->setup);
@@ -44,7 +14,37 @@ void po_variant_free(po_variant *variant) {
 }
 
 GPtrArray *po_variants_new(void) {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)po_variant_free);
+    return g_ptr_array_new_with_free_func(free_variant);
+}
+
+static po_status prepare(const po_design *design, const int *point, po_variant *variant,
+                         po_error *error) {
+    if (!variant->setup) {
+        PO_TRY(po_design_setup(design, point, &variant->setup, error));
+        PO_TRY(po_adapt(design, variant->setup, error));
+        if (design->context->stopped) return PO_OK;
+    }
+    PO_TRY(po_context_build(design->context, variant->setup, &variant->scenario, error));
+    g_autoptr(po_task) task = po_task_new(design->context, 0, 0);
+    PO_TRY(po_task_survey(task, variant->scenario, error));
+    /* A point may lack a quantity, as one with three players lacks win.4. */
+    po_error lacking;
+    for (unsigned i = 0; i < design->watched->len; i++)
+        po_task_track(task, ((const po_quantity *)design->watched->pdata[i])->text, &lacking);
+    variant->task = g_steal_pointer(&task);
+    return PO_OK;
+}
+
+po_status po_variants_add(GPtrArray *variants, const po_design *design, const int *point,
+                          const po_setup *known, po_error *error) {
+    po_variant *variant = g_new0(po_variant, 1);
+    g_ptr_array_add(variants, variant);
+    if (known) variant->setup = po_setup_copy(known);
+    po_status status = prepare(design, point, variant, error);
+    if (status == PO_OK || design->context->stopped) return PO_OK;
+    if (status != PO_BAD_INPUT) return status;
+    variant->refusal = g_strdup(error->message);
+    return PO_OK;
 }
 
 unsigned po_variants_at_once(const po_design *design) {

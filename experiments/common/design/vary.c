@@ -8,27 +8,23 @@
 /* In place of a table's file or of a list: the game's own. */
 static const char DEFAULT_LEVEL[] = "default";
 
-/* What follows "agent": nothing, .SEAT, .PARAMETER or .SEAT.PARAMETER. */
-static po_status read_agent_key(po_factor *factor, const char *rest, po_error *error) {
+/* An agent's key is "agent", and then nothing, .SEAT, .PARAMETER or .SEAT.PARAMETER. */
+static po_status read_key(po_factor *factor, const char *key, const char *values, po_error *error) {
+    *factor = (po_factor){g_strstrip(g_strdup(key)), g_strdup(values), .seat = -1};
+    size_t head = strcspn(factor->key, ".");
+    if (head != strlen("agent") || g_ascii_strncasecmp(factor->key, "agent", head) != 0)
+        return PO_OK;
+    char *rest = factor->key + head;
     if (*rest && g_ascii_isdigit(rest[1])) {
-        char *end = NULL;
-        long seat = strtol(rest + 1, &end, 10);
-        if (seat < 1 || seat > PO_MAX_SEATS || (*end && *end != '.'))
+        long seat = strtol(rest + 1, &rest, 10);
+        if (seat < 1 || seat > PO_MAX_SEATS || (*rest && *rest != '.'))
             return PO_REFUSE(error, "'%s' names no seat: seats count from 1 to at most %d",
                              factor->key, PO_MAX_SEATS);
         factor->seat = (int)seat - 1;
-        rest = end;
     }
     factor->kind = *rest ? PO_FACTOR_AGENT_PARAMETER : PO_FACTOR_AGENT;
     factor->agent_parameter = *rest ? rest + 1 : NULL;
     return PO_OK;
-}
-
-static po_status read_key(po_factor *factor, const char *key, const char *values, po_error *error) {
-    *factor = (po_factor){g_strstrip(g_strdup(key)), g_strdup(values), .seat = -1};
-    size_t head = strcspn(factor->key, ".");
-    bool of_agent = head == strlen("agent") && g_ascii_strncasecmp(factor->key, "agent", head) == 0;
-    return of_agent ? read_agent_key(factor, factor->key + head, error) : PO_OK;
 }
 
 const char *po_design_agent(const po_design *design, const po_setup *setup, int seat) {

@@ -3,7 +3,6 @@
 
 #include "engine/names.h"
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A whole number with a wider range is taken for a limit on effort or memory, and is not tuned. */
@@ -30,11 +29,7 @@ static po_status add_factor(po_agent_family *family, const po_strategy *start,
 }
 
 static char *write_agent(const char *name, const GArray *settings) {
-    char *text = po_agent_spec_write(name, (const void *)settings->data, (int)settings->len);
-    if (!text) g_error("out of memory");
-    char *copy = g_strdup(text);
-    free(text);
-    return copy;
+    return po_agent_spec_write(name, (const void *)settings->data, (int)settings->len);
 }
 
 static po_status strategy_of(po_matchup *matchup, const char *agent, const po_strategy **strategy,
@@ -71,14 +66,6 @@ static po_status add_all_tunable(po_agent_family *family, const po_strategy *sta
     return PO_OK;
 }
 
-/* Some agent of this name that does play, to learn the parameters from. */
-static po_status find_example(po_matchup *matchup, const char *agent, const char *name,
-                              const po_strategy **example, po_error *error) {
-    po_error ignored;
-    if (strategy_of(matchup, agent, example, &ignored) == PO_OK) return PO_OK;
-    return strategy_of(matchup, name, example, error);
-}
-
 /* Each setting becomes a factor if it is a range, and otherwise stays fixed. */
 static po_status add_setting(po_agent_family *family, const po_setting *setting,
                              const po_strategy *example, po_error *error) {
@@ -100,7 +87,9 @@ po_status po_agent_family_read(po_matchup *matchup, const char *agent, po_agent_
                               .fixed = g_array_new(false, false, sizeof(po_setting))};
     PO_TRY(po_agent_spec_parse(agent, &made->spec, error));
     const po_strategy *example = NULL;
-    PO_TRY(find_example(matchup, agent, made->spec.name, &example, error));
+    /* The parameters are learnt from some agent of this name that does play. */
+    if (strategy_of(matchup, agent, &example, error) != PO_OK)
+        PO_TRY(strategy_of(matchup, made->spec.name, &example, error));
     for (int i = 0; i < made->spec.setting_count; i++)
         PO_TRY(add_setting(made, &made->spec.settings[i], example, error));
     made->plain = made->space->width == 0;

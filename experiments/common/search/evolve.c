@@ -3,7 +3,6 @@
 #include "experiments/common/search/search.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

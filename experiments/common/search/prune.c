@@ -4,19 +4,7 @@
 
 enum { FEWEST_GAMES = 2000 }; /* fewer could miss an effect that matters */
 
-static po_status score_alike(po_race *race, const char *agent, const char *other, uint64_t games,
-                             bool *alike, po_error *error) {
-    po_matchup *matchup = race->matchup;
-    g_autoptr(po_task) task = po_task_new(matchup->context, race->first, games);
-    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), agent, NULL, error));
-    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, 0), other, NULL, error));
-    PO_TRY(po_context_play(matchup->context, &task, 1, error));
-    race->played += task->counts->games * task->entries->len;
-    *alike = !matchup->context->stopped && task->counts->sums[1].differing == 0;
-    po_matchup_forget(matchup);
-    return PO_OK;
-}
-
+/* Puts one level of the winner back to its start, if the two then score alike in every game. */
 static po_status take_back(po_race *race, int place, int start, uint64_t games, po_error *error) {
     const po_agent_candidate *winner = po_race_winner(race);
     g_autofree int *point = po_point_copy(race->space, winner->point);
@@ -25,9 +13,16 @@ static po_status take_back(po_race *race, int place, int start, uint64_t games, 
     PO_TRY(po_race_enter(race, point, found, error));
     if (found->len == 0 || found->pdata[0] == winner) return PO_OK;
     po_agent_candidate *simpler = found->pdata[0];
-    bool alike = false;
-    PO_TRY(score_alike(race, winner->agent, simpler->agent, games, &alike, error));
-    if (!alike) return PO_OK;
+    po_matchup *matchup = race->matchup;
+    g_autoptr(po_task) task = po_task_new(matchup->context, race->first, games);
+    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), winner->agent, NULL,
+                            error));
+    PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, 0), simpler->agent, NULL, error));
+    PO_TRY(po_context_play(matchup->context, &task, 1, error));
+    po_matchup_forget(matchup);
+    race->played += task->counts->games * task->entries->len;
+    if (matchup->context->stopped || task->counts->sums[1].differing > 0) return PO_OK;
+
     simpler->estimate = winner->estimate;
     simpler->games = winner->games;
     g_ptr_array_remove(race->ranking, simpler);

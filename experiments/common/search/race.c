@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 enum { MOST_SCENARIOS_AT_ONCE = 128, FIRST_LOOK = 1024, LOOK_GROWTH = 4 };
+enum { ALWAYS_LISTED = 128, MOST_LISTED = 20000, FEWEST_GAMES_EACH = 32, PRUNING_PART = 20 };
+static const uint64_t RACE_STRIDE = UINT64_C(1) << 50;
 /* A candidate drops out early only if its interval at this alpha lies wholly below the leader's. */
 static const double CLEAR_ALPHA = 1e-3;
 
@@ -13,20 +15,6 @@ static void free_candidate(void *item) {
     g_free(candidate->agent);
     g_free(candidate->point);
     g_free(candidate);
-}
-
-po_race *po_race_new(po_matchup *matchup, const po_agent_family *family, uint64_t budget) {
-    po_race *race = g_new(po_race, 1);
-    *race = (po_race){.matchup = matchup,
-                      .family = family,
-                      .space = family->space,
-                      .budget = budget,
-                      .first = PO_SEARCH_GAMES,
-                      .candidates = g_ptr_array_new_with_free_func(free_candidate),
-                      .by_agent = g_hash_table_new(g_str_hash, g_str_equal),
-                      .ranking = g_ptr_array_new(),
-                      .progress = g_array_new(false, false, sizeof(po_estimate))};
-    return race;
 }
 
 void po_race_free(po_race *race) {
@@ -52,7 +40,6 @@ static po_status check_candidate(po_race *race, po_agent_candidate *candidate, p
 po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error) {
     g_autofree char *agent = po_agent_at(race->family, point);
     po_agent_candidate *candidate = g_hash_table_lookup(race->by_agent, agent);
-    if (candidate && g_ptr_array_find(group, candidate, NULL)) return PO_OK;
     if (!candidate) {
         candidate = g_new(po_agent_candidate, 1);
         *candidate = (po_agent_candidate){.agent = g_steal_pointer(&agent),
@@ -63,7 +50,8 @@ po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_er
         g_hash_table_insert(race->by_agent, candidate->agent, candidate);
         PO_TRY(check_candidate(race, candidate, error));
     }
-    if (!candidate->refused) g_ptr_array_add(group, candidate);
+    if (!candidate->refused && !g_ptr_array_find(group, candidate, NULL))
+        g_ptr_array_add(group, candidate);
     return PO_OK;
 }
 
@@ -132,7 +120,8 @@ static unsigned drop_clear_losers(GPtrArray *ranking, unsigned running) {
     return running;
 }
 
-po_status po_race_finish(po_race *race, po_error *error) {
+/* Spends what is left of the budget on sorting the ranking. */
+static po_status finish(po_race *race, po_error *error) {
     const po_context *context = race->matchup->context;
     for (unsigned i = 0; i < race->ranking->len; i++)
         ((po_agent_candidate *)race->ranking->pdata[i])->games = 0;
@@ -150,5 +139,50 @@ po_status po_race_finish(po_race *race, po_error *error) {
         }
         running = MIN(running, staying);
     }
+    return PO_OK;
+}
+
+/* Every point races if the space is small, or if the budget gives each enough games in the first
+ * round. Otherwise the candidates are bred. */
+static bool can_list(const po_space *space, uint64_t budget) {
+    double size = po_space_size(space);
+    if (size > MOST_LISTED) return false;
+    uint64_t count = (uint64_t)size;
+    return count <= ALWAYS_LISTED || budget / count / g_bit_storage(count - 1) >= FEWEST_GAMES_EACH;
+}
+
+static po_status enter_all(po_race *race, po_error *error) {
+    g_autoptr(GPtrArray) points = po_space_points(race->space);
+    PO_TRY(po_race_enter_known(race, race->ranking, error));
+    for (unsigned i = 0; i < points->len; i++)
+        PO_TRY(po_race_enter(race, points->pdata[i], race->ranking, error));
+    return PO_OK;
+}
+
+po_status po_race_run(po_matchup *matchup, const po_agent_family *family, uint64_t budget,
+                      const GPtrArray *earlier, po_race **race, po_error *error) {
+    const bool listed = can_list(family->space, budget);
+    const uint64_t for_pruning = listed ? 0 : budget / PRUNING_PART;
+    const uint64_t offset = (earlier ? earlier->len : 0) * RACE_STRIDE;
+    g_autoptr(po_race) made = g_new(po_race, 1);
+    *made = (po_race){matchup,
+                      family,
+                      family->space,
+                      .budget = budget - for_pruning,
+                      .first = PO_SEARCH_GAMES + offset,
+                      .draws = offset,
+                      .earlier = earlier,
+                      .candidates = g_ptr_array_new_with_free_func(free_candidate),
+                      .by_agent = g_hash_table_new(g_str_hash, g_str_equal),
+                      .listed = listed,
+                      .ranking = g_ptr_array_new(),
+                      .progress = g_array_new(false, false, sizeof(po_estimate))};
+    PO_TRY(listed ? enter_all(made, error) : po_race_evolve(made, error));
+    if (made->ranking->len == 0)
+        return PO_REFUSE(error, "no candidate %scan play: %s", listed ? "" : "that came up ",
+                         made->first_refusal.message);
+    PO_TRY(finish(made, error));
+    PO_TRY(po_race_prune(made, for_pruning, error));
+    *race = g_steal_pointer(&made);
     return PO_OK;
 }

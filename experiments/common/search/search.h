@@ -67,7 +67,6 @@ static inline const po_agent_candidate *po_race_winner(const po_race *race) {
 
 /* The steps of po_race_run. */
 
-po_race *po_race_new(po_matchup *matchup, const po_agent_family *family, uint64_t budget);
 /* Adds the point's candidate to `group`, unless it is there or the agent refuses it. */
 po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error);
 /* Likewise the starting point and the winners of earlier races. */
@@ -78,8 +77,6 @@ po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_
                         po_error *error);
 /* Spends part of the budget on breeding candidates for the ranking. */
 po_status po_race_evolve(po_race *race, po_error *error);
-/* Spends the rest on sorting the ranking. */
-po_status po_race_finish(po_race *race, po_error *error);
 /* Takes back those of the winner's changes that alter no game, within a budget of its own. */
 po_status po_race_prune(po_race *race, uint64_t budget, po_error *error);
 

@@ -131,7 +131,7 @@ static void sort_levels(int *levels, int count) {
     qsort(levels, (size_t)count, sizeof *levels, rising);
 }
 
-int *po_point_first(const po_space *space) {
+static int *first_point(const po_space *space) {
     int *point = po_point_start(space);
     PO_FOR_ITEMS (po_factor, factor, space->factors) {
         if (factor->form == PO_FORM_ORDER)
@@ -165,7 +165,7 @@ static bool next_value(const po_factor *factor, int *point) {
     return false;
 }
 
-bool po_point_next(const po_space *space, int *point) {
+static bool next_point(const po_space *space, int *point) {
     for (unsigned i = space->factors->len; i-- > 0;) {
         const po_factor *factor = po_space_factor(space, (int)i);
         if (factor->optional && !point[factor->first - 1]) {
@@ -178,18 +178,28 @@ bool po_point_next(const po_space *space, int *point) {
     return false;
 }
 
+GPtrArray *po_space_points(const po_space *space) {
+    GPtrArray *points = g_ptr_array_new_with_free_func(g_free);
+    g_autofree int *point = first_point(space);
+    do {
+        g_ptr_array_add(points, po_point_copy(space, point));
+    } while (next_point(space, point));
+    return points;
+}
+
 /* GSL skips the sequence's first point, the origin, without which the others are not even. */
-int *po_point_sample(const po_space *space, size_t count) {
-    size_t width = (size_t)space->width;
-    int *points = g_malloc_n(count, width * sizeof *points);
-    gsl_qrng *sobol = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)width);
+GPtrArray *po_space_sample(const po_space *space, unsigned draws) {
+    GPtrArray *points = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) seen = po_point_set_new();
+    g_autofree int *point = new_point(space);
+    gsl_qrng *sobol = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)space->width);
     if (!sobol) g_error("out of memory");
-    double place[PO_MOST_SAMPLED_DIMENSIONS] = {0},
-           half_cell = 0.5 / exp2(ceil(log2((double)count)));
-    for (size_t number = 0; number < count; number++) {
-        for (size_t i = 0; i < width; i++)
-            points[number * width + i] =
-                (int)((place[i] + half_cell) * po_level_count(po_space_factor(space, (int)i)));
+    double place[PO_MOST_SAMPLED_DIMENSIONS] = {0}, half_cell = 0.5 / exp2(ceil(log2(draws)));
+    for (unsigned draw = 0; draw < draws; draw++) {
+        for (int i = 0; i < space->width; i++)
+            point[i] = (int)((place[i] + half_cell) * po_level_count(po_space_factor(space, i)));
+        if (po_point_set_add(seen, space, point))
+            g_ptr_array_add(points, po_point_copy(space, point));
         gsl_qrng_get(sobol, place);
     }
     gsl_qrng_free(sobol);

@@ -120,11 +120,10 @@ static inline const po_factor *po_space_factor(const po_space *space, int place)
 int *po_point_copy(const po_space *space, const int *point);
 int *po_point_unchanged(const po_space *space);
 int *po_point_start(const po_space *space);
-/* These go through all points, with the last dimension changing fastest. False after the last. */
-int *po_point_first(const po_space *space);
-bool po_point_next(const po_space *space, int *point);
-/* The first points of a Sobol sequence, one after the other, in a space of --vary. */
-int *po_point_sample(const po_space *space, size_t count);
+/* All of them, with the last dimension changing fastest. */
+GPtrArray *po_space_points(const po_space *space);
+/* The distinct ones among the first points of a Sobol sequence, in a space of --vary. */
+GPtrArray *po_space_sample(const po_space *space, unsigned draws);
 
 GHashTable *po_point_set_new(void);
 /* False if the point was there already. */
