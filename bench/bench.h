@@ -13,7 +13,6 @@ typedef struct {
     ref_words words;
     const ref_rules *reference; /* NULL if none plays it */
     bench_question question;    /* if baselines written for it alone exist */
-    double known_win;           /* seat 1's exact chance, or NaN */
     const char *missing;        /* an example that it needs, and that this copy lacks */
     char *path;                 /* of the example, if it was found */
 } bench_workload;
@@ -42,14 +41,16 @@ typedef struct {
     double seconds;        /* only if it was timed elsewhere, as in another process */
 } bench_lap;
 
-typedef struct {
+typedef struct bench_contender {
     const char *name; /* of a baseline; NULL for the engine */
-    po_isa isa;       /* the engine's, or the only one that this baseline is compared with */
-    bool suits_any_isa;
-    int threads;
-    po_status (*play)(void *state, bench_lap *lap, po_error *error);
-    void (*release)(void *state);
+    po_status (*play)(const struct bench_contender *self, bench_lap *lap, po_error *error);
     void *state;
+    void (*release)(void *state); /* may be NULL */
+    bench_question question;
+    int threads;
+    po_isa
+        isa; /* the engine's; or, with `only_that_isa`, the one that a baseline is compared with */
+    bool only_that_isa;
 
     uint64_t lap_games, next_game;
     double played, won;
@@ -73,19 +74,13 @@ po_estimate bench_median(const double values[BENCH_LAPS]);
 po_estimate bench_ratio(const double above[BENCH_LAPS], const double below[BENCH_LAPS]);
 
 /* The engine as `playout run` drives it, with every metric and choice tallied. It must not outlive
- * the scenario. Once `stop` is set, a lap may end early. */
+ * the scenario. Once `stop` is set, a lap may end early. Clear it even after a failure. */
 po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
                        const _Atomic bool *stop, bench_contender *contender, po_error *error);
 
 /* The digest of `playout run --seed 1 --games N`. */
 po_status bench_engine_digest(const bench_contender *engine, uint64_t games, uint64_t *digest,
                               po_error *error);
-
-/* Each of these adds a contender to the array, if that baseline can play the workload. */
-void bench_add_reference(GArray *contenders, const bench_workload *workload,
-                         const po_scenario *scenario);
-void bench_add_scalar(GArray *contenders, const bench_workload *workload);
-void bench_add_ceiling(GArray *contenders, const bench_workload *workload, po_isa isa);
 
 static inline bool bench_is_fight(const bench_workload *workload) {
     return workload->question == BENCH_FIGHT_A || workload->question == BENCH_FIGHT_B;
@@ -98,9 +93,14 @@ typedef struct bench_python bench_python;
  * NULL, with the cause in `error`, if there is none. */
 bench_python *bench_python_start(const char *program, const char *library, po_error *error);
 void bench_python_stop(bench_python *python);
-void bench_add_python(GArray *contenders, const bench_workload *workload, bench_python *python);
 
-/* What one call measures. */
+/* The baselines as contenders. One that cannot play the workload has no `play`. */
+bench_contender bench_ceiling_for(const bench_workload *workload, po_isa isa);
+bench_contender bench_scalar_for(const bench_workload *workload);
+bench_contender bench_reference_for(const bench_workload *workload, const po_scenario *scenario);
+bench_contender bench_python_for(const bench_workload *workload, bench_python *python);
+
+/* How each workload is measured. */
 typedef enum {
     BENCH_CEILING,
     BENCH_SCALAR,
@@ -113,17 +113,13 @@ typedef enum {
 extern const char *const bench_baseline_names[BENCH_BASELINES];
 
 typedef struct {
-    GPtrArray *workloads;
     bool isas[PO_ISA_COUNT], baselines[BENCH_BASELINES];
-    GArray *threads; /* of int, rising */
-    double seconds;  /* for each contender */
+    bool threads[PO_MAX_THREADS + 1]; /* the counts to time */
+    double seconds;                   /* for each contender */
     const char *python;
 } bench_plan;
 
-/* Release the plan even after a failure. */
 po_status bench_plan_read(const po_request *request, bench_plan *plan, po_error *error);
-void bench_plan_release(bench_plan *plan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bench_plan, bench_plan_release)
 
 /* A profile says where one thread's time goes, and how full its vectors are. */
 typedef enum {
@@ -152,8 +148,9 @@ po_status bench_take_profile(po_scenario *scenario, po_isa isa, uint64_t lap_gam
 typedef struct {
     const bench_workload *workload;
     po_scenario *scenario;
-    GArray *engines;   /* of bench_contender: the best instruction set first, then by threads */
-    GArray *baselines; /* likewise */
+    /* Of bench_contender: the engines, best instruction set first and then by threads, and then the
+     * baselines. */
+    GArray *contenders;
     bench_profile profiles[PO_ISA_COUNT];
     uint64_t digest, digest_games;
 } bench_case;

@@ -3,20 +3,18 @@
 #include "runner/experiment.h"
 
 /* A user's own game may be faulty, which should not show only after minutes of the others. */
-static po_status check_workloads(const bench_plan *plan, po_error *error) {
-    for (unsigned i = 0; i < plan->workloads->len; i++) {
-        const bench_workload *workload = plan->workloads->pdata[i];
+static po_status check_workloads(const GPtrArray *workloads, bool *has_fight, po_error *error) {
+    for (unsigned i = 0; i < workloads->len; i++) {
+        const bench_workload *workload = workloads->pdata[i];
         g_autoptr(po_scenario) scenario = NULL;
         if (!workload->missing) PO_TRY(bench_build(workload, &scenario, error));
+        *has_fight |= bench_is_fight(workload);
     }
     return PO_OK;
 }
 
 static void start_pythons(const bench_plan *plan, bench_python **pythons, po_record *record) {
-    bool needed = false;
-    for (unsigned i = 0; i < plan->workloads->len; i++)
-        needed |= bench_is_fight(plan->workloads->pdata[i]);
-    for (int baseline = BENCH_NUMPY; needed && baseline <= BENCH_NUMBA; baseline++) {
+    for (int baseline = BENCH_NUMPY; baseline <= BENCH_NUMBA; baseline++) {
         if (!plan->baselines[baseline]) continue;
         po_error cause;
         const char *library = bench_baseline_names[baseline];
@@ -25,10 +23,11 @@ static void start_pythons(const bench_plan *plan, bench_python **pythons, po_rec
     }
 }
 
-static po_status measure_cases(const bench_plan *plan, bench_python *const *pythons,
-                               const po_host *host, po_record *record, po_error *error) {
-    for (unsigned i = 0; i < plan->workloads->len; i++) {
-        g_auto(bench_case) measured = {plan->workloads->pdata[i]};
+static po_status measure_cases(const GPtrArray *workloads, const bench_plan *plan,
+                               bench_python *const *pythons, const po_host *host, po_record *record,
+                               po_error *error) {
+    for (unsigned i = 0; i < workloads->len; i++) {
+        g_auto(bench_case) measured = {workloads->pdata[i]};
         const char *name = measured.workload->name;
         if (measured.workload->missing) {
             g_autofree char *reason =
@@ -36,7 +35,7 @@ static po_status measure_cases(const bench_plan *plan, bench_python *const *pyth
             bench_report_skipped(record, name, reason);
             continue;
         }
-        po_host_progress(host, (po_progress){name, "workloads", i, plan->workloads->len});
+        po_host_progress(host, (po_progress){name, "workloads", i, workloads->len});
         if (bench_case_measure(&measured, plan, pythons, host, error) != PO_OK) {
             record->partial = host->stop && *host->stop;
             return record->partial ? PO_OK : PO_FAIL(error, "%s: %s", name, error->message);
@@ -48,13 +47,16 @@ static po_status measure_cases(const bench_plan *plan, bench_python *const *pyth
 
 static po_status measure(const po_request *request, const po_host *host, po_record **record,
                          po_error *error) {
-    g_auto(bench_plan) plan = {0};
+    g_autoptr(GPtrArray) workloads = bench_choose_workloads(request, error);
+    if (!workloads) return PO_BAD_INPUT;
+    bench_plan plan;
+    bool has_fight = false;
     PO_TRY(bench_plan_read(request, &plan, error));
-    PO_TRY(check_workloads(&plan, error));
+    PO_TRY(check_workloads(workloads, &has_fight, error));
     g_autoptr(po_record) made = bench_report_begin(&plan);
     bench_python *pythons[BENCH_BASELINES] = {0};
-    start_pythons(&plan, pythons, made);
-    po_status status = measure_cases(&plan, pythons, host, made, error);
+    if (has_fight) start_pythons(&plan, pythons, made);
+    po_status status = measure_cases(workloads, &plan, pythons, host, made, error);
     for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
         bench_python_stop(pythons[baseline]);
     PO_TRY(status);

@@ -18,7 +18,7 @@ void bench_contender_clear(void *contender) {
 po_status bench_take_lap(bench_contender *contender, int lap, po_error *error) {
     bench_lap taken = {.first = contender->next_game, .games = contender->lap_games};
     double clock_began = po_seconds(), began = po_thread_seconds();
-    PO_TRY(contender->play(contender->state, &taken, error));
+    PO_TRY(contender->play(contender, &taken, error));
     double seconds = po_thread_seconds() - began;
     double clock_seconds = po_seconds() - clock_began;
     if (contender->threads > 1) seconds = clock_seconds;

@@ -24,8 +24,8 @@ static po_status play_range(run *own, uint64_t first, uint64_t games, po_error *
 }
 
 /* Skips the first games of a run, which are slower because their standings are followed. */
-static po_status play(void *state, bench_lap *lap, po_error *error) {
-    run *own = state;
+static po_status play(const bench_contender *self, bench_lap *lap, po_error *error) {
+    run *own = self->state;
     PO_TRY(play_range(own, PO_WATCHED_GAMES + lap->first, lap->games, error));
     const po_histogram *winners = &own->task->counts->tallies[0]->outcomes[PO_OUTCOME_WINNERS];
     for (int i = 0; i < winners->size; i++)
@@ -43,13 +43,8 @@ po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
     own->context.threads = threads;
     own->task = po_task_new(&own->context, 0, 0);
     own->task->leads = true;
-    po_status status = po_task_survey(own->task, scenario, error);
-    if (status == PO_OK)
-        *contender = (bench_contender){
-            .isa = isa, .threads = threads, .play = play, .release = release, .state = own};
-    else
-        release(own);
-    return status;
+    *contender = (bench_contender){NULL, play, own, release, .threads = threads, .isa = isa};
+    return po_task_survey(own->task, scenario, error);
 }
 
 po_status bench_engine_digest(const bench_contender *engine, uint64_t games, uint64_t *digest,

@@ -1,7 +1,6 @@
 #include "bench/bench.h"
 
 #include "engine/names.h"
-#include "engine/play/scheduler.h"
 
 static const double USUAL_SECONDS = 0.3;
 
@@ -31,20 +30,12 @@ static po_status read_isa(bench_plan *plan, const char *item, po_error *error) {
     return PO_OK;
 }
 
-static void add_threads(bench_plan *plan, int threads) {
-    const int *counts = (const void *)plan->threads->data;
-    unsigned place = 0;
-    while (place < plan->threads->len && counts[place] < threads) place++;
-    if (place == plan->threads->len || counts[place] != threads)
-        g_array_insert_val(plan->threads, place, threads);
-}
-
 static po_status read_threads(bench_plan *plan, const char *item, po_error *error) {
     static const po_option rule = {"threads", PO_TAKES_COUNT, .low = 1, .high = PO_MAX_THREADS};
     uint64_t threads = 0;
     PO_TRY(po_option_check(&rule, item, error));
     po_parse_count(item, &threads);
-    add_threads(plan, (int)threads);
+    plan->threads[threads] = true;
     return PO_OK;
 }
 
@@ -62,23 +53,15 @@ static po_status read_baseline(bench_plan *plan, const char *item, po_error *err
 }
 
 po_status bench_plan_read(const po_request *request, bench_plan *plan, po_error *error) {
-    *plan = (bench_plan){.workloads = bench_choose_workloads(request, error),
-                         .threads = g_array_new(false, false, sizeof(int)),
-                         .seconds = po_given_number(request, "seconds", USUAL_SECONDS),
+    *plan = (bench_plan){.seconds = po_given_number(request, "seconds", USUAL_SECONDS),
                          .python = po_given_text(request, "python")};
-    if (!plan->workloads) return PO_BAD_INPUT;
     plan->isas[po_isa_best()] = !po_given(request, "isa");
     for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
         plan->baselines[baseline] = !po_given(request, "baseline");
     /* Baselines and other thread counts are compared with one thread, so it is always there. */
-    add_threads(plan, 1);
-    if (!po_given(request, "threads")) add_threads(plan, MIN(2, po_allowed_threads()));
+    plan->threads[1] = true;
+    if (!po_given(request, "threads")) plan->threads[MIN(2, po_allowed_threads())] = true;
     PO_TRY(read_list(request, "isa", read_isa, plan, error));
     PO_TRY(read_list(request, "threads", read_threads, plan, error));
     return read_list(request, "baseline", read_baseline, plan, error);
-}
-
-void bench_plan_release(bench_plan *plan) {
-    if (plan->workloads) g_ptr_array_unref(plan->workloads);
-    if (plan->threads) g_array_unref(plan->threads);
 }

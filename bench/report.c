@@ -2,7 +2,6 @@
 
 #include "analysis/render/numbers.h"
 #include "analysis/stats/intervals.h"
-#include "engine/play/scheduler.h"
 #include <inttypes.h>
 #include <math.h>
 #include <sys/utsname.h>
@@ -74,10 +73,9 @@ static void declare_sheets(po_record *record) {
     PO_HEADINGS(sheet, {"ns_per_game", "ns a game", PO_CELL_REAL},
                 {"ns_per_decision", "ns a decision", PO_CELL_REAL});
 
-    sheet = PO_SHEET(record, "digests", "Digests, the same on every set and thread count",
-                     PO_SHEET_SUMMARY, {"workload", "Workload", PO_CELL_TEXT},
-                     {"digest", "Digest", PO_CELL_TEXT},
-                     {"command", "Command", PO_CELL_TEXT, PO_HINT_HIDDEN});
+    PO_SHEET(record, "digests", "Digests, the same on every set and thread count", PO_SHEET_SUMMARY,
+             {"workload", "Workload", PO_CELL_TEXT}, {"digest", "Digest", PO_CELL_TEXT},
+             {"command", "Command", PO_CELL_TEXT, PO_HINT_HIDDEN});
 
     sheet = begin_sheet(record, "parts", "Shares of the time", PO_SHEET_DATA);
     PO_HEADINGS(sheet, {"part", "Part", PO_CELL_TEXT},
@@ -112,8 +110,8 @@ static po_sheet *begin_row(po_record *record, const char *name, const bench_case
 static void add_ratios(po_record *record, const bench_case *measured, const bench_contender *engine,
                        json_t *result) {
     json_t *ratios = json_object();
-    PO_FOR_ITEMS (bench_contender, baseline, measured->baselines) {
-        if (!baseline->suits_any_isa && baseline->isa != engine->isa) continue;
+    PO_FOR_ITEMS (bench_contender, baseline, measured->contenders) {
+        if (!baseline->name || (baseline->only_that_isa && baseline->isa != engine->isa)) continue;
         po_estimate ratio = bench_ratio(engine->rates, baseline->rates);
         PO_SET(ratios, baseline->name, ratio);
         if (engine->threads > 1) continue;
@@ -174,23 +172,24 @@ void bench_report_case(po_record *record, const bench_case *measured) {
     g_autofree char *command =
         g_strdup_printf("playout run %s --seed %d --games %" PRIu64, measured->scenario->label,
                         BENCH_SEED, measured->digest_games);
-    po_sheet *sheet = po_record_find_sheet(record, "digests");
-    PO_PUT(sheet, name, digest, command);
+    PO_PUT(po_record_find_sheet(record, "digests"), name, digest, command);
 
     const bench_contender *alone = NULL;
-    PO_FOR_ITEMS (bench_contender, engine, measured->engines) {
-        if (!alone || engine->threads == 1) alone = engine;
-        json_t *result = PO_OBJECT("workload", name, "command", command, "digest", digest);
-        add_engine(record, measured, engine, alone, result);
-        json_array_append_new(json_object_get(record->answer, "results"), result);
+    PO_FOR_ITEMS (bench_contender, one, measured->contenders) {
+        json_t *result = PO_OBJECT("workload", name);
+        json_array_append_new(json_object_get(record->answer, one->name ? "baselines" : "results"),
+                              result);
+        if (one->name) {
+            PO_SET(result, "baseline", one->name, "isa",
+                   one->only_that_isa ? po_isa_name(one->isa) : NULL);
+            PO_SET(result, "games_per_second", bench_median(one->rates));
+            PO_SET(result, "games", (int64_t)one->played, "win", one->won / one->played);
+        } else {
+            if (!alone || one->threads == 1) alone = one;
+            add_engine(record, measured, one, alone,
+                       PO_SET(result, "command", command, "digest", digest));
+        }
     }
-    PO_FOR_ITEMS (bench_contender, baseline, measured->baselines)
-        json_array_append_new(json_object_get(record->answer, "baselines"),
-                              PO_OBJECT("workload", name, "baseline", baseline->name, "isa",
-                                        baseline->suits_any_isa ? NULL : po_isa_name(baseline->isa),
-                                        "games_per_second", bench_median(baseline->rates), "games",
-                                        (int64_t)baseline->played, "win",
-                                        baseline->won / baseline->played));
 }
 
 void bench_report_skipped(po_record *record, const char *what, const char *reason) {

@@ -2,14 +2,7 @@
 
 #include "engine/names.h"
 #include "runner/request/request.h"
-#include <math.h>
 #include <string.h>
-
-/* As `run --exact` gives them. */
-static const double KNOWN_WINS[] = {[BENCH_NO_QUESTION] = NAN,
-                                    [BENCH_FIGHT_A] = 0.7151405342,
-                                    [BENCH_FIGHT_B] = 0.5749589699,
-                                    [BENCH_PIG] = 0.534698};
 
 static void free_workload(void *item) {
     bench_workload *workload = item;
@@ -24,7 +17,6 @@ static bench_workload *add(GPtrArray *list, const char *name, const char *words,
     workload->name = g_strdup(name);
     ref_read_words(words, &workload->words);
     workload->question = question;
-    workload->known_win = KNOWN_WINS[question];
     g_ptr_array_add(list, workload);
     return workload;
 }

@@ -16,6 +16,10 @@ char *command_about(const po_command *command);
 /* "--games N" */
 char *option_label(const po_option *option);
 
+/* For the man page and the completion: what replaces the line "# @COMMANDS@" in a frame. */
+char *man_page_commands(void);
+char *completion_tables(void);
+
 /* Installs the signal handlers. */
 po_host *open_terminal(bool quiet);
 void clear_progress(void);

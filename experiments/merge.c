@@ -63,18 +63,15 @@ static po_status load_shard(const po_host *host, const char *path, GPtrArray *re
 
 static po_status check_no_overlap(const GPtrArray *records, const char *const *paths,
                                   po_error *error) {
-    g_autoptr(GPtrArray) journals = g_ptr_array_new_with_free_func((GDestroyNotify)po_journal_free);
-    for (unsigned i = 0; i < records->len; i++) {
-        g_ptr_array_add(journals, po_journal_new());
-        if (po_journal_read(journals->pdata[i], ((po_record *)records->pdata[i])->journal, error) !=
-            PO_OK)
+    g_autoptr(po_journal) all = po_journal_new();
+    for (unsigned i = 0; i < records->len; i++)
+        if (po_journal_read(all, ((po_record *)records->pdata[i])->journal, error) != PO_OK)
             return PO_REFUSE(error, "cannot merge %s: %s", paths[i], error->message);
-    }
-    po_overlap twice;
-    if (!po_journals_overlap(journals, &twice)) return PO_OK;
-    return PO_REFUSE(error,
-                     "cannot merge %s with %s: they overlap in games %" PRIu64 " to %" PRIu64,
-                     paths[twice.first], paths[twice.second], twice.games.from, twice.games.to - 1);
+    const po_journal_entry *one = NULL, *other = NULL;
+    if (!po_journal_overlaps(all, &one, &other)) return PO_OK;
+    return PO_REFUSE(
+        error, "cannot merge %s with %s: they overlap in games %" PRIu64 " to %" PRIu64,
+        paths[one->source - 1], paths[other->source - 1], other->from, MIN(one->to, other->to) - 1);
 }
 
 static po_status merge(const po_request *request, const po_host *host, po_reply *reply,

@@ -235,12 +235,6 @@ static po_status plan(po_context *context, po_task *task, GArray *spans, po_erro
     return PO_OK;
 }
 
-static void note_gaps(po_context *context, const GArray *spans) {
-    PO_FOR_ITEMS (po_task_span, span, spans)
-        g_array_append_vals(context->gaps, &(po_range){span->from, span->to}, 1);
-    po_ranges_join(context->gaps);
-}
-
 static void log_span(po_context *context, po_task_span *span) {
     if (!span->counts) return;
     GArray *words = po_counts_write(span->task, span->counts);
@@ -316,10 +310,13 @@ po_status po_context_play(po_context *context, po_task *const *tasks, int count,
     g_autoptr(GArray) spans = po_task_spans_new();
     for (int i = 0; i < count; i++) PO_TRY(plan(context, tasks[i], spans, error));
     if (spans->len > 0 && context->history.gap_policy == PO_STOP_THERE) context->stopped = true;
-    if (context->history.gap_policy == PO_LEAVE_GAPS)
-        note_gaps(context, spans);
-    else if (spans->len > 0 && !context->stopped)
+    if (context->history.gap_policy == PO_LEAVE_GAPS) {
+        PO_FOR_ITEMS (po_task_span, span, spans)
+            g_array_append_vals(context->gaps, &(po_range){span->from, span->to}, 1);
+        po_ranges_join(context->gaps);
+    } else if (spans->len > 0 && !context->stopped) {
         PO_TRY(play_spans(context, spans, error));
+    }
     for (int i = 0; i < count; i++) {
         g_autoptr(GArray) words = po_counts_write(tasks[i], tasks[i]->counts);
         context->digest = po_digest_words(context->digest, (const void *)words->data, words->len);

@@ -5,6 +5,7 @@ enum { HEAD_WORDS = 4 };
 struct po_journal {
     GPtrArray *entries;
     GHashTable *by_key;
+    int sources;
 };
 
 static void free_entry(void *entry) {
@@ -13,7 +14,7 @@ static void free_entry(void *entry) {
 }
 
 po_journal *po_journal_new(void) {
-    po_journal *journal = g_new(po_journal, 1);
+    po_journal *journal = g_new0(po_journal, 1);
     journal->entries = g_ptr_array_new_with_free_func(free_entry);
     journal->by_key =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -40,6 +41,7 @@ po_journal_entry *po_journal_add(po_journal *journal, uint64_t key, uint64_t fro
 
 static int earliest_and_longest(const void *a, const void *b) {
     const po_journal_entry *first = *(void *const *)a, *second = *(void *const *)b;
+    if (first->key != second->key) return first->key < second->key ? -1 : 1;
     if (first->from != second->from) return first->from < second->from ? -1 : 1;
     return (first->to < second->to) - (first->to > second->to);
 }
@@ -61,6 +63,7 @@ void po_journal_write(const po_journal *journal, bool only_used, GArray *words) 
 }
 
 po_status po_journal_read(po_journal *journal, const GArray *words, po_error *error) {
+    journal->sources++;
     for (size_t at = 0; at < words->len;) {
         const uint64_t *head = &g_array_index(words, uint64_t, at);
         size_t left = words->len - at;
@@ -68,7 +71,9 @@ po_status po_journal_read(po_journal *journal, const GArray *words, po_error *er
             return PO_REFUSE(error, "its log of results is damaged");
         GArray *own = g_array_append_vals(g_array_new(false, false, sizeof(uint64_t)),
                                           head + HEAD_WORDS, (unsigned)head[3]);
-        po_journal_add(journal, head[0], head[1], head[2], own)->used = false;
+        po_journal_entry *entry = po_journal_add(journal, head[0], head[1], head[2], own);
+        entry->used = false;
+        entry->source = journal->sources;
         at += HEAD_WORDS + head[3];
     }
     return PO_OK;
@@ -104,36 +109,18 @@ po_status po_journal_ranges(const po_record *record, GArray **ranges, po_error *
     return PO_OK;
 }
 
-typedef struct {
-    const po_journal_entry *entry;
-    unsigned journal;
-} holding;
-
-static int by_key_and_start(const void *a, const void *b) {
-    const po_journal_entry *first = ((const holding *)a)->entry,
-                           *second = ((const holding *)b)->entry;
-    if (first->key != second->key) return first->key < second->key ? -1 : 1;
-    return earliest_and_longest((const void *)&first, (const void *)&second);
-}
-
-bool po_journals_overlap(const GPtrArray *journals, po_overlap *overlap) {
-    g_autoptr(GArray) all = g_array_new(false, false, sizeof(holding));
-    for (unsigned number = 0; number < journals->len; number++) {
-        const GPtrArray *entries = ((const po_journal *)journals->pdata[number])->entries;
-        for (unsigned i = 0; i < entries->len; i++)
-            g_array_append_vals(all, &(holding){entries->pdata[i], number}, 1);
-    }
-    g_array_sort(all, by_key_and_start);
-    const holding *furthest = NULL;
-    for (unsigned i = 0; i < all->len; i++) {
-        const holding *next = &g_array_index(all, holding, i);
-        if (!furthest || furthest->entry->key != next->entry->key) furthest = next;
-        *overlap = (po_overlap){{next->entry->from, MIN(next->entry->to, furthest->entry->to)},
-                                furthest->journal,
-                                next->journal};
-        if (overlap->first != overlap->second && overlap->games.from < overlap->games.to)
+bool po_journal_overlaps(po_journal *journal, const po_journal_entry **earlier,
+                         const po_journal_entry **later) {
+    g_ptr_array_sort(journal->entries, earliest_and_longest);
+    const po_journal_entry *furthest = NULL;
+    for (unsigned i = 0; i < journal->entries->len; i++) {
+        const po_journal_entry *next = journal->entries->pdata[i];
+        if (!furthest || furthest->key != next->key) furthest = next;
+        *earlier = furthest;
+        *later = next;
+        if (furthest->source != next->source && next->from < MIN(next->to, furthest->to))
             return true;
-        if (next->entry->to > furthest->entry->to) furthest = next;
+        if (next->to > furthest->to) furthest = next;
     }
     return false;
 }

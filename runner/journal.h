@@ -15,7 +15,8 @@ void po_ranges_join(GArray *ranges);
 typedef struct {
     uint64_t key, from, to;
     GArray *words;
-    bool used; /* by this run */
+    bool used;  /* by this run */
+    int source; /* which call of po_journal_read brought it, from 1 */
 } po_journal_entry;
 
 typedef struct po_journal po_journal;
@@ -38,13 +39,9 @@ po_status po_journal_read(po_journal *journal, const GArray *words, po_error *er
 /* The games that a record's journal has counts of, as a new GArray of joined po_range. */
 po_status po_journal_ranges(const po_record *record, GArray **ranges, po_error *error);
 
-typedef struct {
-    po_range games;
-    unsigned first, second; /* the numbers of the journals */
-} po_overlap;
-
-/* Whether two of a GPtrArray of journals hold some of the same games. */
-bool po_journals_overlap(const GPtrArray *journals, po_overlap *overlap);
+/* Whether two sources hold some of the same games, as `*later` begins within `*earlier`. */
+bool po_journal_overlaps(po_journal *journal, const po_journal_entry **earlier,
+                         const po_journal_entry **later);
 
 /* What happens to games that the journal lacks. */
 typedef enum { PO_PLAY_THE_REST, PO_STOP_THERE, PO_LEAVE_GAPS } po_gap_policy;

@@ -52,30 +52,21 @@ bench_python *bench_python_start(const char *program, const char *library, po_er
     return python || program ? python : start("/usr/bin/python3", library, &(po_error){0});
 }
 
-typedef struct {
-    bench_python *python;
-    char workload;
-} order;
-
-static po_status play(void *state, bench_lap *lap, po_error *error) {
-    const order *own = state;
-    fprintf(own->python->requests, "%c %" PRIu64 " %" PRIu64 "\n", own->workload, lap->first,
-            lap->games);
+static po_status play(const bench_contender *self, bench_lap *lap, po_error *error) {
+    const bench_python *python = self->state;
+    fprintf(python->requests, "%c %" PRIu64 " %" PRIu64 "\n",
+            self->question == BENCH_FIGHT_A ? 'A' : 'B', lap->first, lap->games);
     char line[256], *rest = NULL;
-    if (fflush(own->python->requests) != 0 || !fgets(line, sizeof line, own->python->answers))
+    if (fflush(python->requests) != 0 || !fgets(line, sizeof line, python->answers))
         return PO_FAIL(error,
                        "the %s baseline ended without an answer; --baseline can leave it out",
-                       own->python->library);
+                       python->library);
     lap->wins = g_ascii_strtoull(line, &rest, 10);
     lap->seconds = g_ascii_strtod(rest, NULL);
     return PO_OK;
 }
 
-void bench_add_python(GArray *contenders, const bench_workload *workload, bench_python *python) {
-    if (!python || !bench_is_fight(workload)) return;
-    order own = {python, workload->question == BENCH_FIGHT_A ? 'A' : 'B'};
-    bench_contender made = {python->library,   .suits_any_isa = true,
-                            .threads = 1,      .play = play,
-                            .release = g_free, .state = g_memdup2(&own, sizeof own)};
-    g_array_append_val(contenders, made);
+bench_contender bench_python_for(const bench_workload *workload, bench_python *python) {
+    if (!python || !bench_is_fight(workload)) return (bench_contender){0};
+    return (bench_contender){python->library, play, python};
 }

@@ -1,8 +1,5 @@
 #include "bench/references/reference.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { RECORDED, RANDOM, ASCENDING, DESCENDING, COVER };
 enum { CHOOSE_DIE, CHOOSE_REROLL };
 enum { ANY_PIECE, ONLY_DYING, NOBODY };
@@ -31,24 +28,15 @@ typedef struct {
     bool alive[3];
 } fight;
 
-static int rising(const void *a, const void *b) {
-    return *(const int *)a - *(const int *)b;
-}
-
 static void configure(void *memory, const ref_scenario *scenario) {
     setup *s = memory;
     const po_values *values = scenario->values;
-    const char *sets[2] = {"dice", po_is_set(values, "knight_dice") ? "knight_dice" : "dice"};
     s->match = strcmp(po_text(values, "mode"), "match") == 0;
     s->both_score = strcmp(po_text(values, "both_survive"), "both") == 0;
     s->players = po_int(values, "players");
     s->pieces = s->players == 3 || po_int(values, "knave") ? 3 : 2;
-    s->dice = po_length(values, "dice");
-    for (int set = 0; set < 2; set++) {
-        for (int die = 0; die < s->dice; die++)
-            s->sides[set][die] = po_item(values, sets[set], die);
-        qsort(s->sides[set], (size_t)s->dice, sizeof(int), rising);
-    }
+    s->dice = ref_read_sorted(values, "dice", s->sides[0]);
+    ref_read_sorted(values, po_is_set(values, "knight_dice") ? "knight_dice" : "dice", s->sides[1]);
     s->head_start = po_int(values, "head_start");
     s->points_to_win = po_int(values, "points_to_win");
     s->instant_win = s->match ? po_int(values, "instant_win") : 0;
@@ -57,22 +45,21 @@ static void configure(void *memory, const ref_scenario *scenario) {
     for (const ref_grant *grant = scenario->grants;
          grant < scenario->grants + scenario->grant_count; grant++)
         (strcmp(grant->thing, "edge") == 0 ? s->edge : s->points)[grant->seat]++;
-    for (int seat = 0; seat < s->players; seat++)
-        for (int kind = 0; scenario->agents[seat].name && agent_names[kind]; kind++)
-            if (strcmp(scenario->agents[seat].name, agent_names[kind]) == 0)
-                s->agents[seat] =
-                    (agent){kind + 1, po_int(scenario->agents[seat].values, "reroll") == 1,
-                            po_real(scenario->agents[seat].values, "factor")};
+    for (int seat = 0; seat < s->players; seat++) {
+        const po_values *own = scenario->agents[seat].values;
+        if (scenario->agents[seat].name)
+            s->agents[seat] =
+                (agent){RANDOM + ref_place_in(agent_names, scenario->agents[seat].name),
+                        po_int(own, "reroll") == 1, po_real(own, "factor")};
+    }
 }
 
 static int metric_place(const void *memory, const char *name) {
+    static const char *const whole[] = {"fights", "rounds", "instant_wins", NULL};
+    static const char *const by_seat[] = {"rerolls", "points", NULL};
     (void)memory;
-    static const char *const names[METRICS] = {"fights",    "rounds",    "instant_wins",
-                                               "rerolls.1", "rerolls.2", "rerolls.3",
-                                               "points.1",  "points.2",  "points.3"};
-    for (int place = 0; place < METRICS; place++)
-        if (strcmp(name, names[place]) == 0) return place;
-    return -1;
+    int family = ref_place_in(by_seat, name);
+    return family < 0 ? ref_place_in(whole, name) : REROLLS + family * 3 + ref_seat_of(name);
 }
 
 static int step_of(const setup *s, const fight *f, int piece) {

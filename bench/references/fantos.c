@@ -2,9 +2,6 @@
 #include "bench/references/reference.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 enum { SEATS = 6, PLACES = 12, LEGACY_ROWS = 64, LABORER_ROWS = 16, FIRST_CARD_SLOT = 72 };
 enum { FIRST_CAMPAIGN_SLOT = 120, ROUNDS_PER_TICK = 8 };
@@ -66,22 +63,12 @@ typedef struct {
     int round, seat; /* they only address the dice */
 } turn;
 
-static int row_named(const po_values *values, const char *table, const char *name) {
-    for (int row = 0; row < po_length(values, table); row++)
-        if (strcasecmp(po_text(po_row(values, table, row), "name"), name) == 0) return row;
-    return -1;
-}
-
-static int rising(const void *a, const void *b) {
-    return *(const int *)a - *(const int *)b;
-}
-
 static void name_army(seat_setup *seat, const po_values *values, const char *list,
                       const char *const *unless_set) {
     for (int i = 0; i < po_length(values, list); i++)
         seat->legacy_rows[seat->legacies++] = po_item(values, list, i);
     for (; !po_is_set(values, list) && *unless_set; unless_set++)
-        seat->legacy_rows[seat->legacies++] = row_named(values, "legacies", *unless_set);
+        seat->legacy_rows[seat->legacies++] = ref_row_named(values, "legacies", *unless_set);
 }
 
 /* Granted things take their places in table order. */
@@ -91,17 +78,15 @@ static void add_grants(setup *s, const ref_scenario *scenario) {
             const ref_grant *grant = &scenario->grants[i];
             seat_setup *seat = &s->seats[grant->seat];
             if (row == 0) seat->bank -= grant->price;
-            if (row == row_named(s->values, "legacies", grant->thing))
+            if (row == ref_row_named(s->values, "legacies", grant->thing))
                 seat->legacy_rows[seat->legacies++] = row;
-            if (row == row_named(s->values, "laborers", grant->thing))
+            if (row == ref_row_named(s->values, "laborers", grant->thing))
                 seat->card_rows[seat->cards++] = row;
         }
 }
 
 static void read_tables(setup *s, const po_values *values) {
-    s->faces = po_length(values, "shard_die");
-    for (int i = 0; i < s->faces; i++) s->face[i] = po_item(values, "shard_die", i);
-    qsort(s->face, (size_t)s->faces, sizeof s->face[0], rising);
+    s->faces = ref_read_sorted(values, "shard_die", s->face);
     s->legacy_rows = po_length(values, "legacies");
     for (int i = 0; i < s->legacy_rows; i++) {
         const po_values *row = po_row(values, "legacies", i);
@@ -146,19 +131,17 @@ static void configure(void *memory, const ref_scenario *scenario) {
 }
 
 static int metric_place(const void *memory, const char *name) {
-    static const char *const whole[] = {"wars", "damage", "plunder", "undefended", "attacks_won"};
-    static const char *const by_seat[] = {"bank.", "legacies_lost.", "wars_won.", "spoils.",
-                                          "harvested."};
+    static const char *const whole[] = {"wars",       "damage",      "plunder",
+                                        "undefended", "attacks_won", NULL};
+    static const char *const by_seat[] = {"bank",   "legacies_lost", "wars_won",
+                                          "spoils", "harvested",     NULL};
     const setup *s = memory;
-    for (int i = 0; i < PO_COUNT(whole); i++)
-        if (strcmp(name, whole[i]) == 0) return i;
-    for (int i = 0; i < PO_COUNT(by_seat); i++)
-        if (strncmp(name, by_seat[i], strlen(by_seat[i])) == 0)
-            return BANK + i * SEATS + name[strlen(by_seat[i])] - '1';
-    if (strncmp(name, "hires.", 6) == 0) return HIRES + row_named(s->values, "laborers", name + 6);
+    if (strncmp(name, "hires.", 6) == 0)
+        return HIRES + ref_row_named(s->values, "laborers", name + 6);
     if (strncmp(name, "owners.", 7) == 0)
-        return s->owners + row_named(s->values, "legacies", name + 7);
-    return -1;
+        return s->owners + ref_row_named(s->values, "legacies", name + 7);
+    int family = ref_place_in(by_seat, name);
+    return family < 0 ? ref_place_in(whole, name) : BANK + family * SEATS + ref_seat_of(name);
 }
 
 static void deal(const setup *s, ref_game *game, int seat, citadel *c) {

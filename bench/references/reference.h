@@ -8,7 +8,8 @@
 
 #include "engine/generator.h"
 #include <playout/parameters.h>
-#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { REF_MOST_SEATS = 16, REF_MOST_METRICS = 2048 };
 
@@ -59,6 +60,17 @@ typedef struct {
     int (*metric_place)(const void *setup, const char *name);
     void (*play)(const void *setup, ref_game *game);
 } ref_rules;
+
+/* The place of a name in a list that ends with NULL, or -1. "points.2" is found as "points". */
+int ref_place_in(const char *const *names, const char *name);
+/* The row of a table that has that name, or -1. */
+int ref_row_named(const po_values *values, const char *table, const char *name);
+/* Copies a list in rising order, and returns its length. */
+int ref_read_sorted(const po_values *values, const char *list, int *items);
+/* What follows the dot in an outcome such as "owners.Dynamo", or "". */
+const char *ref_item_of(const char *name);
+/* The seat, from 0, of an outcome such as "points.2". */
+int ref_seat_of(const char *name);
 
 /* The fields of the seat's next answer to that decision, as the engine's agent gave them. */
 static inline const int *ref_move(ref_game *game, int seat, int decision) {

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void read_grant(char *word, po_grant_request *grant) {
     char *thing = NULL, *price = strrchr(word, '@');
@@ -57,13 +55,13 @@ void *ref_set_up(const ref_rules *rules, const po_scenario *scenario, const po_r
             (ref_grant){recipe->grants[i].seat, recipe->grants[i].thing, recipe->grants[i].price};
     for (int seat = 0; own_agents && seat < scenario->schema.layout.seats; seat++) {
         const po_strategy *strategy = scenario->seats[seat];
-        for (const char *const *name = rules->agents; *name; name++) {
-            if (strcmp(*name, strategy->code.by_isa[PO_ISA_SCALAR]->name) != 0) continue;
-            request.agents[seat].name = *name;
-            request.agents[seat].values = strategy->values;
-        }
+        const char *name = strategy->code.by_isa[PO_ISA_SCALAR]->name;
+        if (ref_place_in(rules->agents, name) < 0) continue;
+        request.agents[seat].name = name;
+        request.agents[seat].values = strategy->values;
     }
     void *setup = calloc(1, rules->setup_size);
-    if (setup) rules->configure(setup, &request);
+    if (!setup) abort();
+    rules->configure(setup, &request);
     return setup;
 }

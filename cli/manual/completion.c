@@ -1,7 +1,6 @@
 /* Shell functions that only set variables, in the syntax that bash and zsh share. */
 #include "catalog/catalog.h"
 #include "cli/cli.h"
-#include "cli/manual/manual.h"
 #include <string.h>
 
 /* What to offer for its value: none, text, file, game, agent, parameter, or the choices as a|b. */

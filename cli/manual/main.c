@@ -1,5 +1,5 @@
 /* playout-manual man|completion FRAME OUTPUT. The build runs it; it is not installed. */
-#include "cli/manual/manual.h"
+#include "cli/cli.h"
 
 #include <stdio.h>
 

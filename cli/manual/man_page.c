@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "cli/manual/manual.h"
 
 /* One line of roff: the request, if any, and the text with nothing that roff would act on. */
 static void append_line(GString *page, const char *request, const char *text) {

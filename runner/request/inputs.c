@@ -3,18 +3,18 @@
 #include "engine/values/values.h"
 #include <stdlib.h>
 
-static GString *keep(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
+const GString *po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
     GString *content = g_string_new_len(bytes, (gssize)size);
     g_ptr_array_add(inputs->paths, g_strdup(path));
     g_hash_table_insert(inputs->by_path, inputs->paths->pdata[inputs->paths->len - 1], content);
     return content;
 }
 
-static GString *keep_builtin(po_inputs *inputs, const char *path) {
+static const GString *keep_builtin(po_inputs *inputs, const char *path) {
     if (!g_str_has_prefix(path, PO_BUILTIN_FOLDER "/")) return NULL;
     for (const po_builtin_file *file = po_builtin_files; file->name; file++)
         if (g_str_equal(file->name, path + sizeof PO_BUILTIN_FOLDER))
-            return keep(inputs, path, file->bytes, file->size);
+            return po_inputs_add(inputs, path, file->bytes, file->size);
     return NULL;
 }
 
@@ -28,7 +28,7 @@ static po_status read_input(void *context, const char *path, const char **bytes,
     if (!content) {
         char *read = NULL;
         PO_TRY(po_read_file(path, &read, size, error));
-        content = keep(inputs, path, read, *size);
+        content = po_inputs_add(inputs, path, read, *size);
         free(read);
     }
     *bytes = content->str;
@@ -48,7 +48,7 @@ po_inputs *po_inputs_new(const po_record *stored) {
                           !stored};
     if (!stored) return inputs;
     PO_FOR_ITEMS (po_attachment, copy, stored->attachments)
-        keep(inputs, copy->path, copy->bytes, copy->size);
+        po_inputs_add(inputs, copy->path, copy->bytes, copy->size);
     return inputs;
 }
 
@@ -57,10 +57,6 @@ void po_inputs_free(po_inputs *inputs) {
     g_hash_table_unref(inputs->by_path);
     g_ptr_array_unref(inputs->paths);
     g_free(inputs);
-}
-
-void po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
-    keep(inputs, path, bytes, size);
 }
 
 void po_inputs_attach(const po_inputs *inputs, po_record *record) {

@@ -1,4 +1,4 @@
-#include "runner/request/options.h"
+#include "runner/request/request.h"
 
 #include "engine/play/scheduler.h"
 

@@ -168,8 +168,7 @@ void po_request_store(const po_request *request, json_t *stored) {
         if (!option->local && po_given(request, option->name))
             json_object_set_new(options, option->name,
                                 json_deep_copy(json_object_get(request->values, option->name)));
-    json_object_set_new(stored, "command", json_string(request->command->name));
-    json_object_set_new(stored, "options", options);
+    PO_SET(stored, "command", request->command->name, "options", options);
 }
 
 po_status po_request_restore(const po_command *const *commands, const json_t *stored,

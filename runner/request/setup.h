@@ -33,8 +33,8 @@ po_inputs *po_inputs_new(const po_record *stored);
 void po_inputs_free(po_inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_inputs, po_inputs_free)
 
-/* For a path that it does not hold yet. */
-void po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size);
+/* Keeps and returns a copy, for a path that it does not hold yet. */
+const GString *po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size);
 void po_inputs_attach(const po_inputs *inputs, po_record *record);
 
 /* Read the fields freely; change them through the functions, which copy all text. */

@@ -82,8 +82,8 @@ bool po_agent_solves(const po_scenario *scenario, const char *agent) {
 }
 
 void po_traits_store(po_traits traits, json_t *stored) {
-    json_object_set_new(stored, "traits",
-                        json_pack("{sisb}", "slowness", traits.slowness, "solves", traits.solves));
+    PO_SET(stored, "traits",
+           json_pack("{sisb}", "slowness", traits.slowness, "solves", traits.solves));
 }
 
 po_traits po_traits_restore(const po_request *request, const json_t *stored) {

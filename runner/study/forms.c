@@ -34,13 +34,15 @@ static po_status add(reader *in, const char *option, const po_yaml_node *node, c
     return PO_REFUSE_AT(node, in->error, "%s", cause + strspn(cause, "-"));
 }
 
+static po_status append_text(reader *in, const po_yaml_node *node, GString *text) {
+    PO_TRY(require_text(in, node));
+    g_string_append(text, node->text);
+    return PO_OK;
+}
+
 /* A text, or a list as a/b/c. */
 static po_status append_value(reader *in, const po_yaml_node *node, GString *text) {
-    if (node->kind != PO_YAML_LIST) {
-        PO_TRY(require_text(in, node));
-        g_string_append(text, node->text);
-        return PO_OK;
-    }
+    if (node->kind != PO_YAML_LIST) return append_text(in, node, text);
     if (node->items->len == 0) g_string_append(text, "none");
     PO_FOR_ITEMS (po_yaml_node, item, node->items) {
         PO_TRY(require_text(in, item));
@@ -51,11 +53,7 @@ static po_status append_value(reader *in, const po_yaml_node *node, GString *tex
 
 /* NAME:KEY=VALUE, or {NAME: {KEY: VALUE}}, whose values may be agents again. */
 static po_status append_agent(reader *in, const po_yaml_node *node, GString *text) {
-    if (node->kind != PO_YAML_MAP) {
-        PO_TRY(require_text(in, node));
-        g_string_append(text, node->text);
-        return PO_OK;
-    }
+    if (node->kind != PO_YAML_MAP) return append_text(in, node, text);
     const po_yaml_node *named = first_of(node);
     if (node->items->len != 1 || named->kind == PO_YAML_TEXT || named->kind == PO_YAML_LIST)
         return PO_REFUSE_AT(node, in->error,
@@ -260,20 +258,15 @@ static po_status read_own_grants(reader *in, const po_yaml_node *node, json_t *t
     return PO_OK;
 }
 
-static json_t *new_member(json_t *object, const char *key, json_t *value) {
-    json_object_set_new(object, key, value);
-    return value;
-}
-
 static po_status read_entrant_part(reader *in, const po_yaml_node *part, json_t *entrant) {
     const char *key = g_str_equal(part->key, "grants") ? "grant" : part->key;
     if (json_object_get(entrant, key))
         return PO_REFUSE_AT(part, in->error, "this entrant has its %s already", key);
     if (g_str_equal(key, "set"))
         return take_pairs(in, NULL, part, take_own_setting,
-                          new_member(entrant, key, json_object()));
+                          json_object_get(PO_SET(entrant, key, json_object()), key));
     if (g_str_equal(key, "grant"))
-        return read_own_grants(in, part, new_member(entrant, key, json_array()));
+        return read_own_grants(in, part, json_object_get(PO_SET(entrant, key, json_array()), key));
     g_autofree char *agent = NULL;
     if (g_str_equal(key, "agent"))
         PO_TRY(read_agent(in, part, &agent));

@@ -1,7 +1,5 @@
 #include "setup.h"
 
-#include <string.h>
-
 enum { GIVE_ORDER, SEND_KNIGHT };
 enum { FOR_GLORY = 1, FOR_CLOUT };
 

@@ -1,8 +1,6 @@
 #include "setup.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char *const agent_names[] = {"idle", "mix", NULL};
 
@@ -13,17 +11,17 @@ static void read_tables(setup *s, const po_values *values) {
     for (int i = 0; i < s->town_count; i++) {
         const po_values *row = po_row(values, "towns", i);
         int low = po_int(row, "low");
-        s->towns[i] = (town){po_text(row, "name"), po_int(row, "high"), low,
+        s->towns[i] = (town){po_int(row, "high"), low,
                              strcmp(tie, "low") == 0 ? low : strcmp(tie, "one") == 0};
         if (po_int(row, "hub")) hubs |= 1U << i;
     }
     s->dragon_count = po_length(values, "dragons");
     for (int i = 0; i < s->dragon_count; i++) {
         const po_values *row = po_row(values, "dragons", i);
-        s->dragons[i] = (dragon){
-            po_text(row, "name"),   po_int(values, "shuffle") ? po_int(row, "tier") : i,
-            po_int(row, "health"),  po_int(row, "attack"),
-            po_int(row, "garnets"), hubs | 1U << po_int(row, "town1") | 1U << po_int(row, "town2")};
+        s->dragons[i] =
+            (dragon){po_int(values, "shuffle") ? po_int(row, "tier") : i, po_int(row, "health"),
+                     po_int(row, "attack"), po_int(row, "garnets"),
+                     hubs | 1U << po_int(row, "town1") | 1U << po_int(row, "town2")};
         int at = i;
         for (; at > 0 && s->dragons[s->deck[at - 1]].tier > s->dragons[i].tier; at--)
             s->deck[at] = s->deck[at - 1];
@@ -90,7 +88,8 @@ static void read_seat(setup *s, const ref_scenario *scenario, int seat) {
 static void configure(void *memory, const ref_scenario *scenario) {
     const po_values *values = scenario->values;
     setup *s = memory;
-    *s = (setup){.players = po_int(values, "players"),
+    *s = (setup){.values = values,
+                 .players = po_int(values, "players"),
                  .rounds = po_int(values, "rounds"),
                  .places = po_int(values, "board"),
                  .free_actions = po_int(values, "actions"),
@@ -111,46 +110,24 @@ static void configure(void *memory, const ref_scenario *scenario) {
     for (int seat = 0; seat < s->players; seat++) read_seat(s, scenario, seat);
 }
 
-static int item_number(const setup *s, int first, const char *item) {
-    if (first < SLAIN) return (int)strtol(item, NULL, 10) - 1;
-    for (int i = 0; i < (first < PAID ? s->dragon_count : s->town_count); i++)
-        if (strcmp(item, first < PAID ? s->dragons[i].name : s->towns[i].name) == 0) return i;
-    return -1 - first;
-}
-
+/* The names are in the order of their places. */
 static int metric_place(const void *memory, const char *name) {
-    static const struct {
-        const char *name;
-        int first;
-    } metrics[] = {
-        {"dragons_slain", DRAGONS_SLAIN},
-        {"tokens", TOKENS},
-        {"owners.knight", KNIGHT_OWNERS},
-        {"points.", POINTS},
-        {"renown.", RENOWN},
-        {"stolen.", STOLEN},
-        {"knights.", KNIGHTS},
-        {"knockouts.", KNOCKOUTS},
-        {"damage.", DAMAGE},
-        {"garnets.", GARNETS},
-        {"attack.", FINAL_ATTACK},
-        {"token.", TOKEN},
-        {"candidate.", CANDIDATE},
-        {"slain.", SLAIN},
-        {"slain_round.", SLAIN_ROUND},
-        {"slayers.", SLAYERS},
-        {"paid.", PAID},
-        {"top_renown.", TOP_RENOWN},
-        {"first_wins.", FIRST_WINS},
-        {"second_wins.", SECOND_WINS},
-    };
-    for (size_t i = 0; i < sizeof metrics / sizeof *metrics; i++) {
-        size_t length = strlen(metrics[i].name);
-        int first = metrics[i].first;
-        if (strncmp(name, metrics[i].name, length) == 0)
-            return first < POINTS ? first : first + item_number(memory, first, name + length);
-    }
-    return -1;
+    static const char *const whole[] = {"dragons_slain", "tokens", "owners", NULL};
+    static const char *const by_seat[] = {"points",    "renown",    "stolen",  "knights",
+                                          "knockouts", "damage",    "garnets", "attack",
+                                          "token",     "candidate", NULL};
+    static const char *const by_dragon[] = {"slain", "slain_round", "slayers", NULL};
+    static const char *const by_town[] = {"paid", "top_renown", "first_wins", "second_wins", NULL};
+    const setup *s = memory;
+    int family = ref_place_in(by_seat, name);
+    if (family >= 0) return POINTS + family * SEATS + ref_seat_of(name);
+    family = ref_place_in(by_dragon, name);
+    if (family >= 0)
+        return SLAIN + family * DRAGONS + ref_row_named(s->values, "dragons", ref_item_of(name));
+    family = ref_place_in(by_town, name);
+    if (family >= 0)
+        return PAID + family * TOWNS + ref_row_named(s->values, "towns", ref_item_of(name));
+    return ref_place_in(whole, name);
 }
 
 const ref_rules ref_dragoneering = {

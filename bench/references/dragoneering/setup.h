@@ -44,17 +44,16 @@ typedef struct {
 } agent;
 
 typedef struct {
-    const char *name;
     int tier, health, attack, garnets;
     unsigned towns;
 } dragon;
 
 typedef struct {
-    const char *name;
     int high, low, tied_second;
 } town;
 
 typedef struct {
+    const po_values *values;
     int players, rounds, places, free_actions, action_cost, knight_cost, hires, steal_divisor;
     int training, multiplier[3], least_share, crowded_first, winners, candidates;
     bool must_exceed;

@@ -1,7 +1,5 @@
 #include "auction.h"
 
-#include <string.h>
-
 /* The addresses of the engine's draws. */
 enum { OFFER_SLOT = 0, TIE_SLOT = 32, MINOR_SLOT = 64 };
 

@@ -1,16 +1,12 @@
 #include "auction.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static int effect_in(const po_values *row, const char *column) {
-    static const char *const names[NO_EFFECT] = {
+    static const char *const names[] = {
         "energy",     "attack_flat", "attack_pct", "taken_pct", "shield", "shield_pct", "armor",
         "thorns_pct", "tax_pct",     "heal",       "leech_pct", "bounty", "bank_pct",   "damage",
-        "pierce",     "break",       "weaken",     "sap",       "revive"};
-    int effect = 0;
-    while (effect < NO_EFFECT && strcmp(names[effect], po_text(row, column)) != 0) effect++;
-    return effect;
+        "pierce",     "break",       "weaken",     "sap",       "revive", NULL};
+    int effect = ref_place_in(names, po_text(row, column));
+    return effect < 0 ? NO_EFFECT : effect;
 }
 
 static void read_power(setup *s, const po_values *row) {
@@ -78,28 +74,17 @@ static void configure(void *memory, const ref_scenario *scenario) {
     for (int i = 0; i < scenario->grant_count; i++) give(s, &scenario->grants[i]);
 }
 
-/* What follows `stem` in `name`, or NULL. */
-static const char *after(const char *name, const char *stem) {
-    return strncmp(name, stem, strlen(stem)) == 0 ? name + strlen(stem) : NULL;
-}
-
 static int metric_place(const void *memory, const char *name) {
-    static const char *const single[] = {"rounds", "survivors", "all_dead", "purges"};
-    static const char *const per_seat[] = {"spent.", "powers.", "health.", "damage.", "tax."};
-    static const char *const per_power[] = {"owners.", "price.", "casts."};
+    static const char *const whole[] = {"rounds", "survivors", "all_dead", "purges", NULL};
+    static const char *const by_seat[] = {"spent", "powers", "health", "damage", "tax", NULL};
+    static const char *const by_power[] = {"owners", "price", "casts", NULL};
     const setup *s = memory;
-    for (int i = 0; i < PO_COUNT(single); i++)
-        if (strcmp(name, single[i]) == 0) return i;
-    for (int i = 0; i < PO_COUNT(per_seat); i++) {
-        const char *seat = after(name, per_seat[i]);
-        if (seat) return SPENT + i * SEATS + (int)strtol(seat, NULL, 10) - 1;
-    }
-    for (int i = 0; i < PO_COUNT(per_power); i++) {
-        const char *item = after(name, per_power[i]);
-        for (int row = 0; item && row < s->size[MAJORS]; row++)
-            if (strcmp(item, s->pool[MAJORS][row].name) == 0) return OWNERS + i * ROWS + row;
-    }
-    return -1;
+    int family = ref_place_in(by_power, name);
+    for (int row = 0; family >= 0 && row < s->size[MAJORS]; row++)
+        if (strcmp(ref_item_of(name), s->pool[MAJORS][row].name) == 0)
+            return OWNERS + family * ROWS + row;
+    family = ref_place_in(by_seat, name);
+    return family < 0 ? ref_place_in(whole, name) : SPENT + family * SEATS + ref_seat_of(name);
 }
 
 const ref_rules ref_power_auction = {

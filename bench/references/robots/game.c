@@ -1,7 +1,5 @@
 #include "bench/references/robots/robots.h"
 
-#include <string.h>
-
 enum { RING_SLOT, BRACKET_SLOT, BUDGET_SLOTS, MOST_POINTS = 300 };
 
 static int roll_budget(const setup *s, int seat, ref_game *game) {

@@ -1,22 +1,13 @@
 #include "bench/references/robots/robots.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static const char *const features[] = {"ranged", "armor-piercing", "knockback", "improved-movement",
                                        "flight", "barrier",        "magnet",    "teleport",
                                        "repair", "weight",         NULL};
 static const char *const attributes[] = {"durability", "offense", "defense", "maneuver", NULL};
 static const char *const rings[] = {"none", "spikes", "red-tile", "healing", NULL};
 
-static int place_in(const char *const *names, const char *name) {
-    for (int i = 0; names[i]; i++)
-        if (strcmp(names[i], name) == 0) return i;
-    return -1;
-}
-
 static int feature_in_row(const po_values *values, int row) {
-    return place_in(features, po_text(po_row(values, "features", row), "name"));
+    return ref_place_in(features, po_text(po_row(values, "features", row), "name"));
 }
 
 static void pair_dice(dice_pair *pair, int first_sides, int second_sides) {
@@ -49,8 +40,8 @@ static void read_team(team *t, const ref_scenario *scenario, int seat) {
     for (const ref_grant *grant = scenario->grants;
          grant < scenario->grants + scenario->grant_count; grant++) {
         if (grant->seat != seat) continue;
-        int feature = place_in(features, grant->thing),
-            attribute = place_in(attributes, grant->thing);
+        int feature = ref_place_in(features, grant->thing),
+            attribute = ref_place_in(attributes, grant->thing);
         t->price += grant->price;
         if (feature >= 0) t->granted |= 1U << feature;
         if (attribute >= 0) t->bonus[attribute]++;
@@ -68,9 +59,9 @@ void robots_configure(void *memory, const ref_scenario *scenario) {
     const po_values *values = scenario->values;
     s->duel = strcmp(po_text(values, "mode"), "duel") == 0;
     s->teams = s->duel ? 2 : (int)strtol(po_text(values, "teams"), NULL, 10);
-    s->ring = place_in(rings, po_text(values, "ring"));
+    s->ring = ref_place_in(rings, po_text(values, "ring"));
     s->bracket =
-        place_in((const char *const[]){"single", "double", NULL}, po_text(values, "bracket"));
+        ref_place_in((const char *const[]){"single", "double", NULL}, po_text(values, "bracket"));
     s->low_tile = strcmp(po_text(values, "start"), "edges") == 0;
     s->budget = po_int(values, "budget");
     s->budget_die = po_int(values, "budget_die");
@@ -96,21 +87,17 @@ void robots_configure(void *memory, const ref_scenario *scenario) {
     for (int seat = 0; seat < s->teams; seat++) read_team(&s->team[seat], scenario, seat);
 }
 
-static bool has_stem(const char *name, const char *stem) {
-    return strncmp(name, stem, strlen(stem)) == 0;
-}
-
 int robots_metric_place(const void *memory, const char *name) {
     (void)memory;
     static const char *const plain[] = {
         "battles", "rounds", "capped_battles", "richest_wins", "ring", "bracket", NULL};
-    const char *dot = strchr(name, '.');
-    if (!dot) return place_in(plain, name);
-    int seat = (int)strtol(dot + 1, NULL, 10) - 1;
-    if (has_stem(name, "budget.")) return SEATS + 2 * seat;
-    if (has_stem(name, "battles_won.")) return SEATS + 2 * seat + 1;
-    if (has_stem(name, "owners.")) return OWNERS + place_in(features, dot + 1);
-    if (has_stem(name, "winner_by_ring.")) return WINNER_BY_RING + place_in(rings, dot + 1);
-    if (has_stem(name, "rounds_by_ring.")) return ROUNDS_BY_RING + place_in(rings, dot + 1);
-    return -1;
+    static const char *const by_seat[] = {"budget", "battles_won", NULL};
+    static const char *const by_ring[] = {"winner_by_ring", "rounds_by_ring", NULL};
+    int family = ref_place_in(by_seat, name);
+    if (family >= 0) return SEATS + 2 * ref_seat_of(name) + family;
+    family = ref_place_in(by_ring, name);
+    if (family >= 0)
+        return WINNER_BY_RING + family * RINGS + ref_place_in(rings, ref_item_of(name));
+    if (strncmp(name, "owners.", 7) == 0) return OWNERS + ref_place_in(features, ref_item_of(name));
+    return ref_place_in(plain, name);
 }
