@@ -67,9 +67,9 @@ static po_status decide(const void *plan, const po_turn *turn) {
 }
 
 static po_status tally_outcomes(void *tally, const po_outcomes *outcomes, po_error *error) {
-    po_status status = PO_OK;
-    WITHIN(BENCH_TALLY, status = po_tally_add(tally, outcomes, error));
-    return status;
+    (void)error;
+    WITHIN(BENCH_TALLY, po_tally_add(tally, outcomes));
+    return PO_OK;
 }
 
 static void attach(po_scenario *scenario, po_isa isa) {

@@ -5,8 +5,6 @@
 
 #include "runner/context.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_evaluation, po_evaluation_free)
-
 /* clang-format off */
 #define PO_POSITIONS_OPTION(usual) \
     {"max-positions", PO_TAKES_COUNT, "N", "refuse a game with more positions; default: " usual, 1, PO_MOST_POSITIONS}

@@ -78,28 +78,20 @@ static po_advice_line line_for(const po_cases *cases, const po_solution *solutio
     return line;
 }
 
-static po_status write_lines(const po_cases *cases, const po_solution *solution, po_advice *advice,
-                             po_error *error) {
-    const po_enumeration *search = &cases->brancher->search;
-    const po_schema *schema = &search->scenario->schema;
+po_status po_advise(const po_scenario *scenario, const po_solution *solution,
+                    const po_exact_limits *limits, po_advice *advice, po_error *error) {
+    const po_schema *schema = &scenario->schema;
+    g_auto(po_cases) cases = {0};
+    PO_TRY(po_cases_gather(&cases, scenario, solution, limits, error));
     for (int role = 0; role < po_counted_roles(schema); role++)
         for (int decision = 0; decision < schema->decision_count; decision++) {
             po_tree_rule rules[PO_MOST_TREE_RULES];
             int count;
-            PO_TRY(po_enumeration_report(search, solution->positions, error));
-            PO_TRY(po_rule_tree_fit(cases, decision, role, rules, &count, error));
+            PO_TRY(po_enumeration_report(&cases.brancher->search, solution->positions, error));
+            PO_TRY(po_rule_tree_fit(&cases, decision, role, rules, &count, error));
             PO_MAKE_ROOM(*advice, (size_t)count, error);
             for (int i = 0; i < count; i++)
-                advice->at[advice->count++] = line_for(cases, solution, decision, role, &rules[i]);
+                advice->at[advice->count++] = line_for(&cases, solution, decision, role, &rules[i]);
         }
     return PO_OK;
-}
-
-po_status po_advise(const po_scenario *scenario, const po_solution *solution,
-                    const po_exact_limits *limits, po_advice *advice, po_error *error) {
-    po_cases cases = {0};
-    po_status status = po_cases_gather(&cases, scenario, solution, limits, error);
-    if (status == PO_OK) status = write_lines(&cases, solution, advice, error);
-    po_cases_release(&cases);
-    return status;
 }

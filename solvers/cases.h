@@ -38,6 +38,7 @@ typedef struct {
 po_status po_cases_gather(po_cases *cases, const po_scenario *scenario, const po_solution *solution,
                           const po_exact_limits *limits, po_error *error);
 void po_cases_release(po_cases *cases);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_cases, po_cases_release)
 
 /* solution.c: what a branch from a position of the solution is worth to the side. */
 double po_solution_worth(const po_solution *solution, const po_state *like, const po_snapshot *from,

@@ -77,7 +77,7 @@ static int compare_rows(const void *first, const void *second) {
 
 static po_status merge_endings(po_evaluation *made, const po_flow *flow, po_error *error) {
     const size_t count = flow->graph.endings.index.count, width = (size_t)made->outcome_count;
-    ending_row *rows = calloc(count + 1, sizeof *rows);
+    g_autofree ending_row *rows = g_try_new0(ending_row, count + 1);
     if (!rows) return PO_FAIL(error, "out of memory");
     for (size_t i = 0; i < count; i++)
         rows[i] =
@@ -91,7 +91,6 @@ static po_status merge_endings(po_evaluation *made, const po_flow *flow, po_erro
             if (made->whole[outcome])
                 made->endings[last * width + outcome] = rows[i].values[outcome];
     }
-    free(rows);
     return PO_OK;
 }
 
@@ -116,17 +115,15 @@ static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_enume
 /* Replaces `evaluation`, unless it fails. */
 static po_status evaluate(const po_enumeration *search, po_evaluation **evaluation,
                           po_error *error) {
-    po_evaluation *made = NULL;
-    po_flow flow = {0};
-    po_status status = po_propagate(&flow, search, error);
-    if (status == PO_OK) {
-        made = po_evaluation_new((int)flow.graph.endings.width, flow.graph.endings.index.count);
-        status = made ? sum_up(made, &flow, search, error) : PO_FAIL(error, "out of memory");
-    }
-    po_flow_release(&flow);
-    po_evaluation_free(status == PO_OK ? *evaluation : made);
-    if (status == PO_OK) *evaluation = made;
-    return status;
+    g_auto(po_flow) flow = {0};
+    PO_TRY(po_propagate(&flow, search, error));
+    g_autoptr(po_evaluation) made =
+        po_evaluation_new((int)flow.graph.endings.width, flow.graph.endings.index.count);
+    if (!made) return PO_NO_MEMORY(error);
+    PO_TRY(sum_up(made, &flow, search, error));
+    po_evaluation_free(*evaluation);
+    *evaluation = g_steal_pointer(&made);
+    return PO_OK;
 }
 
 static bool would_add(const po_evaluation *evaluation, const po_enumeration *search) {
@@ -157,7 +154,7 @@ po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits
     po_enumeration search = {.scenario = scenario, .verb = "enumerate"};
     if (limits) search.limits = *limits;
     if (!search.limits.most_positions) search.limits.most_positions = PO_MOST_EVALUATED;
-    po_evaluation *made = NULL;
+    g_autoptr(po_evaluation) made = NULL;
     search.folded = po_enumeration_may_fold(&search);
     po_status status = evaluate(&search, &made, error);
     if (status == PO_BAD_INPUT && search.folded) {
@@ -165,10 +162,7 @@ po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits
         status = evaluate(&search, &made, error);
     }
     if (status == PO_OK) status = add_detail(search, &made, error);
-    if (status == PO_OK)
-        *evaluation = made;
-    else
-        po_evaluation_free(made);
+    if (status == PO_OK) *evaluation = g_steal_pointer(&made);
     return status;
 }
 

@@ -43,6 +43,7 @@ po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits
 /* One that knows nothing, with room for so many endings; NULL without memory. */
 po_evaluation *po_evaluation_new(int outcome_count, size_t room);
 void po_evaluation_free(po_evaluation *evaluation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_evaluation, po_evaluation_free)
 
 static inline const int32_t *po_evaluation_ending(const po_evaluation *evaluation, size_t ending) {
     return evaluation->endings + ending * (size_t)evaluation->outcome_count;

@@ -256,6 +256,7 @@ po_status po_graph_explore(po_graph *graph, const po_enumeration *search, po_err
     graph->search = search;
     po_status status = explore(&own, error);
     graph->search = NULL;
+    graph->context = NULL;
     po_brancher_free(own.brancher);
     free(own.path.at);
     free(own.open.at);

@@ -165,6 +165,7 @@ typedef struct {
 po_status po_lap_graph_explore(po_lap_graph *lap_graph, po_graph *graph,
                                const po_enumeration *search, po_error *error);
 void po_lap_graph_release(po_lap_graph *lap_graph);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_lap_graph, po_lap_graph_release)
 
 typedef struct {
     const po_lap_graph *lap_graph;
@@ -197,5 +198,6 @@ typedef struct {
 /* Zero `flow` first, and release it even after a failure. */
 po_status po_propagate(po_flow *flow, const po_enumeration *search, po_error *error);
 void po_flow_release(po_flow *flow);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(po_flow, po_flow_release)
 
 #endif

@@ -52,26 +52,18 @@ static void put_in_order(po_lap_graph *lap_graph, const po_lap_graph *found, po_
     }
 }
 
-static po_status lay_out(po_lap_graph *lap_graph, const po_lap_graph *found, po_graph *graph,
-                         po_error *error) {
-    PO_MAKE_ROOM(lap_graph->vertices, graph->nodes.count, error);
-    PO_MAKE_ROOM(lap_graph->edges, found->edges.count, error);
-    lap_graph->repeats = found->repeats;
-    put_in_order(lap_graph, found, graph);
-    if (lap_graph->vertices.count == graph->nodes.count) return PO_OK;
-    return PO_REFUSE(error, "positions repeat within a lap");
-}
-
 po_status po_lap_graph_explore(po_lap_graph *lap_graph, po_graph *graph,
                                const po_enumeration *search, po_error *error) {
-    po_lap_graph found = {0};
+    g_auto(po_lap_graph) found = {0};
     graph->settle = keep_component;
     graph->context = &found;
-    po_status status = po_graph_explore(graph, search, error);
-    graph->context = NULL;
-    if (status == PO_OK) status = lay_out(lap_graph, &found, graph, error);
-    po_lap_graph_release(&found);
-    return status;
+    PO_TRY(po_graph_explore(graph, search, error));
+    PO_MAKE_ROOM(lap_graph->vertices, graph->nodes.count, error);
+    PO_MAKE_ROOM(lap_graph->edges, found.edges.count, error);
+    lap_graph->repeats = found.repeats;
+    put_in_order(lap_graph, &found, graph);
+    if (lap_graph->vertices.count == graph->nodes.count) return PO_OK;
+    return PO_REFUSE(error, "positions repeat within a lap");
 }
 
 void po_lap_graph_release(po_lap_graph *lap_graph) {
@@ -120,17 +112,15 @@ static double work_back_a_lap(const po_horizon *horizon, unsigned keeping, doubl
 
 po_status po_horizon_work_back(const po_horizon *horizon, unsigned keeping, po_error *error) {
     const po_graph *graph = horizon->graph;
-    double *earlier = calloc(graph->laps.count + 1, sizeof *earlier);
+    g_autofree double *earlier = g_try_new0(double, graph->laps.count + 1);
     if (!earlier) return PO_FAIL(error, "out of memory");
     for (size_t i = 0; i < graph->laps.count; i++)
         earlier[i] = horizon->ending_worths[graph->laps.at[i].capped];
-    po_status status = PO_OK;
-    for (int left = horizon->search->scenario->schema.lap_limit; status == PO_OK && left-- > 0;) {
+    for (int left = horizon->search->scenario->schema.lap_limit; left-- > 0;) {
         for (size_t i = 0; i < graph->laps.count; i++)
             graph->nodes.at[graph->laps.at[i].node].value = earlier[i];
         if (work_back_a_lap(horizon, keeping, earlier) * left <= MOST_DRIFT) break;
-        status = po_enumeration_report(horizon->search, graph->nodes.count, error);
+        PO_TRY(po_enumeration_report(horizon->search, graph->nodes.count, error));
     }
-    free(earlier);
-    return status;
+    return PO_OK;
 }

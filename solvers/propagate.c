@@ -232,7 +232,6 @@ po_status po_propagate(po_flow *flow, const po_enumeration *search, po_error *er
     }
     if (search->folded) return propagate_by_laps(flow, search, error);
     po_status status = po_graph_explore(graph, search, error);
-    graph->context = NULL;
     po_index_release(&graph->index);
     if (status == PO_OK) status = propagate_components(&own, error);
     free(own.vertices.at);

@@ -188,39 +188,31 @@ static po_status take_sides(po_solution *solution, const po_scenario *scenario,
 
 /* The values are those of the capped game. The moves are the first lap's, so each side's are put to
  * the test against an opponent who plays for the limit. */
-static po_status solve_horizon(po_solution *solution, const po_horizon *horizon, double *values,
+static po_status solve_by_laps(po_solution *solution, const po_enumeration *search,
                                po_error *error) {
-    const po_lap_graph *lap_graph = horizon->lap_graph;
-    po_graph_node *nodes = solution->graph->nodes.at;
-    PO_TRY(po_horizon_work_back(horizon, 0, error));
-    choose_ways_out(solution, &(po_component){lap_graph->vertices.at, lap_graph->vertices.count,
-                                              lap_graph->edges.at, true});
-    for (size_t node = 0; node < lap_graph->vertices.count; node++)
-        values[node] = nodes[node].value;
-    const unsigned sides[] = {solution->side, horizon->minimizing};
+    po_graph *graph = solution->graph;
+    g_auto(po_lap_graph) laps = {0};
+    PO_TRY(po_lap_graph_explore(&laps, graph, search, error));
+    po_graph_node *nodes = graph->nodes.at;
+    g_autofree double *worths = g_try_new(double, graph->endings.index.count + 1);
+    g_autofree double *values = g_try_new0(double, graph->nodes.count);
+    if (!worths || !values) return PO_NO_MEMORY(error);
+    for (size_t i = 0; i < graph->endings.index.count; i++)
+        worths[i] = ending_worth(solution, *po_row_set_at(&graph->endings, i));
+    const po_horizon horizon = {&laps, graph, search, worths, solution->seats & ~solution->side};
+
+    PO_TRY(po_horizon_work_back(&horizon, 0, error));
+    choose_ways_out(solution,
+                    &(po_component){laps.vertices.at, laps.vertices.count, laps.edges.at, true});
+    for (size_t node = 0; node < laps.vertices.count; node++) values[node] = nodes[node].value;
+    const unsigned sides[] = {solution->side, horizon.minimizing};
     for (int i = 0; i < 2 && sides[i]; i++) {
-        PO_TRY(po_horizon_work_back(horizon, sides[i], error));
+        PO_TRY(po_horizon_work_back(&horizon, sides[i], error));
         if (fabs(nodes[0].value - values[0]) > MOST_LOST)
             return PO_REFUSE(error, "best play depends on the laps that are left");
     }
-    for (size_t node = 0; node < lap_graph->vertices.count; node++)
-        nodes[node].value = values[node];
+    for (size_t node = 0; node < laps.vertices.count; node++) nodes[node].value = values[node];
     return PO_OK;
-}
-
-static po_status solve_lap_graph(po_solution *solution, const po_lap_graph *lap_graph,
-                                 const po_enumeration *search, po_error *error) {
-    po_graph *graph = solution->graph;
-    const size_t endings = graph->endings.index.count;
-    double *worths = calloc(endings + graph->nodes.count, sizeof *worths);
-    if (!worths) return PO_FAIL(error, "out of memory");
-    for (size_t i = 0; i < endings; i++)
-        worths[i] = ending_worth(solution, *po_row_set_at(&graph->endings, i));
-    const po_horizon horizon = {lap_graph, graph, search, worths,
-                                solution->seats & ~solution->side};
-    po_status status = solve_horizon(solution, &horizon, worths + endings, error);
-    free(worths);
-    return status;
 }
 
 static po_status explore(po_solution *solution, const po_enumeration *search, bool summed,
@@ -233,12 +225,8 @@ static po_status explore(po_solution *solution, const po_enumeration *search, bo
                                   .gains.width = summed};
     solution->key_plan = (po_key_plan){search->detail, search->folded};
     po_key_plan_prepare(&solution->key_plan, search->scenario);
-    if (!search->folded) return po_graph_explore(solution->graph, search, error);
-    po_lap_graph lap_graph = {0};
-    po_status status = po_lap_graph_explore(&lap_graph, solution->graph, search, error);
-    if (status == PO_OK) status = solve_lap_graph(solution, &lap_graph, search, error);
-    po_lap_graph_release(&lap_graph);
-    return status;
+    return search->folded ? solve_by_laps(solution, search, error)
+                          : po_graph_explore(solution->graph, search, error);
 }
 
 static void forget_positions(po_solution *solution) {

@@ -1,8 +1,8 @@
 #ifndef AGENTS_DRAGONEERING_AGENTS_H
 #define AGENTS_DRAGONEERING_AGENTS_H
 
+#include "agents/builtin.h"
 #include "games/dragoneering/view.h"
-#include <playout/agent.h>
 
 extern const po_agent planner_agent, timetable_agent, crowd_agent, hunter_agent, mix_agent,
     idle_agent;

@@ -54,12 +54,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent crowd_agent = {
-    .size = sizeof(po_agent),
-    .name = "crowd",
-    .help = "attacks the most inviting dragon in every round, and counts on company",
-    .parameters = parameters,
-    .plan_size = sizeof(crowd_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent crowd_agent =
+    AGENT("crowd", parameters, crowd_plan, configure, decide,
+          "attacks the most inviting dragon in every round, and counts on company");

@@ -63,12 +63,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent hunter_agent = {
-    .size = sizeof(po_agent),
-    .name = "hunter",
-    .help = "trains and eats until it can slay a dragon alone, and always fights for Glory",
-    .parameters = parameters,
-    .plan_size = sizeof(hunter_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent hunter_agent =
+    AGENT("hunter", parameters, hunter_plan, configure, decide,
+          "trains and eats until it can slay a dragon alone, and always fights for Glory");

@@ -205,21 +205,9 @@ static const po_parameter mix_parameters[] = {
     {0},
 };
 
-const po_agent mix_agent = {
-    .size = sizeof(po_agent),
-    .name = "mix",
-    .help = "draws its actions by weight; dragons, victims and towns are uniform",
-    .parameters = mix_parameters,
-    .plan_size = sizeof(mix_plan),
-    .configure = configure_mix,
-    .decide = decide_mix,
-};
+const po_agent mix_agent =
+    AGENT("mix", mix_parameters, mix_plan, configure_mix, decide_mix,
+          "draws its actions by weight; dragons, victims and towns are uniform");
 
-const po_agent idle_agent = {
-    .size = sizeof(po_agent),
-    .name = "idle",
-    .help = "trains and rests, like a player who gives no order",
-    .plan_size = sizeof(mix_plan),
-    .configure = configure_idle,
-    .decide = decide_idle,
-};
+const po_agent idle_agent = AGENT("idle", NULL, mix_plan, configure_idle, decide_idle,
+                                  "trains and rests, like a player who gives no order");

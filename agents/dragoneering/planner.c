@@ -192,12 +192,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent planner_agent = {
-    .size = sizeof(po_agent),
-    .name = "planner",
-    .help = "attacks where it expects most, weighing company, towns, garnets and knockouts",
-    .parameters = parameters,
-    .plan_size = sizeof(planner_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent planner_agent =
+    AGENT("planner", parameters, planner_plan, configure, decide,
+          "attacks where it expects most, weighing company, towns, garnets and knockouts");

@@ -49,12 +49,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent timetable_agent = {
-    .size = sizeof(po_agent),
-    .name = "timetable",
-    .help = "builds up, then attacks the weakest dragon for Clout, then for Glory, all by round",
-    .parameters = parameters,
-    .plan_size = sizeof(timetable_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent timetable_agent =
+    AGENT("timetable", parameters, timetable_plan, configure, decide,
+          "builds up, then attacks the weakest dragon for Clout, then for Glory, all by round");

@@ -1,8 +1,8 @@
 #ifndef AGENTS_DRAGONSLAYER_AGENTS_H
 #define AGENTS_DRAGONSLAYER_AGENTS_H
 
+#include "agents/builtin.h"
 #include "games/dragonslayer/view.h"
-#include <playout/agent.h>
 
 extern const po_agent ascending_agent, descending_agent, order_agent, cover_agent, odds_agent;
 

@@ -71,12 +71,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent cover_agent = {
-    .size = sizeof(po_agent),
-    .name = "cover",
-    .help = "the smallest unused die that covers the deficit, else the largest",
-    .parameters = parameters,
-    .plan_size = sizeof(cover_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent cover_agent =
+    AGENT("cover", parameters, cover_plan, configure, decide,
+          "the smallest unused die that covers the deficit, else the largest");

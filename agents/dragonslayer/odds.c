@@ -129,13 +129,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent odds_agent = {
-    .size = sizeof(po_agent),
-    .name = "odds",
-    .help =
-        "large dice first unless the round is settled, and rerolls where they are worth a point",
-    .parameters = parameters,
-    .plan_size = sizeof(odds_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent odds_agent =
+    AGENT("odds", parameters, odds_plan, configure, decide,
+          "large dice first unless the round is settled, and rerolls where they are worth a point");

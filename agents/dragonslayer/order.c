@@ -102,32 +102,11 @@ static const po_parameter order_parameters[] = {
     {0},
 };
 
-const po_agent ascending_agent = {
-    .size = sizeof(po_agent),
-    .name = "ascending",
-    .help = "the smallest unused die",
-    .parameters = only_reroll,
-    .plan_size = sizeof(order_plan),
-    .configure = configure_ascending,
-    .decide = decide,
-};
+const po_agent ascending_agent = AGENT("ascending", only_reroll, order_plan, configure_ascending,
+                                       decide, "the smallest unused die");
 
-const po_agent descending_agent = {
-    .size = sizeof(po_agent),
-    .name = "descending",
-    .help = "the largest unused die",
-    .parameters = only_reroll,
-    .plan_size = sizeof(order_plan),
-    .configure = configure_descending,
-    .decide = decide,
-};
+const po_agent descending_agent = AGENT("descending", only_reroll, order_plan, configure_descending,
+                                        decide, "the largest unused die");
 
-const po_agent order_agent = {
-    .size = sizeof(po_agent),
-    .name = "order",
-    .help = "the dice in a fixed order",
-    .parameters = order_parameters,
-    .plan_size = sizeof(order_plan),
-    .configure = configure_order,
-    .decide = decide,
-};
+const po_agent order_agent = AGENT("order", order_parameters, order_plan, configure_order, decide,
+                                   "the dice in a fixed order");

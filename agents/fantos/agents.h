@@ -2,8 +2,8 @@
 #ifndef AGENTS_FANTOS_AGENTS_H
 #define AGENTS_FANTOS_AGENTS_H
 
+#include "agents/builtin.h"
 #include "games/fantos/view.h"
-#include <playout/agent.h>
 
 extern const po_agent general_agent, opportunist_agent, garrison_agent, farmer_agent, raider_agent;
 

@@ -127,79 +127,43 @@ static po_status decide(const void *shared, const po_turn *turn) {
     return PO_OK;
 }
 
-#define ZEAL_PARAMETER(preset)                                                              \
-    {                                                                                       \
-        "zeal", PO_REAL, preset, 0, 4,                                                      \
-            .step = 0.1, .help = "what a shard taken in war is worth, beside one harvested" \
-    }
+/* The parameters that all three have, given their presets. */
+/* clang-format off */
+#define DOCTRINE_PARAMETERS(zeal, hire_from) \
+    {"zeal", PO_REAL, zeal, 0, 4, .step = 0.1, \
+     .help = "what a shard taken in war is worth, beside one harvested"}, \
+    {"decline", PO_INT, "4", 0, MOST_ROUNDS + 1, \
+     .help = "with this many turns left, decline a defence that would cost a legacy"}, \
+    {"hire_from", PO_INT, hire_from, 1, MOST_ROUNDS + 1, \
+     .help = "from this round on, hire any laborer that brings more than it costs"}, \
+    DAMAGE_PARAMETER("triage")
+/* clang-format on */
 
-#define DECLINE_PARAMETER(preset)                                                           \
-    {                                                                                       \
-        "decline", PO_INT, preset, 0, MOST_ROUNDS + 1,                                      \
-            .help = "with this many turns left, decline a defence that would cost a legacy" \
-    }
+static const po_parameter opportunist_parameters[] = {DOCTRINE_PARAMETERS("1.5", "8"), {0}};
 
-#define HIRE_PARAMETER(preset)                                                            \
-    {                                                                                     \
-        "hire_from", PO_INT, preset, 1, MOST_ROUNDS + 1,                                  \
-            .help = "from this round on, hire any laborer that brings more than it costs" \
-    }
-
-static const po_parameter opportunist_parameters[] = {
-    ZEAL_PARAMETER("1.5"),
-    DECLINE_PARAMETER("4"),
-    HIRE_PARAMETER("8"),
-    DAMAGE_PARAMETER("triage"),
-    {0},
-};
-
-const po_agent opportunist_agent = {
-    .size = sizeof(po_agent),
-    .name = "opportunist",
-    .help = "sends everyone to war or to harvest, whichever pays more this turn",
-    .parameters = opportunist_parameters,
-    .plan_size = sizeof(doctrine),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent opportunist_agent =
+    AGENT("opportunist", opportunist_parameters, doctrine, configure, decide,
+          "sends everyone to war or to harvest, whichever pays more this turn");
 
 static const po_parameter garrison_parameters[] = {
     {"guards", PO_INT, "1", 0, MOST_DEALT, .help = "how many stay at home; one always goes"},
     {"treasure", PO_INT, "40", 0, 200, .step = 2, .help = "the least bank that it guards"},
-    ZEAL_PARAMETER("1.3"),
-    DECLINE_PARAMETER("4"),
-    HIRE_PARAMETER("7"),
-    DAMAGE_PARAMETER("triage"),
+    DOCTRINE_PARAMETERS("1.3", "7"),
     {0},
 };
 
-const po_agent garrison_agent = {
-    .size = sizeof(po_agent),
-    .name = "garrison",
-    .help = "guards a rich bank with its sturdiest legacies; the rest do whichever pays more",
-    .parameters = garrison_parameters,
-    .plan_size = sizeof(doctrine),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent garrison_agent =
+    AGENT("garrison", garrison_parameters, doctrine, configure, decide,
+          "guards a rich bank with its sturdiest legacies; the rest do whichever pays more");
 
 static const po_parameter farmer_parameters[] = {
     {"peace", PO_INT, "2", 0, MOST_ROUNDS, .help = "rounds in which it only harvests"},
     {"idle_below", PO_INT, "1", 0, 10,
      .help = "in those, legacies with a lower Harvest stat stay at home"},
-    ZEAL_PARAMETER("1.6"),
-    DECLINE_PARAMETER("4"),
-    HIRE_PARAMETER("7"),
-    DAMAGE_PARAMETER("triage"),
+    DOCTRINE_PARAMETERS("1.6", "7"),
     {0},
 };
 
-const po_agent farmer_agent = {
-    .size = sizeof(po_agent),
-    .name = "farmer",
-    .help = "harvests in peace while the next seat's bank grows, and raids it later",
-    .parameters = farmer_parameters,
-    .plan_size = sizeof(doctrine),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent farmer_agent =
+    AGENT("farmer", farmer_parameters, doctrine, configure, decide,
+          "harvests in peace while the next seat's bank grows, and raids it later");

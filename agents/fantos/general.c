@@ -247,12 +247,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent general_agent = {
-    .size = sizeof(po_agent),
-    .name = "general",
-    .help = "weighs every army, guard, defence and hire by the shards that it expects of them",
-    .parameters = parameters,
-    .plan_size = sizeof(general_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent general_agent =
+    AGENT("general", parameters, general_plan, configure, decide,
+          "weighs every army, guard, defence and hire by the shards that it expects of them");

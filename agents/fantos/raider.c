@@ -95,12 +95,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent raider_agent = {
-    .size = sizeof(po_agent),
-    .name = "raider",
-    .help = "wars or harvests at random, and takes damage from the legacy with the most shards",
-    .parameters = parameters,
-    .plan_size = sizeof(raider_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent raider_agent =
+    AGENT("raider", parameters, raider_plan, configure, decide,
+          "wars or harvests at random, and takes damage from the legacy with the most shards");

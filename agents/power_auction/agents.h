@@ -2,8 +2,8 @@
 #ifndef AGENTS_POWER_AUCTION_AGENTS_H
 #define AGENTS_POWER_AUCTION_AGENTS_H
 
+#include "agents/builtin.h"
 #include "games/power_auction/view.h"
-#include <playout/agent.h>
 
 extern const po_agent tactician_agent, finisher_agent, leveller_agent, turtle_agent,
     berserker_agent, split_agent;

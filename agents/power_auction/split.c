@@ -147,12 +147,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent split_agent = {
-    .size = sizeof(po_agent),
-    .name = "split",
-    .help = "small random bids; casts what it can, and splits the rest by fixed percentages",
-    .parameters = parameters,
-    .plan_size = sizeof(split_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent split_agent =
+    AGENT("split", parameters, split_plan, configure, decide,
+          "small random bids; casts what it can, and splits the rest by fixed percentages");

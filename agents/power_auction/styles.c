@@ -21,13 +21,6 @@ static po_status configure(void *memory, po_agent_setup *setup, po_error *error)
     return PO_OK;
 }
 
-#define STYLE_AGENT(style, idea)                                                                   \
-    {                                                                                              \
-        .size = sizeof(po_agent), .name = #style, .help = (idea),                                  \
-        .parameters = style##_parameters, .plan_size = sizeof(style_plan), .configure = configure, \
-        .decide = style##_decides                                                                  \
-    }
-
 /* Defends by its place in the standing, and aims at the strongest opponent. */
 PO_INLINE void guard_and_face_leader(const strategy *plan, situation *now) {
     const po_wide at_edge =
@@ -66,8 +59,9 @@ static const po_parameter finisher_parameters[] = {
     {0},
 };
 
-const po_agent finisher_agent = STYLE_AGENT(
-    finisher, "kills the weakest opponent when it can, and spends the rest on the strongest");
+const po_agent finisher_agent =
+    AGENT("finisher", finisher_parameters, style_plan, configure, finisher_decides,
+          "kills the weakest opponent when it can, and spends the rest on the strongest");
 
 /* The leveller attacks each opponent near the top by how far it stands out. */
 static void leveller_attacks(const strategy *shared, situation *now) {
@@ -95,8 +89,9 @@ static const po_parameter leveller_parameters[] = {
     {0},
 };
 
-const po_agent leveller_agent = STYLE_AGENT(
-    leveller, "attacks the opponents with the most health, in proportion to their lead");
+const po_agent leveller_agent =
+    AGENT("leveller", leveller_parameters, style_plan, configure, leveller_decides,
+          "attacks the opponents with the most health, in proportion to their lead");
 
 /* The turtle raises as many shields as it could bear the tax on, if nobody attacked it. */
 static void turtle_intends(const strategy *shared, situation *now) {
@@ -126,8 +121,9 @@ static const po_parameter turtle_parameters[] = {
     {0},
 };
 
-const po_agent turtle_agent = STYLE_AGENT(
-    turtle, "raises all the shields whose tax it can bear, and hits the leader with the rest");
+const po_agent turtle_agent =
+    AGENT("turtle", turtle_parameters, style_plan, configure, turtle_decides,
+          "raises all the shields whose tax it can bear, and hits the leader with the rest");
 
 /* Health above the others' only draws attacks, so the berserker burns it as energy. */
 static void berserker_intends(const strategy *shared, situation *now) {
@@ -152,4 +148,5 @@ static const po_parameter berserker_parameters[] = {
 };
 
 const po_agent berserker_agent =
-    STYLE_AGENT(berserker, "burns its spare health as energy, and throws it all at the leader");
+    AGENT("berserker", berserker_parameters, style_plan, configure, berserker_decides,
+          "burns its spare health as energy, and throws it all at the leader");

@@ -143,12 +143,6 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent tactician_agent = {
-    .size = sizeof(po_agent),
-    .name = "tactician",
-    .help = "learns where the table aims, shields against its share, and hits whoever would lead",
-    .parameters = parameters,
-    .plan_size = sizeof(tactician_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent tactician_agent =
+    AGENT("tactician", parameters, tactician_plan, configure, decide,
+          "learns where the table aims, shields against its share, and hits whoever would lead");

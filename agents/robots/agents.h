@@ -2,8 +2,8 @@
 #ifndef AGENTS_ROBOTS_AGENTS_H
 #define AGENTS_ROBOTS_AGENTS_H
 
+#include "agents/builtin.h"
 #include "games/robots/view.h"
-#include <playout/agent.h>
 
 extern const po_agent tactician_agent, kiter_agent, trapper_agent, bomber_agent, camper_agent;
 extern const po_agent brawler_agent, flailer_agent;

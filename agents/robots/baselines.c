@@ -72,22 +72,10 @@ static po_status decide_as_flailer(const void *plan, const po_turn *turn) {
 
 static const po_parameter parameters[] = {BUILD_PARAMETERS("none", 4, 3, 1, 2), {0}};
 
-const po_agent brawler_agent = {
-    .size = sizeof(po_agent),
-    .name = "brawler",
-    .help = "attacks if it may, and otherwise walks straight at the enemy",
-    .parameters = parameters,
-    .plan_size = sizeof(blueprint),
-    .configure = configure_brawler,
-    .decide = decide_as_brawler,
-};
+const po_agent brawler_agent =
+    AGENT("brawler", parameters, blueprint, configure_brawler, decide_as_brawler,
+          "attacks if it may, and otherwise walks straight at the enemy");
 
-const po_agent flailer_agent = {
-    .size = sizeof(po_agent),
-    .name = "flailer",
-    .help = "builds like brawler; then a uniform legal kind of action, and a uniform legal tile",
-    .parameters = parameters,
-    .plan_size = sizeof(blueprint),
-    .configure = configure_flailer,
-    .decide = decide_as_flailer,
-};
+const po_agent flailer_agent =
+    AGENT("flailer", parameters, blueprint, configure_flailer, decide_as_flailer,
+          "builds like brawler; then a uniform legal kind of action, and a uniform legal tile");

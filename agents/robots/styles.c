@@ -18,13 +18,6 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     return PO_OK;
 }
 
-#define STYLE_AGENT(style, idea)                                                                   \
-    {                                                                                              \
-        .size = sizeof(po_agent), .name = #style, .help = (idea),                                  \
-        .parameters = style##_parameters, .plan_size = sizeof(style_plan), .configure = configure, \
-        .decide = style##_decides                                                                  \
-    }
-
 /* The kiter shoots from afar, and ends its turn where the enemy must spend actions to reach it. */
 PO_INLINE choice kiter_chooses(const situation *s) {
     const style_plan *plan = (const style_plan *)s->plan;
@@ -54,7 +47,8 @@ static const po_parameter kiter_parameters[] = {
 };
 
 const po_agent kiter_agent =
-    STYLE_AGENT(kiter, "shoots from a distance, and spends its last action on getting away");
+    AGENT("kiter", kiter_parameters, style_plan, configure, kiter_decides,
+          "shoots from a distance, and spends its last action on getting away");
 
 /* The trapper lines up across the centre, and pulls the enemy over the spikes. */
 PO_INLINE choice trapper_chooses(const situation *s) {
@@ -91,8 +85,9 @@ static const po_parameter trapper_parameters[] = {
     {0},
 };
 
-const po_agent trapper_agent = STYLE_AGENT(
-    trapper, "pulls the enemy into reach with a magnet, and across the spikes where there are any");
+const po_agent trapper_agent =
+    AGENT("trapper", trapper_parameters, style_plan, configure, trapper_decides,
+          "pulls the enemy into reach with a magnet, and across the spikes where there are any");
 
 /* The bomber relies on damage that nothing stops: it gets close, takes off, and crashes down. */
 PO_INLINE choice bomber_chooses(const situation *s) {
@@ -124,8 +119,9 @@ static const po_parameter bomber_parameters[] = {
     {0},
 };
 
-const po_agent bomber_agent = STYLE_AGENT(
-    bomber, "takes off next to the enemy and crashes on it; without weight, dodges by flying");
+const po_agent bomber_agent =
+    AGENT("bomber", bomber_parameters, style_plan, configure, bomber_decides,
+          "takes off next to the enemy and crashes on it; without weight, dodges by flying");
 
 /* The camper repairs, sits on the healing spot, and seeks a fight only when it is not ahead. */
 PO_INLINE choice camper_chooses(const situation *s) {
@@ -162,6 +158,6 @@ static const po_parameter camper_parameters[] = {
     {0},
 };
 
-const po_agent camper_agent = STYLE_AGENT(
-    camper,
+const po_agent camper_agent = AGENT(
+    "camper", camper_parameters, style_plan, configure, camper_decides,
     "lets the enemy come, mends, camps on the healing spot, and is content to win at the cap");

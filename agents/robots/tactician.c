@@ -226,13 +226,7 @@ static const po_parameter parameters[] = {
     {0},
 };
 
-const po_agent tactician_agent = {
-    .size = sizeof(po_agent),
-    .name = "tactician",
-    .help = "weighs every action by the damage it deals and the reply it allows; uses all features "
-            "and rings",
-    .parameters = parameters,
-    .plan_size = sizeof(tactician_plan),
-    .configure = configure,
-    .decide = decide,
-};
+const po_agent tactician_agent =
+    AGENT("tactician", parameters, tactician_plan, configure, decide,
+          "weighs every action by the damage it deals and the reply it allows; uses all features "
+          "and rings");

@@ -59,16 +59,14 @@ void po_variable_scores(const po_variable *variable, const po_outcomes *outcomes
 
 void po_variable_distribution(const po_variable *variable, const po_histogram *tallied,
                               po_histogram *scores) {
-    bool enough_memory = true;
-    if (variable->kind == PO_VARIABLE_OUTCOME) enough_memory = po_histogram_merge(scores, tallied);
+    if (variable->kind == PO_VARIABLE_OUTCOME) po_histogram_merge(scores, tallied);
     for (int i = 0; variable->kind != PO_VARIABLE_OUTCOME && i < tallied->size; i++) {
         int32_t value = tallied->values[i];
         int32_t score = variable->kind == PO_VARIABLE_OWNERS
                             ? value % (1 << PO_WINNING_OWNERS_SHIFT)
                             : po_variable_score(variable, value);
-        enough_memory &= po_histogram_add(scores, score, tallied->counts[i]);
+        po_histogram_add(scores, score, tallied->counts[i]);
     }
-    if (!enough_memory) g_error("out of memory");
     po_histogram_sort(scores);
 }
 

@@ -77,7 +77,7 @@ static po_status deliver(po_player *player, const void *const *columns, int coun
     const po_stage *stage = player->set_up;
     po_outcomes outcomes = {&stage->scenario->schema,       stage->kernels, count, stage->page,
                             columns[player->outcome_count], columns};
-    if (job->tally) PO_TRY(po_tally_add(job->tally, &outcomes, player->error));
+    if (job->tally) po_tally_add(job->tally, &outcomes);
     return job->take ? job->take(job->context, &outcomes, player->error) : PO_OK;
 }
 

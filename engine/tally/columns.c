@@ -1,6 +1,7 @@
 /* Adding a column to a histogram, in whichever way is quickest for the values that it has had. */
 #include "engine/tally/histogram.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 enum { MOST_KNOWN = 48, LEAST_LANES = 32, WINDOW_BELOW = 1024 };
@@ -49,17 +50,15 @@ static int32_t value_at(const void *column, int lane_bytes, int lane) {
     return value == INT16_MIN ? PO_NOT_RECORDED : value;
 }
 
-static bool open_window(po_histogram *histogram) {
-    if (histogram->window) return true;
+static void open_window(po_histogram *histogram) {
     int32_t usual = histogram->values[histogram->size - 1];
     histogram->window_low = usual < INT32_MIN + 2 * WINDOW_BELOW || abs(usual) < WINDOW_BELOW
                                 ? -WINDOW_BELOW
                                 : usual - WINDOW_BELOW;
-    histogram->window = calloc(PO_WINDOW_VALUES + 1, sizeof *histogram->window);
-    return histogram->window != NULL;
+    histogram->window = g_new0(uint32_t, PO_WINDOW_VALUES + 1);
 }
 
-static inline __attribute__((always_inline)) bool
+static inline __attribute__((always_inline)) void
 add_by_index(po_histogram *histogram, const void *column, int lane_bytes, int lanes) {
     uint32_t *const window = histogram->window, low = (uint32_t)histogram->window_low;
     for (int lane = 0; lane < lanes; lane++) {
@@ -67,29 +66,27 @@ add_by_index(po_histogram *histogram, const void *column, int lane_bytes, int la
         const bool missing = value == PO_NOT_RECORDED,
                    inside = missing | ((uint32_t)value - low < PO_WINDOW_VALUES);
         const uint32_t place = missing ? PO_WINDOW_VALUES : (uint32_t)value - low;
-        if (__builtin_expect(!inside || !window[place], 0) &&
-            !po_histogram_add(histogram, value, 1))
-            return false;
+        if (__builtin_expect(!inside || !window[place], 0)) po_histogram_add(histogram, value, 1);
         if (inside) window[place]++;
     }
-    return true;
 }
 
-bool po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
+void po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
                              int lanes) {
-    if (lanes >= LEAST_LANES && add_known_values(histogram, kernels, column, lanes)) return true;
+    if (lanes >= LEAST_LANES && add_known_values(histogram, kernels, column, lanes)) return;
     if (lanes < LEAST_LANES ||
         (histogram->size <= kernels->vector_lanes / 2 && !histogram->window)) {
         for (int lane = 0; lane < lanes; lane++)
-            if (!po_histogram_add(histogram, value_at(column, kernels->lane_bytes, lane), 1))
-                return false;
-        return true;
+            po_histogram_add(histogram, value_at(column, kernels->lane_bytes, lane), 1);
+        return;
     }
-    if (!open_window(histogram)) return false;
+    if (!histogram->window) open_window(histogram);
     if ((histogram->window_games += (uint32_t)lanes) > INT32_MAX) {
         po_histogram_empty_window(histogram);
         histogram->window_games = (uint32_t)lanes;
     }
-    return kernels->lane_bytes == 2 ? add_by_index(histogram, column, 2, lanes)
-                                    : add_by_index(histogram, column, 4, lanes);
+    if (kernels->lane_bytes == 2)
+        add_by_index(histogram, column, 2, lanes);
+    else
+        add_by_index(histogram, column, 4, lanes);
 }

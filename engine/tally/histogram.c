@@ -1,5 +1,6 @@
 #include "engine/tally/histogram.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,22 +20,20 @@ static void index_values(po_histogram *histogram) {
 }
 
 /* Counts, values and slots share one allocation, which `counts` owns. */
-static bool grow(po_histogram *histogram) {
+static void grow(po_histogram *histogram) {
     size_t capacity = histogram->capacity ? 2 * (size_t)histogram->capacity : 16;
-    uint64_t *counts = malloc(capacity * (sizeof *counts + 5 * sizeof(int32_t)));
-    if (!counts) return false;
+    uint64_t *counts = g_malloc(capacity * (sizeof *counts + 5 * sizeof(int32_t)));
     int32_t *values = (int32_t *)(counts + capacity);
     for (int i = 0; i < histogram->size; i++) {
         counts[i] = histogram->counts[i];
         values[i] = histogram->values[i];
     }
-    free(histogram->counts);
+    g_free(histogram->counts);
     histogram->counts = counts;
     histogram->values = values;
     histogram->slots = values + capacity;
     histogram->capacity = (int)capacity;
     index_values(histogram);
-    return true;
 }
 
 static int32_t coarsened(po_histogram *histogram, int32_t value, uint64_t count) {
@@ -69,12 +68,11 @@ static void coarsen(po_histogram *histogram) {
     for (int i = 0; i < size; i++) insert(histogram, histogram->values[i], histogram->counts[i]);
 }
 
-bool po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count) {
-    if (count == 0) return true;
-    if (histogram->size == histogram->capacity && !grow(histogram)) return false;
+void po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count) {
+    if (count == 0) return;
+    if (histogram->size == histogram->capacity) grow(histogram);
     insert(histogram, value, count);
     if (histogram->size > PO_MOST_EXACT_VALUES) coarsen(histogram);
-    return true;
 }
 
 static int32_t value_in_window(const po_histogram *histogram, int place) {
@@ -95,15 +93,13 @@ void po_histogram_empty_window(po_histogram *histogram) {
     histogram->window_games = 0;
 }
 
-bool po_histogram_merge(po_histogram *into, const po_histogram *from) {
+void po_histogram_merge(po_histogram *into, const po_histogram *from) {
     if (from->coarse && !into->coarse) coarsen(into);
     into->sum_lost += from->sum_lost;
     into->squares_lost += from->squares_lost;
-    for (int i = 0; i < from->size; i++)
-        if (!po_histogram_add(into, from->values[i], from->counts[i])) return false;
+    for (int i = 0; i < from->size; i++) po_histogram_add(into, from->values[i], from->counts[i]);
     for (int i = 0; from->window && i <= PO_WINDOW_VALUES; i++)
-        if (!po_histogram_add(into, value_in_window(from, i), pending(from, i))) return false;
-    return true;
+        po_histogram_add(into, value_in_window(from, i), pending(from, i));
 }
 
 typedef struct {
@@ -134,8 +130,8 @@ void po_histogram_sort(po_histogram *histogram) {
 }
 
 void po_histogram_release(po_histogram *histogram) {
-    free(histogram->counts);
-    free(histogram->window);
+    g_free(histogram->counts);
+    g_free(histogram->window);
     *histogram = (po_histogram){0};
 }
 

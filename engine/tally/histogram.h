@@ -31,11 +31,10 @@ typedef struct {
     uint32_t window_games;
 } po_histogram;
 
-/* These return false when memory runs out. */
-bool po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count);
-bool po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
+void po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count);
+void po_histogram_add_column(po_histogram *histogram, const po_kernels *kernels, const void *column,
                              int lanes);
-bool po_histogram_merge(po_histogram *into, const po_histogram *from);
+void po_histogram_merge(po_histogram *into, const po_histogram *from);
 
 /* Sorting does this too. */
 void po_histogram_empty_window(po_histogram *histogram);

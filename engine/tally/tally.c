@@ -25,42 +25,42 @@ void po_tally_free(po_tally *tally) {
     free(tally);
 }
 
-/* Sixteen seats fill a 16-bit lane, whose sign and mark of a missing value must not be believed. */
-static bool add_wide_winners(po_histogram *histogram, const po_outcomes *outcomes) {
-    int32_t winners[PO_MAX_LANES];
-    po_outcomes_read(outcomes, PO_OUTCOME_WINNERS, winners);
-    for (int row = 0; row < outcomes->count; row++)
-        if (!po_histogram_add(histogram, winners[row], 1)) return false;
-    return true;
+void po_outcomes_read(const po_outcomes *outcomes, int outcome, int32_t *values) {
+    const po_schema *schema = outcomes->schema;
+    const po_kernels kernels = *outcomes->kernels;
+    const void *column = outcomes->columns[outcome];
+    for (int row = 0, count = outcomes->count; row < count; row++)
+        values[row] =
+            po_outcome_value(schema, &kernels, outcome, po_lane_get(&kernels, column, row));
 }
 
-static bool add_capped(po_histogram *histogram, const po_outcomes *outcomes) {
-    int capped =
-        po_count_true(outcomes->kernels, outcomes->columns[PO_OUTCOME_CAPPED], outcomes->count);
-    return po_histogram_add(histogram, 0, (uint64_t)(outcomes->count - capped)) &&
-           po_histogram_add(histogram, 1, (uint64_t)capped);
-}
-
-static bool add_outcome(po_histogram *histogram, const po_outcomes *outcomes, int outcome) {
+static void add_outcome(po_histogram *histogram, const po_outcomes *outcomes, int outcome) {
     const po_kernels *kernels = outcomes->kernels;
     const void *column = outcomes->columns[outcome];
-    _Alignas(CACHE_LINE) int16_t codes[PO_MAX_LANES];
-    if (outcome == PO_OUTCOME_CAPPED) return add_capped(histogram, outcomes);
-    if (outcome == PO_OUTCOME_WINNERS && outcomes->schema->layout.seats == 8 * kernels->lane_bytes)
-        return add_wide_winners(histogram, outcomes);
-    if (outcomes->schema->outcomes[outcome].kind == PO_OWNER_BITS) {
+    const int games = outcomes->count;
+    if (outcome == PO_OUTCOME_CAPPED) {
+        const int capped = po_count_true(kernels, column, games);
+        po_histogram_add(histogram, 0, (uint64_t)(games - capped));
+        po_histogram_add(histogram, 1, (uint64_t)capped);
+    } else if (outcome == PO_OUTCOME_WINNERS &&
+               outcomes->schema->layout.seats == 8 * kernels->lane_bytes) {
+        /* Sixteen seats fill a 16-bit lane, whose sign and mark of a missing value mean nothing. */
+        int32_t winners[PO_MAX_LANES];
+        po_outcomes_read(outcomes, outcome, winners);
+        for (int row = 0; row < games; row++) po_histogram_add(histogram, winners[row], 1);
+    } else if (outcomes->schema->outcomes[outcome].kind == PO_OWNER_BITS) {
+        _Alignas(CACHE_LINE) int16_t codes[PO_MAX_LANES];
         kernels->code_owners(column, outcomes->columns[PO_OUTCOME_WINNERS],
-                             po_vectors_for(kernels, outcomes->count), codes);
-        column = codes;
+                             po_vectors_for(kernels, games), codes);
+        po_histogram_add_column(histogram, kernels, codes, games);
+    } else {
+        po_histogram_add_column(histogram, kernels, column, games);
     }
-    return po_histogram_add_column(histogram, kernels, column, outcomes->count);
 }
 
-po_status po_tally_add(po_tally *tally, const po_outcomes *outcomes, po_error *error) {
+void po_tally_add(po_tally *tally, const po_outcomes *outcomes) {
     tally->games += (uint64_t)outcomes->count;
-    for (int i = 0; i < tally->outcome_count; i++)
-        if (!add_outcome(&tally->outcomes[i], outcomes, i)) return PO_FAIL(error, "out of memory");
-    return PO_OK;
+    for (int i = 0; i < tally->outcome_count; i++) add_outcome(&tally->outcomes[i], outcomes, i);
 }
 
 static bool add_words(uint64_t *into, const uint64_t *from, size_t count) {
@@ -87,8 +87,7 @@ po_status po_tally_merge(po_tally *into, const po_tally *from, po_error *error) 
     if (!add_counts(into, from->games, from->choices, &from->leads))
         return PO_FAIL(error, "a count no longer fits in 64 bits");
     for (int i = 0; i < into->outcome_count; i++)
-        if (!po_histogram_merge(&into->outcomes[i], &from->outcomes[i]))
-            return PO_FAIL(error, "out of memory");
+        po_histogram_merge(&into->outcomes[i], &from->outcomes[i]);
     return PO_OK;
 }
 
@@ -98,42 +97,22 @@ void po_tally_settle(po_tally *tally) {
 
 /* The words are: games, outcome count, choice count, the choices, the leads, and for each outcome
  * its size * 2 + coarse, the four halves of the lost sums if coarse, and (value, count) pairs. */
-typedef void word_sink(void *context, const uint64_t *words, size_t count);
-
-static void emit(po_tally *tally, word_sink *sink, void *context) {
+GArray *po_tally_write(po_tally *tally) {
     po_tally_settle(tally);
-    uint64_t leads[LEAD_WORDS];
-    memcpy(leads, &tally->leads, sizeof leads);
-    sink(context, (uint64_t[]){tally->games, (uint64_t)tally->outcome_count, tally->choice_count},
-         3);
-    sink(context, tally->choices, tally->choice_count);
-    sink(context, leads, LEAD_WORDS);
+    GArray *words = g_array_new(false, false, sizeof(uint64_t));
+    const uint64_t shape[] = {tally->games, (uint64_t)tally->outcome_count, tally->choice_count};
+    g_array_append_vals(words, shape, PO_COUNT(shape));
+    g_array_append_vals(words, tally->choices, (unsigned)tally->choice_count);
+    g_array_append_vals(words, &tally->leads, LEAD_WORDS);
     for (const po_histogram *h = tally->outcomes; h < tally->outcomes + tally->outcome_count; h++) {
         const uint64_t head[] = {(uint64_t)h->size * 2 + h->coarse, (uint64_t)h->sum_lost,
                                  (uint64_t)(h->sum_lost >> 64), (uint64_t)h->squares_lost,
                                  (uint64_t)(h->squares_lost >> 64)};
-        sink(context, head, h->coarse ? 5 : 1);
+        g_array_append_vals(words, head, h->coarse ? 5 : 1);
         for (int i = 0; i < h->size; i++)
-            sink(context, (uint64_t[]){(uint32_t)h->values[i], h->counts[i]}, 2);
+            g_array_append_vals(words, (uint64_t[]){(uint32_t)h->values[i], h->counts[i]}, 2);
     }
-}
-
-typedef struct {
-    uint64_t *words;
-    size_t count;
-} word_list;
-
-static void append(void *context, const uint64_t *words, size_t count) {
-    word_list *list = context;
-    if (list->words) memcpy(list->words + list->count, words, count * sizeof *words);
-    list->count += count;
-}
-
-size_t po_tally_write(po_tally *tally, uint64_t *words) {
-    word_list list = {NULL, 0};
-    list.words = words;
-    emit(tally, append, &list);
-    return list.count;
+    return words;
 }
 
 static po_int128 from_halves(const uint64_t *halves) {
@@ -150,12 +129,12 @@ static size_t read_histogram(po_histogram *into, uint64_t games, const uint64_t 
         po_histogram lost = {.coarse = true,
                              .sum_lost = from_halves(words + 1),
                              .squares_lost = from_halves(words + 3)};
-        if (!po_histogram_merge(into, &lost)) return 0;
+        po_histogram_merge(into, &lost);
     }
-    for (size_t i = 0; i < size; i++, at += 2)
-        if (__builtin_sub_overflow(games, words[at + 1], &games) ||
-            !po_histogram_add(into, (int32_t)(uint32_t)words[at], words[at + 1]))
-            return 0;
+    for (size_t i = 0; i < size; i++, at += 2) {
+        if (__builtin_sub_overflow(games, words[at + 1], &games)) return 0;
+        po_histogram_add(into, (int32_t)(uint32_t)words[at], words[at + 1]);
+    }
     return games == 0 ? at : 0;
 }
 
@@ -178,12 +157,7 @@ uint64_t po_digest_words(uint64_t digest, const uint64_t *words, size_t count) {
     return digest;
 }
 
-static void fold(void *digest, const uint64_t *words, size_t count) {
-    *(uint64_t *)digest = po_digest_words(*(uint64_t *)digest, words, count);
-}
-
 uint64_t po_tally_digest(po_tally *tally) {
-    uint64_t digest = 0;
-    emit(tally, fold, &digest);
-    return digest;
+    g_autoptr(GArray) words = po_tally_write(tally);
+    return po_digest_words(0, (void *)words->data, words->len);
 }

@@ -4,6 +4,8 @@
 
 #include "engine/tally/outcomes.h"
 
+#include <glib.h>
+
 /* Following the standings is slow, so only games with an index below this are watched. */
 enum { PO_WATCHED_GAMES = 32768, PO_MOST_LEAD_CHANGES = 31 };
 
@@ -32,16 +34,15 @@ typedef struct po_tally {
 po_tally *po_tally_for(const po_schema *schema);
 void po_tally_free(po_tally *tally);
 
-po_status po_tally_add(po_tally *tally, const po_outcomes *outcomes, po_error *error);
+void po_tally_add(po_tally *tally, const po_outcomes *outcomes);
 /* The two must come from schemas of the same shape. */
 po_status po_tally_merge(po_tally *into, const po_tally *from, po_error *error);
 
 /* Call it before reading the histograms. More games may be added afterwards. */
 void po_tally_settle(po_tally *tally);
 
-/* The settled tally as words that are equal for equal counts. Returns how many it needs, and writes
- * them if `words` is given. */
-size_t po_tally_write(po_tally *tally, uint64_t *words);
+/* The settled tally as 64-bit words that are equal for equal counts. The caller frees them. */
+GArray *po_tally_write(po_tally *tally);
 /* Adds what po_tally_write wrote, refusing words that do not fit the tally's shape. */
 po_status po_tally_read(po_tally *tally, const uint64_t *words, size_t count, po_error *error);
 

@@ -71,8 +71,6 @@ po_status po_csv_read(po_csv_cursor *cursor, GPtrArray *cells, po_error *error);
 /* Splits the table's file or preset into rows of written cells. */
 po_status po_table_read(po_values *values, po_binding *table, const po_file_source *files,
                         po_error *error);
-/* Leaves out a last row that is named "Total" or the like and holds the columns' sums. */
-po_status po_table_drop_totals(po_binding *table, po_error *error);
 void po_row_rename(po_values *row, const char *name);
 /* The index of the first row of that name, or -1. */
 int po_table_find_row(const po_binding *table, const char *name);

@@ -18,14 +18,14 @@ static PO_PRINTF(2, 3) void add(line *to, const char *format, ...) {
     va_end(arguments);
 }
 
-static void add_towns(line *to, table t, unsigned towns) {
+/* "Ash, Elm and Oak" */
+static line towns_in(table t, unsigned towns) {
+    line list = {0};
     for (; towns; towns &= towns - 1) {
-        const int left = __builtin_popcount(towns) - 1;
-        add(to, "%s%s", t.rules->town[__builtin_ctz(towns)].name,
-            left > 1    ? ", "
-            : left == 1 ? " and "
-                        : "");
+        if (list.used) add(&list, towns & (towns - 1) ? ", " : " and ");
+        add(&list, "%s", t.rules->town[__builtin_ctz(towns)].name);
     }
+    return list;
 }
 
 static const char *dragon_on(table t, int place) {
@@ -38,12 +38,10 @@ void tell_board(table t) {
     if (!s->board[0][0]) po_tell(t.batch, "  No dragon is left");
     for (int place = 0; place < t.rules->places; place++) {
         if (!s->dragon[place][0][0]) continue;
-        line out = {0};
-        add(&out, "  %s (health %d, attack %d, garnets %d) is worth %d in ", dragon_on(t, place),
-            s->dragon_health[place][0][0], s->dragon_attack[place][0][0],
-            s->dragon_garnets[place][0][0], s->dragon_renown[place][0][0]);
-        add_towns(&out, t, (uint16_t)s->dragon_towns[place][0][0]);
-        po_tell(t.batch, "%s", out.text);
+        po_tell(t.batch, "  %s (health %d, attack %d, garnets %d) is worth %d in %s",
+                dragon_on(t, place), s->dragon_health[place][0][0], s->dragon_attack[place][0][0],
+                s->dragon_garnets[place][0][0], s->dragon_renown[place][0][0],
+                towns_in(t, (uint16_t)s->dragon_towns[place][0][0]).text);
     }
 }
 
@@ -75,10 +73,7 @@ void tell_order(table t, int seat) {
 }
 
 void tell_renown(table t, int renown, unsigned towns) {
-    line out = {0};
-    add(&out, "      gains %d renown in ", renown);
-    add_towns(&out, t, towns);
-    po_tell(t.batch, "%s", out.text);
+    po_tell(t.batch, "      gains %d renown in %s", renown, towns_in(t, towns).text);
 }
 
 void tell_ranking(table t) {

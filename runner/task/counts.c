@@ -65,10 +65,9 @@ static void write_into(const po_task *task, const po_counts *counts, GArray *wor
     put(words, counts->games);
     for (int i = 0; i < counts->entry_count; i++) {
         if (!counts->tallies[i]) continue;
-        unsigned length = (unsigned)po_tally_write(counts->tallies[i], NULL);
-        put(words, length);
-        g_array_set_size(words, words->len + length);
-        po_tally_write(counts->tallies[i], &g_array_index(words, uint64_t, words->len - length));
+        g_autoptr(GArray) tally = po_tally_write(counts->tallies[i]);
+        put(words, tally->len);
+        g_array_append_vals(words, tally->data, tally->len);
     }
     for (unsigned arm = 0; arm < task->arms->len; arm++) {
         po_int128 sums[SUMS_PER_ARM];

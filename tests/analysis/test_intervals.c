@@ -36,8 +36,8 @@ static void estimates_hold_at_10_to_the_15_games(void **state) {
     po_estimate rate = po_rate_interval(2.5e14, 1e15, ALPHA);
     assert_near((rate.high - rate.low) / 2, 1.959964 * sqrt(0.25 * 0.75 / 1e15), 1e-13);
     po_histogram histogram = {0};
-    assert_true(po_histogram_add(&histogram, 2000000000, 500000000000000) &&
-                po_histogram_add(&histogram, 2000000002, 500000000000000));
+    po_histogram_add(&histogram, 2000000000, 500000000000000);
+    po_histogram_add(&histogram, 2000000002, 500000000000000);
     po_moments moments = po_histogram_moments(&histogram);
     assert_near(po_standard_deviation(moments), 1, 1e-12);
     assert_near(po_mean_interval(moments, ALPHA).mean, 2000000001, 0);
@@ -85,8 +85,7 @@ static void percentiles_are_covered(void **state) {
     for (uint64_t run = 0; run < 1000; run++) {
         po_histogram uniform = {0};
         for (uint64_t i = 0; i < 400; i++)
-            assert_true(
-                po_histogram_add(&uniform, (int32_t)(po_mix(run * 400 + i + 1) % 1000000), 1));
+            po_histogram_add(&uniform, (int32_t)(po_mix(run * 400 + i + 1) % 1000000), 1);
         po_histogram_sort(&uniform);
         covered += covers(po_percentile_interval(&uniform, 0.9, ALPHA), 900000);
         po_histogram_release(&uniform);

@@ -25,9 +25,9 @@ static void check_columns(const po_kernels *kernels, int32_t low, uint32_t sprea
             int32_t value = low + (int32_t)(r % spread) * (batch % 7 == 6 && r >> 60 == 0 ? 3 : 1);
             bool absent = batch % 5 == 4 && r >> 62 == 1;
             po_lane_set(kernels, column, lane, absent ? missing : value);
-            assert_true(po_histogram_add(&by_value, absent ? PO_NOT_RECORDED : value, 1));
+            po_histogram_add(&by_value, absent ? PO_NOT_RECORDED : value, 1);
         }
-        assert_true(po_histogram_add_column(&by_column, kernels, column, lanes));
+        po_histogram_add_column(&by_column, kernels, column, lanes);
     }
     assert_same(&by_column, &by_value);
 }
@@ -48,11 +48,11 @@ static void past_the_exact_values_the_mean_stays_exact_in_any_order(void **state
     enum { VALUES = 100000 };
     po_histogram whole = {0}, halves[2] = {{0}};
     for (int32_t i = 1; i <= VALUES; i++) {
-        assert_true(po_histogram_add(&whole, 7 * i, 1000000000));
-        assert_true(po_histogram_add(&halves[i % 2], 7 * (VALUES + 1 - i), 1000000000));
+        po_histogram_add(&whole, 7 * i, 1000000000);
+        po_histogram_add(&halves[i % 2], 7 * (VALUES + 1 - i), 1000000000);
     }
     assert_true(whole.coarse && !halves[0].coarse);
-    assert_true(po_histogram_merge(&halves[0], &halves[1]));
+    po_histogram_merge(&halves[0], &halves[1]);
     po_int128 n = VALUES;
     for (int i = 0; i < 2; i++) {
         po_moments moments = po_histogram_moments(i ? &whole : &halves[0]);

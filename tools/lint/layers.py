@@ -53,8 +53,9 @@ class Tree:
             return None
         if layer_of(source) == "games":
             return "a game sees only the public headers and its own folder"
-        if header != f"games/{folder.split('/')[1]}/view.h":
-            return "a game's agents see only its view.h, the public headers and their own folder"
+        if header not in (f"games/{folder.split('/')[1]}/view.h", "agents/builtin.h"):
+            return ("a game's agents see only its view.h, agents/builtin.h, the public headers "
+                    "and their own folder")
         return None
 
     def objection(self, source: str, header: str) -> str | None:
