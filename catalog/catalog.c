@@ -15,9 +15,7 @@ extern const po_builds po_random_16, po_random_32;
 enum { MOST_AGENTS = 64 };
 
 /* An agent that was named by its path. */
-typedef struct loaded_agent {
-    struct loaded_agent *next;
-    char *name;
+typedef struct {
     po_agent *script; /* one of these two */
     po_plugin *plugin;
     po_agent_code code;
@@ -26,9 +24,9 @@ typedef struct loaded_agent {
 /* One game, and the agents that can play it. */
 typedef struct {
     po_library library;
-    po_game *script;   /* if the game is one */
-    po_plugin *plugin; /* likewise */
-    loaded_agent *loaded;
+    po_game *script;    /* if the game is one */
+    po_plugin *plugin;  /* likewise */
+    GHashTable *loaded; /* loaded_agents by name */
     po_agent_code agents[MOST_AGENTS];
     int agent_count;
 } catalog;
@@ -59,37 +57,35 @@ static po_agent_code module_code(const po_builds *builds, int number) {
     return code;
 }
 
-static void add_agents(catalog *to, const po_builds *builds) {
-    const po_agent *const *agents = one_lane(builds)->agents;
-    for (int number = 0; agents && agents[number] && to->agent_count < MOST_AGENTS; number++)
-        to->agents[to->agent_count++] = module_code(builds, number);
+/* The code of an agent that is compiled once. With `any_width` it answers a batch lane by lane. */
+static po_agent_code single_code(const po_agent *agent, bool any_width) {
+    po_agent_code code;
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++)
+        code.by_isa[isa] = any_width || isa == PO_ISA_SCALAR ? agent : NULL;
+    return code;
 }
 
-static void add_single_build(catalog *to, const po_agent *agent, bool any_width) {
-    if (to->agent_count == MOST_AGENTS) return;
-    po_agent_code *code = &to->agents[to->agent_count++];
-    for (int isa = 0; isa < PO_ISA_COUNT; isa++)
-        code->by_isa[isa] = any_width || isa == PO_ISA_SCALAR ? agent : NULL;
+static void add_agent(catalog *to, po_agent_code code) {
+    if (to->agent_count < MOST_AGENTS) to->agents[to->agent_count++] = code;
+}
+
+static void add_agents(catalog *to, const po_builds *builds) {
+    const po_agent *const *agents = one_lane(builds)->agents;
+    for (int number = 0; agents && agents[number]; number++)
+        add_agent(to, module_code(builds, number));
 }
 
 static void add_agents_for_any_game(catalog *to) {
     add_agents(to, to->library.game.lane_bits == 16 ? &po_random_16 : &po_random_32);
-    add_single_build(to, &po_rollout_agent, false);
-    add_single_build(to, &po_optimal_agent, !to->library.game.by_isa[PO_ISA_SCALAR]->key);
-}
-
-/* A script's agent is compiled once, and answers any batch lane by lane. */
-static po_agent_code script_code(const po_agent *agent) {
-    po_agent_code code;
-    for (int isa = 0; isa < PO_ISA_COUNT; isa++) code.by_isa[isa] = agent;
-    return code;
+    add_agent(to, single_code(&po_rollout_agent, false));
+    add_agent(to, single_code(&po_optimal_agent, !to->library.game.by_isa[PO_ISA_SCALAR]->key));
 }
 
 /* The agents that a game's script declares come first. All NULL past the last. */
 static po_agent_code agent_numbered(const catalog *from, int number) {
     int scripted = 0;
     while (from->script && po_lua_game_agent(from->script, scripted)) scripted++;
-    if (number < scripted) return script_code(po_lua_game_agent(from->script, number));
+    if (number < scripted) return single_code(po_lua_game_agent(from->script, number), true);
     number -= scripted;
     return number < from->agent_count ? from->agents[number] : (po_agent_code){0};
 }
@@ -118,11 +114,12 @@ static po_status check_agents_fit(const catalog *own, const char *path, const po
     return PO_OK;
 }
 
-static po_status load_plugin_agent(const catalog *own, const char *path, loaded_agent *loaded,
+static po_status load_plugin_agent(const catalog *own, const char *name, loaded_agent *loaded,
                                    po_error *error) {
+    g_autofree char *path = g_strndup(name, plugin_path_length(name));
     PO_TRY(po_plugin_load(path, own->library.scenario->files, &loaded->plugin, error));
     PO_TRY(check_agents_fit(own, path, loaded->plugin, error));
-    const char *rest = loaded->name + strlen(path);
+    const char *rest = name + strlen(path);
     const po_agent *const *agents = one_lane(&loaded->plugin->builds)->agents;
     po_suggestion suggestion = {.typed = *rest ? rest + 1 : agents[0]->name};
     for (int number = 0; agents[number]; number++) {
@@ -134,35 +131,31 @@ static po_status load_plugin_agent(const catalog *own, const char *path, loaded_
     return po_refuse_unknown(&suggestion, "agent", path, error);
 }
 
-static po_status load_named(const catalog *own, loaded_agent *loaded, po_error *error) {
-    if (ends_in(loaded->name, ".lua")) {
-        PO_TRY(po_lua_agent_load(loaded->name, own->library.scenario, &loaded->script, error));
-        loaded->code = script_code(loaded->script);
-        return PO_OK;
-    }
-    g_autofree char *path = g_strndup(loaded->name, plugin_path_length(loaded->name));
-    return load_plugin_agent(own, path, loaded, error);
+static po_status load_named(const catalog *own, const char *name, loaded_agent *loaded,
+                            po_error *error) {
+    if (!ends_in(name, ".lua")) return load_plugin_agent(own, name, loaded, error);
+    PO_TRY(po_lua_agent_load(name, own->library.scenario, &loaded->script, error));
+    loaded->code = single_code(loaded->script, true);
+    return PO_OK;
 }
 
-static void free_loaded(loaded_agent *loaded) {
+static void free_loaded(void *memory) {
+    loaded_agent *loaded = memory;
     if (loaded->script) po_lua_agent_free(loaded->script);
     po_plugin_free(loaded->plugin);
-    g_free(loaded->name);
     g_free(loaded);
 }
 
 static po_status load_agent(catalog *to, const char *name, po_agent_code *code, po_error *error) {
-    loaded_agent *loaded = to->loaded;
-    while (loaded && strcmp(loaded->name, name) != 0) loaded = loaded->next;
+    loaded_agent *loaded = g_hash_table_lookup(to->loaded, name);
     if (!loaded) {
-        loaded = g_new(loaded_agent, 1);
-        *loaded = (loaded_agent){.next = to->loaded, .name = g_strdup(name)};
-        po_status status = load_named(to, loaded, error);
+        loaded = g_new0(loaded_agent, 1);
+        po_status status = load_named(to, name, loaded, error);
         if (status != PO_OK) {
             free_loaded(loaded);
             return status;
         }
-        to->loaded = loaded;
+        g_hash_table_insert(to->loaded, g_strdup(name), loaded);
     }
     *code = loaded->code;
     return PO_OK;
@@ -224,11 +217,7 @@ static po_status add_plugin(catalog *to, const po_recipe *recipe, po_error *erro
 
 static void release(po_library *library) {
     catalog *own = (catalog *)library;
-    while (own->loaded) {
-        loaded_agent *loaded = own->loaded;
-        own->loaded = loaded->next;
-        free_loaded(loaded);
-    }
+    g_hash_table_unref(own->loaded);
     po_lua_game_free(own->script);
     po_plugin_free(own->plugin);
     g_free(library);
@@ -238,6 +227,7 @@ po_status po_catalog_build(const po_recipe *recipe, po_scenario **scenario, po_e
     catalog *own = g_new0(catalog, 1);
     own->library.find_agent = find_agent;
     own->library.release = release;
+    own->loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loaded);
     po_status status = ends_in(recipe->game, ".lua")  ? add_script(own, recipe, error)
                        : ends_in(recipe->game, ".so") ? add_plugin(own, recipe, error)
                                                       : add_builtin(own, recipe->game, error);

@@ -155,16 +155,13 @@ static po_status adopt_builds(po_plugin *plugin, po_error *error) {
 po_status po_plugin_load(const char *path, const po_file_source *files, po_plugin **plugin,
                          po_error *error) {
     PO_TRY(inspect_file(path, files, error));
-    po_plugin *made = g_new0(po_plugin, 1);
+    po_plugin *made = *plugin = g_new0(po_plugin, 1);
     po_status status = open_file(made, path, error);
     if (status == PO_OK) {
         status = adopt_builds(made, error);
         if (status != PO_OK) po_error_set(error, "cannot use %s: %s", path, error->message);
     }
-    if (status == PO_OK)
-        *plugin = made;
-    else
-        po_plugin_free(made);
+    if (status != PO_OK) g_clear_pointer(plugin, po_plugin_free);
     return status;
 }
 

@@ -2,23 +2,17 @@
 #include "solvers/cases.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
-typedef struct {
-    char *text;
-    size_t capacity;
-} phrase;
-
-static PO_PRINTF(2, 3) void say(phrase to, const char *format, ...) {
-    const size_t used = strlen(to.text);
+/* Appends to a phrase of a line, unless the words do not fit. */
+static PO_PRINTF(2, 3) void say(char *to, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(to.text + used, to.capacity - used, format, arguments);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (length < 0 || (size_t)length >= to.capacity - used) to.text[used] = '\0';
+    if (strlen(to) + strlen(words) < PO_PHRASE_BYTES) g_strlcat(to, words, PO_PHRASE_BYTES);
 }
 
-static void say_bound(phrase to, const po_schema *schema, po_feature feature,
+static void say_bound(char *to, const po_schema *schema, po_feature feature,
                       const po_feature_range *bound) {
     const po_observation seat = {.name = "seat"};
     const po_observation *seen =
@@ -37,7 +31,7 @@ static void say_bound(phrase to, const po_schema *schema, po_feature feature,
 }
 
 /* Of several fields, only those that are not 0 are named. */
-static void say_move(phrase to, const po_decision_entry *decision, int role, const int32_t *move) {
+static void say_move(char *to, const po_decision_entry *decision, int role, const int32_t *move) {
     const bool alone = decision->field_count == 1;
     int named = 0;
     for (int field = 0; field < decision->field_count; field++) {
@@ -64,15 +58,14 @@ static po_advice_line line_for(const po_cases *cases, const po_solution *solutio
                            .times = rule->weight,
                            .best = rule->best_weight / rule->weight,
                            .loss = step * rule->loss / rule->weight};
-    const phrase when = {line.when, sizeof line.when}, play = {line.play, sizeof line.play};
-    if (rule->bound_count == 0) say(when, "always");
+    if (rule->bound_count == 0) say(line.when, "always");
     for (int i = 0; i < rule->bound_count; i++) {
-        if (i > 0) say(when, ", ");
-        say_bound(when, schema, cases->features[rule->bounds[i].feature], &rule->bounds[i]);
+        if (i > 0) say(line.when, ", ");
+        say_bound(line.when, schema, cases->features[rule->bounds[i].feature], &rule->bounds[i]);
     }
     for (int i = 0; i < rule->preferred_count; i++) {
-        if (i > 0) say(play, ", else ");
-        say_move(play, &schema->decisions[decision], role,
+        if (i > 0) say(line.play, ", else ");
+        say_move(line.play, &schema->decisions[decision], role,
                  po_row_set_at(&cases->brancher->moves, rule->preferred[i]));
     }
     return line;

@@ -96,11 +96,13 @@ po_status po_solution_find(const po_solution *solution, const po_state *state, c
 
 /* ---- A solution in words: a short table of what to play when ---- */
 
+enum { PO_PHRASE_BYTES = 512 };
+
 /* The figures cover the decisions that arise under best play and in which the choice matters. */
 typedef struct {
     const char *role, *decision; /* the role is NULL in a game without any */
-    char when[512];              /* "round = 2, deficit <= 3", or "always" */
-    char play[512];              /* "d6, else d8": the first that is legal */
+    char when[PO_PHRASE_BYTES];  /* "round = 2, deficit <= 3", or "always" */
+    char play[PO_PHRASE_BYTES];  /* "d6, else d8": the first that is legal */
     double times;                /* that the line applies in a game */
     double best;                 /* the part of those times that its move is a best one */
     double loss;                 /* what following it costs each time, in the goal's own units */

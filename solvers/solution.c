@@ -266,13 +266,10 @@ static po_status solve(po_solution *solution, const po_scenario *scenario,
 
 po_status po_solve(const po_scenario *scenario, const po_problem *problem, po_solution **solution,
                    po_error *error) {
-    po_solution *made = g_new0(po_solution, 1);
+    po_solution *made = *solution = g_new0(po_solution, 1);
     made->graph = g_new0(po_graph, 1);
     po_status status = solve(made, scenario, problem, error);
-    if (status == PO_OK)
-        *solution = made;
-    else
-        po_solution_free(made);
+    if (status != PO_OK) g_clear_pointer(solution, po_solution_free);
     return status;
 }
 

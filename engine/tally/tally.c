@@ -1,5 +1,6 @@
 #include "engine/tally/tally.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,7 +98,7 @@ void po_tally_settle(po_tally *tally) {
 
 /* The words are: games, outcome count, choice count, the choices, the leads, and for each outcome
  * its size * 2 + coarse, the four halves of the lost sums if coarse, and (value, count) pairs. */
-GArray *po_tally_write(po_tally *tally) {
+uint64_t *po_tally_write(po_tally *tally, size_t *count) {
     po_tally_settle(tally);
     GArray *words = g_array_new(false, false, sizeof(uint64_t));
     const uint64_t shape[] = {tally->games, (uint64_t)tally->outcome_count, tally->choice_count};
@@ -112,7 +113,8 @@ GArray *po_tally_write(po_tally *tally) {
         for (int i = 0; i < h->size; i++)
             g_array_append_vals(words, (uint64_t[]){(uint32_t)h->values[i], h->counts[i]}, 2);
     }
-    return words;
+    *count = words->len;
+    return (void *)g_array_free(words, false);
 }
 
 static po_int128 from_halves(const uint64_t *halves) {
@@ -158,6 +160,7 @@ uint64_t po_digest_words(uint64_t digest, const uint64_t *words, size_t count) {
 }
 
 uint64_t po_tally_digest(po_tally *tally) {
-    g_autoptr(GArray) words = po_tally_write(tally);
-    return po_digest_words(0, (void *)words->data, words->len);
+    size_t count;
+    g_autofree uint64_t *words = po_tally_write(tally, &count);
+    return po_digest_words(0, words, count);
 }

@@ -4,8 +4,6 @@
 
 #include "engine/tally/outcomes.h"
 
-#include <glib.h>
-
 /* Following the standings is slow, so only games with an index below this are watched. */
 enum { PO_WATCHED_GAMES = 32768, PO_MOST_LEAD_CHANGES = 31 };
 
@@ -41,8 +39,8 @@ po_status po_tally_merge(po_tally *into, const po_tally *from, po_error *error);
 /* Call it before reading the histograms. More games may be added afterwards. */
 void po_tally_settle(po_tally *tally);
 
-/* The settled tally as 64-bit words that are equal for equal counts. The caller frees them. */
-GArray *po_tally_write(po_tally *tally);
+/* The settled tally as `count` words that are equal for equal counts. The caller frees them. */
+uint64_t *po_tally_write(po_tally *tally, size_t *count);
 /* Adds what po_tally_write wrote, refusing words that do not fit the tally's shape. */
 po_status po_tally_read(po_tally *tally, const uint64_t *words, size_t count, po_error *error);
 

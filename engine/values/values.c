@@ -159,13 +159,9 @@ static po_status fill(po_values *values, const po_values_request *request, po_er
 }
 
 po_status po_values_create(const po_values_request *request, po_values **values, po_error *error) {
-    *values = NULL;
-    po_values *created = g_new0(po_values, 1);
-    po_status status = fill(created, request, error);
-    if (status == PO_OK)
-        *values = created;
-    else
-        po_values_free(created);
+    *values = g_new0(po_values, 1);
+    po_status status = fill(*values, request, error);
+    if (status != PO_OK) g_clear_pointer(values, po_values_free);
     return status;
 }
 

@@ -65,9 +65,10 @@ static void write_into(const po_task *task, const po_counts *counts, GArray *wor
     put(words, counts->games);
     for (int i = 0; i < counts->entry_count; i++) {
         if (!counts->tallies[i]) continue;
-        g_autoptr(GArray) tally = po_tally_write(counts->tallies[i]);
-        put(words, tally->len);
-        g_array_append_vals(words, tally->data, tally->len);
+        size_t length;
+        g_autofree uint64_t *tally = po_tally_write(counts->tallies[i], &length);
+        put(words, length);
+        g_array_append_vals(words, tally, (unsigned)length);
     }
     for (unsigned arm = 0; arm < task->arms->len; arm++) {
         po_int128 sums[SUMS_PER_ARM];
