@@ -117,13 +117,12 @@ static po_status evaluate(const po_enumeration *search, po_evaluation **evaluati
                           po_error *error) {
     g_auto(po_flow) flow = {0};
     PO_TRY(po_propagate(&flow, search, error));
-    g_autoptr(po_evaluation) made =
+    po_evaluation *made =
         po_evaluation_new((int)flow.graph.endings.width, flow.graph.endings.index.count);
-    if (!made) return PO_NO_MEMORY(error);
-    PO_TRY(sum_up(made, &flow, search, error));
-    po_evaluation_free(*evaluation);
-    *evaluation = g_steal_pointer(&made);
-    return PO_OK;
+    po_status status = made ? sum_up(made, &flow, search, error) : PO_NO_MEMORY(error);
+    po_evaluation_free(status == PO_OK ? *evaluation : made);
+    if (status == PO_OK) *evaluation = made;
+    return status;
 }
 
 static bool would_add(const po_evaluation *evaluation, const po_enumeration *search) {
