@@ -3,11 +3,6 @@
 #include <glib.h>
 #include <math.h>
 
-po_datum po_missing_datum(const void *null) {
-    g_assert(!null);
-    return (po_datum){PO_DATUM_MISSING};
-}
-
 po_datum po_text_datum(const char *text) {
     return (po_datum){text ? PO_DATUM_TEXT : PO_DATUM_MISSING, .text = text};
 }
@@ -34,10 +29,6 @@ po_datum po_json_datum(json_t *json) {
     return (po_datum){json ? PO_DATUM_JSON : PO_DATUM_MISSING, .json = json};
 }
 
-json_t *po_json_real(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
 json_t *po_json_estimate(po_estimate estimate) {
     if (isnan(estimate.mean)) return json_null();
     return PO_OBJECT("mean", estimate.mean, "low", estimate.low, "high", estimate.high);
@@ -52,7 +43,7 @@ json_t *po_json_text(const char *text) {
 json_t *po_datum_json(po_datum datum) {
     if (datum.kind == PO_DATUM_TEXT) return po_json_text(datum.text);
     if (datum.kind == PO_DATUM_INTEGER) return json_integer(datum.integer);
-    if (datum.kind == PO_DATUM_REAL) return po_json_real(datum.real);
+    if (datum.kind == PO_DATUM_REAL && isfinite(datum.real)) return json_real(datum.real);
     if (datum.kind == PO_DATUM_ESTIMATE) return po_json_estimate(datum.estimate);
     return datum.kind == PO_DATUM_JSON ? datum.json : json_null();
 }

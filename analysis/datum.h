@@ -5,7 +5,8 @@
  * A value is a text, any integer, a double, a po_estimate, NULL for a missing one, or a json_t *,
  * which is taken over. C gives a comparison the type int, so write json_boolean(a < b); a compound
  * literal needs parentheses around it. What JSON cannot hold (NaN, infinity, an estimate without a
- * mean) becomes null, and invalid UTF-8 is replaced. */
+ * mean) becomes null, and invalid UTF-8 is replaced. A void * other than NULL, such as an item of a
+ * GPtrArray, does not compile: cast it to its type. */
 #ifndef ANALYSIS_DATUM_H
 #define ANALYSIS_DATUM_H
 
@@ -17,7 +18,6 @@
 #define PO_SET(object, ...) po_json_set(object, PO_DATA(__VA_ARGS__))
 #define PO_OBJECT(...) PO_SET(json_object(), __VA_ARGS__)
 
-json_t *po_json_real(double value);
 json_t *po_json_estimate(po_estimate estimate);
 json_t *po_json_text(const char *text);
 
@@ -53,7 +53,6 @@ typedef struct {
     };
 } po_datum;
 
-po_datum po_missing_datum(const void *null);
 po_datum po_text_datum(const char *text);
 po_datum po_integer_datum(int64_t integer);
 po_datum po_count_datum(uint64_t count);
@@ -68,8 +67,12 @@ json_t *po_datum_json(po_datum datum);
 json_t *po_json_set(json_t *object, const po_datum *keys_and_values);
 
 /* clang-format off */
+/* Beside another pointer in ?:, NULL takes that pointer's type, and any other void * stays one. */
+#define PO_ONLY_NULL(value)                                                             \
+    _Generic(1 ? _Generic((value), void *: (value), default: NULL) : (char *)0,         \
+             char *: po_text_datum)
 #define PO_DATUM(value)                                                                 \
-    _Generic((value), void *: po_missing_datum,                                         \
+    _Generic((value), void *: PO_ONLY_NULL(value),                                      \
              char *: po_text_datum, const char *: po_text_datum,                        \
              int: po_integer_datum, unsigned: po_integer_datum,                         \
              long: po_integer_datum, unsigned long: po_count_datum,                     \

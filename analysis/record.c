@@ -15,10 +15,6 @@ static void clear_attachment(void *attachment) {
     g_free(((po_attachment *)attachment)->bytes);
 }
 
-static void free_sheet(void *sheet) {
-    po_sheet_free(sheet);
-}
-
 po_record *po_record_create(const char *kind, const char *title_format, ...) {
     po_record *record = g_new(po_record, 1);
     *record = (po_record){
@@ -30,7 +26,7 @@ po_record *po_record_create(const char *kind, const char *title_format, ...) {
         .findings = g_array_new(false, false, sizeof(po_finding)),
         .attachments = g_array_new(false, false, sizeof(po_attachment)),
         .figures = g_array_new(false, false, sizeof(po_figure)),
-        .sheets = g_ptr_array_new_with_free_func(free_sheet),
+        .sheets = g_ptr_array_new_with_free_func((GDestroyNotify)po_sheet_free),
         .texts = g_string_chunk_new(1024),
     };
     g_array_set_clear_func(record->attachments, clear_attachment);

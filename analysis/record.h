@@ -109,6 +109,8 @@ po_sheet *po_record_sheet(po_record *record, const char *name, const char *title
                           po_visibility visibility);
 void po_record_figure(po_record *record, const po_figure *figure);
 
+/* A new figure with these fields of po_figure. */
+#define PO_FIGURE(record, ...) po_record_figure(record, &(po_figure){__VA_ARGS__})
 /* A new sheet with these po_headings. sheet.h has an example. */
 #define PO_SHEET(record, name, title, visibility, ...) \
     po_record_sheet_with(record, name, title, visibility, (const po_heading[]){__VA_ARGS__, {0}})

@@ -1,14 +1,14 @@
 /* Expectations about a design, judged together on one set of games. */
 #include "analysis/quantities/target.h"
-#include "analysis/render/numbers.h"
 #include "experiments/common/study/study.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_GAMES = 1000000, EXIT_FAILED = 1, EXIT_UNDECIDED = 3 };
+enum { USUAL_GAMES = 1000000 };
 
+static const int exit_statuses[] = {[PO_INSIDE] = 0, [PO_OUTSIDE] = 1, [PO_UNDECIDED] = 3};
 static const char *const verdict_names[] = {
     [PO_UNDECIDED] = "undecided", [PO_INSIDE] = "pass", [PO_OUTSIDE] = "fail"};
 
@@ -138,10 +138,9 @@ static void draw(po_record *record, const GArray *all) {
                   : (po_estimate){value.mean - bound, value.low - bound, value.high - bound};
         PO_PUT(sheet, one->target->text, po_scaled(room, fabs(bound) > 1e-9 ? 1 / fabs(bound) : 1));
     }
-    po_record_figure(
-        record, &(po_figure){PO_FIGURE_FOREST, "expectations", "How much room each expectation has",
-                             "To the right of the line it holds.", sheet, "expectation", "room",
-                             .has_reference = true, .reference_label = "bound"});
+    PO_FIGURE(record, PO_FIGURE_FOREST, "expectations", "How much room each expectation has",
+              "To the right of the line it holds.", sheet, "expectation", "room",
+              .has_reference = true, .reference_label = "bound");
 }
 
 static void list(po_record *record, const GArray *all, bool exact) {
@@ -181,14 +180,11 @@ static po_status check(po_context *context, po_record *record, po_error *error) 
                    task->counts->exact ? "all, exactly"
                                        : po_say_integer((int64_t)task->counts->games).text);
     judge(context, task, all);
-    po_verdict verdict = conclude(record, all);
+    context->exit_status = exit_statuses[conclude(record, all)];
     list(record, all, task->counts->exact != NULL);
     draw(record, all);
     PO_SET(record->answer, "values", po_json_values(task, task->counts, context->alpha));
     po_store_counts(record, 0, &scenario->schema, task->counts);
-    context->exit_status = verdict == PO_OUTSIDE     ? EXIT_FAILED
-                           : verdict == PO_UNDECIDED ? EXIT_UNDECIDED
-                                                     : 0;
     return PO_OK;
 }
 

@@ -6,22 +6,17 @@
 enum { USUAL_GAMES = 1000000, FIRST_LOOK = 1024, MOST_WITHOUT_A_FIT = 1 << 24 };
 static const uint64_t USUAL_LIMIT = 1000000000000;
 
-static bool is_asked_for(const po_context *context, const po_task *task,
-                         const po_quantity *quantity) {
-    for (int i = 0; i < po_given(context->request, "of"); i++)
-        if (po_task_quantity(task, po_given_item(context->request, "of", i)) == quantity)
-            return true;
-    return false;
-}
-
-/* Among the win intervals or, in a game without winners, those of the quantities that --of names.
- */
+/* Among the win intervals or, in a game without winners, those of what --of names. */
 static double widest_half_width(const po_context *context, const po_task *task, bool has_winners) {
+    const po_request *request = context->request;
+    const int count = has_winners ? (int)task->quantities->len : po_given(request, "of");
     double widest = 0;
-    for (unsigned i = 0; i < task->quantities->len; i++) {
-        const po_quantity *quantity = task->quantities->pdata[i];
+    for (int i = 0; i < count; i++) {
+        const po_quantity *quantity = has_winners
+                                          ? task->quantities->pdata[i]
+                                          : po_task_quantity(task, po_given_item(request, "of", i));
         bool is_win = quantity->kind == PO_MEAN && quantity->variable.outcome == PO_OUTCOME_WINNERS;
-        if (has_winners ? !is_win : !is_asked_for(context, task, quantity)) continue;
+        if (has_winners && !is_win) continue;
         po_estimate value = po_survey_value(task, task->counts, quantity, context->alpha).estimate;
         double half_width = fmax(value.high - value.mean, value.mean - value.low);
         widest = fmax(widest, isnan(half_width) ? 1 : half_width);

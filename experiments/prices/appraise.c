@@ -118,7 +118,7 @@ static po_status measure(valuation *v, po_price_curve *curve, int *prices, int c
     for (po_status status = PO_FAILED; status != PO_OK;) {
         po_task_free(task);
         task = rough ? po_task_new(context, PO_SEARCH_GAMES, few)
-                     : po_task_new(context, list->survey->games, list->games);
+                     : po_task_new(context, list->survey.task->games, list->games);
         PO_TRY(add_arms(v, curve, task, prices, &count, error));
         if (count == 0) return PO_OK;
         if (keeps_distributions) {

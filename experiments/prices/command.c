@@ -77,20 +77,18 @@ static uint64_t usual_games(const po_price_list *list) {
 
 static int usual_price(const po_price_list *list, const po_thing_entry *entry) {
     if (!po_currency_of(list)) return 0;
-    const po_summary summary = {list->record, list->matchup->context, list->matchup->plain,
-                                list->survey};
     const double price =
-        entry->thing.cost ? entry->thing.cost : po_observe_thing(&summary, entry).paid.mean;
+        entry->thing.cost ? entry->thing.cost : po_observe_thing(&list->survey, entry).paid.mean;
     return fabs(price) <= MOST_PRICE ? (int)lround(price) : 0;
 }
 
-static po_status appraise_all(po_price_list *list, po_error *error) {
+static po_status appraise_all(const po_price_list *list, po_task *survey, po_error *error) {
     po_context *context = list->matchup->context;
     const double for_each = (double)list->games * scenarios_for_a_thing(list);
-    context->expected_games = (double)list->survey->games + for_each * list->appraisals->len;
+    context->expected_games = (double)survey->games + for_each * list->appraisals->len;
     context->activity = "Observing";
-    PO_TRY(po_context_play(context, &list->survey, 1, error));
-    po_store_scenario(list->record, list->matchup->plain, list->survey->counts->tallies[0]);
+    PO_TRY(po_context_play(context, &survey, 1, error));
+    po_store_scenario(list->record, list->matchup->plain, survey->counts->tallies[0]);
     for (unsigned i = 0; i < list->appraisals->len && !context->stopped; i++) {
         po_appraisal *appraisal = &g_array_index(list->appraisals, po_appraisal, i);
         g_autofree char *activity =
@@ -123,9 +121,9 @@ static po_status prices(po_context *context, po_record *record, po_error *error)
     list.alpha = context->alpha / appraisals->len;
     list.games = po_context_games(context, usual_games(&list));
     g_autoptr(po_task) survey = po_task_new(context, 0, list.games * (uint64_t)matchup->seat_count);
-    list.survey = survey;
+    list.survey = (po_summary){record, context, matchup->plain, survey};
     PO_TRY(po_task_survey(survey, matchup->plain, error));
-    PO_TRY(appraise_all(&list, error));
+    PO_TRY(appraise_all(&list, survey, error));
     po_report_prices(&list);
     return PO_OK;
 }

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     po_matchup *matchup;
     po_record *record;
-    po_task *survey;    /* of the game as it is */
+    po_summary survey;  /* of the game as it is */
     GArray *appraisals; /* of po_appraisal, in the game's order */
     uint64_t games;     /* for each thing, price and seat */
     double alpha;       /* of one thing's intervals */

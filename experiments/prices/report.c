@@ -37,14 +37,13 @@ static verdict judge(const line *l, double margin) {
     return gain.low > 0 ? HELPFUL : gain.high < 0 ? HARMFUL : UNDECIDED;
 }
 
-static line line_of(const po_price_list *list, const po_summary *summary,
-                    const po_appraisal *appraisal) {
+static line line_of(const po_price_list *list, const po_appraisal *appraisal) {
     line l = {appraisal,
               appraisal->entry->thing.name,
               gain_at(appraisal, 0),
               appraisal->price ? gain_at(appraisal, appraisal->price) : po_no_estimate(),
               appraisal->finished ? po_break_even(&appraisal->curve) : po_no_estimate(),
-              .observed = po_observe_thing(summary, appraisal->entry)};
+              .observed = po_observe_thing(&list->survey, appraisal->entry)};
     if (isinf(l.worth.mean)) {
         l.beyond = l.worth.mean > 0 ? 1 : -1;
         l.worth = po_no_estimate();
@@ -93,21 +92,18 @@ static void add_details(const po_price_list *list, const line *l, json_t *row) {
     if (appraisal->refusal) PO_SET(row, "refused", appraisal->refusal);
 }
 
-static void add_list(const po_price_list *list, const GArray *lines) {
+static void add_list(const po_price_list *list, const GArray *lines, po_heading effect) {
     const char *currency = po_currency_of(list);
-    const unsigned hints = list->matchup->hints | PO_HINT_SIGNED;
     bool any_worth = false, any_beyond = false;
     PO_FOR_ITEMS (line, l, lines) any_worth |= !isnan(l->worth.mean), any_beyond |= l->beyond != 0;
-    g_autofree char *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL),
-                    *worth = g_strconcat("Worth", currency ? " in " : NULL, currency, NULL);
-    po_sheet *sheet =
-        PO_SHEET(list->record, "prices", "Tested: granted free", PO_SHEET_SUMMARY,
-                 {"name", "Thing", PO_CELL_TEXT}, {"effect", effect, PO_CELL_ESTIMATE, hints},
-                 {"worth", worth, PO_CELL_ESTIMATE, any_worth ? 0 : PO_HINT_HIDDEN},
-                 {"worth_beyond", any_worth ? "Or" : worth, PO_CELL_TEXT,
-                  any_beyond ? 0 : PO_HINT_HIDDEN, PO_NO_KEY},
-                 {"price", "Price", PO_CELL_REAL, PO_HINT_HIDDEN, PO_NO_KEY},
-                 {"verdict", "Verdict", PO_CELL_TEXT, PO_HINT_HIDDEN});
+    g_autofree char *worth = g_strconcat("Worth", currency ? " in " : NULL, currency, NULL);
+    po_sheet *sheet = PO_SHEET(list->record, "prices", "Tested: granted free", PO_SHEET_SUMMARY,
+                               {"name", "Thing", PO_CELL_TEXT}, effect,
+                               {"worth", worth, PO_CELL_ESTIMATE, any_worth ? 0 : PO_HINT_HIDDEN},
+                               {"worth_beyond", any_worth ? "Or" : worth, PO_CELL_TEXT,
+                                any_beyond ? 0 : PO_HINT_HIDDEN, PO_NO_KEY},
+                               {"price", "Price", PO_CELL_REAL, PO_HINT_HIDDEN, PO_NO_KEY},
+                               {"verdict", "Verdict", PO_CELL_TEXT, PO_HINT_HIDDEN});
     po_sheet_note(sheet, "The intervals of a column hold all at once.%s",
                   currency ? " Worth is the price at which a thing breaks even." : "");
     po_answer_rows(list->record, "things", sheet);
@@ -123,23 +119,18 @@ static void add_list(const po_price_list *list, const GArray *lines) {
         add_details(list, l, row);
     }
     list->record->main_sheet = sheet;
-    po_record_figure(list->record,
-                     &(po_figure){PO_FIGURE_TORNADO, "effects", "What each thing does when free",
-                                  .sheet = sheet, .x = "name", .y = "effect"});
+    PO_FIGURE(list->record, PO_FIGURE_TORNADO, "effects", "What each thing does when free",
+              .sheet = sheet, .x = "name", .y = "effect");
     if (any_worth)
-        po_record_figure(list->record,
-                         &(po_figure){PO_FIGURE_FOREST, "worth", "What each thing is worth",
-                                      "The price at which it breaks even.", sheet, "name", "worth",
-                                      .has_reference = true, .reference_label = "worthless"});
+        PO_FIGURE(list->record, PO_FIGURE_FOREST, "worth", "What each thing is worth",
+                  "The price at which it breaks even.", sheet, "name", "worth",
+                  .has_reference = true, .reference_label = "worthless");
 }
 
-static void add_priced(const po_price_list *list, const GArray *lines) {
-
-    g_autofree char *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
+static void add_priced(const po_price_list *list, const GArray *lines, po_heading effect) {
     po_sheet *sheet =
         PO_SHEET(list->record, "at_price", "Tested: granted at its price", PO_SHEET_SUMMARY,
-                 {"name", "Thing", PO_CELL_TEXT}, {"price", "Price", PO_CELL_INTEGER},
-                 {"effect", effect, PO_CELL_ESTIMATE, list->matchup->hints | PO_HINT_SIGNED},
+                 {"name", "Thing", PO_CELL_TEXT}, {"price", "Price", PO_CELL_INTEGER}, effect,
                  {"verdict", "Verdict", PO_CELL_TEXT});
     PO_FOR_ITEMS (line, l, lines) {
         if (isnan(l->gain_at_price.mean)) continue;
@@ -149,20 +140,16 @@ static void add_priced(const po_price_list *list, const GArray *lines) {
                verdict_names[l->verdict]);
     }
     if (sheet->rows > 1)
-        po_record_figure(list->record,
-                         &(po_figure){PO_FIGURE_TORNADO, "at_price", "Does it pay at its price?",
-                                      .sheet = sheet, .x = "name", .y = "effect"});
+        PO_FIGURE(list->record, PO_FIGURE_TORNADO, "at_price", "Does it pay at its price?",
+                  .sheet = sheet, .x = "name", .y = "effect");
 }
 
-static void add_curves(const po_price_list *list, const GArray *lines) {
+static void add_curves(const po_price_list *list, const GArray *lines, po_heading effect) {
     if (!po_currency_of(list)) return;
-
-    g_autofree char *price = g_strconcat("Price in ", po_currency_of(list), NULL),
-                    *effect = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
+    g_autofree char *price = g_strconcat("Price in ", po_currency_of(list), NULL);
     po_sheet *sheet =
         PO_SHEET(list->record, "by_price", "The effect at each price", PO_SHEET_DATA,
-                 {"name", "Thing", PO_CELL_TEXT}, {"price", price, PO_CELL_INTEGER},
-                 {"effect", effect, PO_CELL_ESTIMATE, list->matchup->hints | PO_HINT_SIGNED});
+                 {"name", "Thing", PO_CELL_TEXT}, {"price", price, PO_CELL_INTEGER}, effect);
     bool all_found = true;
     PO_FOR_ITEMS (line, l, lines) {
         all_found &= isfinite(l->worth.high - l->worth.low);
@@ -171,10 +158,9 @@ static void add_curves(const po_price_list *list, const GArray *lines) {
             PO_PUT(sheet, l->name, curve->points[i].price, po_as_gain(list, curve->points[i].gain));
     }
     if (all_found && lines->len <= MOST_CURVES)
-        po_record_figure(list->record,
-                         &(po_figure){PO_FIGURE_CURVES, "by_price", "The effect at each price",
-                                      .sheet = sheet, .x = "price", .y = "effect", .series = "name",
-                                      .has_reference = true, .reference_label = "breaks even"});
+        PO_FIGURE(list->record, PO_FIGURE_CURVES, "by_price", "The effect at each price",
+                  .sheet = sheet, .x = "price", .y = "effect", .series = "name",
+                  .has_reference = true, .reference_label = "breaks even");
 }
 
 static void say_the_best(const po_price_list *list, const line *best) {
@@ -313,11 +299,9 @@ static void add_setup(const po_price_list *list) {
 }
 
 void po_report_prices(const po_price_list *list) {
-    const po_summary summary = {list->record, list->matchup->context, list->matchup->plain,
-                                list->survey};
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(line));
     PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
-        line l = line_of(list, &summary, appraisal);
+        line l = line_of(list, appraisal);
         l.number = lines->len;
         g_array_append_vals(lines, &l, 1);
     }
@@ -325,9 +309,12 @@ void po_report_prices(const po_price_list *list) {
     add_setup(list);
 
     g_array_sort(lines, best_first);
-    add_list(list, lines);
-    add_priced(list, lines);
-    add_curves(list, lines);
-    po_tabulate_owners(&summary);
+    g_autofree char *label = g_strconcat("Effect on ", po_matchup_label(list->matchup), NULL);
+    const po_heading effect = {"effect", label, PO_CELL_ESTIMATE,
+                               list->matchup->hints | PO_HINT_SIGNED};
+    add_list(list, lines, effect);
+    add_priced(list, lines, effect);
+    add_curves(list, lines, effect);
+    po_tabulate_owners(&list->survey);
     add_findings(list, lines);
 }

@@ -23,12 +23,6 @@ static void find_sides(po_tournament *tournament) {
     }
 }
 
-bool po_tournament_has_one_game(const po_tournament *tournament) {
-    for (int i = 0; i < tournament->count; i++)
-        if (po_entrant_is_equipped(&tournament->entrants[i])) return false;
-    return true;
-}
-
 po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
                              const po_scenario **scenario, po_error *error) {
     g_autoptr(po_setup) setup = po_setup_copy(tournament->context->setup);
@@ -37,7 +31,7 @@ po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
         for (int seat = 0; seat < seats; seat++)
             if (tournament->sides[side] >> seat & 1)
                 PO_TRY(po_entrant_seat(&tournament->entrants[entrants[side]], seat, setup, error));
-    if (po_tournament_has_one_game(tournament))
+    if (tournament->has_one_game)
         setup->lenders = (po_lenders){(const void *)tournament->scenarios->pdata,
                                       MIN((int)tournament->scenarios->len, tournament->count)};
     po_scenario *made = NULL;
@@ -116,15 +110,6 @@ static po_status admit(po_tournament *tournament, int entrant, po_error *error) 
     return po_task_survey(survey, scenario, error);
 }
 
-static void store_surveys(const po_tournament *tournament) {
-    for (int entrant = 0; entrant < tournament->count; entrant++) {
-        const po_scenario *scenario = tournament->scenarios->pdata[entrant];
-        const po_task *survey = tournament->surveys->pdata[entrant];
-        po_store_distributions(tournament->record, entrant, &scenario->schema,
-                               survey->counts->tallies[0]);
-    }
-}
-
 static po_status run_tournament(po_context *context, po_record *record, po_error *error) {
     g_autoptr(GArray) entrants = NULL;
     int count = po_given(context->request, "entrants");
@@ -136,11 +121,18 @@ static po_status run_tournament(po_context *context, po_record *record, po_error
         g_ptr_array_new_with_free_func((GDestroyNotify)po_scenario_free);
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
     g_autofree double *distances = g_new(double, (size_t)count);
-    po_tournament tournament = {context, record, context->alpha, (const void *)entrants->data,
-                                count};
-    tournament.scenarios = scenarios;
-    tournament.surveys = surveys;
-    tournament.distances = distances;
+    po_tournament tournament = {context,
+                                record,
+                                context->alpha,
+                                (const void *)entrants->data,
+                                count,
+                                .has_one_game = true,
+                                .scenarios = scenarios,
+                                .surveys = surveys,
+                                .distances = distances};
+    PO_FOR_ITEMS (po_entrant, entrant, entrants)
+        if (json_array_size(entrant->grants) || json_object_size(entrant->settings))
+            tournament.has_one_game = false;
     PO_TRY(po_context_scenario(context, &tournament.plain, error));
     find_sides(&tournament);
     for (int entrant = 0; entrant < count; entrant++) PO_TRY(admit(&tournament, entrant, error));
@@ -149,7 +141,9 @@ static po_status run_tournament(po_context *context, po_record *record, po_error
     po_summarize_setup(record, context->setup, tournament.plain);
     PO_SET(record->answer, "agents", json_array());
     PO_TRY((tournament.side_count > 1 ? po_play_rivals : po_play_solo)(&tournament, error));
-    store_surveys(&tournament);
+    for (int entrant = 0; entrant < count; entrant++)
+        po_store_distributions(record, entrant, &((po_scenario *)scenarios->pdata[entrant])->schema,
+                               ((po_task *)surveys->pdata[entrant])->counts->tallies[0]);
     return PO_OK;
 }
 

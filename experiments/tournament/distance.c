@@ -58,7 +58,7 @@ static void remember(po_context *context, const char *key, double value) {
 
 static bool is_in_reach(const po_tournament *tournament) {
     const po_layout *layout = &tournament->plain->schema.layout;
-    return po_tournament_has_one_game(tournament) && !layout->hidden &&
+    return tournament->has_one_game && !layout->hidden &&
            (tournament->side_count == 1 || layout->seats == 2);
 }
 

@@ -24,13 +24,10 @@ static bool dominates(const po_standings *standings, int better, int worse) {
     return true;
 }
 
-void po_find_dominated(const po_standings *standings, int *dominators) {
-    const int count = standings->tournament->count;
-    for (int entrant = 0; entrant < count; entrant++) {
-        int place = 0;
-        while (place < count && !dominates(standings, standings->order[place], entrant)) place++;
-        dominators[entrant] = place < count ? standings->order[place] : NOBODY;
-    }
+int po_dominator_of(const po_standings *standings, int entrant) {
+    for (int place = 0; place < standings->tournament->count; place++)
+        if (dominates(standings, standings->order[place], entrant)) return standings->order[place];
+    return NOBODY;
 }
 
 void po_report_dominated(const po_standings *standings, const int *dominators) {

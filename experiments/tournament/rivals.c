@@ -17,10 +17,10 @@ typedef struct {
     po_tournament *tournament;
     po_score_layout at;
     GArray *meetings; /* of po_meeting: one against a field, then the mixed tables */
-    unsigned first_mixed;
     po_task *task;
     GPtrArray *groups; /* the task's parts, one for each group of games */
     double *ratings, *leverage;
+    unsigned first_mixed; /* among the meetings */
 } round_robin;
 
 static int mixed_tables(const round_robin *robin) {
@@ -212,13 +212,8 @@ po_status po_play_rivals(po_tournament *tournament, po_error *error) {
     g_autoptr(po_task) task = po_task_new(context, 0, 0);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_part_free);
     g_autofree double *ratings = g_new0(double, count), *leverage = g_new0(double, count);
-    round_robin robin = {tournament,
-                         lay_out(tournament->count, tournament->side_count),
-                         meetings,
-                         .task = task,
-                         .groups = groups,
-                         .ratings = ratings,
-                         .leverage = leverage};
+    const po_score_layout at = lay_out(tournament->count, tournament->side_count);
+    round_robin robin = {tournament, at, meetings, task, groups, ratings, leverage};
     PO_TRY(prepare(&robin, error));
     PO_TRY(po_context_play(context, (po_task **)groups->pdata, (int)groups->len, error));
     PO_TRY(

@@ -101,8 +101,8 @@ void po_report_seats(const po_standings *standings) {
         PO_PUT(sheet, name, side_share(tournament, side, tournament->alpha));
     }
     if (!po_cell_missing(&sheet->columns[1], 0))
-        po_record_figure(tournament->record, &(po_figure){PO_FIGURE_BARS, "seats", sheet->title,
-                                                          .sheet = sheet, .x = "seat", .y = "win"});
+        PO_FIGURE(tournament->record, PO_FIGURE_BARS, "seats", sheet->title, .sheet = sheet,
+                  .x = "seat", .y = "win");
     add_details(standings);
     report_fairness(tournament);
 }

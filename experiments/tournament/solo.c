@@ -9,14 +9,6 @@ typedef struct {
     po_task *task; /* has an arm for each entrant, and then one for each pair */
 } solo_games;
 
-static po_status read_goal(solo_games *solo, po_error *error) {
-    PO_TRY(po_given_goal_with_of(solo->tournament->context->request, &solo->goal, error));
-    if (solo->goal.quantity || solo->tournament->plain->schema.layout.contest != PO_NO_WINNER)
-        return PO_OK;
-    return PO_REFUSE(error, "%s has no winner: say what to rank by, with --maximize or --minimize",
-                     solo->tournament->plain->game->name);
-}
-
 static po_status add_arm(const solo_games *solo, int entrant, int versus, po_error *error) {
     return po_task_score(solo->task, po_task_arm(solo->task, versus),
                          solo->tournament->scenarios->pdata[entrant],
@@ -73,8 +65,8 @@ static void add_ranking(const solo_games *solo, const int *order) {
         if (place && dominator_of(solo, order, order[place]) < 0)
             g_string_append_printf(tied, "%s%s", tied->len ? ", " : "", name);
     }
-    po_record_figure(tournament->record, &(po_figure){PO_FIGURE_FOREST, "ratings", "Standings",
-                                                      .sheet = sheet, .x = "agent", .y = "value"});
+    PO_FIGURE(tournament->record, PO_FIGURE_FOREST, "ratings", "Standings", .sheet = sheet,
+              .x = "agent", .y = "value");
     const char *leader = tournament->entrants[order[0]].name;
     po_phrase value =
         po_say_estimate(po_arm_estimate(solo->task, order[0], tournament->alpha), solo->hints);
@@ -93,7 +85,11 @@ po_status po_play_solo(po_tournament *tournament, po_error *error) {
     po_context *context = tournament->context;
     const int count = tournament->count;
     solo_games solo = {tournament};
-    PO_TRY(read_goal(&solo, error));
+    PO_TRY(po_given_goal_with_of(context->request, &solo.goal, error));
+    if (!solo.goal.quantity && tournament->plain->schema.layout.contest == PO_NO_WINNER)
+        return PO_REFUSE(error,
+                         "%s has no winner: say what to rank by, with --maximize or --minimize",
+                         tournament->plain->game->name);
     PO_TRY(po_tournament_size(tournament, count, error));
     g_autoptr(po_task) task = solo.task = po_task_new(context, 0, tournament->games);
     for (int entrant = 0; entrant < count; entrant++)

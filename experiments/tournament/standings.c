@@ -47,10 +47,8 @@ static void add_ranking(const po_standings *standings, const double *mix, const 
         sheet,
         "A lead of 100 rating points is 1.8 times the wins at the same table. An even share is %s.",
         po_say_real(1.0 / tournament->side_count, PO_HINT_PERCENT).text);
-    po_record_figure(tournament->record,
-                     &(po_figure){PO_FIGURE_FOREST, "ratings", "Ratings", .sheet = sheet,
-                                  .x = "agent", .y = "rating", .has_reference = true,
-                                  .reference_label = "average"});
+    PO_FIGURE(tournament->record, PO_FIGURE_FOREST, "ratings", "Ratings", .sheet = sheet,
+              .x = "agent", .y = "rating", .has_reference = true, .reference_label = "average");
 }
 
 static void add_pairings(const po_standings *standings, const char *title) {
@@ -72,10 +70,9 @@ static void add_pairings(const po_standings *standings, const char *title) {
         json_array_append_new(payoffs, against);
     }
     PO_SET(tournament->record->answer, "payoffs", payoffs);
-    po_record_figure(tournament->record, &(po_figure){PO_FIGURE_HEAT_MAP, "payoffs", title,
-                                                      .sheet = sheet, .x = "against", .y = "score",
-                                                      .series = "agent", .has_reference = true,
-                                                      .reference = 1.0 / tournament->side_count});
+    PO_FIGURE(tournament->record, PO_FIGURE_HEAT_MAP, "payoffs", title, .sheet = sheet,
+              .x = "against", .y = "score", .series = "agent", .has_reference = true,
+              .reference = 1.0 / tournament->side_count);
 }
 
 /* The same as a square to read at a glance, with the columns numbered to keep it narrow. */
@@ -187,7 +184,7 @@ po_status po_report_standings(const po_standings *standings, po_error *error) {
         PO_TRY(po_maximin_mix(payoffs, tournament->count, mix, error));
     else
         po_replicator_mix(payoffs, tournament->count, mix);
-    po_find_dominated(standings, dominators);
+    for (int i = 0; i < tournament->count; i++) dominators[i] = po_dominator_of(standings, i);
 
     const char *title = tournament->side_count > 2
                             ? "Share of wins, alone against a field of each other entrant"

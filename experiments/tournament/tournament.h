@@ -20,10 +20,6 @@ typedef struct {
 /* A GArray of po_entrant with distinct names. */
 po_status po_entrants_read(const po_request *request, GArray **entrants, po_error *error);
 
-static inline bool po_entrant_is_equipped(const po_entrant *entrant) {
-    return json_array_size(entrant->grants) > 0 || json_object_size(entrant->settings) > 0;
-}
-
 /* Unless it has the table to itself, an entrant may only change what belongs to its seat. */
 po_status po_entrant_check(const po_entrant *entrant, const po_layout *layout, po_error *error);
 
@@ -38,6 +34,7 @@ typedef struct {
     double alpha; /* of one interval */
     const po_entrant *entrants;
     int count;
+    bool has_one_game; /* no entrant brings a set-up, so seatings differ only in their agents */
     const po_scenario *plain; /* the game as the user set it, with nobody entered */
 
     /* A side is a team or a lone seat. If the seats are no rivals, all are one side. */
@@ -54,9 +51,6 @@ typedef struct {
 static inline double po_pairs_alpha(const po_tournament *tournament) {
     return tournament->alpha * 2 / tournament->count / (tournament->count - 1);
 }
-
-/* Whether no entrant brings a set-up, so that seatings differ only in their agents. */
-bool po_tournament_has_one_game(const po_tournament *tournament);
 
 /* Builds the scenario with these entrants on the sides, and adds it to `scenarios`. */
 po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
@@ -103,8 +97,8 @@ typedef struct {
 } po_standings;
 
 po_status po_report_standings(const po_standings *standings, po_error *error);
-/* `dominators` gets, for each entrant, the best one that dominates it, or -1. */
-void po_find_dominated(const po_standings *standings, int *dominators);
+/* The best entrant that does provably better against every field, or -1. */
+int po_dominator_of(const po_standings *standings, int entrant);
 void po_report_dominated(const po_standings *standings, const int *dominators);
 void po_report_cycles(const po_standings *standings);
 void po_report_seats(const po_standings *standings);

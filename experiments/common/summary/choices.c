@@ -30,19 +30,17 @@ static char *option_name(const po_field_entry *entry, int role, int option) {
     return label ? g_strdup(label) : g_strdup_printf("%d", option);
 }
 
-static const uint64_t *counts_of(const choice_report *out, const choice *c,
-                                 const po_field_entry *entry, int role, int round, int seat) {
-    return out->summary->task->counts->tallies[0]->choices +
-           po_choice_index(out->schema, (int)(c->decision - out->schema->decisions),
-                           (int)(entry - c->decision->fields), role, round, seat);
-}
-
 static void count_item(const choice_report *out, choice *c, const po_field_entry *entry) {
     const po_schema *schema = out->schema;
+    const uint64_t *counts = out->summary->task->counts->tallies[0]->choices;
+    const int decision = (int)(c->decision - schema->decisions),
+              field = (int)(entry - c->decision->fields);
     for (int round = 0; round < c->decision->decision.rounds; round++)
         for (int seat = 0; seat < schema->layout.seats; seat++)
             for (int option = 0; option < c->options; option++) {
-                const uint64_t count = counts_of(out, c, entry, c->role, round, seat)[option];
+                const uint64_t count =
+                    counts[po_choice_index(schema, decision, field, c->role, round, seat) +
+                           (size_t)option];
                 if (!count) continue;
                 c->rounds = MAX(c->rounds, MIN(round + 1, PO_MAX_ROUNDS));
                 c->counts[MIN(round, PO_MAX_ROUNDS - 1)][option] += count;
@@ -147,11 +145,10 @@ static void add_rounds(choice_report *out, const choice *c) {
     g_autofree char *file = g_strconcat("choices_", name->str, NULL),
                     *title = g_strconcat("Choices: ", name->str, NULL);
     const char *help = is_named_like_its_decision(c) ? NULL : c->entry->field.help;
-    po_record_figure(
-        out->summary->record,
-        &(po_figure){PO_FIGURE_STACKED, file, title, help ? help : c->decision->decision.help,
-                     out->by_round, c->rounds > 1 ? "round" : "choice", "count", "option",
-                     .first_row = first_row, .row_count = out->by_round->rows - first_row});
+    PO_FIGURE(out->summary->record, PO_FIGURE_STACKED, file, title,
+              help ? help : c->decision->decision.help, out->by_round,
+              c->rounds > 1 ? "round" : "choice", "count", "option", .first_row = first_row,
+              .row_count = out->by_round->rows - first_row);
 }
 
 /* A habit that all roles share is told once. */

@@ -67,26 +67,22 @@ static void add_overview(const po_summary *summary, const GPtrArray *shown, cons
     summary->record->main_sheet = sheet;
 }
 
-static const char *label_for(const GPtrArray *shown, bool of_seats) {
-    const po_quantity *first = shown->pdata[0];
-    if (of_seats) return "Share of wins";
-    if (shown->len == 1) return first->text;
-    return po_hints_for(first) ? "Share of games" : "Value";
-}
-
 /* One picture, of the quantities that share the first one's scale. */
 static void add_curves(const po_summary *summary, const GPtrArray *shown, const char *title) {
     const po_task *task = summary->task;
     if (shown->len == 0) return;
-    unsigned hints = po_hints_for(shown->pdata[0]);
-
+    const po_quantity *first = shown->pdata[0];
+    const unsigned hints = po_hints_for(first);
     const bool of_seats = !po_given(summary->context->request, "of") &&
                           summary->scenario->schema.layout.contest == PO_RIVALS;
+    const char *several = hints ? "Share of games" : "Value",
+               *heading = shown->len > 1 ? several : first->text,
+               *series = shown->len > 1 ? "quantity" : NULL;
     po_sheet *sheet =
         PO_SHEET(summary->record, "group_values", title, PO_SHEET_DATA,
                  {"group", task->by->text, PO_CELL_TEXT}, {"quantity", "Quantity", PO_CELL_TEXT},
                  {"seat", "Seat", PO_CELL_INTEGER},
-                 {"value", label_for(shown, of_seats), PO_CELL_ESTIMATE, hints});
+                 {"value", of_seats ? "Share of wins" : heading, PO_CELL_ESTIMATE, hints});
     for (unsigned place = 0; place < task->counts->groups->len; place++) {
         const po_counts *group = task->counts->groups->pdata[place];
         g_autofree char *label = label_of(summary, group);
@@ -97,11 +93,8 @@ static void add_curves(const po_summary *summary, const GPtrArray *shown, const 
                    po_survey_value(task, group, quantity, summary->context->alpha).estimate);
         }
     }
-    po_record_figure(summary->record, &(po_figure){PO_FIGURE_CURVES, "groups", title,
-                                                   .sheet = sheet, .x = "group", .y = "value",
-                                                   .series = of_seats         ? "seat"
-                                                             : shown->len > 1 ? "quantity"
-                                                                              : NULL});
+    PO_FIGURE(summary->record, PO_FIGURE_CURVES, "groups", title, .sheet = sheet, .x = "group",
+              .y = "value", .series = of_seats ? "seat" : series);
 }
 
 void po_summarize_groups(const po_summary *summary) {

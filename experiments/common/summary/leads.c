@@ -25,12 +25,10 @@ static json_t *add_rounds(const po_summary *summary, const po_leads *leads,
         PO_PUT(sheet, round + 1, leads->reached[round], leads->led[round], wins);
         json_array_append_new(by_round, po_json_estimate(wins));
     }
-    po_record_figure(summary->record,
-                     &(po_figure){PO_FIGURE_CURVES, "leader",
-                                  "How often the one ahead goes on to win", .sheet = sheet,
-                                  .x = "round", .y = "win", .has_reference = true,
-                                  .reference = 1.0 / summary->scenario->schema.layout.seats,
-                                  .reference_label = "even share"});
+    PO_FIGURE(summary->record, PO_FIGURE_CURVES, "leader", "How often the one ahead goes on to win",
+              .sheet = sheet, .x = "round", .y = "win", .has_reference = true,
+              .reference = 1.0 / summary->scenario->schema.layout.seats,
+              .reference_label = "even share");
     return by_round;
 }
 
@@ -47,9 +45,8 @@ static po_estimate add_changes(const po_summary *summary, const po_leads *leads)
         moments.squares += (po_int128)changes * changes * leads->changes[changes];
     }
     if (sheet->rows > 1)
-        po_record_figure(summary->record, &(po_figure){PO_FIGURE_DISTRIBUTION, "lead_changes",
-                                                       "How often the lead changes", .sheet = sheet,
-                                                       .x = "changes", .y = "games"});
+        PO_FIGURE(summary->record, PO_FIGURE_DISTRIBUTION, "lead_changes",
+                  "How often the lead changes", .sheet = sheet, .x = "changes", .y = "games");
     return po_mean_interval(moments, summary->context->alpha);
 }
 

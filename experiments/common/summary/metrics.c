@@ -8,8 +8,12 @@
 enum { MOST_FIGURES = 8, FEWEST_POOLED = 3 };
 static const double ALIKE_DEVIATIONS = 0.05;
 
-static const po_histogram *histogram_of(const po_summary *summary, int outcome) {
-    return &summary->task->counts->tallies[0]->outcomes[outcome];
+static po_histogram pooled_histogram(const po_summary *summary, int first, int count) {
+    po_histogram pooled = {0};
+    for (int outcome = first; outcome < first + count; outcome++)
+        po_histogram_merge(&pooled, &summary->task->counts->tallies[0]->outcomes[outcome]);
+    po_histogram_sort(&pooled);
+    return pooled;
 }
 
 static po_quantity metric_of(const po_summary *summary, int outcome) {
@@ -17,32 +21,29 @@ static po_quantity metric_of(const po_summary *summary, int outcome) {
     return (po_quantity){.variable = {PO_VARIABLE_OUTCOME, outcome, .unit = step}};
 }
 
-static GArray *odds_in(const po_histogram *histogram) {
+/* The values that came up in `count` outcomes together, with their exact chances or their counts.
+ */
+static GArray *odds_of(const po_summary *summary, int first, int count) {
+    const po_counts *counts = summary->task->counts;
+    const po_quantity metric = metric_of(summary, first);
+    po_histogram all = pooled_histogram(summary, first, count);
     GArray *odds = po_odds_new();
-    for (int i = 0; i < histogram->size; i++)
-        g_array_append_vals(odds, &(po_odds){histogram->values[i], (double)histogram->counts[i]},
-                            1);
+    for (int i = 0; i < all.size; i++)
+        g_array_append_vals(odds, &(po_odds){all.values[i], (double)all.counts[i]}, 1);
+    po_histogram_release(&all);
+    if (counts->exact) po_exact_odds_add(counts->exact[0], &metric, odds);
     return odds;
 }
 
-/* The values that came up, with their exact chances or else their counts. */
-static GArray *odds_of(const po_summary *summary, int outcome) {
-    GArray *odds = odds_in(histogram_of(summary, outcome));
-    const po_quantity metric = metric_of(summary, outcome);
-    if (summary->task->counts->exact)
-        po_exact_odds_add(summary->task->counts->exact[0], &metric, odds);
-    return odds;
-}
-
-static double percentile(const po_summary *summary, int outcome, double share) {
-    if (summary->task->counts->exact) {
-        const po_quantity metric = metric_of(summary, outcome);
-        g_autoptr(GArray) odds = odds_of(summary, outcome);
-        return po_odds_percentile(odds, &metric, share);
-    }
-    return po_percentile_interval(histogram_of(summary, outcome), share, summary->context->alpha)
-               .mean *
-           summary->scenario->schema.outcomes[outcome].metric.step;
+/* Where nine in ten of those values lie: "3 to 8". */
+static po_phrase say_middle(const po_summary *summary, int first, int count) {
+    const po_quantity metric = metric_of(summary, first);
+    g_autoptr(GArray) odds = odds_of(summary, first, count);
+    po_phrase middle;
+    g_snprintf(middle.text, sizeof middle.text, "%s to %s",
+               po_say_real(po_odds_percentile(odds, &metric, 0.05), 0).text,
+               po_say_real(po_odds_percentile(odds, &metric, 0.95), 0).text);
+    return middle;
 }
 
 static bool is_amount(const po_outcome *outcome) {
@@ -101,24 +102,6 @@ static po_sheet *metrics_sheet(po_record *record, const char *name, const char *
                     {"median", "Median", PO_CELL_REAL}, {"middle", "Middle 90%", PO_CELL_TEXT});
 }
 
-static void put_metric(po_sheet *sheet, const char *name, po_measurement value, double low,
-                       double high) {
-    if (isnan(value.estimate.mean)) return;
-    PO_PUT(sheet, name, value.estimate, value.sd, value.median);
-    if (isnan(value.median))
-        PO_PUT(sheet, NULL);
-    else
-        po_put_format(sheet, "%s to %s", po_say_real(low, 0).text, po_say_real(high, 0).text);
-}
-
-static po_histogram pooled_histogram(const po_summary *summary, int first) {
-    po_histogram pooled = {0};
-    for (int seat = 0; seat < summary->scenario->schema.layout.seats; seat++)
-        po_histogram_merge(&pooled, histogram_of(summary, first + seat));
-    po_histogram_sort(&pooled);
-    return pooled;
-}
-
 /* One row for all seats. They depend on each other, so their intervals are only averaged. */
 static void put_pooled(const po_summary *summary, po_sheet *sheet, int first) {
     const po_schema *schema = &summary->scenario->schema;
@@ -128,15 +111,13 @@ static void put_pooled(const po_summary *summary, po_sheet *sheet, int first) {
         const po_estimate own = value_of(summary, first + seat).estimate;
         sum = (po_estimate){sum.mean + own.mean, sum.low + own.low, sum.high + own.high};
     }
-    po_histogram pooled = pooled_histogram(summary, first);
+    po_histogram pooled = pooled_histogram(summary, first, schema->layout.seats);
     g_autofree char *metric = name_without_seat(&schema->outcomes[first]),
                     *name = g_strconcat(metric, " (any seat)", NULL);
-    put_metric(sheet, name,
-               (po_measurement){po_scaled(sum, 1.0 / schema->layout.seats),
-                                step * po_standard_deviation(po_histogram_moments(&pooled)),
-                                step * po_percentile_interval(&pooled, 0.5, alpha).mean},
-               step * po_percentile_interval(&pooled, 0.05, alpha).mean,
-               step * po_percentile_interval(&pooled, 0.95, alpha).mean);
+    PO_PUT(sheet, name, po_scaled(sum, 1.0 / schema->layout.seats),
+           step * po_standard_deviation(po_histogram_moments(&pooled)),
+           step * po_percentile_interval(&pooled, 0.5, alpha).mean,
+           say_middle(summary, first, schema->layout.seats).text);
     po_histogram_release(&pooled);
 }
 
@@ -156,17 +137,17 @@ static void add_sheets(const po_summary *summary) {
         }
         for (int i = first; i < first + outcomes_of(schema, first); i++) {
             const po_measurement value = value_of(summary, i);
-            const bool whole = !isnan(value.median);
-            put_metric(sheet, schema->outcomes[i].name, value,
-                       whole ? percentile(summary, i, 0.05) : NAN,
-                       whole ? percentile(summary, i, 0.95) : NAN);
+            if (isnan(value.estimate.mean)) continue;
+            const po_phrase middle = say_middle(summary, i, 1);
+            PO_PUT(sheet, schema->outcomes[i].name, value.estimate, value.sd, value.median,
+                   isnan(value.median) ? NULL : middle.text);
         }
     }
 }
 
 static void add_kinds(const po_summary *summary, int outcome) {
     const po_outcome *declared = &summary->scenario->schema.outcomes[outcome];
-    g_autoptr(GArray) odds = odds_of(summary, outcome);
+    g_autoptr(GArray) odds = odds_of(summary, outcome, 1);
     double recorded = 0;
     PO_FOR_ITEMS (po_odds, one, odds) recorded += one->score == PO_NOT_RECORDED ? 0 : one->chance;
     if (odds->len < 2) return;
@@ -185,21 +166,10 @@ static void add_kinds(const po_summary *summary, int outcome) {
     }
 }
 
-static void put_shape(const po_summary *summary, po_sheet *sheet, int first, int seat,
-                      const GArray *odds) {
-    const po_outcome *outcome = &summary->scenario->schema.outcomes[first];
-    g_autofree char *name = name_without_seat(outcome);
-    PO_FOR_ITEMS (po_odds, one, odds) {
-        if (one->score == PO_NOT_RECORDED) continue;
-        PO_PUT(sheet, name, seat ? seat : PO_MISSING_INTEGER, one->score * outcome->metric.step,
-               one->chance);
-    }
-}
-
 /* With only two values, the mean says all that a picture would. */
 static bool has_a_shape(const po_summary *summary, int first) {
     for (int i = 0; i < outcomes_of(&summary->scenario->schema, first); i++) {
-        g_autoptr(GArray) odds = odds_of(summary, first + i);
+        g_autoptr(GArray) odds = odds_of(summary, first + i, 1);
         int values = 0;
         PO_FOR_ITEMS (po_odds, one, odds) values += one->score != PO_NOT_RECORDED;
         if (values > 2) return true;
@@ -212,21 +182,22 @@ static void add_figure(const po_summary *summary, po_sheet *sheet, int first) {
     const po_outcome *outcome = &summary->scenario->schema.outcomes[first];
     const bool pooling = seats_are_alike(summary, first);
     const size_t first_row = sheet->rows;
-    for (int i = 0; i < (pooling ? 1 : outcomes_of(&summary->scenario->schema, first)); i++) {
-        po_histogram pooled = pooling ? pooled_histogram(summary, first) : (po_histogram){0};
-        g_autoptr(GArray) odds = pooling ? odds_in(&pooled) : odds_of(summary, first + i);
-        put_shape(summary, sheet, first, pooling ? 0 : outcome[i].seat, odds);
-        po_histogram_release(&pooled);
-    }
+    const int count = outcomes_of(&summary->scenario->schema, first),
+              together = pooling ? count : 1;
     g_autofree char *name = name_without_seat(outcome),
                     *file = g_strconcat("distribution_", name, NULL),
                     *title =
                         g_strconcat("Distribution of ", name, pooling ? ", any seat" : "", NULL);
-    po_record_figure(summary->record,
-                     &(po_figure){PO_FIGURE_DISTRIBUTION, file, title, outcome->metric.help, sheet,
-                                  "value", "weight", outcome->seat && !pooling ? "seat" : NULL,
-                                  .x_label = name, .first_row = first_row,
-                                  .row_count = sheet->rows - first_row});
+    for (int i = 0; i < count; i += together) {
+        g_autoptr(GArray) odds = odds_of(summary, first + i, together);
+        const int64_t seat = outcome->seat && !pooling ? outcome[i].seat : PO_MISSING_INTEGER;
+        PO_FOR_ITEMS (po_odds, one, odds)
+            if (one->score != PO_NOT_RECORDED)
+                PO_PUT(sheet, name, seat, one->score * outcome->metric.step, one->chance);
+    }
+    PO_FIGURE(summary->record, PO_FIGURE_DISTRIBUTION, file, title, outcome->metric.help, sheet,
+              "value", "weight", outcome->seat && !pooling ? "seat" : NULL, .x_label = name,
+              .first_row = first_row, .row_count = sheet->rows - first_row);
 }
 
 /* Whether --of names this metric, for any seat, or one of its percentiles. */
@@ -264,15 +235,14 @@ static void tell_length(const po_summary *summary) {
     const char *const names[] = {own, "rounds", "turns"};
     for (int i = 0; i < PO_COUNT(names); i++) {
         int outcome = po_find_outcome(schema, names[i]);
-        if (outcome < 0 || !is_amount(&schema->outcomes[outcome]) ||
-            isnan(percentile(summary, outcome, 0.5)))
-            continue;
-        if (value_of(summary, outcome).sd == 0) return;
-        po_record_finding(summary->record, PO_TONE_NEUTRAL,
-                          "A game lasts %s %s on average, and nine in ten last from %s to %s.",
-                          po_say_mean(po_summary_value(summary, "%s", names[i]).estimate, 0).text,
-                          names[i], po_say_real(percentile(summary, outcome, 0.05), 0).text,
-                          po_say_real(percentile(summary, outcome, 0.95), 0).text);
+        if (outcome < 0 || !is_amount(&schema->outcomes[outcome])) continue;
+        const po_measurement length = value_of(summary, outcome);
+        if (isnan(length.median)) continue;
+        if (length.sd != 0)
+            po_record_finding(summary->record, PO_TONE_NEUTRAL,
+                              "A game lasts %s %s on average, and nine in ten last from %s.",
+                              po_say_mean(length.estimate, 0).text, names[i],
+                              say_middle(summary, outcome, 1).text);
         return;
     }
 }
@@ -287,11 +257,10 @@ static void add_asked(const po_summary *summary) {
         const char *text = po_given_item(request, "of", i);
         po_estimate value = po_summary_value(summary, "%s", text).estimate;
         unsigned hints = po_hints_for(po_task_quantity(summary->task, text));
-        PO_PUT(sheet, text);
         /* A percentile of whole numbers soon has no width, though it is not exact. */
-        PO_PUT(sheet, (value.low == value.high ? po_say_real(value.mean, hints)
-                                               : po_say_estimate(value, hints))
-                          .text);
+        const po_phrase shown = value.low == value.high ? po_say_real(value.mean, hints)
+                                                        : po_say_estimate(value, hints);
+        PO_PUT(sheet, text, shown.text);
     }
 }
 

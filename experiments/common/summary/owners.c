@@ -81,13 +81,10 @@ static void add_sheet(const po_summary *summary, const GArray *things, const cha
         PO_PUT(sheet, one->name, one->seen.pick_rate, one->seen.paid, one->seen.win);
     if (things->len < FEWEST_PLOTTED || layout->contest == PO_NO_WINNER) return;
     const double decided = 1 - po_summary_value(summary, "no_winner").estimate.mean;
-    po_record_figure(
-        summary->record,
-        &(po_figure){PO_FIGURE_FOREST, "owners", "How the owners of each thing fared",
-                     "Observed, not tested.", sheet, "name", "owners_win", .has_reference = true,
-                     .reference =
-                         layout->contest == PO_TOGETHER ? decided : decided / layout->seats,
-                     .reference_label = "any seat"});
+    PO_FIGURE(summary->record, PO_FIGURE_FOREST, "owners", "How the owners of each thing fared",
+              "Observed, not tested.", sheet, "name", "owners_win", .has_reference = true,
+              .reference = layout->contest == PO_TOGETHER ? decided : decided / layout->seats,
+              .reference_label = "any seat");
 }
 
 void po_tabulate_owners(const po_summary *summary) {

@@ -33,7 +33,7 @@ typedef struct {
     po_estimate gap;    /* between those two */
     po_verdict verdict; /* PO_INSIDE is fair */
     po_tone tone;
-    po_phrase margin, games_to_settle;
+    po_phrase margin, games_to_settle; /* the latter only if undecided */
 } po_fairness;
 
 /* Judges seats or teams by PO_FAIRNESS_OPTION. If `gap` is NULL, it follows from the shares, whose

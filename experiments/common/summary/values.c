@@ -39,21 +39,23 @@ static double in_units(int32_t score, double unit) {
     return unit < 1 && fabs(steps * unit - 1) < 1e-12 ? score / steps : score * unit;
 }
 
-static void put_distribution(po_sheet *sheet, int64_t number, const char *name, double unit,
-                             const po_histogram *scores) {
-    for (int i = 0; i < scores->size; i++)
-        PO_PUT(sheet, number, name, in_units(scores->values[i], unit), scores->counts[i]);
+/* The game's variables, after one that has the winners of a game as bits. */
+static GArray *stored_variables(const po_schema *schema) {
+    const po_variable winners = {PO_VARIABLE_OUTCOME, PO_OUTCOME_WINNERS, .unit = 1,
+                                 .name = g_strdup("winners")};
+    return g_array_prepend_vals(po_variables_of(schema), &winners, 1);
 }
 
 void po_store_distributions(po_record *record, int64_t number, const po_schema *schema,
                             const po_tally *tally) {
     po_sheet *sheet = distributions_sheet(record, false);
-    g_autoptr(GArray) variables = po_variables_of(schema);
-    put_distribution(sheet, number, "winners", 1, &tally->outcomes[PO_OUTCOME_WINNERS]);
+    g_autoptr(GArray) variables = stored_variables(schema);
     PO_FOR_ITEMS (po_variable, variable, variables) {
         po_histogram scores = {0};
         po_variable_distribution(variable, &tally->outcomes[variable->outcome], &scores);
-        put_distribution(sheet, number, variable->name, variable->unit, &scores);
+        for (int i = 0; i < scores.size; i++)
+            PO_PUT(sheet, number, variable->name, in_units(scores.values[i], variable->unit),
+                   scores.counts[i]);
         po_histogram_release(&scores);
     }
 }
@@ -69,14 +71,6 @@ void po_store_scenario(po_record *record, const po_scenario *scenario, const po_
     po_store_distributions(record, number, &scenario->schema, tally);
 }
 
-static void put_chances(po_sheet *sheet, int64_t number, const po_variable *variable,
-                        const po_evaluation *evaluation) {
-    g_autoptr(GArray) odds = po_odds_new();
-    po_exact_odds_add(evaluation, &(po_quantity){.variable = *variable}, odds);
-    PO_FOR_ITEMS (po_odds, one, odds)
-        PO_PUT(sheet, number, variable->name, in_units(one->score, variable->unit), one->chance);
-}
-
 void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
                      const po_counts *counts) {
     if (!counts->exact) {
@@ -84,12 +78,14 @@ void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
         return;
     }
     po_sheet *sheet = distributions_sheet(record, true);
-    const po_variable winners = {PO_VARIABLE_OUTCOME, PO_OUTCOME_WINNERS, .unit = 1,
-                                 .name = "winners"};
-    g_autoptr(GArray) variables = po_variables_of(schema);
-    put_chances(sheet, number, &winners, counts->exact[0]);
-    PO_FOR_ITEMS (po_variable, variable, variables)
-        put_chances(sheet, number, variable, counts->exact[0]);
+    g_autoptr(GArray) variables = stored_variables(schema);
+    PO_FOR_ITEMS (po_variable, variable, variables) {
+        g_autoptr(GArray) odds = po_odds_new();
+        po_exact_odds_add(counts->exact[0], &(po_quantity){.variable = *variable}, odds);
+        PO_FOR_ITEMS (po_odds, one, odds)
+            PO_PUT(sheet, number, variable->name, in_units(one->score, variable->unit),
+                   one->chance);
+    }
 }
 
 po_measurement po_summary_value(const po_summary *summary, const char *name_format, ...) {

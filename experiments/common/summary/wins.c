@@ -10,12 +10,6 @@ static po_phrase percent(po_estimate estimate) {
     return po_say_estimate(estimate, PO_HINT_PERCENT);
 }
 
-static bool has_teams(const po_schema *schema) {
-    for (int role = 0; role < schema->role_count; role++)
-        if (schema->roles[role].seats) return true;
-    return false;
-}
-
 static void put_seat(po_sheet *sheet, const po_scenario *scenario, int seat) {
     const po_schema *schema = &scenario->schema;
     g_autoptr(GString) label = g_string_new(NULL);
@@ -37,19 +31,19 @@ static void add_seats(const po_summary *summary) {
         put_seat(sheet, summary->scenario, seat);
         PO_PUT(sheet, po_summary_value(summary, "win.%d", seat + 1).estimate);
     }
-    for (const po_role *role = schema->roles; role && role < schema->roles + schema->role_count;
-         role++) {
+    bool has_teams = false;
+    for (int i = 0; i < schema->role_count; i++) {
+        const po_role *role = &schema->roles[i];
+        has_teams |= role->seats != 0;
         if (__builtin_popcount(role->seats) < 2) continue;
         po_put_format(sheet, "any %s", role->name);
         PO_PUT(sheet, po_summary_value(summary, "win.%s", role->name).estimate);
     }
     po_estimate nobody = po_summary_value(summary, "no_winner").estimate;
     if (nobody.mean > 0) PO_PUT(sheet, "no winner", nobody);
-    po_record_figure(summary->record,
-                     &(po_figure){PO_FIGURE_BARS, "wins", "Who wins", .sheet = sheet, .x = "seat",
-                                  .y = "win", .has_reference = !has_teams(schema),
-                                  .reference = (1 - nobody.mean) / seats,
-                                  .reference_label = "even share"});
+    PO_FIGURE(summary->record, PO_FIGURE_BARS, "wins", "Who wins", .sheet = sheet, .x = "seat",
+              .y = "win", .has_reference = !has_teams, .reference = (1 - nobody.mean) / seats,
+              .reference_label = "even share");
 }
 
 static void add_joint_result(const po_summary *summary) {
@@ -60,8 +54,8 @@ static void add_joint_result(const po_summary *summary) {
                  {"share", "Share of games", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR});
     PO_PUT(sheet, "won", won);
     PO_PUT(sheet, "lost", lost);
-    po_record_figure(summary->record, &(po_figure){PO_FIGURE_BARS, "wins", "Won and lost",
-                                                   .sheet = sheet, .x = "result", .y = "share"});
+    PO_FIGURE(summary->record, PO_FIGURE_BARS, "wins", "Won and lost", .sheet = sheet,
+              .x = "result", .y = "share");
     po_record_finding(summary->record, PO_TONE_NEUTRAL, "%s %s of games.",
                       summary->scenario->schema.layout.seats > 1 ? "The players win"
                                                                  : "The player wins",
@@ -92,16 +86,13 @@ po_fairness po_judge_fairness(const po_request *request, const po_estimate *shar
                                  fmax(shares[best].low - shares[worst].high, 0), highest - lowest};
     if (!gap) gap = &implied;
     const double margin = po_given_number(request, "margin", USUAL_MARGIN);
-    const po_verdict verdict = po_judge(*gap, -1, margin);
-    const double needed =
-        verdict == PO_UNDECIDED ? po_games_to_settle(*gap, -1, margin, (double)games) : 0;
-    return (po_fairness){best,
-                         worst,
-                         *gap,
-                         verdict,
-                         tones[verdict],
-                         po_say_real(margin, PO_HINT_PERCENT),
-                         po_say_integer((int64_t)needed)};
+    po_fairness found = {best, worst, *gap, po_judge(*gap, -1, margin)};
+    found.tone = tones[found.verdict];
+    found.margin = po_say_real(margin, PO_HINT_PERCENT);
+    if (found.verdict == PO_UNDECIDED)
+        found.games_to_settle =
+            po_say_integer((int64_t)po_games_to_settle(*gap, -1, margin, (double)games));
+    return found;
 }
 
 static void report_fairness(const po_summary *summary) {
