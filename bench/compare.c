@@ -140,9 +140,8 @@ static void conclude(po_record *record, const comparison *c, const json_t *befor
     if (unmatched > 2 * rows)
         po_record_finding(record, PO_TONE_NEUTRAL, "Left out, as only one file has them: %zu.",
                           unmatched - 2 * rows);
-    po_record_figure(record,
-                     &(po_figure){PO_FIGURE_FOREST, "changes", "Change in speed", .sheet = c->sheet,
-                                  .x = "measurement", .y = "change", .has_reference = true});
+    PO_FIGURE(record, PO_FIGURE_FOREST, "changes", "Change in speed", .sheet = c->sheet,
+              .x = "measurement", .y = "change", .has_reference = true);
 }
 
 po_status bench_compare(const char *old_path, const char *new_path, po_record **record,

@@ -124,9 +124,8 @@ static void add_agents(const comparison *c, po_record *record) {
     }
     PO_PUT(sheet, "difference", "first minus second", c->difference);
     record->main_sheet = sheet;
-    po_record_figure(record,
-                     &(po_figure){PO_FIGURE_FOREST, "agents", "The two agents", .sheet = sheet,
-                                  .x = "agent", .y = "value", .row_count = 2});
+    PO_FIGURE(record, PO_FIGURE_FOREST, "agents", "The two agents", .sheet = sheet, .x = "agent",
+              .y = "value", .row_count = 2);
 }
 
 static void summarize(const comparison *c, po_record *record) {
@@ -140,10 +139,9 @@ static void summarize(const comparison *c, po_record *record) {
     PO_SET(record->answer, "difference", c->difference);
     PO_SET(record->answer, "verdict", give_verdict(c, record), "games", games, "margin", c->margin);
     say_how_often_it_matters(c, record);
-    po_record_figure(record,
-                     &(po_figure){PO_FIGURE_FOREST, "difference", "The difference at each look",
-                                  .sheet = c->looks, .x = "look", .y = "difference",
-                                  .has_reference = true, .reference_label = "no difference"});
+    PO_FIGURE(record, PO_FIGURE_FOREST, "difference", "The difference at each look",
+              .sheet = c->looks, .x = "look", .y = "difference", .has_reference = true,
+              .reference_label = "no difference");
     add_agents(c, record);
     po_matchup_store_distributions(c->task, record);
 }

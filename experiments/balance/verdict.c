@@ -184,19 +184,16 @@ static void draw_candidates(const po_balance_search *search, const po_sheet *she
     g_autofree char *title = g_strdup_printf("%s by %s; wanted: %s", target->quantity,
                                              width == 1 ? factor->key : "size of change", wanted);
     double edge = isfinite(target->high) ? target->high : target->low;
-    po_record_figure(
-        record,
-        &(po_figure){
-            width == 1 ? po_figure_along(factor) : PO_FIGURE_SCATTER, target->quantity, title,
-            "From the search, which spends few games on what is clearly off.", sheet,
-            .x = sheet->columns[width == 1 ? 0 : width].name,
-            .y = sheet->columns[(unsigned)width + 1 + number].name,
-            .series = width == 1 ? NULL : sheet->columns[sheet->column_count - 1].name,
-            .point_label = width == 1 ? NULL : sheet->columns[sheet->column_count - 2].name,
-            .has_reference = true,
-            .reference =
-                isfinite(target->high - target->low) ? (target->low + target->high) / 2 : edge,
-            .reference_label = "target"});
+    PO_FIGURE(record, width == 1 ? po_figure_along(factor) : PO_FIGURE_SCATTER, target->quantity,
+              title, "From the search, which spends few games on what is clearly off.", sheet,
+              .x = sheet->columns[width == 1 ? 0 : width].name,
+              .y = sheet->columns[(unsigned)width + 1 + number].name,
+              .series = width == 1 ? NULL : sheet->columns[sheet->column_count - 1].name,
+              .point_label = width == 1 ? NULL : sheet->columns[sheet->column_count - 2].name,
+              .has_reference = true,
+              .reference =
+                  isfinite(target->high - target->low) ? (target->low + target->high) / 2 : edge,
+              .reference_label = "target");
 }
 
 void po_summarize_candidates(const po_balance_search *search, po_record *record) {

@@ -79,8 +79,8 @@ static void add_sheet(const measurement *m) {
         PO_PUT(sheet, arm > 0 && arm == m->start ? "start" : places[MIN(arm, MOST_RUNNERS_UP)],
                value_of(m, arm), arm ? lead_over(m, arm) : po_no_estimate(), m->agents[arm]);
     record->main_sheet = sheet;
-    po_record_figure(record, &(po_figure){PO_FIGURE_FOREST, "confirmed", "On fresh games",
-                                          .sheet = sheet, .x = "place", .y = "value"});
+    PO_FIGURE(record, PO_FIGURE_FOREST, "confirmed", "On fresh games", .sheet = sheet, .x = "place",
+              .y = "value");
 }
 
 static void judge_start(const measurement *m) {

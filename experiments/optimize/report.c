@@ -113,11 +113,10 @@ static void add_progress(const po_optimization *job, const po_race *race) {
                  {"generation", "Generation", PO_CELL_INTEGER},
                  {"value", po_matchup_label(job->matchup), PO_CELL_ESTIMATE, job->matchup->hints});
     PO_FOR_ITEMS (po_estimate, value, race->progress) PO_PUT(sheet, sheet->rows, *value);
-    po_record_figure(job->record,
-                     &(po_figure){PO_FIGURE_CURVES, "progress", "How the search went",
-                                  "Each generation's best, on the next one's games. If the curve "
-                                  "still climbs at the end, raise --budget.",
-                                  sheet, .x = "generation", .y = "value"});
+    PO_FIGURE(job->record, PO_FIGURE_CURVES, "progress", "How the search went",
+              "Each generation's best, on the next one's games. If the curve "
+              "still climbs at the end, raise --budget.",
+              sheet, .x = "generation", .y = "value");
 }
 
 static po_phrase say_size(double size) {

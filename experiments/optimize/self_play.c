@@ -111,10 +111,9 @@ static void report_rounds(const self_play *run, const po_task *task) {
     po_sheet_note(sheet, "A gain is a lower bound on how exploitable an even mix of the earlier "
                          "agents is. All are measured on fresh games.");
     record->main_sheet = sheet;
-    po_record_figure(record, &(po_figure){PO_FIGURE_CURVES, "exploitability",
-                                          "What each round's reply gains over the population",
-                                          .sheet = sheet, .x = "round", .y = "gain",
-                                          .has_reference = true});
+    PO_FIGURE(record, PO_FIGURE_CURVES, "exploitability",
+              "What each round's reply gains over the population", .sheet = sheet, .x = "round",
+              .y = "gain", .has_reference = true);
 }
 
 static void report_verdict(const self_play *run, const po_task *task) {

@@ -124,8 +124,8 @@ static void add_tornado(const po_effects *all, po_record *record) {
         g_hash_table_add(rows, g_steal_pointer(&label));
     }
     g_autofree char *title = g_strdup_printf("What moves %s", all->quantity->text);
-    po_record_figure(record, &(po_figure){PO_FIGURE_TORNADO, "tornado", title, .sheet = sheet,
-                                          .x = "rule", .y = "effect", .series = "change"});
+    PO_FIGURE(record, PO_FIGURE_TORNADO, "tornado", title, .sheet = sheet, .x = "rule",
+              .y = "effect", .series = "change");
 }
 
 static void find_effect(const po_effects *all, const po_effect *effect, po_tone tone,
