@@ -10,6 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_player, po_player_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_tally, po_tally_free)
+
 enum { SAMPLE_NANOSECONDS = 97000 };
 
 /* Neither a kernel nor a signal handler takes a context. */
@@ -130,8 +133,16 @@ static uint64_t samples_taken(void) {
     return sum;
 }
 
-static po_status sample(po_player *player, po_job job, double seconds, bench_profile *profile,
-                        po_error *error) {
+/* The player is left only the choices to count, and hands the outcomes to a function of ours. */
+static po_status split_time(const po_scenario *scenario, po_isa isa, po_job job, double seconds,
+                            bench_profile *profile, po_error *error) {
+    g_autoptr(po_player) player = NULL;
+    PO_TRY(po_player_create(scenario, isa, &player, error));
+    g_autoptr(po_tally) tally = po_tally_for(&scenario->schema);
+    if (!tally) return PO_FAIL(error, "out of memory");
+    job.tally = &(po_tally){.choice_count = tally->choice_count, .choices = tally->choices};
+    job.take = tally_outcomes;
+    job.context = tally;
     timer_t timer;
     PO_TRY(start_sampling(&timer, error));
     po_status status = PO_OK;
@@ -145,36 +156,16 @@ static po_status sample(po_player *player, po_job job, double seconds, bench_pro
     return status;
 }
 
-/* The player is left only the choices to count, and hands the outcomes to a function of ours. */
-static po_status split_time(const po_scenario *scenario, po_isa isa, po_job job, double seconds,
-                            bench_profile *profile, po_error *error) {
-    po_player *player = NULL;
-    PO_TRY(po_player_create(scenario, isa, &player, error));
-    po_tally *tally = po_tally_for(&scenario->schema);
-    po_status status = tally ? PO_OK : PO_FAIL(error, "out of memory");
-    if (tally) {
-        po_tally choices = {.choice_count = tally->choice_count, .choices = tally->choices};
-        job.tally = &choices;
-        job.take = tally_outcomes;
-        job.context = tally;
-        status = sample(player, job, seconds, profile, error);
-    }
-    po_tally_free(tally);
-    po_player_free(player);
-    return status;
-}
-
 static po_status count_lanes(const po_scenario *scenario, po_isa isa, po_job job,
                              bench_profile *profile, po_error *error) {
-    po_player *player = NULL;
+    g_autoptr(po_player) player = NULL;
     po_meter meter = {0};
     job.meter = &meter;
     PO_TRY(po_player_create(scenario, isa, &player, error));
-    po_status status = po_player_play(player, &job, error);
-    po_player_free(player);
+    PO_TRY(po_player_play(player, &job, error));
     profile->decisions = (double)meter.decisions / (double)job.count;
     profile->useful_lanes = (double)meter.decisions / (double)meter.lanes;
-    return status;
+    return PO_OK;
 }
 
 po_status bench_take_profile(po_scenario *scenario, po_isa isa, uint64_t lap_games, double seconds,

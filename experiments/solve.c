@@ -120,7 +120,7 @@ static po_status solve(po_context *context, po_record *record, po_error *error) 
     PO_TRY(po_task_survey(task, scenario, error));
     for (int i = 0; i < po_given(context->request, "of"); i++)
         PO_TRY(po_task_track(task, po_given_item(context->request, "of", i), error));
-    PO_TRY(po_context_enumerate(context, &task, 1, error));
+    PO_TRY(po_context_enumerate(context, task, error));
 
     if (po_is_set(optimal->values, "against"))
         po_record_title(record, "%s: the best reply of seat %d to %s", scenario->game->name,

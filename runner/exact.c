@@ -15,18 +15,6 @@ static po_evaluation *new_evaluation(int outcomes, size_t endings) {
  * ending's chance and values. */
 enum { HEAD_WORDS = 3 };
 
-static uint64_t bits_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static double real_of(uint64_t bits) {
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static size_t words_for(size_t outcomes, size_t endings) {
     return HEAD_WORDS + 2 * outcomes + endings * (outcomes + 1);
 }
@@ -40,10 +28,10 @@ static void remember(po_context *context, const char *key, const po_evaluation *
     *next++ = evaluation->ending_count;
     for (size_t i = 0; i < outcomes; i++) {
         *next++ = evaluation->whole[i];
-        *next++ = bits_of(evaluation->means[i]);
+        memcpy(next++, &evaluation->means[i], sizeof *next);
     }
     for (size_t ending = 0; ending < evaluation->ending_count; ending++) {
-        *next++ = bits_of(evaluation->chances[ending]);
+        memcpy(next++, &evaluation->chances[ending], sizeof *next);
         for (size_t i = 0; i < outcomes; i++)
             *next++ = (uint32_t)po_evaluation_ending(evaluation, ending)[i];
     }
@@ -63,10 +51,10 @@ static po_status read_back(const GArray *words, int outcome_count, po_evaluation
     made->ending_count = *next++;
     for (size_t i = 0; i < outcomes; i++) {
         made->whole[i] = *next++;
-        made->means[i] = real_of(*next++);
+        memcpy(&made->means[i], next++, sizeof *next);
     }
     for (size_t ending = 0; ending < made->ending_count; ending++) {
-        made->chances[ending] = real_of(*next++);
+        memcpy(&made->chances[ending], next++, sizeof *next);
         for (size_t i = 0; i < outcomes; i++)
             made->endings[ending * outcomes + i] = (int32_t)(uint32_t)*next++;
     }
@@ -173,7 +161,7 @@ static po_status form_groups(const po_task *task, po_error *error) {
     return PO_OK;
 }
 
-static po_status enumerate(po_context *context, po_task *task, po_error *error) {
+po_status po_context_enumerate(po_context *context, po_task *task, po_error *error) {
     po_counts_free(task->counts);
     po_counts *counts = task->counts = po_counts_new(task);
     counts->exact = g_new0(po_evaluation *, (size_t)counts->entry_count);
@@ -191,16 +179,11 @@ static po_status enumerate(po_context *context, po_task *task, po_error *error) 
     return task->by ? form_groups(task, error) : PO_OK;
 }
 
-po_status po_context_enumerate(po_context *context, po_task *const *tasks, int count,
-                               po_error *error) {
-    for (int i = 0; i < count; i++) PO_TRY(enumerate(context, tasks[i], error));
-    return PO_OK;
-}
-
 po_status po_context_answer(po_context *context, po_task *const *tasks, int count,
                             po_error *error) {
     if (!po_given(context->request, "exact")) return po_context_play(context, tasks, count, error);
     if (po_given(context->request, "precision"))
         return PO_REFUSE(error, "--precision cannot go with --exact, which plays no games");
-    return po_context_enumerate(context, tasks, count, error);
+    for (int i = 0; i < count; i++) PO_TRY(po_context_enumerate(context, tasks[i], error));
+    return PO_OK;
 }

@@ -15,8 +15,7 @@
 
 /* Like po_context_play. It refuses a game that is too large, and a quantity, --where or --by that
  * needs a distribution which is out of reach. Once the context has stopped, values are NaN. */
-po_status po_context_enumerate(po_context *context, po_task *const *tasks, int count,
-                               po_error *error);
+po_status po_context_enumerate(po_context *context, po_task *task, po_error *error);
 
 /* Enumerates if the request has --exact, and otherwise plays. */
 po_status po_context_answer(po_context *context, po_task *const *tasks, int count, po_error *error);
