@@ -134,7 +134,9 @@ static po_status load_plugin_agent(const catalog *own, const char *name, loaded_
 static po_status load_named(const catalog *own, const char *name, loaded_agent *loaded,
                             po_error *error) {
     if (!ends_in(name, ".lua")) return load_plugin_agent(own, name, loaded, error);
-    PO_TRY(po_lua_agent_load(name, own->library.scenario, &loaded->script, error));
+    const po_scenario *scenario = own->library.scenario;
+    const po_lua_loader loader = {scenario->files, scenario->compiler, po_native_backend()};
+    PO_TRY(po_lua_agent_load(name, loader, scenario, &loaded->script, error));
     loaded->code = single_code(loaded->script, true);
     return PO_OK;
 }
@@ -199,7 +201,8 @@ static po_status add_builtin(catalog *to, const char *name, po_error *error) {
 }
 
 static po_status add_script(catalog *to, const po_recipe *recipe, po_error *error) {
-    PO_TRY(po_lua_game_load(recipe->game, recipe->files, &to->script, error));
+    const po_lua_loader loader = {recipe->files, recipe->compiler, po_native_backend()};
+    PO_TRY(po_lua_game_load(recipe->game, loader, &to->script, error));
     to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
     to->library.hidden_advice = "; if it hides nothing, say so with game{ hidden = false }";
     to->library.size_advice = "; equal positions merge only where the script calls position(...)";

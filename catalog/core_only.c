@@ -6,9 +6,13 @@ static po_status refuse(const char *path, po_error *error) {
     return PO_REFUSE(error, "cannot run %s: this build has no Lua (PLAYOUT_CORE_ONLY)", path);
 }
 
-po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
+const struct po_lua_backend *po_native_backend(void) {
+    return NULL;
+}
+
+po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **game,
                            po_error *error) {
-    (void)files, (void)game;
+    (void)loader, (void)game;
     return refuse(path, error);
 }
 
@@ -21,9 +25,9 @@ const po_agent *po_lua_game_agent(const po_game *game, int number) {
     return NULL;
 }
 
-po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
-                            po_error *error) {
-    (void)scenario, (void)agent;
+po_status po_lua_agent_load(const char *path, po_lua_loader loader, const po_scenario *scenario,
+                            po_agent **agent, po_error *error) {
+    (void)loader, (void)scenario, (void)agent;
     return refuse(path, error);
 }
 

@@ -117,6 +117,7 @@ po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_
     made->files = recipe->files;
     made->watch = recipe->watch;
     made->lenders = recipe->lenders;
+    made->compiler = recipe->compiler;
     po_status status = configure_scenario(made, recipe, error);
     made->files = NULL;
     made->watch = (po_watch){0};

@@ -36,6 +36,8 @@ typedef struct {
     const po_file_source *files; /* NULL reads the disk */
     po_watch watch;              /* for agents that solve the game as they are made */
     po_lenders lenders;
+    struct po_compiler
+        *compiler; /* for scripts; it must outlive the scenario. NULL interprets them */
 } po_recipe;
 
 /* The one-lane build is always there; others may be NULL. */
@@ -95,7 +97,8 @@ struct po_scenario {
     const po_file_source *files;      /* only while the scenario is being made */
     po_watch watch;                   /* likewise */
     po_lenders lenders;               /* likewise */
-    char *label;                      /* the flags that make it again, or NULL; freed with it */
+    struct po_compiler *compiler;
+    char *label; /* the flags that make it again, or NULL; freed with it */
 };
 
 /* Takes over the library, even on failure. Callers outside the engine use po_catalog_build. */

@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <stdlib.h>
 
-enum { WITH_NOTES = 4 };
-
 #define DECIDE "decide(decision, see, moves)"
 
 typedef struct {
@@ -84,7 +82,7 @@ static int prepare(lua_State *lua) {
     lua_Debug function;
     lua_pushvalue(lua, -1);
     lua_getinfo(lua, ">u", &function);
-    po_lua_seat_of(lua)->arguments = function.nparams >= WITH_NOTES               ? WITH_NOTES
+    po_lua_seat_of(lua)->arguments = function.nparams >= PO_LUA_WITH_NOTES ? PO_LUA_WITH_NOTES
                                      : function.isvararg || function.nparams == 3 ? 3
                                                                                   : 2;
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_DECIDE);
@@ -95,6 +93,9 @@ static int prepare(lua_State *lua) {
 static void close_seat(void *worker) {
     po_lua_seat *seat = worker;
     if (!seat) return;
+    const po_lua_source *source = seat->sandbox.source;
+    po_unit_hand_in(source->unit, &seat->usage);
+    if (source->backend) source->backend->close_seat(seat);
     po_sandbox_close(&seat->sandbox);
     g_free(seat->answered);
     g_free(seat);
@@ -122,7 +123,7 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     void *trial = NULL;
     po_status status = open_seat(shared, &trial, error);
     /* Notes are a Lua table, which cannot follow its lane from stage to stage. */
-    setup->notes = status == PO_OK && ((po_lua_seat *)trial)->arguments == WITH_NOTES;
+    setup->notes = status == PO_OK && ((po_lua_seat *)trial)->arguments == PO_LUA_WITH_NOTES;
     close_seat(trial);
     return status;
 }
@@ -161,10 +162,10 @@ static po_status discover_file(agent_file *file, const po_values *game, po_error
     return status;
 }
 
-po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
-                            po_error *error) {
+po_status po_lua_agent_load(const char *path, po_lua_loader loader, const po_scenario *scenario,
+                            po_agent **agent, po_error *error) {
     agent_file *file = g_malloc0(sizeof *file);
-    po_status status = po_lua_source_read(&file->source, path, scenario->files, error);
+    po_status status = po_lua_source_read(&file->source, path, loader, error);
     if (status == PO_OK) status = discover_file(file, scenario->values, error);
     if (status == PO_OK)
         *agent = &file->agent.agent;

@@ -1,4 +1,5 @@
 /* Calls a script's `decide`, and turns what it returns into a legal move. */
+#include "scripting/dice.h"
 #include "scripting/library.h"
 #include "scripting/seat.h"
 #include "scripting/source.h"
@@ -9,34 +10,8 @@
 enum { DECIDE = 1, DECISION, SEE, ANSWER };
 enum { MOST_LISTED = 1 << 16 };
 
-typedef struct {
-    int low, high;
-    uint32_t options; /* 0 if all between are legal */
-} legal_values;
-
 static const po_field_entry *field_in_hand(const po_lua_seat *seat) {
     return &seat->decision->fields[seat->field];
-}
-
-static legal_values legal_in_lane(const po_lua_seat *seat) {
-    const po_domain *domain = seat->domain;
-    const po_field *field = &field_in_hand(seat)->field;
-    legal_values legal = {field->low, field->high, 0};
-    if (domain->options) {
-        legal.options = (uint32_t)po_lua_in_lane(seat, domain->options) & ((2U << field->high) - 1);
-        legal.low = __builtin_ctz(legal.options | 1U << field->high);
-        return legal;
-    }
-    if (domain->low && po_lua_in_lane(seat, domain->low) > legal.low)
-        legal.low = po_lua_in_lane(seat, domain->low);
-    if (domain->high && po_lua_in_lane(seat, domain->high) < legal.high)
-        legal.high = po_lua_in_lane(seat, domain->high);
-    return legal;
-}
-
-static bool allows(legal_values legal, lua_Integer value) {
-    return value >= legal.low && value <= legal.high &&
-           (!legal.options || legal.options >> value & 1);
 }
 
 /* Where a script's game has listed the moves: the list's index on its stack. */
@@ -44,7 +19,7 @@ static int listed_moves(const po_lua_seat *seat) {
     return seat->match ? seat->match->question.moves : 0;
 }
 
-static void push_moves(lua_State *lua, const po_lua_seat *seat, legal_values legal) {
+static void push_moves(lua_State *lua, const po_lua_seat *seat, po_lua_legal legal) {
     int64_t count =
         legal.options ? __builtin_popcount(legal.options) : (int64_t)legal.high - legal.low + 1;
     if (count > MOST_LISTED)
@@ -52,7 +27,7 @@ static void push_moves(lua_State *lua, const po_lua_seat *seat, legal_values leg
                        "there are too many moves to list: write decide(decision, see)");
     lua_createtable(lua, (int)count, 0);
     for (int value = legal.low, place = 1; place <= count; value++) {
-        if (!allows(legal, value)) continue;
+        if (!po_lua_allows(legal, value)) continue;
         if (listed_moves(seat)) {
             lua_rawgeti(seat->match->sandbox.thread, listed_moves(seat), value);
             po_lua_fetch(lua);
@@ -63,7 +38,7 @@ static void push_moves(lua_State *lua, const po_lua_seat *seat, legal_values leg
     }
 }
 
-static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, legal_values legal) {
+static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, po_lua_legal legal) {
     po_suggestion suggestion = {.typed = po_lua_push_text(lua, ANSWER)};
     const po_field_entry *entry = field_in_hand(seat);
     char advice[400];
@@ -87,12 +62,12 @@ static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, leg
 }
 
 /* The legal value that has this label, or -1. */
-static inline int find_label(const po_lua_seat *seat, legal_values legal, const char *name) {
+static inline int find_label(const po_lua_seat *seat, po_lua_legal legal, const char *name) {
     const po_field *field = &field_in_hand(seat)->field;
     const char *const *labels =
         field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
     for (int value = legal.low; value <= legal.high; value++)
-        if (po_lua_same(labels[value], name) && allows(legal, value)) return value;
+        if (po_lua_same(labels[value], name) && po_lua_allows(legal, value)) return value;
     return -1;
 }
 
@@ -102,7 +77,7 @@ static void begin_call(lua_State *lua, po_lua_seat *seat) {
     lua_setupvalue(lua, DECIDE, 1);
 }
 
-static int read_answer(lua_State *lua, const po_lua_seat *seat, legal_values legal) {
+static int read_answer(lua_State *lua, const po_lua_seat *seat, po_lua_legal legal) {
     const po_field *field = &field_in_hand(seat)->field;
     const int type = lua_type(lua, ANSWER);
     if (listed_moves(seat)) {
@@ -116,7 +91,7 @@ static int read_answer(lua_State *lua, const po_lua_seat *seat, legal_values leg
     } else if (type == LUA_TNUMBER && !seat->match) {
         int whole = 0;
         lua_Integer value = lua_tointegerx(lua, ANSWER, &whole);
-        if (whole && allows(legal, value)) return (int)value;
+        if (whole && po_lua_allows(legal, value)) return (int)value;
     }
     refuse_answer(lua, seat, legal);
 }
@@ -180,7 +155,7 @@ static void push_notes(lua_State *lua, const po_lua_seat *seat) {
 }
 
 static int answer_lane(lua_State *lua, po_lua_seat *seat) {
-    const legal_values legal = legal_in_lane(seat);
+    const po_lua_legal legal = po_lua_legal_in_lane(seat);
     seat->call++;
     if (seat->lane > 0) lua_settop(lua, SEE);
     if (!push_kept_order(lua, seat)) {
@@ -234,7 +209,7 @@ static bool answer_directly(po_lua_seat *seat, void *move) {
         if (po_sandbox_resume(&seat->sandbox, 2, &error) != LUA_OK)
             po_stage_fail(seat->turn->stage, 0, "%s", error.message);
         else if (lua_type(lua, 1) == LUA_TSTRING)
-            value = find_label(seat, legal_in_lane(seat), lua_tostring(lua, 1));
+            value = find_label(seat, po_lua_legal_in_lane(seat), lua_tostring(lua, 1));
     }
     if (value < 0) {
         po_sandbox_rewind(&seat->sandbox);
@@ -246,27 +221,69 @@ static bool answer_directly(po_lua_seat *seat, void *move) {
     return true;
 }
 
+static void interpret_field(po_lua_seat *seat, void *move) {
+    po_stage *stage = seat->turn->stage;
+    if (!stage->failed && !answer_directly(seat, move)) {
+        po_error error;
+        lua_pushcfunction(seat->sandbox.thread, answer_field);
+        if (po_sandbox_resume(&seat->sandbox, 0, &error) != LUA_OK) {
+            po_stage_fail(stage, seat->lane, "%s", error.message);
+            po_sandbox_rewind(&seat->sandbox);
+        }
+    }
+    if (stage->failed) memset(move, 0, seat->kernels->column_bytes);
+}
+
 typedef struct {
     po_form form;
     po_lua_seat *seat;
+    void (*choose)(po_lua_seat *seat, void *move);
 } seat_form;
 
-static void choose(po_form *form, int field, const po_field *declared, const po_domain *domain,
-                   void *move) {
+static void visit(po_form *form, int field, const po_field *declared, const po_domain *domain,
+                  void *move) {
     (void)declared;
     po_lua_seat *seat = ((seat_form *)form)->seat;
     seat->field = field;
     seat->domain = domain;
-    if (!form->stage->failed && !answer_directly(seat, move)) {
-        po_error error;
-        lua_pushcfunction(seat->sandbox.thread, answer_field);
-        if (po_sandbox_resume(&seat->sandbox, 0, &error) != LUA_OK) {
-            po_stage_fail(form->stage, seat->lane, "%s", error.message);
-            po_sandbox_rewind(&seat->sandbox);
-        }
-    }
-    if (form->stage->failed) memset(move, 0, seat->kernels->column_bytes);
+    ((seat_form *)form)->choose(seat, move);
     seat->answered[field] = true;
+}
+
+void po_lua_seat_walk(po_lua_seat *seat, void (*choose)(po_lua_seat *seat, void *move)) {
+    const po_turn *turn = seat->turn;
+    if (seat->decision->field_count > 1)
+        memset(seat->answered, 0, (size_t)seat->decision->field_count);
+    seat_form chooser = {{.visit = visit}, seat, choose};
+    if (turn->who == turn->ask->who && turn->move == turn->ask->move) {
+        po_stage_walk(turn->stage, turn->ask, &chooser.form);
+        return;
+    }
+    po_ask own_lanes = *turn->ask;
+    own_lanes.who = turn->who;
+    own_lanes.move = turn->move;
+    po_stage_walk(turn->stage, &own_lanes, &chooser.form);
+}
+
+void po_lua_seat_forget_draws(po_lua_seat *seat) {
+    if (seat->has_drawn)
+        memset(seat->slots, 0, (size_t)seat->turn->stage->capacity * sizeof *seat->slots);
+    seat->has_drawn = false;
+}
+
+/* In a script's game, the agent is compiled if the game is. */
+static bool decide_in_compiled_code(po_lua_seat *seat) {
+    po_lua_match *match = seat->match;
+    if (match)
+        return match->held_by == PO_LUA_NATIVE &&
+               (match->rules->source->backend->answer(seat) || !po_lua_match_interpret(match));
+    const po_lua_backend *backend = seat->sandbox.source->backend;
+    if (!backend) return false;
+    const bool compiled = backend->decide(seat);
+    const int lanes = seat->turn->vectors * seat->kernels->vector_lanes;
+    *(compiled ? &seat->usage.compiled : &seat->usage.interpreted) +=
+        (uint64_t)po_count_true(seat->kernels, seat->turn->who, lanes);
+    return compiled;
 }
 
 po_status po_lua_decide(const void *plan, const po_turn *turn) {
@@ -279,27 +296,22 @@ po_status po_lua_decide(const void *plan, const po_turn *turn) {
     seat->decision = &seat->schema->decisions[turn->ask->decision];
     seat->sandbox.batch = &stage->batch;
     seat->has_orders = false;
-    if (seat->has_drawn) memset(seat->slots, 0, (size_t)stage->capacity * sizeof *seat->slots);
-    seat->has_drawn = false;
-    if (seat->decision->field_count > 1)
-        memset(seat->answered, 0, (size_t)seat->decision->field_count);
-
-    seat_form chooser = {{.visit = choose}, seat};
-    if (turn->who == turn->ask->who && turn->move == turn->ask->move) {
-        po_stage_walk(stage, turn->ask, &chooser.form);
-        return PO_OK;
-    }
-    po_ask own_lanes = *turn->ask;
-    own_lanes.who = turn->who;
-    own_lanes.move = turn->move;
-    po_stage_walk(stage, &own_lanes, &chooser.form);
+    po_lua_seat_forget_draws(seat);
+    if (!decide_in_compiled_code(seat)) po_lua_seat_walk(seat, interpret_field);
     return PO_OK;
+}
+
+int64_t po_lua_seat_try_draw(po_lua_seat *seat, uint32_t n, const double *weights) {
+    if (seat->slots[seat->lane] == PO_LUA_AGENT_DRAWS) return -1;
+    seat->has_drawn = true;
+    return po_lua_draw_at(seat->turn->dice, seat->slots[seat->lane]++, seat->lane, n, weights);
 }
 
 uint32_t po_lua_seat_draw(lua_State *lua, uint32_t n, const double *weights) {
     po_lua_seat *seat = po_lua_seat_of(lua);
     if (seat->slots[seat->lane] == PO_LUA_AGENT_DRAWS)
         po_lua_fail(lua, "an agent may draw up to %d times in one decision", PO_LUA_AGENT_DRAWS);
-    seat->has_drawn = true;
-    return po_lua_draw_at(lua, seat->turn->dice, seat->slots[seat->lane]++, seat->lane, n, weights);
+    const int64_t outcome = po_lua_seat_try_draw(seat, n, weights);
+    if (outcome < 0) po_lua_refuse_enumerating(lua);
+    return (uint32_t)outcome;
 }

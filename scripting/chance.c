@@ -1,59 +1,25 @@
 #include "scripting/library.h"
 
-#include "engine/play/stage.h"
+#include "scripting/dice.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define FINEST (1U << 31)
-enum { MOST_ENUMERATED = 1 << 16 };
-
-/* The same number as po_below gives, for a lane of any width. */
-static uint32_t below(po_dice *dice, const void *column, int slot, int lane, uint32_t n) {
-    uint16_t bits = (uint16_t)po_lane_get(dice->stage->kernels, column, lane);
-    uint32_t least = po_scale(bits, 0, n);
-    return least == po_scale(bits, n - 1, n) ? least : po_dice_settle(dice, slot, lane, n);
-}
-
-uint32_t po_lua_draw_at(lua_State *lua, po_dice *dice, int slot, int lane, uint32_t n,
-                        const double *weights) {
-    const void *column = po_dice_bits(dice, slot);
-    if (!column && n > MOST_ENUMERATED)
-        po_lua_fail(lua, "this draw has too many outcomes to enumerate: use roll, chance or pick");
-    if (!weights)
-        return column ? below(dice, column, slot, lane, n)
-                      : (uint32_t)po_dice_scripted(dice, slot, (int)n, NULL);
-
-    double total = 0, odds[PO_MAX_WEIGHTS];
-    bool whole = true;
-    for (uint32_t i = 0; i < n; i++) total += weights[i], whole &= weights[i] == floor(weights[i]);
-    for (uint32_t i = 0; !column && i < n; i++) odds[i] = weights[i] / total;
-    if (!column) return (uint32_t)po_dice_scripted(dice, slot, (int)n, odds);
-
-    double point = whole && total <= FINEST
-                       ? below(dice, column, slot, lane, (uint32_t)total)
-                       : (below(dice, column, slot, lane, FINEST) + 0.5) / FINEST * total;
-    uint32_t index = 0;
-    while (index + 1 < n && (point -= weights[index]) >= 0) index++;
-    return index;
-}
 
 static uint32_t draw(lua_State *lua, lua_Integer n, const double *weights) {
     const po_sandbox *sandbox = po_sandbox_of(lua);
     if (sandbox->declaring)
         po_lua_fail(lua, "there is no chance at the top level: draw in play() or decide()");
-    if (n < 1 || n > FINEST) po_lua_fail(lua, "a draw needs from 1 to 2^31 outcomes, not %lld", n);
+    if (n < 1 || n > PO_FINEST_DRAW)
+        po_lua_fail(lua, "a draw needs from 1 to 2^31 outcomes, not %lld", n);
     return sandbox->draw(lua, (uint32_t)n, weights);
 }
 
-/* Takes "+3" or " - 1" from the text, if it goes on so. */
-static long long read_modifier(char **text) {
-    const char *sign = *text + strspn(*text, " ");
-    if (*sign != '+' && *sign != '-') return 0;
-    const char *digits = sign + 1 + strspn(sign + 1, " ");
-    if (*digits < '0' || *digits > '9') return 0;
-    long long amount = strtoll(digits, text, 10);
-    return *sign == '-' ? -amount : amount;
+static uint32_t draw_for_dice(void *lua, uint32_t n, const double *weights) {
+    return draw(lua, n, weights);
+}
+
+void po_lua_refuse_enumerating(lua_State *lua) {
+    po_lua_fail(lua, "this draw has too many outcomes to enumerate: use roll, chance or pick");
 }
 
 static int roll(lua_State *lua) {
@@ -64,16 +30,13 @@ static int roll(lua_State *lua) {
         return 1;
     }
     const char *text = lua_tostring(lua, 1);
-    char *end = NULL;
-    long long dice = strtoll(text, &end, 10);
-    if (end == text) dice = 1;
-    long long sides = *end == 'd' || *end == 'D' ? strtoll(end + 1, &end, 10) : 0;
-    long long sum = read_modifier(&end);
-    if (dice < 0 || sides < 1 || *end || sum < -INT32_MAX || sum > INT32_MAX)
+    po_roll_spec dice;
+    if (!po_roll_parse(text, &dice))
         po_lua_fail(lua, "'%s' is not dice, as in \"2d6\" or \"d8+1\"", text);
-    po_lua_charge(lua, (double)dice);
-    while (dice-- > 0) sum += draw(lua, sides, NULL) + 1LL;
-    lua_pushinteger(lua, sum);
+    po_lua_charge(lua, (double)dice.dice);
+    if (dice.dice && dice.sides > PO_FINEST_DRAW)
+        draw(lua, dice.sides, NULL); /* which refuses it */
+    lua_pushinteger(lua, po_roll_make(&dice, (po_drawer){draw_for_dice, lua}));
     return 1;
 }
 
@@ -147,7 +110,7 @@ static int shuffle(lua_State *lua) {
 
 int po_lua_random(lua_State *lua) {
     if (lua_gettop(lua) == 0) {
-        lua_pushnumber(lua, (double)draw(lua, FINEST, NULL) / FINEST);
+        lua_pushnumber(lua, (double)draw(lua, PO_FINEST_DRAW, NULL) / PO_FINEST_DRAW);
         return 1;
     }
     bool both = lua_gettop(lua) > 1;

@@ -1,8 +1,8 @@
 /* A script behind the interface that the built-in games have. */
 #include "engine/play/stage.h"
 #include "scripting/host.h"
-#include "scripting/match.h"
 #include "scripting/rules.h"
+#include "scripting/seat.h"
 #include <glib.h>
 #include <stdlib.h>
 
@@ -59,6 +59,9 @@ static po_status configure(void *shared, const po_values *values, po_schema *sch
 
 static void close_match(void *worker) {
     po_lua_match *match = worker;
+    const po_lua_source *source = match->rules->source;
+    po_unit_hand_in(source->unit, &match->usage);
+    if (source->backend) source->backend->close_match(match);
     po_sandbox_close(&match->sandbox);
     free(match->events.bytes);
     free(match->position.bytes);
@@ -80,29 +83,34 @@ static po_status open_match(const void *shared, void **worker, po_error *error) 
     return po_sandbox_call(&match->sandbox, take_values, NULL, error);
 }
 
+static bool interpret_on(po_lua_match *match) {
+    if (!po_lua_match_interpret(match)) return false;
+    match->question.answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
+    po_error error;
+    const int code = po_sandbox_resume(&match->sandbox, 0, &error);
+    if (code == LUA_OK || code == LUA_YIELD) return true;
+    match->pause = PO_LUA_OVER;
+    po_stage_fail((po_stage *)match->batch, 0, "%s", error.message);
+    return false;
+}
+
+/* Once the interpreter has a game, it keeps it. */
 static po_step advance(const void *shared, po_batch *batch) {
-    (void)shared;
+    const po_lua_backend *backend = rules_of(shared)->source->backend;
     po_lua_match *match = batch->worker;
     po_lua_cursor *cursor = batch->cursor;
     if (!po_any(*batch->playing)) return PO_DONE;
-    if (!cursor->started) po_lua_match_begin(match, batch);
+    po_lua_match_attach(match, batch, !cursor->started);
     cursor->started = true;
-    match->question.answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
-
-    po_error error;
-    int code = po_sandbox_resume(&match->sandbox, 0, &error);
-    if (code != LUA_OK && code != LUA_YIELD) {
-        match->pause = PO_LUA_OVER;
-        po_stage_fail((po_stage *)batch, 0, "%s", error.message);
-        return PO_STOPPED;
-    }
-    return match->pause == PO_LUA_ASKING    ? PO_ASK
-           : match->pause == PO_LUA_RESTING ? PO_LAP
-                                            : PO_DONE;
+    const bool compiled =
+        match->held_by != PO_LUA_INTERPRETER && backend && backend->run(match, true);
+    if (!compiled && !interpret_on(match)) return PO_STOPPED;
+    if (match->pause != PO_LUA_OVER) return match->pause == PO_LUA_ASKING ? PO_ASK : PO_LAP;
+    ++*(compiled ? &match->usage.compiled : &match->usage.interpreted);
+    return PO_DONE;
 }
 
-/* Pops a value into a column, if one can hold it. */
-static bool pop_number(lua_State *lua, po_wide *column) {
+bool po_lua_pop_number(lua_State *lua, po_wide *column) {
     int whole = lua_isboolean(lua, -1);
     lua_Integer value = whole ? lua_toboolean(lua, -1) : lua_tointegerx(lua, -1, &whole);
     lua_pop(lua, 1);
@@ -120,18 +128,20 @@ static void fill_columns(const po_lua_match *match, po_ask *ask) {
         bool listed = lua_rawget(lua, match->question.view) == LUA_TTABLE;
         for (int item = 0; listed && item < own->observation.count; item++) {
             lua_rawgeti(lua, -1, item + 1);
-            pop_number(lua, po_lua_column(match, own->column + item));
+            po_lua_pop_number(lua, po_lua_column(match, own->column + item));
         }
         if (listed) lua_pop(lua, 1);
-        if (listed ? own->observation.count > 0 : pop_number(lua, first)) ask->seen[i] = first;
+        if (listed ? own->observation.count > 0 : po_lua_pop_number(lua, first))
+            ask->seen[i] = first;
     }
 }
 
 static void ask(const void *shared, po_batch *batch, po_ask *ask) {
     (void)shared;
-    const po_lua_match *match = batch->worker;
-    const po_lua_question *question = &match->question;
+    po_lua_match *match = batch->worker;
+    po_lua_question *question = &match->question;
     const po_stage *stage = (const po_stage *)batch;
+    if (!po_lua_match_arrive(match)) *question = (po_lua_question){.options = po_all(1)};
     ask->decision = question->decision;
     ask->who = batch->playing;
     ask->seat = question->seat;
@@ -139,9 +149,11 @@ static void ask(const void *shared, po_batch *batch, po_ask *ask) {
     ask->round = match->round;
     ask->step = question->step;
     ask->move = (po_column *)batch->state + PO_LUA_COLUMN_MOVE;
-    if (question->view &&
-        (match->keyed || !po_is_lua_agent(stage->seated[stage->seated_at[ask->seat]].agent)))
-        fill_columns(match, ask);
+    if (!question->view ||
+        (!match->keyed && po_is_lua_agent(stage->seated[stage->seated_at[ask->seat]].agent)))
+        return;
+    (match->held_by == PO_LUA_NATIVE ? match->rules->source->backend->show : fill_columns)(match,
+                                                                                           ask);
 }
 
 static void legal(const void *shared, po_batch *batch, const po_ask *ask, po_form *form) {
@@ -167,10 +179,10 @@ static po_status find_parameters(script *own, po_error *error) {
     return status;
 }
 
-po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
+po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **game,
                            po_error *error) {
     script *own = g_malloc0(sizeof *own);
-    po_status status = po_lua_source_read(&own->source, path, files, error);
+    po_status status = po_lua_source_read(&own->source, path, loader, error);
     if (status == PO_OK) status = find_parameters(own, error);
     if (status != PO_OK) {
         po_lua_game_free(&own->game);

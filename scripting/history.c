@@ -1,44 +1,25 @@
 /* A coroutine cannot be copied, so a position is saved as the draws and moves that led to it, and
  * restored by running the script through them again. */
-#include "engine/play/stage.h"
+#include "scripting/dice.h"
 #include "scripting/library.h"
-#include "scripting/match.h"
-#include <string.h>
-
-enum { MOST_TICKS = 65535, MOST_UNMERGED_EVENTS = 4096 };
-
-static bool is_enumerated(const po_batch *batch) {
-    return ((const po_stage *)batch)->dice_override.choose != NULL;
-}
+#include "scripting/seat.h"
 
 void po_lua_note_event(lua_State *lua, int32_t event) {
-    po_lua_match *match = po_lua_match_of(lua);
-    if (!po_lua_append(&match->events, &event, sizeof event))
-        po_lua_fail(lua, "one game made millions of draws; is this an endless loop?");
-    if (match->keyed && is_enumerated(match->batch) &&
-        match->events.size - match->position_events > MOST_UNMERGED_EVENTS * sizeof event)
-        po_lua_fail(lua, "this game can go on too long to enumerate: call position(...) in its "
-                         "loop, with the values that the future depends on");
+    const char *fault = po_lua_add_event(po_lua_match_of(lua), event);
+    if (fault) po_lua_fail(lua, "%s", fault);
 }
 
 int32_t po_lua_recall_event(lua_State *lua) {
-    po_lua_match *match = po_lua_match_of(lua);
     int32_t event = 0;
-    if (match->replayed + sizeof event > match->events.size)
+    if (!po_lua_next_event(po_lua_match_of(lua), &event))
         po_lua_fail(lua, "the script took another course when its history was replayed");
-    memcpy(&event, match->events.bytes + match->replayed, sizeof event);
-    match->replayed += sizeof event;
     return event;
 }
 
 void po_lua_new_tick(lua_State *lua) {
     po_lua_match *match = po_lua_match_of(lua);
-    if (match->tick == MOST_TICKS)
-        po_lua_fail(lua, "one game has passed %d rounds; is this an endless loop?", MOST_TICKS);
-    match->tick++;
-    match->slot = 0;
-    memset(match->steps, 0, (size_t)match->rules->decisions.count * sizeof match->steps[0]);
-    if (po_lua_is_live(match)) *po_retick(match->batch) = po_all(match->tick);
+    if (!po_lua_next_tick(match))
+        po_lua_fail(lua, "one game has passed %d rounds; is this an endless loop?", match->tick);
 }
 
 uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights) {
@@ -46,47 +27,50 @@ uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights) {
     if (match->slot == PO_LUA_SLOTS) po_lua_new_tick(lua);
     int slot = match->slot++;
     if (!po_lua_is_live(match)) return (uint32_t)po_lua_recall_event(lua);
-    uint32_t value = po_lua_draw_at(lua, match->batch->dice, slot, 0, n, weights);
+    const int64_t value = po_lua_draw_at(match->batch->dice, slot, 0, n, weights);
+    if (value < 0) po_lua_refuse_enumerating(lua);
     po_lua_note_event(lua, (int32_t)value);
-    return value;
+    return (uint32_t)value;
 }
 
-bool po_lua_passes_stop(po_lua_match *match) {
-    return ++match->now.stops < match->goal.stops;
-}
-
-static void rewind_match(po_lua_match *match, po_batch *batch, po_lua_bookmark goal) {
+void po_lua_match_attach(po_lua_match *match, po_batch *batch, bool is_new) {
     po_stage *stage = (po_stage *)batch;
     stage->describe_view = po_lua_describe_view;
     match->batch = batch;
-    match->sandbox.batch = goal.stops ? NULL : batch;
-    match->keyed |= is_enumerated(batch) || stage->shows_views;
-    match->pause = PO_LUA_OVER;
+    const bool keyed = match->keyed || stage->dice_override.choose || stage->shows_views;
+    if (is_new || keyed != match->keyed) match->held_by = PO_LUA_NEITHER;
+    match->keyed = keyed;
+    if (!is_new) return;
+    match->events.size = 0;
     match->now = (po_lua_bookmark){0};
-    match->goal = goal;
-    match->asked = match->round = match->tick = match->slot = 0;
-    match->replayed = match->position_events = match->position.size = match->position_size = 0;
-    memset(match->steps, 0, (size_t)match->rules->decisions.count * sizeof match->steps[0]);
+}
+
+bool po_lua_match_interpret(po_lua_match *match) {
+    if (match->held_by == PO_LUA_INTERPRETER) return true;
+    const po_lua_bookmark goal = match->now;
+    po_lua_match_rewind(match, goal);
     po_sandbox_rewind(&match->sandbox);
     po_sandbox_refuel(&match->sandbox);
     lua_pushcfunction(match->sandbox.thread, po_lua_play);
-}
+    match->held_by = PO_LUA_INTERPRETER;
+    if (!goal.stops) return true;
 
-void po_lua_match_begin(po_lua_match *match, po_batch *batch) {
-    match->events.size = 0;
-    rewind_match(match, batch, (po_lua_bookmark){0});
-}
-
-static po_status replay(po_lua_match *match, po_batch *batch, po_lua_bookmark goal,
-                        po_error *error) {
-    rewind_match(match, batch, goal);
-    int code = po_sandbox_resume(&match->sandbox, 0, error);
-    match->sandbox.batch = batch;
-    if (code == LUA_YIELD && match->now.stops == goal.stops) return PO_OK;
+    po_error error;
+    const int code = po_sandbox_resume(&match->sandbox, 0, &error);
+    match->sandbox.batch = match->batch;
+    if (code == LUA_YIELD && match->now.stops == goal.stops) return true;
     match->pause = PO_LUA_OVER;
-    if (code != LUA_OK && code != LUA_YIELD) return PO_FAILED;
-    return PO_FAIL(error, "%s took another course when its history was replayed",
-                   match->rules->source->path);
+    if (code == LUA_OK || code == LUA_YIELD)
+        po_error_set(&error, "%s took another course when its history was replayed",
+                     match->rules->source->path);
+    po_stage_fail((po_stage *)match->batch, 0, "%s", error.message);
+    return false;
+}
+
+bool po_lua_match_arrive(po_lua_match *match) {
+    const po_lua_backend *backend = match->rules->source->backend;
+    return match->held_by != PO_LUA_NEITHER || (backend && backend->run(match, false)) ||
+           po_lua_match_interpret(match);
 }
 
 static bool is_under_way(const po_batch *batch) {
@@ -104,14 +88,12 @@ size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, 
     (void)rules;
     po_lua_match *match = batch->worker;
     if (!is_under_way(batch)) return 0;
-    if (!match->keyed) {
-        po_error error;
+    if (!match->keyed) { /* compiled code may be waiting for this very call, so it cannot help */
         match->keyed = true;
-        if (replay(match, match->batch, match->now, &error) != PO_OK) {
-            po_stage_fail((po_stage *)match->batch, 0, "%s", error.message);
-            return 0;
-        }
+        match->held_by = PO_LUA_NEITHER;
+        if (!po_lua_match_interpret(match)) return 0;
     }
+    if (!po_lua_match_arrive(match)) return 0;
     const uint8_t kind[2] = {match->now.position_stop > 0, (uint8_t)match->pause};
     size_t size = put(key, capacity, 0, kind, sizeof kind);
     size = put(key, capacity, size, match->position.bytes, match->position.size);
@@ -120,10 +102,17 @@ size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, 
                  : size;
 }
 
+/* The history follows it. */
+typedef struct {
+    po_lua_bookmark now;
+    int32_t tick, pause;
+} saved_match;
+
 size_t po_lua_match_save(const po_batch *batch, uint8_t *saved, size_t capacity) {
     const po_lua_match *match = batch->worker;
     if (!is_under_way(batch)) return 0;
-    size_t size = put(saved, capacity, 0, &match->now, sizeof match->now);
+    const saved_match head = {match->now, match->tick, (int32_t)match->pause};
+    size_t size = put(saved, capacity, 0, &head, sizeof head);
     return put(saved, capacity, size, match->events.bytes, match->events.size);
 }
 
@@ -131,22 +120,23 @@ po_status po_lua_match_restore(const void *rules, po_batch *batch, const uint8_t
                                size_t size, po_error *error) {
     (void)rules;
     po_lua_match *match = batch->worker;
-    po_lua_bookmark goal;
-    if (size < sizeof goal) {
+    saved_match head;
+    po_lua_match_attach(match, batch, false);
+    if (size < sizeof head) {
         match->pause = PO_LUA_OVER;
         return PO_OK;
     }
-    memcpy(&goal, saved, sizeof goal);
-    saved += sizeof goal;
-    size -= sizeof goal;
-    bool there_already = match->pause != PO_LUA_OVER && match->now.stops == goal.stops &&
-                         match->events.size == size &&
-                         (size == 0 || memcmp(match->events.bytes, saved, size) == 0);
-    if (!there_already) {
-        match->events.size = 0;
-        if (!po_lua_append(&match->events, saved, size)) return PO_NO_MEMORY(error);
-        PO_TRY(replay(match, batch, goal, error));
-    }
-    *po_retick(batch) = po_all(match->tick);
-    return PO_OK;
+    memcpy(&head, saved, sizeof head);
+    saved += sizeof head;
+    size -= sizeof head;
+    *po_retick(batch) = po_all(head.tick);
+    if (match->pause != PO_LUA_OVER && match->now.stops == head.now.stops &&
+        match->events.size == size && (size == 0 || memcmp(match->events.bytes, saved, size) == 0))
+        return PO_OK;
+    match->held_by = PO_LUA_NEITHER;
+    match->now = head.now;
+    match->tick = head.tick;
+    match->pause = (po_lua_pause)head.pause;
+    match->events.size = 0;
+    return po_lua_append(&match->events, saved, size) ? PO_OK : PO_FAIL(error, "out of memory");
 }

@@ -4,16 +4,24 @@
 
 #include "engine/scenario.h"
 
+/* What runs compiled scripts; see seat.h. */
+const struct po_lua_backend *po_native_backend(void);
+
+typedef struct {
+    const po_file_source *files;
+    struct po_compiler *compiler; /* NULL leaves all to the interpreter */
+    const struct po_lua_backend *backend;
+} po_lua_loader;
+
 /* Each serves one scenario, and must outlive it. */
-po_status po_lua_game_load(const char *path, const po_file_source *files, po_game **game,
-                           po_error *error);
+po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **game, po_error *error);
 void po_lua_game_free(po_game *game);
 /* The agents that the script declares, once the game is configured; NULL past the last. */
 const po_agent *po_lua_game_agent(const po_game *game, int number);
 
 /* The scenario's game is configured already. */
-po_status po_lua_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
-                            po_error *error);
+po_status po_lua_agent_load(const char *path, po_lua_loader loader, const po_scenario *scenario,
+                            po_agent **agent, po_error *error);
 void po_lua_agent_free(po_agent *agent);
 
 /* Of every script, game or agent; see po_agent. */

@@ -262,3 +262,14 @@ int po_lua_open_library(lua_State *lua) {
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_LIBRARY);
     return 0;
 }
+
+void po_lua_push_library_member(lua_State *lua, const char *name) {
+    const size_t size = strcspn(name, ".");
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_LIBRARY);
+    lua_pushlstring(lua, name, size);
+    lua_rawget(lua, -2);
+    lua_remove(lua, -2);
+    if (!name[size]) return;
+    lua_getfield(lua, -1, name + size + 1);
+    lua_remove(lua, -2);
+}

@@ -8,15 +8,15 @@
 
 /* Builds PO_LUA_LIBRARY and PO_LUA_INHERIT. */
 int po_lua_open_library(lua_State *lua);
+/* "roll", "math" or "math.floor". It raises no error. */
+void po_lua_push_library_member(lua_State *lua, const char *name);
 
 /* chance.c: dice and cards for scripts. Every one of them comes down to the sandbox's `draw`. */
 
 extern const luaL_Reg po_lua_chance_functions[];
 int po_lua_random(lua_State *lua);
 
-/* Does the work of a sandbox's `draw`, at one slot and lane of the engine's dice. */
-uint32_t po_lua_draw_at(lua_State *lua, po_dice *dice, int slot, int lane, uint32_t n,
-                        const double *weights);
+_Noreturn void po_lua_refuse_enumerating(lua_State *lua);
 
 /* tables.c: tables that behave alike in every run: ordered keys, stable sorting, and read-only
  * tables. */

@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Its tables stay on the stack of the waiting coroutine. */
+/* An agent's draws are addressed by its step within the tick, and must stay below 2^20. */
+enum { PO_LUA_MOST_QUESTIONS = 100000, PO_LUA_MOST_STEPS = 1024 };
+
+/* Its tables stay on the stack of the waiting coroutine. Compiled code keeps them itself, and only
+ * tells by 1 or 0 whether there are any. */
 typedef struct {
     int decision, seat, role, step;
     int view;  /* stack index; 0 if nothing is shown */
@@ -58,6 +62,14 @@ typedef struct {
     bool keyed;             /* positions are written down */
     po_lua_buffer position; /* and after it the question */
     size_t position_size, position_events;
+
+    /* Which of the two stands at `now`. After a restore neither does, until that is needed. */
+    enum { PO_LUA_NEITHER, PO_LUA_INTERPRETER, PO_LUA_NATIVE } held_by;
+    struct {
+        struct rt_game *game;
+        bool is_refused;
+    } native;
+    po_unit_usage usage;
 } po_lua_match;
 
 static inline po_lua_match *po_lua_match_of(lua_State *lua) {
@@ -71,6 +83,58 @@ static inline bool po_lua_is_live(const po_lua_match *match) {
 static inline po_wide *po_lua_column(const po_lua_match *match, int column) {
     return ((po_column *)match->batch->state)[column];
 }
+
+/* match.c: what the interpreter and compiled code do alike. It raises no errors. */
+
+/* Back to the start, to go through the history as far as `goal`. */
+void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal);
+void po_lua_set_table(po_lua_match *match);
+/* False after the last tick. */
+bool po_lua_next_tick(po_lua_match *match);
+/* Gives what is wrong, or NULL. */
+const char *po_lua_add_event(po_lua_match *match, int32_t event);
+
+static inline bool po_lua_next_event(po_lua_match *match, int32_t *event) {
+    if (match->replayed + sizeof *event > match->events.size) return false;
+    memcpy(event, match->events.bytes + match->replayed, sizeof *event);
+    match->replayed += sizeof *event;
+    return true;
+}
+
+/* Counts a stop. True while a replay has further to go. */
+static inline bool po_lua_passes_stop(po_lua_match *match) {
+    return ++match->now.stops < match->goal.stops;
+}
+
+typedef struct {
+    bool is_written, pauses;
+} po_lua_position_call;
+
+/* Games merge at their decisions. A loop without one rests at its position instead, so that it can
+ * merge too. */
+static inline po_lua_position_call po_lua_count_position(po_lua_match *match) {
+    const bool live = po_lua_is_live(match), passes = po_lua_passes_stop(match),
+               unasked =
+                   match->now.position_stop && match->now.position_stop == match->now.stops - 1;
+    match->now.position_stop = match->now.stops;
+    match->position_events = live ? match->events.size : match->replayed;
+    return (po_lua_position_call){match->keyed &&
+                                      (live || match->now.stops == match->goal.position_stop),
+                                  live ? unasked && match->keyed : !passes};
+}
+
+/* Adds to a counter, or records a metric. If that would leave its range, `value` is what it would
+ * be. */
+typedef enum { PO_LUA_MEASURED, PO_LUA_NOT_WHOLE, PO_LUA_OUT_OF_RANGE } po_lua_measuring;
+po_lua_measuring po_lua_measure(po_lua_match *match, const po_lua_metric *own, int seat,
+                                double *value);
+void po_lua_own(po_lua_match *match, int seat, int thing);
+/* Gives the role that forbids it, or NULL. */
+const po_lua_role *po_lua_cast(po_lua_match *match, int seat, int role);
+int po_lua_seats_in_role(const po_lua_match *match, int role);
+/* Ends the game. `winners` has a bit for each, or is -1 for a result that names no seats. Gives
+ * what is wrong with the result, or NULL. */
+const char *po_lua_conclude(po_lua_match *match, int winners, bool capped, bool is_truth);
 
 /* verbs.c: what a script does in `play`. */
 extern const luaL_Reg po_lua_verbs[];
@@ -87,17 +151,37 @@ uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights);
 void po_lua_new_tick(lua_State *lua);
 void po_lua_note_event(lua_State *lua, int32_t event);
 int32_t po_lua_recall_event(lua_State *lua);
-/* Counts a stop. True while a replay has further to go. */
-bool po_lua_passes_stop(po_lua_match *match);
 
-/* Puts a new game on the coroutine, ready to be resumed. */
-void po_lua_match_begin(po_lua_match *match, po_batch *batch);
+/* Ties the match to its batch. A new game loses its history. */
+void po_lua_match_attach(po_lua_match *match, po_batch *batch, bool is_new);
+/* These two bring the match to `now`: in the coroutine, or in compiled code if they can. A failure
+ * is the stage's. */
+bool po_lua_match_interpret(po_lua_match *match);
+bool po_lua_match_arrive(po_lua_match *match);
 size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, size_t capacity);
 size_t po_lua_match_save(const po_batch *batch, uint8_t *saved, size_t capacity);
 po_status po_lua_match_restore(const void *rules, po_batch *batch, const uint8_t *saved,
                                size_t size, po_error *error);
 
 /* position.c */
+
+/* In a key, each value begins with one of these and a number. */
+enum { PO_LUA_TAG_OTHER, PO_LUA_TAG_WHOLE, PO_LUA_TAG_TEXT, PO_LUA_TAG_TABLE, PO_LUA_TAG_BITS = 2 };
+enum { PO_LUA_NIL, PO_LUA_FALSE, PO_LUA_TRUE, PO_LUA_REAL, PO_LUA_HUGE };
+
+/* These are false if the key gets too long. Tag and number share a byte while the number is small,
+ * as there may be millions of keys. */
+static inline bool po_lua_key_tagged(po_lua_buffer *key, unsigned tag, uint64_t number) {
+    for (number = number << PO_LUA_TAG_BITS | tag; number > 0x7F; number >>= 7)
+        if (!po_lua_append(key, &(uint8_t){(uint8_t)(number | 0x80)}, 1)) return false;
+    return po_lua_append(key, &(uint8_t){(uint8_t)number}, 1);
+}
+
+bool po_lua_key_integer(po_lua_buffer *key, int64_t integer);
+bool po_lua_key_real(po_lua_buffer *key, double real);
+bool po_lua_key_end_position(po_lua_match *match);
+bool po_lua_key_begin_question(po_lua_match *match);
+
 int po_lua_position(lua_State *lua);
 /* The moves follow the view on the stack. */
 void po_lua_write_question(lua_State *lua, int view);
@@ -107,7 +191,10 @@ typedef struct {
     int started;
 } po_lua_cursor;
 
-/* game.c: NULL unless the batch plays a script. */
+/* game.c */
+/* Pops a value into a column. False if none can hold it. */
+bool po_lua_pop_number(lua_State *lua, po_wide *column);
+/* NULL unless the batch plays a script. */
 po_lua_match *po_lua_match_on(const po_game *game, const po_batch *batch);
 
 #endif

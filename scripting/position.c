@@ -5,37 +5,44 @@
 #include "scripting/match.h"
 #include <glib.h>
 
-static void write_bytes(lua_State *lua, const void *bytes, size_t size) {
-    po_lua_charge(lua, (double)size / 16 + 1);
-    if (!po_lua_append(&po_lua_match_of(lua)->position, bytes, size))
-        po_lua_fail(lua, "this position is too large");
+bool po_lua_key_integer(po_lua_buffer *key, int64_t integer) {
+    if (integer < INT32_MIN || integer > INT32_MAX)
+        return po_lua_key_tagged(key, PO_LUA_TAG_OTHER, PO_LUA_HUGE) &&
+               po_lua_append(key, &integer, sizeof integer);
+    return po_lua_key_tagged(key, PO_LUA_TAG_WHOLE,
+                             (uint64_t)(integer < 0 ? -2 * integer - 1 : 2 * integer));
 }
 
-/* Tag and number share a byte while the number is small, as there may be millions of keys. */
-enum { TAG_OTHER, TAG_WHOLE, TAG_TEXT, TAG_TABLE, TAG_BITS = 2 };
-enum { OTHER_NIL, OTHER_FALSE, OTHER_TRUE, OTHER_REAL, OTHER_HUGE };
+bool po_lua_key_real(po_lua_buffer *key, double real) {
+    return po_lua_key_tagged(key, PO_LUA_TAG_OTHER, PO_LUA_REAL) &&
+           po_lua_append(key, &real, sizeof real);
+}
+
+bool po_lua_key_end_position(po_lua_match *match) {
+    const size_t seats = match->rules->roles.count ? (size_t)match->rules->layout.seats : 0;
+    const bool fits = po_lua_append(&match->position, match->roles, seats);
+    match->position_size = match->position.size;
+    return fits;
+}
+
+bool po_lua_key_begin_question(po_lua_match *match) {
+    match->position.size = match->position_size;
+    return po_lua_key_tagged(&match->position, PO_LUA_TAG_WHOLE,
+                             (uint64_t)match->question.decision * PO_MAX_SEATS +
+                                 (uint64_t)match->question.seat);
+}
+
+static po_lua_buffer *key_of(lua_State *lua) {
+    return &po_lua_match_of(lua)->position;
+}
+
+static void check_written(lua_State *lua, bool fits) {
+    po_lua_charge(lua, 1);
+    if (!fits) po_lua_fail(lua, "this position is too large");
+}
 
 static void write_tagged(lua_State *lua, unsigned tag, uint64_t number) {
-    uint8_t bytes[10];
-    size_t size = 0;
-    for (number = number << TAG_BITS | tag; number > 0x7F; number >>= 7)
-        bytes[size++] = (uint8_t)(number | 0x80);
-    bytes[size++] = (uint8_t)number;
-    write_bytes(lua, bytes, size);
-}
-
-static void write_number(lua_State *lua, int value) {
-    lua_Integer whole = lua_tointeger(lua, value);
-    double real = lua_tonumber(lua, value);
-    if (!lua_isinteger(lua, value)) {
-        write_tagged(lua, TAG_OTHER, OTHER_REAL);
-        write_bytes(lua, &real, sizeof real);
-    } else if (whole < INT32_MIN || whole > INT32_MAX) {
-        write_tagged(lua, TAG_OTHER, OTHER_HUGE);
-        write_bytes(lua, &whole, sizeof whole);
-    } else {
-        write_tagged(lua, TAG_WHOLE, (uint64_t)(whole < 0 ? -2 * whole - 1 : 2 * whole));
-    }
+    check_written(lua, po_lua_key_tagged(key_of(lua), tag, number));
 }
 
 static void write_value(lua_State *lua, int value, int depth);
@@ -45,7 +52,7 @@ static void write_table(lua_State *lua, int table, int depth) {
         po_lua_fail(lua, "a table in this position or view contains itself");
     po_lua_push_contents(lua, table);
     int count = po_lua_push_keys(lua, -1), contents = lua_gettop(lua) - 1;
-    write_tagged(lua, TAG_TABLE, (uint64_t)count);
+    write_tagged(lua, PO_LUA_TAG_TABLE, (uint64_t)count);
     for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
         lua_rawgeti(lua, contents + 1, i);
         write_value(lua, -1, depth);
@@ -58,17 +65,21 @@ static void write_table(lua_State *lua, int table, int depth) {
 static void write_value(lua_State *lua, int value, int depth) {
     switch (lua_type(lua, value)) {
     case LUA_TNIL:
-        write_tagged(lua, TAG_OTHER, OTHER_NIL);
+        write_tagged(lua, PO_LUA_TAG_OTHER, PO_LUA_NIL);
         break;
     case LUA_TBOOLEAN:
-        write_tagged(lua, TAG_OTHER, lua_toboolean(lua, value) ? OTHER_TRUE : OTHER_FALSE);
+        write_tagged(lua, PO_LUA_TAG_OTHER, lua_toboolean(lua, value) ? PO_LUA_TRUE : PO_LUA_FALSE);
         break;
     case LUA_TNUMBER:
-        write_number(lua, value);
+        check_written(lua, lua_isinteger(lua, value)
+                               ? po_lua_key_integer(key_of(lua), lua_tointeger(lua, value))
+                               : po_lua_key_real(key_of(lua), lua_tonumber(lua, value)));
         break;
     case LUA_TSTRING:
-        write_tagged(lua, TAG_TEXT, lua_rawlen(lua, value));
-        write_bytes(lua, lua_tostring(lua, value), lua_rawlen(lua, value));
+        write_tagged(lua, PO_LUA_TAG_TEXT, lua_rawlen(lua, value));
+        po_lua_charge(lua, (double)lua_rawlen(lua, value) / 16);
+        check_written(lua,
+                      po_lua_append(key_of(lua), lua_tostring(lua, value), lua_rawlen(lua, value)));
         break;
     case LUA_TTABLE:
         write_table(lua, value, depth);
@@ -84,38 +95,25 @@ static void write_position(lua_State *lua, po_lua_match *match) {
     lua_Debug frame;
     for (int level = 1; lua_getstack(lua, level, &frame); level++)
         if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
-            write_tagged(lua, TAG_WHOLE, (uint64_t)frame.currentline);
+            write_tagged(lua, PO_LUA_TAG_WHOLE, (uint64_t)frame.currentline);
     int count = lua_gettop(lua);
-    write_tagged(lua, TAG_TABLE, (uint64_t)count);
+    write_tagged(lua, PO_LUA_TAG_TABLE, (uint64_t)count);
     for (int i = 1; i <= count; i++) write_value(lua, i, 0);
-    if (match->rules->roles.count)
-        write_bytes(lua, match->roles, (size_t)match->rules->layout.seats);
-    match->position_size = match->position.size;
+    check_written(lua, po_lua_key_end_position(match));
 }
 
 /* What a seat is shown and may do is part of the key, even if the script forgot to name it. */
 void po_lua_write_question(lua_State *lua, int view) {
-    po_lua_match *match = po_lua_match_of(lua);
-    match->position.size = match->position_size;
-    write_tagged(lua, TAG_WHOLE,
-                 (uint64_t)match->question.decision * PO_MAX_SEATS +
-                     (uint64_t)match->question.seat);
+    check_written(lua, po_lua_key_begin_question(po_lua_match_of(lua)));
     write_value(lua, view, 0);
     write_value(lua, view + 1, 0);
 }
 
-/* Games merge at their decisions. A loop without one rests here instead, so that it can merge too.
- */
 int po_lua_position(lua_State *lua) {
     po_lua_match *match = po_lua_match_in_play(lua, "position");
-    const bool live = po_lua_is_live(match), passes = po_lua_passes_stop(match),
-               unasked =
-                   match->now.position_stop && match->now.position_stop == match->now.stops - 1;
-    match->now.position_stop = match->now.stops;
-    match->position_events = live ? match->events.size : match->replayed;
-    if (match->keyed && (live || match->now.stops == match->goal.position_stop))
-        write_position(lua, match);
-    if (live ? !(unasked && match->keyed) : passes) return 0;
+    const po_lua_position_call call = po_lua_count_position(match);
+    if (call.is_written) write_position(lua, match);
+    if (!call.pauses) return 0;
     match->pause = PO_LUA_RESTING;
     return lua_yield(lua, 0);
 }
@@ -158,15 +156,15 @@ static const uint8_t *describe_value(const uint8_t *at, GString *text) {
     int shift = 0;
     do number |= (uint64_t)(*at & 0x7F) << 7 * shift++;
     while (*at++ & 0x80);
-    const unsigned tag = number % (1 << TAG_BITS);
-    number >>= TAG_BITS;
-    if (tag == TAG_TABLE) return describe_table(at, number, text);
-    if (tag == TAG_TEXT) return describe_text(at, number, text);
-    if (tag == TAG_WHOLE) {
+    const unsigned tag = number % (1 << PO_LUA_TAG_BITS);
+    number >>= PO_LUA_TAG_BITS;
+    if (tag == PO_LUA_TAG_TABLE) return describe_table(at, number, text);
+    if (tag == PO_LUA_TAG_TEXT) return describe_text(at, number, text);
+    if (tag == PO_LUA_TAG_WHOLE) {
         g_string_append_printf(text, "%lld", (long long)(number & 1 ? ~(number / 2) : number / 2));
         return at;
     }
-    if (number < OTHER_REAL) {
+    if (number < PO_LUA_REAL) {
         g_string_append(text, (const char *[]){"nil", "false", "true"}[number]);
         return at;
     }
@@ -176,7 +174,7 @@ static const uint8_t *describe_value(const uint8_t *at, GString *text) {
     } value;
     memcpy(&value, at, sizeof value);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (number == OTHER_HUGE)
+    if (number == PO_LUA_HUGE)
         g_string_append_printf(text, "%lld", value.whole);
     else
         g_string_append(text, g_ascii_dtostr(digits, sizeof digits, value.real));

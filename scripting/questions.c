@@ -3,9 +3,6 @@
 #include "scripting/library.h"
 #include "scripting/match.h"
 
-/* An agent's draws are addressed by its step within the tick, and must stay below 2^20. */
-enum { MOST_QUESTIONS = 100000, MOST_STEPS = 1024 };
-
 static int legal_labels(lua_State *lua, const po_lua_decision *decision, int moves, int count) {
     int options = 0;
     for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
@@ -74,10 +71,10 @@ static bool decide_in_place(po_lua_match *match) {
 /* The moves follow the view on the stack. False if the answer is there already. */
 static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, int view) {
     po_lua_question *question = &match->question;
-    if (++match->asked > MOST_QUESTIONS)
+    if (++match->asked > PO_LUA_MOST_QUESTIONS)
         po_lua_fail(lua, "one game has asked %d questions; is this an endless loop?",
-                    MOST_QUESTIONS);
-    if (match->steps[decision][seat] == MOST_STEPS) po_lua_new_tick(lua);
+                    PO_LUA_MOST_QUESTIONS);
+    if (match->steps[decision][seat] == PO_LUA_MOST_STEPS) po_lua_new_tick(lua);
     question->decision = decision;
     question->seat = seat;
     question->step = match->steps[decision][seat]++;

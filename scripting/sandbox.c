@@ -8,13 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Time is counted and not clocked, so that a script fails alike on every machine. Work is the bytes
- * allocated, plus STEP_WORK for each step of a loop in C. */
-enum { WORK = 1 << 30, STEP_WORK = 16, MEMORY_MIB = 64 };
+enum { STEP_WORK = 16 };
 enum { GRAIN = 16, MOST_SPARE_BYTES = 1 << 20, CALLERS_SHOWN = 3 };
-
-/* Lua cuts long chunk names short, so the path is put in afterwards. */
-#define CHUNK "script"
 
 /* Scripts make and drop small tables all the time. The collector frees them in bursts that overflow
  * malloc's per-thread cache, so small blocks are kept here for reuse. */
@@ -48,7 +43,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     po_sandbox *sandbox = context;
     if (!block) old_size = 0;
     if (size > old_size && sandbox->running &&
-        (sandbox->held + (size - old_size) > (size_t)MEMORY_MIB << 20 ||
+        (sandbox->held + (size - old_size) > PO_LUA_MEMORY ||
          (sandbox->work_left -= (int64_t)size) < 0))
         return NULL;
     void *moved = size ? take_block(sandbox, size) : NULL;
@@ -72,7 +67,7 @@ void po_lua_charge(lua_State *lua, double steps) {
 }
 
 void po_sandbox_refuel(po_sandbox *sandbox) {
-    sandbox->work_left = WORK;
+    sandbox->work_left = PO_LUA_WORK;
 }
 
 /* ":12", then " (called from line 30, 41)". */
@@ -97,15 +92,15 @@ static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *erro
     if (code == LUA_ERRMEM && sandbox->work_left < 0)
         po_error_set(&cause, TOO_LONG, sandbox->span);
     else if (code == LUA_ERRMEM)
-        po_error_set(&cause, "the script needs more than %d MiB of memory", MEMORY_MIB);
+        po_error_set(&cause, "the script needs more than %d MiB of memory", PO_LUA_MEMORY >> 20);
     else
         po_error_set(&cause, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "an error");
 
     char line[16], callers[80];
     find_lines(lua, line, callers);
-    if (strncmp(cause.message, CHUNK ":", strlen(CHUNK ":")) == 0)
-        po_error_set(error, "%s%s%s", sandbox->source->path, cause.message + strlen(CHUNK),
-                     callers);
+    if (strncmp(cause.message, PO_LUA_CHUNK_NAME ":", strlen(PO_LUA_CHUNK_NAME ":")) == 0)
+        po_error_set(error, "%s%s%s", sandbox->source->path,
+                     cause.message + strlen(PO_LUA_CHUNK_NAME), callers);
     else
         po_error_set(error, "%s%s: %s%s", sandbox->source->path, line, cause.message, callers);
 }
@@ -138,7 +133,7 @@ po_status po_sandbox_call(po_sandbox *sandbox, lua_CFunction function, void *con
 }
 
 static int compile(lua_State *lua, const char *text) {
-    return luaL_loadbufferx(lua, text, strlen(text), "=" CHUNK, "t");
+    return luaL_loadbufferx(lua, text, strlen(text), "=" PO_LUA_CHUNK_NAME, "t");
 }
 
 po_status po_sandbox_open(po_sandbox *sandbox, const po_lua_source *source, po_error *error) {
@@ -153,7 +148,9 @@ po_status po_sandbox_open(po_sandbox *sandbox, const po_lua_source *source, po_e
 
     po_sandbox_offer(sandbox, (const luaL_Reg[]){{PO_LUA_STOP_NAME, time_is_up}, {0}});
 
-    int code = compile(lua, source->metered);
+    const GString *dump = source->program ? source->program->bytecode->numbered : NULL;
+    int code = dump ? luaL_loadbufferx(lua, dump->str, dump->len, NULL, "b")
+                    : compile(lua, source->metered);
     if (code != LUA_OK) {
         /* The message should quote the author's own text, if that is at fault. */
         if (compile(lua, source->text) == LUA_OK) lua_pop(lua, 1);
@@ -232,7 +229,7 @@ void po_lua_fail_in(lua_State *lua, int function, const char *format, ...) {
     lua_pushvalue(lua, function);
     lua_getinfo(lua, ">S", &frame);
     if (frame.linedefined > 0)
-        po_error_set(&cause, CHUNK ":%d: %s", frame.linedefined, cause.message);
+        po_error_set(&cause, PO_LUA_CHUNK_NAME ":%d: %s", frame.linedefined, cause.message);
     raise_error(lua, cause.message);
 }
 

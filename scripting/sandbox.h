@@ -22,6 +22,9 @@ enum {
     PO_LUA_OWN,        /* from here on, the game's or the agent's own */
 };
 
+/* Time is counted and not clocked, so that a script fails alike on every machine. Work is the bytes
+ * allocated, plus 16 for each step of a loop in C. */
+enum { PO_LUA_WORK = 1 << 30, PO_LUA_MEMORY = 64 << 20 };
 enum { PO_LUA_SIZE_CLASSES = 16 };
 
 typedef struct po_sandbox {

@@ -5,7 +5,18 @@
 #include "engine/play/stage.h"
 #include "scripting/match.h"
 
-enum { PO_LUA_AGENT_DRAWS = 256 };
+enum { PO_LUA_AGENT_DRAWS = 256, PO_LUA_WITH_NOTES = 4 /* arguments */ };
+
+/* What `see` has besides the observations, which may take their names. */
+enum {
+    PO_LUA_SEE_SEAT = PO_MAX_OBSERVATIONS,
+    PO_LUA_SEE_ROLE,
+    PO_LUA_SEE_FIELD,
+    PO_LUA_SEE_ITEM,
+    PO_LUA_SEE_CHOSEN,
+    PO_LUA_SEE_END
+};
+extern const char *const po_lua_see_extras[PO_LUA_SEE_END - PO_LUA_SEE_SEAT];
 
 /* Its places in the registry. */
 enum {
@@ -29,7 +40,7 @@ typedef struct {
     /* The decision in hand. */
     const po_turn *turn;
     const po_kernels *kernels;
-    const po_lua_match *match; /* if the game is a script too */
+    po_lua_match *match; /* if the game is a script too */
     const po_decision_entry *decision;
     bool has_orders, has_drawn;
     uint16_t slots[PO_MAX_LANES]; /* draws made so far */
@@ -39,7 +50,28 @@ typedef struct {
     int field, lane;
     const po_domain *domain;
     uint64_t call, checked_call, copies_call, list_calls[PO_MAX_OBSERVATIONS];
+
+    struct {
+        struct rt_seat *seat;
+        bool is_refused, has_notes;
+    } native;
+    po_unit_usage usage;
 } po_lua_seat;
+
+/* Compiled code. Where one of these returns false, there is none yet or it has handed the work
+ * back: all is as before, and the interpreter does it. */
+typedef struct po_lua_backend {
+    /* Goes through the match's history to `now`, and if `goes_on`, from there to the next pause. */
+    bool (*run)(po_lua_match *match, bool goes_on);
+    /* For a match that it holds at a question: fills in the observations, or answers the seat's
+     * turn. */
+    void (*show)(const po_lua_match *match, po_ask *ask);
+    bool (*answer)(po_lua_seat *seat);
+    /* Answers the seat's turn in a game in C. */
+    bool (*decide)(po_lua_seat *seat);
+    void (*close_match)(po_lua_match *match);
+    void (*close_seat)(po_lua_seat *seat);
+} po_lua_backend;
 
 static inline po_lua_seat *po_lua_seat_of(lua_State *lua) {
     return (po_lua_seat *)po_sandbox_of(lua);
@@ -49,7 +81,39 @@ static inline int32_t po_lua_in_lane(const po_lua_seat *seat, const void *column
     return po_lane_get(seat->kernels, column, seat->lane);
 }
 
+typedef struct {
+    int low, high;
+    uint32_t options; /* 0 if all between are legal */
+} po_lua_legal;
+
+/* For the field and the lane in hand. */
+static inline po_lua_legal po_lua_legal_in_lane(const po_lua_seat *seat) {
+    const po_domain *domain = seat->domain;
+    const po_field *field = &seat->decision->fields[seat->field].field;
+    po_lua_legal legal = {field->low, field->high, 0};
+    if (domain->options) {
+        legal.options = (uint32_t)po_lua_in_lane(seat, domain->options) & ((2U << field->high) - 1);
+        legal.low = __builtin_ctz(legal.options | 1U << field->high);
+        return legal;
+    }
+    if (domain->low && po_lua_in_lane(seat, domain->low) > legal.low)
+        legal.low = po_lua_in_lane(seat, domain->low);
+    if (domain->high && po_lua_in_lane(seat, domain->high) < legal.high)
+        legal.high = po_lua_in_lane(seat, domain->high);
+    return legal;
+}
+
+static inline bool po_lua_allows(po_lua_legal legal, lua_Integer value) {
+    return value >= legal.low && value <= legal.high &&
+           (!legal.options || legal.options >> value & 1);
+}
+
 /* answer.c */
+/* Has `choose` fill in the column of each field of the turn. */
+void po_lua_seat_walk(po_lua_seat *seat, void (*choose)(po_lua_seat *seat, void *move));
+void po_lua_seat_forget_draws(po_lua_seat *seat);
+/* A sandbox's `draw`, but it gives -1 for an error. */
+int64_t po_lua_seat_try_draw(po_lua_seat *seat, uint32_t n, const double *weights);
 po_status po_lua_decide(const void *plan, const po_turn *turn);
 uint32_t po_lua_seat_draw(lua_State *lua, uint32_t n, const double *weights);
 

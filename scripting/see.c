@@ -4,9 +4,7 @@
 #include "scripting/seat.h"
 #include <string.h>
 
-/* Numbered after the observations, which may take their names. */
-enum { SEE_SEAT = PO_MAX_OBSERVATIONS, SEE_ROLE, SEE_FIELD, SEE_ITEM, SEE_CHOSEN, SEE_END };
-static const char *const extras[] = {"seat", "role", "field", "item", "chosen"};
+const char *const po_lua_see_extras[] = {"seat", "role", "field", "item", "chosen"};
 
 enum { NUMBERS = lua_upvalueindex(1), MOST_DEPTH = 64 };
 
@@ -149,16 +147,16 @@ static void push_chosen(lua_State *lua, const po_lua_seat *seat) {
 static void push_numbered(lua_State *lua, po_lua_seat *seat, int number) {
     const po_ask *ask = seat->turn->ask;
     const po_field *field = &seat->decision->fields[seat->field].field;
-    if (number < SEE_SEAT)
+    if (number < PO_LUA_SEE_SEAT)
         push_observation(lua, seat, number);
-    else if (number == SEE_SEAT)
+    else if (number == PO_LUA_SEE_SEAT)
         lua_pushinteger(lua, (ask->seats ? po_lua_in_lane(seat, ask->seats) : ask->seat) + 1);
-    else if (number == SEE_ROLE)
+    else if (number == PO_LUA_SEE_ROLE)
         lua_pushstring(lua, seat->schema->role_count ? seat->schema->roles[ask->role].name : NULL);
-    else if (number == SEE_CHOSEN)
+    else if (number == PO_LUA_SEE_CHOSEN)
         push_chosen(lua, seat);
     else
-        lua_pushstring(lua, number == SEE_FIELD ? field->name : field->item);
+        lua_pushstring(lua, number == PO_LUA_SEE_FIELD ? field->name : field->item);
 }
 
 static int view_of(const po_lua_seat *seat) {
@@ -171,7 +169,7 @@ static int see_everything(lua_State *lua) {
     for (lua_pushnil(lua); lua_next(lua, NUMBERS);) {
         int number = (int)lua_tointeger(lua, -1);
         lua_copy(lua, -2, -1);
-        if (number < SEE_FIELD || seat->decision->field_count > 1)
+        if (number < PO_LUA_SEE_FIELD || seat->decision->field_count > 1)
             push_numbered(lua, seat, number);
         else
             lua_pushnil(lua);
@@ -196,7 +194,8 @@ static _Noreturn void refuse_unseen(lua_State *lua, const po_lua_seat *seat) {
     if (seat->match) {
         po_lua_suggest_keys(lua, 1, &suggestion);
     } else {
-        for (int i = 0; i < PO_COUNT(extras); i++) po_suggestion_add(&suggestion, extras[i]);
+        for (int i = 0; i < PO_COUNT(po_lua_see_extras); i++)
+            po_suggestion_add(&suggestion, po_lua_see_extras[i]);
     }
     po_lua_fail_unknown(lua, &suggestion, "observation");
 }
@@ -226,10 +225,10 @@ void po_lua_make_see(lua_State *lua) {
     const po_schema *schema = po_lua_seat_of(lua)->schema;
     lua_newuserdatauv(lua, 0, 0);
     lua_newtable(lua);
-    lua_createtable(lua, 0, 4 * (schema->observation_count + PO_COUNT(extras)));
-    for (int number = SEE_SEAT; number < SEE_END; number++) {
+    lua_createtable(lua, 0, 4 * (schema->observation_count + PO_COUNT(po_lua_see_extras)));
+    for (int number = PO_LUA_SEE_SEAT; number < PO_LUA_SEE_END; number++) {
         lua_pushinteger(lua, number);
-        lua_setfield(lua, -2, extras[number - SEE_SEAT]);
+        lua_setfield(lua, -2, po_lua_see_extras[number - PO_LUA_SEE_SEAT]);
     }
     for (int number = 0; number < schema->observation_count; number++) {
         lua_pushinteger(lua, number);

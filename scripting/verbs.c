@@ -11,30 +11,6 @@ po_lua_match *po_lua_match_in_play(lua_State *lua, const char *function) {
     return po_lua_match_of(lua);
 }
 
-/* The arguments are the name, the seat if the metric is per seat, and the value. */
-typedef struct {
-    const po_lua_metric *own;
-    po_wide *column;
-    int value;
-} measure;
-
-static measure find_measure(lua_State *lua, const char *function, bool additive) {
-    const po_lua_match *match = po_lua_match_in_play(lua, function);
-    const po_lua_list *metrics = &match->rules->metrics;
-    if (additive && metrics->count == 0)
-        po_lua_fail(lua, "add() needs a counter: declare one with counter(NAME) at the top level");
-    const po_lua_metric *own = metrics->items[po_lua_find(lua, metrics, 1)];
-    const po_metric *metric = &own->metric;
-    if (metric->additive != additive)
-        po_lua_fail(lua, "'%s' is a %s, so use %s()", metric->name, additive ? "metric" : "counter",
-                    additive ? "record" : "add");
-    if (lua_gettop(lua) != 2 + metric->per_seat)
-        po_lua_fail(lua, "write %s(\"%s\", %s%s)", function, metric->name,
-                    metric->per_seat ? "seat, " : "", additive ? "amount" : "value");
-    int seat = metric->per_seat ? po_lua_check_seat(lua, 2) : 0;
-    return (measure){own, po_lua_column(match, metric->column + seat), lua_gettop(lua)};
-}
-
 static double label_number(lua_State *lua, const char *labels, const char *typed) {
     po_suggestion suggestion = {.typed = typed};
     for (int number = 0; *labels; number++, lua_pop(lua, 1)) {
@@ -46,64 +22,65 @@ static double label_number(lua_State *lua, const char *labels, const char *typed
     po_lua_fail_unknown(lua, &suggestion, "label");
 }
 
-/* In multiples of the metric's step. */
-static double steps_of(lua_State *lua, measure target) {
-    const po_metric *metric = &target.own->metric;
+static double amount_at(lua_State *lua, const po_metric *metric, int value) {
     if (metric->labels)
-        return label_number(lua, metric->labels, po_lua_push_text(lua, target.value));
-    if (lua_isboolean(lua, target.value))
-        return round(lua_toboolean(lua, target.value) / metric->step);
-    double value = lua_tonumber(lua, target.value);
-    if (lua_type(lua, target.value) != LUA_TNUMBER || isnan(value))
+        return label_number(lua, metric->labels, po_lua_push_text(lua, value)) * metric->step;
+    if (lua_isboolean(lua, value)) return lua_toboolean(lua, value);
+    const double amount = lua_tonumber(lua, value);
+    if (lua_type(lua, value) != LUA_TNUMBER || isnan(amount))
         po_lua_fail(lua, "'%s' takes a number, not %s", metric->name,
-                    isnan(value) ? "NaN" : po_lua_push_quoted(lua, target.value));
-    if (metric->step != 1) return round(value / metric->step);
-    if (value != floor(value))
-        po_lua_fail(lua, "'%s' takes whole numbers, not %g: declare it with { step = 0.01 }",
-                    metric->name, value);
-    return value;
+                    isnan(amount) ? "NaN" : po_lua_push_quoted(lua, value));
+    return amount;
 }
 
-static int store(lua_State *lua, measure target, double steps) {
-    const po_lua_metric *own = target.own;
-    const double step = own->metric.step, value = steps * step, slack = step * 1e-6;
-    if (!(value >= own->low - slack && value <= own->high + slack))
-        po_lua_fail(lua, "'%s' would be %.10g, outside its range of %.10g to %.10g",
-                    own->metric.name, value, own->low, own->high);
-    *target.column = po_all((int)steps);
+/* The arguments are the name, the seat if the metric is per seat, and the value. */
+static int measure(lua_State *lua, const char *function, bool additive) {
+    po_lua_match *match = po_lua_match_in_play(lua, function);
+    const po_lua_list *metrics = &match->rules->metrics;
+    if (additive && metrics->count == 0)
+        po_lua_fail(lua, "add() needs a counter: declare one with counter(NAME) at the top level");
+    const po_lua_metric *own = metrics->items[po_lua_find(lua, metrics, 1)];
+    const po_metric *metric = &own->metric;
+    if (metric->additive != additive)
+        po_lua_fail(lua, "'%s' is a %s, so use %s()", metric->name, additive ? "metric" : "counter",
+                    additive ? "record" : "add");
+    if (lua_gettop(lua) != 2 + metric->per_seat)
+        po_lua_fail(lua, "write %s(\"%s\", %s%s)", function, metric->name,
+                    metric->per_seat ? "seat, " : "", additive ? "amount" : "value");
+    const int seat = metric->per_seat ? po_lua_check_seat(lua, 2) : 0;
+    if (!po_lua_is_live(match)) return 0;
+    double value = amount_at(lua, metric, lua_gettop(lua));
+    const po_lua_measuring outcome = po_lua_measure(match, own, seat, &value);
+    if (outcome == PO_LUA_NOT_WHOLE)
+        po_lua_fail(lua, "'%s' takes whole numbers, not %g: declare it with { step = 0.01 }",
+                    metric->name, value);
+    if (outcome == PO_LUA_OUT_OF_RANGE)
+        po_lua_fail(lua, "'%s' would be %.10g, outside its range of %.10g to %.10g", metric->name,
+                    value, own->low, own->high);
     return 0;
 }
 
 static int add(lua_State *lua) {
-    measure target = find_measure(lua, "add", true);
-    if (!po_lua_is_live(po_lua_match_of(lua))) return 0;
-    return store(lua, target, (*target.column)[0] + steps_of(lua, target));
+    return measure(lua, "add", true);
 }
 
 static int record(lua_State *lua) {
-    measure target = find_measure(lua, "record", false);
-    return po_lua_is_live(po_lua_match_of(lua)) ? store(lua, target, steps_of(lua, target)) : 0;
+    return measure(lua, "record", false);
 }
 
 static int own(lua_State *lua) {
-    const po_lua_match *match = po_lua_match_in_play(lua, "own");
-    int seat = po_lua_check_seat(lua, 1);
-    const po_lua_list *things = &match->rules->things;
-    const po_thing *thing = things->items[po_lua_find(lua, things, 2)];
-    if (po_lua_is_live(match)) *po_lua_column(match, thing->owners) |= po_all(1 << seat);
+    po_lua_match *match = po_lua_match_in_play(lua, "own");
+    const int seat = po_lua_check_seat(lua, 1);
+    po_lua_own(match, seat, po_lua_find(lua, &match->rules->things, 2));
     return 0;
 }
 
 static int cast(lua_State *lua) {
     po_lua_match *match = po_lua_match_in_play(lua, "cast");
-    const po_lua_list *roles = &match->rules->roles;
-    int seat = po_lua_check_seat(lua, 1), number = po_lua_find(lua, roles, 2);
-    for (int i = 0; i < roles->count; i++) {
-        const po_lua_role *role = roles->items[i];
-        if (role->seats && (i == number) != (role->seats >> seat & 1))
-            po_lua_fail(lua, "'%s' was declared with its seats, so they cannot change", role->name);
-    }
-    match->roles[seat] = (int8_t)number;
+    const int seat = po_lua_check_seat(lua, 1);
+    const po_lua_role *fixed = po_lua_cast(match, seat, po_lua_find(lua, &match->rules->roles, 2));
+    if (fixed)
+        po_lua_fail(lua, "'%s' was declared with its seats, so they cannot change", fixed->name);
     return 0;
 }
 
@@ -143,12 +120,9 @@ static int seats_of(lua_State *lua, const po_lua_match *match, int result) {
     }
     if (type == LUA_TSTRING) {
         const po_lua_list *roles = &match->rules->roles;
-        for (int role = 0; role < roles->count; role++) {
-            if (strcmp(((po_lua_role *)roles->items[role])->name, lua_tostring(lua, result)) != 0)
-                continue;
-            for (int seat = 0; seat < seats; seat++) bits |= (match->roles[seat] == role) << seat;
-            return bits;
-        }
+        for (int role = 0; role < roles->count; role++)
+            if (strcmp(((po_lua_role *)roles->items[role])->name, lua_tostring(lua, result)) == 0)
+                return po_lua_seats_in_role(match, role);
     }
     if (type != LUA_TTABLE) return type == LUA_TNIL ? 0 : -1;
     if (!po_lua_is_list(lua, result)) return -1;
@@ -161,23 +135,10 @@ static int seats_of(lua_State *lua, const po_lua_match *match, int result) {
 
 /* Gives what is wrong with the result, or NULL. */
 static const char *conclude(lua_State *lua, po_lua_match *match, int result) {
-    const po_layout *layout = &match->rules->layout;
     const bool capped =
         lua_type(lua, result) == LUA_TSTRING && strcmp(lua_tostring(lua, result), "capped") == 0;
     const int winners = capped ? 0 : seats_of(lua, match, result);
-    if (winners < 0 || (layout->contest == PO_RIVALS && lua_isboolean(lua, result)))
-        return layout->contest == PO_RIVALS
-                   ? "it must be a seat, a list of seats, a role, \"capped\" or nothing"
-                   : "it must be true, false or \"capped\"";
-    if (layout->contest == PO_NO_WINNER && winners) return "a contest of \"none\" has no winner";
-    if (layout->contest == PO_TOGETHER && winners && winners != (1 << layout->seats) - 1)
-        return "in a contest of \"together\" all win (true) or none does (false)";
-    match->pause = PO_LUA_OVER;
-    if (!po_lua_is_live(match)) return NULL;
-    *match->batch->winners = po_all(winners);
-    *match->batch->capped = po_when(capped);
-    *match->batch->playing = po_all(0);
-    return NULL;
+    return po_lua_conclude(match, winners, capped, lua_isboolean(lua, result));
 }
 
 static int finish(lua_State *lua) {
@@ -203,30 +164,8 @@ static int played(lua_State *lua, int status, lua_KContext context) {
     return 0;
 }
 
-static void set_table(po_lua_match *match) {
-    const po_lua_rules *rules = match->rules;
-    const int seats = rules->layout.seats;
-    memset(match->roles, -1, sizeof match->roles);
-    for (int i = 0; i < rules->roles.count; i++)
-        for (int seat = 0; seat < seats; seat++)
-            if (((const po_lua_role *)rules->roles.items[i])->seats >> seat & 1)
-                match->roles[seat] = (int8_t)i;
-    if (!po_lua_is_live(match)) return;
-    for (int i = 0; i < rules->metrics.count; i++) {
-        const po_metric *metric = rules->metrics.items[i];
-        for (int seat = 0; !metric->additive && seat < (metric->per_seat ? seats : 1); seat++)
-            *po_lua_column(match, metric->column + seat) = po_all(PO_MISSING);
-    }
-    for (int i = 0; i < rules->things.count; i++) {
-        const po_lua_thing *thing = rules->things.items[i];
-        for (int seat = 0; seat < seats; seat++)
-            *po_lua_column(match, thing->thing.owners) |=
-                po_all((thing->grants[seat].count > 0) << seat);
-    }
-}
-
 int po_lua_play(lua_State *lua) {
-    set_table(po_lua_match_of(lua));
+    po_lua_set_table(po_lua_match_of(lua));
     po_lua_run_chunk(lua);
     po_lua_push_entry(lua, "play", "the script defines no function play()");
     lua_pushvalue(lua, 1);

@@ -18,6 +18,29 @@ PO_INLINE po_wide streams_at(const po_block *block, int v) {
     return block->seats ? ((const po_wide *)block->seats)[v] + 1 : po_all(block->stream);
 }
 
+void generate_group(const po_key *key, uint64_t first, uint32_t third, uint32_t fourth,
+                    uint32_t words[4][PO_GROUP_GAMES]) {
+    static const uint32_t offsets[PO_GROUP_GAMES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                     8, 9, 10, 11, 12, 13, 14, 15};
+    enum { WIDTH = sizeof(po_words) / sizeof *offsets, CHAINS = WIDTH < PO_GROUP_GAMES ? 2 : 1 };
+    const po_words zero = {0};
+    po_words spread[5], x[CHAINS][4];
+    for (int i = 0; i < 5; i++) spread[i] = zero + key->word[i];
+    for (long game = 0; game < PO_GROUP_GAMES; game += CHAINS * WIDTH) {
+        for (long c = 0; c < CHAINS; c++) {
+            __builtin_memcpy(&x[c][0], offsets + game + c * WIDTH, sizeof zero);
+            x[c][0] += (uint32_t)first;
+            x[c][1] = zero + (uint32_t)(first >> 32);
+            x[c][2] = zero + third;
+            x[c][3] = zero + fourth;
+        }
+        po_threefry(spread, x, CHAINS);
+        for (long c = 0; c < CHAINS; c++)
+            for (int i = 0; i < 4; i++)
+                __builtin_memcpy(words[i] + game + c * WIDTH, &x[c][i], sizeof zero);
+    }
+}
+
 #if PO_LANES == 1
 
 void generate(const po_block *block, int vectors, void *columns) {

@@ -8,7 +8,7 @@
 #include <playout/isa.h>
 #include <stddef.h>
 
-enum { PO_MAX_LANES = 1024 };
+enum { PO_MAX_LANES = 1024, PO_GROUP_GAMES = 16 };
 
 /* One block of draws for each lane of a batch. */
 typedef struct {
@@ -44,6 +44,10 @@ typedef struct {
 
     /* Writes PO_BLOCK_SLOTS columns. */
     void (*generate)(const po_block *block, int vectors, void *columns);
+    /* One block for each of a group of games, from a multiple of its size: words[word][game]. The
+     * counter's last two words are given. */
+    void (*generate_group)(const po_key *key, uint64_t first, uint32_t third, uint32_t fourth,
+                           uint32_t words[4][PO_GROUP_GAMES]);
 
     /* Makes the first `lanes` lanes true, and numbers them from `first`. */
     void (*enrol)(int first, int lanes, void *playing, void *tickets);

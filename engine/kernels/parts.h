@@ -5,6 +5,8 @@
 #include "engine/kernels/kernels.h"
 
 void generate(const po_block *block, int vectors, void *columns);
+void generate_group(const po_key *key, uint64_t first, uint32_t third, uint32_t fourth,
+                    uint32_t words[4][PO_GROUP_GAMES]);
 int check(const po_field *shared, const po_domain *domain, const void *who, int vectors,
           void *move);
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts);

@@ -16,7 +16,8 @@ struct po_player {
     void **block_columns;
     void *block; /* a column for each outcome, and one of tickets */
     int block_rows;
-    int64_t idle_work; /* spent on finished lanes, in lanes times fields */
+    int64_t idle_work;        /* spent on finished lanes, in lanes times fields */
+    uint64_t *choices_before; /* of a game that may be played again; else NULL */
 };
 
 static po_status allocate(po_player *player, const po_scenario *scenario, po_isa isa,
@@ -24,6 +25,9 @@ static po_status allocate(po_player *player, const po_scenario *scenario, po_isa
     PO_TRY(po_stage_create(scenario, NULL, isa, &player->set_up, error));
     if (player->set_up->capacity > 1)
         PO_TRY(po_stage_create(scenario, NULL, isa, &player->main, error));
+    for (int seat = 0; !player->main && seat < scenario->schema.layout.seats; seat++)
+        if (scenario->seats[seat]->setup.notes && !player->choices_before)
+            player->choices_before = calloc(scenario->schema.choice_count + 1, sizeof(uint64_t));
     size_t columns = (size_t)scenario->schema.outcome_count + 1;
     player->outcome_count = scenario->schema.outcome_count;
     player->columns = calloc(columns, sizeof(void *));
@@ -57,6 +61,7 @@ void po_player_free(po_player *player) {
     free((void *)player->columns);
     free((void *)player->block_columns);
     free(player->block);
+    free(player->choices_before);
     free(player);
 }
 
@@ -141,7 +146,7 @@ static uint64_t game_at(const po_job *job, uint64_t position) {
     return job->games ? job->games[position] : job->first + position;
 }
 
-static po_status set_up_games(po_player *player) {
+static po_status start_games(po_player *player) {
     po_stage *stage = player->set_up;
     const po_job *job = player->job;
     uint64_t left = player->page_end - player->started;
@@ -155,6 +160,22 @@ static po_status set_up_games(po_player *player) {
     do PO_TRY(play_lap(player, stage));
     while (!player->main && stage->lanes > 0);
     return PO_OK;
+}
+
+/* A game that is played again must leave nothing in the counts. */
+static po_status set_up_games(po_player *player) {
+    po_stage *stage = player->set_up;
+    if (!player->choices_before) return start_games(player);
+    const size_t size =
+        stage->choices ? stage->scenario->schema.choice_count * sizeof(uint64_t) : 0;
+    if (size) memcpy(player->choices_before, stage->choices, size);
+    stage->may_play_again = true;
+    const po_status status = start_games(player);
+    if (!stage->must_play_again) return status;
+    stage->may_play_again = stage->must_play_again = false;
+    if (size) memcpy(stage->choices, player->choices_before, size);
+    player->started--;
+    return start_games(player);
 }
 
 static po_status refill(po_player *player) {

@@ -89,6 +89,9 @@ struct po_stage {
     const atomic_bool *abandon; /* once it is set, the next decision fails */
     bool shows_views;           /* `ask` must fill in the observations, whichever agent is asked */
 
+    /* An agent that has lost its notes may then have the player start its game anew, once. */
+    bool may_play_again, must_play_again;
+
     /* Set by a game whose views hold more than numbers. It gives the view as text, for g_free. */
     char *(*describe_view)(const po_batch *batch);
 

@@ -117,7 +117,8 @@ static void collect(po_rollouts *rollouts, const request *task, bool all_over) {
 
 static po_status play_batch(po_rollouts *rollouts, const request *task, po_error *error) {
     po_stage *stage = rollouts->stage;
-    for (po_step step = PO_ASK; !stage->failed; step = po_stage_advance(stage)) {
+    for (po_step step = PO_ASK; !stage->failed;
+         step = rollouts->unmoved ? po_stage_advance(stage) : po_stage_play_lap(stage)) {
         if (step != PO_ASK)
             collect(rollouts, task, step == PO_DONE);
         else if (stage->kernels->any(stage->ask.who, stage->batch.vectors) &&

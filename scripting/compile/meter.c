@@ -1,4 +1,4 @@
-#include "scripting/source.h"
+#include "scripting/compile/program.h"
 
 #include <glib.h>
 #include <playout/status.h>

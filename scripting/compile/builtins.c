@@ -1,0 +1,40 @@
+#include "scripting/compile/builtins.h"
+
+#include "engine/generator.h"
+#include <string.h>
+
+#define DESCRIBE(name, function, ...) {name, __VA_ARGS__},
+#define DESCRIBE_BRIDGED(module, name, results) {#module "." #name, results, RT_MAY_STOP},
+const rt_builtin rt_builtins[] = {RT_BUILTINS(DESCRIBE) RT_BRIDGED_BUILTINS(DESCRIBE_BRIDGED){0}};
+
+_Static_assert(G_N_ELEMENTS(rt_builtins) <= RT_MOST_BUILTINS, "rt_vm has room for each");
+
+int rt_builtin_number(const char *name) {
+    for (int number = 0; rt_builtins[number].name; number++)
+        if (strcmp(rt_builtins[number].name, name) == 0) return number;
+    return -1;
+}
+
+rt_value rt_text_word(const char *bytes, size_t size) {
+    rt_value word = 0;
+    size_t packed = 0;
+    for (; size <= RT_SHORT_TEXT && packed < size && bytes[packed]; packed++)
+        word |= (rt_value)(unsigned char)bytes[packed] << 8 * packed;
+    if (packed == size) return word << 8 | RT_TEXT;
+    uint64_t hash = size;
+    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = po_mix(hash ^ word);
+    }
+    for (word = 0; size > 0;) word = word << 8 | (unsigned char)bytes[--size];
+    return po_mix(hash + word + 1) << 16 | UINT64_C(1) << 63 | RT_TEXT;
+}
+
+bool rt_constant_word(const po_constant *constant, rt_value *value) {
+    if (constant->kind == PO_K_REAL) return rt_real_word(constant->real, value);
+    *value = constant->kind == PO_K_WHOLE  ? RT_INT(constant->whole)
+             : constant->kind == PO_K_TEXT ? rt_text_word(constant->text, constant->size)
+             : constant->kind == PO_K_NIL  ? RT_NIL
+                                           : rt_boolean(constant->kind == PO_K_TRUE);
+    return constant->kind != PO_K_WHOLE || rt_fits_word(constant->whole);
+}

@@ -1,0 +1,115 @@
+/* What the compiler needs to know of the runtime: the library's functions, and constants. */
+#ifndef SCRIPTING_COMPILE_BUILTINS_H
+#define SCRIPTING_COMPILE_BUILTINS_H
+
+#include "scripting/compile/bytecode.h"
+#include "scripting/compile/runtime.h"
+
+enum {
+    RT_NARRATES = 1,          /* and does nothing else, so compiled code leaves it out */
+    RT_ONLY_FOR_SEARCHES = 2, /* needed only while the game's history is kept */
+    RT_MAY_STOP = 4,          /* a search may take a key during the call */
+    RT_MODULE = 8,
+};
+
+typedef struct {
+    const char *name; /* "roll", "table.insert" */
+    int results;      /* how many; -1 if that varies */
+    unsigned traits;
+    const char *quick; /* in runtime.h, for a call with so many arguments */
+    int quick_arguments;
+} rt_builtin;
+
+/* For each: its name, its function in native/library.c, and the rest of its rt_builtin. The
+ * function takes rt_vm's `arguments`, and returns its first result or nil. Unless it always has no
+ * more, it also sets `returned`. */
+/* clang-format off */
+#define RT_BUILTINS(X) \
+    X("math", NULL, 0, RT_MODULE) \
+    X("string", NULL, 0, RT_MODULE) \
+    X("table", NULL, 0, RT_MODULE) \
+    X("assert", assert_truth, -1) \
+    X("best", best, 1) \
+    X("copy", copy_table, 1) \
+    X("error", raise_error, 0) \
+    X("ipairs", items_of, -1) \
+    X("pairs", pairs_of, 1) \
+    X("print", do_nothing, 0, RT_NARRATES) \
+    X("range", range, 1) \
+    X("say", do_nothing, 0, RT_NARRATES) \
+    X("select", select_arguments, -1) \
+    X("tonumber", to_number, 1) \
+    X("tostring", to_text, 1) \
+    X("type", type_name, 1) \
+    X("math.abs", absolute, 1, 0, "rt_abs", 1) \
+    X("math.ceil", round_up, 1) \
+    X("math.exp", math_exp, 1) \
+    X("math.floor", round_down, 1) \
+    X("math.log", math_log, 1) \
+    X("math.max", maximum, 1, 0, "rt_max", 2) \
+    X("math.min", minimum, 1, 0, "rt_min", 2) \
+    X("math.sqrt", math_sqrt, 1) \
+    X("string.gmatch", matches_of, 1) \
+    X("string.sub", substring, 1) \
+    X("table.concat", concatenate, 1) \
+    X("table.insert", insert, 0, 0, "rt_append", 2) \
+    X("table.pack", pack, 1) \
+    X("table.remove", remove_item, 1, 0, "rt_pop", 1) \
+    X("table.sort", sort, 0, RT_MAY_STOP) \
+    X("table.unpack", unpack, -1) \
+    X("roll", rt_builtin_roll, 1, RT_MAY_STOP, "rt_roll", 1) \
+    X("chance", rt_builtin_chance, 1, RT_MAY_STOP) \
+    X("pick", rt_builtin_pick, 2, RT_MAY_STOP) \
+    X("draw", rt_builtin_draw, 1, RT_MAY_STOP) \
+    X("shuffle", rt_builtin_shuffle, 1, RT_MAY_STOP) \
+    X("math.random", rt_builtin_random, 1, RT_MAY_STOP) \
+    X("ask", rt_builtin_ask, -1, RT_MAY_STOP) \
+    X("ask_all", rt_builtin_ask_all, 2, RT_MAY_STOP) \
+    X("position", rt_builtin_position, 0, RT_MAY_STOP | RT_ONLY_FOR_SEARCHES) \
+    X("add", rt_builtin_add, 0) \
+    X("record", rt_builtin_record, 0) \
+    X("own", rt_builtin_own, 0) \
+    X("cast", rt_builtin_cast, 0) \
+    X("end_round", rt_builtin_end_round, 0) \
+    X("finish", rt_builtin_finish, 0)
+
+/* These are the interpreter's own: a module, a name, and how many results. */
+#define RT_BRIDGED_BUILTINS(X) \
+    X(math, acos, 1) X(math, asin, 1) X(math, atan, 1) X(math, cos, 1) X(math, deg, 1) \
+    X(math, fmod, 1) X(math, modf, -1) X(math, rad, 1) X(math, sin, 1) X(math, tan, 1) \
+    X(math, tointeger, 1) X(math, type, 1) X(math, ult, 1) \
+    X(string, byte, -1) X(string, char, 1) X(string, find, -1) X(string, format, 1) \
+    X(string, gsub, -1) X(string, len, 1) X(string, lower, 1) X(string, match, -1) \
+    X(string, rep, 1) X(string, reverse, 1) X(string, upper, 1)
+/* clang-format on */
+
+/* It ends with a zeroed one. */
+extern const rt_builtin rt_builtins[];
+/* -1 for an unknown name. */
+int rt_builtin_number(const char *name);
+
+/* A short text is its own bytes, above the tag. A long one is a NUL and then a hash, which no short
+ * one can be. */
+rt_value rt_text_word(const char *bytes, size_t size);
+enum { RT_SHORT_TEXT = 7 };
+
+/* A real fits in a word if it is 0 or its exponent fits in eight bits, as from 1e-38 to 1e38. The
+ * sign goes to the lowest bit, which leaves the exponent on top. */
+#define RT_LEAST_EXPONENT (UINT64_C(896) << 53)
+static inline bool rt_real_word(double real, rt_value *value) {
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, &real, sizeof bits);
+    bits = bits << 1 | bits >> 63;
+    const uint64_t packed = bits <= 1 ? bits : bits - RT_LEAST_EXPONENT;
+    *value = packed << 3 | RT_SMALL_REAL;
+    return bits <= 1 || (packed >> 53 && packed >> 61 == 0);
+}
+
+static inline bool rt_fits_word(rt_integer integer) {
+    return rt_int(RT_INT(integer)) == integer;
+}
+
+/* False for a number that needs a box: its bits, and then 1 if it is an integer or else 0. */
+bool rt_constant_word(const po_constant *constant, rt_value *value);
+
+#endif

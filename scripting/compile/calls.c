@@ -1,0 +1,197 @@
+/* The C for instructions that pass lists of values: calls, returns, `...` and constructors. */
+#include "scripting/compile/emitter.h"
+
+/* Values in the registers from `first` on, and if it is open, rt_vm's results after them. */
+typedef struct {
+    int first, count;
+    bool open;
+} value_list;
+
+/* `count` is the instruction's own, and below 0 if the list ends with the results before it. */
+static value_list list_from(const po_emitter *e, int first, int count) {
+    if (count >= 0) return (value_list){first, count, false};
+    const int before = e->i[-1].a - first;
+    return (value_list){first, before + MAX(e->open_results, 0), e->open_results < 0};
+}
+
+static void emit_arguments(const po_emitter *e, value_list list, int from) {
+    for (int n = list.open ? 0 : from; n < list.count; n++)
+        po_emit(e, "vm->arguments[%d] = %s;", n, REG(list.first + n));
+    if (list.open)
+        po_emit(e, "rt_pass_results(vm, %d, %d);", list.count, e->i->line);
+    else
+        po_emit(e, "vm->given = %d;", list.count);
+}
+
+/* Notes where this call stands, and below register `end` all that its future depends on. */
+static void emit_frame(const po_emitter *e, int end) {
+    if (!e->live) return;
+    po_emit(e, "frame.pc = %d; vm->frame = &frame;", e->pc);
+    for (int reg = 0, count = 0; !e->program->names_position && reg < end; reg++)
+        if (po_has_register(&e->live[e->pc + 1], reg))
+            po_emit(e, "live[%d] = %s%d;", count++,
+                    po_needs_cell(po_local_at(e->function, e->pc, reg)) ? "(rt_value)c" : "r", reg);
+}
+
+/* Each of these two leaves the first result in `v`, and returns how many there are, or -1. */
+static int emit_builtin_call(const po_emitter *e, int number, value_list arguments) {
+    const rt_builtin *builtin = &rt_builtins[number];
+    if (builtin->traits & RT_NARRATES) {
+        po_emit(e, "v = RT_NIL;");
+        return 0;
+    }
+    if (builtin->traits & RT_ONLY_FOR_SEARCHES) po_emit(e, "v = RT_NIL; if (vm->heeds_position)");
+    po_emit(e, "{");
+    if (builtin->traits & RT_MAY_STOP) emit_frame(e, e->i->a);
+    if (builtin->quick && !arguments.open && arguments.count == builtin->quick_arguments) {
+        po_emit(e, "v = %s(vm, %d,", builtin->quick, number);
+        for (int n = 0; n < arguments.count; n++) po_emit(e, "%s,", REG(arguments.first + n));
+        po_emit(e, "%d); }", e->i->line);
+    } else {
+        emit_arguments(e, arguments, 0);
+        po_emit(e, "vm->line = %d; v = vm->builtin[%d](vm); }", e->i->line, number);
+    }
+    return builtin->results;
+}
+
+static int emit_script_call(const po_emitter *e, int callee, value_list arguments) {
+    const po_known fact = po_known_at(e->routine, e->pc, callee);
+    const po_routine *known =
+        fact.kind == PO_A_FUNCTION ? &e->program->routines[fact.number] : NULL;
+    if (!known || known->function->variadic || known->function->parameters > 4 || arguments.open)
+        emit_arguments(e, arguments, 4);
+    if (known)
+        po_emit(e, "made = rt_closure_at(r%d);", callee);
+    else
+        po_emit(e, "made = rt_callee(vm, r%d, %d); vm->line = %d;", callee, e->i->line, e->i->line);
+    emit_frame(e, e->i->op == OP_TFORCALL ? callee + 3 : callee);
+    /* In Lua, a script's function takes the place of one that returns its results. */
+    if (e->live && e->i->op == OP_TAILCALL)
+        po_emit(e, "if (made->number >= 0) vm->frame = frame.caller;");
+    if (known)
+        po_emit(e, "v = f%d(vm, made", fact.number);
+    else
+        po_emit(e, "v = made->code(vm, made");
+    for (int n = 0; n < 4; n++)
+        if (arguments.open)
+            po_emit(e, ", vm->arguments[%d]", n);
+        else
+            po_emit(e, ", %s", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
+    po_emit(e, ");");
+    return known ? known->results : -1;
+}
+
+static void emit_results(const po_emitter *e, int first, int wanted, int known) {
+    if (wanted > 0) po_emit(e, "r%d = v;", first);
+    for (int n = 1; n < wanted; n++)
+        if (known >= 0 && n >= known)
+            po_emit(e, "r%d = RT_NIL;", first + n);
+        else
+            po_emit(e, "r%d = vm->returned > %d ? vm->results[%d] : RT_NIL;", first + n, n, n);
+}
+
+static void emit_leaving(const po_emitter *e) {
+    if (e->live) po_emit(e, "vm->frame = frame.caller;");
+}
+
+/* Over items, the loop's registers hold nil, the table and the last index. Over pairs they hold the
+ * address of the next key, the table and nil. */
+static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list arguments) {
+    const int a = e->i->a, line = e->i->line;
+    if (arguments.open || arguments.count == 0) {
+        emit_arguments(e, arguments, 0);
+        po_emit(e, "r%d = vm->given ? vm->arguments[0] : RT_NIL;", a + 1);
+    }
+    po_emit(e, "r%d = r%d = r%d = RT_NIL;", a, a + 2, a + 3);
+    if (kind == PO_OVER_ITEMS) {
+        po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
+        po_emit(e, "r%d = RT_INT(0);", a + 2);
+    } else {
+        po_emit(e, "vm->arguments[0] = r%d; vm->line = %d;", a + 1, line);
+        po_emit(e, "r%d = (rt_value)vm->host.list_keys(vm); r%d = vm->results[0];", a, a + 1);
+    }
+}
+
+void po_emit_call(po_emitter *e) {
+    const po_instruction *i = e->i;
+    const value_list arguments = list_from(e, i->a + 1, i->b - 1);
+    const po_loop_kind loop = po_loop_kind_at(e->routine, e->pc);
+    if (loop != PO_OVER_ANYTHING) {
+        emit_loop_start(e, loop, arguments);
+        return;
+    }
+    const po_known callee = po_known_at(e->routine, e->pc, i->a);
+    const bool is_builtin =
+        callee.kind == PO_A_BUILTIN && !(rt_builtins[callee.number].traits & RT_MODULE);
+    const int known = is_builtin ? emit_builtin_call(e, callee.number, arguments)
+                                 : emit_script_call(e, i->a, arguments);
+    if (i->op == OP_TAILCALL) {
+        if (is_builtin && known >= 0) po_emit(e, "vm->returned = %d;", known);
+        emit_leaving(e);
+        po_emit(e, "return v;");
+    } else if (i->c > 0) {
+        emit_results(e, i->a, i->c - 1, known);
+    } else {
+        e->open_results = known <= 1 ? known : -1;
+        po_emit(e, e->open_results < 0 ? "vm->results[0] = r%d = v;" : "r%d = v;", i->a);
+    }
+}
+
+void po_emit_return(const po_emitter *e) {
+    const value_list list = list_from(e, e->i->a, e->i->b - 1);
+    emit_leaving(e);
+    if (list.open) {
+        emit_arguments(e, list, 0);
+        po_emit(e, "return rt_return_values(vm, vm->arguments, vm->given);");
+        return;
+    }
+    for (int n = 1; n < list.count; n++)
+        po_emit(e, "vm->results[%d] = %s;", n, REG(list.first + n));
+    po_emit(e, "vm->returned = %d; return %s;", list.count,
+            list.count ? REG(list.first) : "RT_NIL");
+}
+
+void po_emit_varargs(po_emitter *e) {
+    e->open_results = -1;
+    if (e->i->c == 0) po_emit(e, "r%d = rt_return_values(vm, more + 1, (int)*more);", e->i->a);
+    for (int n = 0; n < e->i->c - 1; n++)
+        po_emit(e, "%s = *more > %d ? more[%d] : RT_NIL;", REG(e->i->a + n), n, n + 1);
+}
+
+void po_emit_list(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    const value_list list = list_from(e, i->a + 1, i->b ? i->b : -1);
+    if (i->b == 0) { /* the table has no room for these yet */
+        emit_arguments(e, list, 0);
+        po_emit(e, "vm->line = %d; vm->host.fill_list(vm, r%d, %d);", i->line, i->a, i->c);
+        return;
+    }
+    po_emit(e, "{ rt_value *items = rt_table_at(r%d)->items;", i->a);
+    for (int n = 1; n <= list.count; n++) po_emit(e, "items[%d] = r%d;", i->c + n, i->a + n);
+    po_emit(e, "rt_end_list(vm, r%d, %d, %d, 1", i->a, i->c, i->c + list.count);
+    for (int n = 1; n <= list.count; n++) po_emit(e, "&& rt_is_plain(r%d)", i->a + n);
+    po_emit(e, "); }");
+}
+
+void po_emit_concatenation(const po_emitter *e) {
+    emit_arguments(e, list_from(e, e->i->a, e->i->b), 0);
+    po_emit(e, "vm->line = %d; r%d = vm->host.concatenate(vm);", e->i->line, e->i->a);
+}
+
+void po_emit_iteration(const po_emitter *e) {
+    const int a = e->i->a, line = e->i->line;
+    const po_loop_kind kind = po_loop_kind_at(e->routine, e->pc);
+    if (kind == PO_OVER_ANYTHING) {
+        emit_results(e, a + 4, e->i->c, emit_script_call(e, a, (value_list){a + 1, 2}));
+        return;
+    }
+    if (kind == PO_OVER_ITEMS) {
+        po_emit(e, "r%d = (r%d + 4) | 1; v = rt_get(vm, r%d, r%d, %d);", a + 2, a + 2, a + 1, a + 2,
+                line);
+        po_emit(e, "r%d = v ? r%d : RT_NIL;", a + 4, a + 2);
+    } else {
+        po_emit(e, "do r%d = *(const rt_value *)r%d, r%d += sizeof v;", a + 4, a, a);
+        po_emit(e, "while (r%d && !(v = rt_get(vm, r%d, r%d, %d)));", a + 4, a + 1, a + 4, line);
+    }
+    for (int n = 1; n < e->i->c; n++) po_emit(e, "r%d = %s;", a + 4 + n, n == 1 ? "v" : "RT_NIL");
+}

@@ -1,0 +1,412 @@
+/* Turns each instruction into a line or two of C, over scripting/compile/runtime.h. */
+#include "scripting/compile/emitter.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+extern const char po_script_runtime_h[];
+
+void po_emit(const po_emitter *e, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(e->out, format, arguments);
+    va_end(arguments);
+    g_string_append_c(e->out, '\n');
+}
+
+G_GNUC_PRINTF(1, 2) static po_operand operand(const char *format, ...) {
+    po_operand made;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+po_operand po_register_operand(const po_emitter *e, int reg) {
+    return operand(po_needs_cell(po_local_at(e->function, e->pc, reg)) ? "*c%d" : "r%d", reg);
+}
+
+static po_operand word(rt_value value) {
+    return operand("0x%" PRIx64 "UL", value);
+}
+
+/* A number that no word holds gets a static box, from emit_boxes. */
+static po_operand constant_operand(const po_emitter *e, int number) {
+    rt_value value = RT_NIL;
+    if (rt_constant_word(&e->function->constants[number], &value)) return word(value);
+    return operand("((rt_value)box%d + RT_BOXED)", number);
+}
+
+#define CONSTANT(number) (constant_operand(e, number).text)
+#define WHOLE(number) (word(RT_INT(number)).text)
+#define THIRD (e->i->k ? constant_operand(e, e->i->c) : po_register_operand(e, e->i->c)).text
+
+static po_operand upvalue_operand(const po_emitter *e, int number) {
+    const po_known fact = e->routine->upvalues[number];
+    if (fact.kind == PO_THE_GLOBALS) return operand("vm->globals");
+    if (fact.kind == PO_A_BUILTIN) return operand("vm->builtin_value[%d]", fact.number);
+    return operand(po_needs_cell(e->function->upvalues[number].local)
+                       ? "*(rt_value *)self->upvalues[%d]"
+                       : "self->upvalues[%d]",
+                   e->routine->slots[number]);
+}
+
+static bool is_within(const po_local *local, int pc) {
+    return pc >= local->from && pc < local->to;
+}
+
+static bool captures_itself(const po_emitter *e, const po_local *local) {
+    if (e->pc < 0 || e->i->op != OP_CLOSURE || local->from != e->pc + 1) return false;
+    const po_function *child = e->function->children[e->i->b];
+    for (int i = 0; i < child->upvalue_count; i++)
+        if (child->upvalues[i].local == local) return true;
+    return false;
+}
+
+static void emit_cells(const po_emitter *e, int to) {
+    for (int n = 0; n < e->function->local_count; n++) {
+        const po_local *local = &e->function->locals[n];
+        if (po_needs_cell(local) && is_within(local, to) && !is_within(local, e->pc) &&
+            !captures_itself(e, local))
+            po_emit(e, "c%d = rt_new_cell(vm, r%d, %d);", local->reg, local->reg, e->i->line);
+    }
+}
+
+void po_emit_jump(const po_emitter *e, int to) {
+    po_emit(e, "{");
+    emit_cells(e, to);
+    po_emit(e, "goto L%d; }", to);
+}
+
+/* The slot of a name in a table that this call has made, or -1. */
+static int known_slot(const po_emitter *e, int table, int name) {
+    const po_known fact = po_known_at(e->routine, e->pc, table);
+    if (fact.kind != PO_A_NEW_TABLE) return -1;
+    return po_site_slot(po_site_number(e->program, fact.number), &e->function->constants[name]);
+}
+
+static void emit_get(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    const po_known result = po_known_at(e->routine, e->pc + 1, i->a);
+    if (result.kind == PO_A_BUILTIN)
+        po_emit(e, "%s = vm->builtin_value[%d];", REG(i->a), result.number);
+    else if (i->op == OP_GETTABLE || i->op == OP_GETI)
+        po_emit(e, "%s = rt_get(vm, %s, %s, %d);", REG(i->a), REG(i->b),
+                i->op == OP_GETI ? WHOLE(i->c) : REG(i->c), i->line);
+    else
+        po_emit(e, "%s = rt_get_field(vm, %s, %s, %d);", REG(i->a),
+                i->op == OP_GETTABUP ? upvalue_operand(e, i->b).text : REG(i->b), CONSTANT(i->c),
+                i->line);
+}
+
+static void emit_set(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    const int slot = i->op == OP_SETFIELD ? known_slot(e, i->a, i->b) : -1;
+    if (slot >= 0)
+        po_emit(e, "rt_table_at(%s)->fields[%d] = %s;", REG(i->a), slot, THIRD);
+    else if (i->op == OP_SETTABLE || i->op == OP_SETI)
+        po_emit(e, "rt_set(vm, %s, %s, %s, %d);", REG(i->a),
+                i->op == OP_SETI ? WHOLE(i->b) : REG(i->b), THIRD, i->line);
+    else
+        po_emit(e, "rt_set_field(vm, %s, %s, %s, %d);",
+                i->op == OP_SETTABUP ? upvalue_operand(e, i->a).text : REG(i->a), CONSTANT(i->b),
+                THIRD, i->line);
+}
+
+static void emit_table(po_emitter *e) {
+    enum { BYTES_PER_INSTRUCTION = 64 }; /* the most that the interpreter would allocate */
+    const po_instruction *i = e->i;
+    const int number = e->routine->sites[e->pc];
+    const po_site *site = po_site_number(e->program, number);
+    if (site->constant_until) {
+        e->constant_site = number;
+        po_emit(e, "rt_spend(vm, %d, %d);", (site->constant_until - e->pc) * BYTES_PER_INSTRUCTION,
+                i->line);
+        po_emit(e, "if (RT_LIKELY(r%d = vm->sites[%d].constant))", i->a, number);
+        po_emit_jump(e, site->constant_until);
+        po_emit(e, "vm->host.begin_constant(vm);");
+    }
+    po_emit(e, "r%d = rt_new_table(vm, vm->sites[%d].first, %u, %d, %d);", i->a, number,
+            site->names->len, i->c, i->line);
+    if (site->constant_until) po_emit(e, "constant = r%d;", i->a);
+}
+
+static void emit_closure(const po_emitter *e) {
+    const po_function *function = e->function->children[e->i->b];
+    const po_routine *child = &e->program->routines[function->number];
+    po_emit(e, "made = rt_new_closure(vm, f%d, %d, %d, %d);", function->number, function->number,
+            child->slot_count, e->i->line);
+    for (int n = 0; n < function->upvalue_count; n++) {
+        const po_upvalue *up = &function->upvalues[n];
+        if (child->slots[n] < 0) continue;
+        const bool is_itself = up->in_parent && up->local->from > e->pc;
+        if (is_itself && po_needs_cell(up->local))
+            po_emit(e, "c%d = rt_new_cell(vm, rt_closure_value(made), %d);", up->index, e->i->line);
+        const po_operand value = !up->in_parent
+                                     ? operand("self->upvalues[%d]", e->routine->slots[up->index])
+                                 : po_needs_cell(up->local) ? operand("(rt_value)c%d", up->index)
+                                 : is_itself                ? operand("rt_closure_value(made)")
+                                                            : operand("r%d", up->index);
+        po_emit(e, "made->upvalues[%d] = %s;", child->slots[n], value.text);
+    }
+    po_emit(e, "%s = rt_closure_value(made);", REG(e->i->a));
+}
+
+static void emit_operation(const po_emitter *e, int operation, const char *a, const char *b) {
+    po_emit(e, "%s = rt_operate(vm, %d, %s, %s, %d);", REG(e->i->a), operation, a, b, e->i->line);
+}
+
+static void emit_arithmetic(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    if (i->op == OP_ADDI || i->op == OP_SHRI)
+        emit_operation(e, i->op == OP_ADDI ? RT_ADD : RT_SHR, REG(i->b), WHOLE(i->c));
+    else if (i->op == OP_SHLI)
+        emit_operation(e, RT_SHL, WHOLE(i->c), REG(i->b));
+    else if (i->op <= OP_BXORK)
+        emit_operation(e, (int)i->op - OP_ADDK, REG(i->b), CONSTANT(i->c));
+    else if (i->op <= OP_SHR)
+        emit_operation(e, (int)i->op - OP_ADD, REG(i->b), REG(i->c));
+    else
+        emit_operation(e, i->op == OP_UNM ? RT_UNM : RT_BNOT, REG(i->b), REG(i->b));
+}
+
+static void emit_condition(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    const bool immediate = i->op >= OP_EQI, reversed = i->op == OP_GTI || i->op == OP_GEI;
+    if (i->op == OP_TEST || i->op == OP_TESTSET) {
+        po_emit(e, "rt_truth(%s)", REG(i->op == OP_TEST ? i->a : i->b));
+        return;
+    }
+    const po_operand a = po_register_operand(e, i->a),
+                     b = i->op == OP_EQK ? constant_operand(e, i->b)
+                         : immediate     ? word(RT_INT(i->b))
+                                         : po_register_operand(e, i->b);
+    const int kind = i->op == OP_EQK ? (int)e->function->constants[i->b].kind : PO_K_WHOLE;
+    if (kind != PO_K_WHOLE && kind != PO_K_REAL)
+        po_emit(e, "(%s == %s)", a.text, b.text);
+    else if (i->op == OP_EQ || i->op == OP_EQK || i->op == OP_EQI)
+        po_emit(e, "rt_equal(vm, %s, %s)", a.text, b.text);
+    else
+        po_emit(e, "rt_less(vm, %d, %s, %s, %d)",
+                i->op == OP_LT || i->op == OP_LTI || i->op == OP_GTI ? RT_LT : RT_LE,
+                reversed ? b.text : a.text, reversed ? a.text : b.text, i->line);
+}
+
+/* A test skips the jump that follows it, unless it comes out as `k`. */
+static void emit_test(const po_emitter *e) {
+    po_emit(e, "if (%s", e->i->k ? "!" : "");
+    emit_condition(e);
+    po_emit(e, ")");
+    po_emit_jump(e, e->pc + 2);
+    if (e->i->op == OP_TESTSET) po_emit(e, "%s = %s;", REG(e->i->a), REG(e->i->b));
+}
+
+/* The three registers hold the index, the limit and the step. */
+static void emit_counting(const po_emitter *e) {
+    const int a = e->i->a, line = e->i->line;
+    if (e->i->op == OP_FORPREP) {
+        po_emit(e, "if (!RT_LIKELY(rt_is_simple_loop(r%d, r%d, r%d))) {", a, a + 1, a + 2);
+        for (int n = 0; n < 3; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, a + n);
+        po_emit(e, "vm->line = %d; vm->host.prepare_loop(vm);", line);
+        /* Integers stay as they are, and the C compiler gains by knowing that. */
+        po_emit(e, "if (!(r%d & r%d & 1)) r%d = vm->arguments[0], r%d = vm->arguments[2];", a,
+                a + 2, a, a + 2);
+        po_emit(e, "r%d = vm->arguments[1]; }", a + 1);
+    } else {
+        po_emit(e, "r%d = rt_loop_step(vm, r%d, r%d, %d);", a, a, a + 2, line);
+    }
+    po_emit(e, "r%d = r%d;", a + 3, a);
+    po_emit(e, "if (%srt_loop_goes_on(vm, r%d, r%d, r%d))", e->i->op == OP_FORPREP ? "!" : "", a,
+            a + 1, a + 2);
+    po_emit_jump(e, e->i->b);
+}
+
+static void emit_load(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    rt_value value = i->op == OP_LOADTRUE ? RT_TRUE : RT_FALSE;
+    if (i->op == OP_LOADI) value = RT_INT(i->b);
+    if (i->op == OP_LOADF) rt_constant_word(&(po_constant){PO_K_REAL, .real = i->b}, &value);
+    if (i->op == OP_LOADNIL)
+        for (int reg = i->a; reg <= i->a + i->b; reg++) po_emit(e, "%s = RT_NIL;", REG(reg));
+    else
+        po_emit(e, "%s = %s;", REG(i->a),
+                i->op == OP_MOVE       ? REG(i->b)
+                : i->op == OP_LOADK    ? CONSTANT(i->b)
+                : i->op == OP_GETUPVAL ? upvalue_operand(e, i->b).text
+                                       : word(value).text);
+    if (i->op == OP_LFALSESKIP) po_emit_jump(e, e->pc + 2);
+}
+
+static void emit_control(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    if (i->op == OP_TBC || i->op == OP_TFORPREP) /* no value can be closed */
+        po_emit(e, "rt_require(vm, !rt_truth(%s), RT_AN_ERROR, %d);",
+                REG(i->op == OP_TBC ? i->a : i->a + 3), i->line);
+    if (i->op == OP_TFORLOOP && po_loop_kind_at(e->routine, e->pc - 1) == PO_OVER_ANYTHING)
+        po_emit(e, "r%d = r%d;", i->a + 2, i->a + 4);
+    if (i->op == OP_TFORLOOP) po_emit(e, "if (r%d)", i->a + 4);
+    if (i->op != OP_TBC) po_emit_jump(e, i->b);
+}
+
+static void emit_other(po_emitter *e) {
+    const po_instruction *i = e->i;
+    switch (i->op) {
+    case OP_SETUPVAL:
+        po_emit(e, "rt_set_cell(vm, self->upvalues[%d], %s, %d);", e->routine->slots[i->b],
+                REG(i->a), i->line);
+        break;
+    case OP_SELF:
+        po_emit(e, "v = %s; r%d = rt_get_otherwise(vm, v, %s, %d); r%d = v;", REG(i->b), i->a,
+                THIRD, i->line, i->a + 1);
+        break;
+    case OP_NOT:
+        po_emit(e, "%s = rt_boolean(!rt_truth(%s));", REG(i->a), REG(i->b));
+        break;
+    case OP_LEN:
+        po_emit(e, "%s = rt_length(vm, %s, %d);", REG(i->a), REG(i->b), i->line);
+        break;
+    case OP_BURN:
+        po_emit(e, "rt_spend(vm, RT_BURN_COST, %d);", i->line);
+        break;
+    case OP_NEWTABLE:
+        emit_table(e);
+        break;
+    case OP_CLOSURE:
+        emit_closure(e);
+        break;
+    case OP_CONCAT:
+        po_emit_concatenation(e);
+        break;
+    case OP_CALL:
+    case OP_TAILCALL:
+        po_emit_call(e);
+        break;
+    case OP_RETURN:
+        po_emit_return(e);
+        break;
+    case OP_TFORCALL:
+        po_emit_iteration(e);
+        break;
+    case OP_SETLIST:
+        po_emit_list(e);
+        break;
+    case OP_VARARG:
+        po_emit_varargs(e);
+        break;
+    default:
+        break;
+    }
+}
+
+static void emit_instruction(po_emitter *e) {
+    const po_opcode op = e->i->op;
+    if (op <= OP_GETUPVAL)
+        emit_load(e);
+    else if (op >= OP_GETTABUP && op <= OP_GETFIELD)
+        emit_get(e);
+    else if (op >= OP_SETTABUP && op <= OP_SETFIELD)
+        emit_set(e);
+    else if ((op >= OP_ADDI && op <= OP_SHR) || op == OP_UNM || op == OP_BNOT)
+        emit_arithmetic(e);
+    else if (op >= OP_EQ && op <= OP_TESTSET)
+        emit_test(e);
+    else if (op == OP_FORPREP || op == OP_FORLOOP)
+        emit_counting(e);
+    else if (op == OP_JMP || op == OP_TBC || op == OP_TFORPREP || op == OP_TFORLOOP)
+        emit_control(e);
+    else
+        emit_other(e);
+    if (e->constant_site >= 0 &&
+        po_site_number(e->program, e->constant_site)->constant_until == e->pc + 1) {
+        po_emit(e, "vm->host.end_constant(vm); vm->sites[%d].constant = constant;",
+                e->constant_site);
+        e->constant_site = -1;
+    }
+    emit_cells(e, e->pc + 1);
+}
+
+static void emit_boxes(const po_emitter *e) {
+    for (int number = 0; number < e->function->constant_count; number++) {
+        const po_constant *constant = &e->function->constants[number];
+        rt_value bits = RT_NIL;
+        if (rt_constant_word(constant, &bits)) continue;
+        const bool whole = constant->kind == PO_K_WHOLE;
+        memcpy(&bits, whole ? (const void *)&constant->whole : &constant->real, sizeof bits);
+        po_emit(e, "static const rt_value box%d[] = {%s, %d};", number, word(bits).text, whole);
+    }
+}
+
+static bool calls_script(const po_emitter *e) {
+    for (int pc = 0; pc < e->function->size; pc++) {
+        const po_instruction *i = &e->function->code[pc];
+        if (i->op == OP_TFORCALL ? po_loop_kind_at(e->routine, pc) == PO_OVER_ANYTHING
+                                 : (i->op == OP_CALL || i->op == OP_TAILCALL) &&
+                                       po_known_at(e->routine, pc, i->a).kind != PO_A_BUILTIN)
+            return true;
+    }
+    return false;
+}
+
+#define HEADING                                                                                \
+    "static rt_value f%d(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2, " \
+    "rt_value r3)"
+
+static void emit_prologue(const po_emitter *e) {
+    const po_function *function = e->function;
+    po_emit(e, HEADING " {", function->number);
+    emit_boxes(e);
+    po_emit(e, "rt_value v, constant; rt_closure *made;");
+    for (int reg = 0; reg < function->registers + 1; reg++) {
+        po_emit(e, "rt_value *c%d;", reg);
+        if (reg >= 4 && reg < function->parameters)
+            po_emit(e, "rt_value r%d = vm->given > %d ? vm->arguments[%d] : RT_NIL;", reg, reg,
+                    reg);
+        else if (reg >= 4)
+            po_emit(e, "rt_value r%d;", reg);
+    }
+    if (calls_script(e))
+        po_emit(e,
+                "char here; rt_require(vm, (rt_value)&here > (rt_value)vm->stack_limit, "
+                "RT_TOO_DEEP, %d);",
+                function->line);
+    if (function->variadic) {
+        for (int n = 0; n < 4; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, n);
+        po_emit(e, "vm->line = %d; const rt_value *more = vm->host.keep_arguments(vm, %d);",
+                function->line, function->parameters);
+    }
+    if (e->live)
+        po_emit(e, "rt_value live[%d]; rt_frame frame = {vm->frame, self, live};",
+                function->registers);
+    emit_cells(e, 0);
+}
+
+static void emit_function(GString *out, const po_program *program, int number, bool traced) {
+    const po_routine *routine = &program->routines[number];
+    const po_function *function = routine->function;
+    g_autofree po_register_set *live = traced ? po_live_registers(function) : NULL;
+    po_emitter e = {out, program, routine, function, live, -1, function->code, .constant_site = -1};
+    emit_prologue(&e);
+    for (e.pc = 0; e.pc < function->size; e.pc++, e.i++) {
+        if (!po_is_reached(routine, e.pc)) continue;
+        po_emit(&e, "L%d:;", e.pc);
+        emit_instruction(&e);
+    }
+    po_emit(&e, "}");
+}
+
+char *po_program_in_c(const po_program *program, bool traced) {
+    GString *out = g_string_new(po_script_runtime_h);
+    const int count = (int)program->bytecode->functions->len;
+    for (int number = 1; number < count; number++)
+        if (program->routines[number].exists) g_string_append_printf(out, HEADING ";\n", number);
+    for (int number = 1; number < count; number++)
+        if (program->routines[number].exists) emit_function(out, program, number, traced);
+    g_string_append(out, "__attribute__((visibility(\"default\")))\n"
+                         "rt_code *const " PO_FUNCTIONS_SYMBOL "[] = {0,\n");
+    for (int number = 1; number < count; number++)
+        if (program->routines[number].exists)
+            g_string_append_printf(out, "[%d] = f%d,\n", number, number);
+    g_string_append(out, "};\n");
+    return g_string_free(out, false);
+}

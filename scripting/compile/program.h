@@ -1,0 +1,93 @@
+/* What can be known of a script without running it, and the C that follows from that. */
+#ifndef SCRIPTING_COMPILE_PROGRAM_H
+#define SCRIPTING_COMPILE_PROGRAM_H
+
+#include "scripting/compile/bytecode.h"
+
+/* meter.c: bounds a script's time by counting down a variable in every loop and function.
+ *
+ * Lua's own count hook would do, but it is consulted at every instruction, which took a quarter of
+ * the time of Pig. The statements that are added here keep every line's number. */
+
+#define PO_LUA_FUEL 10000000
+/* A local of the chunk, and the first upvalue of each of its functions. */
+#define PO_LUA_FUEL_NAME "_PLAYOUT_FUEL"
+/* The global function that is called when it runs out. */
+#define PO_LUA_STOP_NAME "_PLAYOUT_STOP"
+
+/* The caller frees it. */
+char *po_lua_metered(const char *text);
+
+/* What a register or an upvalue is sure to hold. */
+typedef struct {
+    enum {
+        PO_UNREACHED,
+        PO_ANYTHING,
+        PO_THE_GLOBALS,
+        PO_THE_FUEL,
+        PO_A_BUILTIN,  /* with that number in rt_builtins */
+        PO_A_FUNCTION, /* of the script */
+        PO_A_NEW_TABLE /* made in this call, at that site */
+    } kind : 8;
+    int number : 24;
+} po_known;
+
+/* A table constructor. */
+typedef struct {
+    GPtrArray *names; /* of po_constant: those that its tables get a slot for from the start */
+    /* If it has only constants and its table is only ever read, it runs once. This is then the
+     * place after it, and otherwise 0. */
+    int constant_until;
+} po_site;
+
+/* -1 if it has none for that name. */
+int po_site_slot(const po_site *site, const po_constant *name);
+
+typedef struct {
+    const po_function *function;
+    bool exists;        /* some reachable code makes it */
+    po_known *facts;    /* for each place, one for each register; use po_known_at */
+    po_known *upvalues; /* what each is sure to hold */
+    int *slots;         /* where a closure keeps each upvalue; -1 if it need not */
+    int slot_count;
+    int *sites;  /* by the place of a constructor */
+    int results; /* how many it always returns, or -1 */
+} po_routine;
+
+typedef struct po_program {
+    po_bytecode *bytecode;
+    po_routine *routines; /* by the function's number */
+    GArray *sites;        /* of po_site */
+    GHashTable *assigned_globals;
+    bool names_position;  /* the script calls position() somewhere */
+    const char *obstacle; /* why it cannot be compiled, or NULL */
+} po_program;
+
+/* From the metered text. NULL if that is not Lua. */
+po_program *po_program_of(const char *text, const char *chunk_name);
+void po_program_free(po_program *program);
+
+po_known po_known_at(const po_routine *routine, int pc, int reg);
+
+static inline bool po_is_reached(const po_routine *routine, int pc) {
+    return routine->facts[(size_t)pc * (size_t)routine->function->registers].kind != PO_UNREACHED;
+}
+
+static inline po_site *po_site_number(const po_program *program, int number) {
+    return &g_array_index(program->sites, po_site, number);
+}
+
+/* A `for` over ipairs(t) or pairs(t) needs no iterator. */
+typedef enum { PO_OVER_ANYTHING, PO_OVER_ITEMS, PO_OVER_PAIRS } po_loop_kind;
+/* `pc` is that of the call before the loop, or of the loop's OP_TFORCALL. */
+po_loop_kind po_loop_kind_at(const po_routine *routine, int pc);
+
+/* constants.c: sets `constant_until` for the routine's sites. */
+void po_find_constant_tables(const po_program *program, const po_routine *routine);
+
+/* emit.c. The C defines `rt_code *const po_functions[]`, by number. `traced` code also keeps
+ * rt_vm's frames, which the keys of a search need. To g_free. */
+char *po_program_in_c(const po_program *program, bool traced);
+#define PO_FUNCTIONS_SYMBOL "po_functions"
+
+#endif

@@ -1,0 +1,37 @@
+/* Draws as scripts make them, whether they are interpreted or compiled. */
+#ifndef SCRIPTING_DICE_H
+#define SCRIPTING_DICE_H
+
+#include <playout/dice.h>
+
+#define PO_FINEST_DRAW (1U << 31)
+
+/* Gives a number below n, in proportion to `weights` unless that is NULL. */
+typedef struct {
+    uint32_t (*draw)(void *context, uint32_t n, const double *weights);
+    void *context;
+} po_drawer;
+
+/* Such a number at one slot and lane of the engine's dice; -1 if it would have to be enumerated,
+ * and has too many outcomes. */
+int64_t po_lua_draw_at(po_dice *dice, int slot, int lane, uint32_t n, const double *weights);
+
+/* A weighted draw is an even one below `span`. */
+typedef struct {
+    double total;
+    uint32_t span;
+    bool is_whole; /* the weights are, so that the span is their total */
+} po_weighting;
+po_weighting po_weigh(const double *weights, uint32_t n);
+uint32_t po_weighted_outcome(po_weighting weighting, const double *weights, uint32_t n,
+                             uint32_t even);
+
+/* "2d6", "d8+1". */
+typedef struct {
+    long long dice, sides, modifier;
+} po_roll_spec;
+bool po_roll_parse(const char *text, po_roll_spec *roll);
+/* The sides are at most PO_FINEST_DRAW. */
+long long po_roll_make(const po_roll_spec *roll, po_drawer drawer);
+
+#endif

@@ -1,0 +1,230 @@
+/* Calls the interpreter's own library, in a sandbox that runs no script. A function's results
+ * depend on its arguments alone, so the latest are remembered. */
+#include "scripting/native/machine.h"
+
+#include "engine/generator.h"
+#include "scripting/library.h"
+#include <string.h>
+
+enum { MEMO_SIZE = 1024, MEMO_ARGUMENTS = 4, MEMO_RESULTS = 2 };
+enum { EXPORTED_DEPTH = 5 }; /* more than tostring shows */
+
+typedef struct {
+    const char *name;
+    rt_value arguments[MEMO_ARGUMENTS], results[MEMO_RESULTS];
+    short given, returned;
+    int cost;
+} memo;
+
+typedef struct rt_bridge {
+    po_sandbox sandbox;
+    memo memos[MEMO_SIZE];
+} rt_bridge;
+
+void rt_bridge_close(rt_bridge *bridge) {
+    if (bridge) po_sandbox_close(&bridge->sandbox);
+    g_free(bridge);
+}
+
+static lua_State *bridge_of(rt_machine *m) {
+    if (!m->bridge) {
+        po_error error;
+        m->bridge = g_new0(rt_bridge, 1);
+        rt_check(m, po_sandbox_open(&m->bridge->sandbox, m->script->source, &error) == PO_OK);
+    }
+    lua_State *lua = m->bridge->sandbox.main;
+    if (!m->bridge->sandbox.running) lua_settop(lua, 0); /* giving up may have left values there */
+    rt_check(m, lua_checkstack(lua, m->vm.given + 4 * EXPORTED_DEPTH + LUA_MINSTACK));
+    return lua;
+}
+
+rt_value rt_import_plain(rt_machine *m, lua_State *lua, int index) {
+    size_t size = 0;
+    switch (lua_type(lua, index)) {
+    case LUA_TNIL:
+        return RT_NIL;
+    case LUA_TBOOLEAN:
+        return rt_boolean(lua_toboolean(lua, index));
+    case LUA_TNUMBER:
+        return lua_isinteger(lua, index) ? rt_integer_value(m, lua_tointeger(lua, index))
+                                         : rt_real_value(m, lua_tonumber(lua, index));
+    default: {
+        const char *bytes = lua_tolstring(lua, index, &size);
+        rt_check(m, bytes);
+        return rt_text(m, bytes, size);
+    }
+    }
+}
+
+static int call_script(lua_State *lua);
+
+static void export_value(rt_machine *m, lua_State *lua, rt_value value, int depth) {
+    rt_number number;
+    if (rt_is_text(value)) {
+        rt_text_view view;
+        rt_view_text(m, value, &view);
+        rt_charge(m, view.size / 64);
+        lua_pushlstring(lua, view.bytes, view.size);
+    } else if (rt_read_number(value, &number)) {
+        number.whole ? lua_pushinteger(lua, number.integer) : lua_pushnumber(lua, number.real);
+    } else if (rt_is_function(value)) {
+        lua_pushlightuserdata(lua, m);
+        lua_pushlightuserdata(lua, rt_closure_at(value));
+        lua_pushcclosure(lua, call_script, 2);
+    } else if (rt_is_table(value)) {
+        const rt_table *table = rt_check_contents(m, value);
+        lua_newtable(lua);
+        for (const rt_value *key = rt_table_keys(m, table); depth < EXPORTED_DEPTH && *key; key++) {
+            export_value(m, lua, *key, EXPORTED_DEPTH);
+            export_value(m, lua, rt_table_get(table, *key), depth + 1);
+            lua_rawset(lua, -3);
+        }
+    } else {
+        value ? lua_pushboolean(lua, value == RT_TRUE) : lua_pushnil(lua);
+    }
+}
+
+static void answer_call(rt_machine *m, void *state) {
+    lua_State *lua = state;
+    const int given = lua_gettop(lua);
+    rt_require(&m->vm, given <= 2, RT_TOO_MANY, m->vm.line);
+    const rt_value function = rt_closure_value(lua_touserdata(lua, lua_upvalueindex(2))),
+                   a = given > 0 ? rt_import_plain(m, lua, 1) : RT_NIL,
+                   b = given > 1 ? rt_import_plain(m, lua, 2) : RT_NIL;
+    export_value(m, lua, rt_call_back(m, function, given, a, b), EXPORTED_DEPTH);
+}
+
+/* For string.gsub. Giving up must not jump over Lua's own frames. */
+static int call_script(lua_State *lua) {
+    rt_machine *m = lua_touserdata(lua, lua_upvalueindex(1));
+    if (rt_attempt(m, answer_call, lua)) return 1;
+    lua_pushlightuserdata(lua, m);
+    return lua_error(lua);
+}
+
+/* Calls the function below `given` arguments, and returns how many results it has left there. */
+static int call(rt_machine *m, lua_State *lua, int given) {
+    po_sandbox *sandbox = &m->bridge->sandbox;
+    const bool nested = sandbox->running;
+    const int below = lua_gettop(lua) - given - 1;
+    if (!nested) po_sandbox_refuel(sandbox);
+    const int64_t work = sandbox->work_left;
+    sandbox->running = true;
+    const int code = lua_pcall(lua, given, LUA_MULTRET, 0);
+    sandbox->running = nested;
+    if (code != LUA_OK && lua_islightuserdata(lua, -1)) rt_give_up(m, m->cause);
+    rt_check(m, code == LUA_OK);
+    rt_spend(&m->vm, 2 * (work - sandbox->work_left) + 256, m->vm.line);
+    return lua_gettop(lua) - below;
+}
+
+static void push_function(lua_State *lua, const char *name) {
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, name) != LUA_TNIL) return;
+    lua_pop(lua, 1);
+    po_lua_push_library_member(lua, name);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, name);
+}
+
+static int call_by_name(rt_machine *m, lua_State *lua, const char *name) {
+    const int given = m->vm.given;
+    push_function(lua, name);
+    for (int i = 0; i < given; i++) export_value(m, lua, m->vm.arguments[i], 0);
+    return call(m, lua, given);
+}
+
+static bool lasts(rt_value value) {
+    return value & 1 || (!(value & RT_TABLE) && !rt_is_function(value));
+}
+
+/* NULL if the call cannot be remembered. */
+static memo *memo_for(rt_machine *m, const char *name, memo *wanted) {
+    if (m->vm.given > MEMO_ARGUMENTS || !m->bridge) return NULL;
+    *wanted = (memo){name, .given = (short)m->vm.given};
+    uint64_t hash = (uintptr_t)name;
+    for (int i = 0; i < m->vm.given; i++) {
+        if (!lasts(wanted->arguments[i] = m->vm.arguments[i])) return NULL;
+        hash = po_mix(hash ^ wanted->arguments[i]);
+    }
+    return &m->bridge->memos[hash % MEMO_SIZE];
+}
+
+rt_value rt_bridge_call(rt_machine *m, const char *name) {
+    rt_vm *vm = &m->vm;
+    memo wanted, *kept = memo_for(m, name, &wanted);
+    if (kept && kept->name == name && kept->given == wanted.given &&
+        memcmp(kept->arguments, wanted.arguments, sizeof wanted.arguments) == 0) {
+        rt_spend(vm, kept->cost, vm->line);
+        return rt_return_values(vm, kept->results, kept->returned);
+    }
+    const rt_integer budget = vm->budget;
+    const char *const end = vm->end;
+    lua_State *lua = bridge_of(m);
+    const int count = call_by_name(m, lua, name);
+    rt_require(vm, count <= RT_MOST_VALUES, RT_TOO_MANY, vm->line);
+    bool is_kept = kept && count <= MEMO_RESULTS;
+    for (int i = 0; i < count; i++) {
+        vm->results[i] = rt_import_plain(m, lua, i - count);
+        is_kept = is_kept && lasts(wanted.results[i] = vm->results[i]);
+    }
+    lua_pop(lua, count);
+    wanted.returned = (short)count;
+    wanted.cost = (int)(budget - vm->budget);
+    if (is_kept && end - vm->end < 32) *kept = wanted; /* a long text takes room each time */
+    vm->returned = count;
+    return count ? vm->results[0] : RT_NIL;
+}
+
+rt_value rt_bridge_text(rt_machine *m, rt_value value) {
+    const rt_value first = m->vm.arguments[0];
+    const int given = m->vm.given;
+    m->vm.arguments[0] = value;
+    m->vm.given = 1;
+    const rt_value text = rt_bridge_call(m, "tostring");
+    m->vm.arguments[0] = first;
+    m->vm.given = given;
+    return text;
+}
+
+rt_value rt_bridge_matches(rt_machine *m) {
+    lua_State *lua = bridge_of(m);
+    call_by_name(m, lua, "string.gmatch");
+    rt_table *matches = rt_table_new(m, &m->lists, 0);
+    for (;;) {
+        lua_pushvalue(lua, -1);
+        const int count = call(m, lua, 0);
+        if (count == 0) break;
+        rt_table *captures = rt_table_new(m, &m->lists, (unsigned)count);
+        for (int i = -count; i < 0; i++)
+            captures->items[++captures->length] = rt_import_plain(m, lua, i);
+        rt_table_set(m, matches, RT_INT(matches->length + 1), rt_table_value(captures));
+        lua_pop(lua, count);
+    }
+    lua_pop(lua, 1);
+    return rt_table_value(matches);
+}
+
+static int operate(lua_State *lua) {
+    const int operation = (int)lua_tointeger(lua, 1);
+    if (operation >= RT_LT)
+        lua_pushboolean(lua, lua_compare(lua, 2, 3, operation == RT_LT ? LUA_OPLT : LUA_OPLE));
+    else
+        lua_arith(lua, operation);
+    return 1;
+}
+
+_Static_assert(RT_ADD == LUA_OPADD && RT_IDIV == LUA_OPIDIV && RT_BNOT == LUA_OPBNOT,
+               "operations are numbered as in Lua");
+
+rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b) {
+    rt_check(m, !rt_is_table(a) && !rt_is_table(b));
+    lua_State *lua = bridge_of(m);
+    lua_pushcfunction(lua, operate);
+    lua_pushinteger(lua, operation);
+    export_value(m, lua, a, 0);
+    export_value(m, lua, b, 0);
+    call(m, lua, 3);
+    const rt_value result = rt_import_plain(m, lua, -1);
+    lua_pop(lua, 1);
+    return result;
+}

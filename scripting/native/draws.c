@@ -1,0 +1,166 @@
+/* Dice and cards, drawn at the very addresses that the interpreter uses. */
+#include "scripting/native/play.h"
+
+#include <math.h>
+#include <string.h>
+
+void rt_dice_begin(rt_dice *dice, const po_stage *stage) {
+    const int32_t *ticket = po_stage_column(stage, PO_COLUMN_TICKET);
+    const uint64_t game = stage->page + (uint64_t)*ticket;
+    if (!dice->kernels || game / PO_GROUP_GAMES != dice->game / PO_GROUP_GAMES ||
+        memcmp(&dice->key, &stage->key, sizeof dice->key) != 0)
+        memset(dice->tags, 0xFF, sizeof dice->tags);
+    if (!dice->kernels) dice->kernels = po_kernels_for(po_isa_best(), 32);
+    dice->key = stage->key;
+    dice->game = game;
+    dice->imagined = stage->imagined;
+}
+
+static inline void read_block(rt_dice *dice, const po_address *address, uint16_t *bits) {
+    const int block = address->slot / PO_BLOCK_SLOTS;
+    const uint32_t third = (uint32_t)address->tick | (uint32_t)address->stream << PO_STREAM_SHIFT,
+                   fourth = po_counter_word(block, address->decision, 0, address->imagined);
+    const uint64_t tag = (uint64_t)third << 32 | fourth;
+    const unsigned entry = (unsigned)(address->tick * 5 + block + (block >> 5) * 3 +
+                                      address->stream * 83 + address->decision * 41) %
+                           RT_CACHED_BLOCKS;
+    if (dice->tags[entry] != tag) {
+        dice->tags[entry] = tag;
+        dice->kernels->generate_group(&dice->key, dice->game - dice->game % PO_GROUP_GAMES, third,
+                                      fourth, dice->words[entry]);
+    }
+    for (size_t i = 0; i < 4; i++)
+        memcpy(bits + 2 * i, &dice->words[entry][i][dice->game % PO_GROUP_GAMES], sizeof(uint32_t));
+}
+
+static inline uint32_t scaled(const rt_dice *dice, const po_address *address, uint16_t bits,
+                              uint32_t n) {
+    const uint32_t least = po_scale(bits, 0, n);
+    return least == po_scale(bits, n - 1, n) ? least : po_address_below(&dice->key, address, n);
+}
+
+uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t n) {
+    const po_address address = {g->dice.game,   seat + 1, decision,
+                                g->match->tick, slot,     g->dice.imagined};
+    uint16_t bits[PO_BLOCK_SLOTS];
+    read_block(&g->dice, &address, bits);
+    return scaled(&g->dice, &address, bits[slot % PO_BLOCK_SLOTS], n);
+}
+
+unsigned rt_draw_slowly(rt_vm *vm, unsigned n) {
+    rt_machine *m = rt_machine_of(vm);
+    rt_stream *stream = m->stream;
+    if (!stream) return m->draw(m, n, NULL);
+    rt_game *g = m->game;
+    if (vm->bits == vm->bits_end && stream->slot == stream->end) {
+        rt_check(m, !m->agent);
+        rt_new_tick(g);
+    }
+    po_address address = {g->dice.game,
+                          stream->number,
+                          stream->decision,
+                          g->match->tick,
+                          stream->slot - (int)(vm->bits_end - vm->bits),
+                          g->dice.imagined};
+    if (vm->bits == vm->bits_end) {
+        read_block(&g->dice, &address, stream->bits);
+        vm->bits = stream->bits + stream->slot % PO_BLOCK_SLOTS;
+        vm->bits_end = stream->bits + PO_BLOCK_SLOTS;
+        stream->slot += (int)(vm->bits_end - vm->bits);
+    }
+    return scaled(&g->dice, &address, *vm->bits++, n);
+}
+
+static uint32_t draw(void *machine, uint32_t n, const double *weights) {
+    rt_machine *m = machine;
+    if (!m->stream) return m->draw(m, n, weights);
+    if (!weights) return rt_below(&m->vm, n, m->vm.line);
+    const po_weighting weighting = po_weigh(weights, n);
+    return po_weighted_outcome(weighting, weights, n, rt_below(&m->vm, weighting.span, m->vm.line));
+}
+
+static uint32_t below(rt_machine *m, rt_integer n) {
+    rt_check(m, n >= 1 && n <= PO_FINEST_DRAW);
+    return rt_below(&m->vm, (unsigned)n, m->vm.line);
+}
+
+rt_value rt_builtin_roll(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    rt_check(m, vm->given == 1);
+    const rt_value wanted = vm->arguments[0];
+    if (!rt_is_text(wanted)) return RT_INT(below(m, rt_check_integer(m, wanted)) + INT64_C(1));
+    rt_known_dice *known = &m->known_dice[rt_bucket(wanted) % G_N_ELEMENTS(m->known_dice)];
+    if (known->text != wanted) {
+        rt_text_view text;
+        rt_view_text(m, wanted, &text);
+        known->text = RT_NIL;
+        rt_check(m, po_roll_parse(text.bytes, &known->roll) && known->roll.dice < 1 << 24 &&
+                        known->roll.sides <= PO_FINEST_DRAW);
+        known->text = wanted;
+    }
+    rt_charge(m, (size_t)known->roll.dice);
+    return RT_INT(po_roll_make(&known->roll, (po_drawer){draw, m}));
+}
+
+rt_value rt_builtin_chance(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    const double p = rt_check_real(m, rt_argument(m, 0));
+    rt_check(m, p >= 0 && p <= 1);
+    return rt_boolean(draw(m, 2, (const double[]){p, 1 - p}) == 0);
+}
+
+static rt_table *check_pile(rt_machine *m) {
+    rt_table *pile = rt_check_pile(m, rt_argument(m, 0));
+    rt_check(m, pile->length > 0);
+    return pile;
+}
+
+rt_value rt_builtin_pick(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    const rt_table *pile = check_pile(m);
+    double weights[PO_MAX_WEIGHTS], total = 0;
+    const rt_table *listed = rt_argument(m, 1) ? rt_check_list(m, vm->arguments[1]) : NULL;
+    rt_check(m, !listed || (listed->length == pile->length && pile->length <= PO_MAX_WEIGHTS));
+    for (unsigned i = 0; listed && i < pile->length; i++) {
+        total += weights[i] = rt_check_real(m, listed->items[i + 1]);
+        rt_check(m, weights[i] >= 0);
+    }
+    rt_check(m, !listed || (total > 0 && isfinite(total)));
+    const unsigned place = draw(m, pile->length, listed ? weights : NULL) + 1;
+    vm->results[1] = RT_INT(place);
+    vm->returned = 2;
+    return pile->items[place];
+}
+
+rt_value rt_builtin_draw(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    rt_table *pile = check_pile(m);
+    rt_check_writable(m, pile);
+    return rt_take_item(m, pile, below(m, pile->length) + 1);
+}
+
+rt_value rt_builtin_shuffle(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    const rt_table *pile = rt_check_list(m, rt_argument(m, 0));
+    rt_check(m, m->agent || !m->game->match->sandbox.hides_nothing);
+    rt_check_writable(m, pile);
+    rt_charge(m, pile->length);
+    rt_value *items = pile->items;
+    for (unsigned last = pile->length; last > 1; last--) {
+        const unsigned other = rt_below(vm, last, vm->line) + 1;
+        const rt_value item = items[last];
+        items[last] = items[other];
+        items[other] = item;
+    }
+    return vm->arguments[0];
+}
+
+rt_value rt_builtin_random(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    if (vm->given == 0) return rt_real_value(m, (double)below(m, PO_FINEST_DRAW) / PO_FINEST_DRAW);
+    const bool both = vm->given > 1;
+    const rt_integer low = both ? rt_check_integer(m, vm->arguments[0]) : 1,
+                     high = rt_check_integer(m, vm->arguments[both]);
+    rt_check(m, low <= high);
+    return rt_integer_value(m, low + below(m, (rt_integer)((uint64_t)high - (uint64_t)low + 1)));
+}

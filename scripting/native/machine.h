@@ -1,0 +1,275 @@
+/* The host's side of compiled scripts. A machine belongs to one thread, and holds a game's script
+ * with those of its agents, or one agent of a game in C.
+ *
+ * Compiled code has no messages. Wherever the interpreter would fail, might fail, or might do
+ * otherwise, the machine gives up, and the interpreter plays that game again. Any function here
+ * that takes a machine may give up, so none of its callers may hold memory of its own. */
+#ifndef SCRIPTING_NATIVE_MACHINE_H
+#define SCRIPTING_NATIVE_MACHINE_H
+
+#include "scripting/compile/builtins.h"
+#include "scripting/compile/program.h"
+#include "scripting/dice.h"
+#include "scripting/sandbox.h"
+#include <setjmp.h>
+
+/* One copy of a script, as its top level left it. */
+typedef struct {
+    const po_lua_source *source;
+    rt_code *const *functions;
+    rt_site *sites;
+    rt_value globals, entry; /* the second is `play` or `decide` */
+    size_t room;             /* for what one game, or one decision, allocates */
+    rt_integer budget;       /* likewise */
+    int line;                /* of the entry */
+} rt_script;
+
+typedef struct rt_machine rt_machine;
+
+/* Makes `see` lazy. */
+typedef struct {
+    rt_value (*one)(rt_machine *m, rt_value key);
+    rt_value (*all)(rt_machine *m); /* as a new table */
+} rt_sight;
+
+typedef struct {
+    rt_value text;
+    po_roll_spec roll;
+} rt_known_dice;
+
+struct rt_machine {
+    rt_vm vm; /* first */
+    jmp_buf *escape;
+    const char *cause;     /* of giving up, at vm.line; NULL if the script is not to blame */
+    bool has_refused_loan; /* so that another attempt will do better */
+    size_t stack_bytes;
+    const rt_script *script; /* that is running */
+    int depth;               /* of calls from the library back into the script */
+
+    /* Constants come first in memory, then the game's tables, then an agent's. */
+    char *memory, *constants_top, *heap;
+    struct {
+        char *top, *end, *writable;
+    } outside_constant;
+    GPtrArray *owned; /* to g_free */
+
+    GHashTable *long_texts;
+    GStringChunk *text_bytes;
+    size_t text_size;
+    const rt_shape *no_names;
+    int shape_count;
+    rt_site lists; /* for the tables that the library makes */
+    rt_value string_module, next_item;
+    struct rt_bridge *bridge;
+    rt_known_dice known_dice[8];
+
+    struct rt_game *game;   /* NULL beside a game in C */
+    struct rt_agent *agent; /* the one that is deciding, if any */
+    const rt_sight *sight;
+    /* Draws come from the first if it is set, and else from the second. */
+    struct rt_stream *stream;
+    uint32_t (*draw)(rt_machine *m, uint32_t n, const double *weights);
+};
+
+static inline rt_machine *rt_machine_of(rt_vm *vm) {
+    return (rt_machine *)vm;
+}
+
+/* machine.c */
+
+/* Fills a zeroed machine, which must not move. False without memory. */
+bool rt_machine_open(rt_machine *m);
+void rt_machine_close(rt_machine *m);
+/* Zeroed memory that lasts as long as the machine. */
+void *rt_machine_take(rt_machine *m, size_t count, size_t size);
+/* Texts that were made in play are kept. Once they are too many, make a new machine. */
+bool rt_machine_is_worn(const rt_machine *m);
+/* Runs `work`, and returns false if that gives up. */
+bool rt_attempt(rt_machine *m, void (*work)(rt_machine *m, void *data), void *data);
+/* Lets the script run from the start of `memory`, with all of its room and budget. */
+static inline void rt_enter(rt_machine *m, const rt_script *script, char *memory) {
+    m->script = script;
+    m->vm.sites = script->sites;
+    m->vm.globals = script->globals;
+    m->vm.top = memory;
+    m->vm.end = memory + script->room;
+    m->vm.budget = script->budget;
+}
+
+/* Where a game stands while an agent decides. */
+typedef struct {
+    char *top, *end;
+    rt_integer budget;
+    const uint16_t *bits, *bits_end;
+    const rt_script *script;
+    struct rt_stream *stream;
+} rt_place;
+
+static inline rt_place rt_place_of(const rt_machine *m) {
+    const rt_vm *vm = &m->vm;
+    return (rt_place){vm->top, vm->end, vm->budget, vm->bits, vm->bits_end, m->script, m->stream};
+}
+
+static inline void rt_return_to(rt_machine *m, const rt_place *place) {
+    rt_enter(m, place->script, place->top);
+    m->vm.end = place->end;
+    m->vm.writable = m->heap;
+    m->vm.budget = place->budget;
+    m->vm.bits = place->bits;
+    m->vm.bits_end = place->bits_end;
+    m->vm.heeds_position = !place->stream;
+    m->stream = place->stream;
+    m->agent = NULL;
+}
+
+/* Whatever is allocated between these two lasts as long as the machine, and is then read-only. */
+void rt_begin_constant(rt_vm *vm);
+void rt_end_constant(rt_vm *vm);
+_Noreturn void rt_give_up(rt_machine *m, const char *cause);
+/* Where the interpreter would raise an error. */
+_Noreturn void rt_fail(rt_machine *m);
+/* For an agent that has met something which it may not have in a table that it was lent. */
+_Noreturn void rt_refuse_loan(rt_machine *m);
+/* Calls the script from the library. The arguments after the first two are nil. */
+rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, rt_value b);
+
+static inline void rt_check(rt_machine *m, bool condition) {
+    if (!RT_LIKELY(condition)) rt_fail(m);
+}
+
+/* Counts steps in the library, with a margin for what the interpreter would allocate for them. */
+static inline void rt_charge(rt_machine *m, size_t steps) {
+    rt_spend(&m->vm, (rt_integer)steps * 64, m->vm.line);
+}
+
+static inline rt_value *rt_words(rt_machine *m, size_t count) {
+    return rt_allocate(&m->vm, count, m->vm.line);
+}
+
+static inline rt_value rt_argument(const rt_machine *m, int place) {
+    return place < m->vm.given ? m->vm.arguments[place] : RT_NIL;
+}
+
+/* numbers.c */
+
+typedef struct {
+    bool whole;
+    rt_integer integer; /* if it is whole */
+    double real;        /* in either case */
+} rt_number;
+
+bool rt_read_number(rt_value value, rt_number *number);
+/* As Lua's library reads them, though numbers in texts are left to the interpreter. */
+rt_integer rt_check_other_integer(rt_machine *m, rt_value value);
+double rt_check_real(rt_machine *m, rt_value value);
+static inline rt_integer rt_check_integer(rt_machine *m, rt_value value) {
+    return value & 1 ? rt_int(value) : rt_check_other_integer(m, value);
+}
+rt_value rt_integer_value(rt_machine *m, rt_integer integer);
+rt_value rt_real_value(rt_machine *m, double real);
+/* False unless the real is exactly an integer. */
+bool rt_real_is_integer(double real, rt_integer *integer);
+rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation);
+bool rt_equal_numbers(rt_value a, rt_value b);
+void rt_prepare_loop(rt_vm *vm);
+
+/* texts.c */
+
+typedef struct {
+    const char *bytes; /* followed by a NUL */
+    size_t size;
+    rt_value held; /* the bytes of a short text, so a view must not be copied */
+} rt_text_view;
+
+rt_value rt_text(rt_machine *m, const char *bytes, size_t size);
+/* Nil for NULL. */
+rt_value rt_name(rt_machine *m, const char *name);
+void rt_view_text(const rt_machine *m, rt_value text, rt_text_view *view);
+/* By their bytes, as `pairs` orders them. */
+int rt_compare_texts(const rt_machine *m, rt_value a, rt_value b);
+/* Joins texts and numbers, with `separator` between them unless that is nil. */
+rt_value rt_join(rt_machine *m, const rt_value *pieces, size_t count, rt_value separator);
+
+/* tables.c and shapes.c */
+
+typedef struct {
+    rt_value key, value;
+} rt_pair;
+
+typedef struct rt_rest {
+    enum {
+        RT_LENIENT, /* a missing key is nil */
+        RT_STRICT,  /* it is looked up in `fallback`; without one, it must be in the shape */
+        RT_SEE,
+    } kind;
+    const rt_script *strict_for; /* NULL for all; an agent's copy of a game's row is lenient */
+    rt_value fallback;
+    rt_pair *pairs; /* a hash table, in which a pair stays when its value becomes nil */
+    unsigned size, used;
+    unsigned numbered; /* its keys that are integers and have a value */
+} rt_rest;
+
+void rt_site_begin(rt_machine *m, rt_site *site);
+/* Gives its first shape the name, unless that is full. Only before the site makes any table. */
+void rt_site_declare(const rt_machine *m, const rt_site *site, rt_value name);
+/* The name's slot, or -1. */
+int rt_shape_find(const rt_shape *shape, rt_value name);
+/* Gives the site's latest shape the name, unless it is full. Returns the slot, or -1. */
+int rt_site_add(rt_machine *m, rt_site *site, rt_value name);
+
+rt_table *rt_table_new(rt_machine *m, const rt_site *site, unsigned items);
+rt_rest *rt_table_rest(rt_machine *m, rt_table *table);
+/* What the table itself holds. */
+rt_value rt_table_get(const rt_table *table, rt_value key);
+void rt_table_set(rt_machine *m, rt_table *table, rt_value key, rt_value value);
+/* Room for that many items in the list. */
+void rt_table_reserve(rt_machine *m, rt_table *table, size_t items);
+/* Counts the holes anew, after the items up to `last` were written directly. */
+void rt_settle_list(rt_vm *vm, rt_value table, unsigned last);
+/* A table whose items from 1 to `length` are its whole list, so that # is beyond doubt. */
+rt_table *rt_check_list(rt_machine *m, rt_value value);
+/* The same, with no integer key outside the list. */
+rt_table *rt_check_pile(rt_machine *m, rt_value value);
+void rt_check_writable(rt_machine *m, const rt_table *table);
+/* The table, or for `see` a new one with all that it shows. */
+rt_table *rt_check_contents(rt_machine *m, rt_value value);
+/* Its keys in no order, or in that of `pairs`. Both lists end with nil. */
+rt_value *rt_table_keys(rt_machine *m, const rt_table *table);
+rt_value *rt_table_sorted_keys(rt_machine *m, const rt_table *table);
+rt_table *rt_table_copy(rt_machine *m, const rt_table *table);
+rt_value rt_get_slowly(rt_vm *vm, rt_value from, rt_value key, int line);
+void rt_set_slowly(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line);
+rt_value rt_length_slowly(rt_vm *vm, rt_value of, int line);
+
+static inline bool rt_is_lent(const rt_machine *m, const rt_table *table) {
+    return (const char *)table >= m->heap && (const char *)table < m->vm.writable;
+}
+
+/* bridge.c: for what has no effect and is not worth a twin, the interpreter's own function. */
+
+/* Takes `arguments`, and sets `returned`. `name` must be a constant. */
+rt_value rt_bridge_call(rt_machine *m, const char *name);
+/* string.gmatch: a list with a list of captures for each match. */
+rt_value rt_bridge_matches(rt_machine *m);
+rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b);
+rt_value rt_bridge_text(rt_machine *m, rt_value value);
+/* Nil, a boolean, a number or a text, from any Lua state. */
+rt_value rt_import_plain(rt_machine *m, lua_State *lua, int index);
+void rt_bridge_close(struct rt_bridge *bridge);
+
+/* image.c */
+
+/* Takes over what a script's top level has left in the sandbox, as far as the function on top of
+ * its main stack can reach, and pops that. If `changes`, tables and variables that may change go
+ * to the heap, up to vm.top. False if there is no room. */
+bool rt_script_load(rt_machine *m, rt_script *script, po_sandbox *sandbox, bool changes);
+
+/* library.c */
+
+/* A function of the library's, with room for so many upvalues. */
+rt_closure *rt_new_builtin(rt_machine *m, rt_code *code, int number, unsigned upvalues);
+void rt_open_library(rt_machine *m);
+/* Stands for a function that only the interpreter has. */
+rt_value rt_missing_builtin(rt_machine *m);
+
+#endif

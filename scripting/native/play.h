@@ -1,0 +1,168 @@
+/* Compiled scripts in play: a game, its agents, and their dice. */
+#ifndef SCRIPTING_NATIVE_PLAY_H
+#define SCRIPTING_NATIVE_PLAY_H
+
+#include "scripting/native/machine.h"
+#include "scripting/seat.h"
+
+/* The draws of the rules in one tick, or those of an agent in one decision. */
+typedef struct rt_stream {
+    int number, decision; /* as in po_address */
+    int slot, end;        /* the first that is not yet in `bits`, and the first too many */
+    uint16_t bits[PO_BLOCK_SLOTS];
+} rt_stream;
+
+/* Games that follow each other draw from much the same addresses, so each block of random bits is
+ * made for a whole group of games, with vector instructions. */
+enum { RT_CACHED_BLOCKS = 256 };
+typedef struct {
+    const po_kernels *kernels;
+    po_key key;
+    uint64_t game;
+    bool imagined;
+    uint64_t tags[RT_CACHED_BLOCKS];
+    uint32_t words[RT_CACHED_BLOCKS][4][PO_GROUP_GAMES];
+} rt_dice;
+
+typedef struct rt_agent {
+    rt_script script;
+    po_lua_seat *seat; /* the interpreter's, which also has the decision in hand */
+    rt_table *see;
+    rt_value sights; /* for each name in `see` that is not the view's: its number */
+    rt_site notes_site;
+    rt_value notes; /* nil until this game's first decision */
+    /* It is lent the game's own tables, until it first tries to change one. */
+    bool takes_copies;
+
+    /* In one call: the copies that it has got, by the originals or by the observation's number. */
+    rt_table *copies;
+    rt_stream stream;
+} rt_agent;
+
+typedef struct {
+    rt_value name;
+    rt_value numbers;      /* of the named moves, by name */
+    const rt_value *names; /* by number */
+    int count;             /* 0 if each asking lists the moves */
+} rt_decision;
+
+typedef struct rt_game {
+    rt_machine machine; /* first */
+    rt_script script;
+    po_lua_match *match;
+    po_stage *stage;
+    bool traced;
+    char *image; /* the heap as the top level left it */
+    size_t image_size;
+    /* Tables of numbers by name. `labels` has one for each metric. */
+    rt_value decision_numbers, metric_numbers, thing_numbers, role_numbers, *labels;
+    rt_decision decisions[PO_MAX_DECISIONS];
+    rt_agent *agents[PO_MAX_SEATS]; /* NULL where it is no script */
+    bool has_only_quick_agents;     /* scripts and `random` */
+
+    /* One run: through the history, and perhaps on from there. */
+    bool goes_on, has_stopped;
+    bool is_quick;        /* it runs to the end without the engine, so it keeps no history */
+    rt_value view, moves; /* of the question in hand */
+    rt_stream stream;
+    rt_dice dice;
+    /* What is needed to undo it. */
+    uint32_t *choices;
+    size_t choice_count;
+    void *columns;
+} rt_game;
+
+/* The game, for a function that only the rules may call. */
+static inline rt_game *rt_game_in_play(rt_vm *vm) {
+    rt_check(rt_machine_of(vm), !rt_machine_of(vm)->agent);
+    return (rt_game *)vm;
+}
+
+/* What a table of numbers by name has for the name. */
+static inline int rt_number_named(rt_machine *m, rt_value numbers, rt_value name) {
+    const rt_table *table = rt_table_at(numbers);
+    const rt_value slot = rt_quick_slot(table, name);
+    const rt_value number =
+        rt_is_text(name) && slot <= 0xFF ? table->fields[slot] : rt_table_get(table, name);
+    rt_check(m, number);
+    return (int)rt_int(number);
+}
+
+/* Counted from 0. */
+static inline int rt_check_seat(rt_game *g, rt_value value) {
+    const uint64_t seat = (uint64_t)rt_check_integer(&g->machine, value) - 1;
+    rt_check(&g->machine, seat < (uint64_t)g->match->rules->layout.seats);
+    return (int)seat;
+}
+
+/* game.c */
+
+/* Ends the run, in good order. */
+_Noreturn void rt_stop(rt_game *g);
+/* At the history's last stop. Returns only if the run goes on. */
+void rt_reach_goal(rt_game *g, po_lua_pause pause);
+void rt_new_tick(rt_game *g);
+void rt_note_event(rt_game *g, int32_t event);
+static inline int32_t rt_recall_event(rt_game *g) {
+    int32_t event = 0;
+    rt_check(&g->machine, po_lua_next_event(g->match, &event));
+    return event;
+}
+/* A table of numbers by name, for constant memory. */
+rt_value rt_numbering_new(rt_machine *m);
+void rt_numbering_add(rt_machine *m, rt_value numbers, const char *name, int number);
+
+/* draws.c */
+
+void rt_dice_begin(rt_dice *dice, const po_stage *stage);
+/* One draw at a seat's address, as `random` makes it. */
+uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t n);
+unsigned rt_draw_slowly(rt_vm *vm, unsigned n);
+rt_value rt_builtin_roll(rt_vm *vm);
+rt_value rt_builtin_chance(rt_vm *vm);
+rt_value rt_builtin_pick(rt_vm *vm);
+rt_value rt_builtin_draw(rt_vm *vm);
+rt_value rt_builtin_shuffle(rt_vm *vm);
+rt_value rt_builtin_random(rt_vm *vm);
+
+/* library.c: removes an item of a list, and closes the gap. */
+rt_value rt_take_item(rt_machine *m, rt_table *list, unsigned place);
+
+/* verbs.c */
+
+rt_value rt_builtin_add(rt_vm *vm);
+rt_value rt_builtin_record(rt_vm *vm);
+rt_value rt_builtin_own(rt_vm *vm);
+rt_value rt_builtin_cast(rt_vm *vm);
+rt_value rt_builtin_end_round(rt_vm *vm);
+rt_value rt_builtin_finish(rt_vm *vm);
+void rt_conclude(rt_game *g, rt_value result);
+
+/* questions.c and position.c */
+
+rt_value rt_builtin_ask(rt_vm *vm);
+rt_value rt_builtin_ask_all(rt_vm *vm);
+rt_value rt_builtin_position(rt_vm *vm);
+void rt_write_question(rt_game *g);
+
+/* agent.c */
+
+/* NULL if there is no room for it. */
+rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functions);
+/* Calls `decide` for the question of a script's game, and returns the move. Its draws come from
+ * `turn`, or without one from the game's dice. */
+int rt_agent_answer(rt_game *g, rt_agent *agent, const po_turn *turn);
+/* Calls `decide` in a game in C, for the seat's field and lane in hand. */
+rt_value rt_agent_decide(rt_machine *m, rt_agent *agent, rt_value decision, rt_value moves);
+uint32_t rt_agent_draw(rt_machine *m, uint32_t n, const double *weights);
+
+/* game.c, questions.c and seat.c: the parts of po_native_backend. */
+
+bool po_native_run(po_lua_match *match, bool goes_on);
+void po_native_show(const po_lua_match *match, po_ask *ask);
+bool po_native_answer(po_lua_seat *seat);
+bool po_native_decide(po_lua_seat *seat);
+void po_native_close_game(po_lua_match *match);
+void po_native_close_seat(po_lua_seat *seat);
+
+#endif

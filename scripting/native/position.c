@@ -1,0 +1,83 @@
+/* The keys of positions, byte for byte as the interpreter writes them: a search may meet both. */
+#include "scripting/native/play.h"
+
+#include "scripting/library.h"
+
+static void write_tagged(rt_game *g, unsigned tag, uint64_t number) {
+    rt_check(&g->machine, po_lua_key_tagged(&g->match->position, tag, number));
+}
+
+static void write_value(rt_game *g, rt_value value, int depth);
+
+static void write_table(rt_game *g, const rt_table *table, int depth) {
+    rt_machine *m = &g->machine;
+    rt_check(m, depth < PO_LUA_MOST_DEPTH);
+    char *const top = m->vm.top;
+    const rt_value *keys = rt_table_sorted_keys(m, table);
+    uint64_t count = 0;
+    while (keys[count]) count++;
+    write_tagged(g, PO_LUA_TAG_TABLE, count);
+    for (; *keys; keys++) {
+        write_value(g, *keys, depth);
+        write_value(g, rt_table_get(table, *keys), depth + 1);
+    }
+    m->vm.top = top;
+}
+
+static void write_value(rt_game *g, rt_value value, int depth) {
+    rt_machine *m = &g->machine;
+    po_lua_buffer *key = &g->match->position;
+    rt_number number;
+    if (rt_read_number(value, &number)) {
+        rt_check(m, number.whole ? po_lua_key_integer(key, number.integer)
+                                 : po_lua_key_real(key, number.real));
+    } else if (rt_is_text(value)) {
+        rt_text_view text;
+        rt_view_text(m, value, &text);
+        rt_charge(m, text.size / 16);
+        write_tagged(g, PO_LUA_TAG_TEXT, text.size);
+        rt_check(m, po_lua_append(key, text.bytes, text.size));
+    } else if (rt_is_table(value)) {
+        write_table(g, rt_table_at(value), depth);
+    } else {
+        rt_check(m, !rt_is_function(value));
+        write_tagged(g, PO_LUA_TAG_OTHER,
+                     !value             ? PO_LUA_NIL
+                     : value == RT_TRUE ? PO_LUA_TRUE
+                                        : PO_LUA_FALSE);
+    }
+}
+
+static void write_position(rt_game *g) {
+    const rt_vm *vm = &g->machine.vm;
+    g->match->position.size = 0;
+    for (const rt_frame *frame = vm->frame; frame; frame = frame->caller) {
+        const po_routine *routine = &g->script.source->program->routines[frame->closure->number];
+        write_tagged(g, PO_LUA_TAG_WHOLE, (uint64_t)routine->function->code[frame->pc].line);
+    }
+    write_tagged(g, PO_LUA_TAG_TABLE, (uint64_t)vm->given);
+    for (int i = 0; i < vm->given; i++) write_value(g, vm->arguments[i], 0);
+    rt_check(&g->machine, po_lua_key_end_position(g->match));
+}
+
+void rt_write_question(rt_game *g) {
+    rt_check(&g->machine, po_lua_key_begin_question(g->match));
+    write_value(g, g->view, 0);
+    write_value(g, g->moves, 0);
+}
+
+rt_value rt_builtin_position(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    if (g->is_quick) return RT_NIL;
+    const bool live = po_lua_is_live(g->match);
+    const po_lua_position_call call = po_lua_count_position(g->match);
+    if (call.is_written) write_position(g);
+    if (!call.pauses) return RT_NIL;
+    if (!live) {
+        rt_reach_goal(g, PO_LUA_RESTING);
+    } else if (!g->stage->playing_lap) {
+        g->match->pause = PO_LUA_RESTING;
+        rt_stop(g);
+    }
+    return RT_NIL;
+}

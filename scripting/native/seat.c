@@ -1,0 +1,164 @@
+/* A compiled agent in a game in C, with a machine of its own. It answers a batch lane by lane, and
+ * a move field by field. */
+#include "scripting/native/play.h"
+
+enum { MOST_LISTED = 1 << 16, KNOWN_NAMES = 256 };
+
+typedef struct rt_seat {
+    rt_machine machine; /* first */
+    rt_agent *agent;
+    void *move; /* the column of the field in hand */
+    /* For each lane and field: what a table that answers a whole move has for it. */
+    rt_value *orders;
+    bool has_order[PO_MAX_LANES], has_orders;
+    bool has_failed;
+    /* The schema's names stay where they are, so their addresses can stand for them. */
+    struct {
+        const char *name;
+        rt_value text;
+    } known[KNOWN_NAMES];
+} rt_seat;
+
+static inline rt_value text_of(rt_seat *own, const char *name) {
+    const unsigned place = rt_bucket((rt_value)name) * 2 + ((rt_value)name & 1);
+    if (own->known[place].name != name) {
+        own->known[place].text = rt_name(&own->machine, name);
+        own->known[place].name = name;
+    }
+    return own->known[place].text;
+}
+
+/* NULL if the field in hand has none. */
+static const char *const *labels_of(const po_lua_seat *seat) {
+    const po_field *field = &seat->decision->fields[seat->field].field;
+    if (!field->labels) return NULL;
+    return field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
+}
+
+static rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_lua_legal legal) {
+    const int64_t count =
+        legal.options ? __builtin_popcount(legal.options) : (int64_t)legal.high - legal.low + 1;
+    rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
+    const char *const *labels = labels_of(seat);
+    rt_table *list = rt_table_new(&own->machine, &own->machine.lists, (unsigned)count);
+    for (int value = legal.low; list->length < count; value++)
+        if (!legal.options || legal.options >> value & 1)
+            list->items[++list->length] =
+                labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
+    return rt_table_value(list);
+}
+
+static int read_answer(rt_seat *own, const po_lua_seat *seat, po_lua_legal legal, rt_value answer) {
+    const char *const *labels = labels_of(seat);
+    if (labels && rt_is_text(answer))
+        for (int value = legal.low; value <= legal.high; value++)
+            if (po_lua_allows(legal, value) && text_of(own, labels[value]) == answer) return value;
+    rt_check(&own->machine, !rt_is_text(answer));
+    const rt_integer value = rt_check_integer(&own->machine, answer);
+    rt_check(&own->machine, po_lua_allows(legal, value));
+    return (int)value;
+}
+
+static void keep_order(rt_seat *own, const po_lua_seat *seat, const rt_table *table,
+                       rt_value *order) {
+    rt_machine *m = &own->machine;
+    rt_check(m, !table->rest || table->rest->kind == RT_LENIENT);
+    size_t named = 0;
+    for (int field = 0; field < seat->decision->field_count; field++) {
+        const rt_value value =
+            rt_table_get(table, text_of(own, seat->decision->fields[field].name));
+        order[field] =
+            !value || rt_is_text(value)
+                ? value
+                : RT_INT((int32_t)CLAMP(rt_check_integer(m, value), INT32_MIN, INT32_MAX));
+        named += value != RT_NIL;
+    }
+    rt_check(m, !rt_table_keys(m, table)[named]);
+    own->has_order[seat->lane] = own->has_orders = true;
+}
+
+static int answer_lane(rt_seat *own, po_lua_seat *seat) {
+    rt_machine *m = &own->machine;
+    rt_agent *agent = own->agent;
+    const po_lua_legal legal = po_lua_legal_in_lane(seat);
+    rt_value *order = own->orders + (size_t)seat->lane * (size_t)seat->schema->most_fields;
+    if (!own->has_order[seat->lane]) {
+        /* Only notes outlast a call. Their column tells whether this game has had its own. */
+        const bool has_notes = seat->arguments == PO_LUA_WITH_NOTES,
+                   goes_on = has_notes && po_lua_in_lane(seat, seat->turn->notes);
+        if (has_notes) po_lane_set(seat->kernels, seat->turn->notes, seat->lane, 1);
+        if (!goes_on) rt_enter(m, &agent->script, m->heap), agent->notes = RT_NIL;
+        m->vm.budget = agent->script.budget;
+        agent->copies = NULL;
+        const rt_value moves = seat->arguments > 2 ? list_moves(own, seat, legal) : RT_NIL,
+                       answer = rt_agent_decide(m, agent,
+                                                text_of(own, seat->decision->decision.name), moves);
+        if (!rt_is_table(answer)) return read_answer(own, seat, legal, answer);
+        keep_order(own, seat, rt_table_at(answer), order);
+    }
+    return order[seat->field] ? read_answer(own, seat, legal, order[seat->field]) : legal.low;
+}
+
+static void answer_field(rt_machine *m, void *data) {
+    rt_seat *own = (rt_seat *)m;
+    po_lua_seat *seat = data;
+    const int lanes = seat->turn->vectors * seat->kernels->vector_lanes;
+    for (seat->lane = 0; seat->lane < lanes; seat->lane++)
+        po_lane_set(seat->kernels, own->move, seat->lane,
+                    po_lua_in_lane(seat, seat->turn->who) ? answer_lane(own, seat) : 0);
+}
+
+static void choose(po_lua_seat *seat, void *move) {
+    rt_seat *own = seat->native.seat;
+    own->move = move;
+    own->has_failed = own->has_failed || !rt_attempt(&own->machine, answer_field, seat);
+    if (own->has_failed) memset(move, 0, seat->kernels->column_bytes);
+}
+
+void po_native_close_seat(po_lua_seat *seat) {
+    if (seat->native.seat) rt_machine_close(&seat->native.seat->machine);
+    g_free(g_steal_pointer(&seat->native.seat));
+}
+
+/* False until the script is compiled. */
+static bool is_ready(po_lua_seat *seat) {
+    if (seat->native.seat && !rt_machine_is_worn(&seat->native.seat->machine)) return true;
+    po_native_close_seat(seat);
+    po_unit *unit = seat->sandbox.source->unit;
+    rt_code *const *functions = seat->native.is_refused ? NULL : po_unit_code(unit, false);
+    if (!functions) return false;
+    rt_seat *own = seat->native.seat = g_new0(rt_seat, 1);
+    rt_machine *m = &own->machine;
+    if (rt_machine_open(m) && (m->agent = own->agent = rt_agent_load(m, seat, functions))) {
+        m->draw = rt_agent_draw;
+        m->vm.heeds_position = true;
+        own->orders =
+            rt_machine_take(m, PO_MAX_LANES * (size_t)seat->schema->most_fields, sizeof(rt_value));
+        return true;
+    }
+    po_native_close_seat(seat);
+    seat->native.is_refused = true;
+    po_unit_note_hand_back(unit, 0, "its top level makes too much");
+    return false;
+}
+
+bool po_native_decide(po_lua_seat *seat) {
+    po_stage *stage = seat->turn->stage;
+    const bool has_notes = seat->arguments == PO_LUA_WITH_NOTES;
+    /* Whichever of the two makes a game's first decision has its notes, and makes the others. */
+    if (!has_notes || !po_lane_get(seat->kernels, seat->turn->notes, 0))
+        seat->native.has_notes =
+            !stage->batch.narrated && (!has_notes || stage->may_play_again) && is_ready(seat);
+    if (!seat->native.has_notes) return false;
+
+    rt_seat *own = seat->native.seat;
+    if (own->has_orders) memset(own->has_order, 0, sizeof own->has_order);
+    own->has_orders = own->has_failed = false;
+    po_lua_seat_walk(seat, choose);
+    if (!own->has_failed) return true;
+    po_unit_note_hand_back(seat->sandbox.source->unit, own->machine.vm.line, own->machine.cause);
+    stage->must_play_again = has_notes;
+    if (has_notes) po_stage_fail(stage, 0, "handed back");
+    po_lua_seat_forget_draws(seat);
+    return has_notes;
+}

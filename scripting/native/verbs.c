@@ -1,0 +1,103 @@
+/* What a compiled game does in `play` besides drawing and asking. */
+#include "scripting/native/play.h"
+
+#include <math.h>
+
+static double amount_of(rt_game *g, int number, rt_value value) {
+    rt_machine *m = &g->machine;
+    if (g->labels[number]) {
+        const po_metric *metric = g->match->rules->metrics.items[number];
+        const rt_value label = rt_is_text(value) ? value : rt_bridge_text(m, value);
+        return rt_number_named(m, g->labels[number], label) * metric->step;
+    }
+    if (value & 1) return (double)rt_int(value);
+    if (value == RT_TRUE || value == RT_FALSE) return value == RT_TRUE;
+    const double amount = rt_check_real(m, value);
+    rt_check(m, !isnan(amount));
+    return amount;
+}
+
+static inline rt_value measure(rt_vm *vm, bool additive) {
+    rt_game *g = rt_game_in_play(vm);
+    if (!po_lua_is_live(g->match)) return RT_NIL;
+    const int number = rt_number_named(&g->machine, g->metric_numbers, rt_argument(&g->machine, 0));
+    const po_lua_metric *own = g->match->rules->metrics.items[number];
+    rt_check(&g->machine,
+             own->metric.additive == additive && vm->given == 2 + own->metric.per_seat);
+    const int seat = own->metric.per_seat ? rt_check_seat(g, vm->arguments[1]) : 0;
+    double value = amount_of(g, number, vm->arguments[vm->given - 1]);
+    rt_check(&g->machine, po_lua_measure(g->match, own, seat, &value) == PO_LUA_MEASURED);
+    return RT_NIL;
+}
+
+rt_value rt_builtin_add(rt_vm *vm) {
+    return measure(vm, true);
+}
+
+rt_value rt_builtin_record(rt_vm *vm) {
+    return measure(vm, false);
+}
+
+rt_value rt_builtin_own(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    rt_machine *m = &g->machine;
+    po_lua_own(g->match, rt_check_seat(g, rt_argument(m, 0)),
+               rt_number_named(m, g->thing_numbers, rt_argument(m, 1)));
+    return RT_NIL;
+}
+
+rt_value rt_builtin_cast(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    rt_machine *m = &g->machine;
+    rt_check(m, !po_lua_cast(g->match, rt_check_seat(g, rt_argument(m, 0)),
+                             rt_number_named(m, g->role_numbers, rt_argument(m, 1))));
+    return RT_NIL;
+}
+
+rt_value rt_builtin_end_round(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    po_lua_match *match = g->match;
+    const po_layout *layout = &match->rules->layout;
+    const rt_value standing = rt_argument(&g->machine, 0);
+    rt_check(&g->machine, layout->round_name ? rt_is_table(standing) : !standing);
+    if (standing && po_lua_is_live(match)) {
+        for (int seat = 0; seat < layout->seats; seat++) {
+            const rt_integer place =
+                rt_check_integer(&g->machine, rt_get(vm, standing, RT_INT(seat + 1), vm->line));
+            rt_check(&g->machine, place >= -INT32_MAX && place <= INT32_MAX);
+            *po_lua_column(match, PO_LUA_COLUMN_STANDING + seat) = po_all((int)place);
+        }
+        if (match->batch->watched) po_round_ends(match->batch, match->batch->playing);
+    }
+    match->round++;
+    rt_new_tick(g);
+    return RT_NIL;
+}
+
+/* A seat, or all those with a role. */
+static int seats_named(rt_game *g, rt_value name) {
+    if (!rt_is_text(name)) return 1 << rt_check_seat(g, name);
+    return po_lua_seats_in_role(g->match, rt_number_named(&g->machine, g->role_numbers, name));
+}
+
+void rt_conclude(rt_game *g, rt_value result) {
+    rt_machine *m = &g->machine;
+    const bool capped = rt_is_text(result) && result == rt_name(m, "capped"),
+               is_truth = result == RT_TRUE || result == RT_FALSE;
+    int winners = result == RT_TRUE ? (1 << g->match->rules->layout.seats) - 1 : 0;
+    if (rt_is_table(result)) {
+        const rt_table *list = rt_check_pile(m, result);
+        rt_check(m, !list->rest && (list->length || !*rt_table_keys(m, list)));
+        for (unsigned i = 1; i <= list->length; i++) winners |= seats_named(g, list->items[i]);
+    } else if (result && !capped && !is_truth) {
+        winners = seats_named(g, result);
+    }
+    rt_check(m, po_lua_is_live(g->match) && !po_lua_conclude(g->match, winners, capped, is_truth));
+}
+
+rt_value rt_builtin_finish(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    rt_check(&g->machine, vm->given <= 1);
+    rt_conclude(g, rt_argument(&g->machine, 0));
+    rt_stop(g);
+}
