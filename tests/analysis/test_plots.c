@@ -203,6 +203,25 @@ static void a_failing_gnuplot_gives_one_message(void **state) {
                    "gnuplot failed: its picture is incomplete");
 }
 
+/* gnuplot 6 splits longer lines. This stand-in refuses them, and hands the rest to the real one. */
+static void no_line_of_a_script_passes_a_thousand_bytes(void **state) {
+    (void)state;
+    const char *script = "#!/bin/sh\nLC_ALL=C grep -q '.\\{1000\\}' /dev/stdin && exit 9\n"
+                         "exec gnuplot \"$@\"";
+    g_autofree char *long_name = g_strnfill(1500, '@');
+    g_autoptr(po_record) many = sample_record(30, 16, "");
+    g_autoptr(po_record) wordy = sample_record(2, 2, long_name);
+    po_error error;
+    assert_ok(po_file_write("strict", script, strlen(script), true, &error), error);
+    chmod("strict", 0700);
+    g_setenv("PLAYOUT_GNUPLOT", "./strict", true);
+    po_status status = po_render_plots(many, "many", PO_PLOT_SVG, false, NULL, &error);
+    if (status == PO_OK) status = po_render_plots(wordy, "wordy", PO_PLOT_PDF, false, NULL, &error);
+    g_unsetenv("PLAYOUT_GNUPLOT");
+    assert_ok(status, error);
+    assert_int_equal(count_files("many") + count_files("wordy"), 16);
+}
+
 static void without_gnuplot_the_message_names_the_package(void **state) {
     g_autoptr(po_record) record = sample_record(2, 1, "");
     g_autofree char *path = g_strdup(g_getenv("PATH"));
@@ -228,6 +247,7 @@ int main(void) {
         SCRATCH_TEST(no_plot_is_written_if_one_is_in_the_way),
         cmocka_unit_test(the_report_has_its_parts_in_order_and_names_as_text),
         SCRATCH_TEST(a_failing_gnuplot_gives_one_message),
+        SCRATCH_TEST(no_line_of_a_script_passes_a_thousand_bytes),
         SCRATCH_TEST(without_gnuplot_the_message_names_the_package),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -279,11 +279,12 @@ char *po_canvas_script(const po_canvas *canvas) {
     const layer *layers = (void *)canvas->layers->data;
     for (unsigned i = 0; i < canvas->layers->len; i++)
         g_string_append_printf(script, "$layer%u << END\n%sEND\n", i, layers[i].places->str);
+    /* Each layer gets a line, since gnuplot 6 splits those of more than about 1,024 bytes. */
     g_string_append(script, "plot NaN");
     for (depth level = 0; level < DEPTHS; level++)
         for (unsigned i = 0; i < canvas->layers->len; i++)
             if (layers[i].depth == level)
-                g_string_append_printf(script, ", $layer%u %s", i, layers[i].style);
+                g_string_append_printf(script, ", \\\n$layer%u %s", i, layers[i].style);
     g_string_append(script, "\nunset output\n");
     return g_string_free(script, false);
 }
