@@ -16,7 +16,7 @@ playout_find_library(glib glib.h glib-2.0 REQUIRED PATH_SUFFIXES glib-2.0)
 get_filename_component(glib_folder ${glib_LIBRARY} DIRECTORY)
 target_include_directories(glib INTERFACE ${glib_folder}/glib-2.0/include)
 playout_find_library(cmocka cmocka.h cmocka)
-find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 
 if(NOT PLAYOUT_CORE_ONLY)
   find_package(PkgConfig REQUIRED)

@@ -10,7 +10,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *.c play/*.c state/*.c tally/*.c values/*.c)
 add_library(playout_engine STATIC ${sources} ${kernels})
 target_compile_options(playout_engine PRIVATE ${PLAYOUT_HOT_OPTIONS})
-target_link_libraries(playout_engine PUBLIC playout_headers csv glib m OpenMP::OpenMP_C)
+target_link_libraries(playout_engine PUBLIC playout_headers csv glib m Threads::Threads)
 
 add_library(playout_public_headers INTERFACE)
 target_include_directories(playout_public_headers INTERFACE

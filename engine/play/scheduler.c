@@ -1,32 +1,11 @@
 #include "engine/play/scheduler.h"
 
 #include "engine/play/player.h"
-#include <omp.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
 #include <time.h>
 
 enum { SHORTEST_WIDE_PIECE = 2048, LONGEST_PIECE = 1 << 20, PIECES_IN_A_SLICE = 16 };
 static const double QUICK_PIECE_SECONDS = 0.002, SLOW_PIECE_SECONDS = 0.05;
-
-/* OpenMP follows affinity, but knows nothing of a container's quota. 0 if there is none. */
-static long quota_in_cores(void) {
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (!file) return 0;
-    char line[64], *rest = line;
-    long quota = fgets(line, sizeof line, file) ? strtol(line, &rest, 10) : 0;
-    (void)fclose(file);
-    long period = quota > 0 ? strtol(rest, NULL, 10) : 0;
-    return period > 0 ? (quota + period - 1) / period : 0;
-}
-
-int po_allowed_threads(void) {
-    int threads = omp_get_max_threads();
-    long quota = quota_in_cores();
-    if (quota > 0 && quota < threads) threads = (int)quota;
-    return threads < PO_MAX_THREADS ? threads : PO_MAX_THREADS;
-}
 
 static double seconds_of(clockid_t clock) {
     struct timespec now = {0};
@@ -140,8 +119,10 @@ static void note_failure(po_scheduler *s, uint64_t number, po_status status,
     pthread_mutex_unlock(&s->lock);
 }
 
-/* Thread -1 is the dealer. */
-static void work(po_scheduler *s, int thread) {
+/* The dealer, if there is one, comes first and counts as thread -1. */
+static void work(void *data, int place) {
+    po_scheduler *s = data;
+    const int thread = s->deal ? place - 1 : place;
     po_error error;
     po_status status = thread < 0 ? s->deal(s->dealer, &error) : PO_OK;
     po_piece piece = {0};
@@ -161,17 +142,12 @@ static void work(po_scheduler *s, int thread) {
 po_status po_scheduler_run(po_scheduler *s, double seconds, po_error *error) {
     if (!s->next) return PO_OK;
     double most_pieces = s->unclaimed / (double)shortest_piece(s->next) + s->span_count;
-    const int first = s->deal ? -1 : 0, end = (int)MIN(most_pieces, s->threads);
+    const int players = (int)MIN(most_pieces, s->threads);
     s->slice_began = po_seconds();
     s->slice_seconds = seconds;
     s->error = error;
     pthread_mutex_init(&s->lock, NULL);
-    if (end - first == 1) {
-        work(s, first);
-    } else {
-#pragma omp parallel for num_threads(end - first) schedule(dynamic)
-        for (int thread = first; thread < end; thread++) work(s, thread);
-    }
+    po_threads_run(s->deal ? players + 1 : players, work, s);
     pthread_mutex_destroy(&s->lock);
     return s->status;
 }

@@ -3,16 +3,12 @@
 #ifndef ENGINE_PLAY_SCHEDULER_H
 #define ENGINE_PLAY_SCHEDULER_H
 
+#include "engine/play/threads.h"
 #include <playout/status.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-enum { PO_MAX_THREADS = 1024 };
-
-/* The cores that affinity and the control group's quota allow. */
-int po_allowed_threads(void);
 
 /* Seconds by the clock, and seconds that the calling thread has run for. */
 double po_seconds(void);

@@ -1,4 +1,6 @@
 """The runner's threads under real commands. ThreadSanitizer runs these too, so they are small."""
+import json
+import resource
 import signal
 
 import pytest
@@ -28,3 +30,14 @@ def test_threads_stop_for_checkpoints_and_signals(playout):
 def test_threads_stop_for_a_failure(playout, tmp_path):
     (tmp_path / "cheat.lua").write_text("function decide() error('caught') end")
     playout.refuses("run dragonslayer --agent cheat.lua --threads 4", "caught", status=1)
+
+
+@pytest.mark.plain_build
+def test_a_run_goes_on_with_the_threads_that_it_can_get(playout):
+    def leave_room_for_few_stacks():
+        resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+    line = f"run {FIGHT} --games 3M --json"
+    cramped = playout(f"{line} --threads 1000", preexec_fn=leave_room_for_few_stacks)
+    assert counts(json.loads(cramped.stdout)) == counts(json.loads(playout(line).stdout))
