@@ -28,11 +28,14 @@ packages_for() {
     done
 }
 
-# Prints those of its arguments that are not installed, without their "?".
+# Prints those of its arguments that are not installed, without their "?". Any gnuplot will do.
 missing_among() {
     local installed package
     installed=$(dpkg-query -W -f '<${db:Status-Status} ${Package}>' "${@%\?}" 2>/dev/null || true)
     for package in "${@%\?}"; do
+        if [[ $package == gnuplot-* ]] && command -v "${PLAYOUT_GNUPLOT:-gnuplot}" >/dev/null; then
+            continue
+        fi
         [[ $installed == *"<installed $package>"* ]] || echo "$package"
     done
 }
@@ -41,15 +44,47 @@ is_offered() {
     [[ $(LC_ALL=C apt-cache policy "$1") == *"Candidate: "[0-9]* ]]
 }
 
+# can_be_root [SUDO-OPTION...]
+can_be_root() {
+    (($(id -u) == 0)) || { command -v sudo >/dev/null && sudo "$@" true 2>/dev/null; }
+}
+
 apt_as_root() {
     local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@")
-    ((EUID == 0)) || command=(sudo "${command[@]}")
+    (($(id -u) == 0)) || command=(sudo "${command[@]}")
     quietly "${command[@]}" </dev/null
+}
+
+# Fails sooner than remove a package that is in the way.
+apt_install() {
+    say "Installing $*"
+    apt_as_root install -y --no-remove --no-install-recommends "$@"
+}
+
+install_required() {
+    can_be_root || die "packages are missing. As root, run: apt-get install $*"
+    say "Packages are missing; updating apt's lists"
+    apt_as_root update || say "Some package lists could not be updated; trying those at hand."
+    apt_install "$@" || die "could not install: $*"
+}
+
+# Neither asks for a password nor fails.
+install_optional() {
+    local package offered=()
+    for package; do
+        if is_offered "$package"; then offered+=("$package"); fi
+    done
+    ((${#offered[@]})) || return 0
+    if can_be_root -n; then
+        apt_install "${offered[@]}" || say "Going on without: ${offered[*]}"
+    elif [[ ! -e $build/CMakeCache.txt ]]; then
+        say "Going on without optional packages. To add them, as root: apt-get install ${offered[*]}"
+    fi
 }
 
 # install_packages PURPOSE...
 install_packages() {
-    local listed package required=() optional=()
+    local listed required=() optional=()
     listed=$(packages_for "$@" | sort -u)
     if ! command -v apt-get >/dev/null; then
         [[ -e $build/CMakeCache.txt ]] ||
@@ -60,20 +95,8 @@ install_packages() {
     mapfile -t optional < <(grep '?$' <<<"$listed")
     mapfile -t required < <(missing_among "${required[@]}")
     mapfile -t optional < <(missing_among "${optional[@]}")
-
-    if ((${#required[@]})); then
-        ((EUID == 0)) || command -v sudo >/dev/null ||
-            die "packages are missing. As root, run: apt-get install ${required[*]}"
-        say "Packages are missing; updating apt's lists"
-        apt_as_root update || say "Some package lists could not be updated; trying those at hand."
-    fi
-    for package in "${optional[@]}"; do
-        if is_offered "$package"; then required+=("$package"); fi
-    done
-    ((${#required[@]})) || return 0
-    say "Installing ${required[*]}"
-    apt_as_root install -y --no-install-recommends "${required[@]}" ||
-        die "could not install: ${required[*]}"
+    if ((${#required[@]})); then install_required "${required[@]}"; fi
+    install_optional "${optional[@]}"
 }
 
 # Runs a command, and shows its output only if it fails, without Ninja's lines of progress.
