@@ -21,7 +21,7 @@ char *man_page_commands(void);
 char *completion_tables(void);
 
 /* Installs the signal handlers. */
-po_host *open_terminal(bool quiet);
+po_host *open_terminal(bool quiet, bool is_rank);
 void clear_progress(void);
 /* One line, after "playout: ". */
 void complain(const char *message);

@@ -59,7 +59,7 @@ static int perform(const po_command *command, int count, const char *const *word
         request ? po_request_add_words(request, count, words, &error)
                 : command->read_words(po_commands, command, count, words, &request, &error);
     if (status != PO_OK) return fail(status, &error);
-    po_host *host = open_terminal(po_given(request, "quiet"));
+    po_host *host = open_terminal(po_given(request, "quiet"), ranks != NULL);
     host->commands = po_commands;
     host->ranks = ranks;
     po_reply reply = {0};
@@ -80,32 +80,34 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static int dispatch(int argc, char **argv, po_ranks *ranks) {
-    bool help = argc < 2 || asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
-    if (help && argc < 3) return print_and_free(general_help());
-    if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
+static int perform_on_ranks(const po_command *command, int argc, const char *const *argv,
+                            const po_error *unknown) {
+    po_ranks *ranks = NULL;
     po_error error;
-    const po_command *command = po_find_command(po_commands, argv[help ? 2 : 1], &error);
-    if (!command) return fail(PO_BAD_INPUT, &error);
-    for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
-    return help ? print_and_free(command_help(command))
-                : perform(command, argc - 2, (const char *const *)argv + 2, ranks);
+    po_status status = po_ranks_join(argv + 1, &ranks, &error);
+    int exit_status = EXIT_SUCCESS;
+    if (status != PO_OK)
+        exit_status = fail(status, &error);
+    else if (po_ranks_is_follower(ranks))
+        po_ranks_follow(ranks, open_terminal(true, true)->stop);
+    else if (command)
+        exit_status = perform(command, argc - 2, argv + 2, ranks);
+    else
+        exit_status = fail(PO_BAD_INPUT, unknown);
+    po_ranks_leave(ranks);
+    return exit_status;
 }
 
 int main(int argc, char **argv) {
     /* A closed pipe and a file size limit become errors that can be reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    po_ranks *ranks = NULL;
+    bool help = argc < 2 || asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
+    if (help && argc < 3) return print_and_free(general_help());
+    if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
     po_error error;
-    po_status status = po_ranks_join((const char *const *)argv + (argc > 0), &ranks, &error);
-    int exit_status = EXIT_SUCCESS;
-    if (status != PO_OK)
-        exit_status = fail(status, &error);
-    else if (po_ranks_is_follower(ranks))
-        po_ranks_follow(ranks, open_terminal(true)->stop);
-    else
-        exit_status = dispatch(argc, argv, ranks);
-    po_ranks_leave(ranks);
-    return exit_status;
+    const po_command *command = po_find_command(po_commands, argv[help ? 2 : 1], &error);
+    for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
+    if (!help) return perform_on_ranks(command, argc, (const char *const *)argv, &error);
+    return command ? print_and_free(command_help(command)) : fail(PO_BAD_INPUT, &error);
 }

@@ -9,10 +9,13 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20, GRACE_MICROSECONDS = 300000, PATIENCE_SECONDS = 2 };
+enum { BAR_WIDTH = 20, PATIENCE_SECONDS = 2 };
+/* Open MPI 5 kills its ranks 250 ms after it passes a signal on, and saving needs its share. */
+enum { GRACE_MICROSECONDS = 300000, RANK_GRACE_MICROSECONDS = 110000 };
 static const double FIRST_BAR_SECONDS = 0.4, BAR_SECONDS = 0.1, LOG_SECONDS = 10;
 
 static atomic_bool stop, abandon, out_of_grace;
+static atomic_int grace;
 static bool on_terminal, bar_is_shown;
 static double began, next_progress;
 
@@ -26,10 +29,8 @@ static void on_signal(int number) {
         out_of_grace = abandon;
         abandon = true;
     } else if (!atomic_exchange(&stop, true)) {
-        setitimer(
-            ITIMER_REAL,
-            &(struct itimerval){{.tv_sec = PATIENCE_SECONDS}, {.tv_usec = GRACE_MICROSECONDS}},
-            NULL);
+        setitimer(ITIMER_REAL,
+                  &(struct itimerval){{.tv_sec = PATIENCE_SECONDS}, {.tv_usec = grace}}, NULL);
     }
 }
 
@@ -81,10 +82,11 @@ void complain(const char *message) {
     fprintf(stderr, "playout: %s\n", line);
 }
 
-po_host *open_terminal(bool quiet) {
+po_host *open_terminal(bool quiet, bool is_rank) {
     static po_host host = {NULL, complain, &stop, &abandon};
     host.progress = quiet ? NULL : show_progress;
     on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    grace = is_rank ? RANK_GRACE_MICROSECONDS : GRACE_MICROSECONDS;
     began = po_seconds();
     next_progress = began + (on_terminal ? FIRST_BAR_SECONDS : LOG_SECONDS);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};

@@ -1,6 +1,7 @@
 #include "engine/play/scheduler.h"
 #include "runner/ranks/messages.h"
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #define MODULE "playout-mpi.so"
@@ -8,6 +9,7 @@
 
 typedef struct {
     uint64_t rank, size;
+    bool has_pmix; /* without which starting Open MPI would abort */
 } launch;
 
 static uint64_t number_in(const char *variable) {
@@ -15,14 +17,28 @@ static uint64_t number_in(const char *variable) {
     return text ? g_ascii_strtoull(text, NULL, 10) : 0;
 }
 
-/* A batch script has Slurm's other variables too, but only srun's tasks have a step. */
+/* After srun --pty, what the user types runs in one task alone. A later srun inherits the variable,
+ * but its tasks have no terminal. */
+static bool is_in_interactive_task(void) {
+    int terminal = g_getenv("SLURM_PTY_PORT") ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1;
+    if (terminal >= 0) close(terminal);
+    return terminal >= 0;
+}
+
+/* A batch script has Slurm's other variables too, but only srun's tasks have a step. A task that is
+ * a shell passes them on to all that it runs, which is a rank only if the step is set up for MPI.
+ */
 static launch find_launch(void) {
-    static const char *const names[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                           {"PMI_RANK", "PMI_SIZE"},
-                                           {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
-    for (int i = 0; i < PO_COUNT(names); i++)
-        if (g_getenv(names[i][1])) return (launch){number_in(names[i][0]), number_in(names[i][1])};
-    return (launch){0, 1};
+    const launch alone = {0, 1};
+    if (g_getenv("OMPI_COMM_WORLD_SIZE"))
+        return (launch){number_in("OMPI_COMM_WORLD_RANK"), number_in("OMPI_COMM_WORLD_SIZE"), true};
+    const bool is_task = number_in("SLURM_TASK_PID") == (uint64_t)getpid();
+    const bool has_pmix = g_getenv("PMIX_RANK") != NULL;
+    if (!is_task && is_in_interactive_task()) return alone;
+    if (g_getenv("PMI_SIZE"))
+        return (launch){number_in("PMI_RANK"), number_in("PMI_SIZE"), has_pmix};
+    if (!is_task && !has_pmix) return alone;
+    return (launch){number_in("SLURM_PROCID"), number_in("SLURM_STEP_NUM_TASKS"), has_pmix};
 }
 
 static po_status open_link(po_link *link, po_error *error) {
@@ -67,10 +83,10 @@ static po_status meet_followers(po_ranks *ranks, uint64_t fingerprint, po_error 
 }
 
 static po_status join(launch started, const char *const *words, po_ranks **ranks, po_error *error) {
-    po_link link;
-    PO_TRY(open_link(&link, error));
+    po_link link = {0};
+    if (started.has_pmix) PO_TRY(open_link(&link, error));
     if ((uint64_t)link.size != started.size) {
-        link.leave();
+        if (link.leave) link.leave();
         return PO_REFUSE(error, "the ranks cannot find each other: start them with Open MPI's "
                                 "mpirun or with srun --mpi=pmix or, " ADVICE);
     }
