@@ -13,6 +13,9 @@ po_status po_goal_find_metric(const po_scenario *scenario, po_goal *goal, po_err
     if (!goal->quantity && schema->layout.contest == PO_NO_WINNER)
         return PO_REFUSE(error, "%s has no winner: name a metric to maximize or minimize",
                          scenario->game->name);
+    if (goal->quantity && !goal->minimize && schema->layout.contest == PO_TOGETHER &&
+        po_same_name(goal->quantity, "win") && po_find_outcome(schema, "win") < 0)
+        goal->quantity = NULL;
     if (!goal->quantity) return PO_OK;
 
     po_suggestion suggestion = {.typed = goal->quantity};

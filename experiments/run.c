@@ -98,7 +98,8 @@ static po_status run(po_context *context, po_record *record, po_error *error) {
 const po_command po_run_command = {
     .name = "run",
     .summary = "play many games: who wins, whether the seats are fair, how long it takes",
-    .details = "A quantity is win.SEAT, win.ROLE, no_winner, capped, seat_gap, a metric's mean "
+    .details = "A quantity is win.SEAT, win.ROLE, win (where all win together), no_winner, capped, "
+               "seat_gap, a metric's mean "
                "(rounds), a percentile (p90(rounds)) or a chance (P(rounds>=5)). 'playout describe "
                "GAME' lists the parameters, agents and metrics.",
     .examples = "playout run dragonslayer\n"

@@ -90,7 +90,8 @@ static bool pictures(const po_figure *figure, const char *quantity) {
     if (seat && g_ascii_isdigit(seat[1])) *seat = '\0';
     return po_same_name(figure->name, name) || po_same_name(figure->name, map) ||
            po_same_name(figure->name, shape) ||
-           (g_str_has_prefix(name, "win.") && g_str_equal(figure->name, "wins"));
+           ((g_str_equal(name, "win") || g_str_has_prefix(name, "win.")) &&
+            g_str_equal(figure->name, "wins"));
 }
 
 static po_status keep_pictures_of(po_record *record, const char *quantity, po_error *error) {

@@ -79,6 +79,8 @@ po_status po_context_build(po_context *context, const po_setup *setup, po_scenar
     po_status status = po_setup_build(&watched, &made, error);
     context->activity = activity;
     PO_TRY(status);
+    context->seats_share_wins |=
+        made->schema.layout.contest == PO_TOGETHER && made->schema.layout.seats > 1;
     if (!context->rules) {
         context->rules = po_rules_of(made);
         if (context->history.count == 0)

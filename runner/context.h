@@ -36,7 +36,8 @@ struct po_context {
     const po_host *host;
     po_inputs *inputs;
     po_scenario *scenario;
-    json_t *rules; /* the game's name and version, once a scenario was built */
+    json_t *rules;         /* the game's name and version, once a scenario was built */
+    bool seats_share_wins; /* in some scenario, several seats play together */
     po_journal *journal;
     po_history history;
     GArray *gaps;       /* of po_range: the games that a merge lacks, in order */

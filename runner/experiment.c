@@ -3,6 +3,7 @@
 
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
+#include "runner/shared_win.h"
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -220,6 +221,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     if (po_given(context->request, "title"))
         po_record_title(record, "%s", po_given_text(context->request, "title"));
     record->partial = context->stopped || context->gaps->len > 0;
+    po_warn_of_shared_win(context, record);
     report_gaps(context, record);
     add_provenance(context, record);
     make_repeatable(context, record);

@@ -13,6 +13,11 @@ static void add(GArray *variables, po_variable variable) {
 GArray *po_variables_of(const po_schema *schema) {
     GArray *variables = g_array_new(false, false, sizeof(po_variable));
     g_array_set_clear_func(variables, free_name);
+    /* A plug-in may have a metric of that name. */
+    if (schema->layout.contest == PO_TOGETHER && po_find_outcome(schema, PO_TABLE_WIN) < 0)
+        add(variables,
+            (po_variable){PO_VARIABLE_TABLE_WIN, PO_OUTCOME_WINNERS,
+                          (1U << schema->layout.seats) - 1, 1, true, g_strdup(PO_TABLE_WIN)});
     for (int seat = 0; seat < schema->layout.seats; seat++)
         add(variables,
             (po_variable){PO_VARIABLE_SEAT_WIN, PO_OUTCOME_WINNERS, 1U << seat, 1.0 / PO_WHOLE_WIN,

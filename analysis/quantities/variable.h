@@ -6,9 +6,13 @@
 #include "engine/tally/outcomes.h"
 #include <glib.h>
 
+/* Only a game played together has it. */
+#define PO_TABLE_WIN "win"
+
 typedef enum {
-    PO_VARIABLE_SEAT_WIN, /* a seat's share of the win */
-    PO_VARIABLE_TEAM_WIN, /* whole, if any of the seats won */
+    PO_VARIABLE_TABLE_WIN, /* whole, if the seats won together */
+    PO_VARIABLE_SEAT_WIN,  /* a seat's share of the win */
+    PO_VARIABLE_TEAM_WIN,  /* whole, if any of the seats won */
     PO_VARIABLE_NO_WINNER,
     PO_VARIABLE_OWNERS, /* how many seats owned a thing */
     PO_VARIABLE_OUTCOME,
@@ -34,6 +38,7 @@ static inline int32_t po_variable_score(const po_variable *variable, int32_t val
     switch (variable->kind) {
     case PO_VARIABLE_SEAT_WIN:
         return po_win_share(value, __builtin_ctz(variable->seats));
+    case PO_VARIABLE_TABLE_WIN:
     case PO_VARIABLE_TEAM_WIN:
         return ((unsigned)value & variable->seats) != 0;
     case PO_VARIABLE_NO_WINNER:

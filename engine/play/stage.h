@@ -86,6 +86,8 @@ struct po_stage {
     po_narrator narrator;
     uint64_t *choices; /* a tally's, to count into */
     po_meter *meter;
+    void (*round_ends)(po_stage *stage, void *context); /* one lane's, in place of `leads` */
+    void *round_context;
     const atomic_bool *abandon; /* once it is set, the next decision fails */
     bool shows_views;           /* `ask` must fill in the observations, whichever agent is asked */
 
@@ -94,6 +96,8 @@ struct po_stage {
 
     /* Set by a game whose views hold more than numbers. It gives the view as text, for g_free. */
     char *(*describe_view)(const po_batch *batch);
+    /* Likewise, where a move is a place in the game's own list: what stands there. Else NULL. */
+    char *(*describe_move)(const po_batch *batch, int place);
 
     /* After PO_STOPPED or a failed decision: the cause, and the game if it is known. */
     bool failed, failed_game_known;

@@ -22,7 +22,7 @@ po_status po_given_goal_with_of(const po_request *request, po_goal *goal, po_err
 
 static bool belongs_to_a_seat(const po_schema *schema, const char *word) {
     g_autofree char *numbered = g_strconcat(word, ".1", NULL);
-    bool per_seat = po_same_name(word, PO_OWN_WIN);
+    bool per_seat = po_same_name(word, PO_OWN_WIN) && schema->layout.contest != PO_TOGETHER;
     for (const po_outcome *outcome = schema->outcomes;
          outcome < schema->outcomes + schema->outcome_count; outcome++) {
         if (po_same_name(outcome->name, word)) return false;
@@ -32,9 +32,9 @@ static bool belongs_to_a_seat(const po_schema *schema, const char *word) {
 }
 
 char *po_quantity_for_seat(const po_schema *schema, const char *quantity, int seat) {
-    /* Where all win together, a seat's share of that would only confuse. */
+    /* The table's win, spelled as the journals of stored results know it. */
     if (schema->layout.contest == PO_TOGETHER && po_same_name(quantity, PO_OWN_WIN))
-        quantity = "P(win>0)";
+        return g_strdup_printf("P(win.%d>0)", seat + 1);
     GString *text = g_string_new(NULL);
     while (*quantity) {
         g_autofree char *word = g_strndup(quantity, MAX(strcspn(quantity, " ()<>=!&|"), 1));

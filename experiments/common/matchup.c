@@ -119,7 +119,8 @@ bool po_matchup_is_quick(const po_matchup *matchup) {
 }
 
 const char *po_matchup_label(const po_matchup *matchup) {
-    return po_same_name(matchup->goal.quantity, PO_OWN_WIN) ? "win share" : matchup->goal.quantity;
+    if (!po_same_name(matchup->goal.quantity, PO_OWN_WIN)) return matchup->goal.quantity;
+    return matchup->plain->schema.layout.contest == PO_TOGETHER ? "win rate" : "win share";
 }
 
 char *po_matchup_say_seats(const po_matchup *matchup) {

@@ -68,7 +68,7 @@ static inline bool po_matchup_has_winners(const po_matchup *matchup) {
     return matchup->plain->schema.layout.contest != PO_NO_WINNER;
 }
 
-/* "win share", or the quantity as given. */
+/* "win share", "win rate" where all win together, or the quantity as given. */
 const char *po_matchup_label(const po_matchup *matchup);
 /* "seat 1" or "every seat in turn", to g_free. */
 char *po_matchup_say_seats(const po_matchup *matchup);

@@ -153,7 +153,8 @@ const po_command po_sensitivity_command = {
     .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
     .options =
         (const po_option[]){
-            {"of", PO_TAKES_TEXT, "QUANTITY", "what to measure; default: seat 1's win share"},
+            {"of", PO_TAKES_TEXT, "QUANTITY",
+             "what to measure; default: win.1, or the table's win"},
             {"vary", PO_TAKES_TEXT, "KEY[=VALUES]",
              "change only this rule, table, agent or agent's parameter: by a step, or to these "
              "values, as for sweep",

@@ -159,7 +159,8 @@ static void judge_precision(const po_sweep *sweep) {
     bool met = !sweep->design->context->stopped;
     for (unsigned i = 0; i < sweep->tracks->len; i++) {
         const po_track *track = sweep->tracks->pdata[i];
-        if (!g_str_has_prefix(track->name, "win.")) continue;
+        if (!g_str_has_prefix(track->name, "win.") && !g_str_equal(track->name, PO_TABLE_WIN))
+            continue;
         PO_FOR_ITEMS (po_estimate, win, track->values)
             met &= !(fmax(win->high - win->mean, win->mean - win->low) > precision);
     }
@@ -219,7 +220,7 @@ const po_command po_sweep_command = {
         (const po_option[]){
             {"vary", PO_TAKES_TEXT, "KEY=VALUES", PO_VARY_HELP, .repeats = true, .required = true},
             {"of", PO_TAKES_TEXT, "QUANTITY",
-             "what to show and plot; default: seat 1's win share and the game's main metric",
+             "what to show and plot; default: win.1, or the table's win, and the main metric",
              .repeats = true},
             PO_GOAL_OPTIONS,
             {"samples", PO_TAKES_COUNT, "N",

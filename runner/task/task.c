@@ -135,6 +135,9 @@ po_status po_task_track(po_task *task, const char *quantity, po_error *error) {
 
 void po_task_keep_rows(po_task *task) {
     task->row_variables = po_variables_of(&surveyed(task)->schema);
+    /* Stored rows must fit those that continue them, and no_winner tells the same. */
+    if (g_array_index(task->row_variables, po_variable, 0).kind == PO_VARIABLE_TABLE_WIN)
+        g_array_remove_index(task->row_variables, 0);
 }
 
 po_status po_task_group(po_task *task, const char *metric, po_error *error) {

@@ -40,7 +40,9 @@ const char *po_design_main_metric(const po_design *design) {
 
 const char *po_design_usual_quantity(const po_design *design) {
     const char *metric = po_design_main_metric(design);
-    return design->rules->schema.layout.contest == PO_NO_WINNER && metric ? metric : "win.1";
+    const po_contest contest = design->rules->schema.layout.contest;
+    if (contest == PO_TOGETHER) return PO_TABLE_WIN;
+    return contest == PO_NO_WINNER && metric ? metric : "win.1";
 }
 
 uint64_t po_design_games(const po_design *design, double points) {

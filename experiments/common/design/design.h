@@ -39,7 +39,7 @@ po_status po_design_setup(const po_design *design, const int *point, po_setup **
 /* Who sits there. A seat of -1 stands for those not named. */
 const char *po_design_agent(const po_design *design, const po_setup *setup, int seat);
 
-/* The first seat's win share, or without winners the first main metric. */
+/* Seat 1's win share, the table's win, or without winners the first main metric. */
 const char *po_design_usual_quantity(const po_design *design);
 /* NULL if the game has none. */
 const char *po_design_main_metric(const po_design *design);

@@ -30,7 +30,7 @@ static GPtrArray *quantities_to_show(const po_summary *summary) {
         const po_variable *variable = &((const po_quantity *)task->quantities->pdata[i])->variable;
         bool wanted = layout->contest == PO_RIVALS ? variable->kind == PO_VARIABLE_SEAT_WIN
                       : layout->contest == PO_TOGETHER
-                          ? variable->kind == PO_VARIABLE_NO_WINNER
+                          ? variable->kind == PO_VARIABLE_TABLE_WIN
                           : variable->outcome >= PO_FIRST_METRIC && shown->len < 3;
         if (wanted) g_ptr_array_add(shown, task->quantities->pdata[i]);
     }
