@@ -1,6 +1,8 @@
-"""The scripts and commands of the tutorials, and the figures that they quote."""
+"""The scripts and commands of the tutorials, run small. test_figures.py checks their figures."""
 import pathlib
 import re
+
+import pytest
 
 BLOCK = re.compile(r"^```(\w+) ?(?:(file|append)=(\S+))?\n(.*?)^```", re.M | re.S)
 
@@ -13,20 +15,24 @@ def follow(playout, page):
         if language == "lua":
             with open(name, "a" if mode == "append" else "w", encoding="utf-8") as script:
                 script.write(code)
-        for line in code.splitlines() if language == "sh" else []:
+        for line in code.replace("\\\n", "").splitlines() if language == "sh" else []:
             command = line.removeprefix("playout ")
-            is_sampled = not re.match(r"replay|describe|solve|.*--exact", command)
-            outputs[command] = playout(command + (" --games 500" if is_sampled else "")).stdout
+            is_sampled = not re.match(r"replay|describe|solve|plot|.*--exact", command)
+            small = " --games 500" + " --adapt-games 2000" * ("--adapt" in command)
+            outputs[command] = playout(command + (small if is_sampled else "")).stdout
     return text, outputs
 
 
+@pytest.mark.plain_build
+def test_the_designers_tutorial(playout):
+    follow(playout, "tutorial.md")
+    assert pathlib.Path("plots/wins.svg").exists()
+    assert "head_start" in pathlib.Path("fix.html").read_text(encoding="utf-8")
+
+
 def test_your_game(playout):
-    text, outputs = follow(playout, "your-game.md")
+    _, outputs = follow(playout, "your-game.md")
     assert "which leaves" in outputs["replay duel.lua --game 0 --seed 1"]
-    best = playout.json("solve duel.lua")["values"]["win.1"]["mean"]
-    assert f"the first seat wins {best:.1%}" in text
-    fairest = playout.json("balance duel.lua --vary bonus=0..5 --target win.1=0.5 --exact")
-    assert f"the fairest bonus: {fairest['set']['bonus']}." in text
     assert "finisher" in pathlib.Path("duel.html").read_text(encoding="utf-8")
 
 
