@@ -36,6 +36,7 @@ uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights) {
 void po_lua_match_attach(po_lua_match *match, po_batch *batch, bool is_new) {
     po_stage *stage = (po_stage *)batch;
     stage->describe_view = po_lua_describe_view;
+    stage->describe_move = po_lua_describe_move;
     match->batch = batch;
     const bool keyed = match->keyed || stage->dice_override.choose || stage->shows_views;
     if (is_new || keyed != match->keyed) match->held_by = PO_LUA_NEITHER;

@@ -186,6 +186,7 @@ int po_lua_position(lua_State *lua);
 /* The moves follow the view on the stack. */
 void po_lua_write_question(lua_State *lua, int view);
 char *po_lua_describe_view(const po_batch *batch);
+char *po_lua_describe_move(const po_batch *batch, int place);
 
 typedef struct {
     int started;

@@ -150,14 +150,19 @@ static const uint8_t *describe_text(const uint8_t *at, uint64_t size, GString *t
     return at;
 }
 
+static unsigned read_tagged(const uint8_t **at, uint64_t *number) {
+    uint64_t both = 0;
+    int shift = 0;
+    do both |= (uint64_t)(**at & 0x7F) << 7 * shift++;
+    while (*(*at)++ & 0x80);
+    *number = both >> PO_LUA_TAG_BITS;
+    return both % (1 << PO_LUA_TAG_BITS);
+}
+
 /* Reads back what write_value wrote, as Lua would spell it. Returns where the next value starts. */
 static const uint8_t *describe_value(const uint8_t *at, GString *text) {
-    uint64_t number = 0;
-    int shift = 0;
-    do number |= (uint64_t)(*at & 0x7F) << 7 * shift++;
-    while (*at++ & 0x80);
-    const unsigned tag = number % (1 << PO_LUA_TAG_BITS);
-    number >>= PO_LUA_TAG_BITS;
+    uint64_t number;
+    const unsigned tag = read_tagged(&at, &number);
     if (tag == PO_LUA_TAG_TABLE) return describe_table(at, number, text);
     if (tag == PO_LUA_TAG_TEXT) return describe_text(at, number, text);
     if (tag == PO_LUA_TAG_WHOLE) {
@@ -191,4 +196,50 @@ char *po_lua_describe_view(const po_batch *batch) {
     const uint8_t *moves = describe_value(view, g_string_truncate(text, 0));
     if (match->question.moves) describe_value(moves, g_string_append(text, "; moves "));
     return g_string_free(text, false);
+}
+
+/* What a written table has under the key that is spelled so; otherwise NULL. */
+static const uint8_t *find_item(const uint8_t *at, const char *key) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    uint64_t count;
+    if (read_tagged(&at, &count) != PO_LUA_TAG_TABLE) return NULL;
+    while (count-- > 0) {
+        at = describe_value(at, g_string_truncate(text, 0));
+        if (g_str_equal(text->str, key)) return at;
+        at = describe_value(at, text);
+    }
+    return NULL;
+}
+
+/* To g_free; NULL for none. A word needs no quotes. */
+static char *spell_value(const uint8_t *at) {
+    if (!at) return NULL;
+    GString *text = g_string_new(NULL);
+    describe_value(at, text);
+    if (text->str[0] == '"' && g_ascii_isalpha(text->str[1]))
+        g_string_erase(g_string_truncate(text, text->len - 1), 0, 1);
+    return g_string_free(text, false);
+}
+
+/* A table goes by its `name`, as in a replay, unless a different move of the list has it too. */
+char *po_lua_describe_move(const po_batch *batch, int place) {
+    const po_lua_match *match = batch->worker;
+    if (!match->question.moves || !match->keyed) return NULL;
+    g_autoptr(GString) skipped = g_string_new(NULL);
+    const uint8_t *view = describe_value(match->position.bytes + match->position_size, skipped),
+                  *at = describe_value(view, skipped);
+    g_autofree char *key = g_strdup_printf("%d", place);
+    const uint8_t *move = find_item(at, key);
+    g_autofree char *whole = spell_value(move),
+                    *name = move ? spell_value(find_item(move, "\"name\"")) : NULL;
+    uint64_t count;
+    for (read_tagged(&at, &count); name && count > 0; count--) {
+        at = describe_value(at, skipped);
+        g_autofree char *other = spell_value(at),
+                        *its_name = spell_value(find_item(at, "\"name\""));
+        if (g_strcmp0(name, its_name) == 0 && !g_str_equal(whole, other))
+            g_clear_pointer(&name, g_free);
+        at = describe_value(at, skipped);
+    }
+    return g_strdup(name ? name : whole);
 }

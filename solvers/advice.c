@@ -3,6 +3,8 @@
 
 #include <stdarg.h>
 
+enum { MOST_MOVE_BYTES = 200 };
+
 /* Appends to a phrase of a line, unless the words do not fit. */
 static PO_PRINTF(2, 3) void say(char *to, const char *format, ...) {
     va_list arguments;
@@ -64,6 +66,13 @@ static po_advice_line line_for(const po_cases *cases, const po_solution *solutio
         say_bound(line.when, schema, cases->features[rule->bounds[i].feature], &rule->bounds[i]);
     }
     for (int i = 0; i < rule->preferred_count; i++) {
+        if (cases->is_listed[decision]) {
+            const char *move = cases->listed->pdata[rule->preferred[i]];
+            say(line.play, "%s%s=%.*s%s", i > 0 ? ", else " : "",
+                schema->decisions[decision].fields->name, MOST_MOVE_BYTES, move,
+                strlen(move) > MOST_MOVE_BYTES ? "..." : "");
+            continue;
+        }
         if (i > 0) say(line.play, ", else ");
         say_move(line.play, &schema->decisions[decision], role,
                  po_row_set_at(&cases->brancher->moves, rule->preferred[i]));

@@ -14,7 +14,7 @@ typedef struct {
 } po_feature;
 
 typedef struct {
-    uint32_t move; /* a row of the brancher's `moves` */
+    uint32_t move; /* a row of the brancher's `moves`, or in a listed decision one of `listed` */
     double loss;   /* to the deciding side, against the best move */
 } po_case_move;
 
@@ -31,6 +31,10 @@ typedef struct {
     PO_LIST(po_case) cases; /* only those where the choice matters */
     PO_LIST(int32_t) seen;  /* `feature_count` for each case, of which some may be PO_NOT_SHOWN */
     PO_LIST(po_case_move) moves;
+    /* A place in a script's list means another move in each position, so these go by their text. */
+    bool is_listed[PO_MAX_DECISIONS];
+    GPtrArray *listed;
+    GHashTable *listed_numbers; /* by text, from 1 */
 } po_cases;
 
 /* Likely positions have their exact weight, and unlikely ones are sampled, always in the same way.

@@ -50,6 +50,8 @@ static po_status open_case(gatherer *own, const po_snapshot *position, po_error 
     PO_TRY(po_state_restore(state, position, error));
     PO_TRY(po_solution_find(own->solution, state, &own->best, error));
     const uint64_t left_out = po_state_option_observations(state, own->best);
+    g_autofree char *listed = po_state_listed_move(state, *own->best);
+    cases->is_listed[po_state_decision(state)] = listed != NULL;
 
     PO_MAKE_ROOM(cases->cases, 1, error);
     PO_MAKE_ROOM(cases->seen, cases->feature_count, error);
@@ -60,6 +62,28 @@ static po_status open_case(gatherer *own, const po_snapshot *position, po_error 
     for (size_t feature = 0; feature < cases->feature_count; feature++)
         cases->seen.at[cases->seen.count + feature] =
             read_feature(state, cases->features[feature], left_out);
+    return PO_OK;
+}
+
+/* Turns the open case's places into the moves that stand there, if its decision lists them. */
+static po_status name_listed_moves(gatherer *own, const po_snapshot *position, po_error *error) {
+    po_cases *cases = own->cases;
+    po_state *state = cases->brancher->state;
+    if (!cases->is_listed[cases->cases.at[cases->cases.count].decision]) return PO_OK;
+    PO_TRY(po_state_restore(state, position, error));
+    for (size_t i = own->first_move; i < cases->moves.count; i++) {
+        po_case_move *move = &cases->moves.at[i];
+        g_autofree char *text = po_state_listed_move(
+            state, *(const int32_t *)po_row_set_at(&cases->brancher->moves, move->move));
+        unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(cases->listed_numbers, text));
+        if (number == 0) {
+            g_ptr_array_add(cases->listed, text);
+            number = cases->listed->len;
+            g_hash_table_insert(cases->listed_numbers, g_steal_pointer(&text),
+                                GUINT_TO_POINTER(number));
+        }
+        move->move = number - 1;
+    }
     return PO_OK;
 }
 
@@ -132,7 +156,9 @@ static po_status follow(gatherer *own, const po_snapshot *position, double weigh
     if (position->turn >= 0 && own->solution->seats >> position->turn & 1)
         PO_TRY(open_case(own, position, error));
     PO_TRY(po_branch_out(own->cases->brancher, position, take_branches, own, error));
-    if (own->best) close_case(own, position->turn);
+    if (!own->best) return PO_OK;
+    PO_TRY(name_listed_moves(own, position, error));
+    close_case(own, position->turn);
     return PO_OK;
 }
 
@@ -166,6 +192,8 @@ po_status po_cases_gather(po_cases *cases, const po_scenario *scenario, const po
     if (limits) search.limits = *limits;
     PO_TRY(po_brancher_create(&search, &cases->brancher, error));
     cases->brancher->positions = solution->positions;
+    cases->listed = g_ptr_array_new_with_free_func(g_free);
+    cases->listed_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     list_features(cases, &scenario->schema);
     gatherer own = {.cases = cases, .solution = solution};
     po_status status = gather(&own, error);
@@ -179,6 +207,8 @@ po_status po_cases_gather(po_cases *cases, const po_scenario *scenario, const po
 
 void po_cases_release(po_cases *cases) {
     po_brancher_free(cases->brancher);
+    if (cases->listed) g_ptr_array_unref(cases->listed);
+    if (cases->listed_numbers) g_hash_table_unref(cases->listed_numbers);
     free(cases->cases.at);
     free(cases->seen.at);
     free(cases->moves.at);

@@ -221,7 +221,8 @@ static int grow(grower *own, po_tree_rule *rules) {
 /* The moves that are best most often. */
 static void choose_moves(grower *own, int decision, int role) {
     const po_cases *cases = own->cases;
-    const uint32_t known = cases->brancher->moves.index.count;
+    const uint32_t known =
+        cases->is_listed[decision] ? cases->listed->len : cases->brancher->moves.index.count;
     g_autofree double *weights = g_new0(double, (size_t)known + 1);
     for (const po_case *each = cases->cases.at; each < cases->cases.at + cases->cases.count; each++)
         for (size_t i = 0; each->decision == decision && each->role == role && i < each->move_count;
@@ -247,8 +248,10 @@ static example example_of(const grower *own, size_t number) {
     for (size_t i = 0; i < from->move_count; i++) {
         const po_case_move *move = &cases->moves.at[from->first_move + i];
         made.random_loss += move->loss / (double)from->move_count;
+        /* A list may hold a move twice, and the advice cannot say which to take. */
         for (int place = 0; place < own->move_count; place++)
-            if (own->moves[place] == move->move) made.losses[place] = move->loss;
+            if (own->moves[place] == move->move)
+                made.losses[place] = fmax(made.losses[place], move->loss);
     }
     return made;
 }

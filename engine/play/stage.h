@@ -82,6 +82,7 @@ struct po_stage {
     po_key key;
     uint64_t page;
     bool imagined;
+    bool sampled; /* its games repeat a run's, step by step, and count for nothing themselves */
     po_dice_override dice_override;
     po_narrator narrator;
     uint64_t *choices; /* a tally's, to count into */

@@ -23,6 +23,13 @@ static inline span span_of(const po_form *form, int lane, const po_field *declar
     return (span){low > legal.low ? low : legal.low, high < legal.high ? high : legal.high, 0};
 }
 
+uint32_t po_legal_options(const po_form *form, int lane, const po_field *declared,
+                          const po_domain *domain) {
+    const span legal = span_of(form, lane, declared, domain);
+    if (legal.options) return legal.options;
+    return legal.low > legal.high ? 0 : (2U << legal.high) - (1U << MAX(legal.low, 0));
+}
+
 /* The least legal value from `wanted` on, or else the greatest. */
 static int32_t legal_from(span legal, int32_t wanted) {
     if (wanted <= legal.low) return legal.low;

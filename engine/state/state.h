@@ -118,6 +118,9 @@ int32_t po_state_observe(const po_state *state, int observation, int index);
 /* Appends the whole view, with a script's texts, tables and own list of moves: {card=1, bets="p"}
  */
 po_status po_state_describe_view(const po_state *state, GString *text, po_error *error);
+/* Where a move is only a place in a script's own list: what stands there, as text to g_free. NULL
+ * for any other move. */
+char *po_state_listed_move(const po_state *state, int32_t place);
 /* A bit for each observation that only lists the legal values of some field of this move. */
 uint64_t po_state_option_observations(const po_state *state, const int32_t *move);
 

@@ -45,6 +45,12 @@ po_status po_state_describe_view(const po_state *state, GString *text, po_error 
     return PO_OK;
 }
 
+char *po_state_listed_move(const po_state *state, int32_t place) {
+    const po_stage *stage = state->stage;
+    return state->turn >= 0 && stage->describe_move ? stage->describe_move(&stage->batch, place)
+                                                    : NULL;
+}
+
 /* Appends the present decision to `key`: its kind, the view and the legal moves. */
 static po_status append_decision(const po_state *state, po_fingerprint *key, po_error *error) {
     const po_stage *stage = state->stage;

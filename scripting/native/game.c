@@ -223,9 +223,9 @@ static rt_game *game_for(po_lua_match *match, po_stage *stage) {
     return NULL;
 }
 
-/* Notes last only through one run, and narration is the interpreter's. */
+/* Notes last only through one run. What a narration or a sample was told cannot be undone. */
 static bool suits(const po_stage *stage, bool is_whole_game) {
-    if (stage->batch.narrated) return false;
+    if (stage->batch.narrated || stage->sampled) return false;
     for (int number = 0; number < stage->seated_count; number++)
         if (stage->seated[number].strategy->setup.notes && script_seated(stage, number) &&
             (!is_whole_game || stage->imagined || stage->dice_override.choose))

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 16, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
-enum { ENOUGH_CHOICES = 1000, EVERY_ROLE = -1 };
+enum { MOST_OPTIONS = PO_MOST_COUNTED_OPTIONS, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
+enum { ENOUGH_CHOICES = 1000, ENOUGH_OFFERS = 100, EVERY_ROLE = -1 };
 static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001, VISIBLE_SHARE = 0.02;
 
 /* How often each option of a field was chosen, by one role or by all. The items of a field (task.1,
@@ -13,7 +13,7 @@ static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001, VISIBLE_SHARE = 
 typedef struct {
     const po_decision_entry *decision;
     const po_field_entry *entry;
-    int role, options, rounds;
+    int role, options, items, rounds;
     uint64_t counts[PO_MAX_ROUNDS][MOST_OPTIONS], totals[MOST_OPTIONS], all;
 } choice;
 
@@ -72,41 +72,125 @@ static const char *role_name(const choice_report *out, const choice *c) {
                                                                 : NULL;
 }
 
-/* "always choose 'keep'", to g_free; NULL if nothing stands out. */
-static char *say_habit(const choice *c) {
-    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
-    uint64_t unused_count = 0;
-    for (int option = 0; option < c->options; option++) {
-        g_autofree char *name = option_name(c->entry, c->role, option);
-        const double share = (double)c->totals[option] / (double)c->all;
-        if (c->totals[option] == c->all) return g_strdup_printf("always choose '%s'", name);
-        if (share >= DOMINANT_SHARE)
-            return g_strdup_printf("nearly always (%s) choose '%s'",
-                                   po_say_fixed(fmin(share, 0.999), 1, PO_HINT_PERCENT).text, name);
-        if (share >= UNUSED_SHARE) continue;
-        g_ptr_array_add(unused, g_strdup_printf("'%s'", name));
-        unused_count += c->totals[option];
-    }
-    g_autofree char *names = po_say_list(unused, MOST_NAMED);
-    if (unused->len == 0) return NULL;
-    return g_strdup_printf("%s choose %s%s", unused_count ? "hardly ever" : "never",
-                           unused->len > 1 ? "any of " : "", names);
+/* Adds up the choice's items and roles. All is 0 without a sample. */
+static po_offers offers_of(const choice_report *out, const choice *c, const po_sample *sample) {
+    const int decision = (int)(c->decision - out->schema->decisions),
+              first = (int)(c->entry - c->decision->fields);
+    po_offers sum = {0};
+    for (int role = 0; sample && role < po_counted_roles(out->schema); role++)
+        for (int item = 0; item < c->items && (c->role == role || c->role == EVERY_ROLE); item++) {
+            const po_offers *own =
+                &sample->offers[po_offers_index(out->schema, decision, first + item, role)];
+            sum.asked += own->asked;
+            sum.in_last_round += own->in_last_round;
+            sum.in_later_rounds += own->in_later_rounds;
+            for (int option = 0; option < c->options; option++) {
+                sum.options[option].legal += own->options[option].legal;
+                sum.options[option].open += own->options[option].open;
+                sum.options[option].taken += own->options[option].taken;
+            }
+        }
+    return sum;
 }
 
-static bool remark(choice_report *out, const choice *c) {
-    if (c->all < ENOUGH_CHOICES || c->options < 2 || out->remarks >= MOST_REMARKS) return false;
-    g_autofree char *habit = say_habit(c);
-    if (!habit) return false;
-    g_autoptr(GString) place = g_string_new(NULL);
-    g_string_printf(place, "In the decision '%s'", c->decision->decision.name);
-    if (role_name(out, c)) g_string_append_printf(place, " as %s", role_name(out, c));
-    g_autofree char *field = is_named_like_its_decision(c)
-                                 ? g_strdup("")
-                                 : g_strdup_printf(" as the '%s'", c->entry->field.name);
-    po_record_finding(out->summary->record, PO_TONE_NEUTRAL, "%s, these agents %s%s.", place->str,
-                      habit, field);
+static double share_of(const choice *c, int option) {
+    return (double)c->totals[option] / (double)c->all;
+}
+
+/* "always choose 'keep'", to g_free; NULL if no option dominates where there is a choice. */
+static char *say_favourite(const choice *c, const po_offers *offers) {
+    for (int option = 0; option < c->options; option++) {
+        const double open = (double)offers->options[option].open;
+        if (share_of(c, option) < DOMINANT_SHARE || open == 0 ||
+            (double)offers->options[option].taken < DOMINANT_SHARE * open)
+            continue;
+        g_autofree char *name = option_name(c->entry, c->role, option);
+        if (c->totals[option] == c->all) return g_strdup_printf("always choose '%s'", name);
+        return g_strdup_printf(
+            "nearly always (%s) choose '%s'",
+            po_say_fixed(fmin(share_of(c, option), 0.999), 1, PO_HINT_PERCENT).text, name);
+    }
+    return NULL;
+}
+
+typedef enum { USED, NEVER_OFFERED, NEVER_TAKEN, HARDLY_TAKEN, NEVER_PLAYED } usage;
+
+static usage usage_of(const choice *c, const po_offers *offers, int option) {
+    const uint64_t open = offers->options[option].open;
+    if (c->totals[option] == 0)
+        return offers->asked == 0              ? NEVER_PLAYED
+               : offers->options[option].legal ? NEVER_TAKEN
+                                               : NEVER_OFFERED;
+    const double share_open = (double)open / (double)MAX(offers->asked, 1);
+    return open >= ENOUGH_OFFERS && share_of(c, option) < UNUSED_SHARE * share_open ? HARDLY_TAKEN
+                                                                                    : USED;
+}
+
+/* "'left' or 'back'", to g_free; NULL if no option is used so. */
+static char *say_options(const choice *c, const po_offers *offers, usage wanted) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (int option = 0; option < c->options; option++) {
+        g_autofree char *name = option_name(c->entry, c->role, option);
+        if (usage_of(c, offers, option) == wanted)
+            g_ptr_array_add(names, g_strdup_printf("'%s'", name));
+    }
+    if (names->len == 0) return NULL;
+    g_autofree char *list = po_say_list(names, MOST_NAMED);
+    return g_strconcat(names->len > 1 ? "any of " : "", list, NULL);
+}
+
+/* Takes over `what`, which may be NULL. */
+static void tell(choice_report *out, const choice *c, const char *before, char *what,
+                 const char *after) {
+    if (!what) return;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "In the decision '%s'", c->decision->decision.name);
+    if (role_name(out, c)) g_string_append_printf(text, " as %s", role_name(out, c));
+    g_string_append_printf(text, ", %s %s", before, what);
+    if (!is_named_like_its_decision(c))
+        g_string_append_printf(text, " as the '%s'", c->entry->field.name);
+    po_record_finding(out->summary->record, PO_TONE_NEUTRAL, "%s%s.", text->str, after);
     out->remarks++;
-    return true;
+    g_free(what);
+}
+
+static bool stands_out(const choice *c) {
+    bool any = false;
+    for (int option = 0; option < c->options; option++)
+        any |= share_of(c, option) >= DOMINANT_SHARE || share_of(c, option) < UNUSED_SHARE;
+    return any;
+}
+
+/* A move that was not on offer says nothing of the agents. The sample can prove that a move is
+ * offered, but not that it never is. */
+static bool remark(choice_report *out, const choice *c) {
+    if (c->all < ENOUGH_CHOICES || c->options < 2 || out->remarks >= MOST_REMARKS || !stands_out(c))
+        return false;
+    const po_sample *sample = po_summary_sample(out->summary);
+    const po_offers offers = offers_of(out, c, sample);
+    const int earlier = out->remarks;
+    tell(out, c, "these agents", say_favourite(c, &offers), "");
+    if (out->remarks == earlier) {
+        tell(out, c, "these agents never choose", say_options(c, &offers, NEVER_TAKEN),
+             ", though it is offered");
+        tell(out, c, "these agents hardly ever choose", say_options(c, &offers, HARDLY_TAKEN),
+             ", though it is offered");
+    }
+    g_autofree char *proof =
+        g_strdup_printf(" in the first %s games, and no seat played that in any game counted",
+                        po_say_integer(sample ? (int64_t)sample->games : 0).text);
+    tell(out, c, "the rules never offered", say_options(c, &offers, NEVER_OFFERED), proof);
+    tell(out, c, "no seat played", say_options(c, &offers, NEVER_PLAYED),
+         "; whether it is ever offered is not known");
+    return out->remarks > earlier;
+}
+
+/* Whether the last round that is counted apart may hold later ones. */
+static bool gathers_later_rounds(const choice_report *out, const choice *c) {
+    if (c->rounds < MIN(c->decision->decision.rounds, PO_MAX_ROUNDS)) return false;
+    if (c->rounds == 1) return true;
+    const po_offers offers = offers_of(out, c, po_summary_sample(out->summary));
+    return offers.in_later_rounds > 0 || offers.in_last_round < ENOUGH_OFFERS;
 }
 
 static double share_in_round(const choice *c, int round, int option) {
@@ -135,19 +219,24 @@ static void add_rounds(choice_report *out, const choice *c) {
     if (!is_named_like_its_decision(c)) g_string_append_printf(name, " %s", c->entry->field.name);
     if (role_name(out, c)) g_string_append_printf(name, " as %s", role_name(out, c));
     const size_t first_row = out->by_round->rows;
+    const bool gathers = gathers_later_rounds(out, c);
     for (int option = 0; option < c->options; option++) {
         g_autofree char *label = option_name(c->entry, c->role, option);
-        for (int round = 0; c->totals[option] && round < c->rounds; round++)
+        for (int round = 0; c->totals[option] && round < c->rounds; round++) {
             PO_PUT(out->by_round, name->str, round + 1, label, c->counts[round][option]);
+            po_put_format(out->by_round, "%d%s", round + 1,
+                          gathers && round + 1 == c->rounds ? "+" : "");
+        }
     }
     if (!is_worth_a_figure(out, c)) return;
     g_array_append_vals(out->plotted, c, 1);
     g_autofree char *file = g_strconcat("choices_", name->str, NULL),
                     *title = g_strconcat("Choices: ", name->str, NULL);
+    const char *rounds = gathers ? "rounds" : "round";
     const char *help = is_named_like_its_decision(c) ? NULL : c->entry->field.help;
     PO_FIGURE(out->summary->record, PO_FIGURE_STACKED, file, title,
               help ? help : c->decision->decision.help, out->by_round,
-              c->rounds > 1 ? "round" : "choice", "count", "option", .first_row = first_row,
+              c->rounds > 1 ? rounds : "choice", "count", "option", .first_row = first_row,
               .row_count = out->by_round->rows - first_row);
 }
 
@@ -157,11 +246,11 @@ static void add_field(choice_report *out, const po_decision_entry *decision,
     const int roles = po_counted_roles(out->schema);
     g_autofree choice *by_role = g_new0(choice, (size_t)roles + 1);
     choice *together = &by_role[roles];
-    *together = (choice){decision, first, EVERY_ROLE, first->field.high + 1};
+    *together = (choice){decision, first, EVERY_ROLE, first->field.high + 1, items};
     bool comparable = true;
     for (int role = 0; role < roles; role++) {
         choice *c = &by_role[role];
-        *c = (choice){decision, first, role, together->options};
+        *c = (choice){decision, first, role, together->options, items};
         for (int item = 0; item < items; item++) count_item(out, c, first + item);
         add_rounds(out, c);
         comparable &= same_options(first, 0, first, role);
@@ -169,6 +258,9 @@ static void add_field(choice_report *out, const po_decision_entry *decision,
             together->totals[option] += c->totals[option];
         together->all += c->all;
     }
+    if (together->all == 0 && decision->field_count == 1)
+        po_record_finding(out->summary->record, PO_TONE_NEUTRAL, "The decision '%s' never came up.",
+                          decision->decision.name);
     if (comparable && remark(out, together)) return;
     for (int role = 0; role < roles; role++) remark(out, &by_role[role]);
 }
@@ -191,7 +283,10 @@ void po_summarize_choices(const po_summary *summary) {
     out.by_round =
         PO_SHEET(summary->record, "choices_by_round", "What all seats chose", PO_SHEET_DATA,
                  {"choice", "Choice", PO_CELL_TEXT}, {"round", "Round", PO_CELL_INTEGER},
-                 {"option", "Option", PO_CELL_TEXT}, {"count", "Choices", PO_CELL_INTEGER});
+                 {"option", "Option", PO_CELL_TEXT}, {"count", "Choices", PO_CELL_INTEGER},
+                 {"rounds", "Rounds", PO_CELL_TEXT});
+    po_sheet_note(out.by_seat,
+                  "The last round that a decision counts apart holds all later ones too.");
     for (int i = 0; i < schema->decision_count; i++) {
         const po_decision_entry *decision = &schema->decisions[i];
         for (int field = 0, items = 1; field < decision->field_count; field += items, items = 1) {

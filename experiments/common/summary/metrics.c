@@ -21,24 +21,24 @@ static po_quantity metric_of(const po_summary *summary, int outcome) {
     return (po_quantity){.variable = {PO_VARIABLE_OUTCOME, outcome, .unit = step}};
 }
 
-/* The values that came up in `count` outcomes together, with their exact chances or their counts.
- */
-static GArray *odds_of(const po_summary *summary, int first, int count) {
+GArray *po_summary_odds(const po_summary *summary, int first, int count) {
     const po_counts *counts = summary->task->counts;
-    const po_quantity metric = metric_of(summary, first);
     po_histogram all = pooled_histogram(summary, first, count);
     GArray *odds = po_odds_new();
     for (int i = 0; i < all.size; i++)
         g_array_append_vals(odds, &(po_odds){all.values[i], (double)all.counts[i]}, 1);
     po_histogram_release(&all);
-    if (counts->exact) po_exact_odds_add(counts->exact[0], &metric, odds);
+    for (int outcome = first; counts->exact && outcome < first + count; outcome++) {
+        const po_quantity metric = metric_of(summary, outcome);
+        po_exact_odds_add(counts->exact[0], &metric, odds);
+    }
     return odds;
 }
 
 /* Where nine in ten of those values lie: "3 to 8". */
 static po_phrase say_middle(const po_summary *summary, int first, int count) {
     const po_quantity metric = metric_of(summary, first);
-    g_autoptr(GArray) odds = odds_of(summary, first, count);
+    g_autoptr(GArray) odds = po_summary_odds(summary, first, count);
     po_phrase middle;
     g_snprintf(middle.text, sizeof middle.text, "%s to %s",
                po_say_real(po_odds_percentile(odds, &metric, 0.05), 0).text,
@@ -64,7 +64,7 @@ static int outcomes_of(const po_schema *schema, int first) {
     return schema->outcomes[first].seat ? schema->layout.seats : 1;
 }
 
-static char *name_without_seat(const po_outcome *outcome) {
+char *po_name_without_seat(const po_outcome *outcome) {
     const char *dot = outcome->seat ? strrchr(outcome->name, '.') : NULL;
     return dot ? g_strndup(outcome->name, (size_t)(dot - outcome->name)) : g_strdup(outcome->name);
 }
@@ -87,14 +87,6 @@ static bool seats_are_alike(const po_summary *summary, int first) {
     return true;
 }
 
-static bool is_always_zero(const po_summary *summary, int first) {
-    for (int i = 0; i < outcomes_of(&summary->scenario->schema, first); i++) {
-        const po_measurement value = value_of(summary, first + i);
-        if (value.estimate.mean != 0 || value.sd > 0) return false;
-    }
-    return true;
-}
-
 static po_sheet *metrics_sheet(po_record *record, const char *name, const char *title,
                                po_visibility visibility) {
     return PO_SHEET(record, name, title, visibility, {"metric", "Metric", PO_CELL_TEXT},
@@ -112,7 +104,7 @@ static void put_pooled(const po_summary *summary, po_sheet *sheet, int first) {
         sum = (po_estimate){sum.mean + own.mean, sum.low + own.low, sum.high + own.high};
     }
     po_histogram pooled = pooled_histogram(summary, first, schema->layout.seats);
-    g_autofree char *metric = name_without_seat(&schema->outcomes[first]),
+    g_autofree char *metric = po_name_without_seat(&schema->outcomes[first]),
                     *name = g_strconcat(metric, " (any seat)", NULL);
     PO_PUT(sheet, name, po_scaled(sum, 1.0 / schema->layout.seats),
            step * po_standard_deviation(po_histogram_moments(&pooled)),
@@ -129,8 +121,7 @@ static void add_sheets(const po_summary *summary) {
     for (int first = PO_FIRST_METRIC; first < schema->outcome_count;
          first += outcomes_of(schema, first)) {
         if (!is_amount(&schema->outcomes[first])) continue;
-        po_sheet *sheet =
-            is_main(schema, first) && !is_always_zero(summary, first) ? shown : others;
+        po_sheet *sheet = is_main(schema, first) ? shown : others;
         if (sheet == shown && seats_are_alike(summary, first)) {
             put_pooled(summary, shown, first);
             sheet = others;
@@ -147,29 +138,31 @@ static void add_sheets(const po_summary *summary) {
 
 static void add_kinds(const po_summary *summary, int outcome) {
     const po_outcome *declared = &summary->scenario->schema.outcomes[outcome];
-    g_autoptr(GArray) odds = odds_of(summary, outcome, 1);
+    g_autoptr(GArray) odds = po_summary_odds(summary, outcome, 1);
     double recorded = 0;
     PO_FOR_ITEMS (po_odds, one, odds) recorded += one->score == PO_NOT_RECORDED ? 0 : one->chance;
-    if (odds->len < 2) return;
+    if (recorded == 0) return;
     g_autofree char *name = g_strconcat("kinds_of_", declared->name, NULL);
-    po_sheet *sheet = PO_SHEET(
-        summary->record, name, declared->name,
-        declared->metric.main ? PO_SHEET_SUMMARY : PO_SHEET_DETAIL, {"kind", "Kind", PO_CELL_TEXT},
-        {"share", "Share of games", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR});
-    PO_FOR_ITEMS (po_odds, one, odds) {
-        g_autofree char *label = po_metric_label(&declared->metric, one->score);
-        if (!label) continue;
-        PO_PUT(sheet, label,
+    po_sheet *sheet =
+        PO_SHEET(summary->record, name, declared->name,
+                 is_main(&summary->scenario->schema, outcome) ? PO_SHEET_SUMMARY : PO_SHEET_DETAIL,
+                 {"kind", "Kind", PO_CELL_TEXT},
+                 {"share", "Share of games", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR});
+    g_auto(GStrv) labels = g_strsplit(declared->metric.labels, "/", -1);
+    for (int label = 0; labels[label]; label++) {
+        double weight = 0;
+        PO_FOR_ITEMS (po_odds, one, odds) weight += one->score == label ? one->chance : 0;
+        PO_PUT(sheet, (const char *)labels[label],
                summary->task->counts->exact
-                   ? po_exactly(one->chance / recorded)
-                   : po_rate_interval(one->chance, recorded, summary->context->alpha));
+                   ? po_exactly(weight / recorded)
+                   : po_rate_interval(weight, recorded, summary->context->alpha));
     }
 }
 
 /* With only two values, the mean says all that a picture would. */
 static bool has_a_shape(const po_summary *summary, int first) {
     for (int i = 0; i < outcomes_of(&summary->scenario->schema, first); i++) {
-        g_autoptr(GArray) odds = odds_of(summary, first + i, 1);
+        g_autoptr(GArray) odds = po_summary_odds(summary, first + i, 1);
         int values = 0;
         PO_FOR_ITEMS (po_odds, one, odds) values += one->score != PO_NOT_RECORDED;
         if (values > 2) return true;
@@ -184,12 +177,12 @@ static void add_figure(const po_summary *summary, po_sheet *sheet, int first) {
     const size_t first_row = sheet->rows;
     const int count = outcomes_of(&summary->scenario->schema, first),
               together = pooling ? count : 1;
-    g_autofree char *name = name_without_seat(outcome),
+    g_autofree char *name = po_name_without_seat(outcome),
                     *file = g_strconcat("distribution_", name, NULL),
                     *title =
                         g_strconcat("Distribution of ", name, pooling ? ", any seat" : "", NULL);
     for (int i = 0; i < count; i += together) {
-        g_autoptr(GArray) odds = odds_of(summary, first + i, together);
+        g_autoptr(GArray) odds = po_summary_odds(summary, first + i, together);
         const int64_t seat = outcome->seat && !pooling ? outcome[i].seat : PO_MISSING_INTEGER;
         PO_FOR_ITEMS (po_odds, one, odds)
             if (one->score != PO_NOT_RECORDED)

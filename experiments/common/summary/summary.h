@@ -3,6 +3,7 @@
 #define EXPERIMENTS_COMMON_SUMMARY_SUMMARY_H
 
 #include "analysis/render/numbers.h"
+#include "engine/state/sample.h"
 #include "runner/context.h"
 
 /* Facts: the rules changed from their defaults, the grants and the assumptions. */
@@ -63,7 +64,7 @@ void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
 /* A survey (see task.h) that has been played, and the record that gets its results. */
 typedef struct {
     po_record *record;
-    const po_context *context;
+    po_context *context;
     const po_scenario *scenario;
     const po_task *task;
 } po_summary;
@@ -73,10 +74,21 @@ void po_summarize_survey(const po_summary *summary);
 
 void po_summarize_wins(const po_summary *summary);
 void po_summarize_metrics(const po_summary *summary);
+void po_summarize_zeros(const po_summary *summary);
 void po_summarize_groups(const po_summary *summary);
 void po_summarize_leads(const po_summary *summary);
 void po_summarize_choices(const po_summary *summary);
 void po_summarize_owners(const po_summary *summary);
+
+/* The run's first games, looked at closely; they are played when first asked for. NULL after an
+ * interrupt, or if the game cannot be stepped through. The context keeps it. */
+const po_sample *po_summary_sample(const po_summary *summary);
+
+/* The values that came up in `count` outcomes together, as a GArray of po_odds with their exact
+ * chances or their counts. */
+GArray *po_summary_odds(const po_summary *summary, int first, int count);
+/* "points" for points.2, to g_free. */
+char *po_name_without_seat(const po_outcome *outcome);
 
 /* What played games show of a thing. Each is missing where the game does not keep track. */
 typedef struct {

@@ -172,6 +172,7 @@ void po_summarize_survey(const po_summary *summary) {
         return;
     po_summarize_wins(summary);
     po_summarize_metrics(summary);
+    po_summarize_zeros(summary);
     po_summarize_groups(summary);
     if (counts->exact) return;
     po_summarize_owners(summary);
