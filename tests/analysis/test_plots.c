@@ -208,9 +208,10 @@ static void no_line_of_a_script_passes_a_thousand_bytes(void **state) {
     (void)state;
     const char *script = "#!/bin/sh\nLC_ALL=C grep -q '.\\{1000\\}' /dev/stdin && exit 9\n"
                          "exec gnuplot \"$@\"";
-    g_autofree char *long_name = g_strnfill(1500, '@');
+    g_autoptr(GString) long_name = g_string_new("e");
+    for (int i = 0; i < 600; i++) g_string_append(long_name, "\u0301"); /* accents take no room */
     g_autoptr(po_record) many = sample_record(30, 16, "");
-    g_autoptr(po_record) wordy = sample_record(2, 2, long_name);
+    g_autoptr(po_record) wordy = sample_record(2, 2, long_name->str);
     po_error error;
     assert_ok(po_file_write("strict", script, strlen(script), true, &error), error);
     chmod("strict", 0700);

@@ -5,6 +5,8 @@
 
 /* Places are written in whole hundredths, so that no locale can put a decimal comma in them. */
 enum { PARTS = 100 };
+/* gnuplot 6 splits lines of more than about 1,024 bytes, unless they are continued before that. */
+enum { LETTERS_IN_A_LINE = 100 };
 
 typedef struct {
     unsigned rgb;
@@ -203,8 +205,9 @@ void po_draw_dot(po_canvas *canvas, po_place at, int pen, double size) {
 
 /* Within double quotes, where a backtick would run a command and @ expand a macro. */
 static void append_quoted(const po_canvas *canvas, const char *text) {
-    for (; *text; text = g_utf8_next_char(text)) {
+    for (int count = 1; *text; text = g_utf8_next_char(text), count++) {
         gunichar letter = g_utf8_get_char(text);
+        if (count % LETTERS_IN_A_LINE == 0) g_string_append(canvas->labels, "\\\n");
         if (strchr("\\\"`@", *text)) {
             g_string_append_printf(canvas->labels, "\\%03o", letter);
         } else {
@@ -279,7 +282,6 @@ char *po_canvas_script(const po_canvas *canvas) {
     const layer *layers = (void *)canvas->layers->data;
     for (unsigned i = 0; i < canvas->layers->len; i++)
         g_string_append_printf(script, "$layer%u << END\n%sEND\n", i, layers[i].places->str);
-    /* Each layer gets a line, since gnuplot 6 splits those of more than about 1,024 bytes. */
     g_string_append(script, "plot NaN");
     for (depth level = 0; level < DEPTHS; level++)
         for (unsigned i = 0; i < canvas->layers->len; i++)
