@@ -3,6 +3,8 @@
 #include "analysis/render/display.h"
 #include "analysis/render/render.h"
 #include "engine/play/scheduler.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,9 +21,39 @@ static atomic_int grace;
 static bool on_terminal, bar_is_shown;
 static double began, next_progress;
 
+/* Once it is interrupted, the mpirun of Open MPI 5 drops all that its ranks print. So a rank that
+ * it started on its own host then prints straight to where mpirun would have. */
+static struct {
+    pid_t id; /* 0 under any other launcher */
+    char streams[2][32];
+} mpirun;
+
+static void find_mpirun(void) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/comm", getppid()), *name = NULL;
+    if (!g_file_get_contents(path, &name, NULL, NULL) || !g_str_equal(name, "prterun\n")) return;
+    mpirun.id = getppid();
+    for (int i = 0; i < 2; i++)
+        g_snprintf(mpirun.streams[i], sizeof mpirun.streams[i], "/proc/%d/fd/%d", mpirun.id,
+                   STDOUT_FILENO + i);
+}
+
+static void print_past_mpirun(void) {
+    int saved = errno;
+    for (int i = 0; i < 2; i++) {
+        /* Opening must not wait for the reader of a pipe, but writing must. */
+        int stream = open(mpirun.streams[i], O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+        if (stream < 0) continue;
+        if (fcntl(stream, F_SETFL, O_APPEND) == 0) dup2(stream, STDOUT_FILENO + i);
+        close(stream);
+    }
+    errno = saved;
+}
+
 /* Work under way gets a moment to end, so that it need not be played again. If the program is still
  * there some seconds later, another Ctrl-C ends it outright, which files survive. */
-static void on_signal(int number) {
+static void on_signal(int number, siginfo_t *signalled, void *context) {
+    (void)context;
+    if (number == SIGTERM && mpirun.id && signalled->si_pid == mpirun.id) print_past_mpirun();
     if (number == SIGINT && out_of_grace) {
         signal(SIGINT, SIG_DFL);
         raise(SIGINT);
@@ -89,7 +121,8 @@ po_host *open_terminal(bool quiet, bool is_rank) {
     grace = is_rank ? RANK_GRACE_MICROSECONDS : GRACE_MICROSECONDS;
     began = po_seconds();
     next_progress = began + (on_terminal ? FIRST_BAR_SECONDS : LOG_SECONDS);
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    if (is_rank) find_mpirun();
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_RESTART | SA_SIGINFO};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGALRM, &action, NULL);

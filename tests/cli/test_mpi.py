@@ -2,6 +2,7 @@
 import json
 import os
 import pathlib
+import re
 import shutil
 import signal
 import subprocess
@@ -10,9 +11,10 @@ import pytest
 from long_runs import FIGHT, assert_same_rows, await_checkpoint, counts, end
 
 MODULE = "playout-mpi.so"
-# Shared memory alone, which also spares the search for network hardware.
-MPIRUN = ("mpirun -q --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
-          "--mca btl self,vader --mca plm isolated").split()
+MPIRUN = "mpirun --allow-run-as-root --oversubscribe --bind-to none".split()
+# Shared memory alone, which also spares the search for network hardware, and no ssh.
+SETTINGS = {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
+OPEN_MPI_4 = "-q --mca plm isolated".split()
 ENDLESS = f"run {FIGHT} --games 1e14 --threads 1 --checkpoint 0 --out a.h5 --json"
 
 
@@ -20,12 +22,15 @@ ENDLESS = f"run {FIGHT} --games 1e14 --threads 1 --checkpoint 0 --out a.h5 --jso
 def mpirun(playout):
     if not shutil.which("mpirun") or not pathlib.Path(playout.program).with_name(MODULE).exists():
         pytest.skip("needs Open MPI")
+    version = subprocess.run(["mpirun", "--version"], capture_output=True, text=True).stdout
+    launcher = MPIRUN + (OPEN_MPI_4 if ") 4." in version else [])
     started = []
 
     def start(line, ranks=3, more=()):
         started.append(subprocess.Popen(
-            [*MPIRUN, "-n", str(ranks), *playout.words(line), *more], stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
+            [*launcher, "-n", str(ranks), *playout.words(line), *more], stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+            env={**os.environ, **SETTINGS}))
         return started[-1]
 
     yield start
@@ -37,7 +42,7 @@ def mpirun(playout):
 def finish(process, status=0):
     printed, messages = process.communicate(timeout=120)
     assert process.returncode == status, messages
-    return printed, messages
+    return printed, re.sub(r"(?ms)^-{70,}\n.*?^-{70,}\n", "", messages)  # mpirun's own boxes
 
 
 def ranks_of(process):
@@ -87,7 +92,7 @@ def test_errors_are_said_once_and_end_all_ranks(playout, mpirun, tmp_path):
     (tmp_path / "cheat.lua").write_text("function decide() error('caught') end")
     _, messages = finish(mpirun("run dragonslayer --agent cheat.lua --games 1e9"), 1)
     assert messages.count("\n") == 1 and "caught" in messages and "playout replay" in messages
-    _, messages = finish(mpirun("games", 1, [":", "-n", "1", *playout.words("--help")]), 2)
+    _, messages = finish(mpirun("games", 1, [":", "-n", "1", *playout.words("describe pig")]), 2)
     assert "rank 1 has other arguments" in messages
 
 
@@ -98,6 +103,14 @@ def test_a_signal_to_any_rank_stops_and_saves(playout, mpirun, rank):
     os.kill(ranks_of(process)[rank], signal.SIGTERM)
     assert json.loads(finish(process, 130)[0]) == playout.json("show a.h5")
     assert_resumes(playout)
+
+
+@pytest.mark.parametrize("agent", ["cover", "rollout:effort=2000"])
+def test_ctrl_c_on_mpirun_prints_and_saves_before_the_ranks_are_killed(playout, mpirun, agent):
+    process = mpirun(ENDLESS.replace("--agent cover", f"--agent {agent}"), 2)
+    await_checkpoint(process, "a.h5", 2)
+    printed, _ = end(process, signal.SIGINT)
+    assert json.loads(printed) == playout.json("show a.h5")
 
 
 def test_a_lost_rank_ends_the_run_and_leaves_a_checkpoint(playout, mpirun):
@@ -114,7 +127,7 @@ def test_the_module_is_sought_only_under_a_launcher(playout, mpirun, tmp_path):
         playout.program, "")
     (tmp_path / "bin").mkdir()
     playout.program = shutil.copy(playout.program, tmp_path / "bin")
-    srun = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"}
+    srun = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0", "PMIX_RANK": "0"}
     assert "built without MPI" in playout("games", 2, env=srun).stderr
     assert playout("games", 2, env={**srun, "SLURM_PROCID": "1"}).stderr == ""
     playout("games", env={**srun, "PLAYOUT_MPI": "off"})
