@@ -124,7 +124,7 @@ static void work(void *data, int place) {
     po_scheduler *s = data;
     const int thread = s->deal ? place - 1 : place;
     po_error error;
-    po_status status = thread < 0 ? s->deal(s->dealer, &error) : PO_OK;
+    po_status status = s->deal && place == 0 ? s->deal(s->dealer, &error) : PO_OK;
     po_piece piece = {0};
     uint64_t number = 0;
     double seconds = 0;

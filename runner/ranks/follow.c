@@ -158,10 +158,13 @@ static void answer(follower *f, GVariant *assignment, const atomic_bool *stop) {
                                 G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aay"))};
     po_error error = {""};
     f->cancelled = false;
-    GThread *listener = g_thread_new("listener", listen_meanwhile, f);
+    /* Without a listener, an assignment that is no longer wanted is played to its end. */
+    GThread *listener = g_thread_try_new("listener", listen_meanwhile, f, NULL);
     po_status status = play_assignment(f, assignment, &result, &error);
-    g_async_queue_push(f->assignment_is_over, f);
-    g_thread_join(listener);
+    if (listener) {
+        g_async_queue_push(f->assignment_is_over, f);
+        g_thread_join(listener);
+    }
     po_ranks_send(f->ranks, 0, PO_RESULT,
                   g_variant_new("(bi^aydaataay)", (gboolean)*stop, status, error.message,
                                 result.seconds, &result.counts, &result.rows));

@@ -7,7 +7,6 @@
 #include <limits.h>
 #include <pthread.h>
 
-#define GROUPS "sys/fs/cgroup/"
 #define QUOTA(...) quota_with((const char *[]){"proc/self/cgroup", __VA_ARGS__, NULL})
 
 /* Paths and contents alternate. */
@@ -29,27 +28,28 @@ static int quota_with(const char *const *files) {
 
 static void the_tightest_quota_of_a_group_and_its_parents_holds(void **state) {
     (void)state;
-    assert_int_equal(QUOTA("0::/\n", GROUPS "cpu.max", "150000 100000\n"), 2);
-    assert_int_equal(QUOTA("0::/\n", GROUPS "cpu.max", "max 100000\n"), INT_MAX);
-    assert_int_equal(QUOTA("0::/a.slice/b:c\n", GROUPS "a.slice/b:c/cpu.max", "1000 100000\n"), 1);
-    assert_int_equal(QUOTA("0::/a/b/c\n", GROUPS "a/b/c/cpu.max", "800000 100000\n",
-                           GROUPS "a/b/cpu.max", "max 100000\n", GROUPS "a/cpu.max",
-                           "150000 50000\n", GROUPS "other/cpu.max", "1000 100000\n"),
+    assert_int_equal(QUOTA("0::/\n", "sys/fs/cgroup/cpu.max", "150000 100000\n"), 2);
+    assert_int_equal(QUOTA("0::/\n", "sys/fs/cgroup/cpu.max", "max 100000\n"), INT_MAX);
+    assert_int_equal(
+        QUOTA("0::/a.slice/b:c\n", "sys/fs/cgroup/a.slice/b:c/cpu.max", "1000 100000\n"), 1);
+    assert_int_equal(QUOTA("0::/a/b/c\n", "sys/fs/cgroup/a/b/c/cpu.max", "800000 100000\n",
+                           "sys/fs/cgroup/a/b/cpu.max", "max 100000\n", "sys/fs/cgroup/a/cpu.max",
+                           "150000 50000\n", "sys/fs/cgroup/other/cpu.max", "1000 100000\n"),
                      3);
 }
 
 static void version_1_is_read_too(void **state) {
     (void)state;
     const char *listed = "5:cpuset:/b\n4:cpu,cpuacct:/a/c\n1:name=systemd:/\n0::/\n";
-    assert_int_equal(QUOTA(listed, GROUPS "cpu/a/c/cpu.cfs_quota_us", "-1\n",
-                           GROUPS "cpu/a/cpu.cfs_quota_us", "400000\n",
-                           GROUPS "cpu/a/cpu.cfs_period_us", "100000\n",
-                           GROUPS "cpu/b/cpu.cfs_quota_us", "100000\n",
-                           GROUPS "cpu/b/cpu.cfs_period_us", "100000\n"),
+    assert_int_equal(QUOTA(listed, "sys/fs/cgroup/cpu/a/c/cpu.cfs_quota_us", "-1\n",
+                           "sys/fs/cgroup/cpu/a/cpu.cfs_quota_us", "400000\n",
+                           "sys/fs/cgroup/cpu/a/cpu.cfs_period_us", "100000\n",
+                           "sys/fs/cgroup/cpu/b/cpu.cfs_quota_us", "100000\n",
+                           "sys/fs/cgroup/cpu/b/cpu.cfs_period_us", "100000\n"),
                      4);
     /* A container sees its own group at the top, under the host's name for it. */
-    assert_int_equal(QUOTA(listed, GROUPS "cpu/cpu.cfs_quota_us", "250000\n",
-                           GROUPS "cpu/cpu.cfs_period_us", "100000\n"),
+    assert_int_equal(QUOTA(listed, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "250000\n",
+                           "sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"),
                      3);
 }
 
@@ -57,8 +57,8 @@ static void what_cannot_be_understood_is_no_quota(void **state) {
     (void)state;
     assert_int_equal(po_quota_in_cores("/nonexistent"), INT_MAX);
     assert_int_equal(QUOTA("nonsense\n\n::\n"), INT_MAX);
-    assert_int_equal(QUOTA("0::/\n", GROUPS "cpu.max", "5 0\n"), INT_MAX);
-    assert_int_equal(QUOTA("0::/\n", GROUPS "cpu.max", "99999999999999999999 1\n"), INT_MAX);
+    assert_int_equal(QUOTA("0::/\n", "sys/fs/cgroup/cpu.max", "5 0\n"), INT_MAX);
+    assert_int_equal(QUOTA("0::/\n", "sys/fs/cgroup/cpu.max", "99999999999999999999 1\n"), INT_MAX);
 }
 
 static void count_call(void *calls, int thread) {
