@@ -33,6 +33,7 @@ void po_context_release(po_context *context) {
     po_inputs_free(context->inputs);
     po_request_free(context->request);
     json_decref(context->rules);
+    json_decref(context->failures);
 }
 
 uint64_t po_context_usual(const po_context *context, uint64_t usual) {
@@ -160,7 +161,7 @@ static double games_of(const po_task *task, uint64_t from, uint64_t to) {
     return (double)(to - from) * task->entries->len;
 }
 
-static po_worker_settings worker_settings(const po_context *context) {
+po_worker_settings po_context_worker_settings(const po_context *context) {
     return (po_worker_settings){context->seed, context->isa, context->host->abandon};
 }
 
@@ -171,6 +172,15 @@ static po_range shard_of(const po_context *context, uint64_t first, uint64_t gam
                           (uint64_t)((po_int128)games * (context->shard + 1) / context->shards)};
 }
 
+po_range po_context_share(const po_context *context, const po_task *task) {
+    return shard_of(context, task->first, task->games);
+}
+
+static void count_as_known(po_context *context, po_task *task, uint64_t from, uint64_t to) {
+    context->games_known += games_of(task, from, to);
+    task->games_added += games_of(task, from, to);
+}
+
 /* Gives the bytes that a game's row takes. It plays ever more games, until that takes a moment of
  * the thread's own time, which gives as good a sample on a busy machine. */
 static po_status sample_rows(const po_context *context, const po_task *task, po_range range,
@@ -179,7 +189,7 @@ static po_status sample_rows(const po_context *context, const po_task *task, po_
     for (uint64_t games = MIN(FIRST_SAMPLE, most);; games = MIN(4 * games, most)) {
         double began = po_thread_seconds(), bytes = 0;
         g_autoptr(GPtrArray) blocks = po_blocks_new();
-        po_worker *worker = po_worker_new(worker_settings(context), task, blocks);
+        po_worker *worker = po_worker_new(po_context_worker_settings(context), task, blocks);
         po_status status = po_worker_play(worker, range.from, games, error);
         po_worker_free(worker);
         for (unsigned i = 0; i < blocks->len; i++)
@@ -210,13 +220,15 @@ po_status po_context_keep_rows(po_context *context, po_task *task, uint64_t game
 }
 
 /* Gives the task what the journal knows, and lists the rest. */
-static po_status plan(po_context *context, po_task *task, GArray *spans, po_error *error) {
+static po_status plan(po_context *context, po_task *task, uint64_t end, GArray *spans,
+                      po_error *error) {
     const uint64_t key = po_digest_words(task->shape, (uint64_t[]){task->leads}, 1);
     PO_FOR_ITEMS (po_entry, entry, task->entries) {
         po_isa isa = po_playable_isa(entry->scenario, entry->scenario->seats, context->isa);
         context->isa_used = MAX(context->isa_used, isa);
     }
-    const po_range range = shard_of(context, task->first, task->games);
+    po_range range = po_context_share(context, task);
+    range.to = CLAMP(end, range.from, range.to);
     uint64_t at = range.from;
     po_counts_free(task->counts);
     task->counts = po_counts_new(task);
@@ -229,7 +241,7 @@ static po_status plan(po_context *context, po_task *task, GArray *spans, po_erro
             g_array_index(entry->words, uint64_t, 0) != entry->to - entry->from)
             return PO_REFUSE(error, "the saved counts do not fit their range of games");
         PO_TRY(po_counts_add(task, task->counts, entry->words, error));
-        if (!entry->used) context->games_known += games_of(task, entry->from, entry->to);
+        if (!entry->used) count_as_known(context, task, entry->from, entry->to);
         entry->used = true;
         at = entry->to;
     }
@@ -253,7 +265,7 @@ static po_status close_span(po_context *context, po_task_span *span, po_error *e
     if (!span->counts) return PO_OK;
     log_span(context, span);
     po_counts_free(g_steal_pointer(&span->counts));
-    context->games_known += games_of(span->task, span->from, span->done);
+    count_as_known(context, span->task, span->from, span->done);
     context->games_played += games_of(span->task, span->from, span->done);
     return po_counts_add(span->task, span->task->counts, span->entry->words, error);
 }
@@ -284,9 +296,10 @@ static po_status play_slice(po_context *context, po_workers *workers, po_error *
 
 /* Plays in slices of a fraction of a second. Between two of them, the counts of a span cover its
  * first games without a gap, and that is what a checkpoint saves. */
-static po_status play_spans(po_context *context, GArray *spans, po_error *error) {
+static po_status play_spans(po_context *context, GArray *spans, po_suspects *suspects,
+                            po_error *error) {
     g_autoptr(po_workers) workers =
-        po_workers_new(worker_settings(context), context->threads, spans);
+        po_workers_new(po_context_worker_settings(context), context->threads, spans);
     workers->scheduler.stop = context->host->stop;
     workers->scheduler.grain = &context->grain;
     workers->scheduler.longest_slice =
@@ -296,7 +309,12 @@ static po_status play_spans(po_context *context, GArray *spans, po_error *error)
     PO_FOR_ITEMS (po_task_span, span, spans) total += games_of(span->task, span->from, span->to);
     for (po_task_span *open = (void *)spans->data, *end = open + spans->len; open < end;) {
         if (asked_to_stop(context)) return close_span(context, open, error);
-        PO_TRY(play_slice(context, workers, error));
+        const po_status status = play_slice(context, workers, error);
+        if (status == PO_FAILED && suspects) {
+            *suspects = po_workers_suspects(workers, spans);
+            PO_TRY(close_span(context, open, error));
+        }
+        PO_TRY(status);
         for (; open < end && open->done == open->to; open++)
             PO_TRY(close_span(context, open, error));
         if (checkpoint_is_due(context)) {
@@ -308,20 +326,29 @@ static po_status play_spans(po_context *context, GArray *spans, po_error *error)
     return PO_OK;
 }
 
-po_status po_context_play(po_context *context, po_task *const *tasks, int count, po_error *error) {
+po_status po_context_count(po_context *context, po_task *const *tasks, int count, uint64_t end,
+                           po_suspects *suspects, po_error *error) {
     g_autoptr(GArray) spans = po_task_spans_new();
-    for (int i = 0; i < count; i++) PO_TRY(plan(context, tasks[i], spans, error));
+    for (int i = 0; i < count; i++)
+        PO_TRY(plan(context, tasks[i], i == count - 1 ? end : UINT64_MAX, spans, error));
     if (spans->len > 0 && context->history.gap_policy == PO_STOP_THERE) context->stopped = true;
     if (context->history.gap_policy == PO_LEAVE_GAPS) {
         PO_FOR_ITEMS (po_task_span, span, spans)
             g_array_append_vals(context->gaps, &(po_range){span->from, span->to}, 1);
         po_ranges_join(context->gaps);
     } else if (spans->len > 0 && !context->stopped) {
-        PO_TRY(play_spans(context, spans, error));
+        PO_TRY(play_spans(context, spans, suspects, error));
     }
-    for (int i = 0; i < count; i++) {
-        g_autoptr(GArray) words = po_counts_write(tasks[i], tasks[i]->counts);
-        context->digest = po_digest_words(context->digest, (const void *)words->data, words->len);
-    }
+    return PO_OK;
+}
+
+void po_context_digest(po_context *context, const po_task *task) {
+    g_autoptr(GArray) words = po_counts_write(task, task->counts);
+    context->digest = po_digest_words(context->digest, (const void *)words->data, words->len);
+}
+
+po_status po_context_play(po_context *context, po_task *const *tasks, int count, po_error *error) {
+    PO_TRY(po_context_count(context, tasks, count, UINT64_MAX, NULL, error));
+    for (int i = 0; i < count; i++) po_context_digest(context, tasks[i]);
     return PO_OK;
 }

@@ -38,6 +38,7 @@ struct po_context {
     po_scenario *scenario;
     json_t *rules;         /* the game's name and version, once a scenario was built */
     bool seats_share_wins; /* in some scenario, several seats play together */
+    json_t *failures;      /* NULL, or the cause of each design that was left out */
     po_journal *journal;
     po_history history;
     GArray *gaps;       /* of po_range: the games that a merge lacks, in order */
@@ -77,6 +78,15 @@ po_status po_context_keep_rows(po_context *context, po_task *task, uint64_t game
 /* Gives each task the counts of exactly its range of games, playing only what is not yet known. So
  * raise `games` and call again to play on. Many tasks in one call share the threads best. */
 po_status po_context_play(po_context *context, po_task *const *tasks, int count, po_error *error);
+
+/* Its parts, for runner/failures.c. Counting leaves out the last task's games from `end` on. If it
+ * fails, it fills in `suspects`, unless that is NULL, and may be called again. */
+po_status po_context_count(po_context *context, po_task *const *tasks, int count, uint64_t end,
+                           po_suspects *suspects, po_error *error);
+void po_context_digest(po_context *context, const po_task *task);
+/* This shard's part of the task's games. */
+po_range po_context_share(const po_context *context, const po_task *task);
+po_worker_settings po_context_worker_settings(const po_context *context);
 
 /* For costly results other than games, such as exact values. `key` is any text that tells them
  * apart. Recalling gives NULL for an unknown one, and sets `stopped` if no new work may be done. */

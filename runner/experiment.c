@@ -3,6 +3,7 @@
 
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
+#include "runner/failures.h"
 #include "runner/shared_win.h"
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>
@@ -222,6 +223,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
         po_record_title(record, "%s", po_given_text(context->request, "title"));
     record->partial = context->stopped || context->gaps->len > 0;
     po_warn_of_shared_win(context, record);
+    po_report_failures(context, record);
     report_gaps(context, record);
     add_provenance(context, record);
     make_repeatable(context, record);

@@ -1,5 +1,6 @@
 #include "experiments/balance/balance.h"
 #include "runner/exact.h"
+#include "runner/failures.h"
 #include <math.h>
 
 /* Without --games, a confirmation that is undecided looks again with four times the games. */
@@ -22,7 +23,8 @@ static po_status read_targets(po_design *design, GPtrArray *targets, po_error *e
     return PO_OK;
 }
 
-static po_status confirm(const po_balance_search *search, const po_balance_candidate *choice,
+/* Drops the choice if it fails in these games. */
+static po_status confirm(const po_balance_search *search, po_balance_candidate *choice,
                          po_record *record, po_error *error) {
     const po_design *design = search->design;
     po_context *context = design->context;
@@ -38,9 +40,12 @@ static po_status confirm(const po_balance_search *search, const po_balance_candi
                          .alpha = context->alpha / (looks * (double)search->targets->len)};
     for (int look = 0; look < looks && !context->stopped; look++) {
         PO_TRY(po_variants_measure(design, variants, 0, search->games << 2 * look, error));
-        if (po_balance_judge(search, c.chosen, c.alpha) != PO_UNDECIDED) break;
+        if (c.chosen->failure || po_balance_judge(search, c.chosen, c.alpha) != PO_UNDECIDED) break;
     }
-    if (context->stopped) return PO_OK;
+    if (c.chosen->failure) po_balance_drop(search, choice, c.chosen->failure);
+    if (context->stopped || choice->fails) return PO_OK;
+    if (c.present->failure)
+        po_context_note_failure(context, "The present design", c.present->failure);
     po_design_summarize_games(design, c.chosen->task->games, "fresh ones to confirm", record);
     po_summarize_confirmation(&c, record);
     return PO_OK;
@@ -48,11 +53,29 @@ static po_status confirm(const po_balance_search *search, const po_balance_candi
 
 static po_status refuse_unmeasured(const po_balance_search *search, po_error *error) {
     const po_balance_candidate *best = search->candidates->pdata[0];
+    if (best->fails)
+        return PO_FAIL(error, "no design that was tried can be played: %s", best->refusal);
     if (best->refusal) return PO_REFUSE(error, "%s", best->refusal);
     unsigned lacking = 0;
     while (lacking + 1 < search->targets->len && !isnan(best->values[lacking].mean)) lacking++;
     return PO_REFUSE(error, "no design that was tried gives a value for %s",
                      ((const po_target *)search->targets->pdata[lacking])->quantity);
+}
+
+static po_status confirm_the_best(po_balance_search *search, po_record *record, po_error *error) {
+    po_context *context = search->design->context;
+    for (;;) {
+        po_balance_candidate *choice = search->candidates->pdata[0];
+        if (!context->stopped && isinf(choice->miss)) return refuse_unmeasured(search, error);
+        PO_SET(record->answer, "set", po_design_json(search->design, choice->point), "met",
+               json_false(), "verdict", "undecided", "values", json_object());
+        if (context->stopped) return PO_OK;
+        context->activity = "Confirming";
+        PO_TRY(confirm(search, choice, record, error));
+        if (!choice->fails) return PO_OK;
+        context->activity = "Searching";
+        PO_TRY(po_balance_search_on(search, error));
+    }
 }
 
 static po_status balance(po_context *context, po_record *record, po_error *error) {
@@ -68,15 +91,11 @@ static po_status balance(po_context *context, po_record *record, po_error *error
                                 candidates};
     context->activity = "Searching";
     PO_TRY(po_balance_search_run(&search, error));
-    const po_balance_candidate *choice = candidates->pdata[0];
-    if (!context->stopped && isinf(choice->miss)) return refuse_unmeasured(&search, error);
 
     po_record_title(record, "%s: balancing", design->rules->game->name);
     po_design_summarize(design, false, record);
-    PO_SET(record->answer, "set", po_design_json(design, choice->point), "met", json_false(),
-           "verdict", "undecided", "values", json_object());
-    context->activity = "Confirming";
-    if (!context->stopped) PO_TRY(confirm(&search, choice, record, error));
+    PO_TRY(confirm_the_best(&search, record, error));
+    const po_balance_candidate *choice = candidates->pdata[0];
     if (context->stopped && choice->games > 0) {
         g_autofree char *point = po_design_say(design, choice->point);
         po_record_finding(record, PO_TONE_WARNING, "The best so far is %s, and is not confirmed.",

@@ -9,7 +9,8 @@ typedef struct {
     int *point;
     double distance; /* from the present design */
     po_setup *setup; /* once it has been tried: with the players adapted */
-    char *refusal;
+    char *refusal;   /* why it is out: the game refuses it, or it `fails` in play */
+    bool fails;
     uint64_t games;      /* 0 until it has been measured */
     po_estimate *values; /* by target; the intervals hold for all candidates at once */
     po_verdict verdict;  /* on all the targets together */
@@ -32,6 +33,11 @@ void po_balance_candidate_free(void *item);
 
 /* Needs the first four fields, with no candidates yet. Leaves them sorted, with the best first. */
 po_status po_balance_search_run(po_balance_search *search, po_error *error);
+/* Puts a candidate out that fails in play, and notes the failure. */
+void po_balance_drop(const po_balance_search *search, po_balance_candidate *candidate,
+                     const char *cause);
+/* After the best was dropped: also tries the candidates that were too far to beat it. */
+po_status po_balance_search_on(po_balance_search *search, po_error *error);
 /* On all the targets together, with `alpha` for each. */
 po_verdict po_balance_judge(const po_balance_search *search, const po_variant *variant,
                             double alpha);

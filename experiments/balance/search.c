@@ -78,6 +78,16 @@ static uint64_t next_look(const po_balance_search *search, const po_balance_cand
     return search->games >> shift;
 }
 
+void po_balance_drop(const po_balance_search *search, po_balance_candidate *candidate,
+                     const char *cause) {
+    candidate->refusal = g_strdup(cause);
+    candidate->fails = true;
+    candidate->games = 0;
+    candidate->verdict = PO_UNDECIDED;
+    candidate->miss = INFINITY;
+    po_design_note_failure(search->design, candidate->point, cause);
+}
+
 /* Takes the next look at candidates that have had equally many games. */
 static po_status look_at(po_balance_search *search, po_balance_candidate *const *some,
                          unsigned count, po_error *error) {
@@ -89,6 +99,7 @@ static po_status look_at(po_balance_search *search, po_balance_candidate *const 
     for (unsigned i = 0; i < count && !search->design->context->stopped; i++) {
         po_variant *variant = variants->pdata[i];
         some[i]->refusal = g_steal_pointer(&variant->refusal);
+        if (variant->failure) po_balance_drop(search, some[i], variant->failure);
         if (some[i]->refusal) continue;
         if (some[i]->games > 0) search->budget -= (double)(games - some[i]->games);
         if (!some[i]->setup) some[i]->setup = g_steal_pointer(&variant->setup);
@@ -116,7 +127,12 @@ static int best_first(const void *a, const void *b) {
     if (order == 0 && first->verdict == PO_INSIDE) order = nearest_first(a, b);
     if (order == 0) order = compare(first->miss, second->miss);
     if (order == 0) order = compare(second->games > 0, first->games > 0);
+    if (order == 0) order = compare(second->fails, first->fails);
     return order ? order : nearest_first(a, b);
+}
+
+static void rank(const po_balance_search *search) {
+    g_ptr_array_sort(search->candidates, best_first);
 }
 
 static double distance_to_beat(const po_balance_search *search) {
@@ -170,8 +186,10 @@ static po_status race(po_balance_search *search, po_error *error) {
 /* Tries the new candidates, nearest first, until the rest are too far to matter. */
 static po_status try_new(po_balance_search *search, unsigned first, po_error *error) {
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
-    for (unsigned i = first; i < search->candidates->len; i++)
-        g_ptr_array_add(fresh, search->candidates->pdata[i]);
+    for (unsigned i = first; i < search->candidates->len; i++) {
+        po_balance_candidate *candidate = search->candidates->pdata[i];
+        if (candidate->games == 0 && !candidate->refusal) g_ptr_array_add(fresh, candidate);
+    }
     g_ptr_array_sort(fresh, nearest_first);
     po_balance_candidate *const *all = (po_balance_candidate *const *)fresh->pdata;
     bool tries_all = search->whole && fresh->len <= ALL_WORTH_DRAWING &&
@@ -193,7 +211,7 @@ static po_status try_new(po_balance_search *search, unsigned first, po_error *er
 static po_status settle_finalists(po_balance_search *search, po_error *error) {
     search->budget = FINAL_BUDGET * (double)search->games;
     for (;;) {
-        g_ptr_array_sort(search->candidates, best_first);
+        rank(search);
         po_balance_candidate **all = (po_balance_candidate **)search->candidates->pdata;
         if (all[0]->verdict == PO_INSIDE || search->design->context->stopped) return PO_OK;
         unsigned next = 0,
@@ -202,6 +220,13 @@ static po_status settle_finalists(po_balance_search *search, po_error *error) {
         if (next == finalists) return PO_OK;
         PO_TRY(look_at(search, all + next, 1, error));
     }
+}
+
+po_status po_balance_search_on(po_balance_search *search, po_error *error) {
+    search->budget = FIRST_BUDGET * (double)search->games;
+    PO_TRY(try_new(search, 0, error));
+    PO_TRY(race(search, error));
+    return settle_finalists(search, error);
 }
 
 po_status po_balance_search_run(po_balance_search *search, po_error *error) {
@@ -218,7 +243,7 @@ po_status po_balance_search_run(po_balance_search *search, po_error *error) {
     po_balance_propose_first(search);
     PO_TRY(try_new(search, 0, error));
     for (int round = 0; !search->whole && round < MOST_ROUNDS; round++) {
-        g_ptr_array_sort(search->candidates, best_first);
+        rank(search);
         unsigned known = search->candidates->len;
         for (unsigned i = 0; i < MIN(known, CENTRES); i++)
             po_balance_propose_around(

@@ -2,6 +2,7 @@
 #include "experiments/optimize/optimize.h"
 
 #include "analysis/render/numbers.h"
+#include "runner/failures.h"
 #include <math.h>
 #include <string.h>
 
@@ -31,14 +32,14 @@ static bool is_start(const po_space *space, const po_agent_candidate *candidate)
     return true;
 }
 
-static po_status measure(measurement *m, const po_race *race, po_error *error) {
+static po_status measure(measurement *m, const po_race *race, bool with_start, po_error *error) {
     po_matchup *matchup = m->job->matchup;
     for (unsigned i = 0; i < MIN(race->ranking->len, 1 + MOST_RUNNERS_UP); i++) {
         const po_agent_candidate *candidate = race->ranking->pdata[i];
         if (is_start(race->space, candidate)) m->start = m->count;
         PO_TRY(add_agent(m, candidate->agent, error));
     }
-    if (m->start == NONE && race->family->start) {
+    if (m->start == NONE && with_start) {
         m->start = m->count;
         PO_TRY(add_agent(m, race->family->start, error));
     }
@@ -49,7 +50,41 @@ static po_status measure(measurement *m, const po_race *race, po_error *error) {
     po_matchup_keep_distributions(m->task);
     matchup->context->activity = "Confirming";
     matchup->context->expected_games = 0;
-    return po_context_play(matchup->context, &m->task, 1, error);
+    return po_context_attempt(matchup->context, &m->task, 1, error);
+}
+
+/* An agent's arm is the first to name its scenarios. */
+static int failed_arm(const po_task *task) {
+    PO_FOR_ITEMS (po_entry, entry, task->entries)
+        if (entry->scenario == task->failed_scenario)
+            return g_array_index(entry->terms, po_term, 0).arm;
+    g_assert_not_reached();
+}
+
+static bool start_has_failed(const po_race *race) {
+    for (unsigned i = 0; i < race->candidates->len; i++) {
+        const po_agent_candidate *candidate = race->candidates->pdata[i];
+        if (candidate->failure && is_start(race->space, candidate)) return true;
+    }
+    return false;
+}
+
+/* Drops whoever fails only in the fresh games, and the next moves up. The caller frees the task. */
+static po_status confirm(measurement *m, po_race *race, po_error *error) {
+    po_context *context = m->job->matchup->context;
+    for (bool with_start = race->family->start && !start_has_failed(race);;) {
+        po_task_free(m->task);
+        *m = (measurement){m->job, po_task_new(context, 0, m->job->games), .start = NONE,
+                           .win = NONE};
+        PO_TRY(measure(m, race, with_start, error));
+        if (!m->task->failure) return PO_OK;
+        const int arm = failed_arm(m->task);
+        po_context_note_failure(context, m->agents[arm], m->task->failure);
+        with_start &= arm != m->start;
+        if (arm > MOST_RUNNERS_UP || arm >= (int)race->ranking->len) continue;
+        ((po_agent_candidate *)g_ptr_array_steal_index(race->ranking, (unsigned)arm))->games = 0;
+        if (race->ranking->len == 0) return PO_FAIL(error, "%s", m->task->failure);
+    }
 }
 
 /* The winner minus another arm. */
@@ -141,9 +176,10 @@ po_status po_optimize_reply(const po_optimization *job, po_error *error) {
         (double)job->budget + (double)(job->games * po_matchup_cost(job->matchup)) * MOST_MEASURED;
     g_autoptr(po_race) race = NULL;
     PO_TRY(po_race_run(job->matchup, job->family, job->budget, NULL, &race, error));
-    g_autoptr(po_task) task = po_task_new(context, 0, job->games);
-    measurement m = {job, task, .start = NONE, .win = NONE};
-    PO_TRY(measure(&m, race, error));
+    measurement m = {job};
+    const po_status status = confirm(&m, race, error);
+    g_autoptr(po_task) task = m.task;
+    PO_TRY(status);
 
     po_matchup_summarize(job->matchup, job->record);
     add_findings(&m);

@@ -1,6 +1,7 @@
 /* Measures one thing: a rough search for its break-even price, then fresh games around it. */
 #include "experiments/prices/prices.h"
 
+#include "runner/failures.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -92,7 +93,7 @@ static po_status add_arms(valuation *v, po_price_curve *curve, po_task *task, in
 /* A game may fail at an extreme price that only the search tries. The search then stays nearer to
  * zero, and the failure is reported. False if no price was extreme enough to be the cause. */
 static bool narrow_after_failure(const valuation *v, po_price_curve *curve, const int *prices,
-                                 int count, const po_error *cause) {
+                                 int count, const char *cause) {
     const int first = curve->count ? curve->points[0].price : 0,
               last = curve->count ? curve->points[curve->count - 1].price : 0;
     int farthest = 0;
@@ -103,8 +104,12 @@ static bool narrow_after_failure(const valuation *v, po_price_curve *curve, cons
     if (farthest < 0) curve->lowest = MIN(farthest / 2, first);
     if (farthest > 0) curve->highest = MAX(farthest / 2, last);
     g_free(v->appraisal->failure);
-    v->appraisal->failure = g_strdup(cause->message);
+    v->appraisal->failure = g_strdup(cause);
     return true;
+}
+
+static bool is_free(const valuation *v, const po_scenario *scenario) {
+    return g_ptr_array_find((GPtrArray *)offer_at(v, 0), scenario, NULL);
 }
 
 /* The game as it is costs one scenario, however many seats take turns, so each task repeats it. */
@@ -115,7 +120,7 @@ static po_status measure(valuation *v, po_price_curve *curve, int *prices, int c
     const bool rough = curve == &v->rough, keeps_distributions = !rough && curve->count == 0;
     const uint64_t few = MAX(list->games / SEARCH_SHARE, MIN(list->games, FEWEST_SEARCH_GAMES));
     g_autoptr(po_task) task = NULL;
-    for (po_status status = PO_FAILED; status != PO_OK;) {
+    for (;;) {
         po_task_free(task);
         task = rough ? po_task_new(context, PO_SEARCH_GAMES, few)
                      : po_task_new(context, list->survey.task->games, list->games);
@@ -125,8 +130,15 @@ static po_status measure(valuation *v, po_price_curve *curve, int *prices, int c
             g_array_index(task->entries, po_entry, 1).tallied = true;
             task->shape = po_digest_text(task->shape, "first grant");
         }
-        status = po_context_play(context, &task, 1, error);
-        if (status != PO_OK && !narrow_after_failure(v, curve, prices, count, error)) return status;
+        PO_TRY(po_context_attempt(context, &task, 1, error));
+        if (!task->failure) break;
+        if (task->failed_scenario == list->matchup->plain)
+            return PO_FAIL(error, "%s", task->failure);
+        if (!is_free(v, task->failed_scenario) &&
+            narrow_after_failure(v, curve, prices, count, task->failure))
+            continue;
+        v->appraisal->error = g_strdup(task->failure);
+        return PO_FAIL(error, "%s", task->failure);
     }
     if (context->stopped) return PO_OK;
     v->appraisal->games_played += (double)task->games * task->entries->len;
@@ -181,6 +193,12 @@ po_status po_appraise(const po_price_list *list, po_appraisal *appraisal, po_err
         appraisal->refusal = g_strdup(error->message);
         return PO_OK;
     }
-    return po_currency_of(list) ? find_worth(&v, error)
-                                : measure(&v, &appraisal->curve, (int[]){0}, 1, error);
+    const po_status status = po_currency_of(list)
+                                 ? find_worth(&v, error)
+                                 : measure(&v, &appraisal->curve, (int[]){0}, 1, error);
+    if (!appraisal->error) return status;
+    appraisal->curve = (po_price_curve){0};
+    g_free(g_steal_pointer(&appraisal->failure));
+    po_context_note_failure(list->matchup->context, appraisal->entry->thing.name, appraisal->error);
+    return PO_OK;
 }

@@ -100,12 +100,18 @@ static po_status appraise_all(const po_price_list *list, po_task *survey, po_err
         PO_TRY(status);
         context->expected_games += appraisal->games_played - for_each;
     }
-    return PO_OK;
+    const char *cause = NULL;
+    PO_FOR_ITEMS (po_appraisal, appraisal, list->appraisals) {
+        if (!appraisal->error && !appraisal->refusal) return PO_OK;
+        if (!cause) cause = appraisal->error;
+    }
+    return cause ? PO_FAIL(error, "%s", cause) : PO_OK;
 }
 
 static void clear_appraisal(void *appraisal) {
     g_free(((po_appraisal *)appraisal)->refusal);
     g_free(((po_appraisal *)appraisal)->failure);
+    g_free(((po_appraisal *)appraisal)->error);
 }
 
 static po_status prices(po_context *context, po_record *record, po_error *error) {

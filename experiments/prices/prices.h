@@ -11,6 +11,7 @@ typedef struct {
     const po_thing_entry *entry;
     char *refusal; /* why it cannot be granted; otherwise NULL */
     char *failure; /* why the game broke down at some price; otherwise NULL */
+    char *error;   /* why it breaks down with the thing, which leaves that unmeasured; or NULL */
     int price;     /* listed, or else usually paid; 0 if it has none */
     bool finished; /* its worth has been measured */
     double games_played;

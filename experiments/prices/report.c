@@ -88,6 +88,7 @@ static void add_details(const po_price_list *list, const line *l, json_t *row) {
                      "owners_win", l->observed.win));
     if (l->beyond) PO_SET(row, l->beyond > 0 ? "worth_above" : "worth_below", limit_of(l));
     if (appraisal->failure) PO_SET(row, "failed", appraisal->failure);
+    if (appraisal->error) PO_SET(row, "error", appraisal->error);
     if (l->at_a_cliff) PO_SET(row, "worth_at_cliff", json_true());
     if (appraisal->refusal) PO_SET(row, "refused", appraisal->refusal);
 }
@@ -165,7 +166,8 @@ static void add_curves(const po_price_list *list, const GArray *lines, po_headin
 
 static void say_the_best(const po_price_list *list, const line *best) {
     if (isnan(best->gain.mean)) {
-        if (!list->matchup->context->stopped && !best->appraisal->refusal)
+        if (!list->matchup->context->stopped && !best->appraisal->refusal &&
+            !best->appraisal->error)
             po_record_finding(list->record, PO_TONE_WARNING, "No game gave a value of %s.",
                               po_matchup_label(list->matchup));
         return;

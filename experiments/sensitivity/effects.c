@@ -172,7 +172,7 @@ static void find_idle(const po_effects *all, po_record *record) {
     PO_FOR_ITEMS (po_factor, factor, all->design->space->factors) {
         int tried = 0, idle = 0;
         PO_FOR_ITEMS (po_effect, effect, all->effects) {
-            tried += effect->factor == factor && (is_measured(effect) || effect->fails);
+            tried += effect->factor == factor && (is_measured(effect) || effect->variant->failure);
             idle += effect->factor == factor && effect->changed_no_game;
         }
         if (tried > 0 && idle == tried && count++ < MOST_NAMED)
@@ -182,14 +182,6 @@ static void find_idle(const po_effects *all, po_record *record) {
     if (count > 0)
         po_record_finding(record, PO_TONE_NEUTRAL, "These made no difference at all: %s.",
                           names->str);
-}
-
-static void find_failing(const po_effects *all, po_record *record) {
-    PO_FOR_ITEMS (po_effect, effect, all->effects)
-        if (effect->fails)
-            po_record_finding(record, PO_TONE_WARNING,
-                              "%s=%s is not measurable, since play stops: %s", effect->factor->key,
-                              new_value(effect), effect->variant->refusal);
 }
 
 void po_effects_summarize(const po_effects *all, po_record *record) {
@@ -205,6 +197,5 @@ void po_effects_summarize(const po_effects *all, po_record *record) {
     }
     find_largest(all, record);
     find_idle(all, record);
-    find_failing(all, record);
     add_tornado(all, record);
 }

@@ -1,6 +1,7 @@
 #include "experiments/sensitivity/sensitivity.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
+#include "runner/failures.h"
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +26,14 @@ static bool repeats_a_change(const po_effects *all, const po_effect *effect) {
     return false;
 }
 
+/* The change is then listed with those that the game refuses. */
+static void leave_out(const po_effects *all, const po_effect *effect) {
+    g_autofree char *change =
+        g_strconcat(effect->factor->key, "=", po_level_text(effect->factor, effect->level), NULL);
+    effect->variant->refusal = g_strdup(effect->variant->failure);
+    po_context_note_failure(all->design->context, change, effect->variant->failure);
+}
+
 static po_status add_change(po_effects *all, int *point, int number, po_error *error) {
     PO_TRY(po_variants_add(all->variants, all->design, point, NULL, error));
     po_variant *variant = all->variants->pdata[all->variants->len - 1];
@@ -32,6 +41,7 @@ static po_status add_change(po_effects *all, int *point, int number, po_error *e
                         .value = po_no_estimate(), .difference = po_no_estimate()};
     if (variant->task && !po_task_quantity(variant->task, all->quantity->text))
         variant->refusal = g_strdup_printf("the game then has no %s", all->quantity->text);
+    if (variant->failure) leave_out(all, &effect);
     if (repeats_a_change(all, &effect))
         g_ptr_array_remove(all->variants, variant);
     else
@@ -45,6 +55,7 @@ static po_status add_changes(po_effects *all, po_error *error) {
     PO_TRY(po_variants_add(all->variants, design, point, NULL, error));
     all->present = all->variants->pdata[0];
     if (all->present->refusal) return PO_REFUSE(error, "%s", all->present->refusal);
+    if (all->present->failure) return PO_FAIL(error, "%s", all->present->failure);
     for (int i = 0; i < design->space->width; point[i++] = PO_UNCHANGED) {
         const po_factor *factor = po_space_factor(design->space, i);
         for (point[i] = 0; point[i] < po_level_count(factor) && !design->context->stopped;
@@ -85,23 +96,29 @@ static po_status play_together(po_effects *all, uint64_t games, po_task **task, 
         effect->arm = effect->variant->refusal ? 0 : (int)(*task)->arms->len;
         if (effect->arm > 0) PO_TRY(add_arm(*task, all, effect->variant, error));
     }
-    if ((*task)->arms->len > 1) return po_context_answer(all->design->context, task, 1, error);
+    if ((*task)->arms->len > 1) return po_context_attempt(all->design->context, task, 1, error);
     if (all->effects->len == 0)
         return PO_REFUSE(error, "no change can be measured: those are the present values");
     const po_effect *first = &g_array_index(all->effects, po_effect, 0);
     po_error_set(error, "no change can be measured: %s", first->variant->refusal);
-    return first->fails ? PO_FAILED : PO_BAD_INPUT;
+    return first->variant->failure ? PO_FAILED : PO_BAD_INPUT;
 }
 
 static po_status play(po_effects *all, po_task **task, po_error *error) {
     int designs = 1;
     PO_FOR_ITEMS (po_effect, effect, all->effects) designs += !effect->variant->refusal;
     const uint64_t games = po_design_games(all->design, designs);
-    po_failures_recall(all, games);
-    po_status status = play_together(all, games, task, error);
-    if (status != PO_FAILED) return status;
-    PO_TRY(po_failures_find(all, games, error));
-    return play_together(all, games, task, error);
+    for (;;) {
+        PO_TRY(play_together(all, games, task, error));
+        if (!(*task)->failure) return PO_OK;
+        if ((*task)->failed_scenario == all->present->scenario)
+            return PO_FAIL(error, "%s", (*task)->failure);
+        PO_FOR_ITEMS (po_effect, effect, all->effects) {
+            if (effect->variant->scenario != (*task)->failed_scenario) continue;
+            effect->variant->failure = g_strdup((*task)->failure);
+            leave_out(all, effect);
+        }
+    }
 }
 
 static po_status measure(po_effects *all, po_record *record, po_error *error) {

@@ -12,7 +12,6 @@ typedef struct {
     int arm;                       /* 0 if the change cannot be measured */
     po_estimate value, difference; /* the differences' intervals hold all at once */
     bool changed_no_game;
-    bool fails; /* in play, for the reason in the variant's refusal */
 } po_effect;
 
 typedef struct {
@@ -27,12 +26,6 @@ typedef struct {
 /* Gives the design a factor for each --vary, or else for every number, switch and cell of the game.
  * Each level of each factor is then one change. */
 po_status po_changes_list(po_design *design, po_error *error);
-
-/* Refuses the changes that an earlier run found to fail within that many games. */
-void po_failures_recall(po_effects *all, uint64_t games);
-/* After the changes have failed together, with `error`: tries each alone, and refuses those that
- * fail. The failure stands if it is the present design's, or no change's. */
-po_status po_failures_find(po_effects *all, uint64_t games, po_error *error);
 
 /* Whether two scenarios are proved to play alike. False means only that they are not proved to. */
 bool po_compiled_alike(const po_scenario *one, const po_scenario *other);

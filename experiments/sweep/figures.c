@@ -23,11 +23,16 @@ void po_sweep_tabulate(po_sweep *sweep) {
             PO_HEADINGS(sheet, {track->name, NULL, PO_CELL_ESTIMATE, track->hints | look});
     }
     if (sweep->players->len > 0) PO_HEADINGS(sheet, {"agents", "Adapted agents", PO_CELL_TEXT});
+    if (sweep->failed)
+        PO_HEADINGS(sheet, {"failed", "Failed", PO_CELL_TEXT},
+                    {"error", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN});
     for (unsigned row = 0; row < sweep->points->len; row++) {
         po_put_point(sheet, design, sweep->points->pdata[row]);
         for (unsigned i = 0; i < tracks->len; i++)
             PO_PUT(sheet, po_track_value(tracks->pdata[i], row));
         if (sweep->players->len > 0) PO_PUT(sheet, (const char *)sweep->players->pdata[row]);
+        const char *cause = sweep->errors->pdata[row];
+        if (sweep->failed) PO_PUT(sheet, cause ? "failed" : "", cause);
     }
 }
 
@@ -43,7 +48,7 @@ static int rival_seats(const po_sweep *sweep) {
     while (seat_track(sweep, seats)) seats++;
     const po_track *last = seat_track(sweep, seats - 1);
     for (unsigned row = 0; row < sweep->points->len; row++)
-        if (isnan(po_track_value(last, row).mean)) return 0;
+        if (!sweep->errors->pdata[row] && isnan(po_track_value(last, row).mean)) return 0;
     return seats;
 }
 

@@ -40,8 +40,9 @@ static void find_range(const po_sweep *sweep, const po_track *track) {
     g_autofree char *from = say_at(sweep, track, rows.lowest);
     g_autofree char *to = say_at(sweep, track, rows.highest);
     if (low.mean == high.mean)
-        po_record_finding(record, PO_TONE_NEUTRAL, "%s is %s at every point.", track->name,
-                          po_say_estimate(low, track->hints).text);
+        po_record_finding(record, PO_TONE_NEUTRAL, "%s is %s at every point%s.", track->name,
+                          po_say_estimate(low, track->hints).text,
+                          sweep->failed ? " that does not fail" : "");
     else
         po_record_finding(record, PO_TONE_NEUTRAL, "%s runs from %s to %s%s.", track->name, from,
                           to, low.high >= high.low ? "; those intervals overlap" : "");

@@ -67,6 +67,17 @@ static void extend_tracks(po_sweep *sweep, const po_task *task, const json_t *va
     }
 }
 
+static void add_failed_point(po_sweep *sweep, int *point, const char *cause) {
+    const po_design *design = sweep->design;
+    json_array_append_new(json_object_get(sweep->record->answer, "points"),
+                          PO_OBJECT("set", po_design_json(design, point), "error", cause));
+    po_design_note_failure(design, point, cause);
+    if (po_given(design->context->request, "adapt")) g_ptr_array_add(sweep->players, NULL);
+    g_ptr_array_add(sweep->points, point);
+    g_ptr_array_add(sweep->errors, g_strdup(cause));
+    sweep->failed++;
+}
+
 static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
     const po_design *design = sweep->design;
     json_t *answer = sweep->record->answer;
@@ -74,6 +85,7 @@ static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
         json_array_append_new(
             json_object_get(answer, "skipped"),
             PO_OBJECT("set", po_design_json(design, point), "reason", variant->refusal));
+    if (variant->failure) add_failed_point(sweep, point, variant->failure);
     if (!po_variant_has_values(variant)) return;
     const po_counts *counts = variant->task->counts;
     json_t *values = po_json_values(variant->task, counts, design->context->alpha);
@@ -87,6 +99,7 @@ static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
     extend_tracks(sweep, variant->task, values);
     po_store_counts(sweep->record, sweep->points->len, &variant->scenario->schema, counts);
     g_ptr_array_add(sweep->points, point);
+    g_ptr_array_add(sweep->errors, NULL);
 }
 
 static po_status measure(po_sweep *sweep, const GPtrArray *plan, uint64_t games, po_error *error) {
@@ -100,7 +113,12 @@ static po_status measure(po_sweep *sweep, const GPtrArray *plan, uint64_t games,
         for (size_t i = 0; i < variants->len; i++)
             add_point(sweep, plan->pdata[first + i], variants->pdata[i]);
     }
-    return PO_OK;
+    const po_context *context = design->context;
+    if (sweep->failed == 0 || sweep->failed < sweep->points->len || context->stopped ||
+        context->gaps->len > 0)
+        return PO_OK;
+    return PO_FAIL(error, "%s%s", sweep->failed > 1 ? "every point fails; the first: " : "",
+                   (const char *)sweep->errors->pdata[0]);
 }
 
 static void show(po_sweep *sweep, const char *name) {
@@ -183,7 +201,9 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
     g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(free_track);
     g_autoptr(GPtrArray) players = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) tracks_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    po_sweep sweep = {design, record, .points = points, tracks, tracks_by_name, shown, players};
+    g_autoptr(GPtrArray) errors = g_ptr_array_new_with_free_func(g_free);
+    po_sweep sweep = {design,         record, .points = points, errors, .tracks = tracks,
+                      tracks_by_name, shown,  players};
     PO_TRY(plan_points(&sweep, &plan, error));
     uint64_t games = games_at_each(design, plan->len);
     if (!po_given(context->request, "adapt")) context->expected_games = (double)games * plan->len;
@@ -194,7 +214,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
     if (po_given(context->request, "precision")) judge_precision(&sweep);
     choose_shown(&sweep);
     po_sweep_tabulate(&sweep);
-    if (sweep.points->len > 0) {
+    if (sweep.points->len > sweep.failed) {
         po_sweep_add_findings(&sweep);
         po_sweep_draw(&sweep);
         po_sweep_rank_factors(&sweep);

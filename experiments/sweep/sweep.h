@@ -16,7 +16,9 @@ typedef struct {
     po_design *design;
     po_record *record;
     bool sampled;
-    GPtrArray *points; /* those that have values */
+    GPtrArray *points; /* those that have values, or have failed */
+    GPtrArray *errors; /* by point: NULL, or why it failed */
+    unsigned failed;
     GPtrArray *tracks; /* in the order in which they came up */
     GHashTable *tracks_by_name;
     GPtrArray *shown;   /* the tracks that people see, of which the first matters most */

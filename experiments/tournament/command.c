@@ -1,4 +1,5 @@
 #include "experiments/tournament/tournament.h"
+#include "runner/failures.h"
 #include "solvers/exact.h"
 #include <math.h>
 
@@ -37,6 +38,9 @@ po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
     po_scenario *made = NULL;
     PO_TRY(po_context_build(tournament->context, setup, &made, error));
     g_ptr_array_add(tournament->scenarios, made);
+    int table[PO_MAX_SEATS] = {0};
+    for (int side = 0; side < tournament->side_count; side++) table[side] = entrants[side];
+    g_array_append_vals(tournament->tables, table, PO_MAX_SEATS);
     *scenario = made;
     if (made->schema.layout.seats == seats) return PO_OK;
     return PO_REFUSE(error, "an entrant may not change the number of seats");
@@ -110,13 +114,10 @@ static po_status admit(po_tournament *tournament, int entrant, po_error *error) 
     return po_task_survey(survey, scenario, error);
 }
 
-static po_status run_tournament(po_context *context, po_record *record, po_error *error) {
-    g_autoptr(GArray) entrants = NULL;
-    int count = po_given(context->request, "entrants");
-    if (count < 2 || count > MOST_ENTRANTS)
-        return PO_REFUSE(error, "a tournament needs at least two agents and at most %d, not %d",
-                         MOST_ENTRANTS, count);
-    PO_TRY(po_entrants_read(context->request, &entrants, error));
+/* If it fails because of one entrant, it takes that one out and notes it. */
+static po_status hold(po_context *context, GArray *entrants, po_record *record, po_error *error) {
+    const int count = (int)entrants->len;
+    g_autoptr(GArray) tables = g_array_new(false, false, sizeof(int));
     g_autoptr(GPtrArray) scenarios =
         g_ptr_array_new_with_free_func((GDestroyNotify)po_scenario_free);
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_free);
@@ -129,7 +130,8 @@ static po_status run_tournament(po_context *context, po_record *record, po_error
                                 .has_one_game = true,
                                 .scenarios = scenarios,
                                 .surveys = surveys,
-                                .distances = distances};
+                                .distances = distances,
+                                .tables = tables};
     PO_FOR_ITEMS (po_entrant, entrant, entrants)
         if (json_array_size(entrant->grants) || json_object_size(entrant->settings))
             tournament.has_one_game = false;
@@ -140,11 +142,34 @@ static po_status run_tournament(po_context *context, po_record *record, po_error
     po_record_title(record, "%s: a tournament of %d", tournament.plain->game->name, count);
     po_summarize_setup(record, context->setup, tournament.plain);
     PO_SET(record->answer, "agents", json_array());
-    PO_TRY((tournament.side_count > 1 ? po_play_rivals : po_play_solo)(&tournament, error));
+    const po_status status =
+        (tournament.side_count > 1 ? po_play_rivals : po_play_solo)(&tournament, error);
+    g_autofree char *failure = tournament.failure;
+    if (failure) {
+        po_context_note_failure(context, tournament.entrants[tournament.failed].name, failure);
+        g_array_remove_index(entrants, (unsigned)tournament.failed);
+    }
+    PO_TRY(status);
     for (int entrant = 0; entrant < count; entrant++)
         po_store_distributions(record, entrant, &((po_scenario *)scenarios->pdata[entrant])->schema,
                                ((po_task *)surveys->pdata[entrant])->counts->tallies[0]);
     return PO_OK;
+}
+
+static po_status run_tournament(po_context *context, po_record *record, po_error *error) {
+    g_autoptr(GArray) entrants = NULL;
+    int count = po_given(context->request, "entrants");
+    if (count < 2 || count > MOST_ENTRANTS)
+        return PO_REFUSE(error, "a tournament needs at least two agents and at most %d, not %d",
+                         MOST_ENTRANTS, count);
+    PO_TRY(po_entrants_read(context->request, &entrants, error));
+    /* Without an entrant that fails, it is the tournament that the others would have had. */
+    for (const uint64_t digest = context->digest;; context->digest = digest) {
+        const unsigned entered = entrants->len, facts = record->facts->len;
+        const po_status status = hold(context, entrants, record, error);
+        if (entrants->len == entered || entrants->len < 2) return status;
+        g_array_set_size(record->facts, facts);
+    }
 }
 
 const po_command po_tournament_command = {

@@ -215,9 +215,7 @@ po_status po_play_rivals(po_tournament *tournament, po_error *error) {
     const po_score_layout at = lay_out(tournament->count, tournament->side_count);
     round_robin robin = {tournament, at, meetings, task, groups, ratings, leverage};
     PO_TRY(prepare(&robin, error));
-    PO_TRY(po_context_play(context, (po_task **)groups->pdata, (int)groups->len, error));
-    PO_TRY(
-        po_context_play(context, (po_task **)tournament->surveys->pdata, tournament->count, error));
+    PO_TRY(po_tournament_play(tournament, (po_task **)groups->pdata, (int)groups->len, error));
     po_measure_distances(tournament, goal);
 
     po_standings results = {tournament, robin.at, .leverage = leverage,

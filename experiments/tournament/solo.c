@@ -99,8 +99,7 @@ po_status po_play_solo(po_tournament *tournament, po_error *error) {
             PO_TRY(add_arm(&solo, later, earlier, error));
     solo.hints = po_hints_for(g_array_index(task->arms, po_arm, 0).quantity);
     context->expected_games *= 2;
-    PO_TRY(po_context_play(context, &task, 1, error));
-    PO_TRY(po_context_play(context, (po_task **)tournament->surveys->pdata, count, error));
+    PO_TRY(po_tournament_play(tournament, &task, 1, error));
     po_measure_distances(tournament, solo.goal);
     if (task->counts->games == 0) return PO_OK;
 

@@ -45,6 +45,10 @@ typedef struct {
     GPtrArray *surveys;   /* of po_task, by entrant: of its games against itself */
     uint64_t games;       /* in each seating */
     double *distances;    /* by entrant, from best play; NaN where it is not known */
+    GArray *tables;       /* by scenario: an int[PO_MAX_SEATS] with the entrant on each side */
+
+    int failed;    /* if a game has failed, the entrant that is to be left out */
+    char *failure; /* and the cause; otherwise NULL */
 } po_tournament;
 
 /* For intervals that must hold for all pairs of entrants at once. */
@@ -58,6 +62,10 @@ po_status po_tournament_seat(po_tournament *tournament, const int *entrants,
 
 /* Sets `games`, and refuses a tournament that is too large. */
 po_status po_tournament_size(po_tournament *tournament, int seatings, po_error *error);
+
+/* Plays those tasks, and then the surveys. If a game fails, so does this, and sets `failure`. */
+po_status po_tournament_play(po_tournament *tournament, po_task *const *tasks, int count,
+                             po_error *error);
 
 /* Each plays and fills in the record: entrants against each other, or each at its own table. */
 po_status po_play_rivals(po_tournament *tournament, po_error *error);

@@ -42,6 +42,7 @@ po_task *po_task_create(const char *where, uint64_t first, uint64_t games) {
 void po_task_free(po_task *task) {
     if (!task) return;
     po_counts_free(task->counts);
+    g_free(task->failure);
     if (task->quantities) g_ptr_array_unref(task->quantities);
     po_quantity_free(task->by);
     if (task->row_variables) g_array_unref(task->row_variables);
@@ -56,11 +57,13 @@ po_task *po_task_part(const po_task *task, uint64_t first, uint64_t games) {
     part->first = first;
     part->games = games;
     part->counts = NULL;
+    part->failure = NULL;
     return part;
 }
 
 void po_task_part_free(po_task *part) {
     po_counts_free(part->counts);
+    g_free(part->failure);
     g_free(part);
 }
 

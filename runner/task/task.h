@@ -49,6 +49,10 @@ typedef struct {
     uint64_t first, games; /* change them freely between plays */
     bool leads;            /* a survey also follows who leads; set it before the first play */
     po_counts *counts;     /* after a play */
+    /* After po_context_attempt: NULL, or why a game of that scenario fails and how to see it. */
+    char *failure;
+    const po_scenario *failed_scenario;
+    double games_added; /* by that attempt, to those that the context knows */
 
     GPtrArray *quantities; /* of a survey: the usual ones, then the tracked */
     po_quantity *by;

@@ -73,6 +73,10 @@ GArray *po_worker_take_counts(po_worker *worker) {
     return words;
 }
 
+unsigned po_worker_last_entry(const po_worker *worker) {
+    return (unsigned)(worker->entry - (const po_entry *)(const void *)worker->task->entries->data);
+}
+
 static po_status take_outcomes(void *data, const po_outcomes *outcomes, po_error *error) {
     (void)error;
     const po_worker *worker = data;

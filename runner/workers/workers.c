@@ -1,6 +1,7 @@
 #include "runner/workers/workers.h"
 
 #include "runner/rows/block.h"
+#include <math.h>
 
 typedef struct {
     po_task_span *span;
@@ -13,6 +14,7 @@ typedef struct po_thread_work {
     bool has_counts;  /* in the worker */
     GArray *finished; /* of span_counts, to be gathered */
     GPtrArray *blocks;
+    po_piece failed; /* without a span if none has */
 } thread_work;
 
 static void clear_span(void *span) {
@@ -55,7 +57,9 @@ static po_status play_piece(void *data, int thread, po_piece piece, po_error *er
     }
     own->span = span;
     own->has_counts = true;
-    return po_worker_play(own->worker, piece.first, piece.count, error);
+    const po_status status = po_worker_play(own->worker, piece.first, piece.count, error);
+    if (status != PO_OK) own->failed = piece;
+    return status;
 }
 
 static void clear_counts(void *item) {
@@ -115,4 +119,33 @@ po_status po_workers_gather(po_workers *workers, po_error *error) {
         g_array_set_size(workers->threads[i].finished, 0);
     }
     return PO_OK;
+}
+
+/* Pieces are claimed in order and played to their end, so all before this one are sound. */
+static po_suspects earliest_failed_piece(const po_workers *workers) {
+    po_piece earliest = {0};
+    for (int i = 0; i < workers->scheduler.threads; i++) {
+        const po_piece piece = workers->threads[i].failed;
+        if (piece.span && (!earliest.span || piece.span < earliest.span ||
+                           (piece.span == earliest.span && piece.first < earliest.first)))
+            earliest = piece;
+    }
+    if (!earliest.span) return (po_suspects){0};
+    return (po_suspects){((const po_task_span *)earliest.span)->task,
+                         {earliest.first, earliest.first + earliest.count}};
+}
+
+po_suspects po_workers_suspects(const po_workers *workers, const GArray *spans) {
+    if (!workers->scheduler.deal) return earliest_failed_piece(workers);
+    /* The other ranks have dropped what they held, so the slice is played again here. */
+    g_autoptr(GArray) claimed = po_task_spans_new();
+    PO_FOR_ITEMS (po_task_span, span, spans)
+        po_task_spans_add(claimed, span->task, workers->settings.isa, span->key,
+                          (po_range){span->done, span->span.next});
+    g_autoptr(po_workers) local =
+        po_workers_new(workers->settings, MAX(workers->scheduler.threads, 1), claimed);
+    local->scheduler.grain = workers->scheduler.grain;
+    po_error same_again;
+    (void)po_scheduler_run(&local->scheduler, INFINITY, &same_again);
+    return earliest_failed_piece(local);
 }

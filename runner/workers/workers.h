@@ -20,6 +20,8 @@ po_worker *po_worker_new(po_worker_settings settings, const po_task *task, GPtrA
 void po_worker_free(po_worker *worker);
 /* After a failure the worker is of no more use. The message says how to replay a game to blame. */
 po_status po_worker_play(po_worker *worker, uint64_t first, uint64_t count, po_error *error);
+/* The number of the task's entry that it played last, and so the one that failed. */
+unsigned po_worker_last_entry(const po_worker *worker);
 /* What it has counted since the last call, as po_counts_write gives it. */
 GArray *po_worker_take_counts(po_worker *worker);
 
@@ -57,5 +59,14 @@ void po_workers_add_block(po_workers *workers, GBytes *block);
 GPtrArray *po_workers_take_blocks(po_workers *workers);
 /* After a slice: adds its games to the spans' `counts` and `done`. */
 po_status po_workers_gather(po_workers *workers, po_error *error);
+
+/* Some games of a task, among which one fails. */
+typedef struct {
+    const po_task *task; /* NULL if none is known */
+    po_range games;
+} po_suspects;
+
+/* After a slice of those spans has failed: the earliest piece that fails on this machine. */
+po_suspects po_workers_suspects(const po_workers *workers, const GArray *spans);
 
 #endif

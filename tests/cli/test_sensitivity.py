@@ -69,7 +69,7 @@ def test_a_change_that_the_game_refuses_is_listed(playout):
 
 def test_a_change_that_stops_a_game_costs_no_other(playout):
     line = f"sensitivity {GAMES}/brittle.lua --seed 1"
-    whole = playout.json(f"{line} --games 600 --threads 3")
+    whole = playout.json(f"{line} --games 600 --threads 3", status=1)
     assert set(by_change(whole)) == {"gain=0", "bias=49", "bias=51"}
     skipped, = whole["skipped"]
     assert skipped["set"] == {"gain": "2"}
@@ -77,15 +77,21 @@ def test_a_change_that_stops_a_game_costs_no_other(playout):
     assert "too much" in playout(replay, status=1).stderr
     playout(f"run {GAMES}/brittle.lua --set gain=2 --seed 1 --games {replay.split()[-1]}")
 
-    text = playout(f"{line} --games 300 --threads 1 --out s.h5").stdout
-    assert "gain=2 is not measurable" in text and "no difference at all" not in text
-    resumed = playout.json("resume s.h5 --games 600")
+    text = playout(f"{line} --games 300 --threads 1 --out s.h5", status=1).stdout
+    assert "gain=2 fails in play" in text and "no difference at all" not in text
+    resumed = playout.json("resume s.h5 --games 600", status=1)
     for key in ("digest", "effects", "skipped"):
         assert resumed[key] == whole[key]
-    assert len(playout.json(f"{line} --exact")["skipped"]) == 1
+    assert len(playout.json(f"{line} --exact", status=1)["skipped"]) == 1
+
+    for shard in (1, 2):
+        playout(f"{line} --games 600 --shard {shard}/2 --out {shard}.h5", status=1)
+    merged = playout.json("merge 1.h5 2.h5 --out all.h5", status=1)
+    for key in ("digest", "effects", "skipped"):
+        assert merged[key] == whole[key]
 
 
-@pytest.mark.parametrize("options", ["--set gain=2", "--vary gain=2", "--games 600 --shard 1/2"])
+@pytest.mark.parametrize("options", ["--set gain=2", "--vary gain=2"])
 def test_a_stopped_game_fails_the_run_if_it_cannot_be_left_out(playout, options):
     playout.refuses(f"sensitivity {GAMES}/brittle.lua --seed 1 --out s.h5 {options}", "too much",
                     status=1)

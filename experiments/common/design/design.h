@@ -69,16 +69,19 @@ typedef struct {
     po_scenario *scenario;
     po_task *task; /* a survey; NULL if the point was refused, or the context stopped first */
     char *refusal; /* the game's or an agent's reason */
+    char *failure; /* why a game fails in play; the variant then has no values */
 } po_variant;
 
 /* An array that owns its variants. */
 GPtrArray *po_variants_new(void);
 /* Adapts the players and builds the scenario. `known` is NULL, or the set-up of an earlier variant
- * at this point, which saves adapting again. A refusal of the point is no failure. */
+ * at this point, which saves adapting again. What goes wrong at the point is left in
+ * the variant. */
 po_status po_variants_add(GPtrArray *variants, const po_design *design, const int *point,
                           const po_setup *known, po_error *error);
 /* How many are best measured together. Slow ones, and those that hold a solution, go one by one. */
 unsigned po_variants_at_once(const po_design *design);
+/* Passes over those that have failed, and marks those that now do. */
 po_status po_variants_measure(const po_design *design, const GPtrArray *variants, uint64_t first,
                               uint64_t games, po_error *error);
 
@@ -97,6 +100,8 @@ void po_design_summarize_games(const po_design *design, uint64_t games, const ch
 
 /* "health=10, ring=none", to g_free. */
 char *po_design_say(const po_design *design, const int *point);
+/* Calls po_context_note_failure for that point. */
+void po_design_note_failure(const po_design *design, const int *point, const char *cause);
 /* {"health": "10", "ring": "none"} */
 json_t *po_design_json(const po_design *design, const int *point);
 /* A column for each factor, which holds numbers if its levels are numbers, and a point in them. */

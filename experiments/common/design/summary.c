@@ -2,6 +2,7 @@
 #include "experiments/common/design/design.h"
 
 #include "experiments/common/summary/summary.h"
+#include "runner/failures.h"
 #include <math.h>
 
 static po_cell_type cell_type_of(const po_factor *factor) {
@@ -37,6 +38,11 @@ char *po_design_say(const po_design *design, const int *point) {
         g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", factor->key,
                                po_level_text(factor, point[factor->first]));
     return g_string_free(text, false);
+}
+
+void po_design_note_failure(const po_design *design, const int *point, const char *cause) {
+    g_autofree char *name = po_design_say(design, point);
+    po_context_note_failure(design->context, name, cause);
 }
 
 json_t *po_design_json(const po_design *design, const int *point) {

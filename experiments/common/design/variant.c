@@ -1,6 +1,6 @@
 #include "experiments/common/design/design.h"
 
-#include "runner/exact.h"
+#include "runner/failures.h"
 
 enum { QUICK_VARIANTS_AT_ONCE = 256 };
 
@@ -10,6 +10,7 @@ static void free_variant(void *item) {
     po_scenario_free(variant->scenario);
     po_setup_free(variant->setup);
     g_free(variant->refusal);
+    g_free(variant->failure);
     g_free(variant);
 }
 
@@ -42,8 +43,7 @@ po_status po_variants_add(GPtrArray *variants, const po_design *design, const in
     if (known) variant->setup = po_setup_copy(known);
     po_status status = prepare(design, point, variant, error);
     if (status == PO_OK || design->context->stopped) return PO_OK;
-    if (status != PO_BAD_INPUT) return status;
-    variant->refusal = g_strdup(error->message);
+    *(status == PO_BAD_INPUT ? &variant->refusal : &variant->failure) = g_strdup(error->message);
     return PO_OK;
 }
 
@@ -59,13 +59,18 @@ po_status po_variants_measure(const po_design *design, const GPtrArray *variants
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     for (unsigned i = 0; i < variants->len; i++) {
         po_task *task = ((po_variant *)variants->pdata[i])->task;
-        if (!task) continue;
+        if (!task || task->failure) continue;
         task->first = first;
         task->games = games;
         g_ptr_array_add(tasks, task);
     }
-    return po_context_answer(design->context, (po_task *const *)tasks->pdata, (int)tasks->len,
-                             error);
+    PO_TRY(po_context_attempt(design->context, (po_task *const *)tasks->pdata, (int)tasks->len,
+                              error));
+    for (unsigned i = 0; i < variants->len; i++) {
+        po_variant *variant = variants->pdata[i];
+        if (variant->task && !variant->failure) variant->failure = g_strdup(variant->task->failure);
+    }
+    return PO_OK;
 }
 
 bool po_variant_has_values(const po_variant *variant) {

@@ -160,7 +160,9 @@ static po_status breed(po_race *race, GPtrArray *parents, unsigned size, uint64_
     for (unsigned i = 0; i < group->len; i++) ((po_agent_candidate *)group->pdata[i])->games = 0;
     PO_TRY(po_race_score(race, group, group->len, games, error));
     race->first += games;
-    if (!race->matchup->context->stopped) g_array_append_val(race->progress, champion->estimate);
+    if (champion->failure && group->len > 0) champion = group->pdata[0];
+    if (!race->matchup->context->stopped && !champion->failure)
+        g_array_append_val(race->progress, champion->estimate);
     g_ptr_array_set_size(parents, 0);
     for (unsigned i = 0; i < MIN(size / 4, group->len); i++)
         g_ptr_array_add(parents, group->pdata[i]);
@@ -175,9 +177,10 @@ po_status po_race_evolve(po_race *race, po_error *error) {
     g_autoptr(GPtrArray) parents = g_ptr_array_new();
     for (int left = generations; left-- > 0;) {
         PO_TRY(breed(race, parents, size, MAX(games, 1), error));
-        if (parents->len == 0) return PO_OK;
+        if (parents->len == 0 && race->candidates->len == race->refused) return PO_OK;
         if (race->matchup->context->stopped) break;
-        if (left < FINAL_GENERATIONS) PO_TRY(enter_centre(race, parents, race->ranking, error));
+        if (left < FINAL_GENERATIONS && parents->len > 0)
+            PO_TRY(enter_centre(race, parents, race->ranking, error));
     }
     for (int i = 0; i < (int)parents->len; i++)
         PO_TRY(po_race_enter(race, point_of(parents, i), race->ranking, error));

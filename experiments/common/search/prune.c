@@ -1,6 +1,7 @@
 /* Breeding also changes what has no effect, such as a feature that is never affordable. Taking that
  * back leaves an agent whose every change means something. */
 #include "experiments/common/search/search.h"
+#include "runner/failures.h"
 
 enum { FEWEST_GAMES = 2000 }; /* fewer could miss an effect that matters */
 
@@ -18,10 +19,11 @@ static po_status take_back(po_race *race, int place, int start, uint64_t games, 
     PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), winner->agent, NULL,
                             error));
     PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, 0), simpler->agent, NULL, error));
-    PO_TRY(po_context_play(matchup->context, &task, 1, error));
+    PO_TRY(po_context_attempt_games(matchup->context, &task, 1, error));
     po_matchup_forget(matchup);
     race->played += task->counts->games * task->entries->len;
-    if (matchup->context->stopped || task->counts->sums[1].differing > 0) return PO_OK;
+    if (matchup->context->stopped || task->failure || task->counts->sums[1].differing > 0)
+        return PO_OK;
 
     simpler->estimate = winner->estimate;
     simpler->games = winner->games;

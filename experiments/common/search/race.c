@@ -1,6 +1,7 @@
 /* Sequential halving (Karnin, Koren and Somekh, 2013), which also drops clear losers early. */
 #include "experiments/common/search/search.h"
 
+#include "runner/failures.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ static void free_candidate(void *item) {
     po_agent_candidate *candidate = item;
     g_free(candidate->agent);
     g_free(candidate->point);
+    g_free(candidate->failure);
     g_free(candidate);
 }
 
@@ -31,6 +33,10 @@ static po_status check_candidate(po_race *race, po_agent_candidate *candidate, p
     if (g_hash_table_size(race->matchup->scenarios) >= MOST_SCENARIOS_AT_ONCE)
         po_matchup_forget(race->matchup);
     po_status status = po_matchup_seat(race->matchup, candidate->agent, NULL, 0, &scenario, error);
+    if (status == PO_FAILED && !race->matchup->context->stopped) {
+        candidate->failure = g_strdup(error->message);
+        return PO_OK;
+    }
     if (status != PO_BAD_INPUT) return status;
     candidate->refused = true;
     if (race->refused++ == 0) race->first_refusal = *error;
@@ -50,7 +56,7 @@ po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_er
         g_hash_table_insert(race->by_agent, candidate->agent, candidate);
         PO_TRY(check_candidate(race, candidate, error));
     }
-    if (!candidate->refused && !g_ptr_array_find(group, candidate, NULL))
+    if (!candidate->refused && !candidate->failure && !g_ptr_array_find(group, candidate, NULL))
         g_ptr_array_add(group, candidate);
     return PO_OK;
 }
@@ -80,9 +86,14 @@ static po_status score_some(po_race *race, po_agent_candidate **candidates, unsi
         PO_TRY(po_matchup_score(matchup, task, po_task_arm(task, PO_UNPAIRED), candidates[i]->agent,
                                 NULL, error));
     }
-    PO_TRY(po_context_play(matchup->context, (po_task **)tasks->pdata, (int)count, error));
+    PO_TRY(po_context_attempt_games(matchup->context, (po_task **)tasks->pdata, (int)count, error));
     for (unsigned i = 0; i < count && !matchup->context->stopped; i++) {
         po_agent_candidate *candidate = candidates[i];
+        candidate->failure = g_strdup(((const po_task *)tasks->pdata[i])->failure);
+        if (candidate->failure) {
+            candidate->games = 0;
+            continue;
+        }
         race->played += (games - candidate->games) * po_matchup_cost(matchup);
         candidate->games = games;
         candidate->estimate = po_arm_estimate(tasks->pdata[i], 0, matchup->context->alpha);
@@ -107,6 +118,11 @@ po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_
     unsigned at_once = (unsigned)MAX(MOST_SCENARIOS_AT_ONCE / po_matchup_cost(race->matchup), 1);
     for (unsigned done = 0; done < count && !context->stopped; done += at_once)
         PO_TRY(score_some(race, candidates + done, MIN(at_once, count - done), games, error));
+    for (unsigned i = count; i-- > 0;) {
+        if (!candidates[i]->failure) continue;
+        g_ptr_array_remove_index(group, i);
+        count--;
+    }
     if (!context->stopped) qsort((void *)candidates, count, sizeof(void *), best_first);
     return PO_OK;
 }
@@ -134,9 +150,14 @@ static po_status finish(po_race *race, po_error *error) {
         unsigned staying = (running + 1) / 2;
         while (games < quota && running > staying && !context->stopped) {
             games = MIN(quota, MAX(games * LOOK_GROWTH, FIRST_LOOK));
+            const unsigned out = race->ranking->len - running;
             PO_TRY(po_race_score(race, race->ranking, running, games, error));
-            if (!context->stopped) running = drop_clear_losers(race->ranking, running);
+            running = race->ranking->len - out;
+            if (!context->stopped && running > 0)
+                running = drop_clear_losers(race->ranking, running);
         }
+        /* If all that were left have failed, those that dropped out race again. */
+        if (running == 0) return finish(race, error);
         running = MIN(running, staying);
     }
     return PO_OK;
@@ -159,6 +180,17 @@ static po_status enter_all(po_race *race, po_error *error) {
     return PO_OK;
 }
 
+/* With no candidate left, the first failure is the race's own. */
+static po_status tell_failures(const po_race *race, po_error *error) {
+    for (unsigned i = 0; i < race->candidates->len; i++) {
+        const po_agent_candidate *candidate = race->candidates->pdata[i];
+        if (!candidate->failure) continue;
+        if (race->ranking->len == 0) return PO_FAIL(error, "%s", candidate->failure);
+        po_context_note_failure(race->matchup->context, candidate->agent, candidate->failure);
+    }
+    return PO_OK;
+}
+
 po_status po_race_run(po_matchup *matchup, const po_agent_family *family, uint64_t budget,
                       const GPtrArray *earlier, po_race **race, po_error *error) {
     const bool listed = can_list(family->space, budget);
@@ -178,11 +210,12 @@ po_status po_race_run(po_matchup *matchup, const po_agent_family *family, uint64
                       .ranking = g_ptr_array_new(),
                       .progress = g_array_new(false, false, sizeof(po_estimate))};
     PO_TRY(listed ? enter_all(made, error) : po_race_evolve(made, error));
+    PO_TRY(finish(made, error));
+    if (made->ranking->len > 0) PO_TRY(po_race_prune(made, for_pruning, error));
+    PO_TRY(tell_failures(made, error));
     if (made->ranking->len == 0)
         return PO_REFUSE(error, "no candidate %scan play: %s", listed ? "" : "that came up ",
                          made->first_refusal.message);
-    PO_TRY(finish(made, error));
-    PO_TRY(po_race_prune(made, for_pruning, error));
     *race = g_steal_pointer(&made);
     return PO_OK;
 }

@@ -28,6 +28,7 @@ typedef struct {
     int *point;
     unsigned number;      /* candidates are numbered as they come up */
     bool refused;         /* the agent does not accept these values */
+    char *failure;        /* NULL, or why it fails in play */
     po_estimate estimate; /* from its last games, and so too good if it was chosen for them */
     uint64_t games;       /* how many game indices those were */
     po_estimate merit;    /* the same with a wider interval, and turned so that higher is better */
@@ -54,8 +55,8 @@ typedef struct {
 } po_race;
 
 /* Spends `budget` games, from PO_SEARCH_GAMES on. The ranking then has at least one candidate, even
- * if the context stopped. `earlier` is NULL, or holds races of the same family: their winners take
- * part, and this race plays on other dice. */
+ * if the context stopped; those that fail in play are dropped and noted. `earlier` is NULL, or
+ * holds races of the same family: their winners take part, and this race plays on other dice. */
 po_status po_race_run(po_matchup *matchup, const po_agent_family *family, uint64_t budget,
                       const GPtrArray *earlier, po_race **race, po_error *error);
 void po_race_free(po_race *race);
@@ -67,12 +68,12 @@ static inline const po_agent_candidate *po_race_winner(const po_race *race) {
 
 /* The steps of po_race_run. */
 
-/* Adds the point's candidate to `group`, unless it is there or the agent refuses it. */
+/* Adds the point's candidate to `group`, unless it is there, is refused or has failed. */
 po_status po_race_enter(po_race *race, const int *point, GPtrArray *group, po_error *error);
 /* Likewise the starting point and the winners of earlier races. */
 po_status po_race_enter_known(po_race *race, GPtrArray *group, po_error *error);
-/* Plays the first `count` of the group on `games` indices, and sorts them, best first. It leaves
- * their order alone if the context stops. */
+/* Plays the first `count` of the group on `games` indices, and sorts them, best first. Those that
+ * fail leave the group. It leaves the order alone if the context stops. */
 po_status po_race_score(po_race *race, GPtrArray *group, unsigned count, uint64_t games,
                         po_error *error);
 /* Spends part of the budget on breeding candidates for the ranking. */
