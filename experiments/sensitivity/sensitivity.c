@@ -138,14 +138,23 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
     return PO_OK;
 }
 
+static po_status choose_quantity(po_design *design, po_error *error) {
+    if (po_given(design->context->request, "of")) return po_design_check(design, error);
+    const char *goal = design->goal.quantity, *usual = po_design_usual_quantity(design);
+    g_ptr_array_add(design->asked, (void *)(goal ? goal : usual));
+    PO_TRY(po_design_check(design, error));
+    if (goal || g_str_equal(usual, po_design_usual_quantity(design))) return PO_OK;
+    /* The check found a change that brings more seats to a solitaire. */
+    design->asked->pdata[0] = (void *)po_design_usual_quantity(design);
+    g_ptr_array_set_size(design->watched, 0);
+    return po_design_check(design, error);
+}
+
 static po_status sensitivity(po_context *context, po_record *record, po_error *error) {
     g_autoptr(po_design) design = NULL;
     PO_TRY(po_design_new(context, &design, error));
     PO_TRY(po_changes_list(design, error));
-    const char *usual =
-        design->goal.quantity ? design->goal.quantity : po_design_usual_quantity(design);
-    if (!po_given(context->request, "of")) g_ptr_array_add(design->asked, (void *)usual);
-    PO_TRY(po_design_check(design, error));
+    PO_TRY(choose_quantity(design, error));
     g_autoptr(GPtrArray) variants = po_variants_new();
     g_autoptr(GArray) effects = g_array_new(false, false, sizeof(po_effect));
     po_effects all = {design, design->watched->pdata[0], variants, .baseline = po_no_estimate(),

@@ -51,6 +51,12 @@ def test_designs_go_by_the_tables_win(playout):
     playout("check g.lua --exact --expect win=42..43%")
 
 
+def test_a_solitaire_goes_by_its_seat_until_a_change_adds_another(playout):
+    assert playout.json("sensitivity g.lua --set crew=1 --exact")["of"] == "win"
+    alone = playout.json("sensitivity g.lua --set crew=1 --vary agent.1=random --exact")
+    assert alone["of"] == "win.1"
+
+
 @pytest.mark.parametrize("line", [
     "compare g.lua keen random --of 'P(win>0.5)'", "tournament g.lua keen random --maximize win"])
 def test_agents_go_by_the_tables_win(playout, line):
