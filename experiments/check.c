@@ -1,5 +1,6 @@
 /* Expectations about a design, judged together on one set of games. */
 #include "analysis/quantities/target.h"
+#include "experiments/common/evidence.h"
 #include "experiments/common/study/study.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
@@ -18,6 +19,7 @@ typedef struct {
     po_verdict verdict;
     unsigned hints;
     double games_to_settle;
+    bool lacks_winners;
 } expectation;
 
 static void clear_expectation(void *item) {
@@ -69,6 +71,7 @@ static void judge(const po_context *context, const po_task *task, GArray *all) {
         expectation *one = &g_array_index(all, expectation, i);
         const po_quantity *quantity = po_task_quantity(task, one->target->quantity);
         one->hints = po_hints_for(quantity);
+        one->lacks_winners = po_task_lacks_winners(task, quantity);
         one->estimate =
             po_survey_value(task, task->counts, quantity, context->alpha / all->len).estimate;
         one->verdict = po_target_judge(one->target, one->estimate);
@@ -90,17 +93,10 @@ static void explain(po_record *record, const expectation *one) {
     else if (isnan(one->estimate.mean))
         po_record_finding(record, PO_TONE_WARNING, "Undecided: no game gave a value for %s.",
                           quantity);
-    else if (one->games_to_settle < PO_MOST_GAMES)
-        po_record_finding(record, PO_TONE_WARNING,
-                          "Undecided: %s should be %s, and is %s. About %s games would settle it.",
-                          quantity, wanted, found.text,
-                          po_say_integer((int64_t)one->games_to_settle).text);
     else
-        po_record_finding(
-            record, PO_TONE_WARNING,
-            "Undecided: %s should be %s, and is %s. That is on the very edge, so more "
-            "games may not settle it; leave some room.",
-            quantity, wanted, found.text);
+        po_record_finding(record, PO_TONE_WARNING, "Undecided: %s should be %s, and is %s. %s",
+                          quantity, wanted, found.text,
+                          po_say_games_to_settle(one->games_to_settle, "games").text);
 }
 
 static po_verdict conclude(po_record *record, const GArray *all) {
@@ -120,6 +116,9 @@ static po_verdict conclude(po_record *record, const GArray *all) {
                           counts[PO_INSIDE], counts[PO_OUTSIDE], counts[PO_UNDECIDED]);
     PO_FOR_ITEMS (expectation, one, all)
         if (one->verdict != PO_INSIDE) explain(record, one);
+    bool lacks_winners = false;
+    PO_FOR_ITEMS (expectation, one, all) lacks_winners |= one->lacks_winners;
+    if (lacks_winners) po_warn_of_no_winners(record);
     PO_SET(record->answer, "verdict", verdict_names[verdict]);
     return verdict;
 }

@@ -1,5 +1,6 @@
 /* Two agents on the same dice, until the difference is clear. See docs/methods/compare.md. */
 #include "analysis/render/numbers.h"
+#include "experiments/common/evidence.h"
 #include "experiments/common/matchup.h"
 #include <math.h>
 
@@ -60,19 +61,22 @@ static void say_undecided(const comparison *c, const char *place, po_record *rec
     }
     double needed = fmin(po_games_to_settle(c->difference, -c->margin, c->margin, (double)games),
                          po_games_to_settle(c->difference, 0, 0, (double)games));
-    po_record_finding(
-        record, PO_TONE_WARNING,
-        "Undecided after %s games: %s, the %s of %s minus that of %s is %s. About %s games would "
-        "settle it.",
-        po_say_integer((int64_t)games).text, place, po_matchup_label(c->matchup), c->agents[FIRST],
-        c->agents[SECOND], po_say_estimate(c->difference, c->matchup->hints | PO_HINT_SIGNED).text,
-        po_say_integer((int64_t)needed).text);
-    PO_SET(record->answer, "games_to_settle", (int64_t)needed);
+    po_record_finding(record, PO_TONE_WARNING,
+                      "Undecided after %s games: %s, the %s of %s minus that of %s is %s. %s",
+                      po_say_integer((int64_t)games).text, place, po_matchup_label(c->matchup),
+                      c->agents[FIRST], c->agents[SECOND],
+                      po_say_estimate(c->difference, c->matchup->hints | PO_HINT_SIGNED).text,
+                      po_say_games_to_settle(needed, "games").text);
+    PO_SET(record->answer, "games_to_settle", isnan(needed) ? PO_MISSING_INTEGER : (int64_t)needed);
 }
 
 static const char *give_verdict(const comparison *c, po_record *record) {
     const po_matchup *matchup = c->matchup;
     g_autofree char *place = po_matchup_say_place(matchup);
+    if (po_task_lacks_winners(c->task, g_array_index(c->task->arms, po_arm, 0).quantity)) {
+        po_warn_of_no_winners(record);
+        return "undecided";
+    }
     if (matchup->context->stopped || (!are_equal(c) && !differ(c))) {
         say_undecided(c, place, record);
         return "undecided";

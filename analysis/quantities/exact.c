@@ -81,6 +81,7 @@ static double seat_gap(const GArray *winners, int seats) {
         best = fmax(best, share);
         worst = fmin(worst, share);
     }
+    if (best == 0) return NAN;
     double gap = (best - worst) / PO_WHOLE_WIN / recorded_chance(winners);
     return gap < ROUNDING ? 0 : gap;
 }

@@ -117,7 +117,7 @@ po_estimate po_quantity_estimate(const po_quantity *quantity, const po_histogram
     if (quantity->kind == PO_PERCENTILE)
         return po_scaled(po_percentile_interval(scores, quantity->share, alpha), variable->unit);
     po_moments moments = po_histogram_moments(scores);
-    if (!variable->is_rate) return po_scaled(po_mean_interval(moments, alpha), variable->unit);
+    if (!variable->is_rate) return po_scaled(po_histogram_mean(scores, alpha), variable->unit);
     long double whole = variable->kind == PO_VARIABLE_SEAT_WIN ? PO_WHOLE_WIN : 1;
     return po_rate_interval((double)((long double)moments.sum / whole), (double)moments.count,
                             alpha);

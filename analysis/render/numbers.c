@@ -102,3 +102,11 @@ po_phrase po_say_estimate(po_estimate estimate, unsigned hints) {
                po_say_interval(estimate, hints).text);
     return phrase;
 }
+
+po_phrase po_say_games_to_settle(double games, const char *unit) {
+    po_phrase phrase = {"No number of games is sure to settle it: it may lie on the very edge."};
+    if (!isnan(games))
+        g_snprintf(phrase.text, sizeof phrase.text, "About %s %s should settle it.",
+                   po_say_integer((int64_t)games).text, unit);
+    return phrase;
+}

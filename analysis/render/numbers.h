@@ -19,6 +19,9 @@ po_phrase po_say_mean(po_estimate estimate, unsigned hints);     /* 52.3% */
 po_phrase po_say_interval(po_estimate estimate, unsigned hints); /* 52.1% to 52.6% */
 po_phrase po_say_estimate(po_estimate estimate, unsigned hints); /* 52.3% (52.1% to 52.6%) */
 
+/* A whole sentence for a result of po_games_to_settle. `unit` is "games", or says more. */
+po_phrase po_say_games_to_settle(double games, const char *unit);
+
 /* The decimals of po_say_real, or `wanted` if they only add zeros within its four digits. */
 int po_real_decimals(double value, int wanted, unsigned hints);
 

@@ -24,11 +24,14 @@ po_estimate po_rate_interval(double events, double games, double alpha);
 double po_standard_deviation(po_moments moments);
 /* Of whole numbers. */
 po_estimate po_mean_interval(po_moments moments, double alpha);
+/* The same, but wider where the distribution shows that rare values carry the mean. */
+po_estimate po_histogram_mean(const po_histogram *histogram, double alpha);
 
 /* The smallest value that `share` of the recorded ones do not exceed. The histogram is sorted. */
 po_estimate po_percentile_interval(const po_histogram *histogram, double share, double alpha);
 
-/* The best seat's win share minus the worst's, from the distribution of the winners. */
+/* The best seat's win share minus the worst's, from the distribution of the winners. There is none
+ * if no game was won. */
 po_estimate po_seat_gap_interval(const po_histogram *winners, int seats, double alpha);
 
 typedef enum { PO_UNDECIDED, PO_INSIDE, PO_OUTSIDE } po_verdict;
@@ -36,7 +39,8 @@ typedef enum { PO_UNDECIDED, PO_INSIDE, PO_OUTSIDE } po_verdict;
 /* Whether the whole interval is within [low, high], or wholly out of it. */
 po_verdict po_judge(po_estimate estimate, double low, double high);
 
-/* About how many games would decide that, if the mean stays where it is; at most 1e15. */
+/* About how many games would decide that, if the mean stays where it is. NaN if these games cannot
+ * tell, or if nobody could play so many. */
 double po_games_to_settle(po_estimate estimate, double low, double high, double games);
 
 #endif

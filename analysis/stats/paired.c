@@ -1,5 +1,6 @@
 #include "analysis/stats/paired.h"
 
+#include "analysis/stats/tails.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -109,10 +110,21 @@ static double effective_games(po_side side) {
     return (double)side.sums->n * (double)side.sums->n / (double)side.sums->nn;
 }
 
-/* How far one observation may lie from 0: known for a rate, and otherwise the farthest seen. */
+/* How far apart two observations may lie: known for a rate, and otherwise from the farthest seen.
+ */
 static double extent(po_side side) {
+    if (side.is_rate) return 1;
     double scores_each = (double)side.sums->nn / (double)side.sums->n;
-    return side.is_rate ? 1 : fmax((double)side.sums->largest / scores_each, 1) * side.unit;
+    return fmax((double)side.sums->largest / scores_each, 1) * side.unit * (side.is_signed ? 2 : 1);
+}
+
+/* Takes the scores for 0 in most games and of one size in the rest, unless none was that large. */
+static double lean_of(po_side side) {
+    const po_sums *s = side.sums;
+    const double size = (double)s->xx / (double)s->x;
+    if (!(fabs(size) <= (double)s->largest * (1 + 1e-9))) return 0;
+    const double lean = size * (double)leverage(side) - 2 * mean_of(side) / effective_games(side);
+    return lean * size > 0 ? lean : 0;
 }
 
 po_estimate po_side_mean(po_side side, uint64_t games, double alpha) {
@@ -126,13 +138,27 @@ po_estimate po_side_mean(po_side side, uint64_t games, double alpha) {
     double error = sqrt((double)variance_of_mean(side) * worth / (worth - 1));
     double reach = fmax(po_student_critical(alpha, worth - 1) * error,
                         po_unseen_rate(worth, alpha) * side.unit);
-    return (po_estimate){mean, mean - reach, mean + reach};
+    return po_allow_for_rare((po_estimate){mean, mean - reach, mean + reach},
+                             (po_rare_games){error, lean_of(side)}, alpha);
 }
 
 static po_estimate around_difference(po_side own, po_side versus, double reach) {
-    double mean = mean_of(own) - mean_of(versus),
-           most = own.is_rate && versus.is_rate ? 1 : INFINITY;
-    return (po_estimate){mean, fmax(mean - reach, -most), fmin(mean + reach, most)};
+    double mean = mean_of(own) - mean_of(versus);
+    return (po_estimate){mean, mean - reach, mean + reach};
+}
+
+static po_estimate possible_part(po_side own, po_side versus, po_estimate difference) {
+    if (!own.is_rate || !versus.is_rate) return difference;
+    return (po_estimate){difference.mean, fmax(difference.low, -1), fmin(difference.high, 1)};
+}
+
+/* Takes the games that differ to do so by one amount, up or down. */
+static po_rare_games differing_games(double mean, double error, double differing, double games) {
+    if (differing == 0) return (po_rare_games){error};
+    const double rarity = games / differing, lean = mean * fmax(rarity - 2, 0);
+    const double square = error * error * (games - 1) + mean * mean;
+    return (po_rare_games){error, lean / games,
+                           sqrt(fmax(square * (rarity - 3) - lean * lean, 0)) / games, true};
 }
 
 /* Where few games differ, Student's interval alone is too narrow: a difference that has not come up
@@ -140,10 +166,13 @@ static po_estimate around_difference(po_side own, po_side versus, double reach) 
 po_estimate po_paired_difference(po_side own, po_side versus, uint64_t games, double alpha) {
     if (games == 0 || own.sums->n <= 0 || versus.sums->n <= 0) return po_no_estimate();
     double worth = fmin(effective_games(own), effective_games(versus));
-    if (worth < 2) return around_difference(own, versus, INFINITY);
-    double seen = po_student_critical(alpha, worth - 1) * standard_error(own, versus, games);
+    if (worth < 2) return possible_part(own, versus, around_difference(own, versus, INFINITY));
+    double error = standard_error(own, versus, games);
+    double seen = po_student_critical(alpha, worth - 1) * error;
     double unseen = po_unseen_rate(worth, alpha) * (own.is_rate ? 1 : fmax(own.unit, versus.unit));
-    return around_difference(own, versus, hypot(seen, unseen));
+    po_estimate plain = around_difference(own, versus, hypot(seen, unseen));
+    po_rare_games rare = differing_games(plain.mean, error, (double)own.sums->differing, worth);
+    return possible_part(own, versus, po_allow_for_rare(plain, rare, alpha));
 }
 
 uint64_t po_look_games(int look) {
@@ -158,9 +187,9 @@ double po_look_alpha(int look, double alpha) {
 po_estimate po_bernstein_difference(po_side own, po_side versus, uint64_t games, double alpha) {
     if (games == 0 || own.sums->n <= 0 || versus.sums->n <= 0) return po_no_estimate();
     double worth = fmin(effective_games(own), effective_games(versus)), surprise = log(4 / alpha);
-    if (worth < 2) return around_difference(own, versus, INFINITY);
     double range = extent(own) + extent(versus);
-    return around_difference(own, versus,
-                             standard_error(own, versus, games) * sqrt(2 * surprise) +
-                                 7 * range * surprise / (3 * (worth - 1)));
+    double reach = worth < 2 ? INFINITY
+                             : standard_error(own, versus, games) * sqrt(2 * surprise) +
+                                   7 * range * surprise / (3 * (worth - 1));
+    return possible_part(own, versus, around_difference(own, versus, reach));
 }

@@ -26,8 +26,9 @@ void po_sums_merge(po_sums *into, const po_sums *from);
 
 typedef struct {
     const po_sums *sums;
-    double unit;  /* what a score of 1 stands for */
-    bool is_rate; /* each score, in those units, is from 0 to 1 */
+    double unit;    /* what a score of 1 stands for */
+    bool is_rate;   /* each score, in those units, is from 0 to 1 */
+    bool is_signed; /* a score may be below 0 */
 } po_side;
 
 po_estimate po_side_mean(po_side side, uint64_t games, double alpha);

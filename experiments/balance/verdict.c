@@ -38,11 +38,14 @@ static char *say_changes(const po_confirmation *c) {
 
 static double games_to_settle(const po_confirmation *c) {
     double games = 0;
-    for (unsigned i = 0; i < c->search->targets->len; i++)
-        if (verdict_at(c, i) == PO_UNDECIDED)
-            games = fmax(games, po_games_to_settle(
-                                    value_at(c, c->chosen, i), target_at(c->search, i)->low,
-                                    target_at(c->search, i)->high, (double)c->chosen->task->games));
+    for (unsigned i = 0; i < c->search->targets->len; i++) {
+        if (verdict_at(c, i) != PO_UNDECIDED) continue;
+        const po_target *target = target_at(c->search, i);
+        const double needed = po_games_to_settle(value_at(c, c->chosen, i), target->low,
+                                                 target->high, (double)c->chosen->task->games);
+        if (isnan(needed)) return NAN;
+        games = fmax(games, needed);
+    }
     return games;
 }
 
@@ -75,9 +78,9 @@ static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record
         find_failure(c, targets, point, record);
     else if (verdict == PO_UNDECIDED)
         po_record_finding(record, PO_TONE_WARNING,
-                          "The best candidate is %s, but whether it meets %s is undecided. About "
-                          "%s games (--games) should settle it.",
-                          point, targets, po_say_integer((int64_t)games_to_settle(c)).text);
+                          "The best candidate is %s, but whether it meets %s is undecided. %s",
+                          point, targets,
+                          po_say_games_to_settle(games_to_settle(c), "games (--games)").text);
     else if (*changes)
         po_record_finding(record, PO_TONE_GOOD, "Change %s. That meets %s, %s.", changes, targets,
                           proof);

@@ -2,6 +2,7 @@
 #include "experiments/optimize/optimize.h"
 
 #include "analysis/render/numbers.h"
+#include "experiments/common/evidence.h"
 #include "runner/failures.h"
 #include <math.h>
 #include <string.h>
@@ -148,7 +149,9 @@ static void add_findings(const measurement *m) {
     po_record *record = m->job->record;
     g_autofree char *place = po_matchup_say_place(matchup);
     bool measured = !isnan(value_of(m, 0).mean);
-    if (measured)
+    if (po_task_lacks_winners(m->task, g_array_index(m->task->arms, po_arm, 0).quantity))
+        po_warn_of_no_winners(record);
+    else if (measured)
         po_record_finding(record, PO_TONE_GOOD,
                           "The best found %s is %s. On fresh games its %s is %s.", place,
                           m->agents[0], po_matchup_label(matchup),

@@ -3,14 +3,20 @@
 #include "experiments/optimize/optimize.h"
 
 #include "analysis/render/numbers.h"
+#include "experiments/common/evidence.h"
+#include "experiments/common/search/climb.h"
 #include <math.h>
 #include <string.h>
+
+/* In the search for a reply to the result: the games that each candidate should get. If there are
+ * too few for that, the race takes only a part of them, and its winner climbs with the rest. */
+enum { AMPLE_GAMES = 300, RACING_PART = 4 };
 
 typedef struct {
     const po_optimization *job;
     GPtrArray *races;      /* one for each search; they own the candidates */
     GPtrArray *population; /* of agents: the first, and then each round's reply */
-    uint64_t budget;       /* of each search */
+    uint64_t budget;       /* of the next search */
     const po_agent_candidate *result, *exploiter;
 } self_play;
 
@@ -26,6 +32,24 @@ static po_status find_reply(self_play *run, char *const *agents, unsigned count,
     PO_TRY(po_race_run(run->job->matchup, run->job->family, run->budget, run->races, &race, error));
     g_ptr_array_add(run->races, race);
     *reply = po_race_winner(race);
+    return PO_OK;
+}
+
+/* A round can do with a rough reply, but the result is judged by this one. With only a round's
+ * games, a search in a large space finds little, and the result would look safe. */
+static uint64_t budget_to_exploit(const po_optimization *job, uint64_t of_a_round) {
+    const double ample = AMPLE_GAMES * po_space_size(job->family->space);
+    return MAX(of_a_round, (uint64_t)fmin(ample, (double)job->budget));
+}
+
+static po_status find_exploiter(self_play *run, uint64_t budget, po_error *error) {
+    const bool is_large = po_space_size(run->job->family->space) * AMPLE_GAMES > (double)budget;
+    run->budget = is_large ? MAX(run->budget, budget / RACING_PART) : budget;
+    PO_TRY(find_reply(run, &run->result->agent, 1, &run->exploiter, error));
+    if (run->budget == budget) return PO_OK;
+    po_race *race = run->races->pdata[run->races->len - 1];
+    PO_TRY(po_race_climb(race, budget - run->budget, error));
+    run->exploiter = po_race_winner(race);
     return PO_OK;
 }
 
@@ -112,7 +136,8 @@ static void report_rounds(const self_play *run, const po_task *task) {
                          "agents is. All are measured on fresh games.");
     record->main_sheet = sheet;
     PO_FIGURE(record, PO_FIGURE_CURVES, "exploitability",
-              "What each round's reply gains over the population", .sheet = sheet, .x = "round",
+              "What each round's reply gains over the population",
+              "Lower bounds: a better reply would gain more.", .sheet = sheet, .x = "round",
               .y = "gain", .has_reference = true);
 }
 
@@ -121,25 +146,36 @@ static void report_verdict(const self_play *run, const po_task *task) {
     po_record *record = run->job->record;
     po_estimate gain = gain_of(matchup, task, EXPLOITER);
     PO_SET(record->answer, "exploitability", gain, "exploiter", run->exploiter->agent);
+    /* The interval is that of this reply's gain. Of the best reply's, only its low end holds. */
+    const double least = isnan(gain.mean) ? NAN : fmax(gain.low, 0);
+    PO_SET(record->answer, "exploitability_is_lower_bound", json_true(), "exploitability_at_least",
+           least);
     unsigned rounds = run->population->len - 1;
     po_record_finding(
         record, PO_TONE_NEUTRAL,
         "After %u round%s of self-play, the reply that the population exploits least is %s.",
         rounds, rounds == 1 ? "" : "s", run->result->agent);
     if (isnan(gain.mean) || matchup->context->stopped) return;
-    if (strcmp(run->exploiter->agent, run->result->agent) == 0)
+    const po_race *search = run->races->pdata[run->races->len - 1];
+    const po_phrase games = po_say_integer((int64_t)search->played),
+                    found = po_say_estimate(gain, matchup->hints | PO_HINT_SIGNED);
+    if (po_task_lacks_winners(task, g_array_index(task->arms, po_arm, RESULT).quantity))
+        po_warn_of_no_winners(record);
+    else if (least > 0)
         po_record_finding(
-            record, PO_TONE_GOOD,
-            "It is its own best reply among the candidates tried. Exploitability found "
-            "by search is a lower bound: another kind of agent may still beat it.");
+            record, PO_TONE_WARNING,
+            "It can be exploited by at least %s in %s, and perhaps by far more. That "
+            "is a lower bound, from the best reply found in %s games: at a table of it, %s gains "
+            "%s.",
+            po_say_fixed(least, po_supported_decimals(gain, matchup->hints), matchup->hints).text,
+            po_matchup_label(matchup), games.text, run->exploiter->agent, found.text);
     else
-        po_record_finding(record, gain.low > 0 ? PO_TONE_WARNING : PO_TONE_GOOD,
-                          "%s: at a table of it, %s gains %s in %s. That is a lower bound, since a "
-                          "search may miss a better reply.",
-                          gain.low > 0 ? "It can still be exploited" : "No clear exploit was found",
-                          run->exploiter->agent,
-                          po_say_estimate(gain, matchup->hints | PO_HINT_SIGNED).text,
-                          po_matchup_label(matchup));
+        po_record_finding(
+            record, PO_TONE_NEUTRAL,
+            "A search of %s games found no clear exploit: its best reply, %s, gains %s in %s. "
+            "That is only a lower bound, since a longer search or another kind of agent may find "
+            "one.",
+            games.text, run->exploiter->agent, found.text, po_matchup_label(matchup));
 }
 
 static po_status measure(const self_play *run, po_error *error) {
@@ -175,18 +211,19 @@ po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error
 
     g_autoptr(GPtrArray) races = g_ptr_array_new_with_free_func((GDestroyNotify)po_race_free);
     g_autoptr(GPtrArray) population = g_ptr_array_new();
-    /* Choosing the result and exploiting it cost as much as a round each. */
+    /* Choosing the result costs as much as a round, and exploiting it at least that. */
     self_play run = {job, races, population, job->budget / (uint64_t)(rounds + 2)};
     const char *first =
         matchup->setup->other_agents ? matchup->setup->other_agents : job->family->start;
     g_ptr_array_add(population, (char *)(first ? first : matchup->plain->library->default_agent));
     matchup->context->activity = "Self-play";
-    matchup->context->expected_games = (double)job->budget;
+    const uint64_t to_exploit = budget_to_exploit(job, run.budget);
+    matchup->context->expected_games = (double)(job->budget - run.budget + to_exploit);
     do {
         PO_TRY(find_reply(&run, (char **)population->pdata, population->len, &run.result, error));
         g_ptr_array_add(population, run.result->agent);
     } while (--rounds > 0 && !matchup->context->stopped);
     PO_TRY(choose_result(&run, error));
-    PO_TRY(find_reply(&run, &run.result->agent, 1, &run.exploiter, error));
+    PO_TRY(find_exploiter(&run, to_exploit, error));
     return measure(&run, error);
 }

@@ -1,6 +1,7 @@
 /* The price list for people and for programs. */
 #include "experiments/prices/prices.h"
 
+#include "experiments/common/evidence.h"
 #include <math.h>
 
 enum { MOST_NAMED = 5, MOST_CURVES = 4 };
@@ -37,6 +38,11 @@ static verdict judge(const line *l, double margin) {
     return gain.low > 0 ? HELPFUL : gain.high < 0 ? HARMFUL : UNDECIDED;
 }
 
+static bool lacks_winners(const po_price_list *list) {
+    return g_str_equal(list->matchup->goal.quantity, PO_OWN_WIN) &&
+           po_task_lacks_winners(list->survey.task, po_task_quantity(list->survey.task, "win.1"));
+}
+
 static line line_of(const po_price_list *list, const po_appraisal *appraisal) {
     line l = {appraisal,
               appraisal->entry->thing.name,
@@ -51,7 +57,7 @@ static line line_of(const po_price_list *list, const po_appraisal *appraisal) {
     l.at_a_cliff = !isnan(l.worth.mean) && po_breaks_even_at_a_cliff(&appraisal->curve);
     /* A sudden fall may lie anywhere between two prices, so the interval takes in both. */
     if (l.at_a_cliff) l.worth = (po_estimate){l.worth.mean, floor(l.worth.low), ceil(l.worth.high)};
-    l.verdict = judge(&l, list->margin);
+    l.verdict = l.gain.mean == 0 && lacks_winners(list) ? UNDECIDED : judge(&l, list->margin);
     return l;
 }
 
@@ -267,6 +273,7 @@ static void say_failures(const po_price_list *list) {
 
 static void add_findings(const po_price_list *list, const GArray *lines) {
     const line *best = &g_array_index(lines, line, 0);
+    if (lacks_winners(list)) po_warn_of_no_winners(list->record);
     say_the_best(list, best);
     if (best->verdict == DOMINANT && !best->appraisal->price)
         po_record_finding(list->record, PO_TONE_WARNING,

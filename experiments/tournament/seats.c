@@ -68,10 +68,12 @@ static void report_fairness(const po_tournament *tournament) {
     if (isnan(shares[0].mean)) return;
     const po_fairness found =
         po_judge_fairness(tournament->context->request, shares, sides, NULL, tournament->games);
-    PO_SET(record->answer, "seat_gap", found.gap);
+    PO_SET(record->answer, "seat_gap", found.won > 0 ? found.gap : po_no_estimate());
     g_autofree char *best = side_name(tournament, found.best),
                     *worst = side_name(tournament, found.worst);
-    if (found.verdict == PO_INSIDE)
+    if (found.lacks_wins)
+        po_withhold_fairness(record, &found);
+    else if (found.verdict == PO_INSIDE)
         po_record_finding(record, found.tone,
                           "The seats are fair: between equals, their shares are within %s.",
                           found.margin.text);
@@ -82,11 +84,12 @@ static void report_fairness(const po_tournament *tournament) {
                           best, po_say_mean(shares[found.best], PO_HINT_PERCENT).text, worst,
                           po_say_mean(shares[found.worst], PO_HINT_PERCENT).text);
     else
-        po_record_finding(record, found.tone,
-                          "Whether the seats are fair is undecided: the gap between the best and "
-                          "the worst is %s. About %s games in each seating would settle it.",
-                          po_say_estimate(found.gap, PO_HINT_PERCENT).text,
-                          found.games_to_settle.text);
+        po_record_finding(
+            record, found.tone,
+            "Whether the seats are fair is undecided: the gap between the best and "
+            "the worst is %s. %s",
+            po_say_estimate(found.gap, PO_HINT_PERCENT).text,
+            po_say_games_to_settle(found.games_to_settle, "games in each seating").text);
 }
 
 void po_report_seats(const po_standings *standings) {

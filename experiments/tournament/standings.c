@@ -165,12 +165,13 @@ static void announce_mix(const po_standings *standings, const double *mix) {
     if (of_two)
         po_record_finding(
             tournament->record, PO_TONE_NEUTRAL,
-            "The equilibrium mix is %s: by these results, no entrant beats a player who picks so.",
+            "The equilibrium mix is %s: by these results, no entrant beats a player who picks so. "
+            "An agent that did not enter may.",
             parts->str);
     else
         po_record_finding(tournament->record, PO_TONE_NEUTRAL,
                           "If players copy what wins (replicator dynamics), the mix comes to %s. "
-                          "The best switch from it would still gain %s of the wins.",
+                          "The best switch from it to one entrant would still gain %s of the wins.",
                           parts->str,
                           po_say_rounded(round(regret * 1e4) / 1e4, 2, PO_HINT_PERCENT).text);
 }

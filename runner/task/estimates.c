@@ -6,6 +6,22 @@
 #include <math.h>
 #include <string.h>
 
+/* Only a tally can show that no score was below 0. */
+static bool may_be_negative(const po_task *task, int arm) {
+    for (unsigned i = 0; i < task->entries->len; i++) {
+        const po_entry *entry = &g_array_index(task->entries, po_entry, i);
+        PO_FOR_ITEMS (po_term, term, entry->terms) {
+            if (term->arm != arm) continue;
+            if (!entry->tallied) return true;
+            const po_histogram *seen =
+                &task->counts->tallies[i]->outcomes[term->quantity->variable.outcome];
+            for (int at = 0; at < seen->size && seen->values[at] < 0; at++)
+                if (seen->values[at] != PO_NOT_RECORDED) return true;
+        }
+    }
+    return false;
+}
+
 static po_side side_of(const po_task *task, const po_counts *counts, int arm) {
     const po_variable *variable = &g_array_index(task->arms, po_arm, arm).quantity->variable;
     return (po_side){&counts->sums[arm], variable->unit, variable->is_rate};
@@ -89,7 +105,9 @@ po_estimate po_arm_difference(const po_task *task, int arm, double alpha, po_sto
     }
     po_side first = side_of(task, task->counts, arm),
             second = side_of(task, task->counts, own->versus);
-    return stopping == PO_ANY_LOOK
-               ? po_bernstein_difference(first, second, task->counts->games, alpha)
-               : po_paired_difference(first, second, task->counts->games, alpha);
+    if (stopping == PO_FIXED_GAMES)
+        return po_paired_difference(first, second, task->counts->games, alpha);
+    first.is_signed = may_be_negative(task, arm);
+    second.is_signed = may_be_negative(task, own->versus);
+    return po_bernstein_difference(first, second, task->counts->games, alpha);
 }

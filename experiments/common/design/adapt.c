@@ -73,6 +73,7 @@ void po_adapt_summarize(const po_design *design, po_record *record) {
     po_record_finding(
         record, PO_TONE_NEUTRAL, "%s",
         all_optimal ? "The game was solved anew for each design, so this holds under best play."
-                    : "The players tuned their agents anew for each design. That covers only the "
-                      "parameters left unset, so another kind of strategy may still do better.");
+                    : "The players tuned their agents anew for each design. A search finds a lower "
+                      "bound on what they can do: it covers only the parameters left unset and may "
+                      "miss their best values, so another strategy may still do better.");
 }

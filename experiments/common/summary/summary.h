@@ -34,13 +34,19 @@ typedef struct {
     po_estimate gap;    /* between those two */
     po_verdict verdict; /* PO_INSIDE is fair */
     po_tone tone;
-    po_phrase margin, games_to_settle; /* the latter only if undecided */
+    po_phrase margin;
+    double games_to_settle; /* if undecided */
+    double won;             /* the share of games that had a winner */
+    bool lacks_wins;        /* too few for any verdict */
 } po_fairness;
 
 /* Judges seats or teams by PO_FAIRNESS_OPTION. If `gap` is NULL, it follows from the shares, whose
  * intervals must then hold all at once. */
 po_fairness po_judge_fairness(const po_request *request, const po_estimate *shares, int count,
                               const po_estimate *gap, uint64_t games);
+
+/* The finding in place of a verdict on fairness that `lacks_wins`. */
+void po_withhold_fairness(po_record *record, const po_fairness *found);
 
 static inline unsigned po_hints_for(const po_quantity *quantity) {
     return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;

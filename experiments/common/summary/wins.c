@@ -75,10 +75,11 @@ po_fairness po_judge_fairness(const po_request *request, const po_estimate *shar
                                     [PO_INSIDE] = PO_TONE_GOOD,
                                     [PO_OUTSIDE] = PO_TONE_WARNING};
     int best = 0, worst = 0;
-    double highest = 0, lowest = 1;
+    double highest = 0, lowest = 1, won = 0;
     for (int i = 0; i < count; i++) {
         if (shares[i].mean > shares[best].mean) best = i;
         if (shares[i].mean <= shares[worst].mean) worst = i;
+        won += shares[i].mean;
         highest = fmax(highest, shares[i].high);
         lowest = fmin(lowest, shares[i].low);
     }
@@ -87,12 +88,24 @@ po_fairness po_judge_fairness(const po_request *request, const po_estimate *shar
     if (!gap) gap = &implied;
     const double margin = po_given_number(request, "margin", USUAL_MARGIN);
     po_fairness found = {best, worst, *gap, po_judge(*gap, -1, margin)};
+    found.won = won;
+    /* Wins that are rarer than the margin would pass for fair even if one seat had them all. */
+    found.lacks_wins = !(won > 0) || (found.verdict == PO_INSIDE && won <= fmin(margin, 0.5));
+    if (found.lacks_wins) found.verdict = PO_UNDECIDED;
     found.tone = tones[found.verdict];
     found.margin = po_say_real(margin, PO_HINT_PERCENT);
-    if (found.verdict == PO_UNDECIDED)
-        found.games_to_settle =
-            po_say_integer((int64_t)po_games_to_settle(*gap, -1, margin, (double)games));
+    found.games_to_settle = po_games_to_settle(*gap, -1, margin, (double)games);
     return found;
+}
+
+void po_withhold_fairness(po_record *record, const po_fairness *found) {
+    if (found->won > 0)
+        po_record_finding(record, PO_TONE_WARNING,
+                          "Only %s of games had a winner, too few for a verdict on the seats.",
+                          po_say_real(found->won, PO_HINT_PERCENT).text);
+    else
+        po_record_finding(record, PO_TONE_WARNING,
+                          "No game had a winner, so there is no verdict on the seats.");
 }
 
 static void report_fairness(const po_summary *summary) {
@@ -109,7 +122,9 @@ static void report_fairness(const po_summary *summary) {
         seats_play_alike(summary)
             ? ""
             : " The seats do not play alike here, so this is no verdict on the rules alone.";
-    if (found.verdict == PO_INSIDE)
+    if (found.lacks_wins)
+        po_withhold_fairness(summary->record, &found);
+    else if (found.verdict == PO_INSIDE)
         po_record_finding(summary->record, found.tone,
                           "The seats are fair with these agents: their shares of the wins are "
                           "within %s of each other, with a gap of %s.%s",
@@ -121,9 +136,9 @@ static void report_fairness(const po_summary *summary) {
             found.best + 1, found.worst + 1, percent(gap).text, caveat);
     else
         po_record_finding(summary->record, found.tone,
-                          "Whether the seats are fair within %s is undecided: the gap is %s. About "
-                          "%s games should settle it.%s",
-                          found.margin.text, percent(gap).text, found.games_to_settle.text, caveat);
+                          "Whether the seats are fair within %s is undecided: the gap is %s. %s%s",
+                          found.margin.text, percent(gap).text,
+                          po_say_games_to_settle(found.games_to_settle, "games").text, caveat);
 }
 
 void po_summarize_wins(const po_summary *summary) {
