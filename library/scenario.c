@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 #include "catalog/sized.h"
 #include "engine/pool.h"
+#include "scripting/compile/compiling.h"
 #include <glib.h>
 #include <playout/playout.h>
 
@@ -52,7 +53,10 @@ static po_status build(const po_scenario_words *words, po_pool *pool, po_scenari
     PO_TRY(read_settings(words->settings, pool, &recipe, error));
     PO_TRY(read_agents(words->agents, &recipe, error));
     PO_TRY(read_grants(words->grants, pool, &recipe, error));
-    return po_catalog_build(&recipe, scenario, error);
+    recipe.compiler = po_compiler_new(PO_COMPILE_AUTO);
+    po_status status = po_catalog_build(&recipe, scenario, error);
+    if (status != PO_OK) po_compiler_free(recipe.compiler);
+    return status;
 }
 
 po_status po_scenario_open(const po_scenario_words *words, po_scenario **scenario,
@@ -68,7 +72,9 @@ po_status po_scenario_open(const po_scenario_words *words, po_scenario **scenari
 }
 
 void po_scenario_close(po_scenario *scenario) {
+    po_compiler *compiler = scenario ? scenario->compiler : NULL;
     po_scenario_free(scenario);
+    po_compiler_free(compiler);
 }
 
 int po_scenario_seats(const po_scenario *scenario) {

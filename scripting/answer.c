@@ -281,8 +281,8 @@ static bool decide_in_compiled_code(po_lua_seat *seat) {
     if (!backend) return false;
     const bool compiled = backend->decide(seat);
     const int lanes = seat->turn->vectors * seat->kernels->vector_lanes;
-    *(compiled ? &seat->usage.compiled : &seat->usage.interpreted) +=
-        (uint64_t)po_count_true(seat->kernels, seat->turn->who, lanes);
+    po_unit_count(seat->sandbox.source->unit, &seat->usage, compiled,
+                  (uint64_t)po_count_true(seat->kernels, seat->turn->who, lanes));
     return compiled;
 }
 

@@ -29,7 +29,8 @@ po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loa
     source->help = first_comment(source->text);
     source->metered = po_lua_metered(source->text);
     source->program = po_program_of(source->metered, "=" PO_LUA_CHUNK_NAME);
-    if (source->program) source->unit = po_unit_for(loader.compiler, path, source->metered);
+    if (source->program)
+        PO_TRY(po_unit_for(loader.compiler, path, source->metered, &source->unit, error));
     if (source->unit) source->backend = loader.backend;
     return PO_OK;
 }
