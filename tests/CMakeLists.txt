@@ -1,3 +1,6 @@
+# Compiled scripts stay out of the user's cache.
+set(own_cache ENVIRONMENT_MODIFICATION XDG_CACHE_HOME=set:${PROJECT_BINARY_DIR}/cache)
+
 # Each test_*.c in the calling folder is a cmocka program; the folder's other sources are shared.
 function(playout_add_tests)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -17,6 +20,7 @@ function(playout_add_tests)
     target_link_libraries(test_${name} PRIVATE ${libraries})
     target_compile_definitions(test_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES ${own_cache})
   endforeach()
 endfunction()
 

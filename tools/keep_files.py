@@ -8,6 +8,7 @@ already stays as it is: its point is that an older playout wrote it.
 """
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -195,6 +196,7 @@ def main() -> None:
         sys.exit(__doc__)
     program = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
         keep_results(program, Path(folder))
         keep_unfinished(program, Path(folder))
         if len(sys.argv) == 3:

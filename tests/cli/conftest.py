@@ -60,6 +60,12 @@ def pytest_runtest_makereport():
         report.longrepr = f"{report.longrepr[2]}, but PLAYOUT_NO_SKIPS is set"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Compiled scripts stay out of the user's cache."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def playout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -3,7 +3,7 @@ import math
 import os
 
 # Of these keys only the type is kept: they tell of the machine, or are prose that may improve.
-MACHINE = {"seconds", "threads", "isa"}
+MACHINE = {"seconds", "threads", "isa", "compiled"}
 PROSE = {"about", "idea", "meaning", "title"}
 
 

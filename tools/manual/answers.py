@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import os
 import shlex
 import subprocess
 import tempfile
@@ -32,7 +33,8 @@ class Program:
             for name, code in scripts.items():
                 (work / name).write_text(code, "utf-8")
             done = subprocess.run([str(self.path), *words], cwd=work, capture_output=True,
-                                  encoding="utf-8")
+                                  encoding="utf-8",
+                                  env=os.environ | {"XDG_CACHE_HOME": str(self.cache)})
             if done.returncode:
                 raise Mistake(f"playout {command}: status {done.returncode}. {done.stderr.strip()}")
             (work / "printed").write_text(done.stdout, "utf-8")

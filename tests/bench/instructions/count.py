@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -18,10 +19,11 @@ def count(program: str) -> dict[str, float]:
     runs: dict[str, list[tuple[int, int]]] = {}
     with tempfile.TemporaryDirectory() as folder:
         status = subprocess.call(["valgrind", "-q", "--tool=callgrind", "--instr-atstart=no",
-                                  f"--callgrind-out-file={folder}/counts", program])
+                                  f"--callgrind-out-file={folder}/counts", program],
+                                 env=os.environ | {"XDG_CACHE_HOME": f"{folder}/cache"})
         if status:
             sys.exit(status)
-        for dump in Path(folder).iterdir():
+        for dump in Path(folder).glob("counts*"):
             text = dump.read_text(errors="replace")
             label = re.search(r"Client Request: (\S+) (\d+)", text)
             total = re.search(r"^totals: (\d+)", text, re.MULTILINE)
