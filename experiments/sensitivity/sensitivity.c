@@ -1,4 +1,5 @@
 #include "experiments/sensitivity/sensitivity.h"
+#include "experiments/common/evidence.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include "runner/failures.h"
@@ -135,6 +136,7 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
     for (int arm = 0; arm < (int)task->arms->len; arm++) store_arm(record, task, arm);
     po_design_summarize_games(all->design, task->counts->games, "for each change, on the same dice",
                               record);
+    if (po_task_lacks_winners(task, all->quantity)) po_warn_of_no_winners(record);
     return PO_OK;
 }
 

@@ -59,6 +59,7 @@ def test_seats_are_not_fair_where_hardly_anyone_wins(playout, how):
 @pytest.mark.parametrize("line", [
     "compare stalls.lua one two --margin 0.05",
     "tournament stalls.lua one two --games 500",
+    "sensitivity stalls.lua --set wins=0 --vary wins=1 --games 20",
     "optimize stalls.lua one --games 20",
     "optimize stalls.lua one --games 20 --self-play",
 ])
