@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,9 +18,69 @@ static po_status cannot_write(const char *path, int cause, po_error *error) {
 }
 
 /* A link is followed, so that it still leads to the result afterwards. */
-static char *target_of(const char *path) {
+char *po_file_target(const char *path) {
     char *real = realpath(path, NULL);
     return real ? real : g_strdup(path);
+}
+
+static bool is_one_inode(const struct stat *one, const struct stat *other) {
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+static bool exist_as_one(const char *one, const char *other) {
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && is_one_inode(&first, &second);
+}
+
+bool po_same_file(const char *one, const char *other) {
+    g_autofree char *name = g_path_get_basename(one), *other_name = g_path_get_basename(other),
+                    *folder = g_path_get_dirname(one), *other_folder = g_path_get_dirname(other);
+    return exist_as_one(one, other) ||
+           (g_str_equal(name, other_name) && exist_as_one(folder, other_folder));
+}
+
+struct po_file_lock {
+    char *path;
+    int descriptor;
+};
+
+/* A file of its own, since each checkpoint gives the target a new inode. */
+static char *lock_path_of(const char *path) {
+    g_autofree char *target = po_file_target(path), *folder = g_path_get_dirname(target),
+                    *name = g_path_get_basename(target),
+                    *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+    return g_strdup_printf("%s/.playout-%.16s.lock", folder, digest);
+}
+
+po_status po_file_lock_take(const char *path, po_file_lock **lock, po_error *error) {
+    g_autofree char *own = lock_path_of(path);
+    *lock = NULL;
+    for (;;) {
+        int descriptor = open(own, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (descriptor < 0)
+            descriptor = open(own, O_RDONLY | O_NOFOLLOW | O_CLOEXEC); /* another user's */
+        if (descriptor < 0) return PO_OK;
+        if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            close(descriptor);
+            return PO_REFUSE(error, "another playout is writing to %s", path);
+        }
+        /* Its last holder may have removed it meanwhile. */
+        struct stat held, named;
+        if (fstat(descriptor, &held) != 0 ||
+            (stat(own, &named) == 0 && is_one_inode(&held, &named))) {
+            *lock = g_memdup2(&(po_file_lock){g_steal_pointer(&own), descriptor}, sizeof **lock);
+            return PO_OK;
+        }
+        close(descriptor);
+    }
+}
+
+void po_file_unlock(po_file_lock *lock) {
+    if (!lock) return;
+    unlink(lock->path);
+    close(lock->descriptor);
+    g_free(lock->path);
+    g_free(lock);
 }
 
 static po_status check_target(const char *path, bool replace, po_error *error) {
@@ -30,6 +90,9 @@ static po_status check_target(const char *path, bool replace, po_error *error) {
     int cause = errno;
     if (g_str_has_suffix(path, "/") || (exists && S_ISDIR(info.st_mode)))
         return PO_REFUSE(error, "cannot write %s: it is a folder", path);
+    if (!exists && cause == ENOENT && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return PO_REFUSE(error, "cannot write %s: it is a link to a file that does not exist",
+                         path);
     if (!exists) return cause == ENOENT ? PO_OK : cannot_write(path, cause, error);
     if (!S_ISREG(info.st_mode))
         return PO_REFUSE(error, "cannot write %s: it is not an ordinary file", path);
@@ -47,7 +110,7 @@ static po_status open_draft(const char *path, const char *folder, char **draft, 
 }
 
 po_status po_file_check(const char *path, bool replace, po_error *error) {
-    g_autofree char *target = target_of(path);
+    g_autofree char *target = po_file_target(path);
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *draft = NULL;
     int descriptor = -1;
@@ -75,7 +138,7 @@ static void sync_folder(const char *folder) {
 
 po_status po_file_fill(const char *path, bool replace, po_file_filler *fill, void *context,
                        po_error *error) {
-    g_autofree char *target = target_of(path);
+    g_autofree char *target = po_file_target(path);
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *draft = NULL;
     int descriptor = -1;

@@ -23,7 +23,9 @@ typedef struct {
 GPtrArray *bench_choose_workloads(const po_request *request, po_error *error);
 
 /* Its label is what `playout run` takes. */
-po_status bench_build(const bench_workload *workload, po_scenario **scenario, po_error *error);
+/* `outputs`, which may be NULL, must spare the files that it reads. */
+po_status bench_build(const bench_workload *workload, po_outputs *outputs, po_scenario **scenario,
+                      po_error *error);
 
 /* Whether the game or an agent is a script, or as slow as one. */
 bool bench_is_scripted(const po_scenario *scenario);

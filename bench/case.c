@@ -95,7 +95,7 @@ po_status bench_case_measure(bench_case *measured, const bench_plan *plan,
                              bench_python *const *pythons, const po_host *host, po_error *error) {
     measured->contenders = g_array_new(false, false, sizeof(bench_contender));
     g_array_set_clear_func(measured->contenders, bench_contender_clear);
-    PO_TRY(bench_build(measured->workload, &measured->scenario, error));
+    PO_TRY(bench_build(measured->workload, NULL, &measured->scenario, error));
     PO_TRY(enter_contenders(measured, plan, pythons, host, error));
     PO_TRY(check_digests(measured, error));
     PO_TRY(warm_up(measured, plan->seconds / BENCH_LAPS, error));

@@ -3,11 +3,12 @@
 #include "runner/experiment.h"
 
 /* A user's own game may be faulty, which should not show only after minutes of the others. */
-static po_status check_workloads(const GPtrArray *workloads, bool *has_fight, po_error *error) {
+static po_status check_workloads(const GPtrArray *workloads, po_outputs *outputs, bool *has_fight,
+                                 po_error *error) {
     for (unsigned i = 0; i < workloads->len; i++) {
         const bench_workload *workload = workloads->pdata[i];
         g_autoptr(po_scenario) scenario = NULL;
-        if (!workload->missing) PO_TRY(bench_build(workload, &scenario, error));
+        if (!workload->missing) PO_TRY(bench_build(workload, outputs, &scenario, error));
         *has_fight |= bench_is_fight(workload);
     }
     return PO_OK;
@@ -45,14 +46,14 @@ static po_status measure_cases(const GPtrArray *workloads, const bench_plan *pla
     return PO_OK;
 }
 
-static po_status measure(const po_request *request, const po_host *host, po_record **record,
-                         po_error *error) {
+static po_status measure(const po_request *request, po_outputs *outputs, const po_host *host,
+                         po_record **record, po_error *error) {
     g_autoptr(GPtrArray) workloads = bench_choose_workloads(request, error);
     if (!workloads) return PO_BAD_INPUT;
     bench_plan plan;
     bool has_fight = false;
     PO_TRY(bench_plan_read(request, &plan, error));
-    PO_TRY(check_workloads(workloads, &has_fight, error));
+    PO_TRY(check_workloads(workloads, outputs, &has_fight, error));
     g_autoptr(po_record) made = bench_report_begin(&plan);
     bench_python *pythons[BENCH_BASELINES] = {0};
     if (has_fight) start_pythons(&plan, pythons, made);
@@ -76,12 +77,18 @@ static po_status bench(const po_request *request, const po_host *host, po_reply 
                        po_error *error) {
     const char *out = po_given_text(request, "out"), *page = po_given_text(request, "report");
     bool replace = po_given(request, "force");
-    PO_TRY(po_check_outputs(request, false, error));
+    g_autoptr(po_outputs) outputs = po_outputs_new();
+    if (out) PO_TRY(po_outputs_add(outputs, "--out", out, po_output_kind_of(request), error));
+    if (page) PO_TRY(po_outputs_add(outputs, "--report", page, po_output_kind_of(request), error));
+    PO_TRY(po_outputs_spare_request(outputs, request, error));
+    PO_TRY(po_outputs_claim(outputs, error));
     PO_TRY(po_given(request, "compare") ? compare(request, &reply->record, error)
-                                        : measure(request, host, &reply->record, error));
+                                        : measure(request, outputs, host, &reply->record, error));
     g_autofree char *command = po_request_command_line(request);
     po_record_fact(reply->record, PO_FACT_COMMAND, "Command", "%s", command);
     if (reply->record->partial) reply->exit_status = PO_EXIT_INTERRUPTED;
+    if (po_keeps_earlier(out, reply->record->partial, host)) out = NULL;
+    if (po_keeps_earlier(page, reply->record->partial, host)) page = NULL;
     if (out && po_store_save(reply->record, NULL, out, replace, error) != PO_OK) return PO_FAILED;
     if (page && po_write_report(reply->record, page, replace, host, error) != PO_OK)
         return PO_FAILED;

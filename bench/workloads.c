@@ -103,11 +103,13 @@ GPtrArray *bench_choose_workloads(const po_request *request, po_error *error) {
     return g_steal_pointer(&list);
 }
 
-po_status bench_build(const bench_workload *workload, po_scenario **scenario, po_error *error) {
+po_status bench_build(const bench_workload *workload, po_outputs *outputs, po_scenario **scenario,
+                      po_error *error) {
     const po_recipe *recipe = &workload->words.recipe;
     g_autoptr(po_request) request = po_request_new(&po_setup_options);
     g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
     g_autoptr(po_setup) setup = NULL;
+    inputs->outputs = outputs;
     PO_TRY(po_request_add(request, "game", recipe->game, error));
     PO_TRY(po_setup_read(request, inputs, &setup, error));
     for (int i = 0; i < recipe->setting_count; i++)

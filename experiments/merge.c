@@ -1,4 +1,5 @@
 #include "analysis/store/store.h"
+#include "runner/destination.h"
 #include "runner/experiment.h"
 #include <inttypes.h>
 #include <string.h>
@@ -52,6 +53,7 @@ static po_status load_shard(const po_host *host, const char *path, GPtrArray *re
     po_record *record = NULL;
     PO_TRY(po_store_load(path, &record, error));
     g_ptr_array_add(records, record);
+    po_mention_replacement(path, host);
     if (po_request_restore(host->commands, record->request, stored, error) != PO_OK)
         return PO_REFUSE(error, "cannot merge %s: %s", path, error->message);
     if (!((*stored)->command->groups & PO_OPTIONS_SHARD) || po_request_unshardable(*stored))

@@ -1,4 +1,5 @@
 #include "analysis/store/store.h"
+#include "runner/destination.h"
 #include "runner/experiment.h"
 
 /* What a run has played; of other experiments, what a finished one was asked for. */
@@ -28,19 +29,45 @@ static po_status extend(po_request *stored, const po_request *request, const po_
     return PO_OK;
 }
 
+/* Another hard link is another file, once either is replaced. */
+static bool stays_in_place(const po_request *request) {
+    if (!po_given(request, "out")) return true;
+    g_autofree char *file = po_file_target(po_given_text(request, "file")),
+                    *out = po_file_target(po_given_text(request, "out"));
+    return g_str_equal(file, out);
+}
+
+/* The file that holds the latest run under that name, to g_free. */
+static char *latest_run(const char *file, const po_host *host) {
+    char *later = po_unfinished_replacement(file);
+    if (!later) return g_strdup(file);
+    g_autofree char *line = g_strdup_printf(
+        "going on from %s, the unfinished run that was started to replace %s", later, file);
+    if (host->notice) host->notice(line);
+    return later;
+}
+
 static po_status resume(const po_request *request, const po_host *host, po_reply *reply,
                         po_error *error) {
-    const char *path = po_given_text(request, "file");
+    const char *file = po_given_text(request, "file");
+    const bool in_place = stays_in_place(request);
+    /* Before reading, or another's games could be replaced by fewer. */
+    g_autoptr(po_file_lock) lock = NULL;
+    if (in_place) PO_TRY(po_file_lock_take(file, &lock, error));
+    g_autofree char *path = latest_run(file, host);
     g_autoptr(po_record) record = NULL;
     g_autoptr(po_request) stored = NULL;
     PO_TRY(po_store_load(path, &record, error));
     if (po_request_restore(host->commands, record->request, &stored, error) != PO_OK ||
         extend(stored, request, record, error) != PO_OK)
         return PO_REFUSE(error, "cannot resume %s: %s", path, error->message);
-    PO_TRY(po_request_add(stored, "out", path, error));
     PO_TRY(po_request_override(stored, request, error));
-    po_history history = {(const po_record *[]){record}, &path, 1, PO_PLAY_THE_REST,
-                          g_str_equal(po_given_text(stored, "out"), path)};
+    if (in_place)
+        PO_TRY(po_request_add(stored, "out", file, error));
+    else
+        stored->sources = g_strdupv((char *[]){(char *)file, NULL});
+    po_history history = {(const po_record *[]){record}, (const char *[]){path}, 1,
+                          PO_PLAY_THE_REST, in_place};
     return po_run_experiment(stored, &history, host, reply, error);
 }
 

@@ -2,7 +2,9 @@
 #include "analysis/render/plot/plot.h"
 #include "analysis/store/store.h"
 #include "engine/names.h"
+#include "runner/destination.h"
 #include "runner/experiment.h"
+#include <errno.h>
 #include <string.h>
 
 #define FILE_OPTION                                                                     \
@@ -25,6 +27,7 @@ static bool names_plug_in(const po_record *record) {
 static po_status load(const po_request *request, const po_host *host, po_record **record,
                       po_error *error) {
     PO_TRY(po_store_load(po_given_text(request, "file"), record, error));
+    po_mention_replacement(po_given_text(request, "file"), host);
     if (!(*record)->partial || (*record)->sheets->len > 0 || names_plug_in(*record)) return PO_OK;
     g_autoptr(po_request) stored = NULL;
     po_history history = {(const po_record *const *)record, .count = 1,
@@ -110,6 +113,29 @@ static po_status keep_pictures_of(po_record *record, const char *quantity, po_er
         quantity, names->str);
 }
 
+static po_status claim(po_outputs *outputs, const po_request *request, const po_record *record,
+                       po_error *error) {
+    g_autofree char *rows = g_strconcat(po_given_text(request, "file"), PO_ROWS_ENDING, NULL);
+    PO_TRY(po_outputs_spare_request(outputs, request, error));
+    PO_TRY(po_outputs_spare(outputs, rows, error));
+    PO_TRY(po_outputs_spare_originals(outputs, record, error));
+    return po_outputs_claim(outputs, error);
+}
+
+static po_status add_pictures(po_outputs *outputs, const po_request *request,
+                              const po_record *record, const char *folder, po_plot_format format,
+                              po_error *error) {
+    PO_TRY(po_gnuplot_find(error));
+    /* Where a path leads is known only once its folder exists. */
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return PO_REFUSE(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
+    PO_FOR_ITEMS (po_figure, figure, record->figures) {
+        g_autofree char *path = po_plot_path(folder, figure, format);
+        PO_TRY(po_outputs_add(outputs, "a picture", path, po_output_kind_of(request), error));
+    }
+    return PO_OK;
+}
+
 static po_status plot(const po_request *request, const po_host *host, po_reply *reply,
                       po_error *error) {
     po_plot_format format = PO_PLOT_SVG;
@@ -124,6 +150,9 @@ static po_status plot(const po_request *request, const po_host *host, po_reply *
     if (format == PO_PLOT_TEXT && !po_given(request, "out"))
         return draw_on_terminal(record, reply, error);
     g_autofree char *folder = beside_file(request, "-plots");
+    g_autoptr(po_outputs) outputs = po_outputs_new();
+    PO_TRY(add_pictures(outputs, request, record, folder, format, error));
+    PO_TRY(claim(outputs, request, record, error));
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     PO_TRY(po_render_plots(record, folder, format, po_given(request, "force"), paths, error));
     g_ptr_array_add(paths, g_strdup(""));
@@ -153,7 +182,9 @@ static po_status report(const po_request *request, const po_host *host, po_reply
     g_autoptr(po_record) record = NULL;
     g_autofree char *path = beside_file(request, ".html");
     PO_TRY(load(request, host, &record, error));
-    PO_TRY(po_file_check(path, po_given(request, "force"), error));
+    g_autoptr(po_outputs) outputs = po_outputs_new();
+    PO_TRY(po_outputs_add(outputs, "the page", path, po_output_kind_of(request), error));
+    PO_TRY(claim(outputs, request, record, error));
     PO_TRY(po_write_report(record, path, po_given(request, "force"), host, error));
     reply->text = g_strconcat(path, "\n", NULL);
     return PO_OK;

@@ -3,6 +3,7 @@
 
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
+#include "runner/destination.h"
 #include "runner/failures.h"
 #include "runner/shared_win.h"
 #include <gsl/gsl_errno.h>
@@ -14,8 +15,10 @@ enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 10000, MOST_GAPS_SAID = 8 };
 
 typedef struct {
     po_context context; /* first, so that save_checkpoint can reach the rest */
-    const char *out, *report;
-    bool replace_out, checkpoint_failed;
+    po_outputs *outputs;
+    po_destination files;
+    const char *report;
+    bool checkpoint_failed;
 } session;
 
 static po_status read_shard(po_context *context, po_error *error) {
@@ -52,15 +55,31 @@ static po_status read_seed(po_context *context, po_error *error) {
     return po_request_add(context->request, "seed", text, error);
 }
 
-po_status po_check_outputs(const po_request *request, bool replaces_out, po_error *error) {
-    const char *out = po_given_text(request, "out"), *report = po_given_text(request, "report");
-    const bool force = po_given(request, "force");
-    if (out && g_strcmp0(out, report) == 0)
-        return PO_REFUSE(error, "--out and --report name the same file");
-    if (!out && po_given(request, "checkpoint"))
+static po_status spare_history(po_outputs *outputs, const po_history *history, po_error *error) {
+    for (int i = 0; i < history->count; i++) {
+        PO_TRY(po_outputs_spare_originals(outputs, history->records[i], error));
+        if (!history->paths || history->replaces_out) continue;
+        g_autofree char *rows = g_strconcat(history->paths[i], PO_ROWS_ENDING, NULL);
+        PO_TRY(po_outputs_spare(outputs, history->paths[i], error));
+        PO_TRY(po_outputs_spare(outputs, rows, error));
+    }
+    return PO_OK;
+}
+
+static po_status claim_outputs(session *s, const po_history *history, po_error *error) {
+    const po_request *request = s->context.request;
+    if (!po_given(request, "out") && po_given(request, "checkpoint"))
         return PO_REFUSE(error, "--checkpoint needs --out, the file to save to");
-    if (out) PO_TRY(po_file_check(out, force || replaces_out, error));
-    return report ? po_file_check(report, force, error) : PO_OK;
+    PO_TRY(po_destination_choose(&s->files, request, history, s->outputs, error));
+    if (s->report)
+        PO_TRY(
+            po_outputs_add(s->outputs, "--report", s->report, po_output_kind_of(request), error));
+    PO_TRY(po_outputs_spare_request(s->outputs, request, error));
+    PO_TRY(spare_history(s->outputs, history, error));
+    s->context.inputs->outputs = s->outputs;
+    /* The context gathers rows beside its --out, and they belong with the checkpoints. */
+    if (s->files.out) PO_TRY(po_request_add(s->context.request, "out", s->files.checkpoint, error));
+    return po_outputs_claim(s->outputs, error);
 }
 
 /* Adds all that resuming needs. */
@@ -78,9 +97,11 @@ static void make_repeatable(const po_context *context, po_record *record) {
 /* Saves all but the rows, which stay in their side file. */
 static po_status save_counts(session *s, po_record *record, po_error *error) {
     po_game_rows *rows = s->context.rows;
+    if (s->outputs->clash.message[0]) return PO_REFUSE(error, "%s", s->outputs->clash.message);
     if (rows) PO_TRY(po_game_rows_note(rows, record, error));
-    PO_TRY(po_store_save(record, NULL, s->out, s->replace_out, error));
-    s->replace_out = true;
+    PO_TRY(po_store_save(record, NULL, s->files.checkpoint, s->files.replaces_checkpoint, error));
+    s->files.replaces_checkpoint = true;
+    s->files.replaces_out |= g_str_equal(s->files.checkpoint, s->files.out);
     if (rows) rows->file_is_needed = true;
     return PO_OK;
 }
@@ -102,26 +123,30 @@ static void save_checkpoint(po_context *context) {
 }
 
 /* Taking the rows in is slow, and may be interrupted or find no room. */
-static po_status save_with_rows(session *s, po_record *record, po_error *error) {
+static po_status save_finished(session *s, const po_record *record, po_error *error) {
     po_game_rows *rows = s->context.rows;
-    if (s->context.games_played > 0) save_checkpoint(&s->context);
-    po_status status =
-        po_store_save(record, po_game_rows_finish(rows), s->out, s->replace_out, error);
-    if (status == PO_OK) rows->file_is_needed = false;
-    if (status == PO_OK || !rows->file_is_needed) return status;
+    if (rows && s->context.games_played > 0) save_checkpoint(&s->context);
+    po_status status = po_store_save(record, rows ? po_game_rows_finish(rows) : NULL, s->files.out,
+                                     s->files.replaces_out, error);
+    if (status == PO_OK) po_destination_finish(&s->files);
+    if (status == PO_OK && rows) rows->file_is_needed = false;
+    if (status == PO_OK || !rows || !rows->file_is_needed) return status;
     return PO_FAIL(error, "%s; the games are saved, and 'playout resume' takes their rows in",
                    error->message);
 }
 
 static po_status save(session *s, po_reply *reply, po_error *error) {
-    po_record *record = reply->record;
     const po_context *context = &s->context;
-    po_status status = context->rows && !s->context.stopped ? save_with_rows(s, record, error)
-                                                            : save_counts(s, record, error);
+    po_status status = context->stopped ? save_counts(s, reply->record, error)
+                                        : save_finished(s, reply->record, error);
     if (context->fault.message[0]) return PO_FAIL(error, "%s", context->fault.message);
     if (status != PO_OK || !s->context.stopped) return status;
-    GString *line = g_string_new("interrupted; to go on: playout resume");
-    po_append_word(line, s->out);
+    GString *line = g_string_new("interrupted; ");
+    if (!g_str_equal(s->files.checkpoint, s->files.out))
+        g_string_append_printf(line, "%s stays as it was until the run in %s is finished; ",
+                               s->files.out, s->files.checkpoint);
+    g_string_append(line, "to go on: playout resume");
+    po_append_word(line, s->files.out);
     reply->postscript = g_string_free(line, false);
     return PO_OK;
 }
@@ -136,12 +161,12 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
         PO_TRY(po_isa_parse(po_given_text(context->request, "isa"), &context->isa, error));
     PO_TRY(read_shard(context, error));
     PO_TRY(read_seed(context, error));
-    PO_TRY(po_check_outputs(context->request, history->replaces_out, error));
+    PO_TRY(claim_outputs(s, history, error));
     for (int i = 0; i < history->count; i++)
         PO_TRY(po_journal_read(context->journal, history->records[i]->journal, error));
     context->checkpoint_seconds =
         po_given_number(context->request, "checkpoint", USUAL_CHECKPOINT_SECONDS);
-    context->save_checkpoint = s->out ? save_checkpoint : NULL;
+    context->save_checkpoint = s->files.out ? save_checkpoint : NULL;
     return po_setup_read(context->request, context->inputs, &context->setup, error);
 }
 
@@ -200,15 +225,34 @@ static void add_provenance(const po_context *context, po_record *record) {
     po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
 }
 
+bool po_keeps_earlier(const char *path, bool is_unfinished, const po_host *host) {
+    if (!path || !is_unfinished || !g_file_test(path, G_FILE_TEST_EXISTS)) return false;
+    g_autofree char *line =
+        g_strdup_printf("%s stays as it was, since this result is unfinished", path);
+    if (host->notice) host->notice(line);
+    return true;
+}
+
 po_status po_write_report(const po_record *record, const char *path, bool replace,
                           const po_host *host, po_error *error) {
     g_autofree char *html = NULL;
     po_error advice = {""};
     po_status drawn = po_render_html(record, &html, &advice);
+    if (drawn != PO_OK && g_file_test(path, G_FILE_TEST_EXISTS))
+        return PO_FAIL(error, "%s stays as it was, since the new page lacks pictures: %s", path,
+                       advice.message);
     PO_TRY(po_file_write(path, html, strlen(html), replace, error));
     if (drawn != PO_OK) return PO_FAIL(error, "%s lacks pictures: %s", path, advice.message);
     if (advice.message[0] && host->notice) host->notice(advice.message);
     return PO_OK;
+}
+
+/* An experiment may pass over an input that it cannot read, but not one that it would replace. */
+static po_status experiment(session *s, po_record *record, po_error *error) {
+    po_status status = s->context.request->command->experiment(&s->context, record, error);
+    if (s->outputs->clash.message[0]) status = PO_REFUSE(error, "%s", s->outputs->clash.message);
+    if (status != PO_OK && !s->context.stopped) po_destination_withdraw(&s->files);
+    return status;
 }
 
 static po_status run(session *s, const po_history *history, po_reply *reply, po_error *error) {
@@ -218,7 +262,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     g_autoptr(po_record) record =
         po_record_create(command->name, "%s %s", command->name, context->setup->game);
     record->confidence = po_given_number(context->request, "confidence", record->confidence);
-    PO_TRY(command->experiment(context, record, error));
+    PO_TRY(experiment(s, record, error));
     if (po_given(context->request, "title"))
         po_record_title(record, "%s", po_given_text(context->request, "title"));
     record->partial = context->stopped || context->gaps->len > 0;
@@ -231,21 +275,22 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     reply->exit_status = context->stopped && history->gap_policy == PO_PLAY_THE_REST
                              ? PO_EXIT_INTERRUPTED
                              : context->exit_status;
-    if (s->out && save(s, reply, error) != PO_OK) return PO_FAILED;
-    if (s->report && po_write_report(reply->record, s->report, po_given(context->request, "force"),
-                                     context->host, error) != PO_OK)
+    if (s->files.out && save(s, reply, error) != PO_OK) return PO_FAILED;
+    if (s->report && !po_keeps_earlier(s->report, context->stopped, context->host) &&
+        po_write_report(reply->record, s->report, po_given(context->request, "force"),
+                        context->host, error) != PO_OK)
         return PO_FAILED;
     return PO_OK;
 }
 
 po_status po_run_experiment(const po_request *request, const po_history *history,
                             const po_host *host, po_reply *reply, po_error *error) {
-    session s = {.out = po_given_text(request, "out"),
-                 .report = po_given_text(request, "report"),
-                 .replace_out = history->replaces_out || po_given(request, "force")};
+    g_autoptr(po_outputs) outputs = po_outputs_new();
+    session s = {.outputs = outputs, .report = po_given_text(request, "report")};
     po_context_init(&s.context, request, history, host);
     po_status status = run(&s, history, reply, error);
     po_context_release(&s.context);
+    po_destination_release(&s.files);
     return status;
 }
 

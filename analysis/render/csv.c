@@ -13,6 +13,14 @@ static void append_text(GString *out, const char *text, const char *suffix) {
     g_string_append_printf(out, "%s,", cell);
 }
 
+/* A column of text holds numbers too, as the values of a rule do. Those without a sign need no
+ * care, and a negative one is no formula. */
+static bool is_negative_number(const char *text) {
+    return *text == '-' &&
+           g_regex_match_simple("^-(0|[1-9][0-9]*|(?=\\.))(\\.[0-9]+)?(e[-+][0-9]+)?\\z", text, 0,
+                                0);
+}
+
 static void append_real(GString *out, double value) {
     if (!isnan(value)) g_string_append(out, po_spell_number(value).text);
     g_string_append_c(out, ',');
@@ -20,7 +28,9 @@ static void append_real(GString *out, double value) {
 
 static void append_cell(GString *out, const po_cells *column, size_t row) {
     po_estimate number = po_cell_number(column, row);
-    if (column->type == PO_CELL_TEXT) {
+    if (column->type == PO_CELL_TEXT && is_negative_number(po_cell_text(column, row))) {
+        g_string_append_printf(out, "%s,", po_cell_text(column, row));
+    } else if (column->type == PO_CELL_TEXT) {
         append_text(out, po_cell_text(column, row), "");
     } else if (column->type == PO_CELL_INTEGER && !isnan(number.mean)) {
         g_string_append_printf(out, "%" PRId64 ",", ((const int64_t *)column->cells)[row]);

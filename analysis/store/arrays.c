@@ -47,12 +47,22 @@ size_t po_array_chunk(size_t element_size) {
     return MAX(1, CHUNK_BYTES / MAX(1, element_size));
 }
 
-hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t length) {
+const char *po_array_name(GHashTable *taken, const char *wanted) {
+    g_autofree char *valid = g_utf8_make_valid(wanted, -1);
+    GString *name = g_string_new(g_strdelimit(valid, "/", '_'));
+    while (name->len == 0 || g_str_equal(name->str, ".") || g_hash_table_contains(taken, name->str))
+        g_string_append_c(name, '_');
+    char *given = g_string_free(name, false);
+    g_hash_table_add(taken, given);
+    return given;
+}
+
+hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t length, size_t chunk) {
     PO_H5_AUTO space = H5Screate_simple(1, &(hsize_t){length}, NULL);
     PO_H5_AUTO properties = po_h5_without_times(H5P_DATASET_CREATE);
     if (length > 0) {
         size_t size = H5Tget_size(type);
-        H5Pset_chunk(properties, 1, &(hsize_t){MIN(length, po_array_chunk(size))});
+        H5Pset_chunk(properties, 1, &(hsize_t){MIN(length, chunk)});
         if (length * size >= SMALLEST_COMPRESSED) {
             H5Pset_shuffle(properties);
             H5Pset_deflate(properties, 1);
@@ -84,7 +94,8 @@ bool po_array_read(hid_t array, hid_t type, uint64_t first, size_t count, void *
 
 bool po_array_save(hid_t parent, const char *name, hid_t type, size_t length,
                    const void *elements) {
-    PO_H5_AUTO array = po_array_create(parent, name, type, length);
+    PO_H5_AUTO array =
+        po_array_create(parent, name, type, length, po_array_chunk(H5Tget_size(type)));
     return po_array_write(array, type, 0, length, elements);
 }
 

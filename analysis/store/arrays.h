@@ -23,7 +23,12 @@ static inline hid_t po_h5_raw_type(const po_raw_column *column) {
 /* How many elements of that size make a chunk. Blocks are best written at multiples of it. */
 size_t po_array_chunk(size_t element_size);
 
-hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t length);
+/* A user's name as that of a dataset: in HDF5 "/" nests and "." is taken. It differs from all in
+ * the set `taken`, which then owns it. */
+const char *po_array_name(GHashTable *taken, const char *wanted);
+
+/* `chunk` is in elements. */
+hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t length, size_t chunk);
 bool po_array_write(hid_t array, hid_t type, uint64_t first, size_t count, const void *elements);
 bool po_array_save(hid_t parent, const char *name, hid_t type, size_t length, const void *elements);
 bool po_array_save_json(hid_t parent, const char *name, const json_t *json);
@@ -37,7 +42,11 @@ hid_t po_array_type(hid_t parent, const char *name);
 /* NULL unless it holds an object. */
 json_t *po_array_load_json(hid_t parent, const char *name);
 
-/* A sheet's cells as one compound dataset, which pandas and R read as a data frame. */
+/* Whether the sheet has more or longer column names than a compound type can hold. */
+bool po_sheet_is_wide(const po_sheet *sheet);
+
+/* A sheet's cells as one compound dataset, which pandas and R read as a data frame; or, if it is
+ * wide, as a group with a dataset for each column. */
 bool po_array_save_sheet(hid_t group, const po_sheet *sheet);
 
 /* Fills a sheet that has its columns; fails unless the dataset has just those. */

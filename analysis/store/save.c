@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+enum { MOST_RAW_VALUES = 1 << 22 }; /* in memory at once */
+
 typedef struct {
     const po_record *record;
     const po_raw *raw;
@@ -19,10 +21,16 @@ static bool save_attribute(hid_t file, const char *name, hid_t type, const void 
     return H5Awrite(attribute, type, value) >= 0;
 }
 
+static int version_needed(const po_record *record) {
+    for (unsigned i = 0; i < record->sheets->len; i++)
+        if (po_sheet_is_wide(record->sheets->pdata[i])) return 2;
+    return 1;
+}
+
 static bool save_record(hid_t file, const po_record *record) {
     PO_H5_AUTO format = po_h5_text_type(strlen(PO_FORMAT_NAME));
     if (!save_attribute(file, "format", format, PO_FORMAT_NAME) ||
-        !save_attribute(file, "format_version", H5T_NATIVE_INT, &(int){PO_FORMAT_VERSION}) ||
+        !save_attribute(file, "format_version", H5T_NATIVE_INT, &(int){version_needed(record)}) ||
         !po_array_save_json(file, "answer", record->answer) ||
         !po_array_save_json(file, "request", record->request) ||
         !po_array_save(file, "journal", H5T_NATIVE_UINT64, record->journal->len,
@@ -46,21 +54,14 @@ static po_status fail_writing(po_error *error) {
                    names_the_cause ? g_strerror(errno) : "HDF5 could not store the result");
 }
 
-/* Adds the column to `list`, with the name of its dataset: in HDF5 "/" nests and "." is taken. */
-static hid_t create_raw_column(hid_t group, const po_raw_column *column, uint64_t rows,
-                               json_t *list) {
-    g_autofree char *valid = g_utf8_make_valid(column->name, -1);
-    g_autoptr(GString) name = g_string_new(g_strdelimit(valid, "/", '_'));
-    while (name->len == 0 || strcmp(name->str, ".") == 0 ||
-           H5Lexists(group, name->str, H5P_DEFAULT) > 0)
-        g_string_append_c(name, '_');
-    json_array_append_new(
-        list, json_pack("{so ss}", "name", po_json_text(column->name), "dataset", name->str));
-    return po_array_create(group, name->str, po_h5_raw_type(column), rows);
+/* The rows of a chunk, and so of a block. */
+static size_t raw_chunk(const po_raw *raw) {
+    return CLAMP(MOST_RAW_VALUES / (size_t)raw->column_count, 1,
+                 po_array_chunk(sizeof(po_raw_value)));
 }
 
 static po_status copy_raw(const po_raw *raw, const hid_t *arrays, po_error *error) {
-    size_t block = po_array_chunk(sizeof(po_raw_value));
+    size_t block = raw_chunk(raw);
     size_t columns = (size_t)raw->column_count;
     g_autofree po_raw_value *storage = g_new0(po_raw_value, block * columns);
     g_autofree po_raw_value **values = g_new(po_raw_value *, columns);
@@ -81,8 +82,13 @@ static po_status save_raw(hid_t file, const po_raw *raw, json_t *description, po
     json_object_set_new(description, "raw", list);
     PO_H5_AUTO group = create_group(file, "raw");
     g_autofree hid_t *arrays = g_new0(hid_t, (size_t)raw->column_count);
-    for (int i = 0; i < raw->column_count; i++)
-        arrays[i] = create_raw_column(group, &raw->columns[i], raw->rows, list);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = 0; i < raw->column_count; i++) {
+        const po_raw_column *column = &raw->columns[i];
+        const char *name = po_array_name(taken, column->name);
+        json_array_append_new(list, PO_OBJECT("name", column->name, "dataset", name));
+        arrays[i] = po_array_create(group, name, po_h5_raw_type(column), raw->rows, raw_chunk(raw));
+    }
     po_status status = copy_raw(raw, arrays, error);
     for (int i = 0; i < raw->column_count; i++) po_h5_release(&arrays[i]);
     return status;

@@ -6,7 +6,8 @@
 #include "analysis/whole_file.h"
 
 #define PO_FORMAT_NAME "playout"
-#define PO_FORMAT_VERSION 1
+/* The newest that is read. A file says 1 unless it has a table that only 2 can hold. */
+#define PO_FORMAT_VERSION 2
 
 typedef struct {
     const char *name;

@@ -27,6 +27,7 @@ static po_status read_input(void *context, const char *path, const char **bytes,
     if (!content) content = keep_builtin(inputs, path);
     if (!content) {
         char *read = NULL;
+        if (inputs->outputs) PO_TRY(po_outputs_spare(inputs->outputs, path, error));
         PO_TRY(po_read_file(path, &read, size, error));
         content = po_inputs_add(inputs, path, read, *size);
         free(read);

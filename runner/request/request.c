@@ -28,12 +28,15 @@ po_request *po_request_new(const po_command *command) {
 }
 
 po_request *po_request_copy(const po_request *request) {
-    return g_memdup2(&(po_request){request->command, json_deep_copy(request->values)},
+    return g_memdup2(&(po_request){request->command, json_deep_copy(request->values),
+                                   g_strdupv(request->sources)},
                      sizeof(po_request));
 }
 
 void po_request_free(po_request *request) {
-    if (request) json_decref(request->values);
+    if (!request) return;
+    json_decref(request->values);
+    g_strfreev(request->sources);
     g_free(request);
 }
 

@@ -57,6 +57,7 @@ typedef struct po_command po_command;
 typedef struct {
     const po_command *command;
     json_t *values; /* for each option that was given, an array of its texts */
+    char **sources; /* NULL, or the paths of the study and of what that read */
 } po_request;
 
 typedef struct po_context po_context;

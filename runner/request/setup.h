@@ -4,7 +4,7 @@
 #define RUNNER_REQUEST_SETUP_H
 
 #include "catalog/catalog.h"
-#include "runner/request/request.h"
+#include "runner/request/outputs.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_scenario, po_scenario_free)
 
@@ -26,6 +26,7 @@ typedef struct {
     GHashTable *by_path;
     GPtrArray *paths; /* in the order of first use */
     bool disk_allowed;
+    po_outputs *outputs; /* NULL, or those that must spare each file read from the disk */
 } po_inputs;
 
 /* With `stored`, its copies take the place of the disk. */

@@ -1,17 +1,10 @@
 /* An earlier file has its rows within it if it was finished, and otherwise beside it. */
 #include "runner/rows/rows.h"
-#include <sys/stat.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_raw, po_store_close_raw)
 
 static uint64_t side_length(const po_record *record) {
     return (uint64_t)json_integer_value(json_object_get(record->request, PO_ROWS_KEY));
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 static po_status add_block(po_game_rows *rows, GBytes *block, po_error *error) {
@@ -87,7 +80,7 @@ po_status po_game_rows_open(po_game_rows *rows, const po_history *history, const
     g_autofree char *path = g_strconcat(out, PO_ROWS_ENDING, NULL);
     int own = -1;
     for (int i = 0; i < history->count; i++)
-        if (side_length(history->records[i]) > 0 && is_same_file(history->paths[i], out)) own = i;
+        if (side_length(history->records[i]) > 0 && po_same_file(history->paths[i], out)) own = i;
     rows->file_is_needed = own >= 0;
     PO_TRY(po_side_file_open(path, own < 0 ? PO_SIDE_CREATE : PO_SIDE_CONTINUE, rows->identity,
                              own < 0 ? 0 : side_length(history->records[own]), &rows->file, error));

@@ -67,7 +67,10 @@ static void note_block(po_side_file *file, GBytes *block) {
 static po_status begin(po_side_file *file, uint64_t identity, po_error *error) {
     char magic[sizeof MAGIC];
     ssize_t size = pread(file->descriptor, magic, sizeof magic, 0);
-    if (size > 0 && memcmp(magic, MAGIC, (size_t)size) != 0)
+    struct stat info; /* Through a link, these may be the rows of another result. */
+    const bool is_linked =
+        lstat(file->path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_nlink > 1;
+    if (size > 0 && (is_linked || memcmp(magic, MAGIC, (size_t)size) != 0))
         return PO_REFUSE(error, "%s is in the way: --raw needs that name while it plays",
                          file->path);
     if (ftruncate(file->descriptor, 0) == 0 &&
@@ -124,6 +127,16 @@ void po_side_file_close(po_side_file *file) {
     g_array_unref(file->stretches);
     g_free(file->path);
     g_free(file);
+}
+
+void po_side_file_remove(const char *path) {
+    char magic[sizeof MAGIC];
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return;
+    if (read(descriptor, magic, sizeof magic) == sizeof magic &&
+        memcmp(magic, MAGIC, sizeof magic) == 0)
+        unlink(path);
+    close(descriptor);
 }
 
 static int rising(uint64_t a, uint64_t b) {

@@ -25,6 +25,8 @@ po_status po_side_file_open(const char *path, po_side_mode mode, uint64_t identi
                             po_side_file **file, po_error *error);
 void po_side_file_close(po_side_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_side_file, po_side_file_close)
+/* Leaves alone a file of that name that holds anything else. */
+void po_side_file_remove(const char *path);
 
 /* Sorts the blocks, and adds all of them or none. */
 po_status po_side_file_append(po_side_file *file, GPtrArray *blocks, po_error *error);

@@ -17,6 +17,7 @@ def covers(estimate, truth):
 
 def cut_short(playout, line):
     """Leaves cut.h5, interrupted at its first checkpoint."""
+    pathlib.Path("cut.h5").unlink(missing_ok=True)  # or it would stay until the run is finished
     done = signal_at_checkpoint(playout.words(line), pathlib.Path("cut.h5"), signal.SIGINT)
     assert done.returncode == 130, done.stderr
     assert playout.json("show cut.h5")["partial"]

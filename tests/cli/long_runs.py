@@ -1,4 +1,6 @@
 """Catching the program in the middle of a run."""
+import contextlib
+import glob
 import json
 import os
 import pathlib
@@ -17,12 +19,14 @@ FIGHT = "dragonslayer --set mode=fight --agent 1=random --agent cover --seed 1"
 SLOWLY = "--isa scalar --threads 2 --checkpoint 0"
 
 
-def version_of(path: str) -> tuple[int, int] | None:
-    try:
-        info = os.stat(path)
-    except FileNotFoundError:
-        return None
-    return info.st_ino, info.st_mtime_ns
+def version_of(path: str) -> set[tuple[int, int]]:
+    """Of the file, and of the checkpoints of runs that are to replace it."""
+    versions = set()
+    for name in [path, *glob.glob(f"{glob.escape(path)}.unfinished-*[0-9]")]:
+        with contextlib.suppress(FileNotFoundError):
+            info = os.stat(name)
+            versions.add((info.st_ino, info.st_mtime_ns))
+    return versions
 
 
 def await_checkpoint(process: "Popen[str]", path: str, count: int = 1) -> None:

@@ -97,7 +97,8 @@ def test_a_lost_damaged_or_foreign_side_file_is_refused(playout, tmp_path):
     side = tmp_path / "a.h5.rows"
     interrupt(playout, f"{RAW} --games 1M --seed 2 --out a.h5")
     foreign = side.read_bytes()
-    interrupt(playout, f"{RAW} --games 1M --out a.h5 --force")
+    os.remove("a.h5")
+    interrupt(playout, f"{RAW} --games 1M --out a.h5")
     good = side.read_bytes()
     for content, cause in [(good[:100], "truncated"), (foreign, "another run"),
                            (good[:80] + bytes([good[80] ^ 1]) + good[81:], "damaged")]:

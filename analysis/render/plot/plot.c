@@ -108,7 +108,7 @@ po_status po_plot_for_page(const po_figure *figure, int width, const char *id, G
     return PO_OK;
 }
 
-static char *path_of(const char *folder, const po_figure *figure, po_plot_format format) {
+char *po_plot_path(const char *folder, const po_figure *figure, po_plot_format format) {
     g_autofree char *name = g_strdup_printf("%s.%s", figure->name, formats[format].extension);
     return g_build_filename(folder, name, NULL);
 }
@@ -121,11 +121,11 @@ po_status po_render_plots(const po_record *record, const char *folder, po_plot_f
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return PO_REFUSE(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
     PO_FOR_ITEMS (po_figure, figure, record->figures) {
-        g_autofree char *path = path_of(folder, figure, format);
+        g_autofree char *path = po_plot_path(folder, figure, format);
         PO_TRY(po_file_check(path, replace, error));
     }
     PO_FOR_ITEMS (po_figure, figure, record->figures) {
-        g_autofree char *path = path_of(folder, figure, format);
+        g_autofree char *path = po_plot_path(folder, figure, format);
         g_autoptr(GBytes) picture = NULL;
         PO_TRY(po_render_plot(figure, format, &picture, error));
         PO_TRY(po_file_write(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture),

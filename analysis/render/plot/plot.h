@@ -13,7 +13,10 @@ po_status po_plot_format_parse(const char *name, po_plot_format *format, po_erro
 po_status po_render_plot(const po_figure *figure, po_plot_format format, GBytes **picture,
                          po_error *error);
 
-/* Writes every figure to FOLDER/NAME.EXTENSION, making the folder if needed. Unless `replace`, it
+/* FOLDER/NAME.EXTENSION, to g_free. */
+char *po_plot_path(const char *folder, const po_figure *figure, po_plot_format format);
+
+/* Writes every figure to its path, making the folder if needed. Unless `replace`, it
  * refuses before drawing if one exists. Adds each path to `paths` (to g_free), which may be NULL.
  */
 po_status po_render_plots(const po_record *record, const char *folder, po_plot_format format,

@@ -145,6 +145,9 @@ po_status po_study_read(const po_command *const *commands, const char *path, boo
     g_autofree char *folder =
         g_str_has_prefix(path, "/dev/") ? g_strdup(".") : g_path_get_dirname(path);
     PO_TRY(read_keys(&(po_study_reader){folder, NULL, made, error}, twin, study, inputs));
+    made->sources = g_new0(char *, inputs->paths->len + 1);
+    for (unsigned i = 0; i < inputs->paths->len; i++)
+        made->sources[i] = g_strdup(inputs->paths->pdata[i]);
     *request = g_steal_pointer(&made);
     return PO_OK;
 }

@@ -23,7 +23,7 @@ static po_status play_all(po_error *error) {
     for (unsigned i = 0; i < workloads->len; i++) {
         const bench_workload *workload = workloads->pdata[i];
         g_autoptr(po_scenario) scenario = NULL;
-        PO_TRY(bench_build(workload, &scenario, error));
+        PO_TRY(bench_build(workload, NULL, &scenario, error));
         int games = bench_is_scripted(scenario) ? SCRIPTED_GAMES : WIDE_GAMES;
         /* A first game pays for what happens only once, such as binding symbols. */
         PO_TRY(play(workload->name, scenario, 1, error));
