@@ -46,7 +46,8 @@ def test_it_opens_whole(playout, path):
     stored = stored_answer(path)
     with h5py.File(path) as file:
         description = json.loads(file["description"][0])
-        lengths = {name: len(table) for name, table in file["tables"].items()}
+        lengths = {name: len(next(iter(table.values())) if isinstance(table, h5py.Group) else table)
+                   for name, table in file["tables"].items()}
     for name in {description.get("main_table"), "distributions"} & set(lengths):
         rows = list(csv.reader(io.StringIO(playout(f"show '{path}' --sheet {name}").stdout)))
         assert len(rows) == lengths[name] + 1
