@@ -5,4 +5,4 @@ playout_embed(${page_assets} po_page_ ${page}/report.css ${page}/report.js)
 add_library(playout_analysis STATIC ${sources} ${page_assets})
 target_link_libraries(playout_analysis
   PUBLIC playout_solvers PkgConfig::jansson GSL::gsl
-  PRIVATE PkgConfig::hdf5 glpk)
+  PRIVATE PkgConfig::hdf5 PkgConfig::zlib glpk)

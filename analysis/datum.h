@@ -30,6 +30,14 @@ typedef enum {
  * does not look for cycles. */
 char *po_json_spell(const json_t *json, po_json_style style);
 
+/* The same text, handed over in pieces. */
+typedef void po_text_sink(void *data, const char *text, size_t length);
+void po_json_write(const json_t *json, po_json_style style, po_text_sink *sink, void *data);
+
+/* Takes over an object or array, and gives a stand-in that is spelled the same but cannot be looked
+ * into. It takes about a twentieth of the memory. */
+json_t *po_json_shrink(json_t *json);
+
 /* The rest serves the macros. */
 
 #define PO_MISSING_INTEGER INT64_MIN

@@ -22,6 +22,7 @@ po_record *po_record_create(const char *kind, const char *title_format, ...) {
         .answer = json_object(),
         .request = json_object(),
         .journal = g_array_new(false, true, sizeof(uint64_t)),
+        .shelved_journal = po_extents_new(),
         .facts = g_array_new(false, false, sizeof(po_fact)),
         .findings = g_array_new(false, false, sizeof(po_finding)),
         .attachments = g_array_new(false, false, sizeof(po_attachment)),
@@ -43,6 +44,7 @@ void po_record_free(po_record *record) {
     json_decref(record->answer);
     json_decref(record->request);
     g_array_unref(record->journal);
+    g_array_unref(record->shelved_journal);
     g_array_unref(record->facts);
     g_array_unref(record->findings);
     g_array_unref(record->attachments);

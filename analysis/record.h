@@ -77,6 +77,7 @@ typedef struct {
 
     /* The runner's checkpoint: uint64_t words that only it reads. Append to it directly. */
     GArray *journal;
+    GArray *shelved_journal; /* of po_extent: more such words, which come first */
 
     /* Read these freely; add through the functions below. */
     GArray *facts, *findings, *attachments, *figures; /* of po_fact, po_finding and so on */

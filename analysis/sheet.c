@@ -30,6 +30,7 @@ void po_sheet_free(po_sheet *sheet) {
     for (int i = 0; i < sheet->column_count; i++) g_free(sheet->columns[i].cells);
     g_free(sheet->columns);
     json_decref(sheet->objects);
+    po_spool_unref(sheet->shelf);
     g_strfreev(sheet->first_keys);
     g_string_chunk_free(sheet->texts);
     g_free(sheet);
@@ -173,6 +174,39 @@ void po_put_format(po_sheet *sheet, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     PO_PUT(sheet, text);
+}
+
+static void *cell_at(const po_cells *column, size_t row) {
+    return (char *)column->cells + row * cell_sizes[column->type];
+}
+
+void po_sheet_shelve(po_sheet *sheet) {
+    if (!sheet->shelf) sheet->shelf = po_spool_new();
+    for (size_t row = 0; row < sheet->rows; row++)
+        for (po_cells *column = sheet->columns; column < sheet->columns + sheet->column_count;
+             column++) {
+            po_spool_append(sheet->shelf, cell_at(column, row), cell_sizes[column->type]);
+            const char *text = po_cell_text(column, row);
+            if (text) column->longest_shelved = MAX(column->longest_shelved, strlen(text));
+        }
+    sheet->shelved_rows += sheet->rows;
+    sheet->rows = 0;
+}
+
+po_sheet *po_sheet_recall(const po_sheet *sheet, size_t first, size_t count) {
+    po_sheet *part = po_sheet_create(sheet->name, sheet->title, sheet->visibility);
+    size_t row_size = 0;
+    for (int i = 0; i < sheet->column_count; i++) {
+        PO_HEADINGS(part, {sheet->columns[i].name, NULL, sheet->columns[i].type});
+        row_size += cell_sizes[sheet->columns[i].type];
+    }
+    while (part->capacity < count) grow(part);
+    g_autofree char *bytes = g_malloc_n(count, row_size);
+    po_spool_read(sheet->shelf, (uint64_t)first * row_size, bytes, count * row_size);
+    for (const char *next = bytes; part->rows < count; part->rows++)
+        for (int i = 0; i < part->column_count; next += cell_sizes[part->columns[i++].type])
+            memcpy(cell_at(&part->columns[i], part->rows), next, cell_sizes[part->columns[i].type]);
+    return part;
 }
 
 const po_cells *po_sheet_find(const po_sheet *sheet, const char *name) {

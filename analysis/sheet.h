@@ -21,6 +21,7 @@
 #define ANALYSIS_SHEET_H
 
 #include "analysis/datum.h"
+#include "analysis/spool.h"
 #include <glib.h>
 #include <playout/status.h>
 #include <stdbool.h>
@@ -61,6 +62,7 @@ typedef struct {
     unsigned hints;
     void *cells; /* const char *, int64_t, double or po_estimate; equal texts share one address */
     const char *key;
+    size_t longest_shelved; /* text */
 } po_cells;
 
 /* Read the fields freely; change them through the functions. */
@@ -77,6 +79,8 @@ typedef struct {
     json_t *objects; /* the array that gets an object for each row, or NULL */
     size_t next_object;
     char **first_keys;
+    po_spool *shelf;
+    size_t shelved_rows; /* not counted in `rows` */
 } po_sheet;
 
 /* Adds po_headings, before any cell. Returns the name of the last, which has a suffix if it was
@@ -98,6 +102,12 @@ void po_order_keys(po_sheet *sheet, const char *keys);
 /* Where the answer has another order than the sheet: the next row's object gets this index. */
 void po_place_next_object(po_sheet *sheet, size_t index);
 
+/* Moves the rows out of memory, for a long sheet that only the result file shows. Call it from time
+ * to time, and after the last row. */
+void po_sheet_shelve(po_sheet *sheet);
+/* A new sheet with some of the shelved rows. It borrows their texts. */
+po_sheet *po_sheet_recall(const po_sheet *sheet, size_t first, size_t count);
+
 /* NULL if there is none, or `name` is NULL. */
 const po_cells *po_sheet_find(const po_sheet *sheet, const char *name);
 
@@ -114,6 +124,7 @@ po_estimate po_cell_number(const po_cells *column, size_t row);
 /* For the record, which owns its sheets. */
 po_sheet *po_sheet_create(const char *name, const char *title, po_visibility visibility);
 void po_sheet_free(po_sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_sheet, po_sheet_free)
 /* A valid UTF-8 copy that lives as long as `texts`; NULL stays NULL. */
 const char *po_keep_text(GStringChunk *texts, const char *text);
 

@@ -16,8 +16,14 @@ static int fail(po_status status, const po_error *error) {
 }
 
 static po_status print(const char *text, po_error *error) {
-    if (!text || (fputs(text, stdout) != EOF && fflush(stdout) == 0)) return PO_OK;
+    if (text) (void)fputs(text, stdout);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return PO_OK;
     return PO_FAIL(error, "cannot write the output: %s", strerror(errno));
+}
+
+/* print tells of a failure afterwards. */
+static void print_piece(void *stream, const char *text, size_t length) {
+    (void)fwrite(text, 1, length, stream);
 }
 
 static int print_and_free(char *text) {
@@ -41,7 +47,7 @@ static po_status print_reply(const po_request *request, const po_reply *reply, p
     g_autofree char *text = NULL;
     style.all = po_given(request, "all");
     if (reply->record && po_given(request, "json"))
-        text = po_render_json(reply->record);
+        po_write_json(reply->record, print_piece, stdout);
     else if (reply->record && (po_given(request, "csv") || po_given(request, "sheet")))
         PO_TRY(po_render_csv(reply->record, po_given_text(request, "sheet"), &text, error));
     else if (failed || !po_given(request, "quiet"))

@@ -51,7 +51,7 @@ static po_status check_same_inputs(const po_record *first, const po_record *othe
 static po_status load_shard(const po_host *host, const char *path, GPtrArray *records,
                             po_request **stored, po_error *error) {
     po_record *record = NULL;
-    PO_TRY(po_store_load(path, &record, error));
+    PO_TRY(po_store_load_log(path, &record, error));
     g_ptr_array_add(records, record);
     po_mention_replacement(path, host);
     if (po_request_restore(host->commands, record->request, stored, error) != PO_OK)
@@ -67,7 +67,7 @@ static po_status check_no_overlap(const GPtrArray *records, const char *const *p
                                   po_error *error) {
     g_autoptr(po_journal) all = po_journal_new();
     for (unsigned i = 0; i < records->len; i++)
-        if (po_journal_read(all, ((po_record *)records->pdata[i])->journal, error) != PO_OK)
+        if (po_journal_read(all, records->pdata[i], error) != PO_OK)
             return PO_REFUSE(error, "cannot merge %s: %s", paths[i], error->message);
     const po_journal_entry *one = NULL, *other = NULL;
     if (!po_journal_overlaps(all, &one, &other)) return PO_OK;

@@ -57,7 +57,7 @@ static po_status resume(const po_request *request, const po_host *host, po_reply
     g_autofree char *path = latest_run(file, host);
     g_autoptr(po_record) record = NULL;
     g_autoptr(po_request) stored = NULL;
-    PO_TRY(po_store_load(path, &record, error));
+    PO_TRY(po_store_load_log(path, &record, error));
     if (po_request_restore(host->commands, record->request, &stored, error) != PO_OK ||
         extend(stored, request, record, error) != PO_OK)
         return PO_REFUSE(error, "cannot resume %s: %s", path, error->message);

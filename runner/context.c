@@ -157,6 +157,15 @@ void po_context_remember(po_context *context, const char *key, const uint64_t *w
     if (checkpoint_is_due(context)) save_checkpoint(context);
 }
 
+void po_context_move_on(po_context *context) {
+    if (context->save_checkpoint || context->history.count > 0) {
+        po_journal_shelve(context->journal);
+    } else {
+        po_journal_free(context->journal);
+        context->journal = po_journal_new();
+    }
+}
+
 static double games_of(const po_task *task, uint64_t from, uint64_t to) {
     return (double)(to - from) * task->entries->len;
 }

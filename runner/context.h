@@ -88,6 +88,10 @@ void po_context_digest(po_context *context, const po_task *task);
 po_range po_context_share(const po_context *context, const po_task *task);
 po_worker_settings po_context_worker_settings(const po_context *context);
 
+/* Frees the memory of all that was counted so far, for an experiment that will not ask for it
+ * again. */
+void po_context_move_on(po_context *context);
+
 /* For costly results other than games, such as exact values. `key` is any text that tells them
  * apart. Recalling gives NULL for an unknown one, and sets `stopped` if no new work may be done. */
 const GArray *po_context_recall(po_context *context, const char *key);

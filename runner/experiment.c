@@ -89,7 +89,7 @@ static void make_repeatable(const po_context *context, po_record *record) {
     json_object_set_new(record->request, "version", json_string(PLAYOUT_VERSION));
     if (context->rules) po_traits_store(context->traits, record->request);
     po_inputs_attach(context->inputs, record);
-    po_journal_write(context->journal, !record->partial, record->journal);
+    po_journal_write(context->journal, !record->partial, record);
     g_autofree char *command = po_request_command_line(context->request);
     po_record_fact(record, PO_FACT_COMMAND, "Command", "%s", command);
 }
@@ -163,7 +163,7 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
     PO_TRY(read_seed(context, error));
     PO_TRY(claim_outputs(s, history, error));
     for (int i = 0; i < history->count; i++)
-        PO_TRY(po_journal_read(context->journal, history->records[i]->journal, error));
+        PO_TRY(po_journal_read(context->journal, history->records[i], error));
     context->checkpoint_seconds =
         po_given_number(context->request, "checkpoint", USUAL_CHECKPOINT_SECONDS);
     context->save_checkpoint = s->files.out ? save_checkpoint : NULL;

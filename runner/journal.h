@@ -14,9 +14,10 @@ void po_ranges_join(GArray *ranges);
 /* The counts of games [from, to) of a task; or, with both 0, some other result. */
 typedef struct {
     uint64_t key, from, to;
-    GArray *words;
-    bool used;  /* by this run */
-    int source; /* which call of po_journal_read brought it, from 1 */
+    GArray *words;     /* NULL while it is shelved; po_journal_find brings it back */
+    bool used;         /* by this run */
+    int source;        /* which call of po_journal_read brought it, from 1 */
+    po_extent shelved; /* its head and words, if it ever was */
 } po_journal_entry;
 
 typedef struct po_journal po_journal;
@@ -32,9 +33,12 @@ po_journal_entry *po_journal_add(po_journal *journal, uint64_t key, uint64_t fro
 /* The entries of a key, earliest first and longest first among those; NULL if it has none. */
 const GPtrArray *po_journal_find(po_journal *journal, uint64_t key);
 
+/* Moves the entries' words out of memory. */
+void po_journal_shelve(po_journal *journal);
+
 /* As words: for each entry its key, from, to, length and words. */
-void po_journal_write(const po_journal *journal, bool only_used, GArray *words);
-po_status po_journal_read(po_journal *journal, const GArray *words, po_error *error);
+void po_journal_write(const po_journal *journal, bool only_used, po_record *record);
+po_status po_journal_read(po_journal *journal, const po_record *record, po_error *error);
 
 /* The games that a record's journal has counts of, as a new GArray of joined po_range. */
 po_status po_journal_ranges(const po_record *record, GArray **ranges, po_error *error);

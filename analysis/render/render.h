@@ -20,6 +20,7 @@ char *po_render_text(const po_record *record, po_text_style style);
 
 /* The answer, with "partial": true added if it is. */
 char *po_render_json(const po_record *record);
+void po_write_json(const po_record *record, po_text_sink *sink, void *data);
 
 /* The sheet of that name, or the main one for NULL. */
 po_status po_render_csv(const po_record *record, const char *name, char **csv, po_error *error);

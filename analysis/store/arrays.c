@@ -7,7 +7,6 @@
 enum {
     CHUNK_BYTES = 256 * 1024,
     BEST_DEFLATE_RATIO = 1032,
-    SMALLEST_COMPRESSED = 512, /* bytes */
 };
 
 void po_h5_release(const hid_t *id) {
@@ -63,7 +62,7 @@ hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t lengt
     if (length > 0) {
         size_t size = H5Tget_size(type);
         H5Pset_chunk(properties, 1, &(hsize_t){MIN(length, chunk)});
-        if (length * size >= SMALLEST_COMPRESSED) {
+        if (length * size >= PO_SMALLEST_COMPRESSED) {
             H5Pset_shuffle(properties);
             H5Pset_deflate(properties, 1);
         }
@@ -97,12 +96,6 @@ bool po_array_save(hid_t parent, const char *name, hid_t type, size_t length,
     PO_H5_AUTO array =
         po_array_create(parent, name, type, length, po_array_chunk(H5Tget_size(type)));
     return po_array_write(array, type, 0, length, elements);
-}
-
-bool po_array_save_json(hid_t parent, const char *name, const json_t *json) {
-    g_autofree char *text = po_json_spell(json, PO_JSON_COMPACT);
-    PO_H5_AUTO type = po_h5_text_type(strlen(text));
-    return po_array_save(parent, name, type, 1, text);
 }
 
 hid_t po_array_open(hid_t parent, const char *name, uint64_t *length) {

@@ -20,6 +20,8 @@ static inline hid_t po_h5_raw_type(const po_raw_column *column) {
     return column->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64;
 }
 
+enum { PO_SMALLEST_COMPRESSED = 512 }; /* bytes */
+
 /* How many elements of that size make a chunk. Blocks are best written at multiples of it. */
 size_t po_array_chunk(size_t element_size);
 
@@ -32,6 +34,8 @@ hid_t po_array_create(hid_t parent, const char *name, hid_t type, uint64_t lengt
 bool po_array_write(hid_t array, hid_t type, uint64_t first, size_t count, const void *elements);
 bool po_array_save(hid_t parent, const char *name, hid_t type, size_t length, const void *elements);
 bool po_array_save_json(hid_t parent, const char *name, const json_t *json);
+bool po_array_save_journal(hid_t file, const po_record *record);
+bool po_array_load_journal(hid_t file, po_record *record);
 
 /* Fails for an array that claims more elements than the file can hold. */
 hid_t po_array_open(hid_t parent, const char *name, uint64_t *length);

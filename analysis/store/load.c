@@ -69,14 +69,6 @@ static bool load_object(hid_t file, const char *name, json_t **object) {
     return *object != NULL;
 }
 
-static bool load_journal(hid_t file, GArray *journal) {
-    size_t length = 0;
-    g_autofree uint64_t *words = po_array_load(file, "journal", H5T_NATIVE_UINT64, &length);
-    if (!words || length > G_MAXUINT) return false;
-    g_array_append_vals(journal, words, (unsigned)length);
-    return true;
-}
-
 static bool load_inputs(hid_t file, const json_t *paths, po_record *record) {
     for (size_t i = 0; i < json_array_size(paths); i++) {
         const char *path = json_string_value(json_array_get(paths, i));
@@ -89,11 +81,8 @@ static bool load_inputs(hid_t file, const json_t *paths, po_record *record) {
     return true;
 }
 
-static po_status load_data(hid_t file, const char *path, po_record *record, po_error *error) {
+static po_status load_results(hid_t file, const char *path, po_record *record, po_error *error) {
     if (!load_object(file, "answer", &record->answer)) return refuse_damaged(path, "answer", error);
-    if (!load_object(file, "request", &record->request))
-        return refuse_damaged(path, "request", error);
-    if (!load_journal(file, record->journal)) return refuse_damaged(path, "journal", error);
     PO_H5_AUTO tables = H5Gopen2(file, "tables", H5P_DEFAULT);
     for (unsigned i = 0; i < record->sheets->len; i++) {
         po_sheet *sheet = record->sheets->pdata[i];
@@ -106,7 +95,7 @@ static po_status load_data(hid_t file, const char *path, po_record *record, po_e
     return PO_OK;
 }
 
-po_status po_store_load(const char *path, po_record **record, po_error *error) {
+static po_status load(const char *path, bool with_results, po_record **record, po_error *error) {
     PO_H5_AUTO file = H5I_INVALID_HID;
     json_auto_t *description = NULL;
     PO_TRY(open_result(path, &file, &description, error));
@@ -114,9 +103,20 @@ po_status po_store_load(const char *path, po_record **record, po_error *error) {
     if (!loaded) return refuse_damaged(path, "description", error);
     if (!load_inputs(file, json_object_get(description, "inputs"), loaded))
         return refuse_damaged(path, "inputs", error);
-    PO_TRY(load_data(file, path, loaded, error));
+    if (!load_object(file, "request", &loaded->request))
+        return refuse_damaged(path, "request", error);
+    if (!po_array_load_journal(file, loaded)) return refuse_damaged(path, "journal", error);
+    if (with_results) PO_TRY(load_results(file, path, loaded, error));
     *record = g_steal_pointer(&loaded);
     return PO_OK;
+}
+
+po_status po_store_load(const char *path, po_record **record, po_error *error) {
+    return load(path, true, record, error);
+}
+
+po_status po_store_load_log(const char *path, po_record **record, po_error *error) {
+    return load(path, false, record, error);
 }
 
 typedef struct {

@@ -33,8 +33,7 @@ static bool save_record(hid_t file, const po_record *record) {
         !save_attribute(file, "format_version", H5T_NATIVE_INT, &(int){version_needed(record)}) ||
         !po_array_save_json(file, "answer", record->answer) ||
         !po_array_save_json(file, "request", record->request) ||
-        !po_array_save(file, "journal", H5T_NATIVE_UINT64, record->journal->len,
-                       record->journal->data))
+        !po_array_save_journal(file, record))
         return false;
     PO_H5_AUTO tables = create_group(file, "tables");
     for (unsigned i = 0; i < record->sheets->len; i++)

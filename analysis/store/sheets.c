@@ -33,7 +33,7 @@ static hid_t row_type(const po_sheet *sheet, const size_t *widths) {
 static size_t column_width(const po_cells *column, size_t rows) {
     if (column->type != PO_CELL_TEXT) return NUMBER_BYTES * (size_t)po_column_parts(column);
     const char *const *texts = column->cells;
-    size_t width = 1;
+    size_t width = MAX(column->longest_shelved, 1);
     for (size_t row = 0; row < rows; row++)
         if (row == 0 || texts[row] != texts[row - 1]) width = MAX(width, strlen(texts[row]));
     return width;
@@ -105,13 +105,18 @@ bool po_array_save_sheet(hid_t group, const po_sheet *sheet) {
     for (int i = 0; i < sheet->column_count; i++)
         widths[i] = column_width(&sheet->columns[i], sheet->rows);
     PO_H5_AUTO type = row_type(sheet, widths);
+    g_assert(sheet->rows == 0 || sheet->shelved_rows == 0);
+    const size_t rows = sheet->rows + sheet->shelved_rows;
     size_t size = H5Tget_size(type);
     size_t block = po_array_chunk(size);
-    PO_H5_AUTO array = po_array_create(group, sheet->name, type, sheet->rows, block);
+    PO_H5_AUTO array = po_array_create(group, sheet->name, type, rows, block);
     g_autofree char *packed = g_malloc_n(block, size);
-    for (size_t first = 0; first < sheet->rows; first += block) {
-        size_t count = MIN(block, sheet->rows - first);
-        for (size_t i = 0; i < count; i++) pack_row(packed + i * size, sheet, widths, first + i);
+    for (size_t first = 0; first < rows; first += block) {
+        size_t count = MIN(block, rows - first);
+        g_autoptr(po_sheet) part =
+            sheet->shelved_rows ? po_sheet_recall(sheet, first, count) : NULL;
+        for (size_t i = 0; i < count; i++)
+            pack_row(packed + i * size, part ? part : sheet, widths, part ? i : first + i);
         if (!po_array_write(array, type, first, count, packed)) return false;
     }
     return array >= 0;

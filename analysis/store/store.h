@@ -40,6 +40,8 @@ po_status po_store_save(const po_record *record, const po_raw *raw, const char *
 /* Gives a record equal to the one saved, without its per-game rows. A missing, truncated, damaged,
  * foreign or newer file is PO_BAD_INPUT. */
 po_status po_store_load(const char *path, po_record **record, po_error *error);
+/* Only what running the experiment again needs: the answer and the sheets stay empty. */
+po_status po_store_load_log(const char *path, po_record **record, po_error *error);
 
 /* The per-game rows of a file, to read in any order or to save again; *raw is NULL if it has none.
  */

@@ -4,8 +4,9 @@
 #include "runner/exact.h"
 #include <math.h>
 
-/* With its distribution and its place in the answer, a value takes up to 2.5 KB. */
+/* A value takes some 150 bytes: in its track, in the sheet and in the answer. */
 enum { MOST_POINTS = 100000, MOST_VALUES = 2000000, SPARE_SAMPLES = 4 };
+enum { FIRST_BATCH = 8, BINS_AT_ONCE = 200000 };
 
 static void free_track(void *item) {
     po_track *track = item;
@@ -78,6 +79,19 @@ static void add_failed_point(po_sweep *sweep, int *point, const char *cause) {
     sweep->failed++;
 }
 
+/* Only the file and --sheet show the distributions. A checkpoint may be shown in any way. */
+static bool prints_any_sheet(const po_context *context) {
+    return po_given(context->request, "sheet") || context->history.gap_policy == PO_STOP_THERE;
+}
+
+static void store_distributions(const po_sweep *sweep, const po_variant *variant) {
+    const po_context *context = sweep->design->context;
+    if (!prints_any_sheet(context) && !po_given(context->request, "out")) return;
+    po_sheet *sheet = po_store_counts(sweep->record, sweep->points->len, &variant->scenario->schema,
+                                      variant->task->counts);
+    if (!prints_any_sheet(context)) po_sheet_shelve(sheet);
+}
+
 static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
     const po_design *design = sweep->design;
     json_t *answer = sweep->record->answer;
@@ -95,23 +109,40 @@ static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
         PO_SET(entry, "agents", po_json_agents(variant->scenario));
         g_ptr_array_add(sweep->players, po_say_agents(variant->scenario));
     }
-    json_array_append_new(json_object_get(answer, "points"), entry);
     extend_tracks(sweep, variant->task, values);
-    po_store_counts(sweep->record, sweep->points->len, &variant->scenario->schema, counts);
+    json_array_append_new(json_object_get(answer, "points"), po_json_shrink(entry));
+    store_distributions(sweep, variant);
     g_ptr_array_add(sweep->points, point);
     g_ptr_array_add(sweep->errors, NULL);
 }
 
+/* The next batch may be twice as large, as far as its histograms are likely to stay small. */
+static size_t next_batch(const po_design *design, const GPtrArray *variants) {
+    size_t bins = 1;
+    for (unsigned i = 0; i < variants->len; i++) {
+        const po_variant *variant = variants->pdata[i];
+        const po_tally *tally =
+            po_variant_has_values(variant) ? variant->task->counts->tallies[0] : NULL;
+        for (int outcome = 0; tally && outcome < tally->outcome_count; outcome++)
+            bins += (size_t)tally->outcomes[outcome].size;
+    }
+    const size_t most = MIN(2 * variants->len, po_variants_at_once(design));
+    return CLAMP((size_t)BINS_AT_ONCE * variants->len / bins, 1, most);
+}
+
 static po_status measure(po_sweep *sweep, const GPtrArray *plan, uint64_t games, po_error *error) {
     const po_design *design = sweep->design;
-    size_t at_once = po_variants_at_once(design);
-    for (size_t first = 0; first < plan->len && !design->context->stopped; first += at_once) {
+    size_t at_once = MIN(FIRST_BATCH, po_variants_at_once(design));
+    for (size_t first = 0; first < plan->len && !design->context->stopped;) {
         g_autoptr(GPtrArray) variants = po_variants_new();
         for (size_t i = first; i < MIN(first + at_once, plan->len); i++)
             PO_TRY(po_variants_add(variants, design, plan->pdata[i], NULL, error));
         PO_TRY(po_variants_measure(design, variants, 0, games, error));
         for (size_t i = 0; i < variants->len; i++)
             add_point(sweep, plan->pdata[first + i], variants->pdata[i]);
+        po_context_move_on(design->context);
+        first += at_once;
+        at_once = next_batch(design, variants);
     }
     const po_context *context = design->context;
     if (sweep->failed == 0 || sweep->failed < sweep->points->len || context->stopped ||

@@ -63,9 +63,10 @@ void po_store_distributions(po_record *record, int64_t number, const po_schema *
 /* The same under the next number, with a row in the sheet "scenarios" that tells its set-up. */
 void po_store_scenario(po_record *record, const po_scenario *scenario, const po_tally *tally);
 
-/* The same for a survey's counts or one of their groups. Exact ones go to the sheet "chances". */
-void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
-                     const po_counts *counts);
+/* The same for a survey's counts or one of their groups. Exact ones go to the sheet "chances".
+ * Lends the sheet. */
+po_sheet *po_store_counts(po_record *record, int64_t number, const po_schema *schema,
+                          const po_counts *counts);
 
 /* A survey (see task.h) that has been played, and the record that gets its results. */
 typedef struct {

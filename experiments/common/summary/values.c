@@ -71,11 +71,11 @@ void po_store_scenario(po_record *record, const po_scenario *scenario, const po_
     po_store_distributions(record, number, &scenario->schema, tally);
 }
 
-void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
-                     const po_counts *counts) {
+po_sheet *po_store_counts(po_record *record, int64_t number, const po_schema *schema,
+                          const po_counts *counts) {
     if (!counts->exact) {
         po_store_distributions(record, number, schema, counts->tallies[0]);
-        return;
+        return distributions_sheet(record, false);
     }
     po_sheet *sheet = distributions_sheet(record, true);
     g_autoptr(GArray) variables = stored_variables(schema);
@@ -86,6 +86,7 @@ void po_store_counts(po_record *record, int64_t number, const po_schema *schema,
             PO_PUT(sheet, number, variable->name, in_units(one->score, variable->unit),
                    one->chance);
     }
+    return sheet;
 }
 
 po_measurement po_summary_value(const po_summary *summary, const char *name_format, ...) {
