@@ -67,7 +67,7 @@ typedef struct {
     enum { PO_LUA_NEITHER, PO_LUA_INTERPRETER, PO_LUA_NATIVE } held_by;
     struct {
         struct rt_game *game;
-        bool is_refused;
+        bool is_refused, needs_general_code;
     } native;
     po_unit_usage usage;
 } po_lua_match;

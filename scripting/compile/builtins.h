@@ -10,6 +10,8 @@ enum {
     RT_ONLY_FOR_SEARCHES = 2, /* needed only while the game's history is kept */
     RT_MAY_STOP = 4,          /* a search may take a key during the call */
     RT_MODULE = 8,
+    RT_GIVES_REALS = 16,
+    RT_PADS = 32, /* a missing argument is the same as nil */
 };
 
 typedef struct {
@@ -43,12 +45,12 @@ typedef struct {
     X("type", type_name, 1) \
     X("math.abs", absolute, 1, 0, "rt_abs", 1) \
     X("math.ceil", round_up, 1) \
-    X("math.exp", math_exp, 1) \
+    X("math.exp", math_exp, 1, RT_GIVES_REALS) \
     X("math.floor", round_down, 1) \
-    X("math.log", math_log, 1) \
+    X("math.log", math_log, 1, RT_GIVES_REALS) \
     X("math.max", maximum, 1, 0, "rt_max", 2) \
     X("math.min", minimum, 1, 0, "rt_min", 2) \
-    X("math.sqrt", math_sqrt, 1) \
+    X("math.sqrt", math_sqrt, 1, RT_GIVES_REALS) \
     X("string.gmatch", matches_of, 1) \
     X("string.sub", substring, 1) \
     X("table.concat", concatenate, 1) \
@@ -63,7 +65,7 @@ typedef struct {
     X("draw", rt_builtin_draw, 1, RT_MAY_STOP) \
     X("shuffle", rt_builtin_shuffle, 1, RT_MAY_STOP) \
     X("math.random", rt_builtin_random, 1, RT_MAY_STOP) \
-    X("ask", rt_builtin_ask, -1, RT_MAY_STOP) \
+    X("ask", rt_builtin_ask, -1, RT_MAY_STOP | RT_PADS, "rt_ask", 4) \
     X("ask_all", rt_builtin_ask_all, 2, RT_MAY_STOP) \
     X("position", rt_builtin_position, 0, RT_MAY_STOP | RT_ONLY_FOR_SEARCHES) \
     X("add", rt_builtin_add, 0) \

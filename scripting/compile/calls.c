@@ -40,12 +40,16 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
         po_emit(e, "v = RT_NIL;");
         return 0;
     }
-    if (builtin->traits & RT_ONLY_FOR_SEARCHES) po_emit(e, "v = RT_NIL; if (vm->heeds_position)");
+    if (builtin->traits & RT_ONLY_FOR_SEARCHES)
+        po_emit(e, "v = RT_NIL; if (vm->scope != vm->quick_scope)");
     po_emit(e, "{");
     if (builtin->traits & RT_MAY_STOP) emit_frame(e, e->i->a);
-    if (builtin->quick && !arguments.open && arguments.count == builtin->quick_arguments) {
+    if (builtin->quick && !arguments.open &&
+        (arguments.count == builtin->quick_arguments ||
+         (builtin->traits & RT_PADS && arguments.count < builtin->quick_arguments))) {
         po_emit(e, "v = %s(vm, %d,", builtin->quick, number);
-        for (int n = 0; n < arguments.count; n++) po_emit(e, "%s,", REG(arguments.first + n));
+        for (int n = 0; n < builtin->quick_arguments; n++)
+            po_emit(e, "%s,", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
         po_emit(e, "%d); }", e->i->line);
     } else {
         emit_arguments(e, arguments, 0);
@@ -94,8 +98,8 @@ static void emit_leaving(const po_emitter *e) {
     if (e->live) po_emit(e, "vm->frame = frame.caller;");
 }
 
-/* Over items, the loop's registers hold nil, the table and the last index. Over pairs they hold the
- * address of the next key, the table and nil. */
+/* Over items, the loop's registers hold nil, the table and the bare number of items seen. Over
+ * pairs they hold the address of the next rt_key, the table and nil. */
 static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list arguments) {
     const int a = e->i->a, line = e->i->line;
     if (arguments.open || arguments.count == 0) {
@@ -105,10 +109,8 @@ static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list a
     po_emit(e, "r%d = r%d = r%d = RT_NIL;", a, a + 2, a + 3);
     if (kind == PO_OVER_ITEMS) {
         po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
-        po_emit(e, "r%d = RT_INT(0);", a + 2);
     } else {
-        po_emit(e, "vm->arguments[0] = r%d; vm->line = %d;", a + 1, line);
-        po_emit(e, "r%d = (rt_value)vm->host.list_keys(vm); r%d = vm->results[0];", a, a + 1);
+        po_emit(e, "r%d = rt_begin_pairs(vm, &r%d, %d);", a, a + 1, line);
     }
 }
 
@@ -186,12 +188,10 @@ void po_emit_iteration(const po_emitter *e) {
         return;
     }
     if (kind == PO_OVER_ITEMS) {
-        po_emit(e, "r%d = (r%d + 4) | 1; v = rt_get(vm, r%d, r%d, %d);", a + 2, a + 2, a + 1, a + 2,
-                line);
-        po_emit(e, "r%d = v ? r%d : RT_NIL;", a + 4, a + 2);
+        po_emit(e, "v = rt_next_item(vm, r%d, r%d++, %d);", a + 1, a + 2, line);
+        po_emit(e, "r%d = v ? RT_INT(r%d) : RT_NIL;", a + 4, a + 2);
     } else {
-        po_emit(e, "do r%d = *(const rt_value *)r%d, r%d += sizeof v;", a + 4, a, a);
-        po_emit(e, "while (r%d && !(v = rt_get(vm, r%d, r%d, %d)));", a + 4, a + 1, a + 4, line);
+        po_emit(e, "r%d = rt_next_pair(vm, &r%d, r%d, &v, %d);", a + 4, a, a + 1, line);
     }
     for (int n = 1; n < e->i->c; n++) po_emit(e, "r%d = %s;", a + 4 + n, n == 1 ? "v" : "RT_NIL");
 }

@@ -7,8 +7,6 @@
 
 /* A run that is over sooner starts no compiler. */
 enum { PATIENCE_MICROSECONDS = 50000 };
-enum { VARIANTS = 2 }; /* plain and traced */
-
 typedef struct {
     _Atomic(rt_code *const *) code;
     atomic_bool is_begun;
@@ -25,7 +23,7 @@ struct po_unit {
     char *path;
     po_program *program;
     GMutex lock; /* for beginning a build */
-    build builds[VARIANTS];
+    build builds[PO_VARIANTS];
 };
 
 struct po_compiler {
@@ -41,7 +39,7 @@ struct po_compiler {
 
 static void free_unit(void *data) {
     po_unit *unit = data;
-    for (build *b = unit->builds; b < unit->builds + VARIANTS; b++) {
+    for (build *b = unit->builds; b < unit->builds + PO_VARIANTS; b++) {
         if (b->thread) g_thread_join(b->thread);
         po_object_close(b->object);
         g_free(b->text);
@@ -68,7 +66,7 @@ void po_compiler_free(po_compiler *compiler) {
     /* A forked process has no threads to wait for. */
     if (!compiler || compiler->owner != getpid()) return;
     compiler->is_stopping = true;
-    for (unsigned i = 0; i < VARIANTS * g_hash_table_size(compiler->units); i++)
+    for (unsigned i = 0; i < PO_VARIANTS * g_hash_table_size(compiler->units); i++)
         g_async_queue_push(compiler->stops, compiler);
     g_hash_table_unref(compiler->units);
     g_async_queue_unref(compiler->stops);
@@ -117,7 +115,7 @@ static void *compile_later(void *data) {
     return NULL;
 }
 
-static void begin(build *b, bool traced) {
+static void begin(build *b, unsigned variant) {
     const po_unit *unit = b->unit;
     unit->compiler->builds_awaited++;
     if (unit->program->obstacle) {
@@ -125,7 +123,7 @@ static void begin(build *b, bool traced) {
         note_failure(b);
         return;
     }
-    b->text = po_program_in_c(unit->program, traced);
+    b->text = po_program_in_c(unit->program, variant);
     b->key = po_toolchain_key(b->text);
     g_autoptr(GBytes) object = NULL;
     if (po_cache_fetch(b->key, &object, &b->miss) == PO_OK && object &&
@@ -137,17 +135,17 @@ static void begin(build *b, bool traced) {
         b->thread = g_thread_try_new("compiler", compile_later, b, NULL);
 }
 
-G_GNUC_NO_INLINE static void begin_once(po_unit *unit, bool traced) {
+G_GNUC_NO_INLINE static void begin_once(po_unit *unit, unsigned variant) {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&unit->lock);
-    build *b = &unit->builds[traced];
-    if (!b->is_begun) begin(b, traced);
+    build *b = &unit->builds[variant];
+    if (!b->is_begun) begin(b, variant);
     b->is_begun = true;
 }
 
-rt_code *const *po_unit_code(po_unit *unit, bool traced) {
+rt_code *const *po_unit_code(po_unit *unit, unsigned variant) {
     if (!unit) return NULL;
-    if (!unit->builds[traced].is_begun) begin_once(unit, traced);
-    return unit->builds[traced].code;
+    if (!unit->builds[variant].is_begun) begin_once(unit, variant);
+    return unit->builds[variant].code;
 }
 
 static po_unit *find_unit(po_compiler *compiler, const char *path, const char *metered) {
@@ -159,7 +157,7 @@ static po_unit *find_unit(po_compiler *compiler, const char *path, const char *m
     unit->path = g_strdup(path);
     unit->program = po_program_of(metered, "=");
     g_mutex_init(&unit->lock);
-    for (int i = 0; i < VARIANTS; i++) unit->builds[i].unit = unit;
+    for (int i = 0; i < PO_VARIANTS; i++) unit->builds[i].unit = unit;
     g_hash_table_insert(compiler->units, g_strdup(metered), unit);
     return unit;
 }
@@ -170,7 +168,9 @@ po_status po_unit_for(po_compiler *compiler, const char *path, const char *meter
     if (compiler) compiler->has_scripts = true;
     if (!compiler || compiler->mode == PO_COMPILE_NEVER) return PO_OK;
     *unit = find_unit(compiler, path, metered);
-    if (compiler->mode == PO_COMPILE_AUTO || po_unit_code(*unit, false)) return PO_OK;
+    if (compiler->mode == PO_COMPILE_AUTO ||
+        po_unit_code(*unit, (*unit)->program->is_general ? PO_GENERAL : 0))
+        return PO_OK;
     return PO_FAIL(error, "cannot compile %s: %s", path, (*unit)->builds[0].failure.message);
 }
 

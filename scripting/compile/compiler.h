@@ -14,7 +14,7 @@ typedef struct po_unit po_unit;
 po_status po_unit_for(po_compiler *compiler, const char *path, const char *metered, po_unit **unit,
                       po_error *error);
 /* Its functions by number, or NULL while it has none. The interpreter asks before each game. */
-rt_code *const *po_unit_code(po_unit *unit, bool traced);
+rt_code *const *po_unit_code(po_unit *unit, unsigned variant);
 
 /* Adds to one thread's own usage. */
 void po_unit_count_interpreted(const po_unit *unit, po_unit_usage *usage, uint64_t count);

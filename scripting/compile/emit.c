@@ -44,7 +44,7 @@ static po_operand constant_operand(const po_emitter *e, int number) {
 
 static po_operand upvalue_operand(const po_emitter *e, int number) {
     const po_known fact = e->routine->upvalues[number];
-    if (fact.kind == PO_THE_GLOBALS) return operand("vm->globals");
+    if (fact.kind == PO_THE_GLOBALS) return operand("vm->scope->globals");
     if (fact.kind == PO_A_BUILTIN) return operand("vm->builtin_value[%d]", fact.number);
     return operand(po_needs_cell(e->function->upvalues[number].local)
                        ? "*(rt_value *)self->upvalues[%d]"
@@ -86,6 +86,14 @@ static int known_slot(const po_emitter *e, int table, int name) {
     return po_site_slot(po_site_number(e->program, fact.number), &e->function->constants[name]);
 }
 
+static bool is_special(const po_emitter *e) {
+    if (e->i->op == OP_GETTABUP && e->routine->upvalues[e->i->b].kind == PO_THE_GLOBALS)
+        return true;
+    const po_constant *name = &e->function->constants[e->i->c];
+    return name->size == 4 &&
+           (memcmp(name->text, "seat", 4) == 0 || memcmp(name->text, "role", 4) == 0);
+}
+
 static void emit_get(const po_emitter *e) {
     const po_instruction *i = e->i;
     const po_known result = po_known_at(e->routine, e->pc + 1, i->a);
@@ -95,7 +103,8 @@ static void emit_get(const po_emitter *e) {
         po_emit(e, "%s = rt_get(vm, %s, %s, %d);", REG(i->a), REG(i->b),
                 i->op == OP_GETI ? WHOLE(i->c) : REG(i->c), i->line);
     else
-        po_emit(e, "%s = rt_get_field(vm, %s, %s, %d);", REG(i->a),
+        po_emit(e, "%s = rt_get_%s(vm, %s, %s, %d);", REG(i->a),
+                is_special(e) ? "special" : "field",
                 i->op == OP_GETTABUP ? upvalue_operand(e, i->b).text : REG(i->b), CONSTANT(i->c),
                 i->line);
 }
@@ -123,12 +132,19 @@ static void emit_table(po_emitter *e) {
         e->constant_site = number;
         po_emit(e, "rt_spend(vm, %d, %d);", (site->constant_until - e->pc) * BYTES_PER_INSTRUCTION,
                 i->line);
-        po_emit(e, "if (RT_LIKELY(r%d = vm->sites[%d].constant))", i->a, number);
+        po_emit(e, "if (RT_LIKELY(r%d = vm->scope->sites[%d].constant))", i->a, number);
         po_emit_jump(e, site->constant_until);
         po_emit(e, "vm->host.begin_constant(vm);");
     }
-    po_emit(e, "r%d = rt_new_table(vm, vm->sites[%d].first, %u, %d, %d);", i->a, number,
-            site->names->len, i->c, i->line);
+    if (!site->names->len && !i->c && e->constant_site < 0)
+        po_emit(e, "r%d = rt_new_empty_table(vm, vm->scope->sites + %d, %d);", i->a, number,
+                i->line);
+    else if (!site->names->len && e->constant_site < 0)
+        po_emit(e, "r%d = rt_new_list(vm, vm->scope->sites + %d, %d, %d);", i->a, number, i->c,
+                i->line);
+    else
+        po_emit(e, "r%d = rt_new_table(vm, vm->scope->sites[%d].first, %u, %d, %d);", i->a, number,
+                site->names->len, i->c, i->line);
     if (site->constant_until) po_emit(e, "constant = r%d;", i->a);
 }
 
@@ -207,6 +223,7 @@ static void emit_counting(const po_emitter *e) {
     const int a = e->i->a, line = e->i->line;
     if (e->i->op == OP_FORPREP) {
         po_emit(e, "if (!RT_LIKELY(rt_is_simple_loop(r%d, r%d, r%d))) {", a, a + 1, a + 2);
+        po_emit(e, "rt_need_host(vm, %d);", line);
         for (int n = 0; n < 3; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, a + n);
         po_emit(e, "vm->line = %d; vm->host.prepare_loop(vm);", line);
         /* Integers stay as they are, and the C compiler gains by knowing that. */
@@ -319,7 +336,7 @@ static void emit_instruction(po_emitter *e) {
         emit_other(e);
     if (e->constant_site >= 0 &&
         po_site_number(e->program, e->constant_site)->constant_until == e->pc + 1) {
-        po_emit(e, "vm->host.end_constant(vm); vm->sites[%d].constant = constant;",
+        po_emit(e, "vm->host.end_constant(vm); vm->scope->sites[%d].constant = constant;",
                 e->constant_site);
         e->constant_site = -1;
     }
@@ -340,6 +357,7 @@ static void emit_boxes(const po_emitter *e) {
 static bool calls_script(const po_emitter *e) {
     for (int pc = 0; pc < e->function->size; pc++) {
         const po_instruction *i = &e->function->code[pc];
+        if (!po_is_reached(e->routine, pc)) continue;
         if (i->op == OP_TFORCALL ? po_loop_kind_at(e->routine, pc) == PO_OVER_ANYTHING
                                  : (i->op == OP_CALL || i->op == OP_TAILCALL) &&
                                        po_known_at(e->routine, pc, i->a).kind != PO_A_BUILTIN)
@@ -395,8 +413,10 @@ static void emit_function(GString *out, const po_program *program, int number, b
     po_emit(&e, "}");
 }
 
-char *po_program_in_c(const po_program *program, bool traced) {
-    GString *out = g_string_new(po_script_runtime_h);
+char *po_program_in_c(const po_program *program, unsigned variant) {
+    const bool traced = variant & PO_TRACED;
+    GString *out = g_string_new(variant & PO_GENERAL ? "" : "#define RT_SIMPLE 1\n");
+    g_string_append(out, po_script_runtime_h);
     const int count = (int)program->bytecode->functions->len;
     for (int number = 1; number < count; number++)
         if (program->routines[number].exists) g_string_append_printf(out, HEADING ";\n", number);

@@ -131,9 +131,20 @@ static void add_name(const po_site *site, const po_constant *name) {
         g_ptr_array_add(site->names, (void *)name);
 }
 
+static bool makes_real(const po_function *function, const po_instruction *i, po_known result) {
+    if (result.kind == PO_A_BUILTIN) return rt_builtins[result.number].traits & RT_GIVES_REALS;
+    return i->op == OP_LOADF || i->op == OP_DIV || i->op == OP_DIVK || i->op == OP_POW ||
+           i->op == OP_POWK ||
+           (i->op == OP_GETFIELD && function->constants[i->c].size == strlen("huge") &&
+            memcmp(function->constants[i->c].text, "huge", strlen("huge")) == 0);
+}
+
 static void draw_conclusions(po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     bool returns = false;
+    for (int n = 0; function->number > 0 && n < function->constant_count; n++)
+        program->is_general |=
+            function->constants[n].kind == PO_K_REAL || !rt_fits_word(function->constants[n].whole);
     for (int pc = 0; pc < function->size; pc++) {
         const po_instruction *i = &function->code[pc];
         if (!po_is_reached(routine, pc)) continue;
@@ -143,6 +154,7 @@ static void draw_conclusions(po_program *program, po_routine *routine) {
             add_name(po_site_number(program, po_known_at(routine, pc, i->a).number),
                      &function->constants[i->b]);
         const po_known result = result_of(program, routine, pc);
+        program->is_general |= makes_real(function, i, result);
         program->names_position |=
             result.kind == PO_A_BUILTIN && result.number == rt_builtin_number("position");
         if (i->op != OP_RETURN && i->op != OP_TAILCALL) continue;
@@ -202,6 +214,7 @@ po_program *po_program_of(const char *text, const char *chunk_name) {
     if (strstr(text, "_ENV")) program->obstacle = "it uses _ENV";
     for (int number = 0; number < count; number++)
         begin_routine(program, &program->routines[number], bytecode->functions->pdata[number]);
+    program->is_general = !g_hash_table_contains(program->assigned_globals, "play");
     program->routines->exists = true;
     program->routines->upvalues[0] = fact_of(PO_THE_GLOBALS, 0);
     for (po_routine *routine = program->routines; routine < program->routines + count; routine++) {

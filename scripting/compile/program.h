@@ -59,7 +59,9 @@ typedef struct po_program {
     po_routine *routines; /* by the function's number */
     GArray *sites;        /* of po_site */
     GHashTable *assigned_globals;
-    bool names_position;  /* the script calls position() somewhere */
+    bool names_position; /* the script calls position() somewhere */
+    bool is_general; /* it is an agent's file, or likely to make reals, so simple code is not tried
+                      */
     const char *obstacle; /* why it cannot be compiled, or NULL */
 } po_program;
 
@@ -85,9 +87,15 @@ po_loop_kind po_loop_kind_at(const po_routine *routine, int pc);
 /* constants.c: sets `constant_until` for the routine's sites. */
 void po_find_constant_tables(const po_program *program, const po_routine *routine);
 
-/* emit.c. The C defines `rt_code *const po_functions[]`, by number. `traced` code also keeps
- * rt_vm's frames, which the keys of a search need. To g_free. */
-char *po_program_in_c(const po_program *program, bool traced);
+/* A script's C comes in variants, by these bits. */
+enum {
+    PO_TRACED = 1,  /* it keeps rt_vm's frames, which the keys of a search need */
+    PO_GENERAL = 2, /* else it is simple; see runtime.h */
+    PO_VARIANTS = 4,
+};
+
+/* emit.c. The C defines `rt_code *const po_functions[]`, by number. To g_free. */
+char *po_program_in_c(const po_program *program, unsigned variant);
 #define PO_FUNCTIONS_SYMBOL "po_functions"
 
 #endif

@@ -4,7 +4,9 @@
 #include <sys/utsname.h>
 
 /* Contraction would round reals differently from the interpreter. */
-#define FLAGS "-O2 -w -pipe -fPIC -shared -nostdlib -fno-strict-aliasing -ffp-contract=off"
+#define FLAGS                                                                        \
+    "-O2 -w -pipe -fPIC -shared -nostdlib -fno-tree-vectorize -fno-stack-protector " \
+    "-ffp-contract=off"
 
 static const char *compiler_words(void) {
     const char *words = g_getenv("CC");

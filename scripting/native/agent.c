@@ -7,21 +7,22 @@
 enum { MOST_DEPTH = 60 };
 
 void rt_refuse_loan(rt_machine *m) {
-    rt_check(m, !m->agent->takes_copies);
-    m->agent->takes_copies = m->has_refused_loan = true;
+    rt_check(m, !rt_agent_of(m)->takes_copies);
+    rt_agent_of(m)->takes_copies = m->has_learnt = true;
     rt_give_up(m, NULL);
 }
 
 static rt_table *copies_of(rt_machine *m) {
-    rt_agent *agent = m->agent;
-    if (!agent->copies) agent->copies = rt_table_new(m, &m->lists, 0);
+    rt_agent *agent = rt_agent_of(m);
+    if (!agent->copies) agent->copies = rt_list_new(m, 0);
     return agent->copies;
 }
 
 /* A table is copied once in a call, so a card in `see` is the very card that is in `moves`. */
-static rt_value fetch(rt_machine *m, rt_value value, int depth) {
+rt_value rt_agent_fetch(rt_machine *m, rt_value value, int depth) {
     if (rt_is_function(value)) return RT_NIL;
-    if (!rt_is_table(value) || !m->agent->takes_copies || value < (rt_value)m->heap) return value;
+    if (!rt_is_table(value) || !rt_agent_of(m)->takes_copies || value < (rt_value)m->vm.heap)
+        return value;
     const rt_value known = rt_table_get(copies_of(m), value);
     if (known) return known;
     rt_require(&m->vm, depth < MOST_DEPTH, RT_TOO_DEEP, m->vm.line);
@@ -30,8 +31,8 @@ static rt_value fetch(rt_machine *m, rt_value value, int depth) {
                                               table->length, m->vm.line));
     rt_table_set(m, copies_of(m), value, rt_table_value(copy));
     for (const rt_value *key = rt_table_keys(m, table); *key; key++)
-        rt_table_set(m, copy, fetch(m, *key, depth + 1),
-                     fetch(m, rt_table_get(table, *key), depth + 1));
+        rt_table_set(m, copy, rt_agent_fetch(m, *key, depth + 1),
+                     rt_agent_fetch(m, rt_table_get(table, *key), depth + 1));
     return rt_table_value(copy);
 }
 
@@ -49,7 +50,7 @@ static rt_value observe(rt_machine *m, const po_lua_seat *seat, int number) {
     if (observation->count == 0) return in_column(seat, number, 0);
     const rt_value known = rt_table_get(copies_of(m), RT_INT(number));
     if (known) return known;
-    rt_table *list = rt_table_new(m, &m->lists, (unsigned)observation->count);
+    rt_table *list = rt_list_new(m, (unsigned)observation->count);
     for (int i = 0; i < observation->count; i++)
         list->items[++list->length] = in_column(seat, number, i);
     rt_table_set(m, copies_of(m), RT_INT(number), rt_table_value(list));
@@ -57,7 +58,7 @@ static rt_value observe(rt_machine *m, const po_lua_seat *seat, int number) {
 }
 
 static rt_value chosen_fields(rt_machine *m, const po_lua_seat *seat) {
-    rt_table *chosen = rt_table_new(m, &m->lists, 0);
+    rt_table *chosen = rt_list_new(m, 0);
     for (int field = 0; !m->game && field < seat->decision->field_count; field++) {
         if (field == seat->field || !seat->answered[field]) continue;
         const po_field_entry *entry = &seat->decision->fields[field];
@@ -70,10 +71,10 @@ static rt_value chosen_fields(rt_machine *m, const po_lua_seat *seat) {
 }
 
 static rt_value see_numbered(rt_machine *m, int number) {
-    const po_lua_seat *seat = m->agent->seat;
+    const po_lua_seat *seat = rt_agent_of(m)->seat;
     if (number < PO_LUA_SEE_SEAT) return observe(m, seat, number);
     if (number == PO_LUA_SEE_CHOSEN) return chosen_fields(m, seat);
-    const po_lua_question *question = m->game ? &m->game->match->question : NULL;
+    const rt_asking *question = m->game ? m->vm.asking : NULL;
     const po_ask *ask = question ? NULL : seat->turn->ask;
     if (number == PO_LUA_SEE_SEAT)
         return RT_INT(1 + (question     ? question->seat
@@ -81,7 +82,11 @@ static rt_value see_numbered(rt_machine *m, int number) {
                                         : ask->seat));
     if (number == PO_LUA_SEE_ROLE)
         return seat->schema->role_count
-                   ? rt_name(m, seat->schema->roles[question ? question->role : ask->role].name)
+                   ? rt_name(
+                         m,
+                         seat->schema
+                             ->roles[question ? m->game->match->roles[question->seat] : ask->role]
+                             .name)
                    : RT_NIL;
     const po_field *field = question ? &seat->schema->decisions[question->decision].fields->field
                                      : &seat->decision->fields[seat->field].field;
@@ -89,22 +94,23 @@ static rt_value see_numbered(rt_machine *m, int number) {
 }
 
 static rt_value see_one(rt_machine *m, rt_value key) {
-    const rt_value view = m->game ? m->game->view : RT_NIL,
+    const rt_value view = m->game ? m->vm.view : RT_NIL,
                    value = view && rt_is_text(key) ? rt_table_get(rt_table_at(view), key) : RT_NIL;
-    return value ? fetch(m, value, 0) : see_numbered(m, rt_number_named(m, m->agent->sights, key));
+    return value ? rt_agent_fetch(m, value, 0)
+                 : see_numbered(m, rt_number_named(m, rt_agent_of(m)->sights, key));
 }
 
 static rt_value see_all(rt_machine *m) {
-    const rt_table *sights = rt_table_at(m->agent->sights);
+    const rt_table *sights = rt_table_at(rt_agent_of(m)->sights);
     rt_table *all = rt_table_new(m, sights->shape->site, 0);
-    const bool has_fields = !m->game && m->agent->seat->decision->field_count > 1;
+    const bool has_fields = !m->game && rt_agent_of(m)->seat->decision->field_count > 1;
     for (const rt_value *name = rt_table_keys(m, sights); *name; name++) {
         const int number = (int)rt_int(rt_table_get(sights, *name));
         if (number < PO_LUA_SEE_FIELD || has_fields)
             rt_table_set(m, all, *name, see_numbered(m, number));
     }
-    if (!m->game || !m->game->view) return rt_table_value(all);
-    const rt_table *view = rt_table_at(fetch(m, m->game->view, 0));
+    if (!m->game || !m->vm.view) return rt_table_value(all);
+    const rt_table *view = rt_table_at(rt_agent_fetch(m, m->vm.view, 0));
     for (const rt_value *key = rt_table_keys(m, view); *key; key++)
         rt_table_set(m, all, *key, rt_table_get(view, *key));
     return rt_table_value(all);
@@ -116,7 +122,7 @@ static void furnish(rt_machine *m, void *data) {
     const po_schema *schema = agent->seat->schema;
     m->sight = &sight;
     rt_site_begin(m, &agent->notes_site);
-    agent->see = rt_table_new(m, &m->lists, 0);
+    agent->see = rt_list_new(m, 0);
     agent->see->unusual = ~0U;
     rt_table_rest(m, agent->see)->kind = RT_SEE;
     agent->sights = rt_numbering_new(m);
@@ -126,10 +132,13 @@ static void furnish(rt_machine *m, void *data) {
         rt_numbering_add(m, agent->sights, schema->observations[number].name, number);
 }
 
-rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functions) {
+rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functions,
+                        unsigned variant) {
     rt_agent *agent = rt_machine_take(m, 0, sizeof *agent);
     agent->seat = seat;
-    agent->script.functions = functions;
+    agent->script =
+        (rt_script){.functions = functions, .is_simple = !(variant & PO_GENERAL), .agent = agent};
+    agent->arguments = seat->arguments;
     agent->takes_copies = seat->arguments == PO_LUA_WITH_NOTES;
     lua_rawgeti(seat->sandbox.main, LUA_REGISTRYINDEX, PO_LUA_DECIDE);
     if (!rt_script_load(m, &agent->script, &seat->sandbox, false)) return NULL;
@@ -140,89 +149,13 @@ rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functi
 }
 
 uint32_t rt_agent_draw(rt_machine *m, uint32_t n, const double *weights) {
-    const int64_t outcome = po_lua_seat_try_draw(m->agent->seat, n, weights);
+    const int64_t outcome = po_lua_seat_try_draw(rt_agent_of(m)->seat, n, weights);
     rt_check(m, outcome >= 0);
     return (uint32_t)outcome;
 }
 
-inline rt_value rt_agent_decide(rt_machine *m, rt_agent *agent, rt_value decision, rt_value moves) {
-    rt_vm *vm = &m->vm;
-    if (agent->seat->arguments == PO_LUA_WITH_NOTES && !agent->notes)
-        agent->notes = rt_table_value(rt_table_new(m, &agent->notes_site, 0));
-    rt_closure *decide = rt_closure_at(agent->script.entry);
-    vm->given = agent->seat->arguments;
-    const rt_value answer =
-        decide->code(vm, decide, decision, rt_table_value(agent->see), moves, agent->notes);
-    vm->line = agent->script.line;
-    return answer;
-}
-
-static rt_value list_moves(rt_game *g, const po_lua_question *question) {
-    rt_machine *m = &g->machine;
-    if (question->moves) {
-        const rt_table *listed = rt_table_at(g->moves);
-        rt_table *list = rt_table_new(m, &m->lists, listed->length);
-        if (listed->unusual) rt_give_up(m, "a legal move is a function");
-        const bool copies = m->agent->takes_copies;
-        for (unsigned i = 1; i <= listed->length; i++)
-            list->items[i] = copies ? fetch(m, listed->items[i], 0) : listed->items[i];
-        list->length = listed->length;
-        return rt_table_value(list);
-    }
-    const rt_decision *decision = &g->decisions[question->decision];
-    rt_table *list = rt_table_new(m, &m->lists, (unsigned)decision->count);
-    unsigned count = 0;
-    for (unsigned options = (unsigned)question->options[0]; options; options &= options - 1)
-        list->items[++count] = decision->names[__builtin_ctz(options)];
-    list->length = count;
-    return rt_table_value(list);
-}
-
-static inline int read_answer(rt_game *g, const po_lua_question *question, rt_value answer) {
-    rt_machine *m = &g->machine;
-    if (!question->moves) {
-        const int move = rt_number_named(m, g->decisions[question->decision].numbers, answer);
-        rt_check(m, question->options[0] >> move & 1);
-        return move;
-    }
-    const rt_table *listed = rt_table_at(g->moves);
-    for (unsigned place = 1; answer && place <= listed->length; place++) {
-        rt_value move = listed->items[place];
-        if (m->agent->takes_copies && rt_is_table(move) && move > (rt_value)m->heap)
-            move = rt_table_get(copies_of(m), move);
-        if (rt_equal(&m->vm, move, answer)) return (int)place;
-    }
-    rt_fail(m);
-}
-
-inline int rt_agent_answer(rt_game *g, rt_agent *agent, const po_turn *turn) {
-    rt_machine *m = &g->machine;
-    rt_vm *vm = &m->vm;
-    const po_lua_question *question = &g->match->question;
-    const rt_place place = rt_place_of(m);
-    const bool keeps_notes = agent->seat->arguments == PO_LUA_WITH_NOTES;
-    rt_enter(m, &agent->script, vm->top);
-    if (keeps_notes) vm->end = place.end;
-    if (!agent->takes_copies) vm->writable = vm->top;
-    vm->bits = vm->bits_end = NULL;
-    vm->heeds_position = true;
-    m->agent = agent;
-    m->stream = turn ? NULL : &agent->stream;
-    agent->stream.number = question->seat + 1;
-    agent->stream.decision = question->decision;
-    agent->stream.slot = question->step * PO_LUA_AGENT_DRAWS;
-    agent->stream.end = agent->stream.slot + PO_LUA_AGENT_DRAWS;
-    agent->copies = NULL;
-
-    const rt_table *view = g->view && !agent->takes_copies ? rt_table_at(g->view) : NULL;
-    agent->see->shape = view ? view->shape : m->lists.first;
-    agent->see->fields = view ? view->fields : NULL;
-    const rt_value moves = agent->seat->arguments > 2 ? list_moves(g, question) : RT_NIL;
-    const int move = read_answer(
-        g, question, rt_agent_decide(m, agent, g->decisions[question->decision].name, moves));
-
-    char *const top = vm->top, *const end = vm->end;
-    rt_return_to(m, &place);
-    if (keeps_notes) vm->top = top, vm->end = end;
-    return move;
+rt_value rt_agent_copy_of(const rt_machine *m, const rt_agent *agent, rt_value value) {
+    return rt_is_table(value) && value > (rt_value)m->vm.heap
+               ? (agent->copies ? rt_table_get(agent->copies, value) : RT_NIL)
+               : value;
 }

@@ -30,7 +30,7 @@ static lua_State *bridge_of(rt_machine *m) {
     if (!m->bridge) {
         po_error error;
         m->bridge = g_new0(rt_bridge, 1);
-        rt_check(m, po_sandbox_open(&m->bridge->sandbox, m->script->source, &error) == PO_OK);
+        rt_check(m, po_sandbox_open(&m->bridge->sandbox, rt_script_of(m)->source, &error) == PO_OK);
     }
     lua_State *lua = m->bridge->sandbox.main;
     if (!m->bridge->sandbox.running) lua_settop(lua, 0); /* giving up may have left values there */
@@ -189,12 +189,12 @@ rt_value rt_bridge_text(rt_machine *m, rt_value value) {
 rt_value rt_bridge_matches(rt_machine *m) {
     lua_State *lua = bridge_of(m);
     call_by_name(m, lua, "string.gmatch");
-    rt_table *matches = rt_table_new(m, &m->lists, 0);
+    rt_table *matches = rt_list_new(m, 0);
     for (;;) {
         lua_pushvalue(lua, -1);
         const int count = call(m, lua, 0);
         if (count == 0) break;
-        rt_table *captures = rt_table_new(m, &m->lists, (unsigned)count);
+        rt_table *captures = rt_list_new(m, (unsigned)count);
         for (int i = -count; i < 0; i++)
             captures->items[++captures->length] = rt_import_plain(m, lua, i);
         rt_table_set(m, matches, RT_INT(matches->length + 1), rt_table_value(captures));

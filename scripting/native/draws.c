@@ -17,7 +17,7 @@ void rt_dice_begin(rt_dice *dice, const po_stage *stage) {
 }
 
 static inline void read_block(rt_dice *dice, const po_address *address, uint16_t *bits) {
-    const int block = address->slot / PO_BLOCK_SLOTS;
+    const int block = (int)((unsigned)address->slot / PO_BLOCK_SLOTS);
     const uint32_t third = (uint32_t)address->tick | (uint32_t)address->stream << PO_STREAM_SHIFT,
                    fourth = po_counter_word(block, address->decision, 0, address->imagined);
     const uint64_t tag = (uint64_t)third << 32 | fourth;
@@ -33,10 +33,15 @@ static inline void read_block(rt_dice *dice, const po_address *address, uint16_t
         memcpy(bits + 2 * i, &dice->words[entry][i][dice->game % PO_GROUP_GAMES], sizeof(uint32_t));
 }
 
+static __attribute__((noinline)) uint32_t settled(const rt_dice *dice, po_address address,
+                                                  uint32_t n) {
+    return po_address_below(&dice->key, &address, n);
+}
+
 static inline uint32_t scaled(const rt_dice *dice, const po_address *address, uint16_t bits,
                               uint32_t n) {
     const uint32_t least = po_scale(bits, 0, n);
-    return least == po_scale(bits, n - 1, n) ? least : po_address_below(&dice->key, address, n);
+    return least == po_scale(bits, n - 1, n) ? least : settled(dice, *address, n);
 }
 
 uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t n) {
@@ -49,31 +54,36 @@ uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t
 
 unsigned rt_draw_slowly(rt_vm *vm, unsigned n) {
     rt_machine *m = rt_machine_of(vm);
-    rt_stream *stream = m->stream;
-    if (!stream) return m->draw(m, n, NULL);
+    if (!vm->quick_scope) return m->draw(m, n, NULL);
     rt_game *g = m->game;
-    if (vm->bits == vm->bits_end && stream->slot == stream->end) {
-        rt_check(m, !m->agent);
+    const rt_asking *question = vm->asking;
+    const bool is_agent = vm->scope != vm->quick_scope;
+    rt_stream *stream = is_agent ? &g->agent_stream : &g->stream;
+    const int left = (int)(-(uintptr_t)vm->bits % sizeof stream->bits / sizeof *vm->bits);
+    if (is_agent) {
+        const int first = (*question->steps - 1) * PO_LUA_AGENT_DRAWS;
+        if (!vm->bits) stream->slot = first;
+        rt_check(m, stream->slot - left < first + PO_LUA_AGENT_DRAWS);
+    } else if (stream->slot - left == PO_LUA_SLOTS) {
         rt_new_tick(g);
     }
-    po_address address = {g->dice.game,
-                          stream->number,
-                          stream->decision,
-                          g->match->tick,
-                          stream->slot - (int)(vm->bits_end - vm->bits),
-                          g->dice.imagined};
-    if (vm->bits == vm->bits_end) {
+    const po_address address = {g->dice.game,
+                                is_agent ? question->seat + 1 : 0,
+                                is_agent ? question->decision : 0,
+                                g->match->tick,
+                                stream->slot - left,
+                                g->dice.imagined};
+    if (!left) {
         read_block(&g->dice, &address, stream->bits);
-        vm->bits = stream->bits + stream->slot % PO_BLOCK_SLOTS;
-        vm->bits_end = stream->bits + PO_BLOCK_SLOTS;
-        stream->slot += (int)(vm->bits_end - vm->bits);
+        vm->bits = stream->bits + (unsigned)stream->slot % PO_BLOCK_SLOTS;
+        stream->slot = (stream->slot | (PO_BLOCK_SLOTS - 1)) + 1;
     }
     return scaled(&g->dice, &address, *vm->bits++, n);
 }
 
 static uint32_t draw(void *machine, uint32_t n, const double *weights) {
     rt_machine *m = machine;
-    if (!m->stream) return m->draw(m, n, weights);
+    if (!m->vm.quick_scope) return m->draw(m, n, weights);
     if (!weights) return rt_below(&m->vm, n, m->vm.line);
     const po_weighting weighting = po_weigh(weights, n);
     return po_weighted_outcome(weighting, weights, n, rt_below(&m->vm, weighting.span, m->vm.line));
@@ -142,7 +152,7 @@ rt_value rt_builtin_draw(rt_vm *vm) {
 rt_value rt_builtin_shuffle(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     const rt_table *pile = rt_check_list(m, rt_argument(m, 0));
-    rt_check(m, m->agent || !m->game->match->sandbox.hides_nothing);
+    rt_check(m, rt_agent_of(m) || !m->game->match->sandbox.hides_nothing);
     rt_check_writable(m, pile);
     rt_charge(m, pile->length);
     rt_value *items = pile->items;

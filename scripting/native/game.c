@@ -3,6 +3,7 @@
 #include "scripting/native/play.h"
 
 #include "scripting/host.h"
+#include <math.h>
 
 static rt_game *game_of(rt_machine *m) {
     return (rt_game *)m;
@@ -15,18 +16,12 @@ void rt_stop(rt_game *g) {
     rt_give_up(&g->machine, NULL);
 }
 
-void rt_new_tick(rt_game *g) {
-    rt_check(&g->machine, po_lua_next_tick(g->match));
-    g->stream.slot = 0;
-    g->machine.vm.bits = g->machine.vm.bits_end;
-}
-
 void rt_note_event(rt_game *g, int32_t event) {
     rt_check(&g->machine, !po_lua_add_event(g->match, event));
 }
 
 static uint32_t draw_with_history(rt_machine *m, uint32_t n, const double *weights) {
-    if (m->agent) return rt_agent_draw(m, n, weights);
+    if (rt_agent_of(m)) return rt_agent_draw(m, n, weights);
     rt_game *g = game_of(m);
     po_lua_match *match = g->match;
     if (match->slot == PO_LUA_SLOTS) rt_new_tick(g);
@@ -45,8 +40,7 @@ static void go_live(rt_game *g) {
     if (!g->is_quick) return;
     rt_dice_begin(&g->dice, stage);
     g->stream.slot = g->match->slot;
-    g->machine.stream = &g->stream;
-    g->machine.vm.heeds_position = false;
+    g->machine.vm.quick_scope = &g->script.scope;
 }
 
 void rt_reach_goal(rt_game *g, po_lua_pause pause) {
@@ -59,14 +53,13 @@ static void play(rt_machine *m, void *unused) {
     (void)unused;
     rt_game *g = game_of(m);
     rt_vm *vm = &m->vm;
-    memcpy(m->heap, g->image, g->image_size);
-    rt_enter(m, &g->script, m->heap + g->image_size);
-    vm->writable = m->heap;
-    vm->bits = vm->bits_end = NULL;
+    memcpy(m->vm.heap, g->image, g->image_size);
+    rt_enter(m, &g->script, m->vm.heap + g->image_size);
+    vm->writable = m->vm.heap;
+    vm->bits = NULL;
     vm->frame = NULL;
-    vm->heeds_position = true;
-    m->agent = NULL;
-    m->stream = NULL;
+    vm->quick_scope = NULL;
+    vm->questions_left = 0;
     g->is_quick = g->has_stopped = false;
     for (int seat = 0; seat < g->match->rules->layout.seats; seat++)
         if (g->agents[seat]) g->agents[seat]->notes = RT_NIL;
@@ -112,6 +105,23 @@ static rt_value number_labels(rt_machine *m, const char *labels) {
     return numbers;
 }
 
+static void learn_decision(rt_game *g, int number) {
+    rt_machine *m = &g->machine;
+    const po_lua_decision *own = g->match->rules->decisions.items[number];
+    rt_decision *decision = &g->decisions[number];
+    rt_value *moves = rt_machine_take(m, (size_t)own->label_count, sizeof *moves);
+    decision->numbers = rt_numbering_new(m);
+    for (int label = 0; label < own->label_count; label++) {
+        moves[label] = rt_name(m, own->labels[label]);
+        rt_numbering_add(m, decision->numbers, own->labels[label], label);
+    }
+    const rt_value name = rt_name(m, own->decision.name);
+    m->vm.askings[rt_bucket(name)] = decision->askings;
+    for (int seat = 0; seat < RT_SEATS; seat++)
+        *rt_asking_of(g, number, seat) = (rt_asking){
+            name, RT_NIL, moves, own->label_count, number, seat, &g->match->steps[number][seat]};
+}
+
 static void learn_names(rt_machine *m, void *unused) {
     (void)unused;
     rt_game *g = game_of(m);
@@ -120,19 +130,43 @@ static void learn_names(rt_machine *m, void *unused) {
     g->metric_numbers = number_list(m, &rules->metrics);
     g->thing_numbers = number_list(m, &rules->things);
     g->role_numbers = number_list(m, &rules->roles);
-    g->labels = rt_machine_take(m, (size_t)rules->metrics.count, sizeof *g->labels);
+    g->metrics = rt_machine_take(m, (size_t)rules->metrics.count, sizeof *g->metrics);
     for (int i = 0; i < rules->metrics.count; i++) {
-        const po_metric *metric = rules->metrics.items[i];
-        if (metric->labels) g->labels[i] = number_labels(m, metric->labels);
+        const po_lua_metric *own = rules->metrics.items[i];
+        const po_metric *metric = &own->metric;
+        g->metrics[i] = (rt_metric){rt_name(m, metric->name),
+                                    metric->labels ? number_labels(m, metric->labels) : RT_NIL,
+                                    metric->step == 1 && !metric->labels ? 2 + metric->per_seat : 0,
+                                    metric->additive,
+                                    (rt_integer)ceil(CLAMP(own->low, INT32_MIN, INT32_MAX)),
+                                    (rt_integer)floor(CLAMP(own->high, INT32_MIN, INT32_MAX)),
+                                    po_lua_column(g->match, metric->column)};
     }
-    for (int i = 0; i < rules->decisions.count; i++) {
-        const po_lua_decision *own = rules->decisions.items[i];
-        rt_value *names = rt_machine_take(m, (size_t)own->label_count, sizeof *names);
-        g->decisions[i] = (rt_decision){rt_name(m, own->decision.name), rt_numbering_new(m), names,
-                                        own->label_count};
-        for (int label = 0; label < own->label_count; label++) {
-            names[label] = rt_name(m, own->labels[label]);
-            rt_numbering_add(m, g->decisions[i].numbers, own->labels[label], label);
+    g->decisions = rt_machine_take(m, (size_t)rules->decisions.count, sizeof *g->decisions);
+    for (int bucket = 0; bucket < RT_BUCKETS; bucket++)
+        m->vm.askings[bucket] = g->decisions->askings;
+    for (int i = 0; i < rules->decisions.count; i++) learn_decision(g, i);
+}
+
+/* Readies the askings for the stage's counts, and for what the agents are known to need. */
+static void ready_askings(rt_game *g) {
+    const po_lua_rules *rules = g->match->rules;
+    g->counts = g->stage->choices ? g->stage->choices : g->uncounted;
+    for (int number = 0; number < rules->decisions.count; number++) {
+        const po_decision *decision = rules->decisions.items[number];
+        for (int seat = 0; seat < rules->layout.seats; seat++) {
+            rt_asking *asking = rt_asking_of(g, number, seat);
+            const rt_agent *agent = g->agents[seat];
+            if (asking->move_count && !g->has_roles && decision->rounds == 1)
+                asking->counts = g->counts + po_choice_index(rules->schema, number, 0, 0, 0, seat);
+            if (!agent) continue;
+            asking->scope = &agent->script.scope;
+            asking->decide = rt_closure_at(agent->script.entry);
+            asking->see = agent->see;
+            asking->budget = agent->script.budget;
+            asking->seat_value = asking->counts && agent->arguments == 2 && !agent->takes_copies
+                                     ? RT_INT(seat + 1)
+                                     : RT_NIL;
         }
     }
 }
@@ -156,12 +190,15 @@ static bool load_rules(rt_game *g) {
     if (po_sandbox_call(sandbox, run_top_level, NULL, &error) != PO_OK) return false;
     lua_xmove(sandbox->thread, sandbox->main, 1);
     if (!rt_script_load(m, &g->script, sandbox, true)) return false;
-    g->image_size = (size_t)(m->vm.top - m->heap);
-    g->image = memcpy(rt_machine_take(m, g->image_size, 1), m->heap, g->image_size);
-    g->choices = g_new(uint32_t, PO_LUA_MOST_QUESTIONS);
+    g->image_size = (size_t)(m->vm.top - m->vm.heap);
+    g->image = memcpy(rt_machine_take(m, g->image_size, 1), m->vm.heap, g->image_size);
+    g->choices = g_new(uint64_t *, PO_LUA_MOST_QUESTIONS);
+    g->uncounted =
+        rt_machine_take(m, g->stage->scenario->schema.choice_count, sizeof *g->uncounted);
     g_ptr_array_add(m->owned, g->choices);
     g->columns = rt_machine_take(m, column_bytes(g->stage), 1);
-    g->stream.end = PO_LUA_SLOTS;
+    g->seats = (unsigned)g->match->rules->layout.seats;
+    g->has_roles = g->match->rules->roles.count > 0;
     m->game = g;
     m->draw = draw_with_history;
     rt_begin_constant(&m->vm);
@@ -174,10 +211,17 @@ static po_lua_seat *script_seated(const po_stage *stage, int number) {
     return po_is_lua_agent(stage->seated[number].agent) ? stage->seated[number].worker : NULL;
 }
 
-/* An agent in the game's own script shares its code. */
+/* An agent in the game's own script shares its code. One in a file may be shown any number. */
+static unsigned variant_for(const po_lua_match *match, const po_lua_seat *seat) {
+    const po_lua_source *source = match->rules->source;
+    if (seat && seat->sandbox.source != source) return PO_GENERAL;
+    return (match->keyed ? PO_TRACED : 0) |
+           (source->program->is_general || match->native.needs_general_code ? PO_GENERAL : 0);
+}
+
 static rt_code *const *code_for(const po_lua_match *match, const po_lua_seat *seat) {
-    const po_lua_source *source = seat ? seat->sandbox.source : match->rules->source;
-    return po_unit_code(source->unit, source == match->rules->source && match->keyed);
+    return po_unit_code((seat ? seat->sandbox.source : match->rules->source)->unit,
+                        variant_for(match, seat));
 }
 
 static bool load_agents(rt_game *g) {
@@ -185,8 +229,11 @@ static bool load_agents(rt_game *g) {
     g->has_only_quick_agents = true;
     for (int number = 0; number < stage->seated_count; number++) {
         po_lua_seat *seat = script_seated(stage, number);
-        rt_agent *agent = seat ? rt_agent_load(&g->machine, seat, code_for(g->match, seat)) : NULL;
+        rt_agent *agent = seat ? rt_agent_load(&g->machine, seat, code_for(g->match, seat),
+                                               variant_for(g->match, seat))
+                               : NULL;
         if (seat && !agent) return false;
+        if (agent) g->script.room = MIN(g->script.room, agent->script.room);
         g->has_only_quick_agents &=
             seat || strcmp(stage->seated[number].agent->name, "random") == 0;
         for (int place = 0; place < PO_MAX_SEATS; place++)
@@ -203,7 +250,7 @@ void po_native_close_game(po_lua_match *match) {
 /* NULL until all its scripts are compiled. */
 static rt_game *game_for(po_lua_match *match, po_stage *stage) {
     rt_game *g = match->native.game;
-    if (g && (g->traced || !match->keyed) && !rt_machine_is_worn(&g->machine)) return g;
+    if (g && g->variant == variant_for(match, NULL) && !rt_machine_is_worn(&g->machine)) return g;
     po_native_close_game(match);
     bool is_ready = !match->native.is_refused && code_for(match, NULL);
     for (int number = 0; number < stage->seated_count; number++)
@@ -214,10 +261,16 @@ static rt_game *game_for(po_lua_match *match, po_stage *stage) {
     g = match->native.game = g_new0(rt_game, 1);
     g->match = match;
     g->stage = stage;
-    g->traced = match->keyed;
+    g->variant = variant_for(match, NULL);
+    g->script.is_simple = !(g->variant & PO_GENERAL);
     g->script.functions = code_for(match, NULL);
     if (rt_machine_open(&g->machine) && load_rules(g) && load_agents(g)) return g;
+    const bool has_reals = g->machine.needs_general_code;
     po_native_close_game(match);
+    if (has_reals) {
+        match->native.needs_general_code = true;
+        return game_for(match, stage);
+    }
     match->native.is_refused = true;
     po_unit_note_hand_back(match->rules->source->unit, 0, "its top level makes too much");
     return NULL;
@@ -234,7 +287,7 @@ static bool suits(const po_stage *stage, bool is_whole_game) {
 }
 
 static void note_hand_back(const rt_machine *m) {
-    if (m->cause) po_unit_note_hand_back(m->script->source->unit, m->vm.line, m->cause);
+    if (m->cause) po_unit_note_hand_back(rt_script_of(m)->source->unit, m->vm.line, m->cause);
 }
 
 /* Puts back all that a run has changed outside the machine. */
@@ -248,7 +301,7 @@ typedef struct {
 
 static void undo(rt_game *g, const origin *from) {
     po_stage *stage = g->stage;
-    while (g->choice_count > 0) stage->choices[g->choices[--g->choice_count]]--;
+    while (g->machine.vm.choices_end > g->choices) --**--g->machine.vm.choices_end;
     memcpy(stage->columns, g->columns, column_bytes(stage));
     *stage->leads = from->leads;
     stage->failed = false;
@@ -261,70 +314,61 @@ static void undo(rt_game *g, const origin *from) {
 }
 
 /* True if it is worth another attempt. */
-static bool has_learnt(const rt_game *g) {
-    return !g->machine.cause && g->machine.has_refused_loan;
+static bool learn_from(rt_game *g) {
+    rt_machine *m = &g->machine;
+    const bool has_learnt = m->has_learnt || m->needs_general_code;
+    g->match->native.needs_general_code |= m->needs_general_code;
+    m->has_learnt = false;
+    ready_askings(g);
+    if (!has_learnt) note_hand_back(m);
+    return has_learnt;
 }
 
 bool po_native_run(po_lua_match *match, bool goes_on) {
     po_stage *stage = (po_stage *)match->batch;
     const origin from = {match->now, match->events.size, match->pause, match->tick, *stage->leads};
     if (!suits(stage, goes_on && stage->playing_lap && !from.goal.stops)) return false;
-    rt_game *g = game_for(match, stage);
-    if (!g) return false;
-    memcpy(g->columns, stage->columns, column_bytes(stage));
-    g->goes_on = goes_on;
-    do {
-        g->choice_count = 0;
-        g->machine.has_refused_loan = false;
+    for (rt_game *g = NULL; (!g || learn_from(g)) && (g = game_for(match, stage)); undo(g, &from)) {
+        memcpy(g->columns, stage->columns, column_bytes(stage));
+        if (g->counts != (stage->choices ? stage->choices : g->uncounted)) ready_askings(g);
+        g->goes_on = goes_on;
+        g->machine.vm.choices_end = g->choices;
         po_lua_match_rewind(match, from.goal);
         match->held_by = PO_LUA_NATIVE;
         rt_attempt(&g->machine, play, NULL);
         match->sandbox.batch = match->batch;
-        if (g->has_stopped) {
-            if (stage->meter && g->is_quick) {
-                stage->meter->decisions += (uint64_t)match->asked;
-                stage->meter->lanes += (uint64_t)match->asked;
-            }
-            return true;
+        if (!g->has_stopped) continue;
+        if (stage->meter && g->is_quick) {
+            const uint64_t asked = (uint64_t)(match->asked - g->machine.vm.questions_left);
+            stage->meter->decisions += asked;
+            stage->meter->lanes += asked;
         }
-        undo(g, &from);
-    } while (has_learnt(g));
-    note_hand_back(&g->machine);
+        return true;
+    }
     return false;
 }
 
-typedef struct {
-    const po_turn *turn;
-    int move;
-} request;
-
-static void answer(rt_machine *m, void *data) {
-    request *asked = data;
+static void answer(rt_machine *m, void *move) {
     rt_game *g = game_of(m);
-    asked->move = rt_agent_answer(g, g->agents[g->match->question.seat], asked->turn);
+    *(int *)move = rt_ask_agent(g, g->agents[g->match->question.seat]);
 }
 
 bool po_native_answer(po_lua_seat *seat) {
     rt_game *g = seat->match->native.game;
-    rt_machine *m = &g->machine;
-    const rt_place place = rt_place_of(m);
-    const bool is_in_run = m->escape;
-    request asked = {seat->turn};
+    int move = 0;
     seat->lane = 0;
-    while (!rt_attempt(m, answer, &asked)) {
-        if (is_in_run) { /* the whole game is played again */
-            po_stage_fail(g->stage, 0, "handed back");
-            return true;
-        }
-        const bool tries_again = has_learnt(g);
-        m->has_refused_loan = false;
-        note_hand_back(m);
-        rt_return_to(m, &place);
-        po_lua_seat_forget_draws(seat);
-        if (!tries_again) return false;
+    if (rt_attempt(&g->machine, answer, &move)) {
+        po_lane_set(seat->kernels, seat->turn->move, 0, move);
+        return true;
     }
-    po_lane_set(seat->kernels, seat->turn->move, 0, asked.move);
-    return true;
+    /* In the middle of a run, the whole game is played again. */
+    const bool is_in_run = g->machine.escape;
+    if (is_in_run)
+        po_stage_fail(g->stage, 0, "handed back");
+    else
+        learn_from(g);
+    po_lua_seat_forget_draws(seat);
+    return is_in_run;
 }
 
 const po_lua_backend *po_native_backend(void) {

@@ -123,8 +123,12 @@ static rt_value pop_value(rt_machine *m, importer *in, bool in_variable) {
 
 static void fill_table(rt_machine *m, importer *in, rt_table *table) {
     lua_State *lua = in->lua;
-    const bool is_constant = (char *)table < m->heap,
-               is_globals = rt_table_value(table) == in->script->globals;
+    const bool is_constant = (char *)table < m->vm.heap,
+               is_globals = rt_table_value(table) == in->script->scope.globals;
+    /* The four numbers of `math` equal no small integer, so any code can tell that it has one. */
+    const bool is_simple = in->script->is_simple;
+    if (rt_table_value(table) == m->vm.builtin_value[rt_builtin_number("math")])
+        in->script->is_simple = false;
     po_lua_push_contents(lua, -1);
     for (lua_pushnil(lua); lua_next(lua, -2);) {
         const rt_value value = pop_value(m, in, is_globals);
@@ -133,6 +137,7 @@ static void fill_table(rt_machine *m, importer *in, rt_table *table) {
         allocate_in(m, in, is_constant);
         rt_table_set(m, table, key, value);
     }
+    in->script->is_simple = is_simple;
     const int missing = luaL_getmetafield(lua, -1, "__index");
     if (missing == LUA_TNIL) return;
     const rt_value fallback = missing == LUA_TTABLE ? pop_value(m, in, false) : RT_NIL;
@@ -141,7 +146,7 @@ static void fill_table(rt_machine *m, importer *in, rt_table *table) {
     rest->kind = RT_STRICT;
     rest->fallback = fallback;
     /* The library's modules serve all the machine's scripts. */
-    if (!fallback && lua_getupvalue(lua, -1, 1)) rest->strict_for = in->script;
+    if (!fallback && lua_getupvalue(lua, -1, 1)) rest->strict_for = &in->script->scope;
 }
 
 static void fill_function(rt_machine *m, importer *in, rt_closure *closure) {
@@ -173,7 +178,7 @@ static void know_library(rt_machine *m, importer *in) {
             if (*value) remember(in, lua_topointer(in->lua, -1), *value);
             *value = pop_value(m, in, true);
         }
-    m->string_module = m->vm.builtin_value[rt_builtin_number("string")];
+    m->vm.string_module = m->vm.builtin_value[rt_builtin_number("string")];
 }
 
 static void prepare_code(rt_machine *m, rt_script *script) {
@@ -186,13 +191,13 @@ static void prepare_code(rt_machine *m, rt_script *script) {
             if (function->constants[i].kind == PO_K_TEXT)
                 rt_text(m, function->constants[i].text, function->constants[i].size);
     }
-    script->sites = rt_machine_take(m, program->sites->len, sizeof *script->sites);
+    script->scope.sites = rt_machine_take(m, program->sites->len, sizeof *script->scope.sites);
     for (int number = 0; number < (int)program->sites->len; number++) {
         const GPtrArray *names = po_site_number(program, number)->names;
-        rt_site_begin(m, &script->sites[number]);
+        rt_site_begin(m, &script->scope.sites[number]);
         for (unsigned i = 0; i < names->len; i++) {
             const po_constant *name = names->pdata[i];
-            rt_site_declare(m, &script->sites[number], rt_text_word(name->text, name->size));
+            rt_site_declare(m, &script->scope.sites[number], rt_text_word(name->text, name->size));
         }
     }
 }
@@ -201,13 +206,14 @@ static void import_all(rt_machine *m, void *data) {
     importer *in = data;
     lua_State *lua = in->lua;
     m->vm.budget = INT64_MAX;
+    m->vm.scope = &in->script->scope;
     allocate_in(m, in, true);
     prepare_code(m, in->script);
     lua_newtable(lua);
     in->pending = lua_gettop(lua);
     know_library(m, in);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);
-    in->script->globals = pop_value(m, in, true);
+    in->script->scope.globals = pop_value(m, in, true);
     lua_pushvalue(lua, in->pending - 1);
     in->script->entry = pop_value(m, in, true);
     in->script->line =

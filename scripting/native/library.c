@@ -96,22 +96,18 @@ static rt_value items_of(rt_vm *vm) {
         vm, (rt_value[]){rt_machine_of(vm)->next_item, first_argument(vm), RT_INT(0)}, 3);
 }
 
-/* Its upvalues are the table and the address of the next key. */
+/* Its upvalues are the table and the address of the next rt_key. */
 static rt_value next_pair(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2,
                           rt_value r3) {
     (void)r0, (void)r1, (void)r2, (void)r3;
-    for (const rt_value *key = (const rt_value *)self->upvalues[1]; *key; key++) {
-        const rt_value value = rt_table_get(rt_table_at(self->upvalues[0]), *key);
-        if (!value) continue;
-        self->upvalues[1] = (rt_value)(key + 1);
-        return rt_return_values(vm, (rt_value[]){*key, value}, 2);
-    }
-    return rt_return_values(vm, NULL, 0);
+    rt_value pair[2];
+    pair[0] = rt_next_pair(vm, &self->upvalues[1], self->upvalues[0], &pair[1], vm->line);
+    return rt_return_values(vm, pair, pair[0] ? 2 : 0);
 }
 
 static rt_value pairs_of(rt_vm *vm) {
     first_argument(vm);
-    const rt_value *keys = vm->host.list_keys(vm);
+    const rt_key *keys = vm->host.list_keys(vm);
     rt_closure *iterator = rt_new_builtin(rt_machine_of(vm), next_pair, RT_MOST_BUILTINS, 2);
     iterator->upvalues[0] = vm->results[0];
     iterator->upvalues[1] = (rt_value)keys;
@@ -149,7 +145,7 @@ static rt_value range(rt_vm *vm) {
                      last = rt_check_integer(m, rt_argument(m, 1)), far = INT64_C(1) << 52;
     if (first < -far || first > far || last < -far || last > first + (1 << 24))
         rt_give_up(m, "a range is huge");
-    rt_table *list = rt_table_new(m, &m->lists, (unsigned)MAX(last - first + 1, 0));
+    rt_table *list = rt_list_new(m, (unsigned)MAX(last - first + 1, 0));
     for (rt_integer item = first; item <= last; item++) list->items[++list->length] = RT_INT(item);
     rt_charge(m, list->length);
     return rt_table_value(list);
@@ -160,7 +156,7 @@ static rt_value best(rt_vm *vm) {
     const rt_table *list = rt_check_pile(m, first_argument(vm));
     rt_check(m, list->length || !*rt_table_keys(m, list));
     rt_charge(m, list->length + (size_t)list->shape->count);
-    rt_table *places = rt_table_new(m, &m->lists, 2);
+    rt_table *places = rt_list_new(m, 2);
     double highest = -HUGE_VAL;
     for (unsigned place = 1; place <= list->length; place++) {
         const rt_value item = list->items[place];
@@ -222,39 +218,44 @@ static rt_value remove_item(rt_vm *vm) {
     return item;
 }
 
-static bool comes_first(rt_machine *m, rt_value comparison, rt_value a, rt_value b) {
-    return comparison ? rt_truth(rt_call_back(m, comparison, 2, a, b))
-                      : rt_less(&m->vm, RT_LT, a, b, m->vm.line);
+/* `comparison` is NULL for `<`. */
+static inline bool comes_first(rt_vm *vm, rt_closure *comparison, rt_value a, rt_value b) {
+    if (!comparison) return rt_less(vm, RT_LT, a, b, vm->line);
+    vm->given = 2;
+    return rt_truth(comparison->code(vm, comparison, a, b, RT_NIL, RT_NIL));
+}
+
+/* Merges two neighbouring runs in place. The first one moves to `spare` once it is in the way. */
+static inline void merge(rt_vm *vm, rt_closure *comparison, rt_value *to, rt_value *right,
+                         const rt_value *end, rt_value *spare) {
+    while (!comes_first(vm, comparison, *right, *to))
+        if (++to == right) return;
+    const rt_value *left = spare;
+    for (const rt_value *item = to; item < right; item++) *spare++ = *item;
+    for (*to++ = *right++; left < spare;)
+        *to++ = right < end && comes_first(vm, comparison, *right, *left) ? *right++ : *left++;
 }
 
 /* The interpreter's merge sort, comparison for comparison: a script's may be inconsistent. */
 static rt_value sort(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *list = list_to_change(m);
-    const rt_value comparison = rt_argument(m, 1);
-    rt_check(m, !comparison || rt_is_function(comparison));
+    rt_closure *comparison = rt_argument(m, 1) ? rt_callee(vm, vm->arguments[1], vm->line) : NULL;
     const size_t count = list->length;
+    if (count < 2) return RT_NIL;
     rt_value few[2 * SORTED_ON_STACK];
-    rt_value *from = count <= SORTED_ON_STACK ? few : rt_words(m, 2 * count), *to = from + count;
-    for (size_t i = 0; i < count; i++) from[i] = list->items[i + 1];
-    for (size_t width = 1; width < count; width *= 2) {
-        rt_charge(m, count + 2);
-        for (size_t place = 0; place < count;) {
-            const size_t middle = MIN(place + width, count), end = MIN(middle + width, count);
-            for (size_t left = place, right = middle; place < end; place++) {
-                const bool takes_right =
-                    left == middle ||
-                    (right < end && comes_first(m, comparison, from[right], from[left]));
-                to[place] = from[takes_right ? right++ : left++];
-            }
-        }
-        rt_value *const merged = to;
-        to = from;
-        from = merged;
-    }
+    rt_value *items = count <= SORTED_ON_STACK ? few : rt_words(m, 2 * count);
+    rt_charge(m, (count + 2) * g_bit_storage(count));
+    rt_require(vm, ++m->depth < RT_MOST_CALLBACKS, RT_TOO_DEEP, vm->line);
+    for (size_t i = 0; i < count; i++) items[i] = list->items[i + 1];
+    for (size_t width = 1; width < count; width *= 2)
+        for (size_t first = 0; first + width < count; first += 2 * width)
+            merge(vm, comparison, items + first, items + first + width,
+                  items + MIN(first + 2 * width, count), items + count);
+    m->depth--;
     if (list->length != count || list->holes)
         rt_give_up(m, "a comparison changes the list in hand");
-    for (size_t i = 0; i < count; i++) list->items[i + 1] = from[i];
+    for (size_t i = 0; i < count; i++) list->items[i + 1] = items[i];
     return RT_NIL;
 }
 
@@ -276,7 +277,7 @@ static rt_value unpack(rt_vm *vm) {
 
 static rt_value pack(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
-    rt_table *list = rt_table_new(m, &m->lists, 0);
+    rt_table *list = rt_list_new(m, 0);
     vm->host.fill_list(vm, rt_table_value(list), 0);
     rt_table_set(m, list, rt_name(m, "n"), RT_INT(vm->given));
     return rt_table_value(list);

@@ -6,7 +6,7 @@
 /* Only the pages that are used cost anything. */
 #define CONSTANT_BYTES ((size_t)96 << 20)
 #define HEAP_BYTES ((size_t)96 << 20) /* more than a top level, a game and an agent may take */
-enum { MOST_TEXT_BYTES = 8 << 20, MOST_CALLBACKS = 40 };
+enum { MOST_TEXT_BYTES = 8 << 20 };
 
 static const char *const CAUSES[] = {
     [RT_AN_ERROR] = "this looks like an error",
@@ -25,8 +25,14 @@ void rt_fail(rt_machine *m) {
     rt_give_up(m, CAUSES[RT_AN_ERROR]);
 }
 
+void rt_refuse_simple_code(rt_machine *m) {
+    m->needs_general_code = true;
+    rt_give_up(m, NULL);
+}
+
 static _Noreturn void give_up(rt_vm *vm, int cause, int line) {
     vm->line = line;
+    if (cause == RT_NOT_SIMPLE) rt_refuse_simple_code(rt_machine_of(vm));
     rt_give_up(rt_machine_of(vm), CAUSES[cause]);
 }
 
@@ -49,7 +55,7 @@ void rt_begin_constant(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     m->outside_constant = (__typeof__(m->outside_constant)){vm->top, vm->end, vm->writable};
     vm->top = m->constants_top;
-    vm->end = m->heap;
+    vm->end = m->vm.heap;
     vm->writable = m->memory;
 }
 
@@ -64,7 +70,7 @@ void rt_end_constant(rt_vm *vm) {
 rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, rt_value b) {
     const int line = m->vm.line;
     rt_closure *callee = rt_callee(&m->vm, function, line);
-    rt_require(&m->vm, ++m->depth < MOST_CALLBACKS, RT_TOO_DEEP, line);
+    rt_require(&m->vm, ++m->depth < RT_MOST_CALLBACKS, RT_TOO_DEEP, line);
     m->vm.given = given;
     const rt_value result = callee->code(&m->vm, callee, a, b, RT_NIL, RT_NIL);
     m->depth--;
@@ -86,12 +92,16 @@ static void fill_list(rt_vm *vm, rt_value of, unsigned before) {
     if (vm->given) rt_end_list(vm, of, before, before + (unsigned)vm->given, plain);
 }
 
-static const rt_value *list_keys(rt_vm *vm) {
+static const rt_key *list_keys(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     const rt_table *table = rt_check_contents(m, vm->arguments[0]);
     const rt_value *keys = rt_table_sorted_keys(m, table);
+    size_t count = 0;
+    while (keys[count++]) continue;
+    rt_key *listed = (rt_key *)rt_words(m, 2 * count);
+    for (size_t i = 0; i < count; i++) listed[i] = (rt_key){keys[i], -1};
     vm->results[0] = rt_table_value(table);
-    return keys;
+    return listed;
 }
 
 static const rt_value *keep_arguments(rt_vm *vm, int first) {
@@ -121,8 +131,8 @@ bool rt_machine_open(rt_machine *m) {
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return false;
     m->memory = m->constants_top = memory;
-    m->vm.top = m->vm.writable = m->heap = memory + CONSTANT_BYTES;
-    m->vm.end = m->heap + HEAP_BYTES / 2;
+    m->vm.top = m->vm.writable = m->vm.heap = memory + CONSTANT_BYTES;
+    m->vm.end = m->vm.heap + HEAP_BYTES / 2;
     m->stack_bytes = 1 << 20;
     m->owned = g_ptr_array_new_with_free_func(g_free);
     m->long_texts = g_hash_table_new(NULL, NULL);
@@ -134,6 +144,7 @@ bool rt_machine_open(rt_machine *m) {
                            .length = rt_length_slowly,
                            .settle_list = rt_settle_list,
                            .draw = rt_draw_slowly,
+                           .ask = rt_ask_seat,
                            .concatenate = concatenate,
                            .fill_list = fill_list,
                            .prepare_loop = rt_prepare_loop,

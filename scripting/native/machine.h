@@ -15,16 +15,19 @@
 
 /* One copy of a script, as its top level left it. */
 typedef struct {
+    rt_scope scope; /* first */
     const po_lua_source *source;
     rt_code *const *functions;
-    rt_site *sites;
-    rt_value globals, entry; /* the second is `play` or `decide` */
-    size_t room;             /* for what one game, or one decision, allocates */
-    rt_integer budget;       /* likewise */
-    int line;                /* of the entry */
+    bool is_simple;         /* its code is; see runtime.h */
+    struct rt_agent *agent; /* NULL for a game */
+    rt_value entry;         /* `play` or `decide` */
+    size_t room;            /* for what one game, or one decision, allocates */
+    rt_integer budget;      /* likewise */
+    int line;               /* of the entry */
 } rt_script;
 
 typedef struct rt_machine rt_machine;
+enum { RT_MOST_CALLBACKS = 40 };
 
 /* Makes `see` lazy. */
 typedef struct {
@@ -40,14 +43,14 @@ typedef struct {
 struct rt_machine {
     rt_vm vm; /* first */
     jmp_buf *escape;
-    const char *cause;     /* of giving up, at vm.line; NULL if the script is not to blame */
-    bool has_refused_loan; /* so that another attempt will do better */
+    const char *cause; /* of giving up, at vm.line; NULL if the script is not to blame */
+    bool has_learnt;   /* so that another attempt will do better */
+    bool needs_general_code;
     size_t stack_bytes;
-    const rt_script *script; /* that is running */
-    int depth;               /* of calls from the library back into the script */
+    int depth; /* of calls from the library back into the script */
 
     /* Constants come first in memory, then the game's tables, then an agent's. */
-    char *memory, *constants_top, *heap;
+    char *memory, *constants_top;
     struct {
         char *top, *end, *writable;
     } outside_constant;
@@ -59,20 +62,28 @@ struct rt_machine {
     const rt_shape *no_names;
     int shape_count;
     rt_site lists; /* for the tables that the library makes */
-    rt_value string_module, next_item;
+    rt_value next_item;
     struct rt_bridge *bridge;
     rt_known_dice known_dice[8];
 
-    struct rt_game *game;   /* NULL beside a game in C */
-    struct rt_agent *agent; /* the one that is deciding, if any */
+    struct rt_game *game; /* NULL beside a game in C */
     const rt_sight *sight;
-    /* Draws come from the first if it is set, and else from the second. */
-    struct rt_stream *stream;
+    /* For all draws but those of a quick game. */
     uint32_t (*draw)(rt_machine *m, uint32_t n, const double *weights);
 };
 
 static inline rt_machine *rt_machine_of(rt_vm *vm) {
     return (rt_machine *)vm;
+}
+
+/* The one that is running. */
+static inline const rt_script *rt_script_of(const rt_machine *m) {
+    return (const rt_script *)m->vm.scope;
+}
+
+/* The one that is deciding, or NULL. */
+static inline struct rt_agent *rt_agent_of(const rt_machine *m) {
+    return rt_script_of(m)->agent;
 }
 
 /* machine.c */
@@ -88,38 +99,10 @@ bool rt_machine_is_worn(const rt_machine *m);
 bool rt_attempt(rt_machine *m, void (*work)(rt_machine *m, void *data), void *data);
 /* Lets the script run from the start of `memory`, with all of its room and budget. */
 static inline void rt_enter(rt_machine *m, const rt_script *script, char *memory) {
-    m->script = script;
-    m->vm.sites = script->sites;
-    m->vm.globals = script->globals;
+    m->vm.scope = &script->scope;
     m->vm.top = memory;
     m->vm.end = memory + script->room;
     m->vm.budget = script->budget;
-}
-
-/* Where a game stands while an agent decides. */
-typedef struct {
-    char *top, *end;
-    rt_integer budget;
-    const uint16_t *bits, *bits_end;
-    const rt_script *script;
-    struct rt_stream *stream;
-} rt_place;
-
-static inline rt_place rt_place_of(const rt_machine *m) {
-    const rt_vm *vm = &m->vm;
-    return (rt_place){vm->top, vm->end, vm->budget, vm->bits, vm->bits_end, m->script, m->stream};
-}
-
-static inline void rt_return_to(rt_machine *m, const rt_place *place) {
-    rt_enter(m, place->script, place->top);
-    m->vm.end = place->end;
-    m->vm.writable = m->heap;
-    m->vm.budget = place->budget;
-    m->vm.bits = place->bits;
-    m->vm.bits_end = place->bits_end;
-    m->vm.heeds_position = !place->stream;
-    m->stream = place->stream;
-    m->agent = NULL;
 }
 
 /* Whatever is allocated between these two lasts as long as the machine, and is then read-only. */
@@ -130,6 +113,11 @@ _Noreturn void rt_give_up(rt_machine *m, const char *cause);
 _Noreturn void rt_fail(rt_machine *m);
 /* For an agent that has met something which it may not have in a table that it was lent. */
 _Noreturn void rt_refuse_loan(rt_machine *m);
+_Noreturn void rt_refuse_simple_code(rt_machine *m);
+/* Before the script gets a number that is no integer of 62 bits. */
+static inline void rt_allow_any_number(rt_machine *m) {
+    if (rt_script_of(m)->is_simple) rt_refuse_simple_code(m);
+}
 /* Calls the script from the library. The arguments after the first two are nil. */
 rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, rt_value b);
 
@@ -192,32 +180,22 @@ rt_value rt_join(rt_machine *m, const rt_value *pieces, size_t count, rt_value s
 
 /* tables.c and shapes.c */
 
-typedef struct {
-    rt_value key, value;
-} rt_pair;
-
-typedef struct rt_rest {
-    enum {
-        RT_LENIENT, /* a missing key is nil */
-        RT_STRICT,  /* it is looked up in `fallback`; without one, it must be in the shape */
-        RT_SEE,
-    } kind;
-    const rt_script *strict_for; /* NULL for all; an agent's copy of a game's row is lenient */
-    rt_value fallback;
-    rt_pair *pairs; /* a hash table, in which a pair stays when its value becomes nil */
-    unsigned size, used;
-    unsigned numbered; /* its keys that are integers and have a value */
-} rt_rest;
-
 void rt_site_begin(rt_machine *m, rt_site *site);
 /* Gives its first shape the name, unless that is full. Only before the site makes any table. */
 void rt_site_declare(const rt_machine *m, const rt_site *site, rt_value name);
-/* The name's slot, or -1. */
-int rt_shape_find(const rt_shape *shape, rt_value name);
 /* Gives the site's latest shape the name, unless it is full. Returns the slot, or -1. */
 int rt_site_add(rt_machine *m, rt_site *site, rt_value name);
 
-rt_table *rt_table_new(rt_machine *m, const rt_site *site, unsigned items);
+static inline rt_table *rt_table_new(rt_machine *m, const rt_site *site, unsigned items) {
+    return rt_table_at(
+        rt_new_table(&m->vm, site->first, (unsigned)site->first->count, items, m->vm.line));
+}
+
+/* For the library's own lists. */
+static inline rt_table *rt_list_new(rt_machine *m, unsigned items) {
+    return rt_table_at(rt_new_table(&m->vm, m->lists.first, 0, items, m->vm.line));
+}
+
 rt_rest *rt_table_rest(rt_machine *m, rt_table *table);
 /* What the table itself holds. */
 rt_value rt_table_get(const rt_table *table, rt_value key);
@@ -227,9 +205,21 @@ void rt_table_reserve(rt_machine *m, rt_table *table, size_t items);
 /* Counts the holes anew, after the items up to `last` were written directly. */
 void rt_settle_list(rt_vm *vm, rt_value table, unsigned last);
 /* A table whose items from 1 to `length` are its whole list, so that # is beyond doubt. */
-rt_table *rt_check_list(rt_machine *m, rt_value value);
+rt_table *rt_check_unusual_list(rt_machine *m, rt_table *table);
+static inline rt_table *rt_check_list(rt_machine *m, rt_value value) {
+    rt_check(m, rt_is_table(value));
+    return RT_LIKELY(!rt_table_at(value)->unusual) ? rt_table_at(value)
+                                                   : rt_check_unusual_list(m, rt_table_at(value));
+}
+
 /* The same, with no integer key outside the list. */
-rt_table *rt_check_pile(rt_machine *m, rt_value value);
+void rt_check_no_strays(rt_machine *m, const rt_table *table);
+static inline rt_table *rt_check_pile(rt_machine *m, rt_value value) {
+    rt_table *table = rt_check_list(m, value);
+    if (table->rest || table->items[0]) rt_check_no_strays(m, table);
+    return table;
+}
+
 void rt_check_writable(rt_machine *m, const rt_table *table);
 /* The table, or for `see` a new one with all that it shows. */
 rt_table *rt_check_contents(rt_machine *m, rt_value value);
@@ -240,10 +230,6 @@ rt_table *rt_table_copy(rt_machine *m, const rt_table *table);
 rt_value rt_get_slowly(rt_vm *vm, rt_value from, rt_value key, int line);
 void rt_set_slowly(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line);
 rt_value rt_length_slowly(rt_vm *vm, rt_value of, int line);
-
-static inline bool rt_is_lent(const rt_machine *m, const rt_table *table) {
-    return (const char *)table >= m->heap && (const char *)table < m->vm.writable;
-}
 
 /* bridge.c: for what has no effect and is not worth a twin, the interpreter's own function. */
 

@@ -7,6 +7,7 @@
 #define EXACT_LIMIT (INT64_C(1) << 53)
 
 static rt_value boxed(rt_machine *m, const void *bits, bool whole) {
+    rt_allow_any_number(m);
     rt_value *box = rt_words(m, 2);
     memcpy(box, bits, sizeof *box);
     box[1] = whole;
@@ -18,6 +19,7 @@ rt_value rt_integer_value(rt_machine *m, rt_integer integer) {
 }
 
 inline rt_value rt_real_value(rt_machine *m, double real) {
+    rt_allow_any_number(m);
     rt_value value = RT_NIL;
     return rt_real_word(real, &value) ? value : boxed(m, &real, false);
 }
@@ -150,10 +152,8 @@ static rt_value on_other_values(rt_machine *m, int operation, rt_value a, rt_val
     return rt_bridge_operate(m, operation, a, b);
 }
 
-rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
-    rt_machine *m = rt_machine_of(vm);
-    const int operation = line_and_operation % RT_OPERATIONS;
-    vm->line = line_and_operation / RT_OPERATIONS;
+static __attribute__((noinline)) rt_value on_any_values(rt_machine *m, int operation, rt_value a,
+                                                        rt_value b) {
     rt_number x, y;
     if (!rt_read_number(a, &x) || !rt_read_number(b, &y))
         return on_other_values(m, operation, a, b);
@@ -171,6 +171,37 @@ rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_opera
     if (whole && operation != RT_DIV && operation != RT_POW)
         return rt_integer_value(m, (rt_integer)on_integers(m, operation, x.integer, y.integer));
     return rt_real_value(m, on_reals(operation, x.real, y.real));
+}
+
+/* An integer that is exact as a real, or a real that needs no box. */
+static inline bool read_ordinary(rt_value value, double *real) {
+    rt_number number;
+    if (value & 1) {
+        *real = (double)rt_int(value);
+        return value + RT_INT(EXACT_LIMIT) < RT_INT(2 * EXACT_LIMIT);
+    }
+    if ((value & 7) != RT_SMALL_REAL) return false;
+    rt_read_number(value, &number);
+    *real = number.real;
+    return true;
+}
+
+rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
+    const int operation = (int)((unsigned)line_and_operation % RT_OPERATIONS);
+    vm->line = (int)((unsigned)line_and_operation / RT_OPERATIONS);
+    double x = 0, y = 0;
+    rt_value result = RT_NIL;
+    if ((!(a & b & 1) || operation == RT_DIV) && read_ordinary(a, &x) && read_ordinary(b, &y)) {
+        if (operation >= RT_LT) return rt_boolean(operation == RT_LT ? x < y : x <= y);
+        if ((operation <= RT_MUL || operation == RT_DIV) &&
+            rt_real_word(operation == RT_ADD   ? x + y
+                         : operation == RT_SUB ? x - y
+                         : operation == RT_MUL ? x * y
+                                               : x / y,
+                         &result))
+            return result;
+    }
+    return on_any_values(rt_machine_of(vm), operation, a, b);
 }
 
 /* A loop counts in integers if its start and its step are such, whatever its limit is. */

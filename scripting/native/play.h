@@ -6,10 +6,9 @@
 #include "scripting/seat.h"
 
 /* The draws of the rules in one tick, or those of an agent in one decision. */
-typedef struct rt_stream {
-    int number, decision; /* as in po_address */
-    int slot, end;        /* the first that is not yet in `bits`, and the first too many */
-    uint16_t bits[PO_BLOCK_SLOTS];
+typedef struct {
+    _Alignas(16) uint16_t bits[PO_BLOCK_SLOTS];
+    int slot; /* the first that is not yet in `bits` */
 } rt_stream;
 
 /* Games that follow each other draw from much the same addresses, so each block of random bits is
@@ -33,48 +32,58 @@ typedef struct rt_agent {
     rt_value notes; /* nil until this game's first decision */
     /* It is lent the game's own tables, until it first tries to change one. */
     bool takes_copies;
+    int arguments; /* how many `decide` takes */
 
     /* In one call: the copies that it has got, by the originals or by the observation's number. */
     rt_table *copies;
-    rt_stream stream;
 } rt_agent;
 
 typedef struct {
-    rt_value name;
-    rt_value numbers;      /* of the named moves, by name */
-    const rt_value *names; /* by number */
-    int count;             /* 0 if each asking lists the moves */
+    rt_asking askings[RT_SEATS]; /* by the seat's number from 1, with the last at 0 */
+    rt_value numbers;            /* of the named moves, by name */
 } rt_decision;
+
+/* For adding and recording whole numbers at once. */
+typedef struct {
+    rt_value name, labels; /* the second is a table of numbers by name, or nil */
+    int given;             /* arguments; 0 if its step is not 1 */
+    bool additive;
+    rt_integer low, high;
+    po_wide *column;
+} rt_metric;
 
 typedef struct rt_game {
     rt_machine machine; /* first */
     rt_script script;
     po_lua_match *match;
     po_stage *stage;
-    bool traced;
+    unsigned variant;
     char *image; /* the heap as the top level left it */
     size_t image_size;
-    /* Tables of numbers by name. `labels` has one for each metric. */
-    rt_value decision_numbers, metric_numbers, thing_numbers, role_numbers, *labels;
-    rt_decision decisions[PO_MAX_DECISIONS];
+    rt_value decision_numbers, metric_numbers, thing_numbers, role_numbers; /* tables, by name */
+    rt_metric *metrics;
+    unsigned seats;
+    bool has_roles;
+    rt_decision *decisions;
     rt_agent *agents[PO_MAX_SEATS]; /* NULL where it is no script */
     bool has_only_quick_agents;     /* scripts and `random` */
 
     /* One run: through the history, and perhaps on from there. */
     bool goes_on, has_stopped;
-    bool is_quick;        /* it runs to the end without the engine, so it keeps no history */
-    rt_value view, moves; /* of the question in hand */
-    rt_stream stream;
+    bool is_quick;    /* it runs to the end without the engine, so it keeps no history */
+    uint64_t *counts; /* of choices: the stage's, or else `uncounted` */
+    uint64_t *uncounted;
+    rt_value moves; /* of the question in hand */
+    rt_stream stream, agent_stream;
     rt_dice dice;
     /* What is needed to undo it. */
-    uint32_t *choices;
-    size_t choice_count;
+    uint64_t **choices;
     void *columns;
 } rt_game;
 
 /* The game, for a function that only the rules may call. */
 static inline rt_game *rt_game_in_play(rt_vm *vm) {
-    rt_check(rt_machine_of(vm), !rt_machine_of(vm)->agent);
+    rt_check(rt_machine_of(vm), !rt_agent_of(rt_machine_of(vm)));
     return (rt_game *)vm;
 }
 
@@ -88,10 +97,14 @@ static inline int rt_number_named(rt_machine *m, rt_value numbers, rt_value name
     return (int)rt_int(number);
 }
 
+static inline rt_asking *rt_asking_of(const rt_game *g, int decision, int seat) {
+    return &g->decisions[decision].askings[(unsigned)(seat + 1) % RT_SEATS];
+}
+
 /* Counted from 0. */
 static inline int rt_check_seat(rt_game *g, rt_value value) {
     const uint64_t seat = (uint64_t)rt_check_integer(&g->machine, value) - 1;
-    rt_check(&g->machine, seat < (uint64_t)g->match->rules->layout.seats);
+    rt_check(&g->machine, seat < g->seats);
     return (int)seat;
 }
 
@@ -101,7 +114,12 @@ static inline int rt_check_seat(rt_game *g, rt_value value) {
 _Noreturn void rt_stop(rt_game *g);
 /* At the history's last stop. Returns only if the run goes on. */
 void rt_reach_goal(rt_game *g, po_lua_pause pause);
-void rt_new_tick(rt_game *g);
+static inline void rt_new_tick(rt_game *g) {
+    rt_check(&g->machine, po_lua_next_tick(g->match));
+    g->stream.slot = 0;
+    g->machine.vm.bits = NULL;
+}
+
 void rt_note_event(rt_game *g, int32_t event);
 static inline int32_t rt_recall_event(rt_game *g) {
     int32_t event = 0;
@@ -140,7 +158,10 @@ void rt_conclude(rt_game *g, rt_value result);
 
 /* questions.c and position.c */
 
+rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
 rt_value rt_builtin_ask(rt_vm *vm);
+/* Has an agent answer the question in hand. */
+int rt_ask_agent(rt_game *g, rt_agent *agent);
 rt_value rt_builtin_ask_all(rt_vm *vm);
 rt_value rt_builtin_position(rt_vm *vm);
 void rt_write_question(rt_game *g);
@@ -148,12 +169,13 @@ void rt_write_question(rt_game *g);
 /* agent.c */
 
 /* NULL if there is no room for it. */
-rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functions);
-/* Calls `decide` for the question of a script's game, and returns the move. Its draws come from
- * `turn`, or without one from the game's dice. */
-int rt_agent_answer(rt_game *g, rt_agent *agent, const po_turn *turn);
-/* Calls `decide` in a game in C, for the seat's field and lane in hand. */
-rt_value rt_agent_decide(rt_machine *m, rt_agent *agent, rt_value decision, rt_value moves);
+rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functions,
+                        unsigned variant);
+/* For an agent that takes copies: its own of a value of the game's, made if need be; or the one
+ * that it has got in this call, else nil. */
+rt_value rt_agent_fetch(rt_machine *m, rt_value value, int depth);
+rt_value rt_agent_copy_of(const rt_machine *m, const rt_agent *agent, rt_value value);
+
 uint32_t rt_agent_draw(rt_machine *m, uint32_t n, const double *weights);
 
 /* game.c, questions.c and seat.c: the parts of po_native_backend. */

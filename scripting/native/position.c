@@ -62,7 +62,7 @@ static void write_position(rt_game *g) {
 
 void rt_write_question(rt_game *g) {
     rt_check(&g->machine, po_lua_key_begin_question(g->match));
-    write_value(g, g->view, 0);
+    write_value(g, g->machine.vm.view, 0);
     write_value(g, g->moves, 0);
 }
 

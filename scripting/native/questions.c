@@ -1,56 +1,124 @@
 /* A compiled game asks its seats. */
 #include "scripting/native/play.h"
 
+_Static_assert((int)RT_SEATS == PO_MAX_SEATS && (int)RT_MOST_STEPS == PO_LUA_MOST_STEPS,
+               "runtime.h has its own");
+
 /* A move may be given as a card that has its name, or as a number that spells it. */
 static rt_value name_of_move(rt_machine *m, rt_value move) {
     if (!rt_is_table(move)) return rt_bridge_text(m, move);
     return rt_table_get(rt_table_at(move), rt_name(m, "name"));
 }
 
-static inline void read_moves(rt_game *g, const rt_decision *decision, rt_value moves) {
+/* A bit for each named move that is legal; for listed moves, how many there are. */
+RT_INLINE unsigned read_moves(rt_game *g, const rt_asking *asking, rt_value moves) {
     rt_machine *m = &g->machine;
-    po_lua_question *question = &g->match->question;
-    question->moves = decision->count == 0;
-    question->options = po_all((1 << decision->count) - 1);
-    if (!moves && decision->count) return;
+    if (!moves && asking->move_count) return (1U << asking->move_count) - 1;
     const rt_table *list = rt_check_pile(m, moves);
-    rt_check(m, list->length >= 1 && list->length <= PO_LUA_MOST_MOVES);
-    question->count = po_all((int)list->length);
-    int options = 0;
-    for (unsigned i = 1; decision->count && i <= list->length; i++) {
-        const rt_value move = list->items[i];
-        options |= 1 << rt_number_named(m, decision->numbers,
-                                        rt_is_text(move) ? move : name_of_move(m, move));
+    rt_check(m, list->length - 1 < PO_LUA_MOST_MOVES);
+    if (!asking->move_count) return list->length;
+    const rt_value numbers = g->decisions[asking->decision].numbers;
+    const rt_table *known = rt_table_at(numbers);
+    unsigned options = 0;
+    for (const rt_value *move = list->items, *last = move + list->length; move++ < last;) {
+        const rt_value slot = rt_quick_slot(known, *move); /* the names were given in order */
+        options |=
+            1U << (RT_LIKELY(slot <= 0xFF && rt_is_text(*move))
+                       ? (int)slot
+                       : rt_number_named(m, numbers,
+                                         rt_is_text(*move) ? *move : name_of_move(m, *move)));
     }
-    question->options = po_all(options);
+    return options;
+}
+
+/* A fresh list, which the agent may change. */
+RT_INLINE rt_table *list_moves(rt_machine *m, const rt_asking *asking, rt_value moves,
+                               unsigned legal) {
+    rt_table *list = rt_list_new(m, asking->move_count ? (unsigned)asking->move_count : legal);
+    rt_value *item = list->items;
+    if (asking->move_count) {
+        for (; legal; legal &= legal - 1) *++item = asking->moves[__builtin_ctz(legal)];
+    } else {
+        if (rt_table_at(moves)->unusual) rt_give_up(m, "a legal move is a function");
+        for (const rt_value *move = rt_table_at(moves)->items, *last = move + legal; move < last;)
+            *++item = *++move;
+    }
+    list->length = (unsigned)(item - list->items);
+    return list;
+}
+
+static __attribute__((noinline)) rt_value
+consult_with_copies(rt_machine *m, rt_agent *agent, const rt_asking *asking, rt_table *list) {
+    rt_vm *vm = &m->vm;
+    agent->copies = NULL;
+    vm->scope = asking->scope;
+    for (unsigned i = 1; list && i <= list->length; i++)
+        list->items[i] = rt_agent_fetch(m, list->items[i], 0);
+    vm->scope = &m->game->script.scope;
+    if (agent->arguments == PO_LUA_WITH_NOTES && !agent->notes)
+        agent->notes = rt_new_empty_table(vm, &agent->notes_site, vm->line);
+    return rt_consult(vm, asking, vm->heap, agent->arguments, list ? rt_table_value(list) : RT_NIL,
+                      agent->notes);
+}
+
+RT_INLINE int read_answer(rt_game *g, const rt_agent *agent, const rt_asking *asking,
+                          rt_value moves, unsigned legal, rt_value answer) {
+    rt_machine *m = &g->machine;
+    if (asking->move_count) {
+        const int move = rt_number_named(m, g->decisions[asking->decision].numbers, answer);
+        rt_check(m, legal >> move & 1);
+        return move;
+    }
+    const rt_value *items = rt_table_at(moves)->items;
+    for (unsigned place = 1; answer && place <= legal; place++)
+        if (rt_equal(&m->vm,
+                     agent->takes_copies ? rt_agent_copy_of(m, agent, items[place]) : items[place],
+                     answer))
+            return (int)place;
+    rt_fail(m);
+}
+
+/* Unless it has notes, an agent leaves nothing in the memory. */
+RT_INLINE int ask_agent(rt_game *g, rt_agent *agent, const rt_asking *asking, rt_value moves,
+                        unsigned legal) {
+    rt_machine *m = &g->machine;
+    rt_vm *vm = &m->vm;
+    char *const top = vm->top, *const end = vm->end;
+    rt_table *list = agent->arguments > 2 ? list_moves(m, asking, moves, legal) : NULL;
+    if (RT_LIKELY(vm->view && !agent->takes_copies))
+        rt_lend_view(asking, vm->view);
+    else
+        agent->see->shape = m->lists.first;
+    const rt_value answer = agent->takes_copies
+                                ? consult_with_copies(m, agent, asking, list)
+                                : rt_consult(vm, asking, top, agent->arguments,
+                                             list ? rt_table_value(list) : RT_NIL, RT_NIL);
+    if (!agent->notes) vm->top = top, vm->end = end;
+    return read_answer(g, agent, asking, moves, legal, answer);
+}
+
+int rt_ask_agent(rt_game *g, rt_agent *agent) {
+    const po_lua_question *question = &g->match->question;
+    return ask_agent(g, agent, rt_asking_of(g, question->decision, question->seat), g->moves,
+                     (unsigned)(question->moves ? question->count : question->options)[0]);
 }
 
 /* The same move that the agent `random` makes. */
-static int answer_at_random(rt_game *g, const po_lua_question *question) {
-    unsigned options = (unsigned)question->options[0];
-    const int count = question->moves ? question->count[0] : __builtin_popcount(options);
+static int answer_at_random(rt_game *g, const rt_asking *asking, unsigned legal) {
+    const uint32_t count = asking->move_count ? (uint32_t)__builtin_popcount(legal) : legal;
     uint32_t skipped =
-        rt_draw_for_seat(g, question->seat, question->decision, question->step, (uint32_t)count);
-    if (question->moves) return (int)skipped + 1;
-    while (skipped-- > 0) options &= options - 1;
-    return __builtin_ctz(options);
+        rt_draw_for_seat(g, asking->seat, asking->decision, *asking->steps - 1, count);
+    if (!asking->move_count) return (int)skipped + 1;
+    while (skipped-- > 0) legal &= legal - 1;
+    return __builtin_ctz(legal);
 }
 
-/* Returns the place of the answer's count, and keeps it in case the game is handed back. */
-static inline uint64_t *count_of_choice(rt_game *g, const po_lua_question *question, int answer) {
-    const size_t index = po_choice_index(&g->stage->scenario->schema, question->decision, 0,
-                                         question->role, g->match->round, question->seat) +
-                         (size_t)answer;
-    g->choices[g->choice_count++] = (uint32_t)index;
-    return &g->stage->choices[index];
-}
-
-static inline int answer_quickly(rt_game *g, const po_lua_question *question) {
-    if (g->stage->abandon && *g->stage->abandon) rt_give_up(&g->machine, NULL);
-    rt_agent *agent = g->agents[question->seat];
-    const int answer = agent ? rt_agent_answer(g, agent, NULL) : answer_at_random(g, question);
-    if (g->stage->choices && !question->moves) ++*count_of_choice(g, question, answer);
-    return answer;
+static inline uint64_t *count_of(const rt_game *g, const rt_asking *asking, int answer) {
+    if (RT_LIKELY(asking->counts)) return asking->counts + answer;
+    return g->counts + answer +
+           po_choice_index(&g->stage->scenario->schema, asking->decision, 0,
+                           g->has_roles ? g->match->roles[asking->seat] : 0, g->match->round,
+                           asking->seat);
 }
 
 static int answer_through_engine(rt_game *g, const po_lua_question *question) {
@@ -65,7 +133,9 @@ static int answer_through_engine(rt_game *g, const po_lua_question *question) {
     m->cause = "this looks like an agent's error";
     if (!po_stage_decide(g->stage)) rt_give_up(m, m->cause);
     const int answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
-    if (g->stage->choices && !question->moves) count_of_choice(g, question, answer);
+    if (g->stage->choices && !question->moves)
+        *m->vm.choices_end++ =
+            count_of(g, rt_asking_of(g, question->decision, question->seat), answer);
     /* An agent has asked for a key, which only traced code can give. */
     if (match->held_by != PO_LUA_NATIVE) rt_give_up(m, NULL);
     rt_note_event(g, answer);
@@ -80,48 +150,78 @@ static int answer_from_column(rt_game *g) {
     return answer;
 }
 
-/* Returns the move, and gives its place if the moves are listed, or else nil. */
-static inline rt_value ask(rt_game *g, int number, int seat, rt_value view, rt_value moves,
-                           rt_value *place) {
-    rt_machine *m = &g->machine;
+/* The match counts the questions in advance, a few at a time. */
+static __attribute__((noinline)) void look_at_limits(rt_game *g) {
+    enum { BETWEEN_LOOKS = 250 };
+    rt_check(&g->machine, (g->match->asked += BETWEEN_LOOKS) <= PO_LUA_MOST_QUESTIONS);
+    if (g->stage->abandon && *g->stage->abandon) rt_give_up(&g->machine, NULL);
+    g->machine.vm.questions_left = BETWEEN_LOOKS;
+}
+
+static inline void count_question(rt_game *g, const rt_asking *asking) {
+    if (!RT_LIKELY(g->machine.vm.questions_left > 0)) look_at_limits(g);
+    g->machine.vm.questions_left--;
+    if (!RT_LIKELY(*asking->steps < RT_MOST_STEPS)) rt_new_tick(g);
+    ++*asking->steps;
+}
+
+RT_INLINE unsigned pose(rt_game *g, const rt_asking *asking, rt_value view, rt_value moves) {
+    rt_check(&g->machine,
+             (!g->has_roles || g->match->roles[asking->seat] >= 0) && (rt_is_table(view) || !view));
+    g->machine.vm.view = view;
+    return read_moves(g, asking, moves);
+}
+
+static __attribute__((noinline)) int ask_with_history(rt_game *g, const rt_asking *asking,
+                                                      rt_value view, rt_value moves) {
     po_lua_match *match = g->match;
-    const rt_decision *decision = &g->decisions[number];
-    rt_check(m, ++match->asked <= PO_LUA_MOST_QUESTIONS);
-    if (match->steps[number][seat] == PO_LUA_MOST_STEPS) rt_new_tick(g);
-    const int step = match->steps[number][seat]++;
+    rt_check(&g->machine, !rt_agent_of(&g->machine));
+    if (!po_lua_is_live(match) && po_lua_passes_stop(match)) return rt_recall_event(g);
+    const po_wide legal = po_all((int)pose(g, asking, view, g->moves = moves));
+    match->question = (po_lua_question){asking->decision,
+                                        asking->seat,
+                                        g->has_roles ? match->roles[asking->seat] : 0,
+                                        *asking->steps - 1,
+                                        view != RT_NIL,
+                                        !asking->move_count,
+                                        legal,
+                                        legal};
+    return po_lua_is_live(match) ? answer_through_engine(g, &match->question)
+                                 : answer_from_column(g);
+}
+
+/* Returns the move. Its second result is the move's place, if the moves are listed. */
+RT_INLINE rt_value ask(rt_game *g, const rt_asking *asking, rt_value view, rt_value moves) {
+    rt_vm *vm = &g->machine.vm;
+    count_question(g, asking);
     int answer = 0;
-    if (!po_lua_is_live(match) && po_lua_passes_stop(match)) {
-        answer = rt_recall_event(g);
+    if (RT_LIKELY(vm->scope == vm->quick_scope)) {
+        const unsigned legal = pose(g, asking, view, moves);
+        answer = asking->scope ? ask_agent(g, (rt_agent *)asking->scope, asking, moves, legal)
+                               : answer_at_random(g, asking, legal);
+        if (asking->move_count) rt_count_choice(vm, count_of(g, asking, answer));
     } else {
-        po_lua_question *question = &match->question;
-        question->decision = number;
-        question->seat = seat;
-        question->step = step;
-        question->role = match->rules->roles.count ? match->roles[seat] : 0;
-        question->view = view != RT_NIL;
-        rt_check(m, question->role >= 0 && (!view || rt_is_table(view)));
-        read_moves(g, decision, moves);
-        g->view = view;
-        g->moves = moves;
-        answer = g->is_quick             ? answer_quickly(g, question)
-                 : po_lua_is_live(match) ? answer_through_engine(g, question)
-                                         : answer_from_column(g);
+        answer = ask_with_history(g, asking, view, moves);
     }
-    *place = decision->count ? RT_NIL : RT_INT(answer);
-    return decision->count ? decision->names[answer] : rt_table_at(moves)->items[answer];
+    vm->returned = asking->move_count ? 1 : 2;
+    if (asking->move_count) return asking->moves[answer];
+    vm->results[1] = RT_INT(answer);
+    return rt_table_at(moves)->items[answer];
+}
+
+rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves) {
+    rt_game *g = (rt_game *)vm;
+    rt_check(&g->machine, g->machine.game);
+    return ask(g,
+               rt_asking_of(g, rt_number_named(&g->machine, g->decision_numbers, decision),
+                            rt_check_seat(g, seat)),
+               view, moves);
 }
 
 rt_value rt_builtin_ask(rt_vm *vm) {
-    rt_game *g = rt_game_in_play(vm);
-    rt_machine *m = &g->machine;
-    rt_check(m, vm->given >= 2);
-    rt_value place = RT_NIL;
-    const rt_value move =
-        ask(g, rt_number_named(m, g->decision_numbers, vm->arguments[1]),
-            rt_check_seat(g, vm->arguments[0]), rt_argument(m, 2), rt_argument(m, 3), &place);
-    vm->results[1] = place;
-    vm->returned = place ? 2 : 1;
-    return move;
+    const rt_machine *m = rt_machine_of(vm);
+    return rt_ask_seat(vm, rt_argument(m, 0), rt_argument(m, 1), rt_argument(m, 2),
+                       rt_argument(m, 3));
 }
 
 rt_value rt_builtin_ask_all(rt_vm *vm) {
@@ -136,15 +236,14 @@ rt_value rt_builtin_ask_all(rt_vm *vm) {
         views[seat] = rt_call_back(m, prepare, 1, RT_INT(seat + 1), RT_NIL);
         moves[seat] = vm->returned > 1 ? vm->results[1] : RT_NIL;
     }
-    const rt_value answers = rt_table_value(rt_table_new(m, &m->lists, (unsigned)seats)),
-                   places = rt_table_value(rt_table_new(m, &m->lists, (unsigned)seats));
+    const rt_value answers = rt_table_value(rt_list_new(m, (unsigned)seats)),
+                   places = rt_table_value(rt_list_new(m, (unsigned)seats));
     for (int seat = 0; seat < seats; seat++) {
         if (!rt_truth(views[seat])) continue;
-        rt_value place = RT_NIL;
         vm->line = line;
-        const rt_value move = ask(g, decision, seat, views[seat], moves[seat], &place);
-        rt_set_otherwise(vm, answers, RT_INT(seat + 1), move, line);
-        if (place) rt_set_otherwise(vm, places, RT_INT(seat + 1), place, line);
+        rt_set_otherwise(vm, answers, RT_INT(seat + 1),
+                         ask(g, rt_asking_of(g, decision, seat), views[seat], moves[seat]), line);
+        if (vm->returned > 1) rt_set_otherwise(vm, places, RT_INT(seat + 1), vm->results[1], line);
     }
     vm->results[1] = places;
     vm->returned = 2;
@@ -177,11 +276,12 @@ void po_native_show(const po_lua_match *match, po_ask *ask) {
     for (int i = 0; i < match->rules->observations.count; i++) {
         const po_lua_observation *own = match->rules->observations.items[i];
         const char *name = own->observation.name;
-        const rt_value value = rt_table_get(rt_table_at(g->view), rt_text_word(name, strlen(name)));
+        const rt_value value =
+            rt_table_get(rt_table_at(g->machine.vm.view), rt_text_word(name, strlen(name)));
         po_wide *first = po_lua_column(match, own->column);
         const bool listed = rt_is_table(value);
         /* The interpreter finds a read-only table empty here. */
-        const bool is_open = listed && value > (rt_value)g->machine.heap;
+        const bool is_open = listed && value > (rt_value)g->machine.vm.heap;
         for (int item = 0; listed && item < own->observation.count; item++)
             show(&g->machine, is_open ? rt_table_get(rt_table_at(value), RT_INT(item + 1)) : RT_NIL,
                  po_lua_column(match, own->column + item));

@@ -40,7 +40,7 @@ static rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_lua_legal l
         legal.options ? __builtin_popcount(legal.options) : (int64_t)legal.high - legal.low + 1;
     rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
     const char *const *labels = labels_of(seat);
-    rt_table *list = rt_table_new(&own->machine, &own->machine.lists, (unsigned)count);
+    rt_table *list = rt_list_new(&own->machine, (unsigned)count);
     for (int value = legal.low; list->length < count; value++)
         if (!legal.options || legal.options >> value & 1)
             list->items[++list->length] =
@@ -77,6 +77,18 @@ static void keep_order(rt_seat *own, const po_lua_seat *seat, const rt_table *ta
     own->has_order[seat->lane] = own->has_orders = true;
 }
 
+static inline rt_value decide(rt_machine *m, rt_agent *agent, rt_value decision, rt_value moves) {
+    rt_vm *vm = &m->vm;
+    if (agent->arguments == PO_LUA_WITH_NOTES && !agent->notes)
+        agent->notes = rt_new_empty_table(vm, &agent->notes_site, vm->line);
+    rt_closure *entry = rt_closure_at(agent->script.entry);
+    vm->given = agent->arguments;
+    const rt_value answer =
+        entry->code(vm, entry, decision, rt_table_value(agent->see), moves, agent->notes);
+    vm->line = agent->script.line;
+    return answer;
+}
+
 static int answer_lane(rt_seat *own, po_lua_seat *seat) {
     rt_machine *m = &own->machine;
     rt_agent *agent = own->agent;
@@ -87,12 +99,12 @@ static int answer_lane(rt_seat *own, po_lua_seat *seat) {
         const bool has_notes = seat->arguments == PO_LUA_WITH_NOTES,
                    goes_on = has_notes && po_lua_in_lane(seat, seat->turn->notes);
         if (has_notes) po_lane_set(seat->kernels, seat->turn->notes, seat->lane, 1);
-        if (!goes_on) rt_enter(m, &agent->script, m->heap), agent->notes = RT_NIL;
+        if (!goes_on) rt_enter(m, &agent->script, m->vm.heap), agent->notes = RT_NIL;
         m->vm.budget = agent->script.budget;
         agent->copies = NULL;
         const rt_value moves = seat->arguments > 2 ? list_moves(own, seat, legal) : RT_NIL,
-                       answer = rt_agent_decide(m, agent,
-                                                text_of(own, seat->decision->decision.name), moves);
+                       answer =
+                           decide(m, agent, text_of(own, seat->decision->decision.name), moves);
         if (!rt_is_table(answer)) return read_answer(own, seat, legal, answer);
         keep_order(own, seat, rt_table_at(answer), order);
     }
@@ -125,13 +137,14 @@ static bool is_ready(po_lua_seat *seat) {
     if (seat->native.seat && !rt_machine_is_worn(&seat->native.seat->machine)) return true;
     po_native_close_seat(seat);
     po_unit *unit = seat->sandbox.source->unit;
-    rt_code *const *functions = seat->native.is_refused ? NULL : po_unit_code(unit, false);
+    rt_code *const *functions = seat->native.is_refused ? NULL : po_unit_code(unit, PO_GENERAL);
     if (!functions) return false;
     rt_seat *own = seat->native.seat = g_new0(rt_seat, 1);
     rt_machine *m = &own->machine;
-    if (rt_machine_open(m) && (m->agent = own->agent = rt_agent_load(m, seat, functions))) {
+    if (rt_machine_open(m) && (own->agent = rt_agent_load(m, seat, functions, PO_GENERAL))) {
+        static const rt_asking nobody[RT_SEATS];
+        for (int bucket = 0; bucket < RT_BUCKETS; bucket++) m->vm.askings[bucket] = nobody;
         m->draw = rt_agent_draw;
-        m->vm.heeds_position = true;
         own->orders =
             rt_machine_take(m, PO_MAX_LANES * (size_t)seat->schema->most_fields, sizeof(rt_value));
         return true;

@@ -5,8 +5,6 @@
 
 /* Past so many, further names go to each table's own hash. */
 enum { MOST_SHAPES = 4096 };
-/* No text has these upper bytes. */
-#define FREE_ENTRY ((rt_value)1 << 16)
 
 static rt_shape *copy_shape(rt_machine *m, const rt_shape *shape, rt_site *site) {
     rt_shape *made = g_memdup2(shape, sizeof *shape);
@@ -19,24 +17,16 @@ static rt_shape *copy_shape(rt_machine *m, const rt_shape *shape, rt_site *site)
 void rt_site_begin(rt_machine *m, rt_site *site) {
     if (!m->no_names) {
         rt_shape *empty = rt_machine_take(m, 0, sizeof *empty);
-        for (int bucket = 0; bucket < RT_BUCKETS; bucket++) empty->entries[bucket] = FREE_ENTRY;
+        for (int bucket = 0; bucket < RT_BUCKETS; bucket++) empty->entries[bucket] = RT_FREE_ENTRY;
         m->no_names = empty;
     }
     site->first = site->latest = copy_shape(m, m->no_names, site);
 }
 
-inline int rt_shape_find(const rt_shape *shape, rt_value name) {
-    for (unsigned bucket = rt_bucket(name);; bucket = (bucket + 1) % RT_BUCKETS) {
-        const rt_value entry = shape->entries[bucket];
-        if ((entry ^ name) <= 0xFF) return (int)(entry ^ name);
-        if (entry == FREE_ENTRY) return -1;
-    }
-}
-
 static void add_name(const rt_machine *m, rt_shape *shape, rt_value name) {
     const int slot = shape->count++;
     unsigned bucket = rt_bucket(name);
-    while (shape->entries[bucket] != FREE_ENTRY) bucket = (bucket + 1) % RT_BUCKETS;
+    while (shape->entries[bucket] != RT_FREE_ENTRY) bucket = (bucket + 1) % RT_BUCKETS;
     shape->entries[bucket] = name ^ (rt_value)slot;
     shape->names[slot] = name;
     int place = slot;

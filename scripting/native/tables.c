@@ -2,19 +2,11 @@
  * name that the shape has no room for, and an integer far beyond the list go to a hash. */
 #include "scripting/native/machine.h"
 
-#include "engine/generator.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* In `unusual`. The first stays once it is set. */
-enum { LISTS_FUNCTIONS = 1, HAS_GAPS = 2 };
 enum { SHORT_LIST = 64 };
-
-rt_table *rt_table_new(rt_machine *m, const rt_site *site, unsigned items) {
-    return rt_table_at(
-        rt_new_table(&m->vm, site->first, (unsigned)site->first->count, items, m->vm.line));
-}
 
 rt_rest *rt_table_rest(rt_machine *m, rt_table *table) {
     if (!table->rest) *(table->rest = (rt_rest *)rt_words(m, sizeof(rt_rest) / 8)) = (rt_rest){0};
@@ -23,7 +15,7 @@ rt_rest *rt_table_rest(rt_machine *m, rt_table *table) {
 
 static void note_gaps(rt_table *table) {
     const bool has_gaps = table->holes || (table->rest && table->rest->numbered);
-    table->unusual = (table->unusual & LISTS_FUNCTIONS) | (has_gaps ? HAS_GAPS : 0);
+    table->unusual = (table->unusual & RT_LISTS_FUNCTIONS) | (has_gaps ? RT_HAS_GAPS : 0);
 }
 
 /* 2.0 is the same key as 2. */
@@ -35,29 +27,8 @@ static rt_value plain_key(rt_value key) {
                : key;
 }
 
-static rt_pair *find_pair(const rt_rest *rest, rt_value key) {
-    uint64_t hash = key;
-    rt_number number;
-    if (key & RT_SMALL_REAL && rt_read_number(key, &number))
-        memcpy(&hash, &number.real, sizeof hash);
-    for (hash = po_mix(hash);; hash++) {
-        rt_pair *pair = &rest->pairs[hash & (rest->size - 1)];
-        if (!pair->key ||
-            ((key & RT_SMALL_REAL) ? rt_equal_numbers(pair->key, key) : pair->key == key))
-            return pair;
-    }
-}
-
 inline rt_value rt_table_get(const rt_table *table, rt_value key) {
-    if (rt_is_text(key)) {
-        const int slot = rt_shape_find(table->shape, key);
-        if (slot >= 0) return table->fields[slot];
-    } else {
-        key = plain_key(key);
-        if (key & 1 && key >> 2 <= table->length && table->items[key >> 2])
-            return table->items[key >> 2];
-    }
-    return table->rest && table->rest->size ? find_pair(table->rest, key)->value : RT_NIL;
+    return rt_find(table, plain_key(key));
 }
 
 static void rehash(rt_machine *m, rt_rest *rest) {
@@ -67,14 +38,14 @@ static void rehash(rt_machine *m, rt_rest *rest) {
     for (rest->size = 4; rest->size < 2 * rest->used + 2;) rest->size *= 2;
     rest->pairs = memset(rt_words(m, 2 * (size_t)rest->size), 0, rest->size * sizeof(rt_pair));
     for (unsigned i = 0; i < old.size; i++)
-        if (old.pairs[i].value) *find_pair(rest, old.pairs[i].key) = old.pairs[i];
+        if (old.pairs[i].value) *rt_find_pair(rest, old.pairs[i].key) = old.pairs[i];
 }
 
 static void set_pair(rt_machine *m, rt_table *table, rt_value key, rt_value value) {
     if (!value && !(table->rest && table->rest->size)) return;
     rt_rest *rest = rt_table_rest(m, table);
     if (value && 4 * rest->used >= 3 * rest->size) rehash(m, rest);
-    rt_pair *pair = find_pair(rest, key);
+    rt_pair *pair = rt_find_pair(rest, key);
     if (!value && !pair->key) return;
     rest->used += !pair->key;
     if (key & 1 && rt_int(key) > 0) rest->numbered += (unsigned)(!pair->value - !value);
@@ -92,7 +63,7 @@ static void set_item(rt_table *table, unsigned index, rt_value value) {
     }
     table->items[index] = value;
     for (; table->length > 0 && !table->items[table->length]; table->length--) table->holes--;
-    if (rt_is_function(value)) table->unusual |= LISTS_FUNCTIONS;
+    if (rt_is_function(value)) table->unusual |= RT_LISTS_FUNCTIONS;
     note_gaps(table);
 }
 
@@ -100,9 +71,9 @@ static void set_item(rt_table *table, unsigned index, rt_value value) {
 void rt_table_reserve(rt_machine *m, rt_table *table, size_t items) {
     if (items < table->capacity) return;
     rt_site *site = table->shape->site;
-    const size_t wanted = MAX(items + 1, 2 * (size_t)table->capacity),
-                 capacity = MAX(wanted, MAX(site->usual_capacity, 4));
-    if (capacity <= SHORT_LIST / 2) site->usual_capacity = (unsigned)capacity;
+    const size_t wanted = MAX(items + 1, 2 * (size_t)table->capacity), capacity = MAX(wanted, 4);
+    if (capacity <= SHORT_LIST / 2)
+        site->usual_items = MAX(site->usual_items, (unsigned)capacity - 1);
     rt_value *larger = rt_words(m, capacity);
     for (unsigned i = 0; i <= table->length; i++) larger[i] = table->items[i];
     table->items = larger;
@@ -145,8 +116,9 @@ void rt_table_set(rt_machine *m, rt_table *table, rt_value key, rt_value value) 
         rt_table_reserve(m, table, key >> 2);
     if (key & 1 && key >> 2 < table->capacity)
         set_item(table, (unsigned)(key >> 2), value);
-    else if (key & RT_SMALL_REAL && value && fabs(rt_check_real(m, key)) >= 0x1p61)
-        rt_give_up(m, "a key is a huge number");
+    else if (key & RT_SMALL_REAL && value &&
+             ((key & 7) == RT_BOXED || fabs(rt_check_real(m, key)) >= 0x1p61))
+        rt_give_up(m, "a key is a huge or a tiny number");
     else
         set_pair(m, table, key, value);
 }
@@ -159,7 +131,7 @@ void rt_settle_list(rt_vm *vm, rt_value of, unsigned last) {
     for (unsigned index = 1, holes = 0; index <= last; index++) {
         holes += !table->items[index];
         if (table->items[index]) table->length = index, table->holes = holes;
-        if (rt_is_function(table->items[index])) table->unusual |= LISTS_FUNCTIONS;
+        if (rt_is_function(table->items[index])) table->unusual |= RT_LISTS_FUNCTIONS;
     }
     note_gaps(table);
 }
@@ -168,30 +140,26 @@ static bool is_see(const rt_table *table) {
     return table->rest && table->rest->kind == RT_SEE;
 }
 
-rt_table *rt_check_list(rt_machine *m, rt_value value) {
-    rt_check(m, rt_is_table(value));
-    rt_table *table = rt_table_at(value);
-    if (RT_LIKELY(!table->unusual)) return table;
+rt_table *rt_check_unusual_list(rt_machine *m, rt_table *table) {
     rt_check(m, !is_see(table));
-    if (rt_is_lent(m, table)) rt_refuse_loan(m);
-    if (rt_may_change(&m->vm, value)) rt_table_reserve(m, table, numbered_count(table));
-    if (table->unusual & HAS_GAPS)
+    if (rt_is_lent(&m->vm, table)) rt_refuse_loan(m);
+    if (rt_may_change(&m->vm, rt_table_value(table)))
+        rt_table_reserve(m, table, numbered_count(table));
+    if (table->unusual & RT_HAS_GAPS)
         rt_give_up(m, "it takes the length of a list with gaps, which Lua leaves open");
     return table;
 }
 
-rt_table *rt_check_pile(rt_machine *m, rt_value value) {
-    rt_table *table = rt_check_list(m, value);
+void rt_check_no_strays(rt_machine *m, const rt_table *table) {
     bool has_strays = table->items[0];
     for (unsigned i = 0; table->rest && i < table->rest->size; i++)
         has_strays |=
             table->rest->pairs[i].value && table->rest->pairs[i].key & (1 | RT_SMALL_REAL);
     if (has_strays) rt_give_up(m, "a list has a number outside its places as a key");
-    return table;
 }
 
 void rt_check_writable(rt_machine *m, const rt_table *table) {
-    if (rt_is_lent(m, table)) rt_refuse_loan(m);
+    if (rt_is_lent(&m->vm, table)) rt_refuse_loan(m);
     rt_check(m, (const char *)table >= m->vm.writable);
 }
 
@@ -205,7 +173,7 @@ rt_value *rt_table_keys(rt_machine *m, const rt_table *table) {
     const rt_rest *rest = table->rest;
     const size_t most = table->length + (size_t)shape->count + (rest ? rest->used : 0) + 2;
     rt_value *keys = rt_words(m, most), *end = keys;
-    bool has_functions = table->unusual & LISTS_FUNCTIONS;
+    bool has_functions = table->unusual & RT_LISTS_FUNCTIONS;
     for (unsigned index = 0; index <= table->length; index++) {
         *end = RT_INT(index);
         end += table->items[index] != RT_NIL;
@@ -219,15 +187,14 @@ rt_value *rt_table_keys(rt_machine *m, const rt_table *table) {
         if (rest->pairs[i].value) *end++ = rest->pairs[i].key;
         has_functions |= rt_is_function(rest->pairs[i].value);
     }
-    if (rt_is_lent(m, table)) {
+    if (rt_is_lent(&m->vm, table)) {
         for (int slot = 0; slot < shape->count; slot++)
             has_functions |= rt_is_function(table->fields[slot]);
-        if (has_functions && m->agent) rt_refuse_loan(m);
+        if (has_functions) rt_refuse_loan(m);
     }
     *end = RT_NIL;
     m->vm.top = (char *)(end + 1);
-    /* The interpreter sorts them, which costs it up to twenty passes. */
-    rt_charge(m, 4 + most / 8 + (size_t)(end - keys) * 6);
+    rt_spend(&m->vm, RT_KEY_COST * (rt_integer)most, m->vm.line);
     return keys;
 }
 
@@ -261,7 +228,7 @@ rt_table *rt_table_copy(rt_machine *m, const rt_table *table) {
     const bool lists = items || table->items[0];
     rt_table *copy =
         rt_table_at(rt_new_table(&m->vm, table->shape, fields, lists ? items + 1 : 0, m->vm.line));
-    bool has_functions = table->unusual & LISTS_FUNCTIONS;
+    bool has_functions = table->unusual & RT_LISTS_FUNCTIONS;
     for (unsigned slot = 0; slot < fields; slot++)
         has_functions |= rt_is_function(copy->fields[slot] = table->fields[slot]);
     if (lists) memcpy(copy->items, table->items, (items + 1) * sizeof *copy->items);
@@ -274,13 +241,13 @@ rt_table *rt_table_copy(rt_machine *m, const rt_table *table) {
         if (pair.value) rt_table_set(m, copy, pair.key, pair.value);
         has_functions |= rt_is_function(pair.value);
     }
-    if (has_functions && rt_is_lent(m, table)) rt_refuse_loan(m);
+    if (has_functions && rt_is_lent(&m->vm, table)) rt_refuse_loan(m);
     return copy;
 }
 
 static rt_value get_missing(rt_machine *m, const rt_table *table, rt_value key) {
     const rt_rest *rest = table->rest;
-    if (rest->kind == RT_LENIENT || (rest->strict_for && rest->strict_for != m->script))
+    if (rest->kind == RT_LENIENT || (rest->strict_for && rest->strict_for != m->vm.scope))
         return RT_NIL;
     if (rest->fallback) return rt_get_slowly(&m->vm, rest->fallback, key, m->vm.line);
     rt_check(m, rt_is_text(key) && rt_shape_find(table->shape, key) >= 0);
@@ -290,14 +257,16 @@ static rt_value get_missing(rt_machine *m, const rt_table *table, rt_value key) 
 rt_value rt_get_slowly(rt_vm *vm, rt_value from, rt_value key, int line) {
     rt_machine *m = rt_machine_of(vm);
     vm->line = line;
-    if (rt_is_text(from)) from = m->string_module;
+    const rt_value found = rt_look_up(vm, from, key);
+    if (RT_LIKELY(found != RT_FREE_ENTRY)) return found;
+    if (rt_is_text(from)) from = vm->string_module;
     rt_check(m, rt_is_table(from));
     const rt_table *table = rt_table_at(from);
     if (is_see(table)) return m->sight->one(m, key);
     const rt_value value = rt_table_get(table, key);
     if (!value) return table->rest ? get_missing(m, table, key) : RT_NIL;
     /* A game's function would run with the game's secrets, so an agent does not get it. */
-    return rt_is_function(value) && rt_is_lent(m, table) ? RT_NIL : value;
+    return rt_is_function(value) && rt_is_lent(&m->vm, table) ? RT_NIL : value;
 }
 
 void rt_set_slowly(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line) {

@@ -5,10 +5,10 @@
 
 static double amount_of(rt_game *g, int number, rt_value value) {
     rt_machine *m = &g->machine;
-    if (g->labels[number]) {
+    if (g->metrics[number].labels) {
         const po_metric *metric = g->match->rules->metrics.items[number];
         const rt_value label = rt_is_text(value) ? value : rt_bridge_text(m, value);
-        return rt_number_named(m, g->labels[number], label) * metric->step;
+        return rt_number_named(m, g->metrics[number].labels, label) * metric->step;
     }
     if (value & 1) return (double)rt_int(value);
     if (value == RT_TRUE || value == RT_FALSE) return value == RT_TRUE;
@@ -17,16 +17,34 @@ static double amount_of(rt_game *g, int number, rt_value value) {
     return amount;
 }
 
-static inline rt_value measure(rt_vm *vm, bool additive) {
-    rt_game *g = rt_game_in_play(vm);
-    if (!po_lua_is_live(g->match)) return RT_NIL;
-    const int number = rt_number_named(&g->machine, g->metric_numbers, rt_argument(&g->machine, 0));
+static __attribute__((noinline)) rt_value measure_anything(rt_game *g, int number, bool additive) {
+    const rt_vm *vm = &g->machine.vm;
     const po_lua_metric *own = g->match->rules->metrics.items[number];
     rt_check(&g->machine,
              own->metric.additive == additive && vm->given == 2 + own->metric.per_seat);
     const int seat = own->metric.per_seat ? rt_check_seat(g, vm->arguments[1]) : 0;
     double value = amount_of(g, number, vm->arguments[vm->given - 1]);
     rt_check(&g->machine, po_lua_measure(g->match, own, seat, &value) == PO_LUA_MEASURED);
+    return RT_NIL;
+}
+
+RT_INLINE rt_value measure(rt_vm *vm, bool additive) {
+    rt_game *g = rt_game_in_play(vm);
+    if (!po_lua_is_live(g->match)) return RT_NIL;
+    const rt_value name = rt_argument(&g->machine, 0);
+    const int number = name && name == g->metrics->name
+                           ? 0
+                           : rt_number_named(&g->machine, g->metric_numbers, name);
+    const rt_metric *metric = &g->metrics[number];
+    const rt_value amount = vm->arguments[vm->given - 1],
+                   seat = vm->given == 2 ? RT_INT(1) : vm->arguments[1];
+    if (!RT_LIKELY(vm->given == metric->given && metric->additive == additive &&
+                   amount & seat & 1 && (seat >> 2) - 1 < g->seats))
+        return measure_anything(g, number, additive);
+    po_wide *column = ((po_column *)metric->column)[(seat >> 2) - 1];
+    const rt_integer value = rt_int(amount) + (additive ? (*column)[0] : 0);
+    if (value < metric->low || value > metric->high) return measure_anything(g, number, additive);
+    *column = po_all((int)value);
     return RT_NIL;
 }
 
