@@ -205,7 +205,13 @@ static po_status add_script(catalog *to, const po_recipe *recipe, po_error *erro
     PO_TRY(po_lua_game_load(recipe->game, loader, &to->script, error));
     to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
     to->library.hidden_advice = "; if it hides nothing, say so with game{ hidden = false }";
-    to->library.size_advice = "; equal positions merge only where the script calls position(...)";
+    to->library.replays_history = true;
+    to->library.names_position = !po_lua_game_merges_itself(to->script);
+    to->library.size_advice =
+        to->library.names_position
+            ? "; equal positions merge only where the script calls position(...)"
+            : "; positions merge only if all their variables are equal, unless the script names "
+              "those that matter with position(...)";
     return PO_OK;
 }
 

@@ -20,6 +20,11 @@ void po_lua_game_free(po_game *game) {
     (void)game;
 }
 
+bool po_lua_game_merges_itself(const po_game *game) {
+    (void)game;
+    return false;
+}
+
 const po_agent *po_lua_game_agent(const po_game *game, int number) {
     (void)game, (void)number;
     return NULL;

@@ -56,6 +56,8 @@ typedef struct po_library {
     const char *default_agent;
     /* Advice to append when the game is refused for hiding something, or as too large; or NULL. */
     const char *hidden_advice, *size_advice;
+    bool replays_history;        /* to restore a position */
+    bool names_position;         /* by hand, so that an exact answer is checked against a sample */
     const po_scenario *scenario; /* set before the game is configured */
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
                             po_error *error);

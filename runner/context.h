@@ -50,6 +50,10 @@ struct po_context {
     po_isa isa_used;
     po_grain grain;
     po_dealer dealer;
+    struct {
+        double cut;      /* the most of any evaluation */
+        char doubt[160]; /* what a sample has against the first that it contradicts */
+    } exact;
 };
 
 /* Copies the request. The caller goes on to set the seed, instruction set and threads. */

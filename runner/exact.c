@@ -11,9 +11,9 @@ static po_evaluation *new_evaluation(int outcomes, size_t endings) {
     return made;
 }
 
-/* The journal's words are: positions, repeats, endings; each outcome's `whole` and mean; and each
- * ending's chance and values. */
-enum { HEAD_WORDS = 3 };
+/* The journal's words are: positions, repeats, endings; each outcome's `whole` and mean; each
+ * ending's chance and values; and `cut` and `doubted`, unless both are 0. */
+enum { HEAD_WORDS = 3, TAIL_WORDS = 2 };
 
 static size_t words_for(size_t outcomes, size_t endings) {
     return HEAD_WORDS + 2 * outcomes + endings * (outcomes + 1);
@@ -21,7 +21,8 @@ static size_t words_for(size_t outcomes, size_t endings) {
 
 static void remember(po_context *context, const char *key, const po_evaluation *evaluation) {
     const size_t outcomes = (size_t)evaluation->outcome_count;
-    g_autofree uint64_t *words = g_new(uint64_t, words_for(outcomes, evaluation->ending_count));
+    g_autofree uint64_t *words =
+        g_new(uint64_t, words_for(outcomes, evaluation->ending_count) + TAIL_WORDS);
     uint64_t *next = words;
     *next++ = evaluation->positions;
     *next++ = evaluation->repeats;
@@ -35,6 +36,10 @@ static void remember(po_context *context, const char *key, const po_evaluation *
         for (size_t i = 0; i < outcomes; i++)
             *next++ = (uint32_t)po_evaluation_ending(evaluation, ending)[i];
     }
+    if (evaluation->cut > 0 || evaluation->doubted) {
+        memcpy(next++, &evaluation->cut, sizeof *next);
+        *next++ = (uint32_t)evaluation->doubted;
+    }
     po_context_remember(context, key, words, (size_t)(next - words));
 }
 
@@ -43,7 +48,8 @@ static po_status read_back(const GArray *words, int outcome_count, po_evaluation
     const size_t outcomes = (size_t)outcome_count;
     const uint64_t *next = (const void *)words->data;
     if (words->len < HEAD_WORDS || next[2] > words->len ||
-        words->len != words_for(outcomes, next[2]))
+        (words->len != words_for(outcomes, next[2]) &&
+         words->len != words_for(outcomes, next[2]) + TAIL_WORDS))
         return PO_REFUSE(error, "the stored exact answer does not fit this game");
     po_evaluation *made = *evaluation = new_evaluation(outcome_count, next[2]);
     made->positions = *next++;
@@ -58,20 +64,24 @@ static po_status read_back(const GArray *words, int outcome_count, po_evaluation
         for (size_t i = 0; i < outcomes; i++)
             made->endings[ending * outcomes + i] = (int32_t)(uint32_t)*next++;
     }
+    if (words->len == words_for(outcomes, made->ending_count)) return PO_OK;
+    memcpy(&made->cut, next++, sizeof *next);
+    made->doubted = (int32_t)(uint32_t)*next;
     return PO_OK;
 }
 
 /* Gives one without endings if the context has stopped. */
-static po_status evaluate(po_context *context, const po_scenario *scenario,
+static po_status evaluate(po_context *context, const po_scenario *scenario, bool needs_detail,
                           po_evaluation **evaluation, po_error *error) {
-    g_autofree char *key = g_strconcat("exact ", scenario->label, NULL);
+    g_autofree char *key =
+        g_strconcat(needs_detail ? "detailed " : "exact ", scenario->label, NULL);
     const GArray *known = po_context_recall(context, key);
     if (known) return read_back(known, scenario->schema.outcome_count, evaluation, error);
     if (!context->stopped) {
         const char *activity = context->activity;
         context->activity = "Enumerating";
         po_exact_limits limits = {po_given_count(context->request, "max-positions", 0),
-                                  po_context_watch(context)};
+                                  po_context_watch(context), needs_detail};
         po_status status = po_evaluate(scenario, &limits, evaluation, error);
         context->activity = activity;
         if (status == PO_OK) remember(context, key, *evaluation);
@@ -126,6 +136,48 @@ static po_status require_all(const po_task *task, const po_entry *entry,
     return task->by ? require_quantity(evaluation, schema, task->by, false, error) : PO_OK;
 }
 
+static po_status evaluate_enough(po_context *context, const po_task *task, const po_entry *entry,
+                                 po_evaluation **all, po_error *error) {
+    po_status status = PO_BAD_INPUT;
+    for (int attempt = 0; status != PO_OK && attempt <= po_replays_history(entry->scenario);
+         attempt++) {
+        g_clear_pointer(all, po_evaluation_free);
+        PO_TRY(evaluate(context, entry->scenario, attempt > 0, all, error));
+        status = (*all)->ending_count > 0 ? require_all(task, entry, *all, error) : PO_OK;
+    }
+    return status;
+}
+
+static void note_caveats(po_context *context, const po_scenario *scenario,
+                         const po_evaluation *evaluation) {
+    context->exact.cut = fmax(context->exact.cut, evaluation->cut);
+    if (!evaluation->doubted || context->exact.doubt[0]) return;
+    const int outcome = evaluation->doubted - 1;
+    g_snprintf(context->exact.doubt, sizeof context->exact.doubt, "%s%s",
+               outcome < 0 ? "runs into an error that the search never met"
+                           : "disagrees with it about ",
+               outcome < 0                 ? ""
+               : outcome < PO_FIRST_METRIC ? "who wins"
+                                           : scenario->schema.outcomes[outcome].name);
+}
+
+void po_context_tell_caveats(const po_context *context, po_record *record) {
+    if (context->exact.cut > 0) {
+        const double bound = pow(10, floor(log10(context->exact.cut)) + 1);
+        PO_SET(record->answer, "cut_chance", bound);
+        po_record_finding(
+            record, PO_TONE_NEUTRAL,
+            "The longest games, with a chance below %.0e in all, were not followed to their end.",
+            bound);
+    }
+    if (!context->exact.doubt[0]) return;
+    PO_SET(record->answer, "sample_disagrees", json_true());
+    po_record_finding(record, PO_TONE_WARNING,
+                      "Do not trust this exact answer: a sample of games %s. A call of position() "
+                      "leaves out a value that matters; add it, or remove all such calls.",
+                      context->exact.doubt);
+}
+
 /* The endings that fit the condition and, if `by` is given, have that score; NULL stands for any.
  * Their chances are scaled up to 1 from what they were together. */
 static po_evaluation *restricted(const po_evaluation *all, const po_condition *condition,
@@ -168,8 +220,8 @@ po_status po_context_enumerate(po_context *context, po_task *task, po_error *err
     for (int i = counts->entry_count - 1; i >= 0; i--) {
         const po_entry *entry = &g_array_index(task->entries, po_entry, i);
         g_autoptr(po_evaluation) all = NULL;
-        PO_TRY(evaluate(context, entry->scenario, &all, error));
-        if (all->ending_count > 0) PO_TRY(require_all(task, entry, all, error));
+        PO_TRY(evaluate_enough(context, task, entry, &all, error));
+        note_caveats(context, entry->scenario, all);
         counts->chance = 1;
         counts->exact[i] = entry->where ? restricted(all, entry->where, NULL, 0, &counts->chance)
                                         : g_steal_pointer(&all);

@@ -17,6 +17,9 @@
  * needs a distribution which is out of reach. Once the context has stopped, values are NaN. */
 po_status po_context_enumerate(po_context *context, po_task *task, po_error *error);
 
+/* Says so if an exact answer left out an endless tail, or disagrees with a sample. */
+void po_context_tell_caveats(const po_context *context, po_record *record);
+
 /* Enumerates if the request has --exact, and otherwise plays. */
 po_status po_context_answer(po_context *context, po_task *const *tasks, int count, po_error *error);
 

@@ -4,6 +4,7 @@
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
 #include "runner/destination.h"
+#include "runner/exact.h"
 #include "runner/failures.h"
 #include "runner/shared_win.h"
 #include <gsl/gsl_errno.h>
@@ -269,6 +270,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     po_warn_of_shared_win(context, record);
     po_report_failures(context, record);
     report_gaps(context, record);
+    po_context_tell_caveats(context, record);
     add_provenance(context, record);
     make_repeatable(context, record);
     reply->record = g_steal_pointer(&record);

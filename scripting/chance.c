@@ -1,6 +1,6 @@
 #include "scripting/library.h"
 
-#include "scripting/dice.h"
+#include "scripting/live.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ static uint32_t draw_for_dice(void *lua, uint32_t n, const double *weights) {
 }
 
 void po_lua_refuse_enumerating(lua_State *lua) {
-    po_lua_fail(lua, "this draw has too many outcomes to enumerate: use roll, chance or pick");
+    po_lua_fail(lua, PO_LUA_TOO_MANY_OUTCOMES);
 }
 
 static int roll(lua_State *lua) {
@@ -36,7 +36,11 @@ static int roll(lua_State *lua) {
     po_lua_charge(lua, (double)dice.dice);
     if (dice.dice && dice.sides > PO_FINEST_DRAW)
         draw(lua, dice.sides, NULL); /* which refuses it */
-    lua_pushinteger(lua, po_roll_make(&dice, (po_drawer){draw_for_dice, lua}));
+    po_lua_match *match = po_roll_is_one_draw(&dice) ? po_lua_match_drawing(lua) : NULL;
+    long long sum = match ? 0 : po_roll_make(&dice, (po_drawer){draw_for_dice, lua});
+    const char *fault = match ? po_lua_roll_event(match, &dice, &sum) : NULL;
+    if (fault) po_lua_fail(lua, "%s", fault);
+    lua_pushinteger(lua, sum);
     return 1;
 }
 
@@ -67,12 +71,38 @@ static void read_weights(lua_State *lua, int count, double weights[PO_MAX_WEIGHT
     if (total == 0) po_lua_fail(lua, "all weights are 0");
 }
 
+static bool are_equal(void *lua, uint32_t a, uint32_t b) {
+    const int type = lua_geti(lua, 1, a + 1);
+    lua_geti(lua, 1, b + 1);
+    const bool equal =
+        lua_rawequal(lua, -1, -2) &&
+        (type != LUA_TNUMBER || (lua_isinteger(lua, -1) && lua_isinteger(lua, -2) &&
+                                 lua_tointeger(lua, -1) == (int32_t)lua_tointeger(lua, -1)));
+    lua_pop(lua, 2);
+    return equal;
+}
+
+static bool pools_cards(lua_State *lua) {
+    const po_lua_match *match = po_lua_match_drawing(lua);
+    return match && match->keyed;
+}
+
+static uint32_t draw_pooled(lua_State *lua, int count, const double *weights, bool is_unordered) {
+    const po_lua_cards cards = {lua, (uint32_t)count, are_equal, is_unordered};
+    uint32_t place = 0;
+    const char *fault = po_lua_card_event(po_lua_match_of(lua), &cards, weights, &place);
+    if (fault) po_lua_fail(lua, "%s", fault);
+    return place;
+}
+
 static int pick(lua_State *lua) {
     int count = check_pile(lua, "pick");
     double weights[PO_MAX_WEIGHTS];
     bool weighted = !lua_isnoneornil(lua, 2);
     if (weighted) read_weights(lua, count, weights);
-    lua_Integer place = draw(lua, count, weighted ? weights : NULL) + 1;
+    lua_Integer place = 1 + (pools_cards(lua) && po_lua_takes_one_result(lua)
+                                 ? draw_pooled(lua, count, weighted ? weights : NULL, true)
+                                 : draw(lua, count, weighted ? weights : NULL));
     lua_geti(lua, 1, place);
     lua_pushinteger(lua, place);
     return 2;
@@ -80,7 +110,9 @@ static int pick(lua_State *lua) {
 
 /* The rest keeps its order, so that equal piles make equal positions. */
 static int draw_card(lua_State *lua) {
-    int count = check_pile(lua, "draw"), place = (int)draw(lua, count, NULL) + 1;
+    int count = check_pile(lua, "draw");
+    int place =
+        1 + (int)(pools_cards(lua) ? draw_pooled(lua, count, NULL, false) : draw(lua, count, NULL));
     po_lua_charge(lua, count - place);
     lua_geti(lua, 1, place);
     for (; place <= count; place++) {
@@ -108,7 +140,7 @@ static int shuffle(lua_State *lua) {
     return 1;
 }
 
-int po_lua_random(lua_State *lua) {
+static int random_number(lua_State *lua) {
     if (lua_gettop(lua) == 0) {
         lua_pushnumber(lua, (double)draw(lua, PO_FINEST_DRAW, NULL) / PO_FINEST_DRAW);
         return 1;
@@ -121,6 +153,20 @@ int po_lua_random(lua_State *lua) {
     return 1;
 }
 
-const luaL_Reg po_lua_chance_functions[] = {{"roll", roll},       {"chance", chance},
-                                            {"pick", pick},       {"draw", draw_card},
-                                            {"shuffle", shuffle}, {0}};
+#define AFTER_REST(name, call, function)               \
+    int name(lua_State *lua) {                         \
+        return po_lua_after_rest(lua, call, function); \
+    }
+
+/* clang-format off */
+static AFTER_REST(rest_and_roll, PO_BEFORE_ROLL, roll)
+static AFTER_REST(rest_and_chance, PO_BEFORE_CHANCE, chance)
+static AFTER_REST(rest_and_pick, PO_BEFORE_PICK, pick)
+static AFTER_REST(rest_and_draw, PO_BEFORE_DRAW, draw_card)
+static AFTER_REST(rest_and_shuffle, PO_BEFORE_SHUFFLE, shuffle)
+AFTER_REST(po_lua_random, PO_BEFORE_RANDOM, random_number)
+
+const luaL_Reg po_lua_chance_functions[] = {
+    {"roll", rest_and_roll}, {"chance", rest_and_chance},   {"pick", rest_and_pick},
+    {"draw", rest_and_draw}, {"shuffle", rest_and_shuffle}, {0}};
+/* clang-format on */

@@ -1,11 +1,12 @@
 #include "scripting/dice.h"
 
 #include "engine/play/stage.h"
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ENUMERATED = 1 << 16 };
+enum { MOST_ENUMERATED = 1 << 16, MOST_SUMS = 1 << 14 };
 
 /* The same number as po_below gives, for a lane of any width. */
 static uint32_t below(po_dice *dice, const void *column, int slot, int lane, uint32_t n) {
@@ -45,7 +46,7 @@ int64_t po_lua_draw_at(po_dice *dice, int slot, int lane, uint32_t n, const doub
     if (column)
         return po_weighted_outcome(weighting, weights, n,
                                    below(dice, column, slot, lane, weighting.span));
-    double odds[PO_MAX_WEIGHTS];
+    g_autofree double *odds = g_new(double, n);
     for (uint32_t i = 0; i < n; i++) odds[i] = weights[i] / weighting.total;
     return po_dice_scripted(dice, slot, (int)n, odds);
 }
@@ -74,4 +75,23 @@ long long po_roll_make(const po_roll_spec *roll, po_drawer drawer) {
     for (long long i = 0; i < roll->dice; i++)
         sum += drawer.draw(drawer.context, (uint32_t)roll->sides, NULL) + 1LL;
     return sum;
+}
+
+bool po_roll_is_one_draw(const po_roll_spec *roll) {
+    return roll->dice > 1 && roll->dice < MOST_SUMS && roll->dice * (roll->sides - 1) < MOST_SUMS;
+}
+
+/* Adds one die at a time. A running sum would be faster, but its subtractions would drown the
+ * tails. */
+po_roll_odds po_roll_distribution(const po_roll_spec *roll) {
+    const int sides = (int)roll->sides, count = (int)roll->dice * (sides - 1) + 1;
+    double *chances = g_new0(double, (size_t)count);
+    chances[0] = 1;
+    for (int dice = 1; dice <= roll->dice; dice++)
+        for (int sum = dice * (sides - 1); sum >= 0; sum--) {
+            double ways = 0;
+            for (int face = 0; face < sides && face <= sum; face++) ways += chances[sum - face];
+            chances[sum] = ways / sides;
+        }
+    return (po_roll_odds){roll->dice + roll->modifier, count, chances};
 }

@@ -16,6 +16,9 @@ typedef struct {
  * and has too many outcomes. */
 int64_t po_lua_draw_at(po_dice *dice, int slot, int lane, uint32_t n, const double *weights);
 
+#define PO_LUA_TOO_MANY_OUTCOMES \
+    "this draw has too many outcomes to enumerate: use roll, chance or pick"
+
 /* A weighted draw is an even one below `span`. */
 typedef struct {
     double total;
@@ -33,5 +36,15 @@ typedef struct {
 bool po_roll_parse(const char *text, po_roll_spec *roll);
 /* The sides are at most PO_FINEST_DRAW. */
 long long po_roll_make(const po_roll_spec *roll, po_drawer drawer);
+
+/* Whether a history has it as one event, and an enumeration as one draw from its distribution. */
+bool po_roll_is_one_draw(const po_roll_spec *roll);
+
+typedef struct {
+    long long lowest;
+    int count;
+    double *chances; /* of `lowest` and each result after it; to g_free */
+} po_roll_odds;
+po_roll_odds po_roll_distribution(const po_roll_spec *roll);
 
 #endif

@@ -1,6 +1,7 @@
 /* A script behind the interface that the built-in games have. */
 #include "engine/play/stage.h"
 #include "scripting/host.h"
+#include "scripting/live.h"
 #include "scripting/rules.h"
 #include "scripting/seat.h"
 #include <glib.h>
@@ -65,6 +66,8 @@ static void close_match(void *worker) {
     po_sandbox_close(&match->sandbox);
     free(match->events.bytes);
     free(match->position.bytes);
+    po_live_writer_free(match->writer);
+    for (int i = 0; i < PO_COUNT(match->rolls); i++) g_free(match->rolls[i].odds.chances);
     g_free(match);
 }
 
@@ -216,6 +219,10 @@ void po_lua_game_free(po_game *game) {
     po_pool_free(&own->pool);
     po_lua_source_release(&own->source);
     g_free(own);
+}
+
+bool po_lua_game_merges_itself(const po_game *game) {
+    return po_has_live_state(((const script *)game)->source.program);
 }
 
 const po_agent *po_lua_game_agent(const po_game *game, int number) {

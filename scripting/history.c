@@ -23,14 +23,15 @@ void po_lua_new_tick(lua_State *lua) {
 }
 
 uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights) {
-    po_lua_match *match = po_lua_match_of(lua);
-    if (match->slot == PO_LUA_SLOTS) po_lua_new_tick(lua);
-    int slot = match->slot++;
-    if (!po_lua_is_live(match)) return (uint32_t)po_lua_recall_event(lua);
-    const int64_t value = po_lua_draw_at(match->batch->dice, slot, 0, n, weights);
-    if (value < 0) po_lua_refuse_enumerating(lua);
-    po_lua_note_event(lua, (int32_t)value);
-    return (uint32_t)value;
+    uint32_t outcome = 0;
+    const char *fault = po_lua_draw_event(po_lua_match_of(lua), n, weights, &outcome);
+    if (fault) po_lua_fail(lua, "%s", fault);
+    return outcome;
+}
+
+po_lua_match *po_lua_match_drawing(lua_State *lua) {
+    const po_sandbox *sandbox = po_sandbox_of(lua);
+    return !sandbox->declaring && sandbox->draw == po_lua_match_draw ? po_lua_match_of(lua) : NULL;
 }
 
 void po_lua_match_attach(po_lua_match *match, po_batch *batch, bool is_new) {
@@ -84,7 +85,7 @@ static size_t put(uint8_t *out, size_t capacity, size_t size, const void *bytes,
     return size + count;
 }
 
-/* The latest position that the script named, and all that has happened since. */
+/* The latest position that was written, and all that has happened since. */
 size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, size_t capacity) {
     (void)rules;
     po_lua_match *match = batch->worker;
@@ -131,7 +132,7 @@ po_status po_lua_match_restore(const void *rules, po_batch *batch, const uint8_t
     saved += sizeof head;
     size -= sizeof head;
     *po_retick(batch) = po_all(head.tick);
-    if (match->pause != PO_LUA_OVER && match->now.stops == head.now.stops &&
+    if (match->pause != PO_LUA_OVER && memcmp(&match->now, &head.now, sizeof head.now) == 0 &&
         match->events.size == size && (size == 0 || memcmp(match->events.bytes, saved, size) == 0))
         return PO_OK;
     match->held_by = PO_LUA_NEITHER;

@@ -16,6 +16,8 @@ typedef struct {
 /* Each serves one scenario, and must outlive it. */
 po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **game, po_error *error);
 void po_lua_game_free(po_game *game);
+/* Whether its positions merge by their whole state, and not by what position() names. */
+bool po_lua_game_merges_itself(const po_game *game);
 /* The agents that the script declares, once the game is configured; NULL past the last. */
 const po_agent *po_lua_game_agent(const po_game *game, int number);
 

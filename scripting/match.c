@@ -16,7 +16,8 @@ void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal) {
     match->pause = PO_LUA_OVER;
     match->now = (po_lua_bookmark){0};
     match->goal = goal;
-    match->asked = match->round = match->tick = match->slot = 0;
+    match->asked = match->round = match->tick = match->slot = match->occasions = 0;
+    match->has_drawn = false;
     match->replayed = match->position_events = match->position.size = match->position_size = 0;
     clear_steps(match);
 }

@@ -2,6 +2,7 @@
 #ifndef SCRIPTING_MATCH_H
 #define SCRIPTING_MATCH_H
 
+#include "scripting/dice.h"
 #include "scripting/rules.h"
 #include <stdlib.h>
 #include <string.h>
@@ -38,9 +39,12 @@ static inline bool po_lua_append(po_lua_buffer *buffer, const void *bytes, size_
     return true;
 }
 
-/* A stop is a call of `ask` or `position`: the places where a game can be saved. */
+/* A stop is a call of `ask` or `position`, or a rest before a draw: the places where a game can be
+ * saved. */
 typedef struct {
-    int32_t stops, position_stop;
+    int32_t stops;
+    int32_t position_stop; /* that wrote the position; for a live state, which of the `occasions` */
+    int32_t is_resting;    /* before a draw */
 } po_lua_bookmark;
 
 typedef enum { PO_LUA_OVER, PO_LUA_ASKING, PO_LUA_RESTING } po_lua_pause;
@@ -62,6 +66,16 @@ typedef struct {
     bool keyed;             /* positions are written down */
     po_lua_buffer position; /* and after it the question */
     size_t position_size, position_events;
+    /* See live.h. */
+    struct po_live_writer *writer;
+    int occasions;
+    bool has_drawn;
+
+    struct {
+        po_roll_spec spec;
+        po_roll_odds odds;
+    } rolls[8]; /* that were enumerated lately */
+    int next_roll;
 
     /* Which of the two stands at `now`. After a restore neither does, until that is needed. */
     enum { PO_LUA_NEITHER, PO_LUA_INTERPRETER, PO_LUA_NATIVE } held_by;
@@ -82,6 +96,10 @@ static inline bool po_lua_is_live(const po_lua_match *match) {
 
 static inline po_wide *po_lua_column(const po_lua_match *match, int column) {
     return ((po_column *)match->batch->state)[column];
+}
+
+static inline bool po_lua_merges_itself(const po_lua_match *match) {
+    return po_has_live_state(match->rules->source->program);
 }
 
 /* match.c: what the interpreter and compiled code do alike. It raises no errors. */
@@ -113,6 +131,7 @@ typedef struct {
 /* Games merge at their decisions. A loop without one rests at its position instead, so that it can
  * merge too. */
 static inline po_lua_position_call po_lua_count_position(po_lua_match *match) {
+    if (po_lua_merges_itself(match)) return (po_lua_position_call){0};
     const bool live = po_lua_is_live(match), passes = po_lua_passes_stop(match),
                unasked =
                    match->now.position_stop && match->now.position_stop == match->now.stops - 1;
@@ -136,6 +155,26 @@ int po_lua_seats_in_role(const po_lua_match *match, int role);
  * what is wrong with the result, or NULL. */
 const char *po_lua_conclude(po_lua_match *match, int winners, bool capped, bool is_truth);
 
+/* events.c: each gives what is wrong, or NULL. */
+
+/* A number below n, in proportion to `weights` unless that is NULL. */
+const char *po_lua_draw_event(po_lua_match *match, uint32_t n, const double *weights,
+                              uint32_t *outcome);
+/* For dice that po_roll_is_one_draw. */
+const char *po_lua_roll_event(po_lua_match *match, const po_roll_spec *roll, long long *sum);
+
+/* Places count from 0. Equal cards are the very same value, and not a real or a huge integer. */
+typedef struct {
+    void *pile;
+    uint32_t count;
+    bool (*are_equal)(void *pile, uint32_t a, uint32_t b);
+    bool is_unordered; /* any equal card will do, and not only a neighbour */
+} po_lua_cards;
+
+/* Gives the first of the cards that are like the one drawn. Only while positions are `keyed`. */
+const char *po_lua_card_event(po_lua_match *match, const po_lua_cards *cards, const double *weights,
+                              uint32_t *place);
+
 /* verbs.c: what a script does in `play`. */
 extern const luaL_Reg po_lua_verbs[];
 /* The coroutine's body: one whole game. */
@@ -147,6 +186,8 @@ int po_lua_ask(lua_State *lua);
 int po_lua_ask_all(lua_State *lua);
 
 /* history.c */
+/* NULL unless it is a game's rules that are running. */
+po_lua_match *po_lua_match_drawing(lua_State *lua);
 uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights);
 void po_lua_new_tick(lua_State *lua);
 void po_lua_note_event(lua_State *lua, int32_t event);
@@ -182,6 +223,7 @@ bool po_lua_key_real(po_lua_buffer *key, double real);
 bool po_lua_key_end_position(po_lua_match *match);
 bool po_lua_key_begin_question(po_lua_match *match);
 
+void po_lua_write_value(lua_State *lua, int value);
 int po_lua_position(lua_State *lua);
 /* The moves follow the view on the stack. */
 void po_lua_write_question(lua_State *lua, int view);

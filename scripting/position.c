@@ -89,6 +89,10 @@ static void write_value(lua_State *lua, int value, int depth) {
     }
 }
 
+void po_lua_write_value(lua_State *lua, int value) {
+    write_value(lua, value, 0);
+}
+
 /* Where the script stands is part of the position: the line of this call, and of its callers. */
 static void write_position(lua_State *lua, po_lua_match *match) {
     match->position.size = 0;

@@ -1,7 +1,7 @@
 /* Asking seats. The coroutine waits in here while the engine finds the answer. */
 #include "engine/play/stage.h"
 #include "scripting/library.h"
-#include "scripting/match.h"
+#include "scripting/live.h"
 
 static int legal_labels(lua_State *lua, const po_lua_decision *decision, int moves, int count) {
     int options = 0;
@@ -127,6 +127,7 @@ int po_lua_ask(lua_State *lua) {
     po_lua_match *match = po_lua_match_in_play(lua, "ask");
     int seat = po_lua_check_seat(lua, SEAT);
     int decision = po_lua_find(lua, &match->rules->decisions, DECISION);
+    po_lua_before_asking(lua);
     lua_settop(lua, MOVES);
     if (pose(lua, match, decision, seat, VIEW)) return lua_yieldk(lua, 0, 0, answered);
     return answered(lua, LUA_OK, 0);
@@ -157,7 +158,7 @@ static int ask_from(lua_State *lua, int status, lua_KContext first) {
     return 2;
 }
 
-int po_lua_ask_all(lua_State *lua) {
+static int ask_all(lua_State *lua) {
     const po_lua_match *match = po_lua_match_in_play(lua, "ask_all");
     if (!match->rules->layout.hidden && match->rules->decisions.count)
         po_lua_fail(lua, "ask_all() keeps moves secret, so the game cannot have hidden = false");
@@ -173,4 +174,8 @@ int po_lua_ask_all(lua_State *lua) {
         lua_call(lua, 1, 2);
     }
     return ask_from(lua, LUA_OK, 0);
+}
+
+int po_lua_ask_all(lua_State *lua) {
+    return po_lua_after_rest(lua, PO_BEFORE_ASK_ALL, ask_all);
 }

@@ -5,8 +5,7 @@
 #include <string.h>
 
 po_lua_match *po_lua_match_in_play(lua_State *lua, const char *function) {
-    const po_sandbox *sandbox = po_sandbox_of(lua);
-    if (sandbox->declaring || sandbox->draw != po_lua_match_draw)
+    if (!po_lua_match_drawing(lua))
         po_lua_fail(lua, "%s() is part of the rules: only play() can call it", function);
     return po_lua_match_of(lua);
 }

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { BEAM = 2048, STEPS_PER_LEVEL = 40000, MOST_STEPS = 3000000 };
+enum { BEAM = 2048, STEPS_PER_LEVEL = 40000, MOST_STEPS = 3000000, MOST_REPLAYS = 400000 };
 
 /* The positions followed share ancestors, so their paths merge more often than chance would have
  * it. */
@@ -72,7 +72,9 @@ static po_status sight(void *context, const po_snapshot *from, const po_branch *
 
 static po_status descend(sampler *own, double enough, po_size_estimate *size, po_error *error) {
     po_brancher *brancher = own->brancher;
-    const uint64_t last_step = brancher->steps + MOST_STEPS;
+    const uint64_t last_step =
+        brancher->steps +
+        (po_replays_history(brancher->search.scenario) ? MOST_REPLAYS : MOST_STEPS);
     double level = 1, scaled = 1;
     own->next = own->beams;
     own->next->offered = 1;

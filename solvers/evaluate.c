@@ -99,6 +99,7 @@ static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_enume
     const po_graph *graph = &flow->graph;
     made->positions = graph->nodes.count;
     made->repeats = flow->repeats;
+    made->cut = graph->cut;
     for (size_t summed = 0, i = 0; i < graph->endings.width; i++) {
         const int outcome = (int)i;
         bool is_summed = summed < graph->gains.width && graph->summed_outcomes[summed] == outcome;
@@ -133,14 +134,16 @@ static bool would_add(const po_evaluation *evaluation, const po_enumeration *sea
     return false;
 }
 
-/* Sums grow without end where positions repeat. A refusal only means making do with less. */
+/* Sums grow without end where positions repeat, so there they are followed only on demand. A
+ * refusal only means making do with less. */
 static po_status add_detail(po_enumeration search, po_evaluation **evaluation, po_error *error) {
     const uint64_t positions = (*evaluation)->positions;
-    uint64_t most = positions * DETAIL_FACTOR;
+    const bool is_needed = search.limits.needs_detail && po_replays_history(search.scenario);
+    uint64_t most = is_needed ? MOST_DETAILED : positions * DETAIL_FACTOR;
     most = most < LEAST_DETAILED ? LEAST_DETAILED : most > MOST_DETAILED ? MOST_DETAILED : most;
     if (most < search.limits.most_positions) search.limits.most_positions = most;
     if (2 * positions > search.limits.most_positions) return PO_OK;
-    for (search.detail = (*evaluation)->repeats ? PO_WITH_LEDGER : PO_WITH_SUMS;
+    for (search.detail = (*evaluation)->repeats && !is_needed ? PO_WITH_LEDGER : PO_WITH_SUMS;
          would_add(*evaluation, &search); search.detail--) {
         po_status status = evaluate(&search, evaluation, error);
         if (status != PO_BAD_INPUT) return status;
@@ -161,6 +164,8 @@ po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits
         status = evaluate(&search, &made, error);
     }
     if (status == PO_OK) status = add_detail(search, &made, error);
+    if (status == PO_OK && scenario->library->names_position)
+        status = po_evaluation_check(made, scenario, error);
     if (status == PO_OK) *evaluation = g_steal_pointer(&made);
     return status;
 }

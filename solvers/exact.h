@@ -14,6 +14,8 @@ typedef struct {
     /* A game with more is refused with PO_BAD_INPUT. Up to PO_MOST_POSITIONS. */
     uint64_t most_positions;
     po_watch watch;
+    /* A script's evaluation spends more on distributions, even of sums that grow without end. */
+    bool needs_detail;
 } po_exact_limits;
 
 /* ---- Evaluation: how games end when every seat's play is given ---- */
@@ -23,6 +25,10 @@ typedef struct {
 typedef struct {
     uint64_t positions;
     bool repeats; /* some position can come round again */
+    double cut;   /* no less than the chance of the games that were not followed to their end */
+    /* An outcome in which a sample of games disagrees, counted from 1; or 0, or PO_SAMPLE_FAILED.
+     */
+    int doubted;
 
     int outcome_count;
     /* By outcome: whether `endings` has its distribution. Winners and capped always do. */
@@ -37,9 +43,14 @@ typedef struct {
     double *chances;
 } po_evaluation;
 
+enum { PO_SAMPLE_FAILED = -1 };
+
 /* `limits` may be NULL. */
 po_status po_evaluate(const po_scenario *scenario, const po_exact_limits *limits,
                       po_evaluation **evaluation, po_error *error);
+/* Plays a sample of games, and sets `doubted`. A right answer is doubted once in a million. */
+po_status po_evaluation_check(po_evaluation *evaluation, const po_scenario *scenario,
+                              po_error *error);
 /* One that knows nothing, with room for so many endings; NULL without memory. */
 po_evaluation *po_evaluation_new(int outcome_count, size_t room);
 void po_evaluation_free(po_evaluation *evaluation);

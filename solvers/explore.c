@@ -1,12 +1,8 @@
 /* Tarjan's search for strongly connected components, without recursion. It keeps edges only until
  * their component is settled, so a game without repeats needs little more than its index. */
-#include "solvers/graph.h"
+#include "solvers/explorer.h"
 
-/* A node's mark is its place among the open vertices, or one of these. */
-#define SETTLED UINT32_MAX
-#define WAITING UINT32_C(0x80000000) /* plus the place of its snapshot, in words */
-
-enum { SNAPSHOT_WORD = 8, BYTES_PER_POSITION = 32 };
+enum { BYTES_PER_POSITION = 32 };
 
 /* A folded solution keeps the edges of every move, so memory runs out long before positions do. */
 enum { BYTES_PER_FOLDED_POSITION = 400 };
@@ -16,32 +12,12 @@ enum { UNCHECKED_STEPS = 3000000, UNCHECKED_BYTES = 16 << 20 };
 
 #define LEAST_MEMORY UINT64_C(3000000000)
 
-typedef struct {
-    uint32_t vertex, lowest; /* the earliest open vertex that it is known to reach */
-    bool loops;
-    size_t next_edge, snapshots;
-} frame;
-
-typedef struct {
-    po_graph *graph;
-    po_brancher *brancher;
-    PO_LIST(frame) path;
-    PO_LIST(po_vertex) open;
-    PO_LIST(po_edge) edges;
-    po_bytes snapshots;
-    int32_t *row;
-    uint32_t move;
-    size_t first_edge;     /* of the position being expanded */
-    po_size_estimate size; /* zeroed until it is estimated */
-    bool repeats;
-} explorer;
-
 po_status po_refuse_endless(const po_enumeration *search, po_error *error) {
     return PO_REFUSE(error, "cannot %s %s: played this way, a game may never end, or all but never",
                      search->verb, search->scenario->game->name);
 }
 
-static po_status number_ending(explorer *own, const po_snapshot *end, uint32_t *target,
+static po_status number_ending(po_explorer *own, const po_snapshot *end, uint32_t *target,
                                po_error *error) {
     po_graph *graph = own->graph;
     po_snapshot_outcomes(end, own->brancher->state, graph->ending_outcomes, graph->endings.width,
@@ -53,7 +29,7 @@ static po_status number_ending(explorer *own, const po_snapshot *end, uint32_t *
     return PO_OK;
 }
 
-static po_status number_gain(explorer *own, const po_snapshot *from, const po_snapshot *to,
+static po_status number_gain(po_explorer *own, const po_snapshot *from, const po_snapshot *to,
                              uint32_t *gain, po_error *error) {
     po_graph *graph = own->graph;
     const bool any = graph->gains.width > 0 &&
@@ -63,7 +39,7 @@ static po_status number_gain(explorer *own, const po_snapshot *from, const po_sn
     return any ? po_row_set_add(&graph->gains, own->row, gain, error) : PO_OK;
 }
 
-static po_status number_position(explorer *own, const po_branch *branch, uint32_t *target,
+static po_status number_position(po_explorer *own, const po_branch *branch, uint32_t *target,
                                  po_error *error) {
     po_graph *graph = own->graph;
     const bool with_past = own->brancher->with_past;
@@ -76,13 +52,13 @@ static po_status number_position(explorer *own, const po_branch *branch, uint32_
         return PO_OK;
     }
     graph->nodes.at[graph->nodes.count++] =
-        (po_graph_node){.mark = WAITING + (uint32_t)(own->snapshots.count / SNAPSHOT_WORD),
+        (po_graph_node){.mark = PO_WAITING + (uint32_t)(own->snapshots.count / PO_SNAPSHOT_WORD),
                         .tag = with_past ? (uint32_t)branch->past : 0};
     return po_snapshot_copy(branch->to, &own->snapshots, error);
 }
 
 /* Neighbouring draws often come to the same, as when every low roll fails. */
-static void add_edge(explorer *own, po_edge edge) {
+static void add_edge(po_explorer *own, po_edge edge) {
     po_edge *next = own->edges.at + own->edges.count;
     if (own->edges.count > own->first_edge && next[-1].target == edge.target &&
         next[-1].gain == edge.gain) {
@@ -104,7 +80,7 @@ static uint64_t room_for_positions(const po_enumeration *search) {
     return search->folded && search->free_seats && folded < most ? folded : most;
 }
 
-static po_status check_size(const explorer *own, po_error *error) {
+static po_status check_size(const po_explorer *own, po_error *error) {
     const po_graph *graph = own->graph;
     const uint64_t most = graph->search->limits.most_positions;
     const uint64_t memory = memory_for(graph->search);
@@ -113,7 +89,7 @@ static po_status check_size(const explorer *own, po_error *error) {
                               (unsigned long long)most);
     size_t held = graph->bytes_held + own->edges.count * sizeof(po_edge) + own->snapshots.count +
                   (graph->endings.values.count + graph->gains.values.count) * sizeof(int32_t);
-    if (held > memory || own->snapshots.count / SNAPSHOT_WORD > WAITING / 2)
+    if (held > memory || own->snapshots.count / PO_SNAPSHOT_WORD > PO_WAITING / 2)
         return po_refuse_size(graph->search, error,
                               "the ways between its positions take more than %.0f GB",
                               (double)memory / 1e9);
@@ -122,7 +98,7 @@ static po_status check_size(const explorer *own, po_error *error) {
 
 static po_status take_branches(void *context, const po_snapshot *from, const po_branch *branches,
                                int count, po_error *error) {
-    explorer *own = context;
+    po_explorer *own = context;
     po_graph *graph = own->graph;
     PO_MAKE_ROOM(own->edges, 2 * (size_t)count, error);
     PO_MAKE_ROOM(graph->nodes, (size_t)count, error);
@@ -144,7 +120,7 @@ static po_status take_branches(void *context, const po_snapshot *from, const po_
 
 /* Only the first levels of a long game are sampled. Its other levels are taken to be like those,
  * and without repeats the path shows how many there are. */
-static po_status check_estimate(explorer *own, po_error *error) {
+static po_status check_estimate(po_explorer *own, po_error *error) {
     const po_enumeration *search = own->graph->search;
     const double most = (double)room_for_positions(search);
     size_t bytes = own->snapshots.count + own->graph->nodes.count * BYTES_PER_POSITION;
@@ -159,7 +135,7 @@ static po_status check_estimate(explorer *own, po_error *error) {
                           "by a sample, it has more than the limit of %.0f positions", most);
 }
 
-static po_status note_lap(explorer *own, uint32_t node, const po_snapshot *position,
+static po_status note_lap(po_explorer *own, uint32_t node, const po_snapshot *position,
                           po_error *error) {
     po_graph *graph = own->graph;
     uint32_t capped;
@@ -169,35 +145,51 @@ static po_status note_lap(explorer *own, uint32_t node, const po_snapshot *posit
     return PO_OK;
 }
 
-static po_status enter(explorer *own, uint32_t node, po_error *error) {
+static po_status expand(po_explorer *own, uint32_t node, po_vertex *vertex, po_error *error) {
     PO_TRY(check_estimate(own, error));
-    PO_MAKE_ROOM(own->path, 1, error);
-    PO_MAKE_ROOM(own->open, 1, error);
-    uint32_t *mark = &own->graph->nodes.at[node].mark, vertex = (uint32_t)own->open.count++;
-    const po_snapshot *position =
-        po_snapshot_at(&own->snapshots, (size_t)(*mark - WAITING) * SNAPSHOT_WORD);
-    *mark = vertex;
+    const po_snapshot *position = po_waiting_snapshot(own, node);
     if (position->turn == PO_AT_LAP && own->graph->search->folded)
         PO_TRY(note_lap(own, node, position, error));
     own->move = PO_UNKNOWN;
     own->first_edge = own->edges.count;
-    own->open.at[vertex] = (po_vertex){node, position->turn, own->first_edge, 0};
-    own->path.at[own->path.count++] =
-        (frame){vertex, vertex, false, own->first_edge, own->snapshots.count};
+    const int turn = position->turn;
     PO_TRY(po_branch_out(own->brancher, position, take_branches, own, error));
-    own->open.at[vertex].end_edge = own->edges.count;
+    *vertex = (po_vertex){node, turn, own->first_edge, own->edges.count};
+    return PO_OK;
+}
+
+static po_status recall_edges(po_explorer *own, uint32_t node, po_vertex *vertex, po_error *error) {
+    const po_vertex *found = &own->found.at[node];
+    const size_t count = found->end_edge - found->first_edge;
+    PO_MAKE_ROOM(own->edges, count, error);
+    own->first_edge = own->edges.count;
+    memcpy(own->edges.at + own->first_edge, own->found_edges.at + found->first_edge,
+           count * sizeof(po_edge));
+    own->edges.count += count;
+    *vertex = (po_vertex){node, found->turn, own->first_edge, own->edges.count};
+    return PO_OK;
+}
+
+static po_status enter(po_explorer *own, uint32_t node, po_error *error) {
+    PO_MAKE_ROOM(own->path, 1, error);
+    PO_MAKE_ROOM(own->open, 1, error);
+    const uint32_t vertex = (uint32_t)own->open.count;
+    const po_path_frame frame = {vertex, vertex, false, own->edges.count, own->snapshots.count};
+    PO_TRY((own->found.count ? recall_edges : expand)(own, node, &own->open.at[vertex], error));
+    own->graph->nodes.at[node].mark = (uint32_t)own->open.count++;
+    own->path.at[own->path.count++] = frame;
     for (size_t edge = own->first_edge; edge < own->edges.count; edge++)
         if (own->edges.at[edge].target < PO_ENDING)
             __builtin_prefetch(&own->graph->nodes.at[own->edges.at[edge].target]);
     return PO_OK;
 }
 
-static po_status leave(explorer *own, po_error *error) {
+static po_status leave(po_explorer *own, po_error *error) {
     po_graph *graph = own->graph;
-    const frame done = own->path.at[--own->path.count];
+    const po_path_frame done = own->path.at[--own->path.count];
     own->snapshots.count = done.snapshots;
     if (done.lowest < done.vertex) {
-        frame *parent = &own->path.at[own->path.count - 1];
+        po_path_frame *parent = &own->path.at[own->path.count - 1];
         if (done.lowest < parent->lowest) parent->lowest = done.lowest;
         return PO_OK;
     }
@@ -205,28 +197,29 @@ static po_status leave(explorer *own, po_error *error) {
     const po_component component = {own->open.at + done.vertex, count, own->edges.at,
                                     count > 1 || done.loops};
     PO_TRY(graph->settle(graph->context, graph, &component, error));
-    for (size_t i = 0; i < count; i++) graph->nodes.at[component.vertices[i].node].mark = SETTLED;
+    for (size_t i = 0; i < count; i++)
+        graph->nodes.at[component.vertices[i].node].mark = PO_SETTLED;
     own->open.count = done.vertex;
     own->edges.count = component.vertices[0].first_edge;
     return PO_OK;
 }
 
 /* The next position after the path's last that has yet to be entered, or PO_UNKNOWN. */
-static uint32_t next_waiting(explorer *own) {
-    frame *last = &own->path.at[own->path.count - 1];
+static uint32_t next_waiting(po_explorer *own) {
+    po_path_frame *last = &own->path.at[own->path.count - 1];
     const size_t end = own->open.at[last->vertex].end_edge;
     while (last->next_edge < end) {
         uint32_t target = own->edges.at[last->next_edge++].target;
-        uint32_t mark = target < PO_ENDING ? own->graph->nodes.at[target].mark : SETTLED;
-        if (mark == SETTLED) continue;
-        if (mark >= WAITING) return target;
+        uint32_t mark = target < PO_ENDING ? own->graph->nodes.at[target].mark : PO_SETTLED;
+        if (mark == PO_SETTLED) continue;
+        if (mark >= PO_WAITING) return target;
         last->loops = own->repeats = true;
         if (mark < last->lowest) last->lowest = mark;
     }
     return PO_UNKNOWN;
 }
 
-static po_status explore(explorer *own, po_error *error) {
+static po_status explore(po_explorer *own, po_error *error) {
     po_graph *graph = own->graph;
     own->row = g_new0(int32_t, graph->endings.width + graph->gains.width + 1);
     PO_TRY(po_brancher_create(graph->search, &own->brancher, error));
@@ -237,7 +230,8 @@ static po_status explore(explorer *own, po_error *error) {
     PO_TRY(po_index_add(&graph->index, (po_fingerprint){1, 0}, &first, error));
     PO_TRY(po_brancher_start(own->brancher, &own->snapshots, error));
     PO_MAKE_ROOM(graph->nodes, 1, error);
-    graph->nodes.at[graph->nodes.count++] = (po_graph_node){.mark = WAITING};
+    graph->nodes.at[graph->nodes.count++] = (po_graph_node){.mark = PO_WAITING};
+    if (po_replays_history(graph->search->scenario)) PO_TRY(po_explore_breadth(own, expand, error));
     PO_TRY(enter(own, first, error));
     while (own->path.count > 0) {
         uint32_t next = next_waiting(own);
@@ -252,7 +246,7 @@ po_status po_graph_explore(po_graph *graph, const po_enumeration *search, po_err
     if (search->limits.most_positions > PO_MOST_POSITIONS)
         return PO_REFUSE(error, "the limit of positions can be at most %llu",
                          (unsigned long long)PO_MOST_POSITIONS);
-    explorer own = {.graph = graph};
+    po_explorer own = {.graph = graph};
     graph->search = search;
     po_status status = explore(&own, error);
     graph->search = NULL;
@@ -261,6 +255,8 @@ po_status po_graph_explore(po_graph *graph, const po_enumeration *search, po_err
     free(own.path.at);
     free(own.open.at);
     free(own.edges.at);
+    free(own.found.at);
+    free(own.found_edges.at);
     free(own.snapshots.at);
     g_free(own.row);
     return status;

@@ -135,7 +135,8 @@ typedef struct po_graph {
     PO_LIST(po_graph_node) nodes;
     po_row_set moves;
     PO_LIST(po_lap_node) laps; /* of a folded search */
-    bool pasts_differ;         /* with `check_pasts`: some games were merged whose metrics differ */
+    double cut;        /* no less than the chance of the positions that were left without edges */
+    bool pasts_differ; /* with `check_pasts`: some games were merged whose metrics differ */
 } po_graph;
 
 /* Finds every position that can arise, and passes them to `settle` by components, from the end of

@@ -132,11 +132,12 @@ static void choose_ways_out(po_solution *solution, const po_component *component
 
 static po_status settle(void *context, po_graph *graph, const po_component *component,
                         po_error *error) {
-    (void)graph;
     po_solution *solution = context;
     if (component->repeats) {
         PO_TRY(iterate(solution, component, error));
         choose_ways_out(solution, component);
+    } else if (component->vertices->first_edge == component->vertices->end_edge) {
+        graph->nodes.at[component->vertices->node].tag = PO_UNKNOWN; /* it was cut off */
     } else {
         back_up(solution, component, component->vertices);
         choose_move(solution, component, component->vertices, false);

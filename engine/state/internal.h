@@ -37,10 +37,10 @@ typedef struct po_stepper {
     int32_t *move;
 
     /* At chance's turn the stage stands before the step, with the move made. */
-    int paused_at;               /* the turn that the step began from */
-    po_fingerprint since;        /* the move, and the draws that are fixed */
-    int outcomes;                /* of the first draw that is not fixed */
-    double odds[PO_MAX_WEIGHTS]; /* NaN in the first if the outcomes are equally likely */
+    int paused_at;        /* the turn that the step began from */
+    po_fingerprint since; /* the move, and the draws that are fixed */
+    int outcomes;         /* of the first draw that is not fixed */
+    double *odds;         /* NULL if the outcomes are equally likely */
 
     po_draw_path rules, agent;
 } po_stepper;

@@ -1,8 +1,6 @@
 /* Making a state, and stepping it. */
 #include "engine/state/internal.h"
 
-#include <math.h>
-
 po_status po_state_create(const po_scenario *scenario, po_state_options options, po_state **state,
                           po_error *error) {
     po_stage *stage;
@@ -26,6 +24,7 @@ void po_state_free(po_state *state) {
     po_stage_free(state->stage);
     free(state->stepper->before.at);
     free(state->stepper->legal.at);
+    g_free(state->stepper->odds);
     g_free(state->stepper->move);
     g_free(state->stepper);
     g_free(state);
@@ -107,6 +106,22 @@ po_status po_state_play_on(po_state *state, po_error *error) {
     return paused ? po_state_run(state, NULL, error) : PO_OK;
 }
 
+po_status po_state_play_game(po_state *state, int32_t *outcomes, po_error *error) {
+    po_stage *stage = state->stage;
+    const po_schema *schema = &stage->scenario->schema;
+    po_state_reset(state);
+    stage->dice_override.choose = NULL;
+    stage->shows_views = false;
+    po_status status;
+    do status = po_state_arrive(state, po_stage_play_lap(stage), error);
+    while (status == PO_OK && state->turn != PO_AT_END);
+    stage->shows_views = true;
+    for (int i = 0; i < schema->outcome_count; i++)
+        outcomes[i] = po_outcome_value(schema, stage->kernels, i,
+                                       po_lane_get(stage->kernels, po_stage_outcome(stage, i), 0));
+    return status;
+}
+
 po_status po_state_apply(po_state *state, const int32_t *move, po_error *error) {
     PO_TRY(po_require_seat(state, error));
     PO_TRY(po_move_check(state, move, error));
@@ -122,7 +137,7 @@ int po_state_chance_outcomes(const po_state *state) {
 double po_state_chance_probability(const po_state *state, int outcome) {
     if (outcome < 0 || outcome >= po_state_chance_outcomes(state)) return 0;
     const po_stepper *own = state->stepper;
-    return isnan(own->odds[0]) ? 1.0 / own->outcomes : own->odds[outcome];
+    return own->odds ? own->odds[outcome] : 1.0 / own->outcomes;
 }
 
 po_status po_state_apply_chance(po_state *state, int outcome, po_error *error) {

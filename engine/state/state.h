@@ -37,6 +37,11 @@ typedef struct {
 /* Refuses a game that cannot go back to a position. `purpose` is as in "so it cannot ...". */
 po_status po_require_snapshots(const po_scenario *scenario, const char *purpose, po_error *error);
 
+/* As a script does to go back to a position, so that a longer history costs more. */
+static inline bool po_replays_history(const po_scenario *scenario) {
+    return scenario->library->replays_history;
+}
+
 /* It is at PO_AT_START, with seed 0. The scenario and the agents must outlive it. */
 po_status po_state_create(const po_scenario *scenario, po_state_options options, po_state **state,
                           po_error *error);
@@ -78,6 +83,8 @@ static inline const po_snapshot *po_snapshot_at(const po_bytes *bytes, size_t of
 
 /* Leaves a pause. */
 po_status po_state_play_on(po_state *state, po_error *error);
+/* Lets the agents play a new game to its end, and writes every outcome as from po_outcome_value. */
+po_status po_state_play_game(po_state *state, int32_t *outcomes, po_error *error);
 /* Refuses an illegal move. */
 po_status po_state_apply(po_state *state, const int32_t *move, po_error *error);
 

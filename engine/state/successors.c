@@ -1,8 +1,6 @@
 /* Going through the ways in which chance can fall, with one run of the rules for each. */
 #include "engine/state/internal.h"
 
-#include <math.h>
-
 enum { MOST_MOVES = 100000, MOST_WAYS = 20000000, WAYS_PER_LOOK = 32768 };
 
 #define NEGLIGIBLE 1e-18
@@ -45,8 +43,8 @@ int po_find_open_draw(void *context, const po_address *address, int n, const dou
     if (own->outcomes) return value;
     path->draws[path->count++] = (po_drawn){*address, n, value};
     own->outcomes = n;
-    own->odds[0] = NAN;
-    if (odds) memcpy(own->odds, odds, (size_t)n * sizeof *odds);
+    g_free(own->odds);
+    own->odds = g_memdup2(odds, (size_t)n * sizeof *odds);
     return value;
 }
 
@@ -151,6 +149,16 @@ static po_status follow_rules(expansion *own, double probability) {
     }
 }
 
+/* To ask again, a game that replays its history would go through it once more. */
+static po_status return_to_question(const expansion *own, const po_ask *question) {
+    po_state *state = own->state;
+    if (!po_replays_history(state->stage->scenario) || state->stepper->options.recall)
+        return po_state_restore(state, own->from, own->error);
+    state->turn = own->from->turn;
+    state->stage->ask = *question;
+    return po_state_rewind(state, own->from, own->error);
+}
+
 static po_status try_every_move(expansion *own) {
     po_state *state = own->state;
     po_move_list *legal = &state->stepper->legal;
@@ -160,9 +168,10 @@ static po_status try_every_move(expansion *own) {
         own->walk->too_many = true;
         return PO_REFUSE(own->error, "one decision has more than %d legal moves", MOST_MOVES);
     }
+    const po_ask question = state->stage->ask;
     for (size_t at = 0; at < legal->count; at += width) {
         const int32_t *move = own->walk->move = legal->at + at;
-        if (at > 0) PO_TRY(po_state_restore(state, own->from, own->error));
+        if (at > 0) PO_TRY(return_to_question(own, &question));
         if (state->stepper->options.recall) PO_TRY(po_state_remember(state, move, own->error));
         po_move_put(state->stage, state->stage->ask.move, 0, move);
         PO_TRY(follow_rules(own, 1));

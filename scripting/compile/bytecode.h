@@ -36,6 +36,10 @@ typedef struct {
     int line;
 } po_instruction;
 
+static inline bool po_takes_one_result(const po_instruction *call) {
+    return call->op == OP_CALL && (call->c == 1 || call->c == 2);
+}
+
 typedef struct {
     enum { PO_K_NIL, PO_K_FALSE, PO_K_TRUE, PO_K_WHOLE, PO_K_REAL, PO_K_TEXT } kind;
     int64_t whole;

@@ -44,7 +44,9 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
         po_emit(e, "v = RT_NIL; if (vm->scope != vm->quick_scope)");
     po_emit(e, "{");
     if (builtin->traits & RT_MAY_STOP) emit_frame(e, e->i->a);
-    if (builtin->quick && !arguments.open &&
+    /* A live state has the call's arguments, which a quick path keeps to itself. */
+    const bool is_keyed = e->live && builtin->traits & RT_MAY_STOP && po_has_live_state(e->program);
+    if (builtin->quick && !is_keyed && !arguments.open &&
         (arguments.count == builtin->quick_arguments ||
          (builtin->traits & RT_PADS && arguments.count < builtin->quick_arguments))) {
         po_emit(e, "v = %s(vm, %d,", builtin->quick, number);

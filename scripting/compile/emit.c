@@ -128,7 +128,9 @@ static void emit_table(po_emitter *e) {
     const po_instruction *i = e->i;
     const int number = e->routine->sites[e->pc];
     const po_site *site = po_site_number(e->program, number);
-    if (site->constant_until) {
+    /* A live state tells which tables are the same, so there they must be as in the interpreter. */
+    const bool is_constant = site->constant_until && !(e->live && po_has_live_state(e->program));
+    if (is_constant) {
         e->constant_site = number;
         po_emit(e, "rt_spend(vm, %d, %d);", (site->constant_until - e->pc) * BYTES_PER_INSTRUCTION,
                 i->line);
@@ -145,7 +147,7 @@ static void emit_table(po_emitter *e) {
     else
         po_emit(e, "r%d = rt_new_table(vm, vm->scope->sites[%d].first, %u, %d, %d);", i->a, number,
                 site->names->len, i->c, i->line);
-    if (site->constant_until) po_emit(e, "constant = r%d;", i->a);
+    if (is_constant) po_emit(e, "constant = r%d;", i->a);
 }
 
 static void emit_closure(const po_emitter *e) {

@@ -69,6 +69,11 @@ typedef struct po_program {
 po_program *po_program_of(const char *text, const char *chunk_name);
 void po_program_free(po_program *program);
 
+/* Whether a search can tell its positions apart by their live state. */
+static inline bool po_has_live_state(const po_program *program) {
+    return !program->names_position && !program->obstacle;
+}
+
 po_known po_known_at(const po_routine *routine, int pc, int reg);
 
 static inline bool po_is_reached(const po_routine *routine, int pc) {

@@ -96,6 +96,7 @@ static uint32_t below(rt_machine *m, rt_integer n) {
 
 rt_value rt_builtin_roll(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_ROLL);
     rt_check(m, vm->given == 1);
     const rt_value wanted = vm->arguments[0];
     if (!rt_is_text(wanted)) return RT_INT(below(m, rt_check_integer(m, wanted)) + INT64_C(1));
@@ -109,11 +110,17 @@ rt_value rt_builtin_roll(rt_vm *vm) {
         known->text = wanted;
     }
     rt_charge(m, (size_t)known->roll.dice);
-    return RT_INT(po_roll_make(&known->roll, (po_drawer){draw, m}));
+    po_lua_match *match = rt_match_drawing(m);
+    if (!match || !po_roll_is_one_draw(&known->roll))
+        return RT_INT(po_roll_make(&known->roll, (po_drawer){draw, m}));
+    long long sum = 0;
+    rt_check(m, !po_lua_roll_event(match, &known->roll, &sum));
+    return RT_INT(sum);
 }
 
 rt_value rt_builtin_chance(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_CHANCE);
     const double p = rt_check_real(m, rt_argument(m, 0));
     rt_check(m, p >= 0 && p <= 1);
     return rt_boolean(draw(m, 2, (const double[]){p, 1 - p}) == 0);
@@ -125,8 +132,34 @@ static rt_table *check_pile(rt_machine *m) {
     return pile;
 }
 
+static bool are_equal(void *pile, uint32_t a, uint32_t b) {
+    const rt_value *cards = ((const rt_table *)pile)->items + 1, card = cards[a];
+    return card == cards[b] &&
+           (card & 1 ? rt_int(card) == (int32_t)rt_int(card) : !(card & RT_SMALL_REAL));
+}
+
+static bool pools_cards(const rt_machine *m) {
+    const po_lua_match *match = rt_match_drawing(m);
+    return match && match->keyed;
+}
+
+static uint32_t draw_pooled(rt_machine *m, const rt_table *pile, const double *weights,
+                            bool is_unordered) {
+    const po_lua_cards cards = {(void *)pile, pile->length, are_equal, is_unordered};
+    uint32_t place = 0;
+    rt_check(m, !po_lua_card_event(m->game->match, &cards, weights, &place));
+    return place;
+}
+
+static bool takes_one_result(const rt_machine *m) {
+    const rt_frame *frame = m->vm.frame;
+    const po_routine *routine = &rt_script_of(m)->source->program->routines[frame->closure->number];
+    return m->depth == 0 && po_takes_one_result(&routine->function->code[frame->pc]);
+}
+
 rt_value rt_builtin_pick(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_PICK);
     const rt_table *pile = check_pile(m);
     double weights[PO_MAX_WEIGHTS], total = 0;
     const rt_table *listed = rt_argument(m, 1) ? rt_check_list(m, vm->arguments[1]) : NULL;
@@ -136,7 +169,9 @@ rt_value rt_builtin_pick(rt_vm *vm) {
         rt_check(m, weights[i] >= 0);
     }
     rt_check(m, !listed || (total > 0 && isfinite(total)));
-    const unsigned place = draw(m, pile->length, listed ? weights : NULL) + 1;
+    const unsigned place = 1 + (pools_cards(m) && takes_one_result(m)
+                                    ? draw_pooled(m, pile, listed ? weights : NULL, true)
+                                    : draw(m, pile->length, listed ? weights : NULL));
     vm->results[1] = RT_INT(place);
     vm->returned = 2;
     return pile->items[place];
@@ -144,13 +179,16 @@ rt_value rt_builtin_pick(rt_vm *vm) {
 
 rt_value rt_builtin_draw(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_DRAW);
     rt_table *pile = check_pile(m);
     rt_check_writable(m, pile);
-    return rt_take_item(m, pile, below(m, pile->length) + 1);
+    return rt_take_item(
+        m, pile, 1 + (pools_cards(m) ? draw_pooled(m, pile, NULL, false) : below(m, pile->length)));
 }
 
 rt_value rt_builtin_shuffle(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_SHUFFLE);
     const rt_table *pile = rt_check_list(m, rt_argument(m, 0));
     rt_check(m, rt_agent_of(m) || !m->game->match->sandbox.hides_nothing);
     rt_check_writable(m, pile);
@@ -167,6 +205,7 @@ rt_value rt_builtin_shuffle(rt_vm *vm) {
 
 rt_value rt_builtin_random(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_RANDOM);
     if (vm->given == 0) return rt_real_value(m, (double)below(m, PO_FINEST_DRAW) / PO_FINEST_DRAW);
     const bool both = vm->given > 1;
     const rt_integer low = both ? rt_check_integer(m, vm->arguments[0]) : 1,

@@ -22,15 +22,9 @@ void rt_note_event(rt_game *g, int32_t event) {
 
 static uint32_t draw_with_history(rt_machine *m, uint32_t n, const double *weights) {
     if (rt_agent_of(m)) return rt_agent_draw(m, n, weights);
-    rt_game *g = game_of(m);
-    po_lua_match *match = g->match;
-    if (match->slot == PO_LUA_SLOTS) rt_new_tick(g);
-    const int slot = match->slot++;
-    if (!po_lua_is_live(match)) return (uint32_t)rt_recall_event(g);
-    const int64_t outcome = po_lua_draw_at(match->batch->dice, slot, 0, n, weights);
-    rt_check(m, outcome >= 0);
-    rt_note_event(g, (int32_t)outcome);
-    return (uint32_t)outcome;
+    uint32_t outcome = 0;
+    rt_check(m, !po_lua_draw_event(game_of(m)->match, n, weights, &outcome));
+    return outcome;
 }
 
 static void go_live(rt_game *g) {

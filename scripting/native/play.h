@@ -2,6 +2,7 @@
 #ifndef SCRIPTING_NATIVE_PLAY_H
 #define SCRIPTING_NATIVE_PLAY_H
 
+#include "scripting/live.h"
 #include "scripting/native/machine.h"
 #include "scripting/seat.h"
 
@@ -164,7 +165,24 @@ rt_value rt_builtin_ask(rt_vm *vm);
 int rt_ask_agent(rt_game *g, rt_agent *agent);
 rt_value rt_builtin_ask_all(rt_vm *vm);
 rt_value rt_builtin_position(rt_vm *vm);
+void rt_write_value(rt_game *g, rt_value value);
 void rt_write_question(rt_game *g);
+
+/* live.c */
+
+/* It may stop the run, to rest. */
+void rt_note_state(rt_game *g, po_live_call call);
+
+/* NULL unless a game's rules are running, and keep their history. */
+static inline po_lua_match *rt_match_drawing(const rt_machine *m) {
+    return !m->vm.quick_scope && !rt_agent_of(m) ? m->game->match : NULL;
+}
+
+/* Begins each function of the library that draws or asks. */
+static inline void rt_before(rt_machine *m, po_live_call call) {
+    po_lua_match *match = rt_match_drawing(m);
+    if (match && po_live_is_due(match, call)) rt_note_state(m->game, call);
+}
 
 /* agent.c */
 

@@ -48,6 +48,10 @@ static void write_value(rt_game *g, rt_value value, int depth) {
     }
 }
 
+void rt_write_value(rt_game *g, rt_value value) {
+    write_value(g, value, 0);
+}
+
 static void write_position(rt_game *g) {
     const rt_vm *vm = &g->machine.vm;
     g->match->position.size = 0;

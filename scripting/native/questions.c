@@ -219,7 +219,8 @@ rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view,
 }
 
 rt_value rt_builtin_ask(rt_vm *vm) {
-    const rt_machine *m = rt_machine_of(vm);
+    rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_ASK);
     return rt_ask_seat(vm, rt_argument(m, 0), rt_argument(m, 1), rt_argument(m, 2),
                        rt_argument(m, 3));
 }
@@ -228,6 +229,7 @@ rt_value rt_builtin_ask_all(rt_vm *vm) {
     rt_game *g = rt_game_in_play(vm);
     rt_machine *m = &g->machine;
     const int seats = g->match->rules->layout.seats, line = vm->line;
+    rt_before(m, PO_BEFORE_ASK_ALL);
     rt_check(m, g->match->rules->layout.hidden);
     const int decision = rt_number_named(m, g->decision_numbers, rt_argument(m, 0));
     const rt_value prepare = rt_argument(m, 1);

@@ -130,7 +130,7 @@ static void what_cannot_work_says_why(void **state) {
                           "*hides something*game{ hidden = false }");
     assert_script_refused(SCRIPTS("examples/skirmish.lua 1:optimal"),
                           "*hides something*game{ hidden = false }");
-    assert_not_exact(SCRIPTS(.game = "function play() while roll(6) < 6 do end end"),
+    assert_not_exact(SCRIPTS(.game = "function play() position() while roll(6) < 6 do end end"),
                      "position(...)");
     assert_not_exact(SCRIPTS(.game = "function play() math.random() end"),
                      "too many outcomes to enumerate");

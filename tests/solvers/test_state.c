@@ -140,7 +140,8 @@ static void poker_has_its_known_trees(void **unused) {
     /* Suits are not shown, which leaves 288 of OpenSpiel's 936 information sets. */
     const findings leduc = walked(LUA "leduc.lua", (findings){"chips.1"});
     assert_int_equal(leduc.information_sets, 288);
-    assert_near(leduc.games, 5520, 0);
+    /* Equal cards are one outcome: 9 deals end in 4 folds, and 24 with a board in 5 x 9 ways. */
+    assert_near(leduc.games, 9 * 4 + 24 * 5 * 9, 0);
     assert_near(leduc.value, -5 / 64.0, 1e-14);
 }
 
@@ -324,7 +325,7 @@ static double expect(const po_state *from, po_state **states, po_goal goal) {
 static void successors_follow_an_agents_mixed_strategy(void **unused) {
     (void)unused;
     po_scenario *scenario = scenario_from(LUA "kuhn.lua :nash");
-    po_state *states[4];
+    po_state *states[5]; /* the start, the rest between the cards, and three decisions */
     for (int i = 0; i < PO_COUNT(states); i++)
         OK(po_state_create(scenario, (po_state_options){.recall = true}, &states[i], &error));
     const po_goal chips = {po_find_outcome(&scenario->schema, "chips.1")};

@@ -4,6 +4,7 @@ game { seats = 1, contest = "none" }
 counter("total", "all faces together")
 
 function play()
+  position()
   for _ = 1, dice do
     repeat
       local face = roll(6)

@@ -2,6 +2,7 @@
 game { seats = 1 }
 
 function play()
+  position()
   while chance(0.998) do end
   return true
 end
