@@ -109,7 +109,7 @@ static po_step advance(const void *shared, po_batch *batch) {
         match->held_by != PO_LUA_INTERPRETER && backend && backend->run(match, true);
     if (!compiled && !interpret_on(match)) return PO_STOPPED;
     if (match->pause != PO_LUA_OVER) return match->pause == PO_LUA_ASKING ? PO_ASK : PO_LAP;
-    if (!((const po_stage *)batch)->sampled)
+    if (!((const po_stage *)batch)->observer)
         ++*(compiled ? &match->usage.compiled : &match->usage.interpreted);
     return PO_DONE;
 }

@@ -120,5 +120,7 @@ bool po_stage_decide(po_stage *stage) {
         call_agent(stage, &stage->seated[stage->seated_at[ask->seats ? 0 : ask->seat]], ask->who,
                    ask->move);
     if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
+    if (stage->observer && !stage->failed)
+        stage->observer->decided(stage, stage->observer->context);
     return !stage->failed;
 }

@@ -34,8 +34,9 @@ void po_round_ends(po_batch *batch, const po_mask *who) {
     const po_kernels *kernels = stage->kernels;
     const po_layout *layout = &stage->scenario->schema.layout;
     if (!batch->watched) return;
-    if (stage->round_ends) {
-        if (po_lane_get(kernels, who, 0)) stage->round_ends(stage, stage->round_context);
+    if (stage->observer) {
+        if (po_lane_get(kernels, who, 0))
+            stage->observer->round_ends(stage, stage->observer->context);
         return;
     }
     void *leaders = stage->agent_who; /* free between decisions */

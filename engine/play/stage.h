@@ -65,6 +65,14 @@ typedef struct {
     uint64_t decisions, lanes;
 } po_meter;
 
+/* Follows a one-lane stage whose games repeat a run's, and count for nothing themselves. */
+typedef struct {
+    void (*round_ends)(po_stage *stage, void *context); /* in place of `leads` */
+    void (*decided)(po_stage *stage, void *context);
+    void (*restarts)(po_stage *stage, void *context); /* the game in hand is played again */
+    void *context;
+} po_stage_observer;
+
 struct po_stage {
     po_batch batch; /* first, so that the public functions can find the stage */
     const po_scenario *scenario;
@@ -82,13 +90,11 @@ struct po_stage {
     po_key key;
     uint64_t page;
     bool imagined;
-    bool sampled; /* its games repeat a run's, step by step, and count for nothing themselves */
+    const po_stage_observer *observer;
     po_dice_override dice_override;
     po_narrator narrator;
     uint64_t *choices; /* a tally's, to count into */
     po_meter *meter;
-    void (*round_ends)(po_stage *stage, void *context); /* one lane's, in place of `leads` */
-    void *round_context;
     const atomic_bool *abandon; /* once it is set, the next decision fails */
     bool shows_views;           /* `ask` must fill in the observations, whichever agent is asked */
 

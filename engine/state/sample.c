@@ -15,10 +15,14 @@ typedef struct {
 typedef struct {
     po_form form;
     po_sample *sample;
-    const int32_t *move;
+    int32_t *move;
     int seats;
     course now;
     GArray *courses, *standings; /* of course; of int32_t, for each round and seat */
+    /* As they were when the game in hand began. */
+    po_sample *before;
+    size_t size;
+    int64_t fields_decided;
 } sampler;
 
 size_t po_offers_index(const po_schema *schema, int decision, int field, int role) {
@@ -71,17 +75,32 @@ static void keep_standing(po_stage *stage, void *context) {
     memset(stage->rules_dice.tags, 0, (size_t)stage->rules_dice.blocks * sizeof(uint64_t));
 }
 
-static po_status play_game(sampler *own, po_state *state, int32_t *move, po_error *error) {
+static void note_decision(po_stage *stage, void *context) {
+    sampler *own = context;
+    own->now.went_on = true;
+    po_move_get(stage, 0, own->move);
+    po_stage_walk(stage, &stage->ask, &own->form);
+}
+
+static void forget_game(po_stage *stage, void *context) {
+    sampler *own = context;
+    memcpy(own->sample, own->before, own->size);
+    stage->fields_decided = own->fields_decided;
+    own->now = (course){own->now.first_standing};
+    g_array_set_size(own->standings, (unsigned)own->now.first_standing);
+}
+
+/* By whole laps, which a compiled script plays without stopping. */
+static po_status play_game(sampler *own, po_state *state, po_error *error) {
     po_stage *stage = state->stage;
     own->now = (course){own->standings->len};
+    memcpy(own->before, own->sample, own->size);
+    own->fields_decided = stage->fields_decided;
     po_state_reset(state);
-    PO_TRY(po_state_play_on(state, error));
-    while (state->turn != PO_AT_END) {
-        own->now.went_on = true;
-        PO_TRY(po_state_agent_move(state, move, error));
-        po_stage_walk(stage, &stage->ask, &own->form);
-        PO_TRY(po_state_run(state, move, error));
-    }
+    while (po_stage_play_lap(stage) == PO_LAP &&
+           po_lane_get(stage->kernels, stage->batch.playing, 0))
+        continue;
+    PO_TRY(po_stage_status(stage, error));
     for (int block = 0; block < stage->rules_dice.blocks; block++)
         own->now.went_on |= stage->rules_dice.tags[block] != 0;
     own->now.winners = po_lane_get(stage->kernels, stage->batch.winners, 0) & 0xFFFF;
@@ -161,17 +180,19 @@ po_status po_sample_play(const po_scenario *scenario, uint64_t seed, uint64_t ga
     po_stage *stage = state->stage;
     stage->shows_views = false; /* as in a run */
     stage->batch.watched = scenario->schema.layout.round_name != NULL;
-    stage->sampled = true;
-    stage->round_ends = keep_standing;
-    stage->round_context = &own;
+    const po_stage_observer observer = {keep_standing, note_decision, forget_game, &own};
+    stage->observer = &observer;
+    own.size = po_sample_words(&scenario->schema) * sizeof(uint64_t);
+    own.before = g_malloc(own.size);
     po_status status = PO_OK;
     while (status == PO_OK && sample->games < games &&
            stage->fields_decided + standings->len < MOST_WORK) {
         po_state_seed(state, seed, sample->games);
-        status = watch.report(watch.context, sample->games) ? play_game(&own, state, move, error)
+        status = watch.report(watch.context, sample->games) ? play_game(&own, state, error)
                                                             : PO_FAIL(error, "interrupted");
     }
     po_state_free(state);
+    g_free(own.before);
     g_array_sort(courses, longest_first);
     uint64_t random = 0;
     for (unsigned i = 0; status == PO_OK && i < courses->len; i++)

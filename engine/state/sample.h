@@ -1,4 +1,4 @@
-/* What batches are too hurried to count, from a few games that are stepped through one by one: the
+/* What batches are too hurried to count, from a few games that are played again one by one: the
  * moves on offer, and how leads fare beside a race with no feedback. */
 #ifndef ENGINE_STATE_SAMPLE_H
 #define ENGINE_STATE_SAMPLE_H

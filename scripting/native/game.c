@@ -30,7 +30,8 @@ static uint32_t draw_with_history(rt_machine *m, uint32_t n, const double *weigh
 static void go_live(rt_game *g) {
     const po_stage *stage = g->stage;
     g->match->sandbox.batch = g->match->batch;
-    g->is_quick = stage->playing_lap && !stage->dice_override.choose && g->has_only_quick_agents;
+    g->is_quick = stage->playing_lap && !stage->dice_override.choose && !stage->observer &&
+                  g->has_only_quick_agents;
     if (!g->is_quick) return;
     rt_dice_begin(&g->dice, stage);
     g->stream.slot = g->match->slot;
@@ -272,7 +273,7 @@ static rt_game *game_for(po_lua_match *match, po_stage *stage) {
 
 /* Notes last only through one run. What a narration or a sample was told cannot be undone. */
 static bool suits(const po_stage *stage, bool is_whole_game) {
-    if (stage->batch.narrated || stage->sampled) return false;
+    if (stage->batch.narrated) return false;
     for (int number = 0; number < stage->seated_count; number++)
         if (stage->seated[number].strategy->setup.notes && script_seated(stage, number) &&
             (!is_whole_game || stage->imagined || stage->dice_override.choose))
@@ -299,6 +300,7 @@ static void undo(rt_game *g, const origin *from) {
     memcpy(stage->columns, g->columns, column_bytes(stage));
     *stage->leads = from->leads;
     stage->failed = false;
+    if (stage->observer) stage->observer->restarts(stage, stage->observer->context);
     stage->epoch++;
     g->match->events.size = from->history_size;
     g->match->now = from->goal;
