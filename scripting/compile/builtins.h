@@ -95,18 +95,6 @@ int rt_builtin_number(const char *name);
 rt_value rt_text_word(const char *bytes, size_t size);
 enum { RT_SHORT_TEXT = 7 };
 
-/* A real fits in a word if it is 0 or its exponent fits in eight bits, as from 1e-38 to 1e38. The
- * sign goes to the lowest bit, which leaves the exponent on top. */
-#define RT_LEAST_EXPONENT (UINT64_C(896) << 53)
-static inline bool rt_real_word(double real, rt_value *value) {
-    uint64_t bits = 0;
-    __builtin_memcpy(&bits, &real, sizeof bits);
-    bits = bits << 1 | bits >> 63;
-    const uint64_t packed = bits <= 1 ? bits : bits - RT_LEAST_EXPONENT;
-    *value = packed << 3 | RT_SMALL_REAL;
-    return bits <= 1 || (packed >> 53 && packed >> 61 == 0);
-}
-
 static inline bool rt_fits_word(rt_integer integer) {
     return rt_int(RT_INT(integer)) == integer;
 }

@@ -257,6 +257,62 @@ RT_INLINE void *rt_allocate(rt_vm *vm, __SIZE_TYPE__ words, int line) {
 
 /* Arithmetic. */
 
+/* A real fits in a word if it is 0 or its exponent fits in eight bits, as from 1e-38 to 1e38. The
+ * sign goes to the lowest bit, which leaves the exponent on top. */
+#define RT_LEAST_EXPONENT ((rt_value)896 << 53)
+RT_INLINE _Bool rt_real_word(double real, rt_value *value) {
+    rt_value bits = 0;
+    __builtin_memcpy(&bits, &real, sizeof bits);
+    bits = bits << 1 | bits >> 63;
+    const rt_value packed = bits <= 1 ? bits : bits - RT_LEAST_EXPONENT;
+    *value = packed << 3 | RT_SMALL_REAL;
+    return bits <= 1 || (packed >> 53 && packed >> 61 == 0);
+}
+
+RT_INLINE double rt_small_real(rt_value value) {
+    rt_value bits = value >> 3;
+    if (bits > 1) bits += RT_LEAST_EXPONENT;
+    bits = bits >> 1 | bits << 63;
+    double real = 0;
+    __builtin_memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+/* False unless it is such a real, or an integer that a real holds exactly. */
+RT_INLINE _Bool rt_read_ordinary(rt_value value, double *real) {
+    const rt_value limit = (rt_value)1 << 55;
+    *real = value & 1 ? (double)rt_int(value) : rt_small_real(value);
+    return value & 1 ? value + limit < 2 * limit : (value & 7) == RT_SMALL_REAL;
+}
+
+/* For two numbers that are not both integers, and for `/`. */
+RT_INLINE rt_value rt_operate_on_reals(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    double x = 0, y = 0;
+    rt_value result = RT_NIL;
+    if ((operation == RT_DIV || !(a & b & 1)) && rt_read_ordinary(a, &x) &&
+        rt_read_ordinary(b, &y)) {
+        if (operation >= RT_LT) return rt_boolean(operation == RT_LT ? x < y : x <= y);
+        if (rt_real_word(operation == RT_ADD   ? x + y
+                         : operation == RT_SUB ? x - y
+                         : operation == RT_MUL ? x * y
+                                               : x / y,
+                         &result))
+            return result;
+    }
+    return vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
+}
+
+#define RT_ON_REALS(operation)                                                            \
+    RT_APART rt_value rt_reals_##operation(rt_vm *vm, rt_value a, rt_value b, int line) { \
+        return rt_operate_on_reals(vm, operation, a, b, line);                            \
+    }
+RT_ON_REALS(RT_ADD)
+RT_ON_REALS(RT_SUB)
+RT_ON_REALS(RT_MUL)
+RT_ON_REALS(RT_DIV)
+RT_ON_REALS(RT_LT)
+RT_ON_REALS(RT_LE)
+
 /* False if the result is no integer of 62 bits, or is not quickly had. */
 RT_INLINE _Bool rt_operate_quickly(int operation, rt_value a, rt_value b, rt_integer *z) {
     const rt_integer x = (rt_integer)a, y = (rt_integer)b;
@@ -295,14 +351,18 @@ RT_INLINE rt_value rt_operate(rt_vm *vm, int operation, rt_value a, rt_value b, 
     if (RT_LIKELY(a & 1) && RT_LIKELY(b & 1) && RT_LIKELY(rt_operate_quickly(operation, a, b, &z)))
         return (rt_value)z | 1;
     rt_need_host(vm, line);
-    return vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
+    return operation == RT_ADD   ? rt_reals_RT_ADD(vm, a, b, line)
+           : operation == RT_SUB ? rt_reals_RT_SUB(vm, a, b, line)
+           : operation == RT_MUL ? rt_reals_RT_MUL(vm, a, b, line)
+           : operation == RT_DIV ? rt_reals_RT_DIV(vm, a, b, line)
+                                 : vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
 }
 
 RT_INLINE _Bool rt_less(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
     if (RT_LIKELY(a & 1) && RT_LIKELY(b & 1))
         return operation == RT_LT ? (rt_integer)a < (rt_integer)b : (rt_integer)a <= (rt_integer)b;
     rt_need_host(vm, line);
-    return vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation) == RT_TRUE;
+    return (operation == RT_LT ? rt_reals_RT_LT : rt_reals_RT_LE)(vm, a, b, line) == RT_TRUE;
 }
 
 /* Only numbers can be equal without being the same word. */

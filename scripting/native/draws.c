@@ -16,21 +16,34 @@ void rt_dice_begin(rt_dice *dice, const po_stage *stage) {
     dice->imagined = stage->imagined;
 }
 
-static inline void read_block(rt_dice *dice, const po_address *address, uint16_t *bits) {
-    const int block = (int)((unsigned)address->slot / PO_BLOCK_SLOTS);
-    const uint32_t third = (uint32_t)address->tick | (uint32_t)address->stream << PO_STREAM_SHIFT,
-                   fourth = po_counter_word(block, address->decision, 0, address->imagined);
-    const uint64_t tag = (uint64_t)third << 32 | fourth;
-    const unsigned entry = (unsigned)(address->tick * 5 + block + (block >> 5) * 3 +
-                                      address->stream * 83 + address->decision * 41) %
-                           RT_CACHED_BLOCKS;
-    if (dice->tags[entry] != tag) {
-        dice->tags[entry] = tag;
-        dice->kernels->generate_group(&dice->key, dice->game - dice->game % PO_GROUP_GAMES, third,
-                                      fourth, dice->words[entry]);
-    }
+/* The last two words of the generator's counter. */
+static inline uint64_t tag_of(const po_address *address) {
+    return (uint64_t)((uint32_t)address->tick | (uint32_t)address->stream << PO_STREAM_SHIFT)
+               << 32 |
+           po_counter_word((int)((unsigned)address->slot / PO_BLOCK_SLOTS), address->decision, 0,
+                           address->imagined);
+}
+
+static inline unsigned entry_of(const po_address *address) {
+    return ((unsigned)(address->tick * 5 + address->stream * 83 + address->decision * 41) +
+            (unsigned)address->slot / PO_BLOCK_SLOTS + (unsigned)address->slot / 256) %
+           RT_CACHED_BLOCKS;
+}
+
+static inline void copy_block(const rt_dice *dice, unsigned entry, uint16_t *bits) {
     for (size_t i = 0; i < 4; i++)
         memcpy(bits + 2 * i, &dice->words[entry][i][dice->game % PO_GROUP_GAMES], sizeof(uint32_t));
+}
+
+static inline void read_block(rt_dice *dice, const po_address *address, uint16_t *bits) {
+    const uint64_t tag = tag_of(address);
+    const unsigned entry = entry_of(address);
+    if (dice->tags[entry] != tag) {
+        dice->tags[entry] = tag;
+        dice->kernels->generate_group(&dice->key, dice->game - dice->game % PO_GROUP_GAMES,
+                                      (uint32_t)(tag >> 32), (uint32_t)tag, dice->words[entry]);
+    }
+    copy_block(dice, entry, bits);
 }
 
 static __attribute__((noinline)) uint32_t settled(const rt_dice *dice, po_address address,
@@ -52,7 +65,7 @@ uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t
     return scaled(&g->dice, &address, bits[slot % PO_BLOCK_SLOTS], n);
 }
 
-unsigned rt_draw_slowly(rt_vm *vm, unsigned n) {
+static __attribute__((noinline)) unsigned draw_any(rt_vm *vm, unsigned n) {
     rt_machine *m = rt_machine_of(vm);
     if (!vm->quick_scope) return m->draw(m, n, NULL);
     rt_game *g = m->game;
@@ -79,6 +92,25 @@ unsigned rt_draw_slowly(rt_vm *vm, unsigned n) {
         stream->slot = (stream->slot | (PO_BLOCK_SLOTS - 1)) + 1;
     }
     return scaled(&g->dice, &address, *vm->bits++, n);
+}
+
+/* Nearly always the rules have used up a block, and an earlier game of the group has made the next.
+ */
+unsigned rt_draw_slowly(rt_vm *vm, unsigned n) {
+    if (vm->scope != vm->quick_scope || (uintptr_t)vm->bits % 16) return draw_any(vm, n);
+    rt_game *g = (rt_game *)vm;
+    const po_address address = {
+        .tick = g->match->tick, .slot = g->stream.slot, .imagined = g->dice.imagined};
+    const unsigned entry = entry_of(&address);
+    if (g->dice.tags[entry] != tag_of(&address) ||
+        address.slot & (PO_LUA_SLOTS | (PO_BLOCK_SLOTS - 1)))
+        return draw_any(vm, n);
+    copy_block(&g->dice, entry, g->stream.bits);
+    const uint64_t product = (uint64_t)g->stream.bits[0] * n;
+    if ((product & 0xFFFF) + n > 0x10000) return draw_any(vm, n);
+    g->stream.slot += PO_BLOCK_SLOTS;
+    vm->bits = g->stream.bits + 1;
+    return (unsigned)(product >> 16);
 }
 
 static uint32_t draw(void *machine, uint32_t n, const double *weights) {

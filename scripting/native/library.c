@@ -160,7 +160,7 @@ static rt_value best(rt_vm *vm) {
     double highest = -HUGE_VAL;
     for (unsigned place = 1; place <= list->length; place++) {
         const rt_value item = list->items[place];
-        const double value = item & 1 ? (double)rt_int(item) : rt_check_real(m, item);
+        const double value = rt_check_real(m, item);
         rt_check(m, !isnan(value));
         if (value < highest) continue;
         if (value > highest) places->length = 0;
@@ -171,7 +171,7 @@ static rt_value best(rt_vm *vm) {
     return rt_table_value(places);
 }
 
-static rt_table *list_to_change(rt_machine *m) {
+static inline rt_table *list_to_change(rt_machine *m) {
     rt_table *list = rt_check_list(m, rt_argument(m, 0));
     if (!rt_may_change(&m->vm, m->vm.arguments[0])) rt_check_writable(m, list);
     return list;

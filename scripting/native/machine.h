@@ -149,7 +149,12 @@ typedef struct {
 bool rt_read_number(rt_value value, rt_number *number);
 /* As Lua's library reads them, though numbers in texts are left to the interpreter. */
 rt_integer rt_check_other_integer(rt_machine *m, rt_value value);
-double rt_check_real(rt_machine *m, rt_value value);
+double rt_check_other_real(rt_machine *m, rt_value value);
+static inline double rt_check_real(rt_machine *m, rt_value value) {
+    if (value & 1) return (double)rt_int(value);
+    return (value & 7) == RT_SMALL_REAL ? rt_small_real(value) : rt_check_other_real(m, value);
+}
+
 static inline rt_integer rt_check_integer(rt_machine *m, rt_value value) {
     return value & 1 ? rt_int(value) : rt_check_other_integer(m, value);
 }

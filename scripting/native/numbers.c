@@ -27,17 +27,14 @@ inline rt_value rt_real_value(rt_machine *m, double real) {
 inline bool rt_read_number(rt_value value, rt_number *number) {
     uint64_t bits = (uint64_t)rt_int(value);
     number->whole = value & 1;
-    if ((value & 7) == RT_SMALL_REAL) {
-        bits = value >> 3;
-        if (bits > 1) bits += RT_LEAST_EXPONENT;
-        bits = bits >> 1 | bits << 63;
-    } else if ((value & 7) == RT_BOXED) {
+    if ((value & 7) == RT_BOXED) {
         const rt_value *box = (const rt_value *)(value - RT_BOXED);
         bits = box[0];
         number->whole = box[1];
     }
     number->integer = (rt_integer)bits;
     memcpy(&number->real, &bits, sizeof bits);
+    if ((value & 7) == RT_SMALL_REAL) number->real = rt_small_real(value);
     if (number->whole) number->real = (double)number->integer;
     return value & (1 | RT_SMALL_REAL);
 }
@@ -61,7 +58,7 @@ rt_integer rt_check_other_integer(rt_machine *m, rt_value value) {
     return number.integer;
 }
 
-double rt_check_real(rt_machine *m, rt_value value) {
+double rt_check_other_real(rt_machine *m, rt_value value) {
     return check_number(m, value).real;
 }
 
@@ -152,8 +149,10 @@ static rt_value on_other_values(rt_machine *m, int operation, rt_value a, rt_val
     return rt_bridge_operate(m, operation, a, b);
 }
 
-static __attribute__((noinline)) rt_value on_any_values(rt_machine *m, int operation, rt_value a,
-                                                        rt_value b) {
+rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
+    rt_machine *m = rt_machine_of(vm);
+    const int operation = line_and_operation % RT_OPERATIONS;
+    vm->line = line_and_operation / RT_OPERATIONS;
     rt_number x, y;
     if (!rt_read_number(a, &x) || !rt_read_number(b, &y))
         return on_other_values(m, operation, a, b);
@@ -171,37 +170,6 @@ static __attribute__((noinline)) rt_value on_any_values(rt_machine *m, int opera
     if (whole && operation != RT_DIV && operation != RT_POW)
         return rt_integer_value(m, (rt_integer)on_integers(m, operation, x.integer, y.integer));
     return rt_real_value(m, on_reals(operation, x.real, y.real));
-}
-
-/* An integer that is exact as a real, or a real that needs no box. */
-static inline bool read_ordinary(rt_value value, double *real) {
-    rt_number number;
-    if (value & 1) {
-        *real = (double)rt_int(value);
-        return value + RT_INT(EXACT_LIMIT) < RT_INT(2 * EXACT_LIMIT);
-    }
-    if ((value & 7) != RT_SMALL_REAL) return false;
-    rt_read_number(value, &number);
-    *real = number.real;
-    return true;
-}
-
-rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
-    const int operation = (int)((unsigned)line_and_operation % RT_OPERATIONS);
-    vm->line = (int)((unsigned)line_and_operation / RT_OPERATIONS);
-    double x = 0, y = 0;
-    rt_value result = RT_NIL;
-    if ((!(a & b & 1) || operation == RT_DIV) && read_ordinary(a, &x) && read_ordinary(b, &y)) {
-        if (operation >= RT_LT) return rt_boolean(operation == RT_LT ? x < y : x <= y);
-        if ((operation <= RT_MUL || operation == RT_DIV) &&
-            rt_real_word(operation == RT_ADD   ? x + y
-                         : operation == RT_SUB ? x - y
-                         : operation == RT_MUL ? x * y
-                                               : x / y,
-                         &result))
-            return result;
-    }
-    return on_any_values(rt_machine_of(vm), operation, a, b);
 }
 
 /* A loop counts in integers if its start and its step are such, whatever its limit is. */

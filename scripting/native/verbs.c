@@ -72,22 +72,31 @@ rt_value rt_builtin_cast(rt_vm *vm) {
     return RT_NIL;
 }
 
+static __attribute__((noinline)) rt_integer standing_of(rt_machine *m, rt_value standing,
+                                                        unsigned seat) {
+    return rt_check_integer(m, rt_get_slowly(&m->vm, standing, RT_INT(seat + 1), m->vm.line));
+}
+
+static inline void report_standing(rt_game *g, const rt_table *standing) {
+    po_batch *batch = g->match->batch;
+    po_column *columns = (po_column *)batch->state + PO_LUA_COLUMN_STANDING;
+    for (unsigned seat = 0; seat < g->seats; seat++) {
+        const rt_value item = seat < standing->length ? standing->items[seat + 1] : RT_NIL;
+        const rt_integer place = RT_LIKELY(item & 1)
+                                     ? rt_int(item)
+                                     : standing_of(&g->machine, rt_table_value(standing), seat);
+        rt_check(&g->machine, place >= -INT32_MAX && place <= INT32_MAX);
+        *columns[seat] = po_all((int)place);
+    }
+    if (batch->watched) po_round_ends(batch, batch->playing);
+}
+
 rt_value rt_builtin_end_round(rt_vm *vm) {
     rt_game *g = rt_game_in_play(vm);
-    po_lua_match *match = g->match;
-    const po_layout *layout = &match->rules->layout;
     const rt_value standing = rt_argument(&g->machine, 0);
-    rt_check(&g->machine, layout->round_name ? rt_is_table(standing) : !standing);
-    if (standing && po_lua_is_live(match)) {
-        for (int seat = 0; seat < layout->seats; seat++) {
-            const rt_integer place =
-                rt_check_integer(&g->machine, rt_get(vm, standing, RT_INT(seat + 1), vm->line));
-            rt_check(&g->machine, place >= -INT32_MAX && place <= INT32_MAX);
-            *po_lua_column(match, PO_LUA_COLUMN_STANDING + seat) = po_all((int)place);
-        }
-        if (match->batch->watched) po_round_ends(match->batch, match->batch->playing);
-    }
-    match->round++;
+    rt_check(&g->machine, g->match->rules->layout.round_name ? rt_is_table(standing) : !standing);
+    if (standing && po_lua_is_live(g->match)) report_standing(g, rt_table_at(standing));
+    g->match->round++;
     rt_new_tick(g);
     return RT_NIL;
 }
