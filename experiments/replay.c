@@ -156,6 +156,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
     PO_TRY(experiment_for(request, host, &stored, &experiment, error));
     g_autoptr(po_inputs) inputs = po_inputs_new(stored);
     inputs->disk_allowed |= po_given(request, "set") || po_given(request, "agent");
+    PO_TRY(po_inputs_compile(inputs, request, error));
     g_autoptr(po_setup) setup = NULL;
     g_autoptr(po_scenario) scenario = NULL;
     PO_TRY(po_setup_read(experiment, inputs, &setup, error));

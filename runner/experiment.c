@@ -7,6 +7,7 @@
 #include "runner/exact.h"
 #include "runner/failures.h"
 #include "runner/shared_win.h"
+#include "scripting/compile/compiling.h"
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -160,6 +161,7 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
     context->isa = po_isa_best();
     if (po_given(context->request, "isa"))
         PO_TRY(po_isa_parse(po_given_text(context->request, "isa"), &context->isa, error));
+    PO_TRY(po_inputs_compile(context->inputs, context->request, error));
     PO_TRY(read_shard(context, error));
     PO_TRY(read_seed(context, error));
     PO_TRY(claim_outputs(s, history, error));
@@ -205,6 +207,8 @@ static void add_provenance(const po_context *context, po_record *record) {
                   (json_int_t)context->games_known, "digest", digest, "isa", isa, "threads",
                   threads, "seconds", round(seconds * 1e6) / 1e6, "confidence", record->confidence);
     if (ranks > 1) json_object_set_new(answer, "ranks", json_integer(ranks));
+    const double compiled = po_compiled_share(context->inputs->compiler);
+    if (compiled >= 0) json_object_set_new(answer, "compiled", json_real(compiled));
     json_object_update(answer, record->answer);
     json_decref(record->answer);
     record->answer = answer;
@@ -219,10 +223,10 @@ static void add_provenance(const po_context *context, po_record *record) {
     g_autofree char *spread = ranks > 1 ? g_strdup_printf(" in %d ranks", ranks) : g_strdup("");
     if (context->games_played > 0)
         po_record_fact(record, PO_FACT_PROVENANCE, "Speed",
-                       "%s games in %.3g s, %s a second (%s, %d thread%s%s)",
+                       "%s games in %.3g s, %s a second (%s, %d thread%s%s%s)",
                        po_say_integer((int64_t)context->games_played).text, seconds,
                        po_say_integer((int64_t)(context->games_played / seconds)).text, isa,
-                       threads, threads == 1 ? "" : "s", spread);
+                       threads, threads == 1 ? "" : "s", spread, compiled > 0 ? ", compiled" : "");
     po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
 }
 

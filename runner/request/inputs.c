@@ -1,6 +1,7 @@
 #include "runner/request/setup.h"
 
 #include "engine/values/values.h"
+#include "scripting/compile/compiling.h"
 #include <stdlib.h>
 
 const GString *po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size) {
@@ -55,9 +56,17 @@ po_inputs *po_inputs_new(const po_record *stored) {
 
 void po_inputs_free(po_inputs *inputs) {
     if (!inputs) return;
+    po_compiler_free(inputs->compiler);
     g_hash_table_unref(inputs->by_path);
     g_ptr_array_unref(inputs->paths);
     g_free(inputs);
+}
+
+po_status po_inputs_compile(po_inputs *inputs, const po_request *request, po_error *error) {
+    po_compile_mode mode = PO_COMPILE_AUTO;
+    PO_TRY(po_compile_mode_parse(po_given_text(request, "compile"), &mode, error));
+    inputs->compiler = po_compiler_new(mode);
+    return PO_OK;
 }
 
 void po_inputs_attach(const po_inputs *inputs, po_record *record) {

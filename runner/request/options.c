@@ -31,6 +31,10 @@ const po_option po_shared_options[] = {
     {"isa", PO_TAKES_TEXT, "avx512|avx2|sse2|neon|scalar",
      "the instruction set; default: the best available", .local = true,
      .group = PO_OPTIONS_MACHINE},
+    {"compile", PO_TAKES_TEXT, "auto|always|never",
+     "play scripts as native code: once the C compiler is done, from the first game, or not at "
+     "all; default: auto",
+     .local = true, .group = PO_OPTIONS_MACHINE},
     {"out", PO_TAKES_PATH, "FILE.h5", "save the result, and checkpoints on the way", .local = true,
      .group = PO_OPTIONS_SAVING},
     {"report", PO_TAKES_PATH, "FILE.html", "write the result as one self-contained page",

@@ -24,7 +24,7 @@ enum {
     PO_OPTIONS_GAMES = 1 << 2,    /* --games, --confidence, --where */
     PO_OPTIONS_SEED = 1 << 3,     /* --seed */
     PO_OPTIONS_SHARD = 1 << 4,    /* --shard */
-    PO_OPTIONS_MACHINE = 1 << 5,  /* --threads, --isa */
+    PO_OPTIONS_MACHINE = 1 << 5,  /* --threads, --isa, --compile */
     PO_OPTIONS_SAVING = 1 << 6,   /* --out, --report, --title, --force, --checkpoint */
     PO_OPTIONS_PRINTING = 1 << 7, /* --json, --csv, --sheet, --all, --quiet */
 

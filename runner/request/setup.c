@@ -128,6 +128,7 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
                         .grants = (const void *)setup->grants->data,
                         .grant_count = (int)setup->grants->len,
                         .files = &setup->inputs->source,
+                        .compiler = setup->inputs->compiler,
                         .watch = setup->watch,
                         .lenders = setup->lenders};
     memcpy((void *)recipe.agents, (const void *)setup->agents, sizeof recipe.agents);

@@ -26,13 +26,17 @@ typedef struct {
     GHashTable *by_path;
     GPtrArray *paths; /* in the order of first use */
     bool disk_allowed;
-    po_outputs *outputs; /* NULL, or those that must spare each file read from the disk */
+    po_outputs *outputs;          /* NULL, or those that must spare each file read from the disk */
+    struct po_compiler *compiler; /* NULL, or its own, for the scripts among them */
 } po_inputs;
 
 /* With `stored`, its copies take the place of the disk. */
 po_inputs *po_inputs_new(const po_record *stored);
 void po_inputs_free(po_inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_inputs, po_inputs_free)
+
+/* Gives them a compiler, as --compile asks. They must then outlive their scenarios. */
+po_status po_inputs_compile(po_inputs *inputs, const po_request *request, po_error *error);
 
 /* Keeps and returns a copy, for a path that it does not hold yet. */
 const GString *po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size);

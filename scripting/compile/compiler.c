@@ -51,6 +51,15 @@ static void free_unit(void *data) {
     g_free(unit);
 }
 
+po_status po_compile_mode_parse(const char *name, po_compile_mode *mode, po_error *error) {
+    static const char *const names[] = {"auto", "always", "never"};
+    const char *text = name ? name : g_getenv("PLAYOUT_COMPILE");
+    for (*mode = PO_COMPILE_AUTO; *mode <= PO_COMPILE_NEVER; ++*mode)
+        if (!text || !*text || g_ascii_strcasecmp(text, names[*mode]) == 0) return PO_OK;
+    return PO_REFUSE(error, "%s must be auto, always or never, not '%s'",
+                     name ? "--compile" : "PLAYOUT_COMPILE", text);
+}
+
 po_compiler *po_compiler_new(po_compile_mode mode) {
     po_compiler *compiler = g_new0(po_compiler, 1);
     compiler->mode = mode;
@@ -136,7 +145,7 @@ static void begin(build *b, unsigned variant) {
 }
 
 G_GNUC_NO_INLINE static void begin_once(po_unit *unit, unsigned variant) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&unit->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&unit->lock);
     build *b = &unit->builds[variant];
     if (!b->is_begun) begin(b, variant);
     b->is_begun = true;
@@ -149,7 +158,7 @@ rt_code *const *po_unit_code(po_unit *unit, unsigned variant) {
 }
 
 static po_unit *find_unit(po_compiler *compiler, const char *path, const char *metered) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&compiler->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&compiler->lock);
     po_unit *unit = g_hash_table_lookup(compiler->units, metered);
     if (unit) return unit;
     unit = g_new0(po_unit, 1);

@@ -3,6 +3,7 @@
 #define SCRIPTING_COMPILING_H
 
 #include <glib.h>
+#include <playout/status.h>
 #include <stdbool.h>
 
 typedef enum {
@@ -10,6 +11,9 @@ typedef enum {
     PO_COMPILE_ALWAYS, /* as the script is loaded, which fails if it cannot be compiled */
     PO_COMPILE_NEVER,
 } po_compile_mode;
+
+/* For NULL it reads PLAYOUT_COMPILE, and without that gives auto. */
+po_status po_compile_mode_parse(const char *name, po_compile_mode *mode, po_error *error);
 
 /* It serves any number of scenarios and threads, and must outlive them. Freeing it stops the builds
  * that are under way. */

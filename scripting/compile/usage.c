@@ -18,20 +18,20 @@ void po_usage_log_release(po_usage_log *log) {
 }
 
 void po_usage_log_add(po_usage_log *log, po_unit_usage usage) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     log->total.compiled += usage.compiled;
     log->total.interpreted += usage.interpreted;
     log->total.handed_back += usage.handed_back;
 }
 
 void po_usage_log_hand_backs(po_usage_log *log, const char *cause, uint64_t count) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     count += GPOINTER_TO_SIZE(g_hash_table_lookup(log->hand_backs, cause));
     g_hash_table_insert(log->hand_backs, g_strdup(cause), GSIZE_TO_POINTER(count));
 }
 
 void po_usage_log_trouble(po_usage_log *log, const char *trouble) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     if (!log->trouble) log->trouble = g_strdup(trouble);
 }
 
@@ -40,7 +40,7 @@ static double share_of(uint64_t part, uint64_t rest) {
 }
 
 double po_usage_log_share(po_usage_log *log) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     return share_of(log->total.compiled, log->total.interpreted);
 }
 
@@ -58,7 +58,7 @@ static const char *commonest_cause(const po_usage_log *log) {
 }
 
 char *po_usage_log_advice(po_usage_log *log, bool is_final) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     const double share = share_of(log->total.handed_back, log->total.compiled);
     const char *cause = is_final && share > MANY_HANDED_BACK ? commonest_cause(log) : NULL;
     if (cause) {
@@ -75,7 +75,7 @@ char *po_usage_log_advice(po_usage_log *log, bool is_final) {
 }
 
 GVariant *po_usage_log_take_news(po_usage_log *log) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     GVariantBuilder causes = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayt)"));
     GHashTableIter each;
     g_hash_table_iter_init(&each, log->hand_backs);

@@ -62,7 +62,9 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """Compiled scripts stay out of the user's cache."""
+    """Compiled scripts stay out of the user's cache. A test that wants them asks with --compile,
+    so that the code that it covers does not depend on a race with the compiler."""
+    os.environ.setdefault("PLAYOUT_COMPILE", "never")
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 

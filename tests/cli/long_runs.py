@@ -78,7 +78,7 @@ def disk_of(size: int) -> Callable[[], None]:
 def counts(answer: dict[str, Any]) -> dict[str, Any]:
     """All of an answer that does not depend on the machine."""
     return {key: value for key, value in answer.items()
-            if key not in ("seconds", "threads", "isa", "ranks")}
+            if key not in ("seconds", "threads", "isa", "ranks", "compiled")}
 
 
 def rows_of(path: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ SECTIONS = {
     "agents": ["agents", "agent_parameters"],
     "metrics": ["metrics"],
 }
-MACHINE_KEYS = {"isa", "threads", "seconds", "digest"}
+MACHINE_KEYS = {"isa", "threads", "seconds", "digest", "compiled"}
 
 
 def figure(value: Any, like: str) -> str:
