@@ -29,6 +29,8 @@ static po_status configure_strategy(po_strategy *strategy, const po_agent_spec *
                               .schema = &scenario->schema,
                               .rules = scenario->rules};
     if (agent->configure) PO_TRY(agent->configure(strategy->plan, setup, error));
+    for (int i = 0; po_values_warning(strategy->values, i); i++)
+        po_values_warn(scenario->values, "%s", po_values_warning(strategy->values, i));
     const po_agent_traits traits = po_agent_traits_of(agent);
     strategy->takes_any_width = traits.any_width && !setup->notes;
     strategy->samples_games = traits.samples_games;

@@ -189,8 +189,8 @@ static void describe_outcomes(po_record *record, const po_schema *schema) {
 
 static po_status describe(const po_request *request, const po_host *host, po_reply *reply,
                           po_error *error) {
-    (void)host;
     g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
+    inputs->notice = host->notice;
     g_autoptr(po_setup) setup = NULL;
     g_autoptr(po_scenario) scenario = NULL;
     PO_TRY(po_setup_read(request, inputs, &setup, error));
@@ -211,6 +211,7 @@ static po_status describe(const po_request *request, const po_host *host, po_rep
     describe_agents(reply->record, scenario);
     describe_decisions(reply->record, &scenario->schema);
     describe_outcomes(reply->record, &scenario->schema);
+    po_inputs_record_warnings(inputs, reply->record);
     return PO_OK;
 }
 

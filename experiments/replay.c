@@ -155,6 +155,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
     g_autoptr(po_request) experiment = NULL;
     PO_TRY(experiment_for(request, host, &stored, &experiment, error));
     g_autoptr(po_inputs) inputs = po_inputs_new(stored);
+    inputs->notice = host->notice;
     inputs->disk_allowed |= po_given(request, "set") || po_given(request, "agent");
     PO_TRY(po_inputs_compile(inputs, request, error));
     g_autoptr(po_setup) setup = NULL;

@@ -81,6 +81,10 @@ int po_scenario_seats(const po_scenario *scenario) {
     return scenario->schema.layout.seats;
 }
 
+const char *po_scenario_warning(const po_scenario *scenario, int index) {
+    return po_values_warning(scenario->values, index);
+}
+
 const char *po_version(void) {
     return PLAYOUT_VERSION;
 }

@@ -20,6 +20,7 @@ void po_context_init(po_context *context, const po_request *request, const po_hi
                             .last_checkpoint = po_seconds(),
                             .began = po_seconds(),
                             .grain = PO_FIRST_GRAIN};
+    context->inputs->notice = host->notice;
     context->dealer = (po_dealer){host->ranks, context->request, context->inputs};
     if (earlier) context->traits = po_traits_restore(request, earlier->request);
 }

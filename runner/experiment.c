@@ -271,6 +271,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     if (po_given(context->request, "title"))
         po_record_title(record, "%s", po_given_text(context->request, "title"));
     record->partial = context->stopped || context->gaps->len > 0;
+    po_inputs_record_warnings(context->inputs, record);
     po_warn_of_shared_win(context, record);
     po_report_failures(context, record);
     report_gaps(context, record);

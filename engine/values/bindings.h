@@ -34,6 +34,8 @@ struct po_values {
     po_pool pool;
     const char *owner;
     const po_values *game;
+    const char **warnings; /* NULL, or a list that ends with NULL */
+    int warning_count;
 
     /* Only in a row. */
     const po_binding *table;

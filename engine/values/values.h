@@ -43,6 +43,14 @@ typedef struct {
 po_status po_values_create(const po_values_request *request, po_values **values, po_error *error);
 void po_values_free(po_values *values);
 
+enum { PO_MOST_WARNINGS = 20 };
+
+/* Notes a likely slip in a table or a script, in whole sentences, while a scenario is being made.
+ * The values are those of its game, of an agent or of a row. A repeat is dropped. */
+void po_values_warn(const po_values *values, const char *format, ...) PO_PRINTF(2, 3);
+/* NULL past the last. A scenario's values also hold the warnings of its agents. */
+const char *po_values_warning(const po_values *values, int index);
+
 const po_parameter *po_values_parameters(const po_values *values);
 /* Whether the value differs from its preset. */
 bool po_values_changed(const po_values *values, const char *name);

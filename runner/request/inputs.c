@@ -47,7 +47,8 @@ po_inputs *po_inputs_new(const po_record *stored) {
     *inputs = (po_inputs){{read_input, inputs},
                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_content),
                           g_ptr_array_new_with_free_func(g_free),
-                          !stored};
+                          !stored,
+                          .warnings = g_ptr_array_new_with_free_func(g_free)};
     if (!stored) return inputs;
     PO_FOR_ITEMS (po_attachment, copy, stored->attachments)
         po_inputs_add(inputs, copy->path, copy->bytes, copy->size);
@@ -59,6 +60,7 @@ void po_inputs_free(po_inputs *inputs) {
     po_compiler_free(inputs->compiler);
     g_hash_table_unref(inputs->by_path);
     g_ptr_array_unref(inputs->paths);
+    g_ptr_array_unref(inputs->warnings);
     g_free(inputs);
 }
 
@@ -74,4 +76,27 @@ void po_inputs_attach(const po_inputs *inputs, po_record *record) {
         const GString *content = g_hash_table_lookup(inputs->by_path, inputs->paths->pdata[i]);
         po_record_attach(record, inputs->paths->pdata[i], content->str, content->len);
     }
+}
+
+void po_inputs_take_warnings(po_inputs *inputs, const po_scenario *scenario) {
+    for (int i = 0; inputs->warnings->len < PO_MOST_WARNINGS; i++) {
+        const char *warning = po_values_warning(scenario->values, i);
+        if (!warning) return;
+        if (g_ptr_array_find_with_equal_func(inputs->warnings, warning, g_str_equal, NULL))
+            continue;
+        g_ptr_array_add(inputs->warnings, g_strdup(warning));
+        g_autofree char *line = g_strconcat("warning: ", warning, NULL);
+        if (inputs->notice) inputs->notice(line);
+    }
+}
+
+void po_inputs_record_warnings(const po_inputs *inputs, po_record *record) {
+    if (inputs->warnings->len == 0) return;
+    json_t *list = json_array();
+    for (unsigned i = 0; i < inputs->warnings->len; i++) {
+        const char *warning = inputs->warnings->pdata[i];
+        po_record_finding(record, PO_TONE_WARNING, "%s", warning);
+        json_array_append_new(list, po_json_text(warning));
+    }
+    json_object_set_new(record->answer, "warnings", list);
 }

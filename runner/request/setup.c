@@ -134,6 +134,7 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
     memcpy((void *)recipe.agents, (const void *)setup->agents, sizeof recipe.agents);
     PO_TRY(po_catalog_build(&recipe, scenario, error));
     (*scenario)->label = label_of(setup, *scenario);
+    po_inputs_take_warnings(setup->inputs, *scenario);
     return PO_OK;
 }
 

@@ -28,6 +28,8 @@ typedef struct {
     bool disk_allowed;
     po_outputs *outputs;          /* NULL, or those that must spare each file read from the disk */
     struct po_compiler *compiler; /* NULL, or its own, for the scripts among them */
+    GPtrArray *warnings;          /* of all scenarios that were built from them, each once */
+    void (*notice)(const char *line); /* NULL, or where to say each warning as it is found */
 } po_inputs;
 
 /* With `stored`, its copies take the place of the disk. */
@@ -41,6 +43,9 @@ po_status po_inputs_compile(po_inputs *inputs, const po_request *request, po_err
 /* Keeps and returns a copy, for a path that it does not hold yet. */
 const GString *po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size);
 void po_inputs_attach(const po_inputs *inputs, po_record *record);
+void po_inputs_take_warnings(po_inputs *inputs, const po_scenario *scenario);
+/* As findings, and as `warnings` in the answer. */
+void po_inputs_record_warnings(const po_inputs *inputs, po_record *record);
 
 /* Read the fields freely; change them through the functions, which copy all text. */
 typedef struct {

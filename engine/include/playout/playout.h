@@ -33,6 +33,9 @@ PO_API po_status po_scenario_open(const po_scenario_words *words, po_scenario **
                                   po_error *error);
 PO_API void po_scenario_close(po_scenario *scenario);
 PO_API int po_scenario_seats(const po_scenario *scenario);
+/* Likely slips in its scripts and tables, from 0; NULL past the last. The scenario owns the text.
+ */
+PO_API const char *po_scenario_warning(const po_scenario *scenario, int index);
 
 /* The distributions of all outcomes of some games. Free it before its scenario is closed. */
 typedef struct po_result po_result;
