@@ -85,6 +85,20 @@ static size_t put(uint8_t *out, size_t capacity, size_t size, const void *bytes,
     return size + count;
 }
 
+/* They decide how later additions are rounded. */
+static size_t put_remainders(const po_lua_match *match, uint8_t *key, size_t capacity,
+                             size_t size) {
+    const po_lua_rules *rules = match->rules;
+    for (int i = 0; i < rules->metrics.count; i++) {
+        const po_lua_metric *own = rules->metrics.items[i];
+        if (own->remainder)
+            size =
+                put(key, capacity, size, po_lua_column(match, own->remainder),
+                    (size_t)(own->metric.per_seat ? rules->layout.seats : 1) * sizeof(po_column));
+    }
+    return size;
+}
+
 /* The latest position that was written, and all that has happened since. */
 size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, size_t capacity) {
     (void)rules;
@@ -98,6 +112,7 @@ size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, 
     if (!po_lua_match_arrive(match)) return 0;
     const uint8_t kind[2] = {match->now.position_stop > 0, (uint8_t)match->pause};
     size_t size = put(key, capacity, 0, kind, sizeof kind);
+    size = put_remainders(match, key, capacity, size);
     size = put(key, capacity, size, match->position.bytes, match->position.size);
     size_t since = match->events.size - match->position_events;
     return since ? put(key, capacity, size, match->events.bytes + match->position_events, since)

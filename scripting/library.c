@@ -87,6 +87,9 @@ static int best(lua_State *lua) {
                             po_lua_push_quoted(lua, -1));
             double value = lua_tonumber(lua, -1);
             lua_pop(lua, 1);
+            if (isnan(value))
+                po_lua_fail(lua, "best() takes a list of numbers, but item %d is NaN, as from 0/0",
+                            i);
             highest = fmax(highest, value);
             if (pass == 0 || value != highest) continue;
             lua_pushinteger(lua, i);

@@ -63,17 +63,31 @@ const char *po_lua_add_event(po_lua_match *match, int32_t event) {
     return NULL;
 }
 
+/* Gives the whole steps that an addition makes, so that the counter is always its sum, rounded. The
+ * remainder is an integer, since equal sums must make equal positions. */
+static double whole_steps(double steps, int *remainder) {
+    enum { PARTS = 720720000 }; /* of a step: a multiple of 1 to 16, and of 10,000 */
+    if (!isfinite(steps)) return steps;
+    const double whole = round(steps);
+    *remainder += (int)lround((steps - whole) * PARTS);
+    const int carry = (*remainder > PARTS / 2) - (*remainder < -PARTS / 2);
+    *remainder -= carry * PARTS;
+    return whole + carry;
+}
+
 po_lua_measuring po_lua_measure(po_lua_match *match, const po_lua_metric *own, int seat,
                                 double *value) {
     po_wide *column = po_lua_column(match, own->metric.column + seat);
     const double step = own->metric.step, slack = step * 1e-6;
     const bool is_small = fabs(*value) < 0x1p52;
     if (step == 1 && is_small && *value != (double)(int64_t)*value) return PO_LUA_NOT_WHOLE;
-    const double steps =
-        (step == 1 ? *value : round(*value / step)) + (own->metric.additive ? (*column)[0] : 0);
+    int remainder = own->remainder ? (*po_lua_column(match, own->remainder + seat))[0] : 0;
+    const double steps = (step == 1 ? *value : whole_steps(*value / step, &remainder)) +
+                         (own->metric.additive ? (*column)[0] : 0);
     *value = steps * step;
     if (!(*value >= own->low - slack && *value <= own->high + slack)) return PO_LUA_OUT_OF_RANGE;
     *column = po_all((int)steps);
+    if (own->remainder) *po_lua_column(match, own->remainder + seat) = po_all(remainder);
     return PO_LUA_MEASURED;
 }
 

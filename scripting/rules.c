@@ -155,6 +155,8 @@ static int declare_measure(lua_State *lua, const char *function, bool additive) 
     if (metric->step <= 0) po_lua_fail(lua, "step must be above 0");
     metric->labels = po_option_names(options, "labels");
     metric->column = take_columns(rules, metric->per_seat ? rules->layout.seats : 1);
+    if (additive && metric->step != 1)
+        own->remainder = take_columns(rules, metric->per_seat ? rules->layout.seats : 1);
     const double limit = INT32_MAX * metric->step;
     own->low = fmax(po_option_number(options, "low", -limit), -limit);
     own->high = fmin(po_option_number(options, "high", limit), limit);
@@ -282,8 +284,13 @@ static void declare_to_schema(const po_lua_decision *own, po_schema *schema) {
 void po_lua_rules_declare(po_lua_rules *rules, po_schema *schema) {
     if (rules->decisions.count == 0) rules->layout.hidden = false;
     po_declare_layout(schema, &rules->layout);
-    for (int i = 0; i < rules->metrics.count; i++)
-        po_declare_metric(schema, rules->metrics.items[i]);
+    for (int i = 0; i < rules->metrics.count; i++) {
+        const po_lua_metric *own = rules->metrics.items[i];
+        po_declare_metric(schema, &own->metric);
+        if (own->remainder)
+            po_declare_columns(schema, PO_LEDGER, own->remainder,
+                               own->metric.per_seat ? rules->layout.seats : 1);
+    }
     for (int i = 0; i < rules->roles.count; i++) {
         const po_lua_role *role = rules->roles.items[i];
         po_declare_role(schema, role->name, role->seats);

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     po_metric metric;
     double low, high;
+    int remainder; /* a column for what rounding has left out of a counter; 0 if it needs none */
 } po_lua_metric;
 
 typedef struct {
