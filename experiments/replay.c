@@ -15,6 +15,7 @@ typedef struct {
     const po_scenario *scenario;
     uint64_t seed, index;
     const po_host *host;
+    const po_inputs *inputs;
     const po_condition *wanted;
     bool found;
     GString *text;
@@ -45,6 +46,7 @@ static po_status find(replaying *replay, const char *condition, po_isa isa, uint
     for (; job.first < end && !replay->found; job.first += job.count) {
         job.count = MIN(CLAMP(job.first - start, FIRST_STRIDE, PO_PAGE_GAMES), end - job.first);
         PO_TRY(po_player_play(player, &job, error));
+        po_inputs_advise(replay->inputs, replay->host, false);
         if (replay->host->progress)
             replay->host->progress(
                 &(po_progress){"Searching", "games", (double)job.first, (double)end, 0});
@@ -157,7 +159,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
     g_autoptr(po_inputs) inputs = po_inputs_new(stored);
     inputs->notice = host->notice;
     inputs->disk_allowed |= po_given(request, "set") || po_given(request, "agent");
-    PO_TRY(po_inputs_compile(inputs, request, error));
+    PO_TRY(po_inputs_compile(inputs, request, host, error));
     g_autoptr(po_setup) setup = NULL;
     g_autoptr(po_scenario) scenario = NULL;
     PO_TRY(po_setup_read(experiment, inputs, &setup, error));
@@ -169,7 +171,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
     if (po_given(request, "isa")) PO_TRY(po_isa_parse(po_given_text(request, "isa"), &isa, error));
 
     replaying replay = {scenario, po_given_count(experiment, "seed", g_random_int()),
-                        po_given_count(request, "game", 0), host};
+                        po_given_count(request, "game", 0), host, inputs};
     uint64_t end = po_given_count(request, "games", games_in(stored, experiment));
     if (replay.index >= end &&
         ((stored && g_str_equal(stored->kind, "run")) || po_given(request, "find")))
@@ -180,6 +182,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
     if (po_given(request, "find")) {
         g_autofree char *wanted = wanted_in(request, experiment);
         PO_TRY(find(&replay, wanted, isa, end, error));
+        po_inputs_advise(inputs, host, true);
     }
     return narrate(&replay, reply, error);
 }

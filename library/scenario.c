@@ -53,7 +53,9 @@ static po_status build(const po_scenario_words *words, po_pool *pool, po_scenari
     PO_TRY(read_settings(words->settings, pool, &recipe, error));
     PO_TRY(read_agents(words->agents, &recipe, error));
     PO_TRY(read_grants(words->grants, pool, &recipe, error));
-    recipe.compiler = po_compiler_new(PO_COMPILE_AUTO);
+    po_compile_mode mode = PO_COMPILE_AUTO;
+    PO_TRY(po_compile_mode_parse(NULL, &mode, error));
+    recipe.compiler = po_compiler_new(mode);
     po_status status = po_catalog_build(&recipe, scenario, error);
     if (status != PO_OK) po_compiler_free(recipe.compiler);
     return status;

@@ -122,6 +122,7 @@ static void save_checkpoint(po_context *context) {
 }
 
 bool po_context_progress(po_context *context, const char *unit, double done, double total) {
+    po_inputs_advise(context->inputs, context->host, false);
     po_host_progress(context->host, (po_progress){context->activity, unit, done, total});
     return !asked_to_stop(context);
 }
@@ -283,6 +284,7 @@ static po_status close_span(po_context *context, po_task_span *span, po_error *e
 static void show_progress(const po_context *context, const po_task_span *open, double total) {
     double under_way = open ? games_of(open->task, open->from, open->done) : 0;
     if (context->expected_games > 0) total = context->expected_games / (double)context->shards;
+    po_inputs_advise(context->inputs, context->host, false);
     po_host_progress(
         context->host,
         (po_progress){context->activity, "games", context->games_known + under_way, total,

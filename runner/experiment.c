@@ -161,7 +161,10 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
     context->isa = po_isa_best();
     if (po_given(context->request, "isa"))
         PO_TRY(po_isa_parse(po_given_text(context->request, "isa"), &context->isa, error));
-    PO_TRY(po_inputs_compile(context->inputs, context->request, error));
+    if (history->gap_policy == PO_PLAY_THE_REST)
+        PO_TRY(po_inputs_compile(context->inputs, context->request, context->host, error));
+    else
+        context->inputs->compiler = po_compiler_new(PO_COMPILE_NEVER);
     PO_TRY(read_shard(context, error));
     PO_TRY(read_seed(context, error));
     PO_TRY(claim_outputs(s, history, error));
@@ -193,6 +196,22 @@ static void report_gaps(const po_context *context, po_record *record) {
         list->str);
 }
 
+static void tell_speed(const po_context *context, const char *isa, int threads, double seconds,
+                       po_record *record) {
+    const int ranks = po_ranks_count(context->host->ranks);
+    const double compiled = round(100 * po_compiled_share(context->inputs->compiler));
+    g_autoptr(GString) means = g_string_new(NULL);
+    g_string_printf(means, "%s, %d thread%s", isa, threads, threads == 1 ? "" : "s");
+    if (ranks > 1) g_string_append_printf(means, " in %d ranks", ranks);
+    if (compiled == 100)
+        g_string_append(means, ", compiled");
+    else if (compiled > 0)
+        g_string_append_printf(means, ", %.0f%% compiled", compiled);
+    po_record_fact(record, PO_FACT_PROVENANCE, "Speed", "%s games in %.3g s, %s a second (%s)",
+                   po_say_integer((int64_t)context->games_played).text, seconds,
+                   po_say_integer((int64_t)(context->games_played / seconds)).text, means->str);
+}
+
 static void add_provenance(const po_context *context, po_record *record) {
     double seconds = po_seconds() - context->began;
     g_autofree char *digest = g_strdup_printf("%016" PRIx64, context->digest);
@@ -220,13 +239,7 @@ static void add_provenance(const po_context *context, po_record *record) {
                        po_given_text(context->request, "shard"));
     if (seed && context->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
     po_record_fact(record, PO_FACT_PROVENANCE, "Digest", "%s", digest);
-    g_autofree char *spread = ranks > 1 ? g_strdup_printf(" in %d ranks", ranks) : g_strdup("");
-    if (context->games_played > 0)
-        po_record_fact(record, PO_FACT_PROVENANCE, "Speed",
-                       "%s games in %.3g s, %s a second (%s, %d thread%s%s%s)",
-                       po_say_integer((int64_t)context->games_played).text, seconds,
-                       po_say_integer((int64_t)(context->games_played / seconds)).text, isa,
-                       threads, threads == 1 ? "" : "s", spread, compiled > 0 ? ", compiled" : "");
+    if (context->games_played > 0) tell_speed(context, isa, threads, seconds, record);
     po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
 }
 
@@ -268,6 +281,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
         po_record_create(command->name, "%s %s", command->name, context->setup->game);
     record->confidence = po_given_number(context->request, "confidence", record->confidence);
     PO_TRY(experiment(s, record, error));
+    po_inputs_advise(context->inputs, context->host, true);
     if (po_given(context->request, "title"))
         po_record_title(record, "%s", po_given_text(context->request, "title"));
     record->partial = context->stopped || context->gaps->len > 0;

@@ -165,7 +165,7 @@ static po_status discover_file(agent_file *file, const po_values *game, po_error
 po_status po_lua_agent_load(const char *path, po_lua_loader loader, const po_scenario *scenario,
                             po_agent **agent, po_error *error) {
     agent_file *file = g_malloc0(sizeof *file);
-    po_status status = po_lua_source_read(&file->source, path, loader, error);
+    po_status status = po_lua_source_read(&file->source, path, loader, PO_GENERAL, error);
     if (status == PO_OK) status = discover_file(file, scenario->values, error);
     if (status == PO_OK)
         *agent = &file->agent.agent;

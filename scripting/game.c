@@ -110,7 +110,7 @@ static po_step advance(const void *shared, po_batch *batch) {
     if (!compiled && !interpret_on(match)) return PO_STOPPED;
     if (match->pause != PO_LUA_OVER) return match->pause == PO_LUA_ASKING ? PO_ASK : PO_LAP;
     if (!((const po_stage *)batch)->observer)
-        ++*(compiled ? &match->usage.compiled : &match->usage.interpreted);
+        po_unit_count(rules_of(shared)->source->unit, &match->usage, compiled, 1);
     return PO_DONE;
 }
 
@@ -186,7 +186,7 @@ static po_status find_parameters(script *own, po_error *error) {
 po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **game,
                            po_error *error) {
     script *own = g_malloc0(sizeof *own);
-    po_status status = po_lua_source_read(&own->source, path, loader, error);
+    po_status status = po_lua_source_read(&own->source, path, loader, 0, error);
     if (status == PO_OK) status = find_parameters(own, error);
     if (status != PO_OK) {
         po_lua_game_free(&own->game);

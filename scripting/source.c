@@ -13,7 +13,7 @@ static char *first_comment(const char *text) {
 }
 
 po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loader loader,
-                             po_error *error) {
+                             unsigned variant, po_error *error) {
     *source = (po_lua_source){0};
     g_autofree char *bytes = NULL;
     size_t size = 0;
@@ -30,7 +30,7 @@ po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loa
     source->metered = po_lua_metered(source->text);
     source->program = po_program_of(source->metered, "=" PO_LUA_CHUNK_NAME);
     if (source->program)
-        PO_TRY(po_unit_for(loader.compiler, path, source->metered, &source->unit, error));
+        PO_TRY(po_unit_for(loader.compiler, path, source->metered, variant, &source->unit, error));
     if (source->unit) source->backend = loader.backend;
     return PO_OK;
 }

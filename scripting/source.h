@@ -19,9 +19,9 @@ typedef struct {
     const struct po_lua_backend *backend; /* NULL if it is only ever interpreted */
 } po_lua_source;
 
-/* Release the source even after a failure. */
+/* `variant` is that of its code in plain play. Release the source even after a failure. */
 po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loader loader,
-                             po_error *error);
+                             unsigned variant, po_error *error);
 void po_lua_source_release(po_lua_source *source);
 
 #endif

@@ -1,6 +1,7 @@
 /* The first rank's side. A follower gets a new assignment as it hands one in, so fast hosts play
  * more. */
 #include "runner/ranks/messages.h"
+#include "scripting/compile/compiling.h"
 
 static const double QUICK_ASSIGNMENT_SECONDS = 0.05, SLOW_ASSIGNMENT_SECONDS = 0.2;
 
@@ -48,7 +49,7 @@ static GVariant *pack_assignment(const po_dealer *dealer, po_follower *follower)
     return g_variant_new(PO_ASSIGNMENT_TYPE, dealer->experiment, dealer->play,
                          dealer->workers->settings.seed, follower->capacity.threads,
                          po_given(dealer->request, "isa") ? (int)dealer->workers->settings.isa : -1,
-                         &inputs, &pieces);
+                         po_compiler_mode(dealer->inputs->compiler), &inputs, &pieces);
 }
 
 static bool send_assignment(const po_dealer *dealer, int rank) {
@@ -91,15 +92,17 @@ static void take_counts(po_workers *workers, const po_follower *follower, GVaria
     }
 }
 
-static po_status take_result(po_workers *workers, po_follower *follower, GVariant *result,
+static po_status take_result(const po_dealer *dealer, po_follower *follower, GVariant *result,
                              po_error *error) {
+    po_workers *workers = dealer->workers;
     gboolean stop = false;
     int status = PO_OK;
     const char *message = NULL;
     double seconds = 0;
-    g_autoptr(GVariant) counts = NULL, blocks = NULL;
-    g_variant_get(result, "(bi^&ayd@aat@aay)", &stop, &status, &message, &seconds, &counts,
-                  &blocks);
+    g_autoptr(GVariant) counts = NULL, blocks = NULL, news = NULL;
+    g_variant_get(result, "(bi^&ayd@aat@aayv)", &stop, &status, &message, &seconds, &counts,
+                  &blocks, &news);
+    po_compiler_add_news(dealer->inputs->compiler, news);
     follower->is_busy = false;
     if (stop) workers->scheduler.halted = true;
     if (follower->pieces->len == 0) return PO_OK;
@@ -131,7 +134,7 @@ static po_status deal(const po_dealer *dealer, po_error *error) {
         }
         naps = 0;
         g_autoptr(GVariant) result = po_ranks_receive(ranks, &envelope);
-        PO_TRY(take_result(dealer->workers, &ranks->followers[envelope.from], result, error));
+        PO_TRY(take_result(dealer, &ranks->followers[envelope.from], result, error));
         awaited -= !send_assignment(dealer, envelope.from);
     }
     return PO_OK;

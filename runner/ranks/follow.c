@@ -1,5 +1,6 @@
 /* A follower's side. It builds scenarios from their labels, and plays on its own threads. */
 #include "runner/ranks/messages.h"
+#include "scripting/compile/compiling.h"
 #include <math.h>
 
 enum { LISTEN_MICROSECONDS = 10000 };
@@ -27,11 +28,12 @@ static void forget_experiment(follower *f) {
     po_inputs_free(f->inputs);
 }
 
-static void begin_play(follower *f, uint64_t experiment, uint64_t play) {
+static void begin_play(follower *f, uint64_t experiment, uint64_t play, po_compile_mode mode) {
     if (experiment != f->experiment) {
         forget_experiment(f);
         f->inputs = po_inputs_new(NULL);
         f->inputs->disk_allowed = false;
+        f->inputs->compiler = po_compiler_new(mode);
         f->grain = PO_FIRST_GRAIN;
     } else if (play != f->play) {
         g_hash_table_unref(f->earlier_scenarios);
@@ -82,13 +84,13 @@ static po_status find_scenario(void *data, const char *label, const po_scenario 
 /* Takes in the settings and inputs, and returns the pieces. */
 static GVariant *read_assignment(follower *f, GVariant *assignment) {
     guint64 experiment = 0, play = 0;
-    int isa = 0;
+    int isa = 0, mode = 0;
     g_autoptr(GVariantIter) inputs = NULL;
     GVariant *pieces = NULL, *content = NULL;
-    g_variant_get(assignment, "(tttiia(ayay)@*)", &experiment, &play, &f->settings.seed,
-                  &f->threads, &isa, &inputs, &pieces);
+    g_variant_get(assignment, "(tttiiia(ayay)@*)", &experiment, &play, &f->settings.seed,
+                  &f->threads, &isa, &mode, &inputs, &pieces);
     f->settings.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
-    begin_play(f, experiment, play);
+    begin_play(f, experiment, play, (po_compile_mode)mode);
     for (const char *path = NULL; g_variant_iter_next(inputs, "(^&ay@ay)", &path, &content);) {
         po_inputs_add(f->inputs, path, g_variant_get_data(content), g_variant_get_size(content));
         g_variant_unref(content);
@@ -166,8 +168,9 @@ static void answer(follower *f, GVariant *assignment, const atomic_bool *stop) {
         g_thread_join(listener);
     }
     po_ranks_send(f->ranks, 0, PO_RESULT,
-                  g_variant_new("(bi^aydaataay)", (gboolean)*stop, status, error.message,
-                                result.seconds, &result.counts, &result.rows));
+                  g_variant_new("(bi^aydaataayv)", (gboolean)*stop, status, error.message,
+                                result.seconds, &result.counts, &result.rows,
+                                po_compiler_take_news(f->inputs->compiler)));
 }
 
 void po_ranks_follow(po_ranks *ranks, const atomic_bool *stop) {

@@ -64,11 +64,19 @@ void po_inputs_free(po_inputs *inputs) {
     g_free(inputs);
 }
 
-po_status po_inputs_compile(po_inputs *inputs, const po_request *request, po_error *error) {
+po_status po_inputs_compile(po_inputs *inputs, const po_request *request, const po_host *host,
+                            po_error *error) {
     po_compile_mode mode = PO_COMPILE_AUTO;
     PO_TRY(po_compile_mode_parse(po_given_text(request, "compile"), &mode, error));
     inputs->compiler = po_compiler_new(mode);
+    po_compiler_heed(inputs->compiler, host->stop);
     return PO_OK;
+}
+
+void po_inputs_advise(const po_inputs *inputs, const po_host *host, bool is_final) {
+    if (!host->progress || !host->notice) return;
+    for (char *line = NULL; (line = po_compiler_advice(inputs->compiler, is_final)); g_free(line))
+        host->notice(line);
 }
 
 void po_inputs_attach(const po_inputs *inputs, po_record *record) {

@@ -38,7 +38,10 @@ void po_inputs_free(po_inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_inputs, po_inputs_free)
 
 /* Gives them a compiler, as --compile asks. They must then outlive their scenarios. */
-po_status po_inputs_compile(po_inputs *inputs, const po_request *request, po_error *error);
+po_status po_inputs_compile(po_inputs *inputs, const po_request *request, const po_host *host,
+                            po_error *error);
+/* Says what keeps their scripts slow, each thing once, unless the host shows no progress. */
+void po_inputs_advise(const po_inputs *inputs, const po_host *host, bool is_final);
 
 /* Keeps and returns a copy, for a path that it does not hold yet. */
 const GString *po_inputs_add(po_inputs *inputs, const char *path, const char *bytes, size_t size);

@@ -32,6 +32,7 @@ struct po_compiler {
     GMutex lock;
     GHashTable *units; /* by their metered texts */
     atomic_bool has_scripts, is_stopping;
+    const atomic_bool *interrupt;
     atomic_int builds_awaited; /* begun, and without code */
     GAsyncQueue *stops;        /* wakes the threads that have yet to start the compiler */
     po_usage_log log;
@@ -84,6 +85,16 @@ void po_compiler_free(po_compiler *compiler) {
     g_free(compiler);
 }
 
+void po_compiler_heed(po_compiler *compiler, const atomic_bool *interrupt) {
+    compiler->interrupt = interrupt;
+}
+
+/* A build in the background goes on until the compiler is freed, since nothing waits for it. */
+static const atomic_bool *stop_flag(const po_compiler *compiler) {
+    return compiler->mode == PO_COMPILE_ALWAYS && compiler->interrupt ? compiler->interrupt
+                                                                      : &compiler->is_stopping;
+}
+
 po_compile_mode po_compiler_mode(const po_compiler *compiler) {
     return compiler->mode;
 }
@@ -102,13 +113,14 @@ static void note_trouble(const po_unit *unit, const char *effect, const po_error
 }
 
 static void note_failure(const build *b) {
-    note_trouble(b->unit, "plays slowly, as it cannot be compiled", &b->failure);
+    if (!*stop_flag(b->unit->compiler))
+        note_trouble(b->unit, "plays slowly, as it cannot be compiled", &b->failure);
 }
 
 static void compile(build *b) {
     g_autoptr(GBytes) object = NULL;
     po_error error;
-    if (po_toolchain_compile(b->text, &b->unit->compiler->is_stopping, &object, &b->failure) !=
+    if (po_toolchain_compile(b->text, stop_flag(b->unit->compiler), &object, &b->failure) !=
             PO_OK ||
         load(b, object, &b->failure) != PO_OK)
         note_failure(b);
@@ -171,16 +183,16 @@ static po_unit *find_unit(po_compiler *compiler, const char *path, const char *m
     return unit;
 }
 
-po_status po_unit_for(po_compiler *compiler, const char *path, const char *metered, po_unit **unit,
-                      po_error *error) {
+po_status po_unit_for(po_compiler *compiler, const char *path, const char *metered,
+                      unsigned variant, po_unit **unit, po_error *error) {
     *unit = NULL;
     if (compiler) compiler->has_scripts = true;
     if (!compiler || compiler->mode == PO_COMPILE_NEVER) return PO_OK;
     *unit = find_unit(compiler, path, metered);
-    if (compiler->mode == PO_COMPILE_AUTO ||
-        po_unit_code(*unit, (*unit)->program->is_general ? PO_GENERAL : 0))
-        return PO_OK;
-    return PO_FAIL(error, "cannot compile %s: %s", path, (*unit)->builds[0].failure.message);
+    if ((*unit)->program->is_general) variant |= PO_GENERAL;
+    if (compiler->mode == PO_COMPILE_AUTO || po_unit_code(*unit, variant)) return PO_OK;
+    if (*stop_flag(compiler)) return PO_FAIL(error, "interrupted");
+    return PO_FAIL(error, "cannot compile %s: %s", path, (*unit)->builds[variant].failure.message);
 }
 
 void po_unit_count_interpreted(const po_unit *unit, po_unit_usage *usage, uint64_t count) {

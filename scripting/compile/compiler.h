@@ -10,9 +10,9 @@
 
 /* One script. Each function here takes NULL for one that is never compiled. */
 typedef struct po_unit po_unit;
-/* Scripts with the same metered text share a unit. */
-po_status po_unit_for(po_compiler *compiler, const char *path, const char *metered, po_unit **unit,
-                      po_error *error);
+/* Scripts with the same metered text share a unit. With `always`, it builds that variant. */
+po_status po_unit_for(po_compiler *compiler, const char *path, const char *metered,
+                      unsigned variant, po_unit **unit, po_error *error);
 /* Its functions by number, or NULL while it has none. The interpreter asks before each game. */
 rt_code *const *po_unit_code(po_unit *unit, unsigned variant);
 

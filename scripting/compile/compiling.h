@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <playout/status.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 typedef enum {
@@ -21,6 +22,8 @@ typedef struct po_compiler po_compiler;
 po_compiler *po_compiler_new(po_compile_mode mode);
 void po_compiler_free(po_compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_compiler, po_compiler_free)
+/* Once `interrupt` is set, `always` waits no longer, and fails. It may be NULL. */
+void po_compiler_heed(po_compiler *compiler, const atomic_bool *interrupt);
 po_compile_mode po_compiler_mode(const po_compiler *compiler);
 
 /* The share of the scripts' games that native code played, on the stages that have been closed.

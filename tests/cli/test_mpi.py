@@ -87,6 +87,18 @@ def test_scripts_are_sent_to_ranks_that_lack_them(playout, mpirun, tmp_path):
     assert counts(json.loads(printed)) == counts(json.loads(playout(line).stdout))
 
 
+def test_ranks_play_compiled_code_and_tell_what_they_hand_back(playout, mpirun):
+    pathlib.Path("half.lua").write_text("""game { seats = 1 }
+        function play() if chance(0.5) then return math.min(1, #{ 1, nil, 3 }) end end""")
+    pathlib.Path("s.yaml").write_text("game: half.lua\ngames: 100k\nseed: 1\ncompile: always\n")
+    printed, messages = finish(mpirun("study s.yaml --threads 1 --json"))
+    answer = json.loads(printed)
+    assert counts(answer) == counts(playout.json("study s.yaml --compile never"))
+    # The games that are won are those handed back, on whichever rank.
+    assert 1 - answer["compiled"] == pytest.approx(answer["values"]["win.1"]["mean"], abs=1e-9)
+    assert messages.count("half.lua:2") == 1
+
+
 def test_errors_are_said_once_and_end_all_ranks(playout, mpirun, tmp_path):
     assert finish(mpirun("run chess"), 2) == ("", playout("run chess", 2).stderr)
     (tmp_path / "cheat.lua").write_text("function decide() error('caught') end")
