@@ -1,6 +1,7 @@
 #include "scripting/host.h"
 #include "scripting/rules.h"
 #include "scripting/seat.h"
+#include "scripting/slips/slips.h"
 #include <glib.h>
 #include <stdlib.h>
 
@@ -125,6 +126,9 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     /* Notes are a Lua table, which cannot follow its lane from stage to stage. */
     setup->notes = status == PO_OK && ((po_lua_seat *)trial)->arguments == PO_LUA_WITH_NOTES;
     close_seat(trial);
+    const po_lua_agent *agent = ((const plan *)shared)->agent;
+    if (status == PO_OK && !agent->host)
+        po_warn_of_leaks(agent->source->program, agent->source->path, setup->schema, setup->values);
     return status;
 }
 

@@ -4,6 +4,7 @@
 #include "scripting/live.h"
 #include "scripting/rules.h"
 #include "scripting/seat.h"
+#include "scripting/slips/slips.h"
 #include <glib.h>
 #include <stdlib.h>
 
@@ -54,8 +55,12 @@ static po_status configure(void *shared, const po_values *values, po_schema *sch
     po_status status = po_sandbox_call(&own->sandbox, read_declarations, rules, error);
     if (own->sandbox.found) po_values_free(own->sandbox.found->trial);
     po_sandbox_close(&own->sandbox);
-    if (status == PO_OK) po_lua_rules_declare(rules, schema);
-    return status;
+    PO_TRY(status);
+    po_lua_rules_declare(rules, schema);
+    po_warn_of_leaks(own->source.program, own->source.path, schema, values);
+    if (rules->agents.count > 0)
+        po_warn_of_stale_reads(own->source.program, own->source.path, values);
+    return PO_OK;
 }
 
 static void close_match(void *worker) {

@@ -126,11 +126,20 @@ static void bad_questions_are_refused(void **unused) {
     finish(games);
 }
 
+static void a_script_gives_its_warnings(void **unused) {
+    (void)unused;
+    played games = play((po_scenario_words){.game = LEAKY}, 0, 1, 1);
+    assert_non_null(strstr(po_scenario_warning(games.scenario, 0), "leaky.lua:3: pick()"));
+    assert_null(po_scenario_warning(games.scenario, 1));
+    finish(games);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(estimates_cover_what_the_rules_give),
         cmocka_unit_test(ranges_add_up_on_any_number_of_cores),
         cmocka_unit_test(agents_and_grants_reach_their_seats),
+        cmocka_unit_test(a_script_gives_its_warnings),
         cmocka_unit_test(bad_words_are_refused),
         cmocka_unit_test(bad_questions_are_refused),
     };
