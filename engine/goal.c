@@ -10,13 +10,19 @@ po_status po_goal_read(po_goal_lookup *lookup, const void *source, po_goal *goal
 
 po_status po_goal_find_metric(const po_scenario *scenario, po_goal *goal, po_error *error) {
     const po_schema *schema = &scenario->schema;
+    if (!goal->quantity) *goal = po_payoff_goal(schema);
     if (!goal->quantity && schema->layout.contest == PO_NO_WINNER)
-        return PO_REFUSE(error, "%s has no winner: name a metric to maximize or minimize",
-                         scenario->game->name);
+        return PO_REFUSE(
+            error, "%s has no winner: name a metric to maximize or minimize, or give --payoff",
+            scenario->game->name);
     if (goal->quantity && !goal->minimize && schema->layout.contest == PO_TOGETHER &&
         po_same_name(goal->quantity, "win") && po_find_outcome(schema, "win") < 0)
         goal->quantity = NULL;
     if (!goal->quantity) return PO_OK;
+
+    goal->outcome = po_find_seat_metric(schema, goal->quantity);
+    goal->per_seat = goal->outcome >= 0 && po_find_outcome(schema, goal->quantity) < 0;
+    if (goal->per_seat) return PO_OK;
 
     po_suggestion suggestion = {.typed = goal->quantity};
     for (goal->outcome = PO_FIRST_METRIC; goal->outcome < schema->outcome_count; goal->outcome++) {

@@ -1,4 +1,4 @@
-/* What a seat plays for: its share of the win, or a quantity to raise or to lower. Commands,
+/* What a seat plays for: the scenario's payoff, or a quantity to raise or to lower. Commands,
  * searches, solvers and agents all declare and read it here. */
 #ifndef ENGINE_GOAL_H
 #define ENGINE_GOAL_H
@@ -10,7 +10,18 @@ typedef struct {
     int outcome; /* PO_OUTCOME_WINNERS, or the metric that po_goal_find_metric found */
     bool minimize;
     const char *quantity; /* as the user wrote it, and not copied; NULL for winning */
+    bool per_seat;        /* each seat plays for its own, and `outcome` is the first seat's */
 } po_goal;
+
+/* What seats play for unless they are told otherwise: --payoff, or else their share of the win. */
+static inline po_goal po_payoff_goal(const po_schema *schema) {
+    return (po_goal){schema->payoff, false, schema->payoff_name, schema->payoff_name != NULL};
+}
+
+/* The same goal with that seat's own outcome. */
+static inline po_goal po_goal_of_seat(po_goal goal, int seat) {
+    return (po_goal){goal.outcome + (goal.per_seat ? seat : 0), goal.minimize, goal.quantity};
+}
 
 /* The settings that state a goal, each as DECLARE(NAME, HELP). `KIND` is what they may name. */
 #define PO_GOAL_SETTINGS(DECLARE, KIND)                                 \
@@ -28,7 +39,8 @@ typedef struct {
 typedef const char *po_goal_lookup(const void *source, const char *name);
 po_status po_goal_read(po_goal_lookup *lookup, const void *source, po_goal *goal, po_error *error);
 
-/* Sets `outcome`, for solvers and agents, which can play only for the win or for one metric. */
+/* Sets `outcome`, for solvers and agents, which can play only for the win or for one metric. A goal
+ * without a quantity becomes the payoff. */
 po_status po_goal_find_metric(const po_scenario *scenario, po_goal *goal, po_error *error);
 
 /* Both steps, for an agent that has PO_GOAL_PARAMETERS. */

@@ -102,6 +102,7 @@ static po_status configure_scenario(po_scenario *scenario, const po_recipe *reci
     if (!scenario->rules) return PO_FAIL(error, "out of memory");
     po_schema_begin(&scenario->schema, game, recipe->grants, recipe->grant_count);
     PO_TRY(game->configure(scenario->rules, scenario->values, &scenario->schema, error));
+    if (recipe->payoff) po_declare_payoff(&scenario->schema, recipe->payoff);
     PO_TRY(po_schema_finish(&scenario->schema, error));
     return seat_agents(scenario, recipe, error);
 }

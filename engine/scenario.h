@@ -27,6 +27,7 @@ typedef struct {
 /* A scenario in the user's words. */
 typedef struct {
     const char *game;
+    const char *payoff; /* NULL for the game's own */
     const po_setting *settings;
     int setting_count;
     const char *agents[PO_MAX_SEATS];

@@ -213,6 +213,49 @@ static po_status check_grant(const po_schema *schema, const po_grant_request *gr
     return po_refuse_unknown(&suggestion, "thing", game, error);
 }
 
+void po_declare_payoff(po_schema *schema, const char *metric) {
+    schema->payoff_name = keep(schema, metric);
+}
+
+/* "points" for points.1, to g_free; NULL for any other outcome than a first seat's amount. */
+static char *seat_metric_name(const po_outcome *outcome) {
+    if (outcome->seat != 1 || outcome->kind != PO_AMOUNT || outcome->metric.labels) return NULL;
+    return g_strjoin(".", outcome->metric.name, outcome->metric.item, NULL);
+}
+
+int po_find_seat_metric(const po_schema *schema, const char *name) {
+    for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++) {
+        g_autofree char *known = seat_metric_name(&schema->outcomes[i]);
+        if (known && po_same_name(known, name)) return i;
+    }
+    return -1;
+}
+
+static po_status find_payoff(po_schema *schema, po_error *error) {
+    const char *wanted = schema->payoff_name;
+    schema->payoff_name = NULL;
+    if (!wanted || po_same_name(wanted, "win")) return PO_OK;
+    const int found = po_find_seat_metric(schema, wanted);
+    if (found >= 0) {
+        schema->payoff = found;
+        schema->payoff_name =
+            po_pool_adopt(&schema->pool, seat_metric_name(&schema->outcomes[found]));
+        return PO_OK;
+    }
+    if (po_find_outcome(schema, wanted) >= 0)
+        return PO_REFUSE(error,
+                         "'%s' cannot be the payoff of %s: that is an amount which every seat has, "
+                         "named without a seat's number",
+                         wanted, schema->game->name);
+    po_suggestion suggestion = {.typed = wanted};
+    po_suggestion_add(&suggestion, "win");
+    for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++) {
+        g_autofree char *known = seat_metric_name(&schema->outcomes[i]);
+        if (known) po_suggestion_add(&suggestion, known);
+    }
+    return po_refuse_unknown(&suggestion, "payoff", schema->game->name, error);
+}
+
 po_status po_schema_finish(po_schema *schema, po_error *error) {
     const po_layout *layout = &schema->layout;
     if (!schema->fault && !schema->keeping) schema->fault = "no layout";
@@ -224,7 +267,7 @@ po_status po_schema_finish(po_schema *schema, po_error *error) {
         PO_TRY(check_grant(schema, &schema->grants[i], error));
     schema->grants = NULL;
     schema->grant_count = 0;
-    return PO_OK;
+    return find_payoff(schema, error);
 }
 
 int po_find_outcome(const po_schema *schema, const char *name) {

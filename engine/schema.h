@@ -64,6 +64,10 @@ struct po_schema {
     po_decision_entry decisions[PO_MAX_DECISIONS];
     po_observation observations[PO_MAX_OBSERVATIONS];
     int most_fields;
+    /* What seats play for: a per-seat metric's name and the outcome of its first seat, which the
+     * others follow. NULL and PO_OUTCOME_WINNERS for their shares of the win. */
+    const char *payoff_name;
+    int payoff;
     size_t choice_count;
     po_pool pool; /* holds the lists and texts */
 
@@ -82,6 +86,21 @@ void po_schema_release(po_schema *schema);
 
 /* -1 for an unknown name. */
 int po_find_outcome(const po_schema *schema, const char *name);
+
+/* The first seat's outcome of the per-seat amount of that name, or -1. */
+int po_find_seat_metric(const po_schema *schema, const char *name);
+
+/* Whether the game says what seats play for: a metric, or the win. */
+static inline bool po_has_payoff(const po_schema *schema) {
+    return schema->payoff || schema->layout.contest != PO_NO_WINNER;
+}
+
+/* Whether each seat has something of its own to play for. */
+static inline bool po_seats_compete(const po_schema *schema) {
+    const po_layout *layout = &schema->layout;
+    return layout->seats > 1 &&
+           (layout->contest == PO_RIVALS || (layout->contest == PO_NO_WINNER && schema->payoff));
+}
 
 /* Choices are counted for at least one role. */
 static inline int po_counted_roles(const po_schema *schema) {

@@ -93,6 +93,10 @@ static void describe_seats(po_record *record, const po_scenario *scenario) {
                                            "with no winner"};
     po_record_fact(record, PO_FACT_SETUP, "Seats", "%d, %s", schema->layout.seats,
                    contests[schema->layout.contest]);
+    if (schema->payoff) {
+        po_record_fact(record, PO_FACT_SETUP, "Payoff", "%s", schema->payoff_name);
+        PO_SET(record->answer, "payoff", schema->payoff_name);
+    }
     po_record_fact(record, PO_FACT_SETUP, "Hidden", "%s",
                    schema->layout.hidden ? "some things, from some seats" : "nothing");
     PO_SET(record->answer, "game", scenario->game->name, "version", scenario->game->version,

@@ -72,6 +72,7 @@ static po_status run(po_context *context, po_record *record, po_error *error) {
     const po_request *request = context->request;
     const po_scenario *scenario = NULL;
     PO_TRY(po_context_scenario(context, &scenario, error));
+    PO_TRY(po_check_fairness_margin(request, &scenario->schema, error));
     g_autoptr(po_task) task = po_task_new(context, 0, po_context_games(context, USUAL_GAMES));
     task->leads = true;
     PO_TRY(po_task_survey(task, scenario, error));

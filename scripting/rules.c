@@ -86,8 +86,8 @@ static int declare_game(lua_State *lua) {
         po_lua_fail(lua, "game{...} comes once, and before all declarations but parameters");
     rules->seated = true;
     luaL_checktype(lua, 1, LUA_TTABLE);
-    po_options options =
-        PO_OPTIONS(lua, 1, rules->pool, "seats", "contest", "hidden", "round", "currency");
+    po_options options = PO_OPTIONS(lua, 1, rules->pool, "seats", "contest", "hidden", "round",
+                                    "currency", "payoff");
     po_layout *layout = &rules->layout;
     layout->seats = po_option_int(options, "seats", layout->seats, 1, PO_MAX_SEATS);
     layout->contest = contest_named(
@@ -95,6 +95,7 @@ static int declare_game(lua_State *lua) {
     layout->hidden = po_option_bool(options, "hidden", true);
     layout->round_name = po_option_text(options, "round", NULL);
     layout->currency = po_option_text(options, "currency", NULL);
+    rules->payoff = po_option_text(options, "payoff", NULL);
     return 0;
 }
 
@@ -284,6 +285,7 @@ static void declare_to_schema(const po_lua_decision *own, po_schema *schema) {
 void po_lua_rules_declare(po_lua_rules *rules, po_schema *schema) {
     if (rules->decisions.count == 0) rules->layout.hidden = false;
     po_declare_layout(schema, &rules->layout);
+    po_declare_payoff(schema, rules->payoff);
     for (int i = 0; i < rules->metrics.count; i++) {
         const po_lua_metric *own = rules->metrics.items[i];
         po_declare_metric(schema, &own->metric);

@@ -59,6 +59,7 @@ typedef struct po_lua_rules {
     po_pool *pool;
     bool seated; /* the number of seats is settled */
     po_layout layout;
+    const char *payoff;
     po_lua_list decisions, observations, metrics, things, roles, agents;
 } po_lua_rules;
 

@@ -18,11 +18,14 @@ static void release(void *shared) {
 
 static po_status solve_replies(optimal_plan *plan, const po_scenario *scenario, po_problem problem,
                                int only_seat, po_error *error) {
+    const po_goal goal = problem.goal;
     problem.reply = true;
-    for (problem.seat = 0; problem.seat < PO_MAX_SEATS; problem.seat++)
+    for (problem.seat = 0; problem.seat < PO_MAX_SEATS; problem.seat++) {
+        problem.goal = po_goal_of_seat(goal, problem.seat);
         if (only_seat > 0 ? problem.seat == only_seat - 1
                           : problem.seat < scenario->schema.layout.seats)
             PO_TRY(po_solve(scenario, &problem, &plan->by_seat[problem.seat], error));
+    }
     return PO_OK;
 }
 
@@ -48,6 +51,9 @@ static po_status solve(optimal_plan *plan, const po_agent_setup *setup, po_error
     po_problem problem = {.agents = agents};
     problem.limits = (po_exact_limits){(uint64_t)po_int(values, "max_positions"), scenario->watch};
     PO_TRY(po_goal_of_agent(scenario, values, &problem.goal, error));
+    if (problem.goal.per_seat && !reply && scenario->schema.layout.seats > 1)
+        return PO_REFUSE(error, "cannot yet solve for every seat's %s at once",
+                         problem.goal.quantity);
     /* A state needs an agent even in the seats that are being solved. */
     PO_TRY(
         po_strategy_create(scenario, reply ? po_text(values, "against") : "random", &other, error));

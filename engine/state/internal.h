@@ -86,6 +86,7 @@ static inline po_status po_require_redraw(const po_scenario *scenario, po_error 
 
 /* po_state_payoff in whole units. */
 static inline double po_lane_score(const po_stage *stage, int lane, po_goal goal, int seat) {
+    goal = po_goal_of_seat(goal, seat);
     const int32_t value =
         po_outcome_value(&stage->scenario->schema, stage->kernels, goal.outcome,
                          po_lane_get(stage->kernels, po_stage_outcome(stage, goal.outcome), lane));

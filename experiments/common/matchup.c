@@ -34,7 +34,6 @@ static po_status check_quantity(po_matchup *matchup, po_error *error) {
 po_status po_matchup_open(po_context *context, const po_setup *setup, int seat, po_goal goal,
                           po_matchup **matchup, po_error *error) {
     g_autoptr(po_matchup) made = g_new(po_matchup, 1);
-    if (!goal.quantity) goal.quantity = PO_OWN_WIN;
     *made = (po_matchup){.context = context,
                          .setup = setup,
                          .goal = goal,
@@ -42,6 +41,8 @@ po_status po_matchup_open(po_context *context, const po_setup *setup, int seat, 
                          .scenarios = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                             (GDestroyNotify)po_scenario_free)};
     PO_TRY(po_context_build(context, setup, &made->plain, error));
+    if (!goal.quantity) made->goal = po_payoff_goal(&made->plain->schema);
+    if (!made->goal.quantity) made->goal.quantity = PO_OWN_WIN;
     PO_TRY(choose_seats(made, seat, error));
     PO_TRY(check_quantity(made, error));
     *matchup = g_steal_pointer(&made);

@@ -13,7 +13,7 @@ static void find_sides(po_tournament *tournament) {
     const unsigned all = (1U << schema->layout.seats) - 1;
     unsigned placed = 0;
     for (int seat = 0; seat < schema->layout.seats; seat++) {
-        unsigned side = schema->layout.contest == PO_RIVALS ? 1U << seat : all;
+        unsigned side = po_seats_compete(schema) ? 1U << seat : all;
         for (int role = 0; role < schema->role_count; role++) {
             unsigned team = schema->roles[role].seats;
             if (team >> seat & 1 && team != all && !(team & placed) && team > side) side = team;
@@ -95,7 +95,7 @@ json_t *po_put_entrant(const po_tournament *tournament, po_sheet *standings, int
 /* Seats the entrant against itself first, so that an error of its own is told with its name. */
 static po_status admit(po_tournament *tournament, int entrant, po_error *error) {
     const po_entrant *own = &tournament->entrants[entrant];
-    PO_TRY(po_entrant_check(own, &tournament->plain->schema.layout, error));
+    PO_TRY(po_entrant_check(own, &tournament->plain->schema, error));
     int everywhere[PO_MAX_SEATS];
     for (int side = 0; side < PO_MAX_SEATS; side++) everywhere[side] = entrant;
     const po_scenario *scenario = NULL;
@@ -136,6 +136,7 @@ static po_status hold(po_context *context, GArray *entrants, po_record *record, 
         if (json_array_size(entrant->grants) || json_object_size(entrant->settings))
             tournament.has_one_game = false;
     PO_TRY(po_context_scenario(context, &tournament.plain, error));
+    PO_TRY(po_check_fairness_margin(context->request, &tournament.plain->schema, error));
     find_sides(&tournament);
     for (int entrant = 0; entrant < count; entrant++) PO_TRY(admit(&tournament, entrant, error));
 

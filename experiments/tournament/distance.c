@@ -58,8 +58,9 @@ static void remember(po_context *context, const char *key, double value) {
 
 static bool is_in_reach(const po_tournament *tournament) {
     const po_layout *layout = &tournament->plain->schema.layout;
-    return tournament->has_one_game && !layout->hidden &&
-           (tournament->side_count == 1 || layout->seats == 2);
+    if (!tournament->has_one_game || layout->hidden) return false;
+    if (tournament->plain->schema.payoff) return layout->seats == 1;
+    return tournament->side_count == 1 || layout->seats == 2;
 }
 
 void po_measure_distances(po_tournament *tournament, po_goal goal) {
@@ -72,6 +73,7 @@ void po_measure_distances(po_tournament *tournament, po_goal goal) {
     po_error ignored;
     if (!is_in_reach(tournament) || po_goal_find_metric(plain, &problem.goal, &ignored) != PO_OK)
         return;
+    if (problem.goal.per_seat && plain->schema.layout.seats > 1) return;
     context->activity = "Solving";
     double best = NAN;
     if (!recall(context, "best play", &best))

@@ -80,7 +80,8 @@ po_status po_entrants_read(const po_request *request, GArray **entrants, po_erro
     return PO_OK;
 }
 
-po_status po_entrant_check(const po_entrant *entrant, const po_layout *layout, po_error *error) {
+po_status po_entrant_check(const po_entrant *entrant, const po_schema *schema, po_error *error) {
+    const po_layout *layout = &schema->layout;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(entrant->settings, key, value) {
@@ -89,7 +90,7 @@ po_status po_entrant_check(const po_entrant *entrant, const po_layout *layout, p
         if (count != 1 && count != layout->seats)
             return PO_REFUSE(error, "entrant %s sets '%s', which is %d keys for %d seats",
                              entrant->name, key, count, layout->seats);
-        if (count < layout->seats && layout->contest == PO_RIVALS && !strstr(key, PLACEHOLDER))
+        if (count < layout->seats && po_seats_compete(schema) && !strstr(key, PLACEHOLDER))
             return PO_REFUSE(
                 error,
                 "entrant %s sets '%s', which would change the game for its rivals too; put "

@@ -6,9 +6,7 @@ enum { MOST_SPOKEN = 3, NOBODY = -1 };
 static bool provably_above(const po_standings *standings, int first, int second, int tests) {
     const po_jackknife *all = standings->jackknife;
     return all->values[first] > all->values[second] &&
-           po_jackknife_difference(all, first, second, 1 / all->games,
-                                   standings->tournament->alpha / tests)
-                   .low > 0;
+           po_payoff_lead(standings, first, second, standings->tournament->alpha / tests).low > 0;
 }
 
 static int pairs_of(const po_standings *standings) {

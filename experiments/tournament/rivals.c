@@ -1,7 +1,8 @@
 /* Seats rivals, plays them, and turns the totals into statistics.
  *
  * Each score of po_score_layout is summed in an account of the same number: a pair of arms, one for
- * wins and one for games without a winner. */
+ * wins and one for games without a winner. Where seats play for a metric, an arm for each entrant
+ * and field follows those. */
 #include "experiments/tournament/tournament.h"
 
 #include "analysis/stats/ratings.h"
@@ -91,9 +92,25 @@ static po_status credit(const round_robin *robin, int account, const po_scenario
     return po_task_score(robin->task, 2 * account + 1, scenario, "no_winner", error);
 }
 
+static int metric_arms(const po_tournament *tournament) {
+    return tournament->plain->schema.payoff ? tournament->count * tournament->count : 0;
+}
+
+static po_status credit_metric(const round_robin *robin, const po_scenario *scenario, int entrant,
+                               int field, unsigned seats, po_error *error) {
+    const po_schema *schema = &scenario->schema;
+    const int arm = 2 * robin->at.win + entrant * robin->tournament->count + field;
+    for (int seat = 0; schema->payoff && seat < schema->layout.seats; seat++)
+        if (seats >> seat & 1)
+            PO_TRY(po_task_score(robin->task, arm, scenario,
+                                 schema->outcomes[schema->payoff + seat].name, error));
+    return PO_OK;
+}
+
 static po_status credit_alone(const round_robin *robin, const po_scenario *scenario, int entrant,
                               int field, int side, po_error *error) {
     const po_tournament *t = robin->tournament;
+    PO_TRY(credit_metric(robin, scenario, entrant, field, t->sides[side], error));
     PO_TRY(credit(robin, robin->at.payoff + entrant * t->count + field, scenario, side, error));
     return credit(robin, robin->at.by_side + entrant * t->side_count + side, scenario, side, error);
 }
@@ -125,7 +142,12 @@ static po_status prepare(round_robin *robin, po_error *error) {
     schedule_mixed_tables(robin);
     PO_TRY(po_tournament_size(
         t, t->count + (int)robin->first_mixed * t->side_count + mixed_tables(robin), error));
-    for (int arm = 0; arm < 2 * robin->at.win; arm++) po_task_arm(robin->task, PO_UNPAIRED);
+    for (int arm = 0; arm < 2 * robin->at.win + metric_arms(t); arm++)
+        po_task_arm(robin->task, PO_UNPAIRED);
+    for (int entrant = 0; metric_arms(t) && entrant < t->count; entrant++) {
+        PO_TRY(credit_metric(robin, t->scenarios->pdata[entrant], entrant, entrant, ~0U, error));
+        t->context->expected_games += (double)t->games;
+    }
     for (unsigned i = 0; i < robin->meetings->len; i++) {
         const int *players = g_array_index(robin->meetings, po_meeting, i).players;
         PO_TRY(i < robin->first_mixed ? seat_field(robin, players[0], players[1], error)
@@ -155,6 +177,19 @@ static void rate(const round_robin *robin, const double *scores, double games, d
     for (int i = 0; i < count; i++) ratings[i] = fitted ? robin->ratings[i] : NAN;
 }
 
+/* Each of the metric's arms has two sums: its total, and how often it was recorded. */
+static void average_metric(const round_robin *robin, const double *sums, double *values) {
+    const int count = robin->tournament->count;
+    for (int entrant = 0; entrant < count; entrant++) {
+        double *mean = &values[robin->at.mean_metric + entrant];
+        *mean = 0;
+        for (int field = 0; field < count; field++, sums += 2) {
+            values[robin->at.metric + entrant * count + field] = sums[0] / sums[1];
+            if (field != entrant) *mean += sums[0] / sums[1] / (count - 1);
+        }
+    }
+}
+
 static void compute_statistics(void *data, const double *sums, double games, double *values) {
     const round_robin *robin = data;
     const int count = robin->tournament->count, sides = robin->tournament->side_count;
@@ -173,30 +208,49 @@ static void compute_statistics(void *data, const double *sums, double games, dou
         values[robin->at.mixed + entrant] /= games * MAX(mixed_tables(robin), 1) * sides / count;
         values[robin->at.win + entrant] = wins / (games * sides * (count - 1));
     }
+    if (metric_arms(robin->tournament)) average_metric(robin, sums + 2 * robin->at.win, values);
 }
 
-static po_jackknife *sum_up(round_robin *robin, bool *has_draws) {
-    const int groups = (int)robin->groups->len, width = 2 * robin->at.win;
+static void sum_up_metric(const round_robin *robin, const po_counts *counts, double *sums,
+                          po_standings *results) {
+    const po_schema *schema = &robin->tournament->plain->schema;
+    const double step = schema->outcomes[schema->payoff].metric.step;
+    for (int i = 0; i < metric_arms(robin->tournament); i++) {
+        const po_sums *own = &counts->sums[2 * robin->at.win + i];
+        sums[2 * i] = (double)own->x * step;
+        sums[2 * i + 1] = (double)own->n;
+        if (own->n > 0)
+            results->span = fmax(results->span, (double)own->largest * step *
+                                                    (double)counts->games / (double)own->n);
+    }
+}
+
+static po_jackknife *sum_up(round_robin *robin, po_standings *results) {
+    const int groups = (int)robin->groups->len, win_arms = 2 * robin->at.win;
+    const int width = win_arms + 2 * metric_arms(robin->tournament);
     g_autofree double *games = g_new(double, (size_t)groups),
                       *sums = g_new(double, (size_t)groups *(size_t)width);
     for (int group = 0; group < groups; group++) {
         const po_counts *counts = ((const po_task *)robin->groups->pdata[group])->counts;
         games[group] = (double)counts->games;
-        for (int arm = 0; arm < width; arm++) {
+        for (int arm = 0; arm < win_arms; arm++) {
             sums[group * width + arm] = (double)counts->sums[arm].x / (arm % 2 ? 1 : PO_WHOLE_WIN);
-            *has_draws |= arm % 2 && counts->sums[arm].x > 0;
+            results->has_draws |= arm % 2 && counts->sums[arm].x > 0;
         }
+        sum_up_metric(robin, counts, sums + group * width + win_arms, results);
     }
     return po_jackknife_new((po_grouped_sums){groups, width, games, sums}, compute_statistics,
                             robin, robin->at.end);
 }
 
-static po_score_layout lay_out(int count, int sides) {
+static po_score_layout lay_out(int count, int sides, bool has_metric) {
     po_score_layout at = {.by_side = count * count};
     at.mixed = at.by_side + count * sides;
     at.win = at.mixed + count;
     at.rating = at.win + count;
-    at.end = at.rating + count;
+    at.metric = at.rating + count;
+    at.mean_metric = at.metric + count * count;
+    at.end = has_metric ? at.mean_metric + count : at.metric;
     return at;
 }
 
@@ -204,26 +258,31 @@ po_status po_play_rivals(po_tournament *tournament, po_error *error) {
     po_context *context = tournament->context;
     po_goal goal;
     if (po_given_goal_with_of(context->request, &goal, error) != PO_OK || goal.quantity)
-        return PO_REFUSE(
-            error,
-            "rivals are ranked by their wins; 'playout compare --of' measures any other quantity");
+        return PO_REFUSE(error, "rivals are ranked by their wins, or by --payoff; 'playout compare "
+                                "--of' measures any other quantity");
     const size_t count = (size_t)tournament->count;
     g_autoptr(GArray) meetings = g_array_new(false, false, sizeof(po_meeting));
     g_autoptr(po_task) task = po_task_new(context, 0, 0);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_task_part_free);
     g_autofree double *ratings = g_new0(double, count), *leverage = g_new0(double, count);
-    const po_score_layout at = lay_out(tournament->count, tournament->side_count);
+    const char *metric = tournament->plain->schema.payoff_name;
+    const po_score_layout at = lay_out(tournament->count, tournament->side_count, metric);
     round_robin robin = {tournament, at, meetings, task, groups, ratings, leverage};
     PO_TRY(prepare(&robin, error));
     PO_TRY(po_tournament_play(tournament, (po_task **)groups->pdata, (int)groups->len, error));
     po_measure_distances(tournament, goal);
 
     po_standings results = {tournament, robin.at, .leverage = leverage,
-                            .has_mixed_tables = mixed_tables(&robin) > 0};
-    g_autoptr(po_jackknife) jackknife = results.jackknife = sum_up(&robin, &results.has_draws);
+                            .has_mixed_tables = mixed_tables(&robin) > 0, .metric = metric};
+    g_autoptr(po_jackknife) jackknife = results.jackknife = sum_up(&robin, &results);
     if (jackknife->games == 0) return PO_OK;
-    g_autofree int *order =
-        po_rank_entrants(jackknife->values + robin.at.rating, tournament->count);
+    for (int i = at.metric; i < at.end; i++)
+        if (isnan(jackknife->values[i]))
+            return PO_REFUSE(
+                error, "the entrants cannot be ranked by %s: in some pairing no game recorded it",
+                metric);
+    g_autofree int *order = po_rank_entrants(
+        jackknife->values + (metric ? at.mean_metric : at.rating), tournament->count);
     results.order = order;
     return po_report_standings(&results, error);
 }

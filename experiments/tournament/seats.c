@@ -3,8 +3,7 @@
 #include "experiments/tournament/tournament.h"
 #include <math.h>
 
-/* "seat 1", "seat 2 (defender)" or "team wolves", to g_free. */
-static char *side_name(const po_tournament *tournament, int side) {
+char *po_side_name(const po_tournament *tournament, int side) {
     const po_schema *schema = &tournament->plain->schema;
     unsigned seats = tournament->sides[side];
     for (int role = 0; role < schema->role_count; role++)
@@ -48,7 +47,7 @@ static void add_details(const po_standings *standings) {
     for (int place = 0; place < tournament->count; place++)
         for (int side = 0, entrant = standings->order[place]; side < tournament->side_count;
              side++) {
-            g_autofree char *name = side_name(tournament, side);
+            g_autofree char *name = po_side_name(tournament, side);
             double wins = 0, games = 0, alpha = tournament->alpha;
             count_wins(tournament, entrant, side, &wins, &games);
             PO_PUT(sheet, po_name_at(standings, entrant), name,
@@ -69,8 +68,8 @@ static void report_fairness(const po_tournament *tournament) {
     const po_fairness found =
         po_judge_fairness(tournament->context->request, shares, sides, NULL, tournament->games);
     PO_SET(record->answer, "seat_gap", found.won > 0 ? found.gap : po_no_estimate());
-    g_autofree char *best = side_name(tournament, found.best),
-                    *worst = side_name(tournament, found.worst);
+    g_autofree char *best = po_side_name(tournament, found.best),
+                    *worst = po_side_name(tournament, found.worst);
     if (found.lacks_wins)
         po_withhold_fairness(record, &found);
     else if (found.verdict == PO_INSIDE)
@@ -100,7 +99,7 @@ void po_report_seats(const po_standings *standings) {
                  {"win", "Share of wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | PO_HINT_BAR});
     po_answer_rows(tournament->record, "seats", sheet);
     for (int side = 0; side < tournament->side_count; side++) {
-        g_autofree char *name = side_name(tournament, side);
+        g_autofree char *name = po_side_name(tournament, side);
         PO_PUT(sheet, name, side_share(tournament, side, tournament->alpha));
     }
     if (!po_cell_missing(&sheet->columns[1], 0))

@@ -10,9 +10,16 @@ typedef struct {
 } solo_games;
 
 static po_status add_arm(const solo_games *solo, int entrant, int versus, po_error *error) {
-    return po_task_score(solo->task, po_task_arm(solo->task, versus),
-                         solo->tournament->scenarios->pdata[entrant],
-                         solo->goal.quantity ? solo->goal.quantity : "P(not no_winner)", error);
+    const po_scenario *scenario = solo->tournament->scenarios->pdata[entrant];
+    const po_schema *schema = &scenario->schema;
+    const int arm = po_task_arm(solo->task, versus);
+    if (!solo->goal.per_seat)
+        return po_task_score(solo->task, arm, scenario,
+                             solo->goal.quantity ? solo->goal.quantity : "P(not no_winner)", error);
+    for (int seat = 0; seat < schema->layout.seats; seat++)
+        PO_TRY(po_task_score(solo->task, arm, scenario,
+                             schema->outcomes[schema->payoff + seat].name, error));
+    return PO_OK;
 }
 
 /* How much better the first is than the second, which is another. */
@@ -41,6 +48,7 @@ static void put_entrant(const solo_games *solo, po_sheet *sheet, const int *orde
         po_put_entrant(solo->tournament, sheet, entrant, dominator_of(solo, order, entrant));
     PO_PUT(sheet, po_arm_estimate(solo->task, entrant, alpha),
            is_best ? po_no_estimate() : lead_of(solo, entrant, order[0], alpha));
+    if (solo->goal.per_seat) PO_SET(row, "payoff", po_arm_estimate(solo->task, entrant, alpha));
     if (is_best) PO_SET(row, "rating", po_exactly(0));
     const po_quantity *lost = po_task_quantity(survey, "no_winner");
     PO_SET(row, "win",
@@ -86,6 +94,7 @@ po_status po_play_solo(po_tournament *tournament, po_error *error) {
     const int count = tournament->count;
     solo_games solo = {tournament};
     PO_TRY(po_given_goal_with_of(context->request, &solo.goal, error));
+    if (!solo.goal.quantity) solo.goal = po_payoff_goal(&tournament->plain->schema);
     if (!solo.goal.quantity && tournament->plain->schema.layout.contest == PO_NO_WINNER)
         return PO_REFUSE(error,
                          "%s has no winner: say what to rank by, with --maximize or --minimize",

@@ -17,7 +17,16 @@ static po_estimate rating_of(const po_standings *standings, int entrant) {
                      PO_ELO_POINTS);
 }
 
+static po_estimate metric_at(const po_standings *standings, int statistic) {
+    return po_payoff_lead(standings, statistic, PO_MINUS_NOTHING, standings->tournament->alpha);
+}
+
+static unsigned payoff_hints(const po_standings *standings) {
+    return standings->metric ? 0 : PO_HINT_PERCENT;
+}
+
 static po_estimate payoff_of(const po_standings *standings, int entrant, int field) {
+    if (standings->metric) return metric_at(standings, po_payoff_at(standings, entrant, field));
     return entrant == field ? po_exactly(1.0 / standings->tournament->side_count)
                             : rate_at(standings, po_payoff_at(standings, entrant, field));
 }
@@ -51,12 +60,38 @@ static void add_ranking(const po_standings *standings, const double *mix, const 
               .x = "agent", .y = "rating", .has_reference = true, .reference_label = "average");
 }
 
+static void add_metric_ranking(const po_standings *standings, const double *mix,
+                               const int *dominators) {
+    const po_tournament *tournament = standings->tournament;
+    const unsigned unwon =
+        tournament->plain->schema.layout.contest == PO_NO_WINNER ? PO_HINT_HIDDEN : 0;
+    po_sheet *sheet = PO_SHEET(tournament->record, "standings", "Standings", PO_SHEET_SUMMARY,
+                               {"agent", "Entrant", PO_CELL_TEXT},
+                               {"payoff", standings->metric, PO_CELL_ESTIMATE},
+                               {"win", "Wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT | unwon},
+                               {"rating", "Rating", PO_CELL_ESTIMATE, PO_HINT_HIDDEN},
+                               {"nash", "In the mix", PO_CELL_REAL, PO_HINT_PERCENT});
+    po_answer_rows(tournament->record, "agents", sheet);
+    po_order_keys(sheet, "agent name plays distance payoff win rating nash dominated_by");
+    for (int place = 0; place < tournament->count; place++) {
+        const int entrant = standings->order[place];
+        po_put_entrant(tournament, sheet, entrant, dominators[entrant]);
+        PO_PUT(sheet, metric_at(standings, standings->at.mean_metric + entrant),
+               rate_at(standings, standings->at.win + entrant), rating_of(standings, entrant),
+               mix[entrant]);
+    }
+    po_sheet_note(sheet, "Each is the mean against the other entrants, over all seats.");
+    PO_FIGURE(tournament->record, PO_FIGURE_FOREST, "ratings", "Standings", .sheet = sheet,
+              .x = "agent", .y = "payoff");
+}
+
 static void add_pairings(const po_standings *standings, const char *title) {
     const po_tournament *tournament = standings->tournament;
     po_sheet *sheet = PO_SHEET(
         tournament->record, "payoffs", title, PO_SHEET_DETAIL, {"agent", "Entrant", PO_CELL_TEXT},
         {"against", tournament->side_count > 2 ? "Against a field of" : "Against", PO_CELL_TEXT},
-        {"score", "Share of wins", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
+        {"score", standings->metric ? standings->metric : "Share of wins", PO_CELL_ESTIMATE,
+         payoff_hints(standings)});
     json_t *payoffs = json_array();
     for (int entrant = 0; entrant < tournament->count; entrant++) {
         json_t *against = json_array();
@@ -71,7 +106,7 @@ static void add_pairings(const po_standings *standings, const char *title) {
     }
     PO_SET(tournament->record->answer, "payoffs", payoffs);
     PO_FIGURE(tournament->record, PO_FIGURE_HEAT_MAP, "payoffs", title, .sheet = sheet,
-              .x = "against", .y = "score", .series = "agent", .has_reference = true,
+              .x = "against", .y = "score", .series = "agent", .has_reference = !standings->metric,
               .reference = 1.0 / tournament->side_count);
 }
 
@@ -83,7 +118,8 @@ static void add_matrix(const po_standings *standings, const char *title) {
     po_sheet *sheet = PO_SHEET(tournament->record, "matrix", title, PO_SHEET_SUMMARY,
                                {"agent", "Entrant", PO_CELL_TEXT});
     for (int column = 0; column < tournament->count; column++)
-        PO_HEADINGS(sheet, {po_say_integer(column + 1).text, NULL, PO_CELL_REAL, PO_HINT_PERCENT});
+        PO_HEADINGS(sheet,
+                    {po_say_integer(column + 1).text, NULL, PO_CELL_REAL, payoff_hints(standings)});
     double widest = 0;
     for (int row = 0; row < tournament->count; row++) {
         po_put_format(sheet, "%d %s", row + 1, po_name_at(standings, standings->order[row]));
@@ -91,13 +127,18 @@ static void add_matrix(const po_standings *standings, const char *title) {
             po_estimate payoff =
                 payoff_of(standings, standings->order[row], standings->order[column]);
             widest = fmax(widest, fmax(payoff.high - payoff.mean, payoff.mean - payoff.low));
-            PO_PUT(sheet, row == column ? NAN : round(payoff.mean * 1000) / 1000);
+            PO_PUT(sheet, standings->metric ? payoff.mean
+                          : row == column   ? NAN
+                                            : round(payoff.mean * 1000) / 1000);
         }
     }
-    po_sheet_note(sheet, "Each is known to ±%s.%s",
-                  po_say_real(ceil(widest * 1000) / 1000, PO_HINT_PERCENT).text,
-                  standings->has_draws ? " A game without a winner is shared among all sides."
-                                       : "");
+    if (standings->metric)
+        po_sheet_note(sheet, "Each is known to ±%.2g.", widest);
+    else
+        po_sheet_note(sheet, "Each is known to ±%s.%s",
+                      po_say_real(ceil(widest * 1000) / 1000, PO_HINT_PERCENT).text,
+                      standings->has_draws ? " A game without a winner is shared among all sides."
+                                           : "");
 }
 
 /* Whether the entrant got that score, 0 or 1, both alone and as a field. */
@@ -148,11 +189,16 @@ static void announce_leader(const po_standings *standings) {
     }
 }
 
+static bool has_maximin(const po_standings *standings) {
+    return standings->tournament->side_count == 2 &&
+           (!standings->metric || po_is_constant_sum(standings));
+}
+
 static void announce_mix(const po_standings *standings, const double *mix) {
     const po_tournament *tournament = standings->tournament;
-    double regret =
-        po_mix_regret(standings->jackknife->values + standings->at.payoff, tournament->count, mix);
-    bool of_two = tournament->side_count == 2;
+    double regret = po_mix_regret(standings->jackknife->values + po_payoff_at(standings, 0, 0),
+                                  tournament->count, mix);
+    bool of_two = has_maximin(standings);
     PO_SET(tournament->record->answer, "equilibrium",
            PO_OBJECT("method", of_two ? "linear programming" : "replicator dynamics", "regret",
                      regret));
@@ -168,6 +214,12 @@ static void announce_mix(const po_standings *standings, const double *mix) {
             "The equilibrium mix is %s: by these results, no entrant beats a player who picks so. "
             "An agent that did not enter may.",
             parts->str);
+    else if (standings->metric)
+        po_record_finding(tournament->record, PO_TONE_NEUTRAL,
+                          "If players copy what pays (replicator dynamics), the mix comes to %s. "
+                          "The best switch from it to one entrant would still gain %s in %s.",
+                          parts->str, po_say_real(round(regret * 1e4) / 1e4, 0).text,
+                          standings->metric);
     else
         po_record_finding(tournament->record, PO_TONE_NEUTRAL,
                           "If players copy what wins (replicator dynamics), the mix comes to %s. "
@@ -178,26 +230,30 @@ static void announce_mix(const po_standings *standings, const double *mix) {
 
 po_status po_report_standings(const po_standings *standings, po_error *error) {
     const po_tournament *tournament = standings->tournament;
-    const double *payoffs = standings->jackknife->values + standings->at.payoff;
+    const double *payoffs = standings->jackknife->values + po_payoff_at(standings, 0, 0);
     g_autofree double *mix = g_new(double, (size_t)tournament->count);
     g_autofree int *dominators = g_new(int, (size_t)tournament->count);
-    if (tournament->side_count == 2)
+    if (has_maximin(standings))
         PO_TRY(po_maximin_mix(payoffs, tournament->count, mix, error));
     else
         po_replicator_mix(payoffs, tournament->count, mix);
     for (int i = 0; i < tournament->count; i++) dominators[i] = po_dominator_of(standings, i);
 
-    const char *title = tournament->side_count > 2
-                            ? "Share of wins, alone against a field of each other entrant"
-                            : "Share of wins against each other entrant";
-    add_ranking(standings, mix, dominators);
+    const bool alone = tournament->side_count > 2;
+    g_autofree char *title =
+        standings->metric
+            ? g_strdup_printf("Mean %s%s each entrant", standings->metric,
+                              alone ? ", alone against a field of" : " against")
+            : g_strdup(alone ? "Share of wins, alone against a field of each other entrant"
+                             : "Share of wins against each other entrant");
+    (standings->metric ? add_metric_ranking : add_ranking)(standings, mix, dominators);
     add_matrix(standings, title);
     add_pairings(standings, title);
-    announce_leader(standings);
+    (standings->metric ? po_announce_metric_leader : announce_leader)(standings);
     po_report_cycles(standings);
     announce_mix(standings, mix);
     po_report_dominated(standings, dominators);
     po_report_distances(tournament, standings->order, PO_HINT_PERCENT);
-    po_report_seats(standings);
+    (standings->metric ? po_report_metric_seats : po_report_seats)(standings);
     return PO_OK;
 }

@@ -21,7 +21,7 @@ typedef struct {
 po_status po_entrants_read(const po_request *request, GArray **entrants, po_error *error);
 
 /* Unless it has the table to itself, an entrant may only change what belongs to its seat. */
-po_status po_entrant_check(const po_entrant *entrant, const po_layout *layout, po_error *error);
+po_status po_entrant_check(const po_entrant *entrant, const po_schema *schema, po_error *error);
 
 po_status po_entrant_seat(const po_entrant *entrant, int seat, po_setup *setup, po_error *error);
 
@@ -91,6 +91,9 @@ typedef struct {
     int mixed;   /* [entrant]: its score for each side that it held at mixed tables */
     int win;     /* [entrant]: its share of the wins, alone against all fields */
     int rating;  /* [entrant] */
+    /* Only where seats play for a metric: */
+    int metric;      /* [entrant * count + field]: its mean alone against that field */
+    int mean_metric; /* [entrant]: the same over all other fields */
     int end;
 } po_score_layout;
 
@@ -102,6 +105,9 @@ typedef struct {
     const double *leverage; /* by entrant: how far one more win would move its rating */
     bool has_mixed_tables, has_draws;
     const int *order; /* the entrants, best first */
+    /* NULL, or the metric that they are ranked by, and the most that one game may move it. */
+    const char *metric;
+    double span;
 } po_standings;
 
 po_status po_report_standings(const po_standings *standings, po_error *error);
@@ -110,9 +116,25 @@ int po_dominator_of(const po_standings *standings, int entrant);
 void po_report_dominated(const po_standings *standings, const int *dominators);
 void po_report_cycles(const po_standings *standings);
 void po_report_seats(const po_standings *standings);
+/* Those parts of the standings that differ where seats play for a metric. */
+void po_announce_metric_leader(const po_standings *standings);
+void po_report_metric_seats(const po_standings *standings);
+/* Whether two sides' payoffs add up to the same in every pairing. */
+bool po_is_constant_sum(const po_standings *standings);
+/* "seat 1", "seat 2 (defender)" or "team wolves", to g_free. */
+char *po_side_name(const po_tournament *tournament, int side);
 
 static inline int po_payoff_at(const po_standings *standings, int entrant, int field) {
-    return standings->at.payoff + entrant * standings->tournament->count + field;
+    return (standings->metric ? standings->at.metric : standings->at.payoff) +
+           entrant * standings->tournament->count + field;
+}
+
+/* A statistic minus another or PO_MINUS_NOTHING, both in the units of po_payoff_at. */
+static inline po_estimate po_payoff_lead(const po_standings *standings, int first, int second,
+                                         double alpha) {
+    const double span = standings->metric ? standings->span : 1;
+    return po_jackknife_difference(standings->jackknife, first, second,
+                                   span / standings->jackknife->games, alpha);
 }
 
 static inline const char *po_name_at(const po_standings *standings, int entrant) {

@@ -8,6 +8,9 @@ const po_option po_shared_options[] = {
     {"set", PO_TAKES_TEXT, "KEY=VALUE",
      "a parameter, a table (dragons=my.csv) or a cell (dragons.Lava.health=9)", .repeats = true,
      .group = PO_OPTIONS_RULES},
+    {"payoff", PO_TAKES_TEXT, "METRIC",
+     "the per-seat metric that seats play for, or win; default: the game's own, or else win",
+     .group = PO_OPTIONS_RULES},
     {"agent", PO_TAKES_TEXT, "[SEAT=]AGENT",
      "who plays that seat, or every seat not named, as NAME:KEY=VALUE,KEY=VALUE; default: the "
      "game's best fast agent",

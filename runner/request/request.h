@@ -19,7 +19,7 @@ typedef enum {
 
 /* The shared options come in groups, of which a command takes some. */
 enum {
-    PO_OPTIONS_RULES = 1 << 0,    /* GAME, --set */
+    PO_OPTIONS_RULES = 1 << 0,    /* GAME, --set, --payoff */
     PO_OPTIONS_SEATS = 1 << 1,    /* --agent, --grant */
     PO_OPTIONS_GAMES = 1 << 2,    /* --games, --confidence, --where */
     PO_OPTIONS_SEED = 1 << 3,     /* --seed */

@@ -22,6 +22,7 @@ static po_setup *setup_new(const char *game, po_inputs *inputs) {
 
 po_setup *po_setup_copy(const po_setup *setup) {
     po_setup *copy = setup_new(setup->game, setup->inputs);
+    copy->payoff = keep(copy, setup->payoff);
     PO_FOR_ITEMS (po_setting, setting, setup->settings)
         po_setup_set(copy, setting->key, setting->value);
     PO_FOR_ITEMS (po_grant_request, grant, setup->grants) po_setup_grant(copy, *grant);
@@ -74,6 +75,7 @@ char **po_split_setting(const char *text) {
 po_status po_setup_read(const po_request *request, po_inputs *inputs, po_setup **setup,
                         po_error *error) {
     g_autoptr(po_setup) made = setup_new(po_given_text(request, "game"), inputs);
+    made->payoff = keep(made, po_given_text(request, "payoff"));
     for (int i = 0; i < po_given(request, "set"); i++) {
         g_auto(GStrv) parts = po_split_setting(po_given_item(request, "set", i));
         if (!parts[1]) return PO_REFUSE(error, "--set needs KEY=VALUE, not '%s'", parts[0]);
@@ -105,6 +107,7 @@ static char *label_of(const po_setup *setup, const po_scenario *scenario) {
     po_append_word(line, setup->game);
     PO_FOR_ITEMS (po_setting, setting, setup->settings)
         append_flag(line, "--set", "%s=%s", setting->key, setting->value);
+    if (setup->payoff) append_flag(line, "--payoff", "%s", setup->payoff);
     int seats = scenario->schema.layout.seats;
     const po_strategy *last = scenario->seats[seats - 1];
     for (int seat = 0; seat < seats; seat++)
@@ -122,6 +125,7 @@ static char *label_of(const po_setup *setup, const po_scenario *scenario) {
 
 po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error *error) {
     po_recipe recipe = {.game = setup->game,
+                        .payoff = setup->payoff,
                         .settings = (const void *)setup->settings->data,
                         .setting_count = (int)setup->settings->len,
                         .other_agents = setup->other_agents,

@@ -52,7 +52,7 @@ void po_inputs_record_warnings(const po_inputs *inputs, po_record *record);
 
 /* Read the fields freely; change them through the functions, which copy all text. */
 typedef struct {
-    const char *game;
+    const char *game, *payoff;
     GArray *settings, *grants;        /* of po_setting and po_grant_request */
     const char *agents[PO_MAX_SEATS]; /* NULL where `other_agents` plays */
     const char *other_agents;         /* NULL for the game's default */
@@ -62,7 +62,7 @@ typedef struct {
     po_lenders lenders; /* not copied, since a copy may get other rules */
 } po_setup;
 
-/* From GAME, --set, --agent and --grant. The set-up must not outlive `inputs`. */
+/* From GAME, --set, --payoff, --agent and --grant. The set-up must not outlive `inputs`. */
 po_status po_setup_read(const po_request *request, po_inputs *inputs, po_setup **setup,
                         po_error *error);
 po_setup *po_setup_copy(const po_setup *setup);

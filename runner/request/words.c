@@ -17,7 +17,7 @@ static po_status add_argument(po_request *request, const char *word, po_error *e
 
 /* A later flag usually replaces an earlier one. For these, the user probably meant both. */
 static bool must_not_repeat(const po_option *option) {
-    static const char *const names[] = {"where", "by", "of", "find", PO_GOAL_NAMES, NULL};
+    static const char *const names[] = {"where", "by", "of", "find", "payoff", PO_GOAL_NAMES, NULL};
     return !option->repeats && g_strv_contains(names, option->name);
 }
 

@@ -68,6 +68,9 @@ typedef struct {
 
 PO_API void po_declare_metric(po_schema *schema, const po_metric *metric);
 
+/* Seats play for this per-seat metric, in place of their share of the win. */
+PO_API void po_declare_payoff(po_schema *schema, const char *metric);
+
 /* Roles are numbered as declared. `seats` has a bit for each seat that holds the role all game long
  * (which makes it a team, and gives the quantity win.ROLE), and is 0 for a role that moves. */
 PO_API void po_declare_role(po_schema *schema, const char *name, unsigned seats);

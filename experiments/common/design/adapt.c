@@ -51,8 +51,9 @@ po_status po_adapt(const po_design *design, po_setup *setup, po_error *error) {
     uint64_t games =
         po_given_count(context->request, "adapt-games", po_context_usual(context, USUAL_GAMES));
     games = MAX(games / (uint64_t)(rounds * searches), 1);
-    /* Where they can, adapting players play to win. The goal then only says what is reported. */
-    const po_goal goal = rules->schema.layout.contest == PO_NO_WINNER ? design->goal : (po_goal){0};
+    /* Where they can, adapting players play for their payoff. The goal then only says what is
+     * reported. */
+    const po_goal goal = po_has_payoff(&rules->schema) ? (po_goal){0} : design->goal;
     bool changed = true;
     for (int round = 0; round < rounds && changed; round++) {
         changed = false;

@@ -108,7 +108,7 @@ po_status po_design_check(po_design *design, po_error *error) {
         if (!design->watched->pdata[i]) return PO_REFUSE(error, "%s", causes[i].message);
     if (po_given(request, "adapt-games") && !po_given(request, "adapt"))
         return PO_REFUSE(error, "--adapt-games needs --adapt");
-    if (po_given(request, "adapt") && design->rules->schema.layout.contest == PO_NO_WINNER &&
+    if (po_given(request, "adapt") && !po_has_payoff(&design->rules->schema) &&
         !design->goal.quantity)
         return PO_REFUSE(error, "nobody wins this game, so --adapt needs to know what the players "
                                 "want: give --maximize or --minimize");

@@ -26,6 +26,10 @@ void po_summarize_setup(po_record *record, const po_setup *setup, const po_scena
             po_record_fact(record, PO_FACT_RULE, rule->name, "%s (default %s)", value,
                            rule->preset ? rule->preset : "unset");
     }
+    if (scenario->schema.payoff) {
+        po_record_fact(record, PO_FACT_SETUP, "Payoff", "%s", scenario->schema.payoff_name);
+        PO_SET(record->answer, "payoff", scenario->schema.payoff_name);
+    }
     PO_FOR_ITEMS (po_grant_request, grant, setup->grants) {
         g_autofree char *label = g_strdup_printf("seat %d", grant->seat + 1);
         g_autofree char *price =

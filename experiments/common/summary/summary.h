@@ -26,8 +26,12 @@ static inline po_estimate po_complement(po_estimate share) {
 /* clang-format off */
 #define PO_FAIRNESS_OPTION                                                                  \
     {"margin", PO_TAKES_NUMBER, "M",                                                        \
-     "seats are fair if their win shares are provably this close; default: 0.01", 0, 1}
+     "seats are fair if their win shares are provably this close; default: 0.01; with a "   \
+     "payoff, in its units, and by default 2% of its standard deviation", 0, 1e9}
 /* clang-format on */
+/* Refuses a margin that no shares of the win could pass. */
+po_status po_check_fairness_margin(const po_request *request, const po_schema *schema,
+                                   po_error *error);
 
 typedef struct {
     int best, worst;    /* by their shares of the wins */
@@ -47,6 +51,20 @@ po_fairness po_judge_fairness(const po_request *request, const po_estimate *shar
 
 /* The finding in place of a verdict on fairness that `lacks_wins`. */
 void po_withhold_fairness(po_record *record, const po_fairness *found);
+
+/* The verdict on seats that play for a metric, as a finding and in the answer. The intervals hold
+ * all at once, `deviation` is that of one game's payoff, and `caveat` is "" or another sentence. */
+typedef struct {
+    const char *payoff, *caveat;
+    int count;
+    char *const *names; /* "seat 1" */
+    const po_estimate *means;
+    double deviation;
+    uint64_t games;
+} po_seat_payoffs;
+
+void po_report_payoff_fairness(po_record *record, const po_request *request,
+                               const po_seat_payoffs *seats);
 
 static inline unsigned po_hints_for(const po_quantity *quantity) {
     return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;
@@ -80,6 +98,8 @@ typedef struct {
 void po_summarize_survey(const po_summary *summary);
 
 void po_summarize_wins(const po_summary *summary);
+/* In place of its verdict on the wins. */
+void po_summarize_payoffs(const po_summary *summary, const char *caveat);
 void po_summarize_metrics(const po_summary *summary);
 void po_summarize_zeros(const po_summary *summary);
 void po_summarize_groups(const po_summary *summary);

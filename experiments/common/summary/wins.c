@@ -62,11 +62,20 @@ static void add_joint_result(const po_summary *summary) {
                       percent(won).text);
 }
 
-static bool seats_play_alike(const po_summary *summary) {
-    for (int seat = 1; seat < summary->scenario->schema.layout.seats; seat++)
-        if (strcmp(summary->scenario->seats[seat]->spec, summary->scenario->seats[0]->spec) != 0)
-            return false;
-    return summary->context->setup->grants->len == 0 && !summary->task->where;
+static const char *fairness_caveat(const po_summary *summary) {
+    const po_scenario *scenario = summary->scenario;
+    bool alike = summary->context->setup->grants->len == 0 && !summary->task->where;
+    for (int seat = 1; seat < scenario->schema.layout.seats; seat++)
+        alike &= strcmp(scenario->seats[seat]->spec, scenario->seats[0]->spec) == 0;
+    return alike ? ""
+                 : " The seats do not play alike here, so this is no verdict on the rules alone.";
+}
+
+po_status po_check_fairness_margin(const po_request *request, const po_schema *schema,
+                                   po_error *error) {
+    if (schema->payoff || po_given_number(request, "margin", 0) <= 1) return PO_OK;
+    return PO_REFUSE(error, "--margin must be a number from 0 to 1, not '%s'",
+                     po_given_text(request, "margin"));
 }
 
 po_fairness po_judge_fairness(const po_request *request, const po_estimate *shares, int count,
@@ -118,10 +127,7 @@ static void report_fairness(const po_summary *summary) {
     const po_fairness found = po_judge_fairness(summary->context->request, shares, seats, &gap,
                                                 summary->task->counts->games);
     PO_SET(summary->record->answer, "fairness", names[found.verdict]);
-    const char *caveat =
-        seats_play_alike(summary)
-            ? ""
-            : " The seats do not play alike here, so this is no verdict on the rules alone.";
+    const char *caveat = fairness_caveat(summary);
     if (found.lacks_wins)
         po_withhold_fairness(summary->record, &found);
     else if (found.verdict == PO_INSIDE)
@@ -142,10 +148,13 @@ static void report_fairness(const po_summary *summary) {
 }
 
 void po_summarize_wins(const po_summary *summary) {
-    const po_layout *layout = &summary->scenario->schema.layout;
+    const po_schema *schema = &summary->scenario->schema;
+    const po_layout *layout = &schema->layout;
+    if (schema->payoff && po_seats_compete(schema))
+        po_summarize_payoffs(summary, fairness_caveat(summary));
     if (layout->contest == PO_RIVALS && layout->seats > 1) {
         add_seats(summary);
-        report_fairness(summary);
+        if (!schema->payoff) report_fairness(summary);
     } else if (layout->contest != PO_NO_WINNER) {
         add_joint_result(summary);
     }
