@@ -280,6 +280,7 @@ static bool decide_in_compiled_code(po_lua_seat *seat) {
     const po_lua_backend *backend = seat->sandbox.source->backend;
     if (!backend) return false;
     const bool compiled = backend->decide(seat);
+    if (seat->turn->stage->observer) return compiled; /* a sample is not among the games */
     const int lanes = seat->turn->vectors * seat->kernels->vector_lanes;
     po_unit_count(seat->sandbox.source->unit, &seat->usage, compiled,
                   (uint64_t)po_count_true(seat->kernels, seat->turn->who, lanes));

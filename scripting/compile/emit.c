@@ -177,7 +177,9 @@ static void emit_operation(const po_emitter *e, int operation, const char *a, co
 
 static void emit_arithmetic(const po_emitter *e) {
     const po_instruction *i = e->i;
-    if (i->op == OP_ADDI || i->op == OP_SHRI)
+    if (i->op == OP_SHRI && i->c < 0) /* as Lua writes x << 2 */
+        emit_operation(e, RT_SHL, REG(i->b), WHOLE(-i->c));
+    else if (i->op == OP_ADDI || i->op == OP_SHRI)
         emit_operation(e, i->op == OP_ADDI ? RT_ADD : RT_SHR, REG(i->b), WHOLE(i->c));
     else if (i->op == OP_SHLI)
         emit_operation(e, RT_SHL, WHOLE(i->c), REG(i->b));

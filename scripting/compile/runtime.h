@@ -418,8 +418,10 @@ RT_APART __attribute__((pure)) rt_value rt_look_up(const rt_vm *vm, rt_value fro
     if (!rt_is_table(from) || key & RT_SMALL_REAL) return RT_FREE_ENTRY;
     const rt_table *table = rt_table_at(from);
     const rt_value value = rt_find(table, key);
-    if (value) return rt_is_function(value) && rt_is_lent(vm, table) ? RT_FREE_ENTRY : value;
     const rt_rest *rest = table->rest;
+    if (rt_is_function(value) && (rt_is_lent(vm, table) || (rest && rest->kind == RT_SEE)))
+        return RT_FREE_ENTRY;
+    if (value) return value;
     if (!rest || rest->kind == RT_LENIENT) return RT_NIL;
     return rest->kind == RT_STRICT && !rest->fallback && rt_is_text(key) &&
                    rt_shape_find(table->shape, key) >= 0
@@ -450,8 +452,7 @@ RT_INLINE rt_value rt_get_field(rt_vm *vm, rt_value from, rt_value name, int lin
 /* For a global, and for what `see` may have besides the view: even simple code asks the host. */
 RT_INLINE rt_value rt_get_special(rt_vm *vm, rt_value from, rt_value name, int line) {
     const rt_value value = rt_peek_field(from, name);
-    if (RT_LIKELY(rt_is_plain(value) || (value && !rt_is_lent(vm, rt_table_at(from)))))
-        return value;
+    if (RT_LIKELY(rt_is_plain(value) || (value && from == vm->scope->globals))) return value;
     return vm->host.get(vm, from, name, line);
 }
 

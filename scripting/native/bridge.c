@@ -87,11 +87,12 @@ static void export_value(rt_machine *m, lua_State *lua, rt_value value, int dept
 static void answer_call(rt_machine *m, void *state) {
     lua_State *lua = state;
     const int given = lua_gettop(lua);
-    rt_require(&m->vm, given <= 2, RT_TOO_MANY, m->vm.line);
-    const rt_value function = rt_closure_value(lua_touserdata(lua, lua_upvalueindex(2))),
-                   a = given > 0 ? rt_import_plain(m, lua, 1) : RT_NIL,
-                   b = given > 1 ? rt_import_plain(m, lua, 2) : RT_NIL;
-    export_value(m, lua, rt_call_back(m, function, given, a, b), EXPORTED_DEPTH);
+    const rt_value function = rt_closure_value(lua_touserdata(lua, lua_upvalueindex(2)));
+    rt_value *captures = m->vm.arguments;
+    for (int i = 0; i < MAX(given, 4); i++)
+        captures[i] = i < given ? rt_import_plain(m, lua, i + 1) : RT_NIL;
+    export_value(m, lua, rt_call_back(m, function, given, captures[0], captures[1]),
+                 EXPORTED_DEPTH);
 }
 
 /* For string.gsub. Giving up must not jump over Lua's own frames. */
@@ -128,6 +129,11 @@ static void push_function(lua_State *lua, const char *name) {
 
 static int call_by_name(rt_machine *m, lua_State *lua, const char *name) {
     const int given = m->vm.given;
+    /* A copy would be lenient, where a row or `see` is not. */
+    const rt_rest *third =
+        rt_is_table(rt_argument(m, 2)) ? rt_table_at(m->vm.arguments[2])->rest : NULL;
+    if (third && third->kind != RT_LENIENT && strcmp(name, "string.gsub") == 0)
+        rt_give_up(m, "it passes gsub a table's row, and not a copy(...) of it");
     push_function(lua, name);
     for (int i = 0; i < given; i++) export_value(m, lua, m->vm.arguments[i], 0);
     return call(m, lua, given);
@@ -226,5 +232,8 @@ rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b)
     call(m, lua, 3);
     const rt_value result = rt_import_plain(m, lua, -1);
     lua_pop(lua, 1);
+    /* Bytecode has x + 0 for x - 0 too, which differs for the text "-0.0". */
+    if (b == RT_INT(0) && result == RT_SMALL_REAL)
+        rt_give_up(m, "it passes a text where a number belongs");
     return result;
 }

@@ -72,7 +72,8 @@ rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, r
     rt_closure *callee = rt_callee(&m->vm, function, line);
     rt_require(&m->vm, ++m->depth < RT_MOST_CALLBACKS, RT_TOO_DEEP, line);
     m->vm.given = given;
-    const rt_value result = callee->code(&m->vm, callee, a, b, RT_NIL, RT_NIL);
+    const rt_value result =
+        callee->code(&m->vm, callee, a, b, rt_argument(m, 2), rt_argument(m, 3));
     m->depth--;
     m->vm.line = line;
     return result;

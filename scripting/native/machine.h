@@ -118,7 +118,7 @@ _Noreturn void rt_refuse_simple_code(rt_machine *m);
 static inline void rt_allow_any_number(rt_machine *m) {
     if (rt_script_of(m)->is_simple) rt_refuse_simple_code(m);
 }
-/* Calls the script from the library. The arguments after the first two are nil. */
+/* Calls the script from the library. Any arguments after the first two are in rt_vm. */
 rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, rt_value b);
 
 static inline void rt_check(rt_machine *m, bool condition) {

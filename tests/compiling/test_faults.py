@@ -1,0 +1,39 @@
+"""Where compiled code has differed from the interpreter, or handed back without need."""
+from comparing import compare
+
+HEAD = 'game{seats = 1, contest = "none"}; metric("m"); decision("go")\n'
+
+
+def agreement(folder, script, agent=None):
+    (folder / "game.lua").write_text(HEAD + script)
+    (folder / "agent.lua").write_text(agent or "")
+    return compare(folder, 5, ["game.lua :agent.lua" if agent else "game.lua"])[0]
+
+
+def test_an_agent_gets_no_function_that_the_view_holds(tmp_path):
+    agreement(tmp_path, '''
+        function play()
+          local function peek() return 2 end
+          assert(ask(1, "go", {peek = peek, seat = peek}, {1, 2}) == 1)
+        end''', '''
+        function decide(decision, see) return (see.peek or see.seat) and 2 or 1 end
+        ''').assert_all_compiled()
+
+
+def test_gsub_finds_that_a_row_lacks_a_column(tmp_path):
+    found = agreement(tmp_path, r'''
+        local cards = rows("cards", "name,power\nImp,1")
+        function play() record("m", #(("cost"):gsub("%a+", cards[1]))) end''')
+    assert len(found.errors) == 5 and "unknown name 'cost'" in found.errors[0]
+
+
+def test_gsub_passes_a_function_many_captures(tmp_path):
+    agreement(tmp_path, '''
+        local function swap(a, b, c, d, e, f) return e .. d .. c .. b .. a .. tostring(f) end
+        function play() assert(("abcde"):gsub("(.)(.)(.)(.)(.)", swap) == "edcbanil") end
+        ''').assert_all_compiled()
+
+
+def test_a_text_keeps_its_sign_of_zero(tmp_path):
+    found = agreement(tmp_path, 'function play() assert(1 / (pick{"-0.0"} - 0) < 0) end')
+    assert not found.errors

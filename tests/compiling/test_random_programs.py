@@ -1,0 +1,60 @@
+"""Random programs agree game by game, in their errors too. PLAYOUT_SEEDS=FIRST-LAST tries more."""
+import os
+
+import operations
+import pytest
+from comparing import compare
+from programs import AGENTS_RULES, game_of, random_agent, random_game
+
+FIRST, LAST = map(int, os.environ.get("PLAYOUT_SEEDS", "1-1").split("-"))
+SEEDS = range(FIRST, LAST + 1)
+CASES = 8
+
+
+@pytest.fixture
+def unoptimized(monkeypatch):
+    """This compiles three times as fast. The last -O counts."""
+    monkeypatch.setenv("CC", f"""sh -c '"$@" -O0' sh {os.environ.get("CC", "cc")}""")
+
+
+def agreements(folder, games, words, cases, game, agent=""):
+    (folder / "game.lua").write_text(game)
+    (folder / "agent.lua").write_text(agent)
+    return compare(folder, games, [f"game.lua {words}={case + 1}" for case in range(cases)])
+
+
+def assert_ordinary(found, games):
+    """Enough games end, and none of those is handed back."""
+    assert not [own for own in found if own.interpreted]
+    assert sum(own.compiled for own in found) >= games * len(found) / 2
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("marks", ["H", "RH"], ids=["simple", "general"])
+def test_games(tmp_path, seed, marks):
+    assert_ordinary(agreements(tmp_path, 20, "case", CASES, random_game(seed, CASES, marks)), 20)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_games_that_a_search_goes_back_in(tmp_path, unoptimized, seed):
+    assert_ordinary(agreements(tmp_path, 3, "open=true 1:rollout:effort=4 case", CASES,
+                               random_game(-seed, CASES, "R")), 3)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("has_notes", [False, True], ids=["lent", "notes"])
+def test_agents(tmp_path, unoptimized, seed, has_notes):
+    assert_ordinary(agreements(tmp_path, 8, ":agent.lua:case", CASES, game_of([AGENTS_RULES]),
+                               random_agent(2 * seed + has_notes, CASES, has_notes)), 8)
+
+
+@pytest.mark.parametrize("in_agent", [False, True], ids=["rules", "agent"])
+def test_each_operation_on_edge_values(tmp_path, unoptimized, in_agent):
+    listed = operations.OPERATIONS + ([] if in_agent else operations.VERBS)
+    found = agreements(
+        tmp_path, 40 * len(SEEDS), ":agent.lua:case" if in_agent else "case", len(listed),
+        operations.script_of(operations.GAME, [] if in_agent else listed),
+        operations.script_of(operations.AGENT, listed))
+    compiled, interpreted, failed = map(
+        sum, zip(*[(own.compiled, own.interpreted, len(own.errors)) for own in found]))
+    assert compiled > 5 * interpreted > 0 and compiled > failed > 0
