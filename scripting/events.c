@@ -8,7 +8,7 @@
 enum { MOST_COMPARED = 256 };
 
 #define ANOTHER_COURSE "the script took another course when its history was replayed"
-#define TOO_MANY_ROUNDS "one game has passed 65535 rounds; is this an endless loop?"
+#define TOO_MANY_ROUNDS "one game passed the limit of 65535 rounds; is this an endless loop?"
 
 /* -1 if there is none left. */
 static int next_slot(po_lua_match *match) {

@@ -19,7 +19,8 @@ int32_t po_lua_recall_event(lua_State *lua) {
 void po_lua_new_tick(lua_State *lua) {
     po_lua_match *match = po_lua_match_of(lua);
     if (!po_lua_next_tick(match))
-        po_lua_fail(lua, "one game has passed %d rounds; is this an endless loop?", match->tick);
+        po_lua_fail(lua, "one game passed the limit of %d rounds; is this an endless loop?",
+                    match->tick);
 }
 
 uint32_t po_lua_match_draw(lua_State *lua, uint32_t n, const double *weights) {

@@ -37,31 +37,6 @@ static int guard_rep(lua_State *lua) {
     return call_original(lua);
 }
 
-/* Matching backtracks: each repetition may try every length, from every start. */
-static double worst_steps(const char *pattern, size_t size, double places) {
-    double steps = places * ((double)size + 1);
-    bool in_set = false;
-    for (size_t i = 0; i < size; i++) {
-        const char c = pattern[i];
-        if (c == '%' && strchr("b123456789", pattern[++i])) steps *= places;
-        if (c == '[' || c == ']') in_set = c == '[';
-        if (c == '?' && !in_set) steps *= 2;
-        if (c && strchr("*+-", c) && !in_set) steps *= places;
-    }
-    return steps;
-}
-
-/* Few matches come near their worst, so only a share of it is charged. */
-static int guard_pattern(lua_State *lua) {
-    size_t length = 0, size = 0;
-    luaL_checklstring(lua, 1, &length);
-    const char *pattern = luaL_checklstring(lua, 2, &size);
-    double steps = worst_steps(pattern, size, (double)length + 1);
-    if (steps > 1e7) po_lua_fail(lua, "this pattern could take too long on a text of this length");
-    po_lua_charge(lua, (double)length + steps / 100);
-    return call_original(lua);
-}
-
 static int range(lua_State *lua) {
     lua_Integer first = luaL_checkinteger(lua, 1), last = luaL_checkinteger(lua, 2);
     double count = fmax(0, (double)last - (double)first + 1);
@@ -207,13 +182,13 @@ static const luaL_Reg table_members[] = {
 
 static const luaL_Reg string_members[] = {{"byte", guard_unpack},
                                           {"char"},
-                                          {"find", guard_pattern},
+                                          {"find", po_lua_guard_find},
                                           {"format", po_lua_format},
-                                          {"gmatch", guard_pattern},
-                                          {"gsub", guard_pattern},
+                                          {"gmatch", po_lua_guard_gmatch},
+                                          {"gsub", po_lua_guard_gsub},
                                           {"len"},
                                           {"lower"},
-                                          {"match", guard_pattern},
+                                          {"match", po_lua_guard_match},
                                           {"rep", guard_rep},
                                           {"reverse"},
                                           {"sub"},

@@ -46,6 +46,13 @@ int po_lua_pairs(lua_State *lua);
 int po_lua_sort(lua_State *lua);
 int po_lua_copy(lua_State *lua);
 
+/* patterns.c: these have Lua's own function as their upvalue, and bound the steps that it takes. */
+
+int po_lua_guard_find(lua_State *lua);
+int po_lua_guard_match(lua_State *lua);
+int po_lua_guard_gmatch(lua_State *lua);
+int po_lua_guard_gsub(lua_State *lua);
+
 /* text.c: values as text, never with an address in it. */
 
 /* Pushes a value's text: a table's `name` if it has one, else its contents. */

@@ -55,7 +55,7 @@ bool po_lua_next_tick(po_lua_match *match) {
 
 const char *po_lua_add_event(po_lua_match *match, int32_t event) {
     if (!po_lua_append(&match->events, &event, sizeof event))
-        return "one game made millions of draws; is this an endless loop?";
+        return "one game passed the limit of 4 million draws and moves; is this an endless loop?";
     if (match->keyed && ((const po_stage *)match->batch)->dice_override.choose &&
         match->events.size - match->position_events > MOST_UNMERGED_EVENTS * sizeof event)
         return "this game can go on too long to enumerate: call position(...) in its loop, with "

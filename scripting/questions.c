@@ -72,7 +72,7 @@ static bool decide_in_place(po_lua_match *match) {
 static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, int view) {
     po_lua_question *question = &match->question;
     if (++match->asked > PO_LUA_MOST_QUESTIONS)
-        po_lua_fail(lua, "one game has asked %d questions; is this an endless loop?",
+        po_lua_fail(lua, "one game passed the limit of %d questions; is this an endless loop?",
                     PO_LUA_MOST_QUESTIONS);
     if (match->steps[decision][seat] == PO_LUA_MOST_STEPS) po_lua_new_tick(lua);
     question->decision = decision;

@@ -9,10 +9,10 @@
 enum {
     PO_LUA_MOST_LABELS = 16,
     PO_LUA_MOST_MOVES = 10000,
-    PO_LUA_MOST_METRICS = 128,
-    PO_LUA_MOST_THINGS = 256,
-    PO_LUA_MOST_ROLES = 16,
-    PO_LUA_MOST_AGENTS = 32,
+    PO_LUA_MOST_METRICS = 1024,
+    PO_LUA_MOST_THINGS = 4096,
+    PO_LUA_MOST_ROLES = 64,
+    PO_LUA_MOST_AGENTS = 256,
     PO_LUA_SLOTS = 4096, /* draws in one tick */
 };
 
@@ -109,7 +109,7 @@ const char *po_lua_keep_joined(lua_State *lua, po_pool *pool, int list);
  * A first run of the script finds them, and gives it their defaults. Later runs get the values that
  * the engine has checked. */
 
-enum { PO_LUA_MOST_PARAMETERS = 128 };
+enum { PO_LUA_MOST_PARAMETERS = 1024 };
 
 typedef struct po_lua_parameters {
     po_pool *pool;

@@ -54,15 +54,20 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return moved;
 }
 
-#define TOO_LONG "the script ran too long in %s; is this an endless loop?"
+#define TOO_MUCH_WORK "the script passed the limit of 1 GiB allocated in %s"
 
 static int time_is_up(lua_State *lua) {
-    po_lua_fail(lua, TOO_LONG, po_sandbox_of(lua)->span);
+    po_lua_fail(lua,
+                "the script passed the limit of %d million loop passes and calls in %s; is this an "
+                "endless loop?",
+                PO_LUA_FUEL / 1000000, po_sandbox_of(lua)->span);
 }
 
 void po_lua_charge(lua_State *lua, double steps) {
     po_sandbox *sandbox = po_sandbox_of(lua);
-    if (steps * STEP_WORK > (double)sandbox->work_left) time_is_up(lua);
+    if (steps * STEP_WORK > (double)sandbox->work_left)
+        po_lua_fail(lua, TOO_MUCH_WORK ", where each step of a library function counts as %d bytes",
+                    sandbox->span, STEP_WORK);
     if (steps > 0) sandbox->work_left -= (int64_t)steps * STEP_WORK;
 }
 
@@ -90,9 +95,13 @@ static void find_lines(lua_State *lua, char line[16], char callers[80]) {
 static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *error) {
     po_error cause;
     if (code == LUA_ERRMEM && sandbox->work_left < 0)
-        po_error_set(&cause, TOO_LONG, sandbox->span);
+        po_error_set(&cause,
+                     TOO_MUCH_WORK "; if a text grows by .., which copies it each time, collect "
+                                   "its pieces for table.concat",
+                     sandbox->span);
     else if (code == LUA_ERRMEM)
-        po_error_set(&cause, "the script needs more than %d MiB of memory", PO_LUA_MEMORY >> 20);
+        po_error_set(&cause, "the script passed the limit of %d MiB of memory at once",
+                     PO_LUA_MEMORY >> 20);
     else
         po_error_set(&cause, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "an error");
 

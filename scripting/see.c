@@ -191,13 +191,16 @@ static _Noreturn void refuse_unseen(lua_State *lua, const po_lua_seat *seat) {
     po_suggestion suggestion = {.typed = po_lua_push_text(lua, 2)};
     for (int i = 0; !seat->match && i < seat->schema->observation_count; i++)
         po_suggestion_add(&suggestion, seat->schema->observations[i].name);
-    if (seat->match) {
-        po_lua_suggest_keys(lua, 1, &suggestion);
-    } else {
-        for (int i = 0; i < PO_COUNT(po_lua_see_extras); i++)
-            po_suggestion_add(&suggestion, po_lua_see_extras[i]);
-    }
-    po_lua_fail_unknown(lua, &suggestion, "observation");
+    for (int i = 0; !seat->match && i < PO_COUNT(po_lua_see_extras); i++)
+        po_suggestion_add(&suggestion, po_lua_see_extras[i]);
+    if (!seat->match) po_lua_fail_unknown(lua, &suggestion, "observation");
+    po_lua_suggest_keys(lua, 1, &suggestion);
+    po_error cause;
+    po_refuse_unknown(&suggestion, "observation", NULL, &cause);
+    po_lua_fail(lua,
+                "%s (if the view may lack it, declare observation(\"%s\") in the game, and it "
+                "reads as nil)",
+                cause.message, suggestion.typed);
 }
 
 static int see_one(lua_State *lua) {

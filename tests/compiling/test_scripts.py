@@ -32,4 +32,4 @@ def test_an_agent_in_its_games(agent):
 
 def test_an_agent_that_stalls_meets_the_guard():
     [found] = compare(ROOT, 1, [f"tests/solvers/games/stall.lua :{WAITER}"])
-    assert "has asked 100000 questions" in found.errors[0]
+    assert "passed the limit of 100000 questions" in found.errors[0]

@@ -43,28 +43,50 @@ static void stops_endless_loops(void **state) {
         "repeat until false",
         "::again:: goto again",
         "local function f() return f() end f()",
-        "local s = (''):rep(1e12)",
-        "local t = range(1, 1e12)",
-        "local s = ('x'):rep(1e6) while true do local t = s .. 'y' end",
     };
     for (int i = 0; i < PO_COUNT(loops); i++)
-        assert_body_fails(loops[i], "2: the script ran too long in one game; is this an endless*");
-    assert_body_fails("local t = {} while true do table.insert(t, 1, 0) end",
-                      "2: the script ran too long*");
-    assert_body_fails("local s = ('a'):rep(200):match('a*a*a*a*a*b')",
-                      "2: this pattern could take too long*");
-
-    assert_body_holds("for i = 1, 500 do assert(('Iron Sword of "
-                      "Doom'):match('([A-Za-z]+)%s+(%w+)') == 'Iron') end");
-    assert_body_fails("while true do end_round() end", "2: one game has passed 65535 rounds*");
+        assert_body_fails(loops[i], "2: the script passed the limit of 10 million loop passes and "
+                                    "calls in one game; is this an endless loop?*");
+    const char *steps[] = {"local s = (''):rep(1e12)", "local t = range(1, 1e12)",
+                           "local t = {} while true do table.insert(t, 1, 0) end"};
+    for (int i = 0; i < PO_COUNT(steps); i++)
+        assert_body_fails(steps[i], "2: *limit of 1 GiB allocated in one game, where each step*");
+    assert_body_fails("local s = ('x'):rep(1e6) while true do local t = s .. 'y' end",
+                      "2: *limit of 1 GiB allocated in one game; *table.concat");
+    assert_body_fails("while true do end_round() end",
+                      "2: one game passed the limit of 65535 rounds*");
     assert_script_fails(SCRIPTS(.game = "decision('d', {moves={'a'}})\n"
                                         "function play() while ask(1, 'd') do end end"),
-                        "game 0: game.lua:2: one game has asked 100000 questions*");
+                        "game 0: game.lua:2: one game passed the limit of 100000 questions*");
     assert_script_refused(SCRIPTS(.game = "\n\nfor i = 1, math.huge do end"),
-                          "game.lua:3: the script ran too long in its top level*");
+                          "game.lua:3: *loop passes and calls in its top level*");
     assert_script_fails(
         SCRIPTS("dragonslayer :agent.lua", .agent = "function decide()\nwhile true do end end"),
-        "game 0: agent.lua:2: the script ran too long in one decision*");
+        "game 0: agent.lua:2: *loop passes and calls in one decision*");
+}
+
+static void bounds_patterns_by_their_real_work(void **state) {
+    (void)state;
+    assert_body_holds(
+        "local text = ('Pay two coins, then take 3 damage. '):rep(100) .. 'End'\n"
+        "assert(('  ' .. text .. ' '):match('^%s*(.-)%s*$') == text)\n"
+        "assert(select(4, text:match('(.-),(.-),(.-),(.-)%.')) == ' then take 3 damage')\n"
+        "assert(select(2, text:gsub('(%w+)%s*(%d*)%s*(%w*)', '')) == 401)\n"
+        "assert(not text:find('a*a*a*a*a*b', 1, true))\n"
+        "for i = 1, 5000 do assert(('2d6 a hit'):match('^(%d*)[dD](%d+)%s*([+-]?%d*)') == '2') "
+        "end");
+    /* Each is slow only if what comes before the repetitions is read as Lua reads it. */
+    const char *slow[] = {"match('",        "find('^%(x%)b[]b]",         "gsub('%b()%l%f[a]",
+                          "match('(b)%1()", "gmatch('[^%d-]-%A[a-c]+x?", "match('b?b?%S"};
+    for (int i = 0; i < PO_COUNT(slow); i++) {
+        char body[256];
+        snprintf(body, sizeof body, "local s = ('(x)%s' .. ('a'):rep(200)):%sa*a*a*a*a*c'%s)",
+                 i == 2 ? "b" : "bb", slow[i], i == 2 ? ", ''" : "");
+        assert_body_fails(body, "2: this pattern passed the limit of 10 million steps*");
+    }
+    assert_body_holds("assert(not ('a'):rep(200):match('a*a*a*a*a*b', -3))\n"
+                      "assert(not ('b' .. ('a'):rep(200)):match('^a*a*a*a*a*c'))");
+    assert_body_fails("local s = ('a'):rep(200):match('a*a*a*a*a*[b')", "2: malformed pattern*");
 }
 
 static void bounds_memory(void **state) {
@@ -72,7 +94,7 @@ static void bounds_memory(void **state) {
     assert_body_fails("local function f() return 1 + f() end f()",
                       "2: * (called from line 2, 2, 2)");
     assert_body_fails("local s = 'x' while true do s = s .. s end",
-                      "2: the script needs more than 64 MiB of memory");
+                      "2: the script passed the limit of 64 MiB of memory at once");
 }
 
 static void meters_code_and_leaves_texts_alone(void **state) {
@@ -168,9 +190,11 @@ static void suggests_the_nearest_name(void **state) {
         SCRIPTS("dragonslayer :agent.lua",
                 .agent = "function decide(_, see)\nreturn see.defict end"),
         "game 0: agent.lua:2: unknown observation 'defict'; did you mean 'deficit'?");
-    assert_script_fails(SCRIPTS("examples/pig.lua :agent.lua",
-                                .agent = "function decide(_, see)\nreturn see.stak end"),
-                        "game 0: agent.lua:2: unknown observation 'stak'; did you mean 'stake'?");
+    assert_script_fails(
+        SCRIPTS("examples/pig.lua :agent.lua",
+                .agent = "function decide(_, see)\nreturn see.stak end"),
+        "game 0: agent.lua:2: unknown observation 'stak'; did you mean 'stake'? (if the view may "
+        "lack it, declare observation(\"stak\") in the game, and it reads as nil)");
     assert_script_refused(SCRIPTS("examples/pig.lua :hodl"), "*'hodl'*did you mean 'hold'?");
 }
 
@@ -216,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(withholds_files_clock_and_escapes),
         cmocka_unit_test(stops_endless_loops),
+        cmocka_unit_test(bounds_patterns_by_their_real_work),
         cmocka_unit_test(bounds_memory),
         cmocka_unit_test(meters_code_and_leaves_texts_alone),
         cmocka_unit_test(orders_keys_and_ties),
