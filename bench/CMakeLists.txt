@@ -31,6 +31,6 @@ foreach(isa avx2 avx512)
 endforeach()
 
 # The program looks for its workloads' files beside itself.
-foreach(script pig.lua cover.lua)
+foreach(script pig.lua cover.lua skirmish.lua climb.lua connect4.lua realm.lua)
   configure_file(../examples/${script} ${PROJECT_BINARY_DIR}/examples/${script} COPYONLY)
 endforeach()

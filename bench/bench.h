@@ -6,6 +6,7 @@
 #include "bench/yardsticks.h"
 #include "engine/play/scheduler.h"
 #include "runner/request/setup.h"
+#include "scripting/compile/compiling.h"
 
 /* A workload is a scenario that is timed: one of a reference, or one of the examples. */
 typedef struct {
@@ -22,9 +23,10 @@ typedef struct {
  * unknown. */
 GPtrArray *bench_choose_workloads(const po_request *request, po_error *error);
 
-/* Its label is what `playout run` takes. */
-/* `outputs`, which may be NULL, must spare the files that it reads. */
-po_status bench_build(const bench_workload *workload, po_outputs *outputs, po_scenario **scenario,
+/* Inputs whose scripts are compiled in that mode. */
+po_inputs *bench_inputs_new(po_compile_mode mode);
+/* Its label is what `playout run` takes. It must not outlive `inputs`. */
+po_status bench_build(const bench_workload *workload, po_inputs *inputs, po_scenario **scenario,
                       po_error *error);
 
 /* Whether the game or an agent is a script, or as slow as one. */
@@ -107,6 +109,7 @@ typedef enum {
     BENCH_CEILING,
     BENCH_SCALAR,
     BENCH_REFERENCE,
+    BENCH_INTERPRETER,
     BENCH_NUMPY,
     BENCH_NUMBA,
     BENCH_BASELINES
@@ -119,6 +122,7 @@ typedef struct {
     bool threads[PO_MAX_THREADS + 1]; /* the counts to time */
     double seconds;                   /* for each contender */
     const char *python;
+    po_compile_mode compile;
 } bench_plan;
 
 po_status bench_plan_read(const po_request *request, bench_plan *plan, po_error *error);
@@ -149,7 +153,10 @@ po_status bench_take_profile(po_scenario *scenario, po_isa isa, uint64_t lap_gam
 /* A benchmark case is one workload with all its contenders. */
 typedef struct {
     const bench_workload *workload;
+    po_inputs *inputs, *interpreted_inputs;
     po_scenario *scenario;
+    po_scenario *interpreted; /* its twin, if its scripts are compiled */
+    po_error not_compiled;    /* has a message if they could not be */
     /* Of bench_contender: the engines, best instruction set first and then by threads, and then the
      * baselines. */
     GArray *contenders;
@@ -168,6 +175,9 @@ po_record *bench_report_begin(const bench_plan *plan);
 void bench_report_case(po_record *record, const bench_case *measured);
 void bench_report_skipped(po_record *record, const char *what, const char *reason);
 void bench_report_end(po_record *record);
+
+/* An estimate in a result's JSON; all 0 if there is none. */
+po_estimate bench_estimate_in(const json_t *object, const char *key);
 
 /* Compares two files that `playout bench --json` wrote. */
 po_status bench_compare(const char *old_path, const char *new_path, po_record **record,

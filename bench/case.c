@@ -17,6 +17,36 @@ static void enter_baseline(bench_case *measured, bench_contender baseline) {
     if (baseline.play) g_array_append_val(measured->contenders, baseline);
 }
 
+/* Scripts are compiled before any lap. Whatever is wrong with one shows first in the interpreter.
+ */
+static po_status build(bench_case *measured, po_compile_mode mode, const po_host *host,
+                       po_error *error) {
+    measured->inputs = bench_inputs_new(PO_COMPILE_NEVER);
+    PO_TRY(bench_build(measured->workload, measured->inputs, &measured->scenario, error));
+    if (mode == PO_COMPILE_NEVER || po_compiled_share(measured->inputs->compiler) < 0) return PO_OK;
+    g_autoptr(po_inputs) inputs = bench_inputs_new(PO_COMPILE_ALWAYS);
+    po_compiler_heed(inputs->compiler, host->stop);
+    po_scenario *compiled = NULL;
+    if (bench_build(measured->workload, inputs, &compiled, &measured->not_compiled) != PO_OK)
+        return mode == PO_COMPILE_AUTO ? PO_OK
+                                       : PO_FAIL(error, "%s", measured->not_compiled.message);
+    measured->interpreted_inputs = measured->inputs;
+    measured->interpreted = measured->scenario;
+    measured->inputs = g_steal_pointer(&inputs);
+    measured->scenario = compiled;
+    return PO_OK;
+}
+
+static po_status enter_interpreter(bench_case *measured, po_isa isa, const po_host *host,
+                                   po_error *error) {
+    bench_contender engine;
+    po_status status = bench_engine(measured->interpreted, isa, 1, host->stop, &engine, error);
+    engine.name = bench_baseline_names[BENCH_INTERPRETER];
+    engine.only_that_isa = true;
+    enter_baseline(measured, engine);
+    return status;
+}
+
 /* A game in Lua plays on one lane whichever set is asked for, and is then timed only once. */
 static po_status enter_contenders(bench_case *measured, const bench_plan *plan,
                                   bench_python *const *pythons, const po_host *host,
@@ -40,6 +70,9 @@ static po_status enter_contenders(bench_case *measured, const bench_plan *plan,
     if (plan->baselines[BENCH_SCALAR]) enter_baseline(measured, bench_scalar_for(workload));
     if (plan->baselines[BENCH_REFERENCE])
         enter_baseline(measured, bench_reference_for(workload, scenario));
+    for (int isa = PO_ISA_COUNT - 1; plan->baselines[BENCH_INTERPRETER] && isa >= 0; isa--)
+        if (used[isa] && measured->interpreted)
+            PO_TRY(enter_interpreter(measured, (po_isa)isa, host, error));
     for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
         enter_baseline(measured, bench_python_for(workload, pythons[baseline]));
     return PO_OK;
@@ -50,10 +83,12 @@ static po_status check_digests(bench_case *measured, po_error *error) {
         bench_is_scripted(measured->scenario) ? SCRIPTED_DIGEST_GAMES : DIGEST_GAMES;
     const bench_contender *first = (const void *)measured->contenders->data;
     PO_FOR_ITEMS (bench_contender, engine, measured->contenders) {
-        if (engine->name) break;
+        if (engine->play != first->play) continue;
         uint64_t digest = 0;
         PO_TRY(bench_engine_digest(engine, measured->digest_games, &digest, error));
         if (engine == first) measured->digest = digest;
+        if (digest != measured->digest && engine->name)
+            return PO_FAIL(error, "the %s gives another digest than compiled code", engine->name);
         if (digest != measured->digest)
             return PO_FAIL(error, "%s on %d threads gives another digest than %s on one",
                            po_isa_name(engine->isa), engine->threads, po_isa_name(first->isa));
@@ -95,7 +130,7 @@ po_status bench_case_measure(bench_case *measured, const bench_plan *plan,
                              bench_python *const *pythons, const po_host *host, po_error *error) {
     measured->contenders = g_array_new(false, false, sizeof(bench_contender));
     g_array_set_clear_func(measured->contenders, bench_contender_clear);
-    PO_TRY(bench_build(measured->workload, NULL, &measured->scenario, error));
+    PO_TRY(build(measured, plan->compile, host, error));
     PO_TRY(enter_contenders(measured, plan, pythons, host, error));
     PO_TRY(check_digests(measured, error));
     PO_TRY(warm_up(measured, plan->seconds / BENCH_LAPS, error));
@@ -110,4 +145,7 @@ po_status bench_case_measure(bench_case *measured, const bench_plan *plan,
 void bench_case_release(bench_case *measured) {
     if (measured->contenders) g_array_unref(measured->contenders);
     po_scenario_free(measured->scenario);
+    po_scenario_free(measured->interpreted);
+    po_inputs_free(measured->inputs);
+    po_inputs_free(measured->interpreted_inputs);
 }

@@ -7,8 +7,10 @@ static po_status check_workloads(const GPtrArray *workloads, po_outputs *outputs
                                  po_error *error) {
     for (unsigned i = 0; i < workloads->len; i++) {
         const bench_workload *workload = workloads->pdata[i];
+        g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
         g_autoptr(po_scenario) scenario = NULL;
-        if (!workload->missing) PO_TRY(bench_build(workload, outputs, &scenario, error));
+        inputs->outputs = outputs;
+        if (!workload->missing) PO_TRY(bench_build(workload, inputs, &scenario, error));
         *has_fight |= bench_is_fight(workload);
     }
     return PO_OK;
@@ -98,9 +100,10 @@ static po_status bench(const po_request *request, const po_host *host, po_reply 
 const po_command bench_command = {
     .name = "bench",
     .summary = "measure this machine's speed, against baselines in C, NumPy and Numba",
-    .details = "It takes about half a minute. Lists are written a/b/c.",
+    .details = "It takes about a minute. Lists are written a/b/c.",
     .examples = "playout bench\n"
                 "playout bench A B robots --isa all --threads 1 --baseline ceiling/reference\n"
+                "playout bench lua --threads 1\n"
                 "playout bench --json > new.json\n"
                 "playout bench --compare old.json new.json",
     .groups = PO_OPTIONS_PRINTING,
@@ -116,8 +119,11 @@ const po_command bench_command = {
             {"threads", PO_TAKES_TEXT, "LIST", "thread counts to time beside one; default: 2",
              .repeats = true},
             {"baseline", PO_TAKES_TEXT, "LIST",
-             "of ceiling, scalar, reference, numpy and numba, or none; default: all",
+             "of ceiling, scalar, reference, interpreter, numpy and numba, or none; default: all",
              .repeats = true},
+            {"compile", PO_TAKES_TEXT, "auto|always|never",
+             "time scripts as native code: if they can be compiled, or else fail, or not at all; "
+             "default: auto"},
             {"seconds", PO_TAKES_NUMBER, "S", "for each figure; default: 0.3", 0.001, 60},
             {"python", PO_TAKES_PATH, "PROGRAM", "runs NumPy and Numba; default: python3"},
             {"compare", PO_TAKES_NOTHING, NULL,

@@ -10,7 +10,7 @@ static const char *text_in(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-static po_estimate estimate_in(const json_t *object, const char *key) {
+po_estimate bench_estimate_in(const json_t *object, const char *key) {
     const json_t *parts = json_object_get(object, key);
     return (po_estimate){json_number_value(json_object_get(parts, "mean")),
                          json_number_value(json_object_get(parts, "low")),
@@ -29,7 +29,8 @@ static bool holds_results(const json_t *answer) {
     size_t number = 0;
     json_t *result = NULL;
     json_array_foreach(json_object_get(answer, "results"), number, result) {
-        if (!*text_in(result, "workload") || !is_positive(estimate_in(result, "games_per_second")))
+        if (!*text_in(result, "workload") ||
+            !is_positive(bench_estimate_in(result, "games_per_second")))
             return false;
     }
     return number > 0;
@@ -70,12 +71,15 @@ static po_estimate change(po_estimate before, po_estimate after) {
                          after.high / before.low - 1};
 }
 
-/* In the ratio to the first baseline that both have, from which the machine's pace cancels. */
+/* In the ratio to the first baseline that both have, from which the machine's pace cancels. The
+ * interpreter is part of the build, and so no fixed measure. */
 static po_estimate change_in_ratio(const json_t *before, const json_t *after) {
     json_t *earlier = json_object_get(before, "ratios"), *later = json_object_get(after, "ratios");
     for (void *at = json_object_iter(later); at; at = json_object_iter_next(later, at)) {
         const char *baseline = json_object_iter_key(at);
-        po_estimate from = estimate_in(earlier, baseline), to = estimate_in(later, baseline);
+        if (g_str_equal(baseline, bench_baseline_names[BENCH_INTERPRETER])) continue;
+        po_estimate from = bench_estimate_in(earlier, baseline),
+                    to = bench_estimate_in(later, baseline);
         if (is_positive(from) && is_positive(to)) return change(from, to);
     }
     return (po_estimate){NAN, NAN, NAN};
@@ -90,8 +94,8 @@ typedef struct {
 
 static void add_row(comparison *c, const json_t *before, const json_t *after) {
     const char *workload = text_in(after, "workload"), *isa = text_in(after, "isa");
-    po_estimate from = estimate_in(before, "games_per_second");
-    po_estimate to = estimate_in(after, "games_per_second");
+    po_estimate from = bench_estimate_in(before, "games_per_second");
+    po_estimate to = bench_estimate_in(after, "games_per_second");
     po_estimate plain = change(from, to), relative = change_in_ratio(before, after);
     po_estimate judged = isnan(relative.mean) ? plain : relative;
     bool same_digest = strcmp(text_in(before, "digest"), text_in(after, "digest")) == 0;

@@ -4,8 +4,8 @@
 
 static const double USUAL_SECONDS = 0.3;
 
-const char *const bench_baseline_names[BENCH_BASELINES] = {"ceiling", "scalar", "reference",
-                                                           "numpy", "numba"};
+const char *const bench_baseline_names[BENCH_BASELINES] = {"ceiling",     "scalar", "reference",
+                                                           "interpreter", "numpy",  "numba"};
 
 typedef po_status item_reader(bench_plan *plan, const char *item, po_error *error);
 
@@ -61,6 +61,7 @@ po_status bench_plan_read(const po_request *request, bench_plan *plan, po_error 
     /* Baselines and other thread counts are compared with one thread, so it is always there. */
     plan->threads[1] = true;
     if (!po_given(request, "threads")) plan->threads[MIN(2, po_allowed_threads())] = true;
+    PO_TRY(po_compile_mode_parse(po_given_text(request, "compile"), &plan->compile, error));
     PO_TRY(read_list(request, "isa", read_isa, plan, error));
     PO_TRY(read_list(request, "threads", read_threads, plan, error));
     return read_list(request, "baseline", read_baseline, plan, error);

@@ -75,6 +75,11 @@ static po_status tally_outcomes(void *tally, const po_outcomes *outcomes, po_err
     return PO_OK;
 }
 
+/* A compiled game calls its agents itself, and would play otherwise with wrappers around them. */
+static bool calls_its_agents(const po_scenario *scenario) {
+    return scenario->game->open && po_compiled_share(scenario->compiler) > 0;
+}
+
 static void attach(po_scenario *scenario, po_isa isa) {
     probe.kernels = po_kernels_for(isa, scenario->library->game.lane_bits);
     probe.marked_kernels = *probe.kernels;
@@ -93,7 +98,7 @@ static void attach(po_scenario *scenario, po_isa isa) {
     probe.seats = scenario->seats;
     for (int seat = 0; seat < seats; seat++)
         probe.agents[seat] = probe.seats[seat]->code.by_isa[isa];
-    for (int seat = 0; seat < seats; seat++) {
+    for (int seat = 0; seat < seats && !calls_its_agents(scenario); seat++) {
         probe.marked_agents[seat] = *probe.agents[seat];
         probe.marked_agents[seat].decide = decide;
         probe.seats[seat]->code.by_isa[isa] = &probe.marked_agents[seat];

@@ -107,6 +107,20 @@ static po_sheet *begin_row(po_record *record, const char *name, const bench_case
     return sheet;
 }
 
+/* Keeps the geometric means of the medians and of their bounds. */
+static void add_compiled_game(po_record *record, const char *name, po_estimate ratio) {
+    json_t *all = json_object_get(record->answer, "compiled_games");
+    if (!all) PO_SET(record->answer, "compiled_games", all = PO_OBJECT("workloads", json_array()));
+    json_t *names = json_object_get(all, "workloads");
+    json_array_append_new(names, po_json_text(name));
+    const double weight = 1.0 / (double)json_array_size(names);
+    const po_estimate mean = bench_estimate_in(all, "speedup");
+    ratio = (po_estimate){pow(mean.mean, 1 - weight) * pow(ratio.mean, weight),
+                          pow(mean.low, 1 - weight) * pow(ratio.low, weight),
+                          pow(mean.high, 1 - weight) * pow(ratio.high, weight)};
+    PO_SET(all, "speedup", ratio);
+}
+
 static void add_ratios(po_record *record, const bench_case *measured, const bench_contender *engine,
                        json_t *result) {
     json_t *ratios = json_object();
@@ -115,6 +129,9 @@ static void add_ratios(po_record *record, const bench_case *measured, const benc
         po_estimate ratio = bench_ratio(engine->rates, baseline->rates);
         PO_SET(ratios, baseline->name, ratio);
         if (engine->threads > 1) continue;
+        if (baseline->name == bench_baseline_names[BENCH_INTERPRETER] &&
+            measured->scenario->game->open)
+            add_compiled_game(record, measured->workload->name, ratio);
         po_sheet *sheet = begin_row(record, "ratios", measured, engine->isa);
         PO_PUT(sheet, baseline->name, bench_median(baseline->rates).mean / MILLION);
         put_median(sheet, ratio);
@@ -148,6 +165,8 @@ static void add_engine(po_record *record, const bench_case *measured, const benc
     PO_SET(result, "games_per_second", rate);
     PO_SET(result, "decisions_per_second", po_scaled(rate, profile->decisions));
     PO_SET(result, "useful_lanes", profile->useful_lanes);
+    const double compiled = po_compiled_share(measured->inputs->compiler);
+    if (compiled >= 0) PO_SET(result, "compiled", compiled);
     add_ratios(record, measured, engine, result);
     po_sheet *sheet =
         begin_row(record, engine == alone ? "speed" : "threads", measured, engine->isa);
@@ -173,6 +192,13 @@ void bench_report_case(po_record *record, const bench_case *measured) {
         g_strdup_printf("playout run %s --seed %d --games %" PRIu64, measured->scenario->label,
                         BENCH_SEED, measured->digest_games);
     PO_PUT(po_record_find_sheet(record, "digests"), name, digest, command);
+
+    if (measured->not_compiled.message[0]) {
+        g_autofree char *what = g_strconcat(name, " as native code", NULL);
+        bench_report_skipped(record, what, measured->not_compiled.message);
+    }
+    g_autofree char *advice = po_compiler_advice(measured->inputs->compiler, true);
+    if (advice) po_record_finding(record, PO_TONE_WARNING, "%s.", advice);
 
     const bench_contender *alone = NULL;
     PO_FOR_ITEMS (bench_contender, one, measured->contenders) {
@@ -209,6 +235,16 @@ static void say_fastest(po_record *record, const po_sheet *speed) {
                       po_cell_text(po_sheet_find(speed, "isa"), best));
 }
 
+static void say_gain_of_compiling(po_record *record) {
+    const json_t *all = json_object_get(record->answer, "compiled_games");
+    const size_t count = json_array_size(json_object_get(all, "workloads"));
+    if (count < 2) return;
+    po_record_finding(record, PO_TONE_NEUTRAL,
+                      "Compiled, the %zu games in Lua play %.3g times as fast as in the "
+                      "interpreter, in the geometric mean.",
+                      count, bench_estimate_in(all, "speedup").mean);
+}
+
 static void draw(po_record *record, const char *sheet, po_figure figure) {
     figure.sheet = po_record_find_sheet(record, sheet);
     figure.x = "workload";
@@ -235,6 +271,7 @@ void bench_report_end(po_record *record) {
     const po_sheet *speed = po_record_find_sheet(record, "speed");
     if (speed->rows > 0) {
         say_fastest(record, speed);
+        say_gain_of_compiling(record);
         draw_figures(record, po_cell_text(po_sheet_find(speed, "isa"), 0));
     }
     if (json_is_true(json_object_get(record->answer, "busy")))

@@ -57,6 +57,13 @@ static GPtrArray *all_workloads(void) {
     locate(made, &made->words.recipe.game);
     made = add(all, "pig/lua", "pig.lua :hold:at=20", BENCH_PIG);
     locate(made, &made->words.recipe.game);
+    static const char *const scripts[] = {"skirmish", "climb", "connect4", "realm"};
+    for (int i = 0; i < PO_COUNT(scripts); i++) {
+        g_autofree char *name = g_strconcat(scripts[i], "/lua", NULL),
+                        *file = g_strconcat(scripts[i], ".lua", NULL);
+        made = add(all, name, file, BENCH_NO_QUESTION);
+        locate(made, &made->words.recipe.game);
+    }
     made = add(all, "dragonslayer/lua", "dragonslayer mode=fight :cover.lua", BENCH_NO_QUESTION);
     locate(made, &made->words.recipe.other_agents);
     return all;
@@ -103,13 +110,17 @@ GPtrArray *bench_choose_workloads(const po_request *request, po_error *error) {
     return g_steal_pointer(&list);
 }
 
-po_status bench_build(const bench_workload *workload, po_outputs *outputs, po_scenario **scenario,
+po_inputs *bench_inputs_new(po_compile_mode mode) {
+    po_inputs *inputs = po_inputs_new(NULL);
+    inputs->compiler = po_compiler_new(mode);
+    return inputs;
+}
+
+po_status bench_build(const bench_workload *workload, po_inputs *inputs, po_scenario **scenario,
                       po_error *error) {
     const po_recipe *recipe = &workload->words.recipe;
     g_autoptr(po_request) request = po_request_new(&po_setup_options);
-    g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
     g_autoptr(po_setup) setup = NULL;
-    inputs->outputs = outputs;
     PO_TRY(po_request_add(request, "game", recipe->game, error));
     PO_TRY(po_setup_read(request, inputs, &setup, error));
     for (int i = 0; i < recipe->setting_count; i++)

@@ -43,9 +43,10 @@ static void a_profile_counts_decisions_and_leaves_the_scenario_as_it_was(void **
     (void)state;
     po_error error;
     g_autofree bench_workload *workload = g_new0(bench_workload, 1);
+    g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
     g_autoptr(po_scenario) scenario = NULL;
     ref_read_words("dragonslayer mode=fight dice=6 1:random :cover", &workload->words);
-    assert_int_equal(bench_build(workload, NULL, &scenario, &error), PO_OK);
+    assert_int_equal(bench_build(workload, inputs, &scenario, &error), PO_OK);
     uint64_t digest = digest_of(scenario);
     po_isa isa = po_isa_best();
     const po_game *game = scenario->library->game.by_isa[isa];

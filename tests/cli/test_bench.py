@@ -18,7 +18,8 @@ KNOWN = {"dragonslayer/A": 0.7151405342, "dragonslayer/B": 0.5749589699, "pig/pl
 def test_every_workload_runs_against_its_baseline(playout):
     answer = playout.json(f"bench {QUICK} --threads 1 --baseline scalar/reference")
     results = {result["workload"]: result for result in answer["results"]}
-    games = {"dragonslayer", "dragoneering", "power-auction", "robots", "fantos", "pig"}
+    games = {"dragonslayer", "dragoneering", "power-auction", "robots", "fantos", "pig", "skirmish",
+             "climb", "connect4", "realm"}
     assert {name.split("/")[0] for name in results} == games
     assert answer["skipped"] == []
     assert set(results["robots/duel"]["ratios"]) == {"reference"}
@@ -27,6 +28,27 @@ def test_every_workload_runs_against_its_baseline(playout):
     for result in results.values():
         assert sum(result["split"].values()) == pytest.approx(1)
         assert 0 < result["useful_lanes"] <= 1
+
+
+def test_compiled_scripts_are_timed_against_the_interpreter(playout):
+    answer = playout.json(f"bench pig/lua skirmish dragonslayer/lua {QUICK} --threads 1 "
+                          "--compile always")
+    pig, skirmish, agent = answer["results"]
+    assert [(set(result["ratios"]), result["compiled"]) for result in (pig, skirmish, agent)] == [
+        ({"scalar", "interpreter"}, 1), ({"interpreter"}, 1), ({"interpreter"}, 1)]
+    product = pig["ratios"]["interpreter"]["mean"] * skirmish["ratios"]["interpreter"]["mean"]
+    assert answer["compiled_games"]["workloads"] == ["pig/lua", "skirmish/lua"]
+    assert answer["compiled_games"]["speedup"]["mean"] == pytest.approx(product ** 0.5)
+
+
+def test_without_a_compiler_scripts_are_timed_in_the_interpreter(playout, monkeypatch):
+    monkeypatch.setenv("CC", "no-such-cc")
+    line = f"bench pig/lua {QUICK} --threads 1 --compile"
+    answer = playout.json(f"{line} auto")
+    [result], [skipped] = answer["results"], answer["skipped"]
+    assert (result["compiled"], list(result["ratios"])) == (0, ["scalar"])
+    assert "no-such-cc" in skipped["reason"]
+    playout.refuses(f"{line} always", "pig/lua", "no-such-cc", status=1)
 
 
 def test_the_digest_is_that_of_run_on_every_set_and_thread_count(playout):

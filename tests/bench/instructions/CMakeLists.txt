@@ -13,7 +13,7 @@ add_dependencies(play_workloads pig)
 
 string(REGEX MATCH "^[0-9]+" major ${CMAKE_C_COMPILER_VERSION})
 set(count ${PLAYOUT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/count.py $<TARGET_FILE:play_workloads>
-          "${CMAKE_C_COMPILER_ID} ${major}, $<CONFIG>")
+          "${CMAKE_C_COMPILER_ID} ${major}, $<CONFIG>" ${CMAKE_C_COMPILER})
 add_test(NAME instructions COMMAND ${count})
 set_tests_properties(instructions PROPERTIES LABELS plain-build SKIP_RETURN_CODE 77)
 add_custom_target(record-instructions COMMAND ${count} --record DEPENDS play_workloads VERBATIM)

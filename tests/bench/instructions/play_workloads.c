@@ -18,17 +18,33 @@ static po_status play(const char *name, const po_scenario *scenario, int games, 
     return status;
 }
 
+/* One game of each kind stands for the interpreter, since the others would take long. */
+static bool is_counted_interpreted(const bench_workload *workload) {
+    return g_str_equal(workload->name, "pig/lua") ||
+           g_str_equal(workload->name, "dragonslayer/lua");
+}
+
+static po_status play_workload(const bench_workload *workload, po_compile_mode mode,
+                               po_error *error) {
+    g_autoptr(po_inputs) inputs = bench_inputs_new(mode);
+    g_autoptr(po_scenario) scenario = NULL;
+    PO_TRY(bench_build(workload, inputs, &scenario, error));
+    g_autofree char *name =
+        g_strconcat(workload->name, mode == PO_COMPILE_NEVER ? ",interpreted" : "", NULL);
+    /* Setting up a script varies a little with Lua's hash seed, so quick games must be many. */
+    int games = scenario->game->open || mode == PO_COMPILE_NEVER ? SCRIPTED_GAMES : WIDE_GAMES;
+    /* A first game pays for what happens only once, such as binding symbols. */
+    PO_TRY(play(name, scenario, 1, error));
+    PO_TRY(play(name, scenario, games, error));
+    return play(name, scenario, 5 * games, error);
+}
+
 static po_status play_all(po_error *error) {
     g_autoptr(GPtrArray) workloads = bench_choose_workloads(NULL, error);
     for (unsigned i = 0; i < workloads->len; i++) {
-        const bench_workload *workload = workloads->pdata[i];
-        g_autoptr(po_scenario) scenario = NULL;
-        PO_TRY(bench_build(workload, NULL, &scenario, error));
-        int games = bench_is_scripted(scenario) ? SCRIPTED_GAMES : WIDE_GAMES;
-        /* A first game pays for what happens only once, such as binding symbols. */
-        PO_TRY(play(workload->name, scenario, 1, error));
-        PO_TRY(play(workload->name, scenario, games, error));
-        PO_TRY(play(workload->name, scenario, 5 * games, error));
+        PO_TRY(play_workload(workloads->pdata[i], PO_COMPILE_ALWAYS, error));
+        if (is_counted_interpreted(workloads->pdata[i]))
+            PO_TRY(play_workload(workloads->pdata[i], PO_COMPILE_NEVER, error));
     }
     return PO_OK;
 }
