@@ -31,16 +31,34 @@ static int roll(lua_State *lua) {
     }
     const char *text = lua_tostring(lua, 1);
     po_roll_spec dice;
-    if (!po_roll_parse(text, &dice))
-        po_lua_fail(lua, "'%s' is not dice, as in \"2d6\" or \"d8+1\"", text);
-    po_lua_charge(lua, (double)dice.dice);
-    if (dice.dice && dice.sides > PO_FINEST_DRAW)
-        draw(lua, dice.sides, NULL); /* which refuses it */
-    po_lua_match *match = po_roll_is_one_draw(&dice) ? po_lua_match_drawing(lua) : NULL;
-    long long sum = match ? 0 : po_roll_make(&dice, (po_drawer){draw_for_dice, lua});
-    const char *fault = match ? po_lua_roll_event(match, &dice, &sum) : NULL;
+    const char *fault = po_roll_parse(text, &dice);
+    if (fault) po_lua_fail(lua, "'%s' is not dice: %s", text, fault);
+    po_lua_charge(lua, po_roll_work(&dice, false));
+    po_lua_match *match = po_lua_is_roll_event(&dice) ? po_lua_match_drawing(lua) : NULL;
+    int64_t sum = match ? 0 : po_roll_make(&dice, (po_drawer){draw_for_dice, lua});
+    fault = match ? po_lua_roll_event(match, text, &dice, &sum) : NULL;
     if (fault) po_lua_fail(lua, "%s", fault);
     lua_pushinteger(lua, sum);
+    return 1;
+}
+
+static int roll_pool(lua_State *lua) {
+    if (lua_gettop(lua) != 1 || lua_type(lua, 1) != LUA_TSTRING)
+        po_lua_fail(lua, "roll_pool() takes one text, as in roll_pool(\"5d6\")");
+    po_roll_spec dice;
+    const char *fault = po_dice_pool_parse(lua_tostring(lua, 1), &dice);
+    if (fault) po_lua_fail(lua, "'%s' is not a pool of dice: %s", lua_tostring(lua, 1), fault);
+    po_lua_charge(lua, po_roll_work(&dice, true));
+    po_dice_pool pool;
+    po_lua_match *match = po_lua_match_drawing(lua);
+    if (!match) po_dice_pool_make(&dice, (po_drawer){draw_for_dice, lua}, &pool);
+    fault = match ? po_lua_pool_event(match, &dice, &pool) : NULL;
+    if (fault) po_lua_fail(lua, "%s", fault);
+    lua_createtable(lua, pool.count, 0);
+    for (int i = 0; i < pool.count; i++) {
+        lua_pushinteger(lua, pool.faces[i]);
+        lua_rawseti(lua, -2, i + 1);
+    }
     return 1;
 }
 
@@ -58,9 +76,13 @@ static int check_pile(lua_State *lua, const char *function) {
     return count;
 }
 
-static void read_weights(lua_State *lua, int count, double weights[PO_MAX_WEIGHTS]) {
-    if (po_lua_check_list(lua, 2) != count || count > PO_MAX_WEIGHTS)
-        po_lua_fail(lua, "pick() needs one weight for each of up to %d items", PO_MAX_WEIGHTS);
+/* They are put in `few`, or else in a block that stays on the stack. */
+static const double *read_weights(lua_State *lua, int count, double few[PO_MAX_WEIGHTS]) {
+    if (po_lua_check_list(lua, 2) != count)
+        po_lua_fail(lua, "pick() needs one weight for each item");
+    po_lua_charge(lua, count - PO_MAX_WEIGHTS);
+    double *weights =
+        count <= PO_MAX_WEIGHTS ? few : lua_newuserdatauv(lua, (size_t)count * sizeof *weights, 0);
     double total = 0;
     for (int i = 0; i < count; i++, lua_pop(lua, 1)) {
         weights[i] = lua_geti(lua, 2, i + 1) == LUA_TNUMBER ? lua_tonumber(lua, -1) : -1;
@@ -69,6 +91,7 @@ static void read_weights(lua_State *lua, int count, double weights[PO_MAX_WEIGHT
             po_lua_fail(lua, "a weight is a number from 0 up, not %s", po_lua_push_quoted(lua, -1));
     }
     if (total == 0) po_lua_fail(lua, "all weights are 0");
+    return weights;
 }
 
 static bool are_equal(void *lua, uint32_t a, uint32_t b) {
@@ -97,12 +120,11 @@ static uint32_t draw_pooled(lua_State *lua, int count, const double *weights, bo
 
 static int pick(lua_State *lua) {
     int count = check_pile(lua, "pick");
-    double weights[PO_MAX_WEIGHTS];
-    bool weighted = !lua_isnoneornil(lua, 2);
-    if (weighted) read_weights(lua, count, weights);
+    double few[PO_MAX_WEIGHTS];
+    const double *weights = lua_isnoneornil(lua, 2) ? NULL : read_weights(lua, count, few);
     lua_Integer place = 1 + (pools_cards(lua) && po_lua_takes_one_result(lua)
-                                 ? draw_pooled(lua, count, weighted ? weights : NULL, true)
-                                 : draw(lua, count, weighted ? weights : NULL));
+                                 ? draw_pooled(lua, count, weights, true)
+                                 : draw(lua, count, weights));
     lua_geti(lua, 1, place);
     lua_pushinteger(lua, place);
     return 2;
@@ -160,6 +182,7 @@ static int random_number(lua_State *lua) {
 
 /* clang-format off */
 static AFTER_REST(rest_and_roll, PO_BEFORE_ROLL, roll)
+static AFTER_REST(rest_and_roll_pool, PO_BEFORE_POOL, roll_pool)
 static AFTER_REST(rest_and_chance, PO_BEFORE_CHANCE, chance)
 static AFTER_REST(rest_and_pick, PO_BEFORE_PICK, pick)
 static AFTER_REST(rest_and_draw, PO_BEFORE_DRAW, draw_card)
@@ -168,5 +191,6 @@ AFTER_REST(po_lua_random, PO_BEFORE_RANDOM, random_number)
 
 const luaL_Reg po_lua_chance_functions[] = {
     {"roll", rest_and_roll}, {"chance", rest_and_chance},   {"pick", rest_and_pick},
-    {"draw", rest_and_draw}, {"shuffle", rest_and_shuffle}, {0}};
+    {"draw", rest_and_draw}, {"shuffle", rest_and_shuffle}, {"roll_pool", rest_and_roll_pool},
+    {0}};
 /* clang-format on */

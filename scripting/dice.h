@@ -6,14 +6,8 @@
 
 #define PO_FINEST_DRAW (1U << 31)
 
-/* Gives a number below n, in proportion to `weights` unless that is NULL. */
-typedef struct {
-    uint32_t (*draw)(void *context, uint32_t n, const double *weights);
-    void *context;
-} po_drawer;
-
-/* Such a number at one slot and lane of the engine's dice; -1 if it would have to be enumerated,
- * and has too many outcomes. */
+/* A number below n, in proportion to `weights` unless that is NULL, at one slot and lane of the
+ * engine's dice; -1 if it would have to be enumerated, and has too many outcomes. */
 int64_t po_lua_draw_at(po_dice *dice, int slot, int lane, uint32_t n, const double *weights);
 
 #define PO_LUA_TOO_MANY_OUTCOMES \
@@ -28,23 +22,5 @@ typedef struct {
 po_weighting po_weigh(const double *weights, uint32_t n);
 uint32_t po_weighted_outcome(po_weighting weighting, const double *weights, uint32_t n,
                              uint32_t even);
-
-/* "2d6", "d8+1". */
-typedef struct {
-    long long dice, sides, modifier;
-} po_roll_spec;
-bool po_roll_parse(const char *text, po_roll_spec *roll);
-/* The sides are at most PO_FINEST_DRAW. */
-long long po_roll_make(const po_roll_spec *roll, po_drawer drawer);
-
-/* Whether a history has it as one event, and an enumeration as one draw from its distribution. */
-bool po_roll_is_one_draw(const po_roll_spec *roll);
-
-typedef struct {
-    long long lowest;
-    int count;
-    double *chances; /* of `lowest` and each result after it; to g_free */
-} po_roll_odds;
-po_roll_odds po_roll_distribution(const po_roll_spec *roll);
 
 #endif

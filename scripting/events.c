@@ -5,9 +5,10 @@
 #include "engine/play/stage.h"
 
 /* In a longer list, only neighbours are compared. */
-enum { MOST_COMPARED = 256 };
+enum { MOST_COMPARED = 256, MOST_KNOWN_ROLLS = 256 };
 
 #define ANOTHER_COURSE "the script took another course when its history was replayed"
+#define TOO_MANY_RESULTS "these dice have too many results to enumerate"
 #define TOO_MANY_ROUNDS "one game passed the limit of 65535 rounds; is this an endless loop?"
 
 /* -1 if there is none left. */
@@ -32,47 +33,99 @@ const char *po_lua_draw_event(po_lua_match *match, uint32_t n, const double *wei
     return po_lua_add_event(match, (int32_t)value);
 }
 
-/* A script has few kinds of dice. */
-static const po_roll_odds *odds_of(po_lua_match *match, const po_roll_spec *roll) {
-    for (int i = 0; i < PO_COUNT(match->rolls); i++)
-        if (match->rolls[i].odds.chances && !memcmp(&match->rolls[i].spec, roll, sizeof *roll))
-            return &match->rolls[i].odds;
-    const int place = match->next_roll = (match->next_roll + 1) % PO_COUNT(match->rolls);
-    g_free(match->rolls[place].odds.chances);
-    match->rolls[place].spec = *roll;
-    match->rolls[place].odds = po_roll_distribution(roll);
-    return &match->rolls[place].odds;
+static void free_odds(void *odds) {
+    g_free(((po_roll_odds *)odds)->chances);
+    g_free(odds);
+}
+
+static const po_roll_odds *odds_of(po_lua_match *match, const char *text,
+                                   const po_roll_spec *roll) {
+    if (!match->rolls)
+        match->rolls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_odds);
+    po_roll_odds *odds = g_hash_table_lookup(match->rolls, text);
+    if (odds) return odds;
+    if (g_hash_table_size(match->rolls) == MOST_KNOWN_ROLLS) g_hash_table_remove_all(match->rolls);
+    odds = g_new(po_roll_odds, 1);
+    *odds = po_roll_distribution(roll);
+    g_hash_table_insert(match->rolls, g_strdup(text), odds);
+    return odds;
 }
 
 typedef struct {
     po_lua_match *match;
-    bool has_failed;
+    int64_t slots; /* that it has taken */
+    const char *fault;
 } roller;
 
-/* Without a sample it only uses up the slots. */
-static uint32_t roll_die(void *context, uint32_t n, const double *weights) {
-    roller *own = context;
-    po_lua_match *match = own->match;
-    const int slot = next_slot(match);
-    own->has_failed |= slot < 0;
-    if (slot < 0 || !po_lua_is_live(match) || is_enumerated(match)) return 0;
-    return (uint32_t)po_lua_draw_at(match->batch->dice, slot, 0, n, weights);
+static int take_slot(roller *own) {
+    const int slot = next_slot(own->match);
+    if (slot < 0) own->fault = TOO_MANY_ROUNDS;
+    own->slots++;
+    return slot;
 }
 
-const char *po_lua_roll_event(po_lua_match *match, const po_roll_spec *roll, long long *sum) {
+/* After a fault it gives the first outcome that is possible, which never explodes. */
+static uint32_t roll_die(void *context, uint32_t n, const double *weights) {
+    roller *own = context;
+    const int slot = take_slot(own);
+    if (slot >= 0) return (uint32_t)po_lua_draw_at(own->match->batch->dice, slot, 0, n, weights);
+    uint32_t first = 0;
+    while (weights && !(weights[first] > 0)) first++;
+    return first;
+}
+
+/* Adds the event to the history, or in a replay takes it from there. */
+static void pass_event(roller *own, int32_t *event) {
+    if (own->fault) return;
+    if (po_lua_is_live(own->match))
+        own->fault = po_lua_add_event(own->match, *event);
+    else if (!po_lua_next_event(own->match, event))
+        own->fault = ANOTHER_COURSE;
+}
+
+/* The same for a roll's first event. A roll takes a slot for each die and the history tells of any
+ * more, so that a replay goes on with the same dice. */
+static void pass_result(roller *own, const po_roll_spec *roll, int32_t *event) {
+    for (int64_t i = roll->dice; i < own->slots; i++)
+        pass_event(own, &(int32_t){PO_LUA_EXTRA_SLOT});
+    while (own->slots < roll->dice) take_slot(own);
+    for (pass_event(own, event); !own->fault && *event == PO_LUA_EXTRA_SLOT; pass_event(own, event))
+        take_slot(own);
+}
+
+const char *po_lua_roll_event(po_lua_match *match, const char *text, const po_roll_spec *roll,
+                              int64_t *sum) {
     roller own = {match};
-    *sum = po_roll_make(roll, (po_drawer){roll_die, &own});
-    if (own.has_failed) return TOO_MANY_ROUNDS;
+    *sum = roll->constant;
     if (is_enumerated(match)) {
-        const po_roll_odds *odds = odds_of(match, roll);
-        *sum = odds->lowest +
-               po_dice_scripted(match->batch->dice, match->slot - 1, odds->count, odds->chances);
+        const po_roll_odds *odds = odds_of(match, text, roll);
+        if (!odds->chances) return TOO_MANY_RESULTS;
+        const int slot = take_slot(&own);
+        if (slot < 0) return own.fault;
+        *sum =
+            odds->lowest + po_dice_scripted(match->batch->dice, slot, odds->count, odds->chances);
+    } else if (po_lua_is_live(match)) {
+        *sum = po_roll_make(roll, (po_drawer){roll_die, &own});
     }
-    int32_t event = (int32_t)(*sum - roll->modifier);
-    if (po_lua_is_live(match)) return po_lua_add_event(match, event);
-    if (!po_lua_next_event(match, &event)) return ANOTHER_COURSE;
-    *sum = roll->modifier + event;
-    return NULL;
+    int32_t event = (int32_t)(*sum - roll->constant);
+    pass_result(&own, roll, &event);
+    *sum = roll->constant + event;
+    return own.fault;
+}
+
+const char *po_lua_pool_event(po_lua_match *match, const po_roll_spec *roll, po_dice_pool *pool) {
+    roller own = {match};
+    pool->count = 0;
+    if (is_enumerated(match)) {
+        if (!po_dice_pool_enumerate(roll, (po_drawer){roll_die, &own}, pool))
+            return TOO_MANY_RESULTS;
+    } else if (po_lua_is_live(match)) {
+        po_dice_pool_make(roll, (po_drawer){roll_die, &own}, pool);
+    }
+    pass_result(&own, roll, &pool->count);
+    if (pool->count < 0 || pool->count > PO_POOL_ROOM) return ANOTHER_COURSE;
+    for (int i = 0; i < pool->count; i++) pass_event(&own, &pool->faces[i]);
+    return own.fault;
 }
 
 static uint32_t first_alike(const po_lua_cards *cards, uint32_t place) {

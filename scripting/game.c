@@ -72,7 +72,7 @@ static void close_match(void *worker) {
     free(match->events.bytes);
     free(match->position.bytes);
     po_live_writer_free(match->writer);
-    for (int i = 0; i < PO_COUNT(match->rolls); i++) g_free(match->rolls[i].odds.chances);
+    if (match->rolls) g_hash_table_unref(match->rolls);
     g_free(match);
 }
 

@@ -115,9 +115,12 @@ size_t po_lua_match_key(const void *rules, const po_batch *batch, uint8_t *key, 
     size_t size = put(key, capacity, 0, kind, sizeof kind);
     size = put_remainders(match, key, capacity, size);
     size = put(key, capacity, size, match->position.bytes, match->position.size);
-    size_t since = match->events.size - match->position_events;
-    return since ? put(key, capacity, size, match->events.bytes + match->position_events, since)
-                 : size;
+    for (size_t at = match->position_events; at < match->events.size; at += sizeof(int32_t)) {
+        int32_t event;
+        memcpy(&event, match->events.bytes + at, sizeof event);
+        if (event != PO_LUA_EXTRA_SLOT) size = put(key, capacity, size, &event, sizeof event);
+    }
+    return size;
 }
 
 /* The history follows it. */

@@ -19,6 +19,7 @@ typedef enum {
     PO_BEFORE_DRAW,
     PO_BEFORE_SHUFFLE,
     PO_BEFORE_RANDOM,
+    PO_BEFORE_POOL,
 } po_live_call;
 
 /* A live register, or the three of a loop. */

@@ -3,6 +3,7 @@
 #define SCRIPTING_MATCH_H
 
 #include "scripting/dice.h"
+#include "scripting/roll.h"
 #include "scripting/rules.h"
 #include <stdlib.h>
 #include <string.h>
@@ -71,11 +72,7 @@ typedef struct {
     int occasions;
     bool has_drawn;
 
-    struct {
-        po_roll_spec spec;
-        po_roll_odds odds;
-    } rolls[8]; /* that were enumerated lately */
-    int next_roll;
+    GHashTable *rolls; /* the po_roll_odds of dice that were enumerated, by their text */
 
     /* Which of the two stands at `now`. After a restore neither does, until that is needed. */
     enum { PO_LUA_NEITHER, PO_LUA_INTERPRETER, PO_LUA_NATIVE } held_by;
@@ -160,8 +157,17 @@ const char *po_lua_conclude(po_lua_match *match, int winners, bool capped, bool 
 /* A number below n, in proportion to `weights` unless that is NULL. */
 const char *po_lua_draw_event(po_lua_match *match, uint32_t n, const double *weights,
                               uint32_t *outcome);
-/* For dice that po_roll_is_one_draw. */
-const char *po_lua_roll_event(po_lua_match *match, const po_roll_spec *roll, long long *sum);
+/* Other dice are drawn one by one. */
+static inline bool po_lua_is_roll_event(const po_roll_spec *roll) {
+    return (roll->dice > 1 ||
+            (roll->dice == 1 && !(roll->term_count == 1 && roll->terms->is_plain))) &&
+           roll->reach <= 1 << 20;
+}
+const char *po_lua_roll_event(po_lua_match *match, const char *text, const po_roll_spec *roll,
+                              int64_t *sum);
+const char *po_lua_pool_event(po_lua_match *match, const po_roll_spec *roll, po_dice_pool *pool);
+/* In a history: a die that was rolled again took a slot. It is no part of a key. */
+#define PO_LUA_EXTRA_SLOT INT32_MIN
 
 /* Places count from 0. Equal cards are the very same value, and not a real or a huge integer. */
 typedef struct {

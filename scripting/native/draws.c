@@ -126,28 +126,63 @@ static uint32_t below(rt_machine *m, rt_integer n) {
     return rt_below(&m->vm, (unsigned)n, m->vm.line);
 }
 
+static uint32_t draw_die(void *machine, uint32_t n, const double *weights) {
+    rt_vm *vm = machine;
+    (void)weights;
+    return rt_below(vm, n, vm->line);
+}
+
+static __attribute__((noinline)) void learn_dice(rt_machine *m, rt_known_dice *known,
+                                                 rt_value wanted, bool is_pool) {
+    rt_text_view text;
+    rt_view_text(m, wanted, &text);
+    known->text = RT_NIL;
+    rt_check(m, !(is_pool ? po_dice_pool_parse : po_roll_parse)(text.bytes, &known->roll) &&
+                    known->roll.dice < 1 << 24);
+    known->text = wanted;
+    known->is_pool = is_pool;
+    known->work = (size_t)po_roll_work(&known->roll, is_pool);
+}
+
+/* Reads the dice unless they are known, and charges for a roll. */
+static inline const po_roll_spec *check_dice(rt_machine *m, rt_value wanted, bool is_pool) {
+    rt_known_dice *known = &m->known_dice[rt_bucket(wanted) % G_N_ELEMENTS(m->known_dice)];
+    if (known->text != wanted || known->is_pool != is_pool) learn_dice(m, known, wanted, is_pool);
+    rt_charge(m, known->work);
+    return &known->roll;
+}
+
 rt_value rt_builtin_roll(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_before(m, PO_BEFORE_ROLL);
     rt_check(m, vm->given == 1);
     const rt_value wanted = vm->arguments[0];
     if (!rt_is_text(wanted)) return RT_INT(below(m, rt_check_integer(m, wanted)) + INT64_C(1));
-    rt_known_dice *known = &m->known_dice[rt_bucket(wanted) % G_N_ELEMENTS(m->known_dice)];
-    if (known->text != wanted) {
-        rt_text_view text;
-        rt_view_text(m, wanted, &text);
-        known->text = RT_NIL;
-        rt_check(m, po_roll_parse(text.bytes, &known->roll) && known->roll.dice < 1 << 24 &&
-                        known->roll.sides <= PO_FINEST_DRAW);
-        known->text = wanted;
-    }
-    rt_charge(m, (size_t)known->roll.dice);
+    const po_roll_spec *roll = check_dice(m, wanted, false);
     po_lua_match *match = rt_match_drawing(m);
-    if (!match || !po_roll_is_one_draw(&known->roll))
-        return RT_INT(po_roll_make(&known->roll, (po_drawer){draw, m}));
-    long long sum = 0;
-    rt_check(m, !po_lua_roll_event(match, &known->roll, &sum));
+    if (!match || !po_lua_is_roll_event(roll))
+        return RT_INT(po_roll_make(roll, (po_drawer){draw_die, m}));
+    rt_text_view text;
+    rt_view_text(m, wanted, &text);
+    int64_t sum = 0;
+    rt_check(m, !po_lua_roll_event(match, text.bytes, roll, &sum));
     return RT_INT(sum);
+}
+
+rt_value rt_builtin_roll_pool(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    rt_before(m, PO_BEFORE_POOL);
+    rt_check(m, vm->given == 1 && rt_is_text(vm->arguments[0]));
+    const po_roll_spec *roll = check_dice(m, vm->arguments[0], true);
+    po_lua_match *match = rt_match_drawing(m);
+    po_dice_pool pool;
+    if (match)
+        rt_check(m, !po_lua_pool_event(match, roll, &pool));
+    else
+        po_dice_pool_make(roll, (po_drawer){draw_die, m}, &pool);
+    rt_table *list = rt_list_new(m, (unsigned)pool.count);
+    for (int i = 0; i < pool.count; i++) list->items[++list->length] = RT_INT(pool.faces[i]);
+    return rt_table_value(list);
 }
 
 rt_value rt_builtin_chance(rt_vm *vm) {
@@ -189,21 +224,34 @@ static bool takes_one_result(const rt_machine *m) {
     return m->depth == 0 && po_takes_one_result(&routine->function->code[frame->pc]);
 }
 
+/* They are put in `few`, or else on top of the heap. */
+static const double *check_weights(rt_machine *m, unsigned count, double few[PO_MAX_WEIGHTS]) {
+    const rt_table *listed = rt_check_list(m, m->vm.arguments[1]);
+    rt_check(m, listed->length == count);
+    double *weights = few, total = 0;
+    if (count > PO_MAX_WEIGHTS) {
+        rt_charge(m, count);
+        weights = rt_allocate(&m->vm, count, m->vm.line);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        total += weights[i] = rt_check_real(m, listed->items[i + 1]);
+        rt_check(m, weights[i] >= 0);
+    }
+    rt_check(m, total > 0 && isfinite(total));
+    return weights;
+}
+
 rt_value rt_builtin_pick(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_before(m, PO_BEFORE_PICK);
     const rt_table *pile = check_pile(m);
-    double weights[PO_MAX_WEIGHTS], total = 0;
-    const rt_table *listed = rt_argument(m, 1) ? rt_check_list(m, vm->arguments[1]) : NULL;
-    rt_check(m, !listed || (listed->length == pile->length && pile->length <= PO_MAX_WEIGHTS));
-    for (unsigned i = 0; listed && i < pile->length; i++) {
-        total += weights[i] = rt_check_real(m, listed->items[i + 1]);
-        rt_check(m, weights[i] >= 0);
-    }
-    rt_check(m, !listed || (total > 0 && isfinite(total)));
-    const unsigned place = 1 + (pools_cards(m) && takes_one_result(m)
-                                    ? draw_pooled(m, pile, listed ? weights : NULL, true)
-                                    : draw(m, pile->length, listed ? weights : NULL));
+    char *const top = vm->top;
+    double few[PO_MAX_WEIGHTS];
+    const double *weights = rt_argument(m, 1) ? check_weights(m, pile->length, few) : NULL;
+    const unsigned place =
+        1 + (pools_cards(m) && takes_one_result(m) ? draw_pooled(m, pile, weights, true)
+                                                   : draw(m, pile->length, weights));
+    vm->top = top;
     vm->results[1] = RT_INT(place);
     vm->returned = 2;
     return pile->items[place];

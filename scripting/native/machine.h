@@ -10,6 +10,7 @@
 #include "scripting/compile/builtins.h"
 #include "scripting/compile/program.h"
 #include "scripting/dice.h"
+#include "scripting/roll.h"
 #include "scripting/sandbox.h"
 #include <setjmp.h>
 
@@ -37,6 +38,8 @@ typedef struct {
 
 typedef struct {
     rt_value text;
+    bool is_pool;
+    size_t work;
     po_roll_spec roll;
 } rt_known_dice;
 
@@ -64,7 +67,7 @@ struct rt_machine {
     rt_site lists; /* for the tables that the library makes */
     rt_value next_item;
     struct rt_bridge *bridge;
-    rt_known_dice known_dice[8];
+    rt_known_dice known_dice[32];
 
     struct rt_game *game; /* NULL beside a game in C */
     const rt_sight *sight;

@@ -138,6 +138,7 @@ void rt_dice_begin(rt_dice *dice, const po_stage *stage);
 uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t n);
 unsigned rt_draw_slowly(rt_vm *vm, unsigned n);
 rt_value rt_builtin_roll(rt_vm *vm);
+rt_value rt_builtin_roll_pool(rt_vm *vm);
 rt_value rt_builtin_chance(rt_vm *vm);
 rt_value rt_builtin_pick(rt_vm *vm);
 rt_value rt_builtin_draw(rt_vm *vm);

@@ -6,17 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-const fuzz_target *const fuzz_targets[] = {&fuzz_arguments,
-                                           &fuzz_agents,
-                                           &fuzz_quantities,
-                                           &fuzz_tables,
-                                           &fuzz_studies,
-                                           &fuzz_requests,
-                                           &fuzz_journals,
-                                           &fuzz_descriptions,
-                                           &fuzz_files,
-                                           &fuzz_rows,
-                                           NULL};
+const fuzz_target *const fuzz_targets[] = {&fuzz_arguments, &fuzz_agents,       &fuzz_quantities,
+                                           &fuzz_tables,    &fuzz_studies,      &fuzz_requests,
+                                           &fuzz_journals,  &fuzz_descriptions, &fuzz_files,
+                                           &fuzz_rows,      &fuzz_dice,         NULL};
 
 #define FIGHT "dragonslayer --set mode=fight --seed 1 "
 const char *const sample_commands[] = {

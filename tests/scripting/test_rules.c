@@ -133,7 +133,7 @@ static void stops_at_broken_rules(void **state) {
         {"draw{}", "cannot draw from an empty list"},
         {"roll(2, 6)", "roll() takes one argument*"},
         {"roll('2d6+')", "'2d6+' is not dice*"},
-        {"roll('2d6+1d4')", "'2d6+1d4' is not dice*"},
+        {"roll('2d6 1d4')", "'2d6 1d4' is not dice*"},
         {"chance(50)", "a chance is from 0 to 1, not 50"},
         {"record('m', 0/0)", "'m' takes a number, not NaN"},
         {"record('m', 11)", "'m' would be 11, outside its range of 0 to 10"},
