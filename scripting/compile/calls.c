@@ -75,7 +75,7 @@ static int emit_script_call(const po_emitter *e, int callee, value_list argument
     if (e->live && e->i->op == OP_TAILCALL)
         po_emit(e, "if (made->number >= 0) vm->frame = frame.caller;");
     if (known)
-        po_emit(e, "v = f%d(vm, made", fact.number);
+        po_emit(e, "v = %c%d(vm, made", e->routine->direct[e->pc] ? 'g' : 'f', fact.number);
     else
         po_emit(e, "v = made->code(vm, made");
     for (int n = 0; n < 4; n++)
@@ -90,8 +90,8 @@ static int emit_script_call(const po_emitter *e, int callee, value_list argument
 static void emit_results(const po_emitter *e, int first, int wanted, int known) {
     if (wanted > 0) po_emit(e, "r%d = v;", first);
     for (int n = 1; n < wanted; n++)
-        if (known >= 0 && n >= known)
-            po_emit(e, "r%d = RT_NIL;", first + n);
+        if (known >= 0)
+            po_emit(e, n < known ? "r%d = vm->results[%d];" : "r%d = RT_NIL;", first + n, n);
         else
             po_emit(e, "r%d = vm->returned > %d ? vm->results[%d] : RT_NIL;", first + n, n, n);
 }
@@ -101,7 +101,8 @@ static void emit_leaving(const po_emitter *e) {
 }
 
 /* Over items, the loop's registers hold nil, the table and the bare number of items seen. Over
- * pairs they hold the address of the next rt_key, the table and nil. */
+ * pairs they hold the address of the next rt_key, the table and nil; but where no search looks at
+ * them, an rt_visit stands for the first. */
 static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list arguments) {
     const int a = e->i->a, line = e->i->line;
     if (arguments.open || arguments.count == 0) {
@@ -110,7 +111,10 @@ static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list a
     }
     po_emit(e, "r%d = r%d = r%d = RT_NIL;", a, a + 2, a + 3);
     if (kind == PO_OVER_ITEMS) {
-        po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
+        if (!e->is_simple || e->i->b != 2)
+            po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
+    } else if (!e->live) {
+        po_emit(e, "rt_begin_visit(vm, &visit%d, &r%d, %d);", a, a + 1, line);
     } else {
         po_emit(e, "r%d = rt_begin_pairs(vm, &r%d, %d);", a, a + 1, line);
     }
@@ -130,13 +134,14 @@ void po_emit_call(po_emitter *e) {
     const int known = is_builtin ? emit_builtin_call(e, callee.number, arguments)
                                  : emit_script_call(e, i->a, arguments);
     if (i->op == OP_TAILCALL) {
-        if (is_builtin && known >= 0) po_emit(e, "vm->returned = %d;", known);
+        if (known >= 0) po_emit(e, "vm->returned = %d;", known);
         emit_leaving(e);
         po_emit(e, "return v;");
     } else if (i->c > 0) {
         emit_results(e, i->a, i->c - 1, known);
     } else {
         e->open_results = known <= 1 ? known : -1;
+        if (known > 1) po_emit(e, "vm->returned = %d;", known);
         po_emit(e, e->open_results < 0 ? "vm->results[0] = r%d = v;" : "r%d = v;", i->a);
     }
 }
@@ -151,8 +156,8 @@ void po_emit_return(const po_emitter *e) {
     }
     for (int n = 1; n < list.count; n++)
         po_emit(e, "vm->results[%d] = %s;", n, REG(list.first + n));
-    po_emit(e, "vm->returned = %d; return %s;", list.count,
-            list.count ? REG(list.first) : "RT_NIL");
+    if (e->routine->results < 0) po_emit(e, "vm->returned = %d;", list.count);
+    po_emit(e, "return %s;", list.count ? REG(list.first) : "RT_NIL");
 }
 
 void po_emit_varargs(po_emitter *e) {
@@ -178,8 +183,11 @@ void po_emit_list(const po_emitter *e) {
 }
 
 void po_emit_concatenation(const po_emitter *e) {
+    po_emit(e, "v = RT_TEXT; if (1");
+    for (int n = 0; n < e->i->b; n++) po_emit(e, "&& rt_extend_text(&v, %s)", REG(e->i->a + n));
+    po_emit(e, ") { rt_spend(vm, %d * RT_STEP_COST, %d); } else {", e->i->b, e->i->line);
     emit_arguments(e, list_from(e, e->i->a, e->i->b), 0);
-    po_emit(e, "vm->line = %d; r%d = vm->host.concatenate(vm);", e->i->line, e->i->a);
+    po_emit(e, "vm->line = %d; v = vm->host.concatenate(vm); } r%d = v;", e->i->line, e->i->a);
 }
 
 void po_emit_iteration(const po_emitter *e) {
@@ -189,11 +197,15 @@ void po_emit_iteration(const po_emitter *e) {
         emit_results(e, a + 4, e->i->c, emit_script_call(e, a, (value_list){a + 1, 2}));
         return;
     }
-    if (kind == PO_OVER_ITEMS) {
-        po_emit(e, "v = rt_next_item(vm, r%d, r%d++, %d);", a + 1, a + 2, line);
-        po_emit(e, "r%d = v ? RT_INT(r%d) : RT_NIL;", a + 4, a + 2);
-    } else {
-        po_emit(e, "r%d = rt_next_pair(vm, &r%d, r%d, &v, %d);", a + 4, a, a + 1, line);
-    }
+    const int type = po_result_type(e->routine, e->pc);
+    if (kind == PO_OVER_ITEMS)
+        po_emit(e, "r%d = rt_next_item(vm, r%d, r%d++, &v, %d, %d) ? RT_INT(r%d) : RT_NIL;", a + 4,
+                a + 1, a + 2, type, line, a + 2);
+    else if (e->live)
+        po_emit(e, "if (r%d = rt_next_pair(vm, &r%d, r%d, &v, %d)) rt_as(vm, v, %d, %d);", a + 4, a,
+                a + 1, line, type, line);
+    else
+        po_emit(e, "r%d = rt_visit_next(vm, &visit%d, r%d, &v, %d, %d);", a + 4, a, a + 1, type,
+                line);
     for (int n = 1; n < e->i->c; n++) po_emit(e, "r%d = %s;", a + 4 + n, n == 1 ? "v" : "RT_NIL");
 }

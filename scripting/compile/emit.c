@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-extern const char po_script_runtime_h[];
+extern const char po_script_values_h[], po_script_tables_h[], po_script_runtime_h[];
 
 void po_emit(const po_emitter *e, const char *format, ...) {
     va_list arguments;
@@ -79,11 +79,35 @@ void po_emit_jump(const po_emitter *e, int to) {
     po_emit(e, "goto L%d; }", to);
 }
 
-/* The slot of a name in a table that this call has made, or -1. */
-static int known_slot(const po_emitter *e, int table, int name) {
-    const po_known fact = po_known_at(e->routine, e->pc, table);
-    if (fact.kind != PO_A_NEW_TABLE) return -1;
-    return po_site_slot(po_site_number(e->program, fact.number), &e->function->constants[name]);
+/* In general code a type is only a guess. */
+static int sure_type(const po_emitter *e, int reg) {
+    const int wanted = po_wanted_type(e->routine, e->pc, reg);
+    return !e->is_simple ? RT_ANY_TYPE : wanted ? wanted : po_held_type(e->routine, e->pc, reg);
+}
+
+static void emit_type_tests(const po_emitter *e) {
+    for (int reg = 0; e->is_simple && reg < e->function->registers; reg++)
+        if (sure_type(e, reg) != po_held_type(e->routine, e->pc, reg))
+            po_emit(e, "rt_as(vm, %s, %d, %d);", REG(reg), sure_type(e, reg), e->i->line);
+}
+
+/* The table and the slot in it, for the instructions that name a field. */
+static void emit_field(const po_emitter *e, bool in_upvalue, int table, int name) {
+    const po_constant *constant = &e->function->constants[name];
+    const po_known fact =
+        in_upvalue ? (po_known){PO_ANYTHING} : po_known_at(e->routine, e->pc, table);
+    const int number = po_name_place(e->program->fields, constant),
+              slot = fact.kind == PO_A_NEW_TABLE
+                         ? po_name_place(po_site_number(e->program, fact.number)->names, constant)
+                         : -1;
+    po_emit(e, "v = %s;", in_upvalue ? upvalue_operand(e, table).text : REG(table));
+    if (in_upvalue && !e->routine->upvalue_types[table] &&
+        e->routine->upvalues[table].kind != PO_THE_GLOBALS)
+        po_emit(e, "rt_as(vm, v, RT_A_TABLE, %d);", e->i->line);
+    if (slot >= 0)
+        po_emit(e, "slot = %d;", slot);
+    else
+        po_emit(e, "slot = rt_field_slot(v, %d, %s);", number, CONSTANT(name));
 }
 
 static bool is_special(const po_emitter *e) {
@@ -97,30 +121,34 @@ static bool is_special(const po_emitter *e) {
 static void emit_get(const po_emitter *e) {
     const po_instruction *i = e->i;
     const po_known result = po_known_at(e->routine, e->pc + 1, i->a);
-    if (result.kind == PO_A_BUILTIN)
+    const int type = po_result_type(e->routine, e->pc);
+    if (result.kind == PO_A_BUILTIN) {
         po_emit(e, "%s = vm->builtin_value[%d];", REG(i->a), result.number);
-    else if (i->op == OP_GETTABLE || i->op == OP_GETI)
-        po_emit(e, "%s = rt_get(vm, %s, %s, %d);", REG(i->a), REG(i->b),
-                i->op == OP_GETI ? WHOLE(i->c) : REG(i->c), i->line);
-    else
-        po_emit(e, "%s = rt_get_%s(vm, %s, %s, %d);", REG(i->a),
-                is_special(e) ? "special" : "field",
-                i->op == OP_GETTABUP ? upvalue_operand(e, i->b).text : REG(i->b), CONSTANT(i->c),
-                i->line);
+    } else if (i->op == OP_GETTABLE || i->op == OP_GETI) {
+        po_emit(e, "%s = rt_get_as(vm, %s, %s, %d, %d, %d);", REG(i->a), REG(i->b),
+                i->op == OP_GETI ? WHOLE(i->c) : REG(i->c),
+                i->op == OP_GETI ? RT_AN_INTEGER : sure_type(e, i->c), type, i->line);
+    } else {
+        emit_field(e, i->op == OP_GETTABUP, i->b, i->c);
+        po_emit(e, "%s = rt_get_%s(vm, v, slot, %s, %d, %d);", REG(i->a),
+                is_special(e) ? "special" : "field", CONSTANT(i->c), type, i->line);
+    }
 }
 
 static void emit_set(const po_emitter *e) {
     const po_instruction *i = e->i;
-    const int slot = i->op == OP_SETFIELD ? known_slot(e, i->a, i->b) : -1;
-    if (slot >= 0)
-        po_emit(e, "rt_table_at(%s)->fields[%d] = %s;", REG(i->a), slot, THIRD);
-    else if (i->op == OP_SETTABLE || i->op == OP_SETI)
-        po_emit(e, "rt_set(vm, %s, %s, %s, %d);", REG(i->a),
-                i->op == OP_SETI ? WHOLE(i->b) : REG(i->b), THIRD, i->line);
-    else
-        po_emit(e, "rt_set_field(vm, %s, %s, %s, %d);",
-                i->op == OP_SETTABUP ? upvalue_operand(e, i->a).text : REG(i->a), CONSTANT(i->b),
-                THIRD, i->line);
+    if (i->op == OP_SETTABLE || i->op == OP_SETI) {
+        po_emit(e, "rt_set(vm, %s, %s, %d, %s, %d, %d);", REG(i->a),
+                i->op == OP_SETI ? WHOLE(i->b) : REG(i->b),
+                i->op == OP_SETI ? RT_AN_INTEGER : sure_type(e, i->b), THIRD,
+                i->k ? RT_ANY_TYPE : sure_type(e, i->c), i->line);
+        return;
+    }
+    emit_field(e, i->op == OP_SETTABUP, i->a, i->b);
+    const bool is_own =
+        i->op == OP_SETFIELD && po_known_at(e->routine, e->pc, i->a).kind == PO_A_NEW_TABLE;
+    po_emit(e, "rt_set_field(vm, v, %d, slot, %s, %s, %d);", is_own, CONSTANT(i->b), THIRD,
+            i->line);
 }
 
 static void emit_table(po_emitter *e) {
@@ -166,7 +194,8 @@ static void emit_closure(const po_emitter *e) {
                                  : po_needs_cell(up->local) ? operand("(rt_value)c%d", up->index)
                                  : is_itself                ? operand("rt_closure_value(made)")
                                                             : operand("r%d", up->index);
-        po_emit(e, "made->upvalues[%d] = %s;", child->slots[n], value.text);
+        po_emit(e, "made->upvalues[%d] = rt_as(vm, %s, %d, %d);", child->slots[n], value.text,
+                child->upvalue_types[n], e->i->line);
     }
     po_emit(e, "%s = rt_closure_value(made);", REG(e->i->a));
 }
@@ -288,7 +317,11 @@ static void emit_other(po_emitter *e) {
         po_emit(e, "%s = rt_length(vm, %s, %d);", REG(i->a), REG(i->b), i->line);
         break;
     case OP_BURN:
-        po_emit(e, "rt_spend(vm, RT_BURN_COST, %d);", i->line);
+        /* What a call of a function that calls no other spends is noticed soon enough. */
+        if (e->pc == 0 && !e->routine->calls_script)
+            po_emit(e, "vm->budget -= RT_BURN_COST;");
+        else
+            po_emit(e, "rt_spend(vm, RT_BURN_COST, %d);", i->line);
         break;
     case OP_NEWTABLE:
         emit_table(e);
@@ -322,6 +355,7 @@ static void emit_other(po_emitter *e) {
 
 static void emit_instruction(po_emitter *e) {
     const po_opcode op = e->i->op;
+    emit_type_tests(e);
     if (op <= OP_GETUPVAL)
         emit_load(e);
     else if (op >= OP_GETTABUP && op <= OP_GETFIELD)
@@ -358,36 +392,43 @@ static void emit_boxes(const po_emitter *e) {
     }
 }
 
-static bool calls_script(const po_emitter *e) {
-    for (int pc = 0; pc < e->function->size; pc++) {
-        const po_instruction *i = &e->function->code[pc];
-        if (!po_is_reached(e->routine, pc)) continue;
-        if (i->op == OP_TFORCALL ? po_loop_kind_at(e->routine, pc) == PO_OVER_ANYTHING
-                                 : (i->op == OP_CALL || i->op == OP_TAILCALL) &&
-                                       po_known_at(e->routine, pc, i->a).kind != PO_A_BUILTIN)
-            return true;
+/* A function's body is gN. What others call, fN, tests its arguments and says how many results
+ * there are. */
+#define PARAMETERS \
+    "(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2, rt_value r3)"
+
+static void emit_entry(const po_emitter *e) {
+    const int line = e->function->line;
+    po_emit(e, "static rt_value f%d" PARAMETERS " {", e->function->number);
+    if (!e->routine->escapes) {
+        po_emit(e, "vm->host.give_up(vm, RT_AN_ERROR, %d); }", line);
+        return;
     }
-    return false;
+    for (int n = 0; n < RT_PASSED_DIRECTLY; n++)
+        po_emit(e, "rt_as(vm, r%d, %d, %d);", n, po_parameter_type(e->routine, n), line);
+    po_emit(e, "r0 = g%d(vm, self, r0, r1, r2, r3);", e->function->number);
+    if (e->routine->results >= 0) po_emit(e, "vm->returned = %d;", e->routine->results);
+    po_emit(e, "return r0; }");
 }
 
-#define HEADING                                                                                \
-    "static rt_value f%d(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2, " \
-    "rt_value r3)"
+static const char *storage_of(const po_routine *routine) {
+    return routine->inlined_weight ? "RT_INLINE" : "static";
+}
 
 static void emit_prologue(const po_emitter *e) {
     const po_function *function = e->function;
-    po_emit(e, HEADING " {", function->number);
+    po_emit(e, "%s rt_value g%d" PARAMETERS " {", storage_of(e->routine), function->number);
     emit_boxes(e);
-    po_emit(e, "rt_value v, constant; rt_closure *made;");
+    po_emit(e, "rt_value v, constant; rt_integer slot; rt_closure *made;");
     for (int reg = 0; reg < function->registers + 1; reg++) {
-        po_emit(e, "rt_value *c%d;", reg);
+        po_emit(e, "rt_value *c%d; rt_visit visit%d;", reg, reg);
         if (reg >= 4 && reg < function->parameters)
             po_emit(e, "rt_value r%d = vm->given > %d ? vm->arguments[%d] : RT_NIL;", reg, reg,
                     reg);
         else if (reg >= 4)
             po_emit(e, "rt_value r%d;", reg);
     }
-    if (calls_script(e))
+    if (e->routine->may_recurse)
         po_emit(e,
                 "char here; rt_require(vm, (rt_value)&here > (rt_value)vm->stack_limit, "
                 "RT_TOO_DEEP, %d);",
@@ -403,11 +444,12 @@ static void emit_prologue(const po_emitter *e) {
     emit_cells(e, 0);
 }
 
-static void emit_function(GString *out, const po_program *program, int number, bool traced) {
+static void emit_function(GString *out, const po_program *program, int number, unsigned variant) {
     const po_routine *routine = &program->routines[number];
     const po_function *function = routine->function;
-    g_autofree po_register_set *live = traced ? po_live_registers(function) : NULL;
-    po_emitter e = {out, program, routine, function, live, -1, function->code, .constant_site = -1};
+    g_autofree po_register_set *live = variant & PO_TRACED ? po_live_registers(function) : NULL;
+    po_emitter e = {out,  program, routine,        function,           !(variant & PO_GENERAL),
+                    live, -1,      function->code, .constant_site = -1};
     emit_prologue(&e);
     for (e.pc = 0; e.pc < function->size; e.pc++, e.i++) {
         if (!po_is_reached(routine, e.pc)) continue;
@@ -415,17 +457,20 @@ static void emit_function(GString *out, const po_program *program, int number, b
         emit_instruction(&e);
     }
     po_emit(&e, "}");
+    emit_entry(&e);
 }
 
 char *po_program_in_c(const po_program *program, unsigned variant) {
-    const bool traced = variant & PO_TRACED;
     GString *out = g_string_new(variant & PO_GENERAL ? "" : "#define RT_SIMPLE 1\n");
-    g_string_append(out, po_script_runtime_h);
+    g_string_append_printf(out, "%s%s%s", po_script_values_h, po_script_tables_h,
+                           po_script_runtime_h);
     const int count = (int)program->bytecode->functions->len;
     for (int number = 1; number < count; number++)
-        if (program->routines[number].exists) g_string_append_printf(out, HEADING ";\n", number);
+        if (program->routines[number].exists)
+            g_string_append_printf(out, "static rt_code f%d; %s rt_code g%d;\n", number,
+                                   storage_of(&program->routines[number]), number);
     for (int number = 1; number < count; number++)
-        if (program->routines[number].exists) emit_function(out, program, number, traced);
+        if (program->routines[number].exists) emit_function(out, program, number, variant);
     g_string_append(out, "__attribute__((visibility(\"default\")))\n"
                          "rt_code *const " PO_FUNCTIONS_SYMBOL "[] = {0,\n");
     for (int number = 1; number < count; number++)

@@ -11,6 +11,7 @@ typedef struct {
     const po_program *program;
     const po_routine *routine;
     const po_function *function;
+    bool is_simple;
     const po_register_set *live; /* by place, in traced code; else NULL */
     int pc;
     const po_instruction *i;

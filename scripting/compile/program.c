@@ -117,18 +117,26 @@ static void pass_facts_to_child(const po_program *program, const po_routine *par
 }
 
 /* Lua may list the same constant twice. */
-int po_site_slot(const po_site *site, const po_constant *name) {
-    for (unsigned slot = 0; slot < site->names->len; slot++) {
-        const po_constant *known = site->names->pdata[slot];
+int po_name_place(const GPtrArray *names, const po_constant *name) {
+    for (unsigned place = 0; place < names->len; place++) {
+        const po_constant *known = names->pdata[place];
         if (known->size == name->size && memcmp(known->text, name->text, name->size) == 0)
-            return (int)slot;
+            return (int)place;
     }
     return -1;
 }
 
-static void add_name(const po_site *site, const po_constant *name) {
-    if (site->names->len < RT_MOST_FIELDS && po_site_slot(site, name) < 0)
-        g_ptr_array_add(site->names, (void *)name);
+static void add_name(GPtrArray *names, unsigned most, const po_constant *name) {
+    if (names->len < most && po_name_place(names, name) < 0) g_ptr_array_add(names, (void *)name);
+}
+
+/* An agent's file shares its machine with other scripts, so only a game numbers its names. */
+static void number_field(const po_program *program, const po_function *function, int pc) {
+    const po_instruction *i = &function->code[pc];
+    const bool gets = i->op == OP_GETFIELD || i->op == OP_GETTABUP;
+    if ((gets || i->op == OP_SETFIELD || i->op == OP_SETTABUP) &&
+        g_hash_table_contains(program->assigned_globals, "play"))
+        add_name(program->fields, RT_NUMBERED_FIELDS, &function->constants[gets ? i->c : i->b]);
 }
 
 static bool makes_real(const po_function *function, const po_instruction *i, po_known result) {
@@ -151,9 +159,10 @@ static void draw_conclusions(po_program *program, po_routine *routine) {
         if (i->op == OP_CLOSURE) pass_facts_to_child(program, routine, pc);
         if (function->number == 0) continue;
         if (i->op == OP_SETFIELD && po_known_at(routine, pc, i->a).kind == PO_A_NEW_TABLE)
-            add_name(po_site_number(program, po_known_at(routine, pc, i->a).number),
-                     &function->constants[i->b]);
+            add_name(po_site_number(program, po_known_at(routine, pc, i->a).number)->names,
+                     RT_MOST_FIELDS, &function->constants[i->b]);
         const po_known result = result_of(program, routine, pc);
+        if (result.kind != PO_A_BUILTIN) number_field(program, function, pc);
         program->is_general |= makes_real(function, i, result);
         program->names_position |=
             result.kind == PO_A_BUILTIN && result.number == rt_builtin_number("position");
@@ -209,7 +218,7 @@ po_program *po_program_of(const char *text, const char *chunk_name) {
     const int count = (int)bytecode->functions->len;
     po_program *program = g_new(po_program, 1);
     *program = (po_program){bytecode, po_bytecode_take(bytecode, count, sizeof(po_routine)),
-                            g_array_new(false, false, sizeof(po_site)),
+                            g_array_new(false, false, sizeof(po_site)), g_ptr_array_new(),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (strstr(text, "_ENV")) program->obstacle = "it uses _ENV";
     for (int number = 0; number < count; number++)
@@ -223,6 +232,7 @@ po_program *po_program_of(const char *text, const char *chunk_name) {
         draw_conclusions(program, routine);
         if (routine->function->number > 0) po_find_constant_tables(program, routine);
     }
+    po_find_callers(program);
     return program;
 }
 
@@ -231,6 +241,7 @@ void po_program_free(po_program *program) {
     for (int i = 0; i < (int)program->sites->len; i++)
         g_ptr_array_unref(po_site_number(program, i)->names);
     g_array_unref(program->sites);
+    g_ptr_array_unref(program->fields);
     g_hash_table_unref(program->assigned_globals);
     po_bytecode_free(program->bytecode);
     g_free(program);

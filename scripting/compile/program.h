@@ -40,10 +40,10 @@ typedef struct {
     int constant_until;
 } po_site;
 
-/* -1 if it has none for that name. */
-int po_site_slot(const po_site *site, const po_constant *name);
+/* In a list of po_constant; -1 if it is not there. */
+int po_name_place(const GPtrArray *names, const po_constant *name);
 
-typedef struct {
+typedef struct po_routine {
     const po_function *function;
     bool exists;        /* some reachable code makes it */
     po_known *facts;    /* for each place, one for each register; use po_known_at */
@@ -52,12 +52,24 @@ typedef struct {
     int slot_count;
     int *sites;  /* by the place of a constructor */
     int results; /* how many it always returns, or -1 */
+
+    /* callers.c. The top level has none of the rest. */
+    const struct po_routine **direct; /* by place: whose body a call goes straight to, or NULL */
+    bool calls_script, may_recurse;
+    bool escapes;       /* it may be called in another way too */
+    int inlined_weight; /* 0 unless it is put in the place of each direct call */
+    int stack_slots;    /* of Lua's, for it and its direct calls */
+
+    /* types.c. The first two are for each place and register. */
+    uint8_t *wanted, *held, *upvalue_types;
+    int result_type;
 } po_routine;
 
 typedef struct po_program {
     po_bytecode *bytecode;
     po_routine *routines; /* by the function's number */
     GArray *sites;        /* of po_site */
+    GPtrArray *fields;    /* of po_constant: the names that a game's code has numbers for */
     GHashTable *assigned_globals;
     bool names_position; /* the script calls position() somewhere */
     bool is_general; /* it is an agent's file, or likely to make reals, so simple code is not tried
@@ -91,6 +103,18 @@ po_loop_kind po_loop_kind_at(const po_routine *routine, int pc);
 
 /* constants.c: sets `constant_until` for the routine's sites. */
 void po_find_constant_tables(const po_program *program, const po_routine *routine);
+
+void po_find_callers(const po_program *program);
+
+/* types.c. Only simple code holds to these; for general code they are hints. */
+void po_find_types(const po_program *program, po_routine *routine);
+/* What the register must be tested for before the instruction, and what it is already. */
+int po_wanted_type(const po_routine *routine, int pc, int reg);
+int po_held_type(const po_routine *routine, int pc, int reg);
+/* What an instruction that reads a table, or a loop over one, must test the value for. */
+int po_result_type(const po_routine *routine, int pc);
+/* What a caller must test an argument for. */
+int po_parameter_type(const po_routine *routine, int number);
 
 /* A script's C comes in variants, by these bits. */
 enum {

@@ -164,6 +164,8 @@ static void fill_function(rt_machine *m, importer *in, rt_closure *closure) {
             allocate_in(m, in, !in->changes);
             if (in_cell) remember(in, variable, value = (rt_value)rt_new_cell(&m->vm, value, 0));
         }
+        const int type = routine->upvalue_types[i];
+        if (in->script->is_simple && type && !rt_is_plainly(value, type)) rt_refuse_simple_code(m);
         closure->upvalues[routine->slots[i]] = value;
     }
 }
@@ -183,10 +185,17 @@ static void know_library(rt_machine *m, importer *in) {
 
 static void prepare_code(rt_machine *m, rt_script *script) {
     const po_program *program = script->source->program;
+    if (!m->numbered_fields) m->numbered_fields = program->fields;
+    rt_check(m, m->numbered_fields == program->fields || !program->fields->len);
+    for (unsigned number = 0; number < program->fields->len; number++) {
+        const po_constant *name = program->fields->pdata[number];
+        m->field_names[number] = rt_text_word(name->text, name->size);
+    }
     for (unsigned number = 1; number < program->bytecode->functions->len; number++) {
         const po_function *function = program->routines[number].function;
-        m->stack_bytes =
-            MIN(m->stack_bytes, LUAI_MAXSTACK / (size_t)function->registers * LEAST_FRAME_BYTES);
+        m->stack_bytes = MIN(m->stack_bytes,
+                             LUAI_MAXSTACK / (size_t)MAX(program->routines[number].stack_slots, 1) *
+                                 LEAST_FRAME_BYTES);
         for (int i = 0; i < function->constant_count; i++)
             if (function->constants[i].kind == PO_K_TEXT)
                 rt_text(m, function->constants[i].text, function->constants[i].size);

@@ -64,6 +64,8 @@ struct rt_machine {
     size_t text_size;
     const rt_shape *no_names;
     int shape_count;
+    const GPtrArray *numbered_fields; /* of its first script */
+    rt_value field_names[RT_NUMBERED_FIELDS];
     rt_site lists; /* for the tables that the library makes */
     rt_value next_item;
     struct rt_bridge *bridge;
@@ -128,9 +130,9 @@ static inline void rt_check(rt_machine *m, bool condition) {
     if (!RT_LIKELY(condition)) rt_fail(m);
 }
 
-/* Counts steps in the library, with a margin for what the interpreter would allocate for them. */
+/* Counts steps in the library. */
 static inline void rt_charge(rt_machine *m, size_t steps) {
-    rt_spend(&m->vm, (rt_integer)steps * 64, m->vm.line);
+    rt_spend(&m->vm, (rt_integer)steps * RT_STEP_COST, m->vm.line);
 }
 
 static inline rt_value *rt_words(rt_machine *m, size_t count) {

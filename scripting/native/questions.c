@@ -88,7 +88,7 @@ RT_INLINE int ask_agent(rt_game *g, rt_agent *agent, const rt_asking *asking, rt
     if (RT_LIKELY(vm->view && !agent->takes_copies))
         rt_lend_view(asking, vm->view);
     else
-        agent->see->shape = m->lists.first;
+        agent->see->shape = m->lists.first, agent->see->fields = &agent->see->nil + 1;
     const rt_value answer = agent->takes_copies
                                 ? consult_with_copies(m, agent, asking, list)
                                 : rt_consult(vm, asking, top, agent->arguments,

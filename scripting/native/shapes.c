@@ -18,6 +18,7 @@ void rt_site_begin(rt_machine *m, rt_site *site) {
     if (!m->no_names) {
         rt_shape *empty = rt_machine_take(m, 0, sizeof *empty);
         for (int bucket = 0; bucket < RT_BUCKETS; bucket++) empty->entries[bucket] = RT_FREE_ENTRY;
+        memset(empty->slots, -1, sizeof empty->slots);
         m->no_names = empty;
     }
     site->first = site->latest = copy_shape(m, m->no_names, site);
@@ -29,6 +30,8 @@ static void add_name(const rt_machine *m, rt_shape *shape, rt_value name) {
     while (shape->entries[bucket] != RT_FREE_ENTRY) bucket = (bucket + 1) % RT_BUCKETS;
     shape->entries[bucket] = name ^ (rt_value)slot;
     shape->names[slot] = name;
+    for (int number = 0; number < RT_NUMBERED_FIELDS && m->field_names[number]; number++)
+        if (m->field_names[number] == name) shape->slots[number] = (short)slot;
     int place = slot;
     for (; place > 0 && rt_compare_texts(m, name, shape->names[shape->sorted[place - 1]]) < 0;
          place--)

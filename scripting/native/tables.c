@@ -99,7 +99,8 @@ static bool set_field(rt_machine *m, rt_table *table, rt_value name, rt_value va
         rt_site *site = table->shape->site;
         if (!value || (slot = rt_site_add(m, site, name)) < 0) return false;
         const size_t before = (size_t)table->shape->count, after = (size_t)site->latest->count;
-        rt_value *fields = memset(rt_words(m, after), 0, after * sizeof *fields);
+        rt_value *fields = memset(rt_words(m, after + 1), 0, (after + 1) * sizeof *fields);
+        fields++;
         for (size_t i = 0; i < before; i++) fields[i] = table->fields[i];
         table->fields = fields;
         table->shape = site->latest;

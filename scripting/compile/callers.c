@@ -1,0 +1,94 @@
+/* Who calls whom: which calls go straight to a function's body, and which bodies are put in place.
+ */
+#include "scripting/compile/program.h"
+
+#include "scripting/compile/runtime.h"
+
+enum { MOST_INLINED = 60 }; /* instructions, with those of what it inlines itself */
+
+static po_routine *routine_in(const po_program *program, const po_routine *routine, int pc,
+                              int reg) {
+    const po_known fact = po_known_at(routine, pc, reg);
+    return fact.kind == PO_A_FUNCTION ? &program->routines[fact.number] : NULL;
+}
+
+static bool is_call(const po_instruction *i) {
+    return i->op == OP_CALL || i->op == OP_TAILCALL;
+}
+
+static bool calls_script(const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    return i->op == OP_TFORCALL ? po_loop_kind_at(routine, pc) == PO_OVER_ANYTHING
+                                : is_call(i) && po_known_at(routine, pc, i->a).kind != PO_A_BUILTIN;
+}
+
+/* Callees come first. A call that closes a circle is not direct, so every circle tests the stack.
+ * It recurses no deeper than functions can be in scope at once. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void follow_calls(const po_program *program, po_routine *routine) {
+    const po_function *function = routine->function;
+    if (routine->direct) return;
+    routine->direct = po_bytecode_take(program->bytecode, function->size, sizeof(void *));
+    int weight = 0, deepest = 0;
+    for (int pc = 0; pc < function->size; pc++) {
+        const po_instruction *i = &function->code[pc];
+        if (!po_is_reached(routine, pc)) continue;
+        weight += i->op != OP_NOTHING;
+        if (!calls_script(routine, pc)) continue;
+        routine->calls_script = true;
+        po_routine *callee = is_call(i) ? routine_in(program, routine, pc, i->a) : NULL;
+        if (callee) follow_calls(program, callee);
+        if (!callee || !callee->held || callee->function->variadic ||
+            i->b <= MIN(callee->function->parameters, RT_PASSED_DIRECTLY)) {
+            routine->may_recurse = true;
+            continue;
+        }
+        routine->direct[pc] = callee;
+        weight += callee->inlined_weight;
+        deepest = MAX(deepest, callee->stack_slots);
+    }
+    routine->inlined_weight = weight <= MOST_INLINED ? weight : 0;
+    routine->stack_slots = function->registers + deepest;
+    po_find_types(program, routine);
+}
+
+/* A function is kept to itself if it has a variable that is never assigned, and is fetched from
+ * there only to be called directly. `fetches` counts those that are not. */
+static void count_uses(const po_program *program, const po_routine *routine, int pc, int *fetches) {
+    const po_function *function = routine->function;
+    const po_instruction *i = &function->code[pc];
+    if (i->op == OP_CLOSURE) {
+        po_routine *made = &program->routines[function->children[i->b]->number];
+        const po_local *local = po_local_at(function, pc + 1, i->a);
+        made->escapes |=
+            !local || local->assigned || routine_in(program, routine, pc + 1, i->a) != made;
+        return;
+    }
+    if (i->op == OP_GETUPVAL && routine->upvalues[i->b].kind == PO_A_FUNCTION)
+        fetches[routine->upvalues[i->b].number]++;
+    const po_register_set read = po_registers_read(function, pc);
+    for (int reg = 0; reg < function->registers; reg++) {
+        po_routine *used =
+            po_has_register(&read, reg) ? routine_in(program, routine, pc, reg) : NULL;
+        if (!used) continue;
+        if (i->op == OP_MOVE)
+            fetches[used->function->number]++;
+        else if (is_call(i) && reg == i->a && (function->number == 0 || routine->direct[pc]))
+            fetches[used->function->number]--;
+        else
+            used->escapes = true;
+    }
+}
+
+void po_find_callers(const po_program *program) {
+    const int count = (int)program->bytecode->functions->len;
+    g_autofree int *fetches = g_new0(int, (size_t)count);
+    for (int number = 1; number < count; number++)
+        if (program->routines[number].exists) follow_calls(program, &program->routines[number]);
+    for (const po_routine *routine = program->routines; routine < program->routines + count;
+         routine++)
+        for (int pc = 0; routine->exists && pc < routine->function->size; pc++)
+            if (po_is_reached(routine, pc)) count_uses(program, routine, pc, fetches);
+    for (int number = 1; number < count; number++)
+        program->routines[number].escapes |= fetches[number] != 0;
+}

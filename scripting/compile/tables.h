@@ -1,0 +1,355 @@
+/* The second part of runtime.h: the quick paths of tables. */
+#ifndef SCRIPTING_COMPILE_TABLES_H
+#define SCRIPTING_COMPILE_TABLES_H
+
+#ifndef SCRIPTING_COMPILE_VALUES_H
+#include "scripting/compile/values.h"
+#endif
+
+RT_INLINE unsigned rt_bucket(rt_value name) {
+    return (unsigned)(name * 0x9E3779B97F4A7C15 >> 57);
+}
+
+/* The slot of a name that is in its own bucket; else more than any. */
+RT_INLINE rt_value rt_quick_slot(const rt_table *table, rt_value name) {
+    return table->shape->entries[rt_bucket(name)] ^ name;
+}
+
+/* For a name that is not in its own bucket. A free entry has upper bytes that no text has. */
+#define RT_FREE_ENTRY ((rt_value)1 << 16)
+RT_INLINE int rt_shape_find(const rt_shape *shape, rt_value name) {
+    for (unsigned bucket = rt_bucket(name);; bucket = (bucket + 1) % RT_BUCKETS) {
+        const rt_value entry = shape->entries[bucket];
+        if ((entry ^ name) <= 0xFF) return (int)(entry ^ name);
+        if (entry == RT_FREE_ENTRY) return -1;
+    }
+}
+
+/* The pair that has the key, or the free one where it belongs. A real key must need no box, and
+ * must have a fraction. */
+RT_INLINE rt_pair *rt_find_pair(const rt_rest *rest, rt_value key) {
+    for (rt_value hash = (key ^ key >> 29) * 0x9E3779B97F4A7C15 >> 32;; hash++) {
+        rt_pair *pair = &rest->pairs[hash & (rest->size - 1)];
+        if (!pair->key || pair->key == key) return pair;
+    }
+}
+
+/* What a table itself holds for such a key. */
+RT_INLINE rt_value rt_find(const rt_table *table, rt_value key) {
+    const int slot = rt_is_text(key) ? rt_shape_find(table->shape, key) : -1;
+    if (slot >= 0) return table->fields[slot];
+    if (key & 1 && key >> 2 <= table->length) return table->items[key >> 2];
+    return table->rest && table->rest->size ? rt_find_pair(table->rest, key)->value : RT_NIL;
+}
+
+RT_INLINE _Bool rt_is_lent(const rt_vm *vm, const rt_table *table) {
+    return (const char *)table >= vm->heap && (const char *)table < vm->writable;
+}
+
+/* Gives RT_FREE_ENTRY where only the host can tell. */
+RT_APART __attribute__((pure)) rt_value rt_look_up(const rt_vm *vm, rt_value from, rt_value key) {
+    if (rt_is_text(from)) from = vm->string_module;
+    if (!rt_is_table(from) || key & RT_SMALL_REAL) return RT_FREE_ENTRY;
+    const rt_table *table = rt_table_at(from);
+    const rt_value value = rt_find(table, key);
+    const rt_rest *rest = table->rest;
+    if (rt_is_function(value) && (rt_is_lent(vm, table) || (rest && rest->kind == RT_SEE)))
+        return RT_FREE_ENTRY;
+    if (value) return value;
+    if (!rest || rest->kind == RT_LENIENT) return RT_NIL;
+    return rest->kind == RT_STRICT && !rest->fallback && rt_is_text(key) &&
+                   rt_shape_find(table->shape, key) >= 0
+               ? RT_NIL
+               : RT_FREE_ENTRY;
+}
+
+RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line) {
+    if (!RT_SIMPLE) return vm->host.get(vm, from, key, line);
+    const rt_value value = rt_look_up(vm, from, key);
+    rt_require(vm, value != RT_FREE_ENTRY, RT_NOT_SIMPLE, line);
+    return value;
+}
+
+RT_INLINE _Bool rt_is_indexed(rt_value table) {
+    return RT_SIMPLE || RT_LIKELY(rt_is_table(table));
+}
+
+/* -1 if the table has no slot for the name, which has that number unless that is -1. */
+RT_INLINE rt_integer rt_field_slot(rt_value of, int number, rt_value name) {
+    if (!rt_is_indexed(of)) return -1;
+    if (number >= 0) return rt_table_at(of)->shape->slots[number];
+    const rt_value slot = rt_quick_slot(rt_table_at(of), name);
+    return RT_LIKELY(slot <= 0xFF) ? (rt_integer)slot : rt_shape_find(rt_table_at(of)->shape, name);
+}
+
+/* `value` is what was quickly found, and `type` what it is expected to be. */
+RT_INLINE rt_value rt_settle(rt_vm *vm, rt_value value, rt_value from, rt_value key, int type,
+                             int line) {
+    if (type ? RT_LIKELY(rt_is_plainly(value, type)) : __builtin_expect(rt_is_plain(value), 1))
+        return value;
+    if (!RT_SIMPLE && rt_is_plain(value)) return value;
+    if (!type && RT_LIKELY(!value) && RT_LIKELY(!rt_table_at(from)->rest)) return RT_NIL;
+    return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
+}
+
+RT_INLINE rt_value rt_get_field(rt_vm *vm, rt_value from, rt_integer slot, rt_value name, int type,
+                                int line) {
+    if (!rt_is_indexed(from)) return rt_get_otherwise(vm, from, name, line);
+    return rt_settle(vm, rt_table_at(from)->fields[slot], from, name, type, line);
+}
+
+/* For a global, and for what `see` may have besides the view: even simple code asks the host. */
+RT_INLINE rt_value rt_get_special(rt_vm *vm, rt_value from, rt_integer slot, rt_value name,
+                                  int type, int line) {
+    const rt_value value = rt_is_indexed(from) ? rt_table_at(from)->fields[slot] : RT_NIL;
+    if (RT_LIKELY(rt_is_plainly(value, type)) || (!type && value && from == vm->scope->globals))
+        return value;
+    return rt_as(vm, vm->host.get(vm, from, name, line), type, line);
+}
+
+/* Of an integer key within the list. */
+RT_INLINE rt_value *rt_item(const rt_table *table, rt_value key) {
+    return (rt_value *)((char *)table->items + 2 * key - 2);
+}
+
+RT_INLINE _Bool rt_is_listed(const rt_table *table, rt_value key) {
+    return key <= (rt_value)table->length * 4 + 1;
+}
+
+RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_type, int type,
+                             int line) {
+    const rt_table *table = rt_table_at(from);
+    if (rt_is_indexed(from)) {
+        if (key_type == RT_AN_INTEGER || key & 1) {
+            if (type ? RT_LIKELY(rt_is_listed(table, key)) : rt_is_listed(table, key))
+                return rt_settle(vm, *rt_item(table, key), from, key, type, line);
+            if (!type && RT_LIKELY(!table->rest)) return RT_NIL;
+        } else if (RT_LIKELY(rt_is_text(key))) {
+            const rt_value slot = rt_quick_slot(table, key);
+            if (RT_LIKELY(slot <= 0xFF))
+                return rt_settle(vm, table->fields[slot], from, key, type, line);
+        }
+    }
+    return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
+}
+
+RT_INLINE rt_value rt_get(rt_vm *vm, rt_value from, rt_value key, int line) {
+    return rt_get_as(vm, from, key, RT_ANY_TYPE, RT_ANY_TYPE, line);
+}
+
+/* For ipairs: the next item of a table, after `index`. False if there is none. */
+RT_INLINE _Bool rt_next_item(rt_vm *vm, rt_value of, rt_value index, rt_value *item, int type,
+                             int line) {
+    const rt_table *table = rt_table_at(of);
+    if (__builtin_expect(index < table->length, 1)) {
+        if (RT_LIKELY(rt_is_plainly(*item = table->items[index + 1], type))) return 1;
+    } else if (RT_LIKELY(!table->rest)) {
+        return 0;
+    }
+    if (!(*item = rt_get_otherwise(vm, of, RT_INT(index + 1), line))) return 0;
+    rt_as(vm, *item, type, line);
+    return 1;
+}
+
+RT_INLINE _Bool rt_may_change(const rt_vm *vm, rt_value table) {
+    return rt_is_table(table) && table > (rt_value)vm->writable;
+}
+
+/* `is_own` if this call has made the table. */
+RT_INLINE void rt_set_field(rt_vm *vm, rt_value in, _Bool is_own, rt_integer slot, rt_value name,
+                            rt_value value, int line) {
+    if (RT_LIKELY(slot >= 0) && (is_own || RT_LIKELY(in > (rt_value)vm->writable)))
+        rt_table_at(in)->fields[slot] = value;
+    else
+        vm->host.set(vm, in, name, value, line);
+}
+
+/* For a table that may change. */
+RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line) {
+    rt_table *table = rt_table_at(in);
+    const rt_value index = key >> 2;
+    if (!(key & 1) || !rt_is_plain(value) || index >= table->capacity ||
+        (index <= table->length && (table->holes < 2 || !index || table->items[index]))) {
+        vm->host.set(vm, in, key, value, line);
+        return;
+    }
+    if (index <= table->length) {
+        table->holes--;
+    } else if (index > table->length + 1) {
+        for (rt_value gap = table->length + 1; gap < index; gap++) table->items[gap] = RT_NIL;
+        table->holes += (unsigned)index - table->length - 1;
+        table->unusual |= RT_HAS_GAPS;
+    }
+    if (index > table->length) table->length = (unsigned)index;
+    table->items[index] = value;
+}
+
+/* False unless the value goes quickly into the list. */
+RT_INLINE _Bool rt_set_item(rt_table *table, rt_value key, rt_value value) {
+    if (rt_is_listed(table, key)) {
+        if (!RT_LIKELY(*rt_item(table, key))) return 0;
+    } else if (RT_LIKELY(key == RT_INT(table->length + 1) && table->length + 1 < table->capacity)) {
+        table->length++;
+    } else {
+        return 0;
+    }
+    *rt_item(table, key) = value;
+    return 1;
+}
+
+RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_value value, int type,
+                      int line) {
+    rt_table *table = rt_table_at(in);
+    rt_value slot = 0;
+    if (!rt_is_indexed(in) || !RT_LIKELY(in > (rt_value)vm->writable)) {
+        vm->host.set(vm, in, key, value, line);
+    } else if (key_type == RT_AN_INTEGER || key & 1) {
+        if (!(type || RT_LIKELY(rt_is_plain(value))) || !RT_LIKELY(rt_set_item(table, key, value)))
+            rt_set_otherwise(vm, in, key, value, line);
+    } else if (RT_LIKELY(rt_is_text(key)) &&
+               RT_LIKELY((slot = rt_quick_slot(table, key)) <= 0xFF)) {
+        table->fields[slot] = value;
+    } else {
+        vm->host.set(vm, in, key, value, line);
+    }
+}
+
+RT_INLINE rt_value rt_length(rt_vm *vm, rt_value of, int line) {
+    if (RT_LIKELY(rt_is_table(of) && !rt_table_at(of)->unusual))
+        return RT_INT(rt_table_at(of)->length);
+    if (rt_is_text(of) && of & 0xFF00) return RT_INT((63 - __builtin_clzll(of)) / 8);
+    if (of == RT_TEXT) return RT_INT(0);
+    rt_need_host(vm, line);
+    return vm->host.length(vm, of, line);
+}
+
+/* A table with the shape's `fields`, all nil, and room for a list of `items`. */
+RT_INLINE rt_value rt_new_table(rt_vm *vm, const rt_shape *shape, unsigned fields, unsigned items,
+                                int line) {
+    const unsigned capacity = items ? items + 1 : 0;
+    rt_table *table = rt_allocate(vm, sizeof *table / sizeof(rt_value) + fields + capacity, line);
+    rt_value *slots = (rt_value *)(table + 1);
+    *table = (rt_table){shape, slots, items ? slots + fields : &table->nil, .capacity = capacity};
+    for (unsigned i = 0; i < fields + (items > 0); i++) slots[i] = RT_NIL;
+    return rt_table_value(table);
+}
+
+/* For a constructor with only a list, which may well grow as earlier ones from there did. */
+RT_INLINE rt_value rt_new_list(rt_vm *vm, const rt_site *site, unsigned items, int line) {
+    return rt_new_table(vm, site->first, 0, site->usual_items > items ? site->usual_items : items,
+                        line);
+}
+
+/* For `{}`: a table with room for what earlier ones from there came to hold. */
+RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) {
+    if (site->latest == site->first) return rt_new_list(vm, site, 3, line);
+    return rt_new_table(vm, site->latest, (unsigned)site->latest->count, site->usual_items, line);
+}
+
+/* Its keys as `pairs` goes through them, unless it has any in its hash. */
+RT_APART const rt_key *rt_list_keys(rt_vm *vm, const rt_table *table, int line) {
+    const rt_shape *shape = table->shape;
+    const unsigned most = table->length + (unsigned)shape->count + 2;
+    rt_key *const keys = rt_allocate(vm, 2 * (__SIZE_TYPE__)most, line), *end = keys;
+    for (unsigned index = 0; index <= table->length; index++)
+        if (table->items[index]) *end++ = (rt_key){RT_INT(index), -1};
+    for (int place = 0; place < shape->count; place++) {
+        const int slot = shape->sorted[place];
+        if (table->fields[slot]) *end++ = (rt_key){shape->names[slot], slot};
+    }
+    end->key = RT_NIL;
+    vm->top = (char *)(end + 1);
+    rt_spend(vm, RT_KEY_COST * (rt_integer)most, line);
+    return keys;
+}
+
+/* Begins a loop over pairs. It may put another table in the place of `of`. */
+RT_INLINE rt_value rt_begin_pairs(rt_vm *vm, rt_value *of, int line) {
+    if (RT_LIKELY(rt_is_table(*of) && !rt_table_at(*of)->rest))
+        return (rt_value)rt_list_keys(vm, rt_table_at(*of), line);
+    vm->arguments[0] = *of;
+    vm->line = line;
+    const rt_key *keys = vm->host.list_keys(vm);
+    *of = vm->results[0];
+    return (rt_value)keys;
+}
+
+/* The next key that still has a value, or nil. */
+RT_INLINE rt_value rt_next_pair(rt_vm *vm, rt_value *keys, rt_value of, rt_value *value, int line) {
+    for (;;) {
+        const rt_key *next = (const rt_key *)*keys;
+        if (!next->key) return RT_NIL;
+        *keys += sizeof *next;
+        const rt_table *table = rt_table_at(of);
+        *value = next->slot >= 0                                    ? table->fields[next->slot]
+                 : next->key & 1 && next->key >> 2 <= table->length ? table->items[next->key >> 2]
+                                                                    : RT_NIL;
+        if (RT_LIKELY(rt_is_plain(*value)) || (*value = rt_get_otherwise(vm, of, next->key, line)))
+            return next->key;
+    }
+}
+
+/* A loop over pairs. For most tables a bit for each key does, in place of a list. */
+typedef struct {
+    rt_value items, names; /* the second by their sorted places in `shape` */
+    const rt_shape *shape; /* NULL if there is a list */
+    rt_value keys;
+} rt_visit;
+
+RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int line) {
+    const rt_table *table = rt_table_at(*of);
+    *visit = (rt_visit){0};
+    if (!RT_LIKELY(rt_is_table(*of) && !table->rest && table->length < 64)) {
+        visit->keys = rt_begin_pairs(vm, of, line);
+        return;
+    }
+    const rt_shape *shape = visit->shape = table->shape;
+    for (rt_integer index = table->length; index >= 0; index--)
+        visit->items = 2 * visit->items + (table->items[index] != RT_NIL);
+    for (rt_integer place = shape->count - 1; place >= 0; place--)
+        visit->names = 2 * visit->names + (table->fields[shape->sorted[place]] != RT_NIL);
+    rt_spend(vm, RT_KEY_COST * (rt_integer)(table->length + (unsigned)shape->count + 2), line);
+}
+
+RT_APART rt_value rt_next_listed_pair(rt_vm *vm, rt_value keys, rt_value of, int line) {
+    vm->results[0] = rt_next_pair(vm, &keys, of, &vm->results[1], line);
+    return keys;
+}
+
+RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value, int type,
+                                 int line) {
+    for (const rt_table *table = rt_table_at(of);;) {
+        rt_value key = RT_NIL;
+        if (visit->items) {
+            const unsigned index = (unsigned)__builtin_ctzll(visit->items);
+            visit->items &= visit->items - 1;
+            key = RT_INT(index);
+            *value = RT_LIKELY(index <= table->length) ? table->items[index] : RT_NIL;
+        } else if (visit->names) {
+            const int slot = visit->shape->sorted[__builtin_ctzll(visit->names)];
+            visit->names &= visit->names - 1;
+            key = visit->shape->names[slot];
+            *value = table->fields[slot];
+        } else if (RT_LIKELY(visit->shape)) {
+            return RT_NIL;
+        } else {
+            visit->keys = rt_next_listed_pair(vm, visit->keys, of, line);
+            if (vm->results[0]) *value = rt_as(vm, vm->results[1], type, line);
+            return vm->results[0];
+        }
+        if (RT_LIKELY(rt_is_plainly(*value, type))) return key;
+        if (!(*value = rt_get_otherwise(vm, of, key, line))) continue;
+        rt_as(vm, *value, type, line);
+        return key;
+    }
+}
+
+/* Ends a constructor's list, whose items up to `last` are in place. */
+RT_INLINE void rt_end_list(rt_vm *vm, rt_value of, unsigned before, unsigned last, _Bool plain) {
+    if (RT_LIKELY(plain && rt_table_at(of)->length == before))
+        rt_table_at(of)->length = last;
+    else
+        vm->host.settle_list(vm, of, last);
+}
+
+#endif

@@ -1,0 +1,414 @@
+/* The first part of runtime.h: values, the machine as compiled code sees it, and arithmetic. */
+#ifndef SCRIPTING_COMPILE_VALUES_H
+#define SCRIPTING_COMPILE_VALUES_H
+
+#define RT_INLINE static inline __attribute__((always_inline, unused))
+#define RT_APART static __attribute__((noinline, unused))
+#define RT_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.9999)
+
+/* Simple code knows only integers of 62 bits, and reads only what tables really hold. It gives up
+ * on anything else, so no slow path leads back into it, and the C compiler can drop the checks that
+ * repeat. A script that needs more gets general code. */
+#ifndef RT_SIMPLE
+#define RT_SIMPLE 0
+#endif
+
+/* A value is one word, whose low bits tell its type:
+ *       01  an integer of 62 bits          100  the address of a table
+ *      010  a real of ordinary size        110  the address of any other number
+ *      000  nil, a boolean, a text or a function, by the low byte
+ * A text of up to seven bytes is held in the word. A longer one is a hash of its bytes, so that a
+ * text is the same word in every script and thread. */
+typedef __UINT64_TYPE__ rt_value;
+typedef __INT64_TYPE__ rt_integer;
+enum { RT_NIL, RT_FUNCTION = 0x08, RT_FALSE = 0x10, RT_TEXT = 0x20, RT_TRUE = 0x30 };
+enum { RT_SMALL_REAL = 2, RT_TABLE = 4, RT_BOXED = 6 };
+#define RT_INT(n) ((rt_value)(rt_integer)(n) << 2 | 1)
+
+/* What the compiler may know of a value, or expect of it; see types.c. */
+enum { RT_ANY_TYPE, RT_AN_INTEGER, RT_A_TABLE };
+
+enum { RT_NUMBERED_FIELDS = 192, RT_PASSED_DIRECTLY = 4 };
+enum { RT_MOST_VALUES = 1024, RT_MOST_FIELDS = 64, RT_BUCKETS = 128, RT_MOST_BUILTINS = 128 };
+/* What these cost of the budget; see native/image.c. They are a loop pass or a call, a key that
+ * the interpreter sorts for `pairs`, and a step in the library, with a margin for what the
+ * interpreter would allocate for it. */
+enum { RT_BURN_COST = 108, RT_KEY_COST = 384, RT_STEP_COST = 64 };
+
+typedef struct rt_vm rt_vm;
+typedef struct rt_closure rt_closure;
+typedef struct rt_site rt_site;
+
+/* Tells in which slot a table keeps the value of each name. It never changes. */
+typedef struct {
+    rt_value entries[RT_BUCKETS];    /* a name, with its slot XORed into the low byte */
+    short slots[RT_NUMBERED_FIELDS]; /* by the number that the game gives a name; or -1 */
+    rt_site *site;
+    int count;
+    rt_value names[RT_MOST_FIELDS];
+    unsigned char sorted[RT_MOST_FIELDS]; /* the slots, in the order of `pairs` */
+} rt_shape;
+
+/* A place in the script that makes tables. Its latest shape has every name that any of them was
+ * given, in slots that never move. */
+struct rt_site {
+    const rt_shape *first, *latest;
+    rt_value constant; /* the one table, if the script only ever reads it */
+    unsigned usual_items;
+};
+
+typedef struct {
+    rt_value key, value;
+} rt_pair;
+
+/* What few tables have. */
+typedef struct {
+    enum {
+        RT_LENIENT, /* a missing key is nil */
+        RT_STRICT,  /* it is looked up in `fallback`; without one, it must be in the shape */
+        RT_SEE,
+    } kind;
+    const struct rt_scope
+        *strict_for; /* NULL for all; an agent's copy of a game's row is lenient */
+    rt_value fallback;
+    rt_pair *pairs; /* a hash table, in which a pair stays when its value becomes nil */
+    unsigned size, used;
+    unsigned numbered; /* its keys that are integers and have a value */
+} rt_rest;
+
+typedef struct {
+    const rt_shape *shape;
+    rt_value *fields; /* with nil before them, for the slot -1 */
+    rt_value *items;  /* the values of the keys 0 to `length`, of which the last is not nil */
+    rt_rest *rest;    /* usually NULL */
+    unsigned length, capacity;
+    unsigned holes;   /* nils from 1 to `length` */
+    unsigned unusual; /* not 0 if `length` may not be what # gives */
+    rt_value nil;     /* for a table that lacks fields or items to point to */
+} rt_table;
+enum { RT_LISTS_FUNCTIONS = 1, RT_HAS_GAPS = 2 }; /* the first stays once it is set */
+
+/* The first four arguments, or nil, come here. A function that takes more finds them and their
+ * number in `arguments` and `given`. It returns its first result, or nil, and leaves the others and
+ * their number in `results` and `returned`. */
+typedef rt_value rt_code(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2,
+                         rt_value r3);
+struct rt_closure {
+    rt_code *code;
+    int number; /* of the script's function; below 0 for one of the library's */
+    rt_value upvalues[];
+};
+
+/* A call in progress, in code that is traced for a search. */
+typedef struct rt_frame {
+    const struct rt_frame *caller;
+    rt_closure *closure;
+    const rt_value *live; /* the registers that will be read after the call, in order */
+    int pc;
+} rt_frame;
+
+/* One of the keys that a loop over pairs has yet to visit. The list ends with nil. */
+typedef struct {
+    rt_value key;
+    rt_integer slot; /* or -1 */
+} rt_key;
+
+/* Where an operation stands in the script, and for arithmetic which of Lua's it is. */
+enum { RT_ADD, RT_SUB, RT_MUL, RT_MOD, RT_POW, RT_DIV, RT_IDIV, RT_BAND, RT_BOR, RT_BXOR, RT_SHL };
+enum { RT_SHR = RT_SHL + 1, RT_UNM, RT_BNOT, RT_LT, RT_LE, RT_OPERATIONS };
+
+typedef struct {
+    rt_value (*operate)(rt_vm *vm, rt_value a, rt_value b, int line_and_operation);
+    _Bool (*equal)(rt_value a, rt_value b);
+    rt_value (*get)(rt_vm *vm, rt_value table, rt_value key, int line);
+    void (*set)(rt_vm *vm, rt_value table, rt_value key, rt_value value, int line);
+    rt_value (*length)(rt_vm *vm, rt_value of, int line);
+    void (*settle_list)(rt_vm *vm, rt_value table, unsigned last);
+    unsigned (*draw)(rt_vm *vm, unsigned n);
+    rt_value (*ask)(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
+    /* These take `arguments`, and `line` must be set. */
+    rt_value (*concatenate)(rt_vm *vm);
+    void (*fill_list)(rt_vm *vm, rt_value table, unsigned before);
+    void (*prepare_loop)(rt_vm *vm); /* turns a start, limit and step into ones of the same type */
+    const rt_key *(*list_keys)(rt_vm *vm); /* `results[0]` is then the table to read */
+    const rt_value *(*keep_arguments)(rt_vm *vm, int first); /* their number, and then those */
+    /* Tables that are made between these two last for all games. */
+    void (*begin_constant)(rt_vm *vm);
+    void (*end_constant)(rt_vm *vm);
+    __attribute__((noreturn)) void (*give_up)(rt_vm *vm, int cause, int line);
+} rt_host;
+
+enum {
+    RT_AN_ERROR,
+    RT_OUT_OF_TIME,
+    RT_OUT_OF_MEMORY,
+    RT_TOO_DEEP,
+    RT_TOO_MANY,
+    RT_READ_ONLY,
+    RT_NOT_SIMPLE
+};
+
+/* What belongs to one copy of a script: the game's, or an agent's. */
+typedef struct rt_scope {
+    rt_site *sites;
+    rt_value globals;
+} rt_scope;
+
+/* One decision, as it is put to one seat. */
+typedef struct {
+    rt_value name, seat_value; /* the second is nil unless rt_ask can do without the host */
+    const rt_value *moves;     /* their names */
+    int move_count;            /* 0 if each asking lists the moves */
+    int decision, seat;
+    unsigned short *steps; /* how often it was put in this tick */
+    rt_value *counts;      /* of its choices, unless they depend on a role or the round */
+    /* If a script sits there. */
+    const rt_scope *scope;
+    rt_closure *decide;
+    rt_table *see;
+    long long budget;
+} rt_asking;
+enum { RT_SEATS = 16, RT_MOST_STEPS = 1024 };
+
+struct rt_vm {
+    char *top, *end;  /* of the free memory */
+    char *writable;   /* whatever lies below is constant, or lent to an agent */
+    long long budget; /* of another type than a value, so that spending it changes no table */
+    const unsigned short *bits;  /* for the next draws, up to the next multiple of 16 bytes */
+    const rt_scope *scope;       /* that is running */
+    const rt_scope *quick_scope; /* the game's, if it is played to its end without a history */
+    char *heap;                  /* where the constants end */
+    const rt_asking *asking;     /* in hand */
+    rt_value view;               /* likewise */
+    int questions_left;          /* until the host looks at the limits */
+    rt_value **choices_end;      /* of a list of the counts that this game has raised */
+    rt_value string_module;
+    char *stack_limit;
+    const rt_frame *frame;
+    int line, given, returned;
+    rt_host host;
+    rt_value (*builtin[RT_MOST_BUILTINS])(rt_vm *vm);
+    rt_value builtin_value[RT_MOST_BUILTINS];
+    const rt_asking *askings[RT_BUCKETS]; /* for each seat, by the bucket of a decision's name */
+    rt_value arguments[RT_MOST_VALUES], results[RT_MOST_VALUES];
+};
+
+RT_INLINE _Bool rt_truth(rt_value v) {
+    return (v & ~(rt_value)RT_FALSE) != 0;
+}
+
+RT_INLINE rt_value rt_boolean(_Bool truth) {
+    return truth ? RT_TRUE : RT_FALSE;
+}
+
+/* Nil may mean more than it seems, and an agent must not get a function of the game's. */
+RT_INLINE _Bool rt_is_plain(rt_value v) {
+    return (v & (0xFF ^ RT_FUNCTION)) != 0;
+}
+
+RT_INLINE _Bool rt_is_table(rt_value v) {
+    return ((v - RT_TABLE) & 7) == 0;
+}
+
+RT_INLINE _Bool rt_is_text(rt_value v) {
+    return (v & 0xFF) == RT_TEXT;
+}
+
+RT_INLINE _Bool rt_is_function(rt_value v) {
+    return (v & 0xFF) == RT_FUNCTION;
+}
+
+RT_INLINE rt_integer rt_int(rt_value v) {
+    return (rt_integer)v >> 2;
+}
+
+RT_INLINE rt_table *rt_table_at(rt_value v) {
+    return (rt_table *)(v - RT_TABLE);
+}
+
+RT_INLINE rt_value rt_table_value(const rt_table *table) {
+    return (rt_value)table + RT_TABLE;
+}
+
+RT_INLINE rt_closure *rt_closure_at(rt_value v) {
+    return (rt_closure *)(v >> 8);
+}
+
+RT_INLINE rt_value rt_closure_value(const rt_closure *closure) {
+    return (rt_value)closure << 8 | RT_FUNCTION;
+}
+
+RT_INLINE void rt_require(rt_vm *vm, _Bool condition, int cause, int line) {
+    if (!RT_LIKELY(condition)) vm->host.give_up(vm, cause, line);
+}
+
+/* Before a slow path that simple code lacks. */
+RT_INLINE void rt_need_host(rt_vm *vm, int line) {
+    rt_require(vm, !RT_SIMPLE, RT_NOT_SIMPLE, line);
+}
+
+/* Of any type, only a plain value will do. */
+RT_INLINE _Bool rt_is_plainly(rt_value v, int type) {
+    return type == RT_AN_INTEGER ? v & 1 : type == RT_A_TABLE ? rt_is_table(v) : rt_is_plain(v);
+}
+
+/* Simple code relies on the type from here on. */
+RT_INLINE rt_value rt_as(rt_vm *vm, rt_value v, int type, int line) {
+    if (RT_SIMPLE && type) rt_require(vm, rt_is_plainly(v, type), RT_NOT_SIMPLE, line);
+    return v;
+}
+
+RT_INLINE void rt_spend(rt_vm *vm, rt_integer cost, int line) {
+    rt_require(vm, (vm->budget -= cost) >= 0, RT_OUT_OF_TIME, line);
+}
+
+RT_INLINE void *rt_allocate(rt_vm *vm, __SIZE_TYPE__ words, int line) {
+    char *memory = vm->top;
+    vm->top = memory + words * sizeof(rt_value);
+    rt_require(vm, vm->top <= vm->end, RT_OUT_OF_MEMORY, line);
+    return memory;
+}
+
+/* Arithmetic. */
+
+/* A real fits in a word if it is 0 or its exponent fits in eight bits, as from 1e-38 to 1e38. The
+ * sign goes to the lowest bit, which leaves the exponent on top. */
+#define RT_LEAST_EXPONENT ((rt_value)896 << 53)
+RT_INLINE _Bool rt_real_word(double real, rt_value *value) {
+    rt_value bits = 0;
+    __builtin_memcpy(&bits, &real, sizeof bits);
+    bits = bits << 1 | bits >> 63;
+    const rt_value packed = bits <= 1 ? bits : bits - RT_LEAST_EXPONENT;
+    *value = packed << 3 | RT_SMALL_REAL;
+    return bits <= 1 || (packed >> 53 && packed >> 61 == 0);
+}
+
+RT_INLINE double rt_small_real(rt_value value) {
+    rt_value bits = value >> 3;
+    if (bits > 1) bits += RT_LEAST_EXPONENT;
+    bits = bits >> 1 | bits << 63;
+    double real = 0;
+    __builtin_memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+/* False unless it is such a real, or an integer that a real holds exactly. */
+RT_INLINE _Bool rt_read_ordinary(rt_value value, double *real) {
+    const rt_value limit = (rt_value)1 << 55;
+    *real = value & 1 ? (double)rt_int(value) : rt_small_real(value);
+    return value & 1 ? value + limit < 2 * limit : (value & 7) == RT_SMALL_REAL;
+}
+
+/* For two numbers that are not both integers, and for `/`. */
+RT_INLINE rt_value rt_operate_on_reals(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    double x = 0, y = 0;
+    rt_value result = RT_NIL;
+    if ((operation == RT_DIV || !(a & b & 1)) && rt_read_ordinary(a, &x) &&
+        rt_read_ordinary(b, &y)) {
+        if (operation >= RT_LT) return rt_boolean(operation == RT_LT ? x < y : x <= y);
+        if (rt_real_word(operation == RT_ADD   ? x + y
+                         : operation == RT_SUB ? x - y
+                         : operation == RT_MUL ? x * y
+                                               : x / y,
+                         &result))
+            return result;
+    }
+    return vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
+}
+
+#define RT_ON_REALS(operation)                                                            \
+    RT_APART rt_value rt_reals_##operation(rt_vm *vm, rt_value a, rt_value b, int line) { \
+        return rt_operate_on_reals(vm, operation, a, b, line);                            \
+    }
+RT_ON_REALS(RT_ADD)
+RT_ON_REALS(RT_SUB)
+RT_ON_REALS(RT_MUL)
+RT_ON_REALS(RT_DIV)
+RT_ON_REALS(RT_LT)
+RT_ON_REALS(RT_LE)
+
+/* By a positive number. Lua rounds down, and C towards 0. */
+RT_INLINE rt_integer rt_divide_down(int operation, rt_integer x, rt_integer y) {
+    const rt_integer rest = x % y;
+    return operation == RT_MOD ? rest + (rest < 0 ? y : 0) : x / y - (rest < 0);
+}
+
+/* False if the result is no integer of 62 bits, or is not quickly had. */
+RT_INLINE _Bool rt_operate_quickly(int operation, rt_value a, rt_value b, rt_integer *z) {
+    const rt_integer x = (rt_integer)a, y = (rt_integer)b;
+    switch (operation) {
+    case RT_ADD:
+        return !__builtin_add_overflow(x, y - 1, z);
+    case RT_SUB:
+        return !__builtin_sub_overflow(x, y - 1, z);
+    case RT_MUL:
+        if (__builtin_mul_overflow(x >> 2, y - 1, z)) return 0;
+        ++*z;
+        return 1;
+    case RT_UNM:
+        return !__builtin_sub_overflow(2, x, z);
+    case RT_MOD:
+    case RT_IDIV:
+        if (y <= 1) return 0;
+        *z = __builtin_constant_p(y) && !(y >> 2 & ((y >> 2) - 1))
+                 ? (operation == RT_MOD ? x >> 2 & ((y >> 2) - 1) : x >> __builtin_ctzll(b - 1))
+                 : rt_divide_down(operation, x >> 2, y >> 2);
+        *z = *z * 4 + 1;
+        return 1;
+    case RT_SHL:
+    case RT_SHR:
+        if (b >= RT_INT(61) || (operation == RT_SHR ? x < 0 : a >> (63 - (b >> 2)) != 0)) return 0;
+        *z = (rt_integer)RT_INT(operation == RT_SHR ? a >> 2 >> (b >> 2) : a >> 2 << (b >> 2));
+        return 1;
+    default:
+        *z = operation == RT_BAND   ? x & y
+             : operation == RT_BOR  ? x | y
+             : operation == RT_BXOR ? (x ^ y) + 1
+                                    : x ^ ~3;
+        return operation >= RT_BAND;
+    }
+}
+
+/* Simple code has tested its operands already, here and wherever it reads or writes a table. */
+RT_INLINE _Bool rt_are_integers(rt_value a, rt_value b) {
+    return RT_SIMPLE || (RT_LIKELY(a & 1) && RT_LIKELY(b & 1));
+}
+
+RT_INLINE rt_value rt_operate(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    rt_integer z = 0;
+    if (rt_are_integers(a, b) && RT_LIKELY(rt_operate_quickly(operation, a, b, &z)))
+        return (rt_value)z | !RT_SIMPLE; /* the bit is set, and the C compiler gains by knowing */
+    rt_need_host(vm, line);
+    return operation == RT_ADD   ? rt_reals_RT_ADD(vm, a, b, line)
+           : operation == RT_SUB ? rt_reals_RT_SUB(vm, a, b, line)
+           : operation == RT_MUL ? rt_reals_RT_MUL(vm, a, b, line)
+           : operation == RT_DIV ? rt_reals_RT_DIV(vm, a, b, line)
+                                 : vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
+}
+
+RT_INLINE _Bool rt_less(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    if (rt_are_integers(a, b))
+        return operation == RT_LT ? (rt_integer)a < (rt_integer)b : (rt_integer)a <= (rt_integer)b;
+    return (operation == RT_LT ? rt_reals_RT_LT : rt_reals_RT_LE)(vm, a, b, line) == RT_TRUE;
+}
+
+/* Only numbers can be equal without being the same word. */
+RT_INLINE _Bool rt_equal(rt_vm *vm, rt_value a, rt_value b) {
+    return RT_SIMPLE || RT_LIKELY(!((a | b) & RT_SMALL_REAL)) ? a == b : vm->host.equal(a, b);
+}
+
+/* Adds a short text or a small number to a short text. False if the whole is no short text. */
+RT_INLINE _Bool rt_extend_text(rt_value *text, rt_value piece) {
+    if (piece & 1) {
+        if (piece >= RT_INT(100)) return 0;
+        const unsigned n = (unsigned)piece >> 2;
+        piece = (n < 10 ? '0' + n : '0' + n / 10 + (('0' + n % 10) << 8)) << 8 | RT_TEXT;
+    } else if (!rt_is_text(piece) || !(piece & 0xFF00)) {
+        return piece == RT_TEXT;
+    }
+    const int used = (63 ^ __builtin_clzll(*text)) & ~7;
+    *text |= (piece ^ RT_TEXT) << used;
+    return piece << used >> used == piece;
+}
+
+#endif
