@@ -51,8 +51,10 @@ struct po_context {
     po_grain grain;
     po_dealer dealer;
     struct {
-        double cut;      /* the most of any evaluation */
-        char doubt[160]; /* what a sample has against the first that it contradicts */
+        double cut;        /* the most of any evaluation */
+        char doubt[160];   /* what a sample has against the first that it contradicts */
+        int refused;       /* attempts that had no exact answer */
+        bool has_answered; /* some attempt had one */
     } exact;
 };
 

@@ -268,6 +268,8 @@ po_status po_write_report(const po_record *record, const char *path, bool replac
 /* An experiment may pass over an input that it cannot read, but not one that it would replace. */
 static po_status experiment(session *s, po_record *record, po_error *error) {
     po_status status = s->context.request->command->experiment(&s->context, record, error);
+    if (status == PO_FAILED && s->context.exact.refused && !s->context.exact.has_answered)
+        status = PO_BAD_INPUT;
     if (s->outputs->clash.message[0]) status = PO_REFUSE(error, "%s", s->outputs->clash.message);
     if (status != PO_OK && !s->context.stopped) po_destination_withdraw(&s->files);
     return status;

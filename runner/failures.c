@@ -4,7 +4,7 @@
 #include "runner/exact.h"
 #include <string.h>
 
-enum { MOST_SAID = 3 };
+enum { MOST_SAID = 3, MOST_REFUSED_AT_FIRST = 3 };
 
 /* A failure's entry in the journal says that of its range only the last game fails. Its words are
  * the number of the task's entry, and then the bytes of the message. */
@@ -127,14 +127,21 @@ static po_status attempt_exactly(po_context *context, po_task *task, po_error *e
     const uint64_t digest = context->digest;
     g_free(g_steal_pointer(&task->failure));
     const po_status status = po_context_answer(context, &task, 1, error);
-    if (status != PO_FAILED) return status;
+    context->exact.has_answered |= status == PO_OK;
+    if (status == PO_OK || po_given(context->request, "precision")) return status;
+    /* To find that a game is too large takes long, and so it may be with every design. */
+    if (status == PO_BAD_INPUT && ++context->exact.refused > MOST_REFUSED_AT_FIRST &&
+        !context->exact.has_answered)
+        return status;
     context->digest = digest;
     /* The entries are enumerated from the last. */
     unsigned entry = task->entries->len - 1;
     while (entry > 0 && task->counts->exact[entry]) entry--;
     mark(task, entry,
-         g_strdup_printf("%s; to see it: playout run %s --exact", error->message,
-                         g_array_index(task->entries, po_entry, entry).scenario->label));
+         status == PO_BAD_INPUT
+             ? g_strdup(error->message)
+             : g_strdup_printf("%s; to see it: playout run %s --exact", error->message,
+                               g_array_index(task->entries, po_entry, entry).scenario->label));
     return PO_OK;
 }
 
@@ -144,6 +151,13 @@ po_status po_context_attempt(po_context *context, po_task *const *tasks, int cou
         return po_context_attempt_games(context, tasks, count, error);
     for (int i = 0; i < count; i++) PO_TRY(attempt_exactly(context, tasks[i], error));
     return PO_OK;
+}
+
+bool po_failure_names(const char *cause, const char *agent) {
+    g_autofree char *erred = g_strdup_printf("agent %s: ", agent),
+                    *cheated = g_strdup_printf("agent %s in seat ", agent),
+                    *scripted = g_strdup_printf("(agent %s)", agent);
+    return strstr(cause, erred) || strstr(cause, cheated) || strstr(cause, scripted);
 }
 
 void po_context_note_failure(po_context *context, const char *design, const char *cause) {
@@ -156,7 +170,7 @@ void po_report_failures(po_context *context, po_record *record) {
     if (!context->failures) return;
     context->exit_status = EXIT_FAILURE;
     po_sheet *sheet =
-        PO_SHEET(record, "failures", "What failed in play", PO_SHEET_DETAIL,
+        PO_SHEET(record, "failures", "What failed", PO_SHEET_DETAIL,
                  {"design", "Left out", PO_CELL_TEXT}, {"error", "Why", PO_CELL_TEXT});
     po_answer_rows(record, "failures", sheet);
     const char *design = NULL;
@@ -164,8 +178,9 @@ void po_report_failures(po_context *context, po_record *record) {
     json_object_foreach(context->failures, design, cause) {
         PO_PUT(sheet, design, json_string_value(cause));
         if (sheet->rows <= MOST_SAID)
-            po_record_finding(record, PO_TONE_WARNING, "%s fails in play, and is left out: %s",
-                              design, json_string_value(cause));
+            po_record_finding(record, PO_TONE_WARNING, "%s %s, and is left out: %s", design,
+                              context->exact.refused ? "fails" : "fails in play",
+                              json_string_value(cause));
     }
     if (sheet->rows > MOST_SAID)
         po_record_finding(record, PO_TONE_WARNING, "%s fail in all; --sheet failures lists them.",

@@ -22,6 +22,7 @@ typedef struct {
     unsigned hints; /* for the quantity's values */
     /* Empty, or agents that take turns to fill all seats that the set-up does not name. */
     GPtrArray *field;
+    const json_t *barred; /* NULL, or agents that no race may enter, each with its failure */
     GHashTable *scenarios;
 } po_matchup;
 

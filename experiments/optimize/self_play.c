@@ -5,12 +5,15 @@
 #include "analysis/render/numbers.h"
 #include "experiments/common/evidence.h"
 #include "experiments/common/search/climb.h"
+#include "runner/failures.h"
 #include <math.h>
 #include <string.h>
 
 /* In the search for a reply to the result: the games that each candidate should get. If there are
  * too few for that, the race takes only a part of them, and its winner climbs with the rest. */
 enum { AMPLE_GAMES = 300, RACING_PART = 4 };
+/* If more replies than this fail late, the fault is likely that of the rules. */
+enum { MOST_BARRED = 8 };
 
 typedef struct {
     const po_optimization *job;
@@ -18,6 +21,7 @@ typedef struct {
     GPtrArray *population; /* of agents: the first, and then each round's reply */
     uint64_t budget;       /* of the next search */
     const po_agent_candidate *result, *exploiter;
+    json_t *barred; /* replies that failed after they had won a search, each with its cause */
 } self_play;
 
 static void set_field(po_matchup *matchup, char *const *agents, unsigned count) {
@@ -25,14 +29,70 @@ static void set_field(po_matchup *matchup, char *const *agents, unsigned count) 
     for (unsigned i = 0; i < count; i++) g_ptr_array_add(matchup->field, g_strdup(agents[i]));
 }
 
+static const char *reply_of(const self_play *run, unsigned search) {
+    return po_race_winner(run->races->pdata[search])->agent;
+}
+
+/* Ends this attempt. The next one does without the agent. */
+static po_status bar(const self_play *run, const char *agent, const char *cause, po_error *error) {
+    PO_SET(run->barred, agent, cause);
+    return PO_FAIL(error, "%s", cause);
+}
+
+/* For a failure among these agents: bars the reply that it names, or else the latest of them. The
+ * first member of the population is no reply, and cannot be done without. */
+static po_status blame(const self_play *run, const GPtrArray *agents, const char *cause,
+                       po_error *error) {
+    for (unsigned i = 0; i < run->races->len; i++)
+        if (po_failure_names(cause, reply_of(run, i)))
+            return bar(run, reply_of(run, i), cause, error);
+    for (unsigned i = run->races->len;
+         i-- > 0 && !po_failure_names(cause, run->population->pdata[0]);)
+        if (g_ptr_array_find_with_equal_func((GPtrArray *)agents, reply_of(run, i), g_str_equal,
+                                             NULL))
+            return bar(run, reply_of(run, i), cause, error);
+    return PO_FAIL(error, "%s", cause);
+}
+
+/* A search drops its candidate even if an earlier reply was at fault, or is that candidate. */
+static po_status check_replies(const self_play *run, po_error *error) {
+    const char *candidate = NULL;
+    json_t *failure = NULL;
+    json_object_foreach(run->job->matchup->context->failures, candidate, failure) {
+        const char *cause = json_string_value(failure);
+        for (unsigned i = 0; i < run->races->len; i++)
+            if (po_failure_names(cause, reply_of(run, i)))
+                return bar(run, reply_of(run, i), cause, error);
+        for (unsigned i = 0; i < run->races->len; i++)
+            if (g_str_equal(candidate, reply_of(run, i))) return bar(run, candidate, cause, error);
+    }
+    return PO_OK;
+}
+
+static po_status play(const self_play *run, po_task *const *tasks, int count, po_error *error) {
+    PO_TRY(po_context_attempt_games(run->job->matchup->context, tasks, count, error));
+    for (int i = 0; i < count; i++) {
+        const po_scenario *table = tasks[i]->failed_scenario;
+        if (!tasks[i]->failure) continue;
+        g_autoptr(GPtrArray) agents = g_ptr_array_new();
+        for (int seat = 0; seat < table->schema.layout.seats; seat++)
+            g_ptr_array_add(agents, table->seats[seat]->spec);
+        return blame(run, agents, tasks[i]->failure, error);
+    }
+    return PO_OK;
+}
+
 static po_status find_reply(self_play *run, char *const *agents, unsigned count,
                             const po_agent_candidate **reply, po_error *error) {
     po_race *race = NULL;
     set_field(run->job->matchup, agents, count);
-    PO_TRY(po_race_run(run->job->matchup, run->job->family, run->budget, run->races, &race, error));
+    const po_status status =
+        po_race_run(run->job->matchup, run->job->family, run->budget, run->races, &race, error);
+    if (status == PO_FAILED) return blame(run, run->job->matchup->field, error->message, error);
+    PO_TRY(status);
     g_ptr_array_add(run->races, race);
     *reply = po_race_winner(race);
-    return PO_OK;
+    return check_replies(run, error);
 }
 
 /* A round can do with a rough reply, but the result is judged by this one. With only a round's
@@ -50,7 +110,7 @@ static po_status find_exploiter(self_play *run, uint64_t budget, po_error *error
     po_race *race = run->races->pdata[run->races->len - 1];
     PO_TRY(po_race_climb(race, budget - run->budget, error));
     run->exploiter = po_race_winner(race);
-    return PO_OK;
+    return check_replies(run, error);
 }
 
 static po_estimate gain_of(const po_matchup *matchup, const po_task *task, int arm) {
@@ -68,7 +128,7 @@ static po_status worst_loss(self_play *run, const char *agent, double *loss, po_
         PO_TRY(po_matchup_score_against(matchup, task, po_task_arm(task, i ? 0 : PO_UNPAIRED),
                                         i ? run->population->pdata[i - 1] : agent, agent, NULL,
                                         error));
-    PO_TRY(po_context_play(matchup->context, &task, 1, error));
+    PO_TRY(play(run, &task, 1, error));
     *loss = 0;
     for (int arm = 1; arm <= (int)members; arm++)
         *loss = fmax(*loss, gain_of(matchup, task, arm).mean);
@@ -187,7 +247,7 @@ static po_status measure(const self_play *run, po_error *error) {
     PO_TRY(add_verdict(run, verdict, error));
     context->activity = "Confirming";
     context->expected_games = 0;
-    PO_TRY(po_context_play(context, (po_task *[]){verdict, rounds}, 2, error));
+    PO_TRY(play(run, (po_task *[]){verdict, rounds}, 2, error));
     po_matchup_summarize(job->matchup, job->record);
     report_verdict(run, verdict);
     report_rounds(run, rounds);
@@ -199,20 +259,13 @@ static po_status measure(const self_play *run, po_error *error) {
     return PO_OK;
 }
 
-po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error *error) {
+static po_status attempt(const po_optimization *job, int rounds, json_t *barred, po_error *error) {
     po_matchup *matchup = job->matchup;
-    int open = 0;
-    for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++)
-        open += !matchup->setup->agents[seat];
-    if (open < 2)
-        return PO_REFUSE(error,
-                         "--self-play needs two seats that --agent does not name, and %s has %s",
-                         matchup->plain->game->name, open ? "only one" : "none");
-
     g_autoptr(GPtrArray) races = g_ptr_array_new_with_free_func((GDestroyNotify)po_race_free);
     g_autoptr(GPtrArray) population = g_ptr_array_new();
     /* Choosing the result costs as much as a round, and exploiting it at least that. */
-    self_play run = {job, races, population, job->budget / (uint64_t)(rounds + 2)};
+    self_play run = {job, races, population, job->budget / (uint64_t)(rounds + 2),
+                     .barred = barred};
     const char *first =
         matchup->setup->other_agents ? matchup->setup->other_agents : job->family->start;
     g_ptr_array_add(population, (char *)(first ? first : matchup->plain->library->default_agent));
@@ -226,4 +279,31 @@ po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error
     PO_TRY(choose_result(&run, error));
     PO_TRY(find_exploiter(&run, to_exploit, error));
     return measure(&run, error);
+}
+
+po_status po_optimize_self_play(const po_optimization *job, int rounds, po_error *error) {
+    po_matchup *matchup = job->matchup;
+    int open = 0;
+    for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++)
+        open += !matchup->setup->agents[seat];
+    if (open < 2)
+        return PO_REFUSE(error,
+                         "--self-play needs two seats that --agent does not name, and %s has %s",
+                         matchup->plain->game->name, open ? "only one" : "none");
+
+    /* Without a reply that fails, it is the self-play that the others would have had. The journal
+     * spares it the games that stay the same. */
+    po_context *context = matchup->context;
+    json_auto_t *barred = json_object();
+    matchup->barred = barred;
+    for (const uint64_t digest = context->digest;; context->digest = digest) {
+        const size_t known = json_object_size(barred);
+        const po_status status = attempt(job, rounds, barred, error);
+        if (json_object_size(barred) == known || known == MOST_BARRED) {
+            matchup->barred = NULL;
+            return status;
+        }
+        json_decref(context->failures);
+        context->failures = json_copy(barred);
+    }
 }

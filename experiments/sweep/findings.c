@@ -1,6 +1,7 @@
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/render/numbers.h"
+#include "experiments/common/evidence.h"
 #include <math.h>
 
 static const double WORRYING_STALLS = 0.01;
@@ -53,6 +54,10 @@ static void find_best(const po_sweep *sweep) {
     const char *name = sweep->design->goal.quantity;
     const po_track *track = name ? g_hash_table_lookup(sweep->tracks_by_name, name) : NULL;
     if (!track) return;
+    if (!sweep->has_evidence) {
+        po_warn_of_no_winners(sweep->record);
+        return;
+    }
     int row = highest ? extremes_of(track).highest : extremes_of(track).lowest, rivals = -1;
     if (row < 0) return;
     po_estimate best = po_track_value(track, (unsigned)row);

@@ -1,5 +1,6 @@
 #include "experiments/sweep/sweep.h"
 
+#include "experiments/common/evidence.h"
 #include "experiments/common/summary/summary.h"
 #include "runner/exact.h"
 #include <math.h>
@@ -109,6 +110,9 @@ static void add_point(po_sweep *sweep, int *point, const po_variant *variant) {
         PO_SET(entry, "agents", po_json_agents(variant->scenario));
         g_ptr_array_add(sweep->players, po_say_agents(variant->scenario));
     }
+    const po_quantity *goal =
+        design->goal.quantity ? po_task_quantity(variant->task, design->goal.quantity) : NULL;
+    sweep->has_evidence |= goal && !po_task_lacks_winners(variant->task, goal);
     extend_tracks(sweep, variant->task, values);
     json_array_append_new(json_object_get(answer, "points"), po_json_shrink(entry));
     store_distributions(sweep, variant);

@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *points; /* those that have values, or have failed */
     GPtrArray *errors; /* by point: NULL, or why it failed */
     unsigned failed;
+    bool has_evidence; /* for the goal: it is not about wins, or some point had a winner */
     GPtrArray *tracks; /* in the order in which they came up */
     GHashTable *tracks_by_name;
     GPtrArray *shown;   /* the tracks that people see, of which the first matters most */

@@ -98,3 +98,54 @@ def test_a_tournament_is_that_of_the_others(playout):
 def test_a_failure_of_all_is_one_error(playout, line):
     playout.refuses(line.format(f"{GAME} --set broken=0 --set odds=2 --games 100"), "deck ran out",
                     status=1)
+
+
+def test_a_point_that_is_too_large_costs_no_other(playout, tmp_path):
+    (tmp_path / "walk.lua").write_text("""local n = parameter("n", 1, { low = 1, high = 99 })
+        function play()
+          local sum = 0
+          for _ = 1, n do sum = sum + roll(2) end
+          return sum == n and 1 or 2
+        end""")
+    line = "sweep walk.lua --exact --max-positions 200 --vary n="
+    answer = playout.json(f"{line}90,1,91,3", status=1)
+    assert failed(answer) == ["n=90", "n=91"] and "too large" in answer["points"][0]["error"]
+    assert [point["values"]["win.1"]["mean"] for point in answer["points"][1::2]] == [1 / 2, 1 / 8]
+    playout.refuses(f"{line}90,91", "too large")
+    playout.refuses(f"{line}90..99", "too large")
+
+
+def test_a_tournament_blames_the_entrant_that_fails_against_all(playout, tmp_path):
+    (tmp_path / "bids.lua").write_text("""decision("bid")
+        agent("bid", "", function()
+          local n = parameter("n", 1, { low = 1, high = 4 })
+          return function() return n end
+        end)
+        function play()
+          local a, b = ask(1, "bid", {}, range(1, 4)), ask(2, "bid", {}, range(1, 4))
+          assert((a == 4) == (b == 4), "no change for a 4")
+          return roll(a + b) <= a and 1 or 2
+        end""")
+    answer = playout.json("tournament bids.lua bid:n=4 bid:n=1 bid:n=2 bid:n=3 --games 100", 1)
+    assert failed(answer) == ["bid:n=4"] and len(answer["agents"]) == 3
+    assert_replays(playout, answer["failures"][0]["error"], "no change")
+
+
+@pytest.mark.parametrize("fault", [
+    "if see.other == 2 then error('only against a 2') end",
+    "if see.other == 2 then return 'cheat' end",
+    "if see.omen then error('too rare for the search to meet') end"])
+def test_self_play_goes_on_without_a_reply_that_fails_late(playout, tmp_path, fault):
+    (tmp_path / "bids.lua").write_text(f"""decision("bid")
+        agent("bid", "", function()
+          local n = parameter("n", 1, {{ low = 1, high = 4 }})
+          return function(_, see) if n == 4 then {fault} end return n end
+        end)
+        function play()
+          local a = ask(1, "bid", {{ other = 0, omen = roll(1000) == 1 }}, range(1, 4))
+          return best {{ a, (ask(2, "bid", {{ other = a, omen = false }}, range(1, 4))) }}
+        end""")
+    answer = playout.json("optimize bids.lua bid --self-play --games 5000 --budget 200 --seed 1", 1)
+    assert (failed(answer), answer["agent"]) == (["bid:n=4"], "bid:n=3")
+    assert "bid:n=4" not in [member["agent"] for member in answer["population"]]
+    assert_replays(playout, answer["failures"][0]["error"], "bids.lua:4:")

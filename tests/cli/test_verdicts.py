@@ -60,6 +60,7 @@ def test_seats_are_not_fair_where_hardly_anyone_wins(playout, how):
     "compare stalls.lua one two --margin 0.05",
     "tournament stalls.lua one two --games 500",
     "sensitivity stalls.lua --set wins=0 --vary wins=1 --games 20",
+    "sweep stalls.lua --vary 'agent.1=one;two' --maximize win.1 --games 20",
     "optimize stalls.lua one --games 20",
     "optimize stalls.lua one --games 20 --self-play",
 ])
@@ -67,6 +68,7 @@ def test_no_command_judges_wins_that_never_came(playout, line):
     text = playout(f"{line} --seed 1").stdout
     assert "No game had a winner" in text
     assert "are fair" not in text and "are equal" not in text and "The best found" not in text
+    assert "The highest" not in text
 
 
 def test_a_value_on_the_edge_gets_no_number_of_games(playout):

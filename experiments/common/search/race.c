@@ -30,6 +30,9 @@ void po_race_free(po_race *race) {
 
 static po_status check_candidate(po_race *race, po_agent_candidate *candidate, po_error *error) {
     const po_scenario *scenario = NULL;
+    candidate->failure =
+        g_strdup(json_string_value(json_object_get(race->matchup->barred, candidate->agent)));
+    if (candidate->failure) return PO_OK;
     if (g_hash_table_size(race->matchup->scenarios) >= MOST_SCENARIOS_AT_ONCE)
         po_matchup_forget(race->matchup);
     po_status status = po_matchup_seat(race->matchup, candidate->agent, NULL, 0, &scenario, error);
