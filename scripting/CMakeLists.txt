@@ -1,7 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.c)
 set(compile ${CMAKE_CURRENT_SOURCE_DIR}/compile)
-playout_embed(${runtime} po_script_ ${compile}/values.h ${compile}/tables.h ${compile}/runtime.h)
+playout_embed(${runtime} po_script_ ${compile}/values.h ${compile}/tables.h ${compile}/runtime.h
+              ${compile}/objects.h)
 add_library(playout_scripting STATIC ${sources} ${runtime})
 target_compile_definitions(playout_scripting PRIVATE PO_LANE_BITS=32)
 target_compile_options(playout_scripting PRIVATE -fno-plt)

@@ -137,10 +137,12 @@ static int draw_card(lua_State *lua) {
         1 + (int)(pools_cards(lua) ? draw_pooled(lua, count, NULL, false) : draw(lua, count, NULL));
     po_lua_charge(lua, count - place);
     lua_geti(lua, 1, place);
-    for (; place <= count; place++) {
+    for (; place < count; place++) {
         lua_geti(lua, 1, place + 1);
         lua_seti(lua, 1, place);
     }
+    lua_pushnil(lua);
+    lua_seti(lua, 1, count);
     return 1;
 }
 

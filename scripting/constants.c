@@ -35,7 +35,8 @@ static void visit_table(lua_State *lua, walk *state, int table) {
         lua_pushvalue(lua, -1);
         reach(lua, state);
     }
-    po_lua_freeze(lua, table);
+    if (po_lua_push_metatable(lua, table)) reach(lua, state);
+    po_lua_freeze_object(lua, table);
 }
 
 /* Nothing can trap an assignment to a local variable, so its value is kept for comparison. */

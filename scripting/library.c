@@ -26,6 +26,11 @@ static int guard_whole_list(lua_State *lua) {
     return call_original(lua);
 }
 
+static int guard_whole_text(lua_State *lua) {
+    po_lua_charge(lua, (double)lua_rawlen(lua, 1) / 4);
+    return call_original(lua);
+}
+
 static int guard_unpack(lua_State *lua) {
     int results = call_original(lua);
     po_lua_charge(lua, results);
@@ -76,11 +81,9 @@ static int best(lua_State *lua) {
 static const struct {
     const char *names, *reason;
 } withheld[] = {
-    {" io os require dofile loadfile load package debug ",
-     "a script has no files, modules, processes or clock"},
+    {" io os package debug ", "a script has no files, processes or clock"},
+    {" dofile loadfile load ", "require(\"name\") loads name.lua from beside the script"},
     {" pcall xpcall ", "every error stops the run"},
-    {" setmetatable getmetatable rawget rawset rawequal rawlen ", "scripts have no metatables"},
-    {" next ", "use pairs, which goes through keys in a fixed order"},
     {" unpack ", "use table.unpack"},
     {" randomseed ", "--seed sets all chance"},
     {" notes ", "it is the fourth argument of decide(decision, see, moves, notes)"},
@@ -139,14 +142,14 @@ static void select_members(lua_State *lua, const luaL_Reg *members) {
     make_strict(lua);
 }
 
-static const luaL_Reg base_members[] = {{"assert"},   {"error"}, {"ipairs"}, {"select"},
-                                        {"tonumber"}, {"type"},  {0}};
+static const luaL_Reg base_members[] = {{"assert"},   {"error"}, {"ipairs"},   {"select"},
+                                        {"tonumber"}, {"type"},  {"rawequal"}, {0}};
 
-static const luaL_Reg own_functions[] = {{"pairs", po_lua_pairs}, {"tostring", po_lua_tostring},
-                                         {"print", po_lua_print}, {"say", po_lua_say},
-                                         {"copy", po_lua_copy},   {"range", range},
-                                         {"best", best},          {"parameter", po_lua_parameter},
-                                         {"rows", po_lua_rows},   {0}};
+static const luaL_Reg own_functions[] = {
+    {"pairs", po_lua_pairs}, {"tostring", po_lua_tostring},   {"print", po_lua_print},
+    {"say", po_lua_say},     {"copy", po_lua_copy},           {"range", range},
+    {"best", best},          {"parameter", po_lua_parameter}, {"rows", po_lua_rows},
+    {"next", po_lua_next},   {"require", po_lua_require},     {0}};
 
 static const luaL_Reg math_members[] = {{"abs"},
                                         {"acos"},
@@ -195,6 +198,11 @@ static const luaL_Reg string_members[] = {{"byte", guard_unpack},
                                           {"upper"},
                                           {0}};
 
+static const luaL_Reg utf8_members[] = {
+    {"char"},  {"charpattern"},           {"codepoint", guard_unpack},
+    {"codes"}, {"len", guard_whole_text}, {"offset", guard_whole_text},
+    {0}};
+
 static void open_module(lua_State *lua, lua_CFunction open) {
     lua_pushcfunction(lua, open);
     lua_call(lua, 0, 1);
@@ -225,17 +233,22 @@ int po_lua_open_library(lua_State *lua) {
     luaL_setfuncs(lua, own_functions, 0);
     luaL_setfuncs(lua, po_lua_chance_functions, 0);
     luaL_setfuncs(lua, po_lua_verbs, 0);
+    luaL_setfuncs(lua, po_lua_metatable_functions, 0);
     open_module(lua, luaopen_math);
     select_members(lua, math_members);
     add_module(lua, "math");
     open_module(lua, luaopen_table);
     select_members(lua, table_members);
     add_module(lua, "table");
+    open_module(lua, luaopen_utf8);
+    select_members(lua, utf8_members);
+    add_module(lua, "utf8");
     add_strings(lua);
 
     lua_createtable(lua, 0, 1);
     lua_pushvalue(lua, -2);
     lua_setfield(lua, -2, "__index");
+    po_lua_mark_hosts(lua, -1);
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_INHERIT);
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_LIBRARY);
     return 0;

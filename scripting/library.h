@@ -43,6 +43,9 @@ bool po_lua_is_list(lua_State *lua, int table);
 void po_lua_refuse_strays(lua_State *lua, int table, int count, const char *what);
 
 int po_lua_pairs(lua_State *lua);
+int po_lua_next(lua_State *lua);
+/* For an assignment to a read-only table, with that and the key as its arguments. */
+int po_lua_refuse_change(lua_State *lua);
 int po_lua_sort(lua_State *lua);
 int po_lua_copy(lua_State *lua);
 
@@ -53,10 +56,32 @@ int po_lua_guard_match(lua_State *lua);
 int po_lua_guard_gmatch(lua_State *lua);
 int po_lua_guard_gsub(lua_State *lua);
 
+/* metatables.c: a script's own metatables, kept apart from the host's. */
+
+extern const luaL_Reg po_lua_metatable_functions[];
+
+/* Only a script that may have metatables needs these marks, so only its sandbox gets them. */
+void po_lua_mark_hosts(lua_State *lua, int metatable);
+bool po_lua_is_hosts(lua_State *lua, int metatable);
+/* Pushes the metatable that the script gave a value. Otherwise pushes nothing and gives false. */
+bool po_lua_push_metatable(lua_State *lua, int value);
+/* Pops a metatable or nil, for a table that is not frozen. */
+void po_lua_set_metatable(lua_State *lua, int table);
+/* As po_lua_freeze, but the table keeps its metamethods. Its metatable must be frozen too before
+ * the script runs again. The index counts from the bottom. */
+void po_lua_freeze_object(lua_State *lua, int object);
+
+/* modules.c */
+
+int po_lua_require(lua_State *lua);
+int po_lua_keep_modules(lua_State *lua);
+
 /* text.c: values as text, never with an address in it. */
 
-/* Pushes a value's text: a table's `name` if it has one, else its contents. */
+/* Pushes a value's text: for a table what its __tostring gives, or its `name`, or its contents. */
 const char *po_lua_push_text(lua_State *lua, int value);
+/* The same without __tostring, for a card that stands for a named move. */
+const char *po_lua_push_name(lua_State *lua, int value);
 /* The same for messages, where a string is quoted. */
 const char *po_lua_push_quoted(lua_State *lua, int value);
 

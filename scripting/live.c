@@ -31,6 +31,7 @@ typedef struct {
     po_lua_match *match;
     int waiting, waiting_count; /* a list on the stack, of objects whose contents are to come */
     int cells, cell_count;      /* another: the level, register and value of each that is marked */
+    bool only_classes;          /* see po_lua_write_classes */
 } walk;
 
 static const po_routine *routine_of(const po_lua_match *match, lua_State *lua, int function) {
@@ -179,6 +180,9 @@ static bool write_upvalues(walk *own) {
     for (int i = 0; fits && i < routine->function->upvalue_count; i++, lua_settop(lua, function)) {
         if (routine->slots[i] < 0) continue;
         lua_getupvalue(lua, function, i + 1);
+        if (own->only_classes &&
+            (lua_istable(lua, -1) || po_needs_cell(routine->function->upvalues[i].local)))
+            continue;
         bool is_new = true;
         if (po_needs_cell(routine->function->upvalues[i].local))
             fits =
@@ -189,6 +193,11 @@ static bool write_upvalues(walk *own) {
         fits = fits && (!is_new || write_value(own));
     }
     return fits;
+}
+
+static bool write_metatable(walk *own, int table) {
+    if (!po_lua_push_metatable(own->lua, table)) lua_pushnil(own->lua);
+    return write_value(own);
 }
 
 static bool write_contents(walk *own) {
@@ -203,7 +212,17 @@ static bool write_contents(walk *own) {
         lua_rawget(lua, table);
         if (!write_value(own)) return false;
     }
-    return po_live_end_list(own->match);
+    return po_live_end_list(own->match) &&
+           (!own->match->sandbox.has_objects || write_metatable(own, table));
+}
+
+static bool write_waiting(walk *own) {
+    lua_State *lua = own->lua;
+    for (int i = 1; i <= own->waiting_count; i++, lua_settop(lua, own->cells)) {
+        const bool is_table = lua_rawgeti(lua, own->waiting, i) == LUA_TTABLE;
+        if (!(is_table ? write_contents(own) : write_upvalues(own))) return false;
+    }
+    return true;
 }
 
 static bool write_state(walk *own, int arguments) {
@@ -216,12 +235,40 @@ static bool write_state(walk *own, int arguments) {
     for (int level = 1; lua_getstack(lua, level + 1, &caller); level++)
         if (!lua_getstack(lua, level, &frame) || !write_frame(own, &frame, level)) return false;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);
-    if (!po_live_end_list(own->match) || !write_value(own)) return false;
-    for (int i = 1; i <= own->waiting_count; i++, lua_settop(lua, own->cells)) {
-        const bool is_table = lua_rawgeti(lua, own->waiting, i) == LUA_TTABLE;
-        if (!(is_table ? write_contents(own) : write_upvalues(own))) return false;
+    return po_live_end_list(own->match) && write_value(own) && write_waiting(own);
+}
+
+/* The value has been written as part of a position, so it has no cycle. */
+static bool write_classes_in(walk *own, int value) {
+    lua_State *lua = own->lua;
+    if (!lua_istable(lua, value)) return true;
+    const int contents = lua_gettop(lua) + 1;
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    if (!write_metatable(own, value)) return false;
+    po_lua_push_contents(lua, value);
+    const int count = po_lua_push_keys(lua, contents);
+    for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, contents + 1, i);
+        lua_rawget(lua, contents);
+        if (!write_classes_in(own, contents + 2)) return false;
     }
+    lua_settop(lua, contents - 1);
     return true;
+}
+
+void po_lua_write_classes(lua_State *lua) {
+    const int arguments = lua_gettop(lua);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    lua_newtable(lua);
+    walk own = {lua, po_lua_match_of(lua), .waiting = arguments + 1, .cells = arguments + 1,
+                .only_classes = true};
+    po_live_forget(own.match);
+    bool fits = true;
+    for (int i = 1; fits && i <= arguments; i++) fits = write_classes_in(&own, i);
+    if (!fits || !write_waiting(&own))
+        po_lua_fail(lua, "a metatable in this position is too large, or holds an iterator or a "
+                         "table as a key: name the object's fields instead");
+    lua_settop(lua, arguments);
 }
 
 /* True if the game rests. The work is not the script's, so it is not charged. */
@@ -259,10 +306,22 @@ int po_lua_after_rest(lua_State *lua, po_live_call call, lua_CFunction function)
     return lua_yieldk(lua, 0, (lua_KContext)function, wake);
 }
 
+/* To compiled code that is as if the library had called the script. */
+static bool is_in_metamethod(const po_lua_match *match, lua_State *lua) {
+    lua_Debug frame;
+    bool is_in = false;
+    for (int level = 1; !is_in && lua_getstack(lua, level, &frame); level++, lua_pop(lua, 1)) {
+        const int pc = push_function(match, lua, &frame);
+        is_in = pc >= 0 && !po_is_call(&routine_of(match, lua, -1)->function->code[pc]);
+    }
+    return is_in;
+}
+
 bool po_lua_takes_one_result(lua_State *lua) {
     const po_lua_match *match = po_lua_match_of(lua);
     lua_Debug frame;
     if (!lua_isyieldable(lua) || !lua_getstack(lua, 1, &frame)) return false;
+    if (match->sandbox.has_objects && is_in_metamethod(match, lua)) return false;
     const int pc = push_function(match, lua, &frame);
     const bool takes_one =
         pc >= 0 && po_takes_one_result(&routine_of(match, lua, -1)->function->code[pc]);

@@ -52,6 +52,8 @@ static inline bool po_live_is_due(po_lua_match *match, po_live_call call) {
     return counts && ++match->occasions >= match->goal.position_stop;
 }
 
+/* Numbers the objects from 1 again. */
+void po_live_forget(po_lua_match *match);
 /* The functions that give a bool here are false if the state cannot be written. */
 bool po_live_begin(po_lua_match *match, po_live_call call, int arguments);
 /* Writes where a call stands, and gives a list of po_held; or NULL. */
@@ -71,6 +73,10 @@ void po_live_wake(po_lua_match *match);
 
 /* For `ask`, whose arguments are on the stack. */
 void po_lua_before_asking(lua_State *lua);
+/* For `position`, after its arguments: the metatables of all tables in them, and what those hold.
+ * A method counts with the plain values that it has captured, but not with tables or variables,
+ * which would bring back the state that the script has left out. */
+void po_lua_write_classes(lua_State *lua);
 /* Runs a function of the library that draws, perhaps after a rest. */
 int po_lua_after_rest(lua_State *lua, po_live_call call, lua_CFunction function);
 /* Whether a game's script takes no more than one result of the call in progress. */

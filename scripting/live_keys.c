@@ -38,10 +38,14 @@ static void swap_positions(po_lua_match *match) {
     match->position = other;
 }
 
-bool po_live_begin(po_lua_match *match, po_live_call call, int arguments) {
+void po_live_forget(po_lua_match *match) {
     if (!match->writer) match->writer = new_writer();
     g_hash_table_remove_all(match->writer->numbers);
     g_array_set_size(match->writer->waiting, 0);
+}
+
+bool po_live_begin(po_lua_match *match, po_live_call call, int arguments) {
+    po_live_forget(match);
     swap_positions(match);
     match->position.size = 0;
     return put(match, PO_LUA_TAG_WHOLE, call) && put(match, PO_LUA_TAG_WHOLE, (uint64_t)arguments);
@@ -81,6 +85,7 @@ static GArray *plan_frame(const po_routine *routine, int pc) {
 const GArray *po_live_frame(po_lua_match *match, int function, int pc) {
     const po_routine *routine = &match->rules->source->program->routines[function];
     if (routine->function->variadic || /* its `...` is in no register */
+        !po_is_call(&routine->function->code[pc]) ||
         !put(match, PO_LUA_TAG_WHOLE, (uint64_t)function) ||
         !put(match, PO_LUA_TAG_WHOLE, (uint64_t)pc))
         return NULL;

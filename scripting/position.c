@@ -2,7 +2,7 @@
  * the key by which a search tells positions apart. */
 #include "engine/play/stage.h"
 #include "scripting/library.h"
-#include "scripting/match.h"
+#include "scripting/live.h"
 #include <glib.h>
 
 bool po_lua_key_integer(po_lua_buffer *key, int64_t integer) {
@@ -103,6 +103,7 @@ static void write_position(lua_State *lua, po_lua_match *match) {
     int count = lua_gettop(lua);
     write_tagged(lua, PO_LUA_TAG_TABLE, (uint64_t)count);
     for (int i = 1; i <= count; i++) write_value(lua, i, 0);
+    if (match->sandbox.has_objects) po_lua_write_classes(lua);
     check_written(lua, po_lua_key_end_position(match));
 }
 

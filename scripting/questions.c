@@ -9,7 +9,7 @@ static int legal_labels(lua_State *lua, const po_lua_decision *decision, int mov
         lua_rawgeti(lua, moves, i);
         po_suggestion suggestion;
         const char *name =
-            lua_isstring(lua, -1) ? lua_tostring(lua, -1) : po_lua_push_text(lua, -1);
+            lua_isstring(lua, -1) ? lua_tostring(lua, -1) : po_lua_push_name(lua, -1);
         int label = 0;
         while (label < decision->label_count && !po_lua_same(decision->labels[label], name))
             label++;

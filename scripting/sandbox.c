@@ -75,21 +75,29 @@ void po_sandbox_refuel(po_sandbox *sandbox) {
     sandbox->work_left = PO_LUA_WORK;
 }
 
-/* ":12", then " (called from line 30, 41)". */
-static void find_lines(lua_State *lua, char line[16], char callers[80]) {
+/* The innermost line of the script that is running, or 0. `callers` gets " (called from line 30,
+ * 41)", with the name of each file that differs from the one before. */
+static int find_lines(lua_State *lua, GString *callers) {
+    const po_lua_source *source = po_sandbox_of(lua)->source;
     lua_Debug frame;
-    int shown = 0;
-    char *end = callers;
-    *line = *callers = '\0';
+    int innermost = 0, shown = 0;
+    const char *path = NULL;
     for (int level = 0; shown < CALLERS_SHOWN && lua_getstack(lua, level, &frame); level++) {
         if (!lua_getinfo(lua, "l", &frame) || frame.currentline <= 0) continue;
-        if (*line)
-            end += snprintf(end, 32, "%s%d", shown++ ? ", " : " (called from line ",
-                            frame.currentline);
-        else
-            snprintf(line, 16, ":%d", frame.currentline);
+        const po_lua_place place = po_lua_place_of(source, frame.currentline);
+        if (innermost) {
+            g_string_append(callers, shown++ ? ", " : " (called from ");
+            if (place.path != path)
+                g_string_append_printf(callers, "%s:%d", place.path, place.line);
+            else
+                g_string_append_printf(callers, shown == 1 ? "line %d" : "%d", place.line);
+        } else {
+            innermost = frame.currentline;
+        }
+        path = place.path;
     }
-    if (shown) memcpy(end, ")", 2);
+    if (shown) g_string_append_c(callers, ')');
+    return innermost;
 }
 
 static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *error) {
@@ -105,13 +113,20 @@ static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *erro
     else
         po_error_set(&cause, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "an error");
 
-    char line[16], callers[80];
-    find_lines(lua, line, callers);
-    if (strncmp(cause.message, PO_LUA_CHUNK_NAME ":", strlen(PO_LUA_CHUNK_NAME ":")) == 0)
-        po_error_set(error, "%s%s%s", sandbox->source->path,
-                     cause.message + strlen(PO_LUA_CHUNK_NAME), callers);
+    g_autoptr(GString) callers = g_string_new(NULL);
+    int line = find_lines(lua, callers);
+    char *message = cause.message;
+    if (g_str_has_prefix(message, PO_LUA_CHUNK_NAME ":")) {
+        line = (int)strtol(message + strlen(PO_LUA_CHUNK_NAME ":"), &message, 10);
+        message += g_str_has_prefix(message, ": ") ? 2 : 0;
+    }
+    const po_lua_place place = po_lua_place_of(sandbox->source, line);
+    if (place.line)
+        po_error_set(error, "%s:%d: %s%s", place.path, place.line, message, callers->str);
     else
-        po_error_set(error, "%s%s: %s%s", sandbox->source->path, line, cause.message, callers);
+        po_error_set(error, "%s: %s%s", place.path, message, callers->str);
+    if (sandbox->held_draw) sandbox->draw = sandbox->held_draw;
+    sandbox->held_draw = NULL;
 }
 
 int po_sandbox_resume(po_sandbox *sandbox, int arguments, po_error *error) {
@@ -148,6 +163,7 @@ static int compile(lua_State *lua, const char *text) {
 po_status po_sandbox_open(po_sandbox *sandbox, const po_lua_source *source, po_error *error) {
     sandbox->source = source;
     sandbox->span = "its top level";
+    sandbox->has_objects = source->program && source->program->has_objects;
     lua_State *lua = sandbox->main = lua_newstate(allocate, sandbox);
     if (!lua) return PO_NO_MEMORY(error);
     *(po_sandbox **)lua_getextraspace(lua) = sandbox;
@@ -155,7 +171,9 @@ po_status po_sandbox_open(po_sandbox *sandbox, const po_lua_source *source, po_e
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_THREAD);
     PO_TRY(po_sandbox_call(sandbox, po_lua_open_library, NULL, error));
 
-    po_sandbox_offer(sandbox, (const luaL_Reg[]){{PO_LUA_STOP_NAME, time_is_up}, {0}});
+    po_sandbox_offer(sandbox, (const luaL_Reg[]){{PO_LUA_STOP_NAME, time_is_up},
+                                                 {PO_LUA_MODULES_NAME, po_lua_keep_modules},
+                                                 {0}});
 
     const GString *dump = source->program ? source->program->bytecode->numbered : NULL;
     int code = dump ? luaL_loadbufferx(lua, dump->str, dump->len, NULL, "b")

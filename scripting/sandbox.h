@@ -19,6 +19,7 @@ enum {
     PO_LUA_GLOBALS,    /* of the latest run of the chunk */
     PO_LUA_PARAMETERS, /* their values by name */
     PO_LUA_AGENTS,     /* the functions that a game's script gave to `agent`, by name */
+    PO_LUA_MODULES,    /* the functions of the required files, by number */
     PO_LUA_OWN,        /* from here on, the game's or the agent's own */
 };
 
@@ -32,6 +33,7 @@ typedef struct po_sandbox {
     const po_lua_source *source;
     const char *span; /* what one budget covers, for messages: "one game" */
 
+    bool has_objects;                 /* the script may give its tables metatables */
     bool declaring;                   /* the script's top level is running */
     struct po_lua_parameters *found;  /* collects what `parameter` declares, if not NULL */
     const struct po_lua_rules *rules; /* of a game's script */
@@ -40,6 +42,7 @@ typedef struct po_sandbox {
     bool hides_nothing;               /* so that `shuffle` is refused */
     /* A number below n, in proportion to `weights` unless that is NULL. */
     uint32_t (*draw)(lua_State *lua, uint32_t n, const double *weights);
+    uint32_t (*held_draw)(lua_State *lua, uint32_t n, const double *weights); /* while narrating */
 
     bool running;
     size_t held;

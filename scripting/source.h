@@ -9,9 +9,23 @@
 /* Lua cuts long chunk names short, so the path is put in afterwards. */
 #define PO_LUA_CHUNK_NAME "script"
 
+/* The global function that takes the list of the required files' functions, and the global table
+ * of what they have returned. */
+#define PO_LUA_MODULES_NAME "_PLAYOUT_MODULES"
+#define PO_LUA_LOADED_NAME "_PLAYOUT_LOADED"
+
+/* A file that `require` names. */
+typedef struct {
+    char *name, *path, *text;
+    char *fault;      /* why it cannot be loaded, or NULL */
+    int lines_before; /* in the chunk */
+} po_lua_module;
+
 typedef struct {
     char *path, *text;
-    char *metered;       /* the text that is run; see meter.c */
+    GPtrArray *modules;
+    int lines_before;    /* in the chunk: those of the modules */
+    char *metered;       /* the chunk that is run; see meter.c */
     char *name;          /* the file's, without folder and extension */
     char *help;          /* the comment on its first line */
     po_program *program; /* NULL if the text is not Lua */
@@ -23,5 +37,18 @@ typedef struct {
 po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loader loader,
                              unsigned variant, po_error *error);
 void po_lua_source_release(po_lua_source *source);
+
+bool po_lua_is_library_module(const char *name);
+/* -1 if the script does not write that name out. */
+int po_lua_module_number(const po_lua_source *source, const char *name);
+
+typedef struct {
+    const char *path;
+    int line;
+} po_lua_place;
+
+/* Both take a line of the chunk, or 0 for none. */
+po_lua_place po_lua_place_of(const po_lua_source *source, int line);
+void po_lua_note_hand_back(const po_lua_source *source, int line, const char *cause);
 
 #endif

@@ -7,7 +7,8 @@ enum { BEHIND = 1 }; /* in a frozen table's metatable */
 
 bool po_lua_push_frozen(lua_State *lua, int table) {
     if (!lua_getmetatable(lua, table)) return false;
-    if (lua_rawgeti(lua, -1, BEHIND) == LUA_TTABLE) {
+    if (lua_rawgeti(lua, -1, BEHIND) == LUA_TTABLE &&
+        (!po_sandbox_of(lua)->has_objects || po_lua_is_hosts(lua, -2))) {
         lua_remove(lua, -2);
         return true;
     }
@@ -28,7 +29,7 @@ static int frozen_length(lua_State *lua) {
     return 1;
 }
 
-static int refuse_change(lua_State *lua) {
+int po_lua_refuse_change(lua_State *lua) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);
     if (lua_rawequal(lua, 1, -1))
         po_lua_fail(lua, "the global '%s' cannot change during play: make it local, or use notes",
@@ -49,11 +50,15 @@ void po_lua_freeze(lua_State *lua, int table) {
         lua_pushnil(lua);
         lua_rawset(lua, table);
     }
-    if (lua_getmetatable(lua, table)) lua_setmetatable(lua, -2);
+    if (lua_getmetatable(lua, table)) {
+        po_lua_mark_hosts(lua, -1);
+        lua_setmetatable(lua, -2);
+    }
+    po_lua_mark_hosts(lua, -2);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, -3, BEHIND);
     lua_setfield(lua, -2, "__index");
-    lua_pushcfunction(lua, refuse_change);
+    lua_pushcfunction(lua, po_lua_refuse_change);
     lua_setfield(lua, -2, "__newindex");
     lua_pushcfunction(lua, frozen_length);
     lua_setfield(lua, -2, "__len");
@@ -228,6 +233,32 @@ int po_lua_pairs(lua_State *lua) {
     return 1;
 }
 
+static bool is_before(lua_State *lua, int key, int other) {
+    lua_pushvalue(lua, other);
+    lua_pushvalue(lua, key);
+    return key_comes_first(lua, 0);
+}
+
+/* The least key after the given one. Nothing is kept between calls, so each looks at all keys. */
+int po_lua_next(lua_State *lua) {
+    enum { TABLE = 1, AFTER, CONTENTS, LEAST, KEY };
+    lua_settop(lua, AFTER);
+    po_lua_push_contents(lua, TABLE);
+    if (!lua_isnil(lua, AFTER)) key_rank(lua, AFTER);
+    lua_pushnil(lua);
+    int count = 0;
+    for (lua_pushnil(lua); lua_next(lua, CONTENTS); lua_settop(lua, KEY), count++) {
+        key_rank(lua, KEY);
+        if (!lua_isnil(lua, AFTER) && !is_before(lua, AFTER, KEY)) continue;
+        if (lua_isnil(lua, LEAST) || is_before(lua, KEY, LEAST)) lua_copy(lua, KEY, LEAST);
+    }
+    po_lua_charge(lua, count);
+    if (lua_isnil(lua, LEAST)) return 1;
+    lua_pushvalue(lua, LEAST);
+    lua_rawget(lua, CONTENTS);
+    return 2;
+}
+
 int po_lua_copy(lua_State *lua) {
     po_lua_push_contents(lua, 1);
     lua_createtable(lua, (int)lua_rawlen(lua, -1), 0);
@@ -236,5 +267,7 @@ int po_lua_copy(lua_State *lua) {
         lua_insert(lua, -2);
         lua_rawset(lua, -4);
     }
+    if (po_sandbox_of(lua)->has_objects && po_lua_push_metatable(lua, 1))
+        po_lua_set_metatable(lua, -2);
     return 1;
 }

@@ -31,7 +31,7 @@ static void push_table_text(lua_State *lua, int contents, int depth) {
     lua_concat(lua, 2);
 }
 
-static const char *push_text(lua_State *lua, int value, int depth) {
+static const char *push_own_text(lua_State *lua, int value, int depth) {
     int type = lua_type(lua, value), result = lua_gettop(lua) + 1;
     luaL_checkstack(lua, 12, NULL);
     if (type == LUA_TFUNCTION) return lua_pushliteral(lua, "function");
@@ -47,6 +47,19 @@ static const char *push_text(lua_State *lua, int value, int depth) {
     lua_replace(lua, result);
     lua_settop(lua, result);
     return lua_tostring(lua, -1);
+}
+
+static const char *push_text(lua_State *lua, int value, int depth) {
+    luaL_checkstack(lua, 3, NULL);
+    if (!lua_istable(lua, value) || !luaL_callmeta(lua, value, "__tostring"))
+        return push_own_text(lua, value, depth);
+    if (!lua_isstring(lua, -1))
+        po_lua_fail(lua, "__tostring must return a text, not a %s", luaL_typename(lua, -1));
+    return lua_tostring(lua, -1);
+}
+
+const char *po_lua_push_name(lua_State *lua, int value) {
+    return push_own_text(lua, value, 0);
 }
 
 const char *po_lua_push_text(lua_State *lua, int value) {
@@ -89,16 +102,29 @@ static bool is_narrated(lua_State *lua) {
     return batch && batch->narrated;
 }
 
-static int tell_top(lua_State *lua) {
+static uint32_t refuse_draw(lua_State *lua, uint32_t n, const double *weights) {
+    (void)n, (void)weights;
+    po_lua_fail(lua, "__tostring cannot draw here: only a replay calls it, which would then differ "
+                     "from the game");
+}
+
+/* Tells the text that `compose` pushes. */
+static int tell(lua_State *lua, lua_CFunction compose) {
+    po_sandbox *sandbox = po_sandbox_of(lua);
+    if (sandbox->held_draw) return 0;
+    sandbox->held_draw = sandbox->draw;
+    sandbox->draw = refuse_draw;
+    compose(lua);
+    sandbox->draw = sandbox->held_draw;
+    sandbox->held_draw = NULL;
     char line[1024];
     snprintf(line, sizeof line, "%s", lua_tostring(lua, -1));
     po_sanitize(line);
-    po_tell(po_sandbox_of(lua)->batch, "%s", line);
+    po_tell(sandbox->batch, "%s", line);
     return 0;
 }
 
-int po_lua_print(lua_State *lua) {
-    if (!is_narrated(lua)) return 0;
+static int join_arguments(lua_State *lua) {
     int count = lua_gettop(lua);
     lua_pushliteral(lua, "");
     for (int i = 1; i <= count; i++) {
@@ -106,13 +132,15 @@ int po_lua_print(lua_State *lua) {
         po_lua_push_text(lua, i);
         lua_concat(lua, 3);
     }
-    return tell_top(lua);
+    return 1;
+}
+
+int po_lua_print(lua_State *lua) {
+    return is_narrated(lua) ? tell(lua, join_arguments) : 0;
 }
 
 int po_lua_say(lua_State *lua) {
     if (!is_narrated(lua)) return 0;
     const bool has_format = lua_type(lua, 1) == LUA_TSTRING && strchr(lua_tostring(lua, 1), '%');
-    if (lua_gettop(lua) == 1 || !has_format) return po_lua_print(lua);
-    po_lua_format(lua);
-    return tell_top(lua);
+    return tell(lua, lua_gettop(lua) > 1 && has_format ? po_lua_format : join_arguments);
 }

@@ -30,6 +30,16 @@ typedef struct {
     X("math", NULL, 0, RT_MODULE) \
     X("string", NULL, 0, RT_MODULE) \
     X("table", NULL, 0, RT_MODULE) \
+    X("utf8", NULL, 0, RT_MODULE) \
+    X("getmetatable", rt_builtin_getmetatable, 1) \
+    X("setmetatable", rt_builtin_setmetatable, 1, 0, "rt_set_metatable", 2) \
+    X("rawequal", rt_builtin_rawequal, 1) \
+    X("rawget", rt_builtin_rawget, 1) \
+    X("rawlen", rt_builtin_rawlen, 1) \
+    X("rawset", rt_builtin_rawset, 1) \
+    X("next", rt_builtin_next, -1) \
+    X("require", loaded_module, 1) \
+    X("utf8.codes", rt_builtin_codes, 3) \
     X("assert", assert_truth, -1) \
     X("best", best, 1) \
     X("copy", copy_table, 1) \
@@ -83,7 +93,8 @@ typedef struct {
     X(math, tointeger, 1) X(math, type, 1) X(math, ult, 1) \
     X(string, byte, -1) X(string, char, 1) X(string, find, -1) X(string, format, 1) \
     X(string, gsub, -1) X(string, len, 1) X(string, lower, 1) X(string, match, -1) \
-    X(string, rep, 1) X(string, reverse, 1) X(string, upper, 1)
+    X(string, rep, 1) X(string, reverse, 1) X(string, upper, 1) \
+    X(utf8, char, 1) X(utf8, codepoint, -1) X(utf8, len, -1) X(utf8, offset, 1)
 /* clang-format on */
 
 /* It ends with a zeroed one. */

@@ -36,6 +36,11 @@ typedef struct {
     int line;
 } po_instruction;
 
+/* A function that waits at any other instruction waits for a metamethod. */
+static inline bool po_is_call(const po_instruction *i) {
+    return i->op == OP_CALL || i->op == OP_TAILCALL || i->op == OP_TFORCALL;
+}
+
 static inline bool po_takes_one_result(const po_instruction *call) {
     return call->op == OP_CALL && (call->c == 1 || call->c == 2);
 }

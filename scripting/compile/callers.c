@@ -73,7 +73,7 @@ static void count_uses(const po_program *program, const po_routine *routine, int
         if (!used) continue;
         if (i->op == OP_MOVE)
             fetches[used->function->number]++;
-        else if (is_call(i) && reg == i->a && (function->number == 0 || routine->direct[pc]))
+        else if (is_call(i) && reg == i->a && (routine->is_top_level || routine->direct[pc]))
             fetches[used->function->number]--;
         else
             used->escapes = true;
@@ -84,7 +84,8 @@ void po_find_callers(const po_program *program) {
     const int count = (int)program->bytecode->functions->len;
     g_autofree int *fetches = g_new0(int, (size_t)count);
     for (int number = 1; number < count; number++)
-        if (program->routines[number].exists) follow_calls(program, &program->routines[number]);
+        if (program->routines[number].exists && !program->routines[number].is_top_level)
+            follow_calls(program, &program->routines[number]);
     for (const po_routine *routine = program->routines; routine < program->routines + count;
          routine++)
         for (int pc = 0; routine->exists && pc < routine->function->size; pc++)

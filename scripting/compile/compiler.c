@@ -205,10 +205,10 @@ void po_unit_hand_in(po_unit *unit, po_unit_usage *usage) {
     *usage = (po_unit_usage){0};
 }
 
-void po_unit_note_hand_back(po_unit *unit, int line, const char *cause) {
+void po_unit_note_hand_back(po_unit *unit, const char *path, int line, const char *cause) {
     if (!unit || !cause) return;
-    g_autofree char *place = line > 0 ? g_strdup_printf("%s:%d: %s", unit->path, line, cause)
-                                      : g_strdup_printf("%s: %s", unit->path, cause);
+    g_autofree char *place = line > 0 ? g_strdup_printf("%s:%d: %s", path, line, cause)
+                                      : g_strdup_printf("%s: %s", path, cause);
     po_usage_log_hand_backs(&unit->compiler->log, place, 1);
 }
 

@@ -28,6 +28,6 @@ static inline void po_unit_count(const po_unit *unit, po_unit_usage *usage, bool
 /* Adds it to the compiler's, and zeroes it. */
 void po_unit_hand_in(po_unit *unit, po_unit_usage *usage);
 /* `line` is 0 if there is none. */
-void po_unit_note_hand_back(po_unit *unit, int line, const char *cause);
+void po_unit_note_hand_back(po_unit *unit, const char *path, int line, const char *cause);
 
 #endif

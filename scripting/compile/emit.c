@@ -4,7 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-extern const char po_script_values_h[], po_script_tables_h[], po_script_runtime_h[];
+extern const char po_script_values_h[], po_script_tables_h[], po_script_runtime_h[],
+    po_script_objects_h[];
 
 void po_emit(const po_emitter *e, const char *format, ...) {
     va_list arguments;
@@ -135,6 +136,17 @@ static void emit_get(const po_emitter *e) {
     }
 }
 
+static void emit_method(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    po_emit(e, "v = %s;", REG(i->b));
+    if (e->program->has_objects && i->k)
+        po_emit(e, "r%d = rt_get_method(vm, v, %d, %s, %d);", i->a,
+                po_name_place(e->program->fields, &e->function->constants[i->c]), THIRD, i->line);
+    else
+        po_emit(e, "r%d = rt_get_otherwise(vm, v, %s, %d);", i->a, THIRD, i->line);
+    po_emit(e, "r%d = v;", i->a + 1);
+}
+
 static void emit_set(const po_emitter *e) {
     const po_instruction *i = e->i;
     if (i->op == OP_SETTABLE || i->op == OP_SETI) {
@@ -204,8 +216,23 @@ static void emit_operation(const po_emitter *e, int operation, const char *a, co
     po_emit(e, "%s = rt_operate(vm, %d, %s, %s, %d);", REG(e->i->a), operation, a, b, e->i->line);
 }
 
+/* With a constant, the next instruction tells what the script wrote, which a metamethod gets. */
+static void emit_as_written(const po_emitter *e) {
+    enum { FIRST_EVENT = 6, EXCESS = 0x7F };
+    const po_instruction *i = e->i, *written = i + 1;
+    const po_operand object = po_register_operand(e, i->b),
+                     number = written->op == OP_MMBINK ? constant_operand(e, written->b)
+                                                       : word(RT_INT(written->b - EXCESS));
+    po_emit(e, "if (!RT_LIKELY(%s & 1) && rt_is_table(%s))", object.text, object.text);
+    po_emit(e, "%s = vm->host.operate(vm, %s, %s, %d); else", REG(i->a),
+            written->k ? number.text : object.text, written->k ? object.text : number.text,
+            i->line * RT_OPERATIONS + written->c - FIRST_EVENT);
+}
+
 static void emit_arithmetic(const po_emitter *e) {
     const po_instruction *i = e->i;
+    if (e->program->has_objects && !e->is_simple && (i[1].op == OP_MMBINI || i[1].op == OP_MMBINK))
+        emit_as_written(e);
     if (i->op == OP_SHRI && i->c < 0) /* as Lua writes x << 2 */
         emit_operation(e, RT_SHL, REG(i->b), WHOLE(-i->c));
     else if (i->op == OP_ADDI || i->op == OP_SHRI)
@@ -227,13 +254,18 @@ static void emit_condition(const po_emitter *e) {
         po_emit(e, "rt_truth(%s)", REG(i->op == OP_TEST ? i->a : i->b));
         return;
     }
+    rt_value number = RT_INT(i->b);
+    if (e->program->has_objects && !e->is_simple && i->op > OP_EQI && i->c)
+        rt_real_word(i->b, &number); /* for __lt */
     const po_operand a = po_register_operand(e, i->a),
                      b = i->op == OP_EQK ? constant_operand(e, i->b)
-                         : immediate     ? word(RT_INT(i->b))
+                         : immediate     ? word(number)
                                          : po_register_operand(e, i->b);
     const int kind = i->op == OP_EQK ? (int)e->function->constants[i->b].kind : PO_K_WHOLE;
     if (kind != PO_K_WHOLE && kind != PO_K_REAL)
         po_emit(e, "(%s == %s)", a.text, b.text);
+    else if (i->op == OP_EQ && e->program->has_objects)
+        po_emit(e, "rt_object_equal(vm, %s, %s, %d)", a.text, b.text, i->line);
     else if (i->op == OP_EQ || i->op == OP_EQK || i->op == OP_EQI)
         po_emit(e, "rt_equal(vm, %s, %s)", a.text, b.text);
     else
@@ -307,8 +339,7 @@ static void emit_other(po_emitter *e) {
                 REG(i->a), i->line);
         break;
     case OP_SELF:
-        po_emit(e, "v = %s; r%d = rt_get_otherwise(vm, v, %s, %d); r%d = v;", REG(i->b), i->a,
-                THIRD, i->line, i->a + 1);
+        emit_method(e);
         break;
     case OP_NOT:
         po_emit(e, "%s = rt_boolean(!rt_truth(%s));", REG(i->a), REG(i->b));
@@ -460,21 +491,34 @@ static void emit_function(GString *out, const po_program *program, int number, u
     emit_entry(&e);
 }
 
+static bool is_emitted(const po_routine *routine) {
+    return routine->exists && !routine->is_top_level;
+}
+
+static void name_metamethods(GString *out, const po_program *program) {
+    g_string_append(out, "#define RT_OBJECTS 1\n");
+    for (const po_constant *name = po_quick_metamethods; name->text; name++)
+        g_string_append_printf(out, "#define RT%s %d, %s\n", name->text,
+                               po_name_place(program->fields, name),
+                               word(rt_text_word(name->text, name->size)).text);
+}
+
 char *po_program_in_c(const po_program *program, unsigned variant) {
     GString *out = g_string_new(variant & PO_GENERAL ? "" : "#define RT_SIMPLE 1\n");
-    g_string_append_printf(out, "%s%s%s", po_script_values_h, po_script_tables_h,
-                           po_script_runtime_h);
+    if (program->has_objects) name_metamethods(out, program);
+    g_string_append_printf(out, "%s%s%s%s", po_script_values_h, po_script_tables_h,
+                           po_script_runtime_h, program->has_objects ? po_script_objects_h : "");
     const int count = (int)program->bytecode->functions->len;
     for (int number = 1; number < count; number++)
-        if (program->routines[number].exists)
+        if (is_emitted(&program->routines[number]))
             g_string_append_printf(out, "static rt_code f%d; %s rt_code g%d;\n", number,
                                    storage_of(&program->routines[number]), number);
     for (int number = 1; number < count; number++)
-        if (program->routines[number].exists) emit_function(out, program, number, variant);
+        if (is_emitted(&program->routines[number])) emit_function(out, program, number, variant);
     g_string_append(out, "__attribute__((visibility(\"default\")))\n"
                          "rt_code *const " PO_FUNCTIONS_SYMBOL "[] = {0,\n");
     for (int number = 1; number < count; number++)
-        if (program->routines[number].exists)
+        if (is_emitted(&program->routines[number]))
             g_string_append_printf(out, "[%d] = f%d,\n", number, number);
     g_string_append(out, "};\n");
     return g_string_free(out, false);

@@ -33,8 +33,7 @@ static bool is_in_word(char c) {
     return c == '_' || g_ascii_isalnum(c);
 }
 
-/* Tells words apart from comments and texts; all else goes a character at a time. */
-static const char *after_token(const char *text) {
+const char *po_lua_after_token(const char *text) {
     if (text[0] == '-' && text[1] == '-')
         return long_bracket(text + 2) ? after_long_text(text + 2) : text + strcspn(text, "\r\n");
     if (long_bracket(text)) return after_long_text(text);
@@ -44,7 +43,7 @@ static const char *after_token(const char *text) {
     return text;
 }
 
-static bool is_word(const char *token, const char *end, const char *word) {
+bool po_lua_is_word(const char *token, const char *end, const char *word) {
     return *token == *word && (size_t)(end - token) == strlen(word) &&
            memcmp(token, word, strlen(word)) == 0;
 }
@@ -65,10 +64,12 @@ char *po_lua_metered(const char *text) {
     bool in_heading = false;
     const char *copied = text;
     for (const char *end = NULL; *text; text = end) {
-        end = after_token(text);
-        in_heading |= is_word(text, end, "function");
-        const bool before = is_word(text, end, "goto"), body_begins = in_heading && *text == ')';
-        if (!before && !body_begins && !is_word(text, end, "do") && !is_word(text, end, "repeat"))
+        end = po_lua_after_token(text);
+        in_heading |= po_lua_is_word(text, end, "function");
+        const bool before = po_lua_is_word(text, end, "goto"),
+                   body_begins = in_heading && *text == ')';
+        if (!before && !body_begins && !po_lua_is_word(text, end, "do") &&
+            !po_lua_is_word(text, end, "repeat"))
             continue;
         const char *place = before ? text : end;
         g_string_append_len(out, copied, place - copied);

@@ -6,6 +6,11 @@
 
 static const po_known ANYTHING = {PO_ANYTHING};
 
+#define NAME(name) \
+    { PO_K_TEXT, .text = (name), .size = sizeof(name) - 1 }
+const po_constant po_quick_metamethods[] = {
+    NAME("__index"), NAME("__newindex"), NAME("__len"), NAME("__eq"), {0}};
+
 static po_known *facts_at(const po_routine *routine, int pc) {
     return routine->facts + (size_t)pc * (size_t)routine->function->registers;
 }
@@ -133,7 +138,8 @@ static void add_name(GPtrArray *names, unsigned most, const po_constant *name) {
 /* An agent's file shares its machine with other scripts, so only a game numbers its names. */
 static void number_field(const po_program *program, const po_function *function, int pc) {
     const po_instruction *i = &function->code[pc];
-    const bool gets = i->op == OP_GETFIELD || i->op == OP_GETTABUP;
+    const bool gets = i->op == OP_GETFIELD || i->op == OP_GETTABUP ||
+                      (i->op == OP_SELF && i->k && program->has_objects);
     if ((gets || i->op == OP_SETFIELD || i->op == OP_SETTABUP) &&
         g_hash_table_contains(program->assigned_globals, "play"))
         add_name(program->fields, RT_NUMBERED_FIELDS, &function->constants[gets ? i->c : i->b]);
@@ -150,14 +156,14 @@ static bool makes_real(const po_function *function, const po_instruction *i, po_
 static void draw_conclusions(po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     bool returns = false;
-    for (int n = 0; function->number > 0 && n < function->constant_count; n++)
+    for (int n = 0; !routine->is_top_level && n < function->constant_count; n++)
         program->is_general |=
             function->constants[n].kind == PO_K_REAL || !rt_fits_word(function->constants[n].whole);
     for (int pc = 0; pc < function->size; pc++) {
         const po_instruction *i = &function->code[pc];
         if (!po_is_reached(routine, pc)) continue;
         if (i->op == OP_CLOSURE) pass_facts_to_child(program, routine, pc);
-        if (function->number == 0) continue;
+        if (routine->is_top_level) continue;
         if (i->op == OP_SETFIELD && po_known_at(routine, pc, i->a).kind == PO_A_NEW_TABLE)
             add_name(po_site_number(program, po_known_at(routine, pc, i->a).number)->names,
                      RT_MOST_FIELDS, &function->constants[i->b]);
@@ -202,11 +208,13 @@ static void begin_routine(po_program *program, po_routine *routine, const po_fun
         .upvalues = po_bytecode_take(bytecode, function->upvalue_count, sizeof(po_known)),
         .slots = po_bytecode_take(bytecode, function->upvalue_count, sizeof(int)),
         .sites = po_bytecode_take(bytecode, function->size, sizeof(int))};
+    routine->is_top_level =
+        function->number == 0 ||
+        (function->parameters == 1 && strcmp(function->locals->name, PO_LUA_FILE_NAME) == 0);
     replace_meter(function);
     for (int pc = 0; pc < function->size; pc++) {
         note_assigned_global(program, function, pc);
-        /* The interpreter runs the top level. */
-        if (function->code[pc].op != OP_NEWTABLE || function->number == 0) continue;
+        if (function->code[pc].op != OP_NEWTABLE || routine->is_top_level) continue;
         routine->sites[pc] = (int)program->sites->len;
         g_array_append_vals(program->sites, &(po_site){g_ptr_array_new()}, 1);
     }
@@ -221,16 +229,20 @@ po_program *po_program_of(const char *text, const char *chunk_name) {
                             g_array_new(false, false, sizeof(po_site)), g_ptr_array_new(),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (strstr(text, "_ENV")) program->obstacle = "it uses _ENV";
+    program->has_objects = program->obstacle || strstr(text, "setmetatable");
     for (int number = 0; number < count; number++)
         begin_routine(program, &program->routines[number], bytecode->functions->pdata[number]);
     program->is_general = !g_hash_table_contains(program->assigned_globals, "play");
+    for (const po_constant *name = po_quick_metamethods; name->text; name++)
+        if (program->has_objects && !program->is_general)
+            add_name(program->fields, RT_NUMBERED_FIELDS, name);
     program->routines->exists = true;
     program->routines->upvalues[0] = fact_of(PO_THE_GLOBALS, 0);
     for (po_routine *routine = program->routines; routine < program->routines + count; routine++) {
         if (!routine->exists) continue;
         follow_facts(program, routine);
         draw_conclusions(program, routine);
-        if (routine->function->number > 0) po_find_constant_tables(program, routine);
+        if (!routine->is_top_level) po_find_constant_tables(program, routine);
     }
     po_find_callers(program);
     return program;

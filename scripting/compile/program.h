@@ -17,6 +17,12 @@
 
 /* The caller frees it. */
 char *po_lua_metered(const char *text);
+/* Tells words apart from comments and texts; all else goes a character at a time. */
+const char *po_lua_after_token(const char *text);
+bool po_lua_is_word(const char *token, const char *end, const char *word);
+
+/* The first parameter of a function that is the top level of a required file. */
+#define PO_LUA_FILE_NAME "_PLAYOUT_FILE"
 
 /* What a register or an upvalue is sure to hold. */
 typedef struct {
@@ -46,6 +52,7 @@ int po_name_place(const GPtrArray *names, const po_constant *name);
 typedef struct po_routine {
     const po_function *function;
     bool exists;        /* some reachable code makes it */
+    bool is_top_level;  /* of the script or of a required file, which the interpreter runs */
     po_known *facts;    /* for each place, one for each register; use po_known_at */
     po_known *upvalues; /* what each is sure to hold */
     int *slots;         /* where a closure keeps each upvalue; -1 if it need not */
@@ -71,11 +78,15 @@ typedef struct po_program {
     GArray *sites;        /* of po_site */
     GPtrArray *fields;    /* of po_constant: the names that a game's code has numbers for */
     GHashTable *assigned_globals;
+    bool has_objects;    /* the script may call setmetatable */
     bool names_position; /* the script calls position() somewhere */
     bool is_general; /* it is an agent's file, or likely to make reals, so simple code is not tried
                       */
     const char *obstacle; /* why it cannot be compiled, or NULL */
 } po_program;
+
+/* Those that objects.h looks for. It ends with a zeroed one. */
+extern const po_constant po_quick_metamethods[];
 
 /* From the metered text. NULL if that is not Lua. */
 po_program *po_program_of(const char *text, const char *chunk_name);

@@ -32,6 +32,8 @@ RT_INLINE void rt_set_cell(rt_vm *vm, rt_value cell, rt_value value, int line) {
 }
 
 RT_INLINE rt_closure *rt_callee(rt_vm *vm, rt_value function, int line) {
+    if (RT_OBJECTS && !RT_LIKELY(rt_is_function(function)))
+        return vm->host.callable(vm, function, line);
     rt_require(vm, rt_is_function(function), RT_AN_ERROR, line);
     return rt_closure_at(function);
 }

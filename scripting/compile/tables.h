@@ -46,6 +46,10 @@ RT_INLINE _Bool rt_is_lent(const rt_vm *vm, const rt_table *table) {
     return (const char *)table >= vm->heap && (const char *)table < vm->writable;
 }
 
+RT_INLINE _Bool rt_is_object(const rt_table *table) {
+    return table->unusual & RT_IS_OBJECT;
+}
+
 /* Gives RT_FREE_ENTRY where only the host can tell. */
 RT_APART __attribute__((pure)) rt_value rt_look_up(const rt_vm *vm, rt_value from, rt_value key) {
     if (rt_is_text(from)) from = vm->string_module;
@@ -63,11 +67,31 @@ RT_APART __attribute__((pure)) rt_value rt_look_up(const rt_vm *vm, rt_value fro
                : RT_FREE_ENTRY;
 }
 
+#if RT_OBJECTS
+RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line);
+RT_INLINE _Bool rt_traps_new_keys(const rt_table *table);
+RT_INLINE rt_value rt_object_length(rt_vm *vm, rt_value of, int line);
+#else
 RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line) {
     if (!RT_SIMPLE) return vm->host.get(vm, from, key, line);
     const rt_value value = rt_look_up(vm, from, key);
     rt_require(vm, value != RT_FREE_ENTRY, RT_NOT_SIMPLE, line);
     return value;
+}
+#define rt_traps_new_keys(table) 0
+#define rt_object_length(vm, of, line) RT_NIL
+#endif
+
+/* For pairs, which takes no notice of __index. */
+RT_INLINE rt_value rt_get_own(rt_vm *vm, rt_value from, rt_value key, int line) {
+    return rt_is_object(rt_table_at(from)) && !rt_find(rt_table_at(from), key)
+               ? RT_NIL
+               : rt_get_otherwise(vm, from, key, line);
+}
+
+/* Whether its list and its shape are sure to have all its keys. */
+RT_INLINE _Bool rt_is_in_order(const rt_table *table) {
+    return !table->rest || (RT_OBJECTS && rt_is_object(table) && !table->rest->size);
 }
 
 RT_INLINE _Bool rt_is_indexed(rt_value table) {
@@ -88,6 +112,7 @@ RT_INLINE rt_value rt_settle(rt_vm *vm, rt_value value, rt_value from, rt_value 
     if (type ? RT_LIKELY(rt_is_plainly(value, type)) : __builtin_expect(rt_is_plain(value), 1))
         return value;
     if (!RT_SIMPLE && rt_is_plain(value)) return value;
+    if (RT_OBJECTS && !type && value && vm->writable == vm->heap) return value;
     if (!type && RT_LIKELY(!value) && RT_LIKELY(!rt_table_at(from)->rest)) return RT_NIL;
     return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
 }
@@ -158,7 +183,9 @@ RT_INLINE _Bool rt_may_change(const rt_vm *vm, rt_value table) {
 /* `is_own` if this call has made the table. */
 RT_INLINE void rt_set_field(rt_vm *vm, rt_value in, _Bool is_own, rt_integer slot, rt_value name,
                             rt_value value, int line) {
-    if (RT_LIKELY(slot >= 0) && (is_own || RT_LIKELY(in > (rt_value)vm->writable)))
+    if (RT_LIKELY(slot >= 0) && (is_own || RT_LIKELY(in > (rt_value)vm->writable)) &&
+        (!RT_OBJECTS ||
+         RT_LIKELY(rt_table_at(in)->fields[slot] || !rt_traps_new_keys(rt_table_at(in)))))
         rt_table_at(in)->fields[slot] = value;
     else
         vm->host.set(vm, in, name, value, line);
@@ -201,7 +228,7 @@ RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_val
                       int line) {
     rt_table *table = rt_table_at(in);
     rt_value slot = 0;
-    if (!rt_is_indexed(in) || !RT_LIKELY(in > (rt_value)vm->writable)) {
+    if (!rt_is_indexed(in) || !RT_LIKELY(in > (rt_value)vm->writable) || rt_traps_new_keys(table)) {
         vm->host.set(vm, in, key, value, line);
     } else if (key_type == RT_AN_INTEGER || key & 1) {
         if (!(type || RT_LIKELY(rt_is_plain(value))) || !RT_LIKELY(rt_set_item(table, key, value)))
@@ -217,6 +244,8 @@ RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_val
 RT_INLINE rt_value rt_length(rt_vm *vm, rt_value of, int line) {
     if (RT_LIKELY(rt_is_table(of) && !rt_table_at(of)->unusual))
         return RT_INT(rt_table_at(of)->length);
+    if (RT_OBJECTS && rt_is_table(of) && rt_is_object(rt_table_at(of)))
+        return rt_object_length(vm, of, line);
     if (rt_is_text(of) && of & 0xFF00) return RT_INT((63 - __builtin_clzll(of)) / 8);
     if (of == RT_TEXT) return RT_INT(0);
     rt_need_host(vm, line);
@@ -265,7 +294,7 @@ RT_APART const rt_key *rt_list_keys(rt_vm *vm, const rt_table *table, int line) 
 
 /* Begins a loop over pairs. It may put another table in the place of `of`. */
 RT_INLINE rt_value rt_begin_pairs(rt_vm *vm, rt_value *of, int line) {
-    if (RT_LIKELY(rt_is_table(*of) && !rt_table_at(*of)->rest))
+    if (RT_LIKELY(rt_is_table(*of) && rt_is_in_order(rt_table_at(*of))))
         return (rt_value)rt_list_keys(vm, rt_table_at(*of), line);
     vm->arguments[0] = *of;
     vm->line = line;
@@ -284,7 +313,7 @@ RT_INLINE rt_value rt_next_pair(rt_vm *vm, rt_value *keys, rt_value of, rt_value
         *value = next->slot >= 0                                    ? table->fields[next->slot]
                  : next->key & 1 && next->key >> 2 <= table->length ? table->items[next->key >> 2]
                                                                     : RT_NIL;
-        if (RT_LIKELY(rt_is_plain(*value)) || (*value = rt_get_otherwise(vm, of, next->key, line)))
+        if (RT_LIKELY(rt_is_plain(*value)) || (*value = rt_get_own(vm, of, next->key, line)))
             return next->key;
     }
 }
@@ -299,7 +328,7 @@ typedef struct {
 RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int line) {
     const rt_table *table = rt_table_at(*of);
     *visit = (rt_visit){0};
-    if (!RT_LIKELY(rt_is_table(*of) && !table->rest && table->length < 64)) {
+    if (!RT_LIKELY(rt_is_table(*of) && rt_is_in_order(table) && table->length < 64)) {
         visit->keys = rt_begin_pairs(vm, of, line);
         return;
     }
@@ -338,7 +367,7 @@ RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_val
             return vm->results[0];
         }
         if (RT_LIKELY(rt_is_plainly(*value, type))) return key;
-        if (!(*value = rt_get_otherwise(vm, of, key, line))) continue;
+        if (!(*value = rt_get_own(vm, of, key, line))) continue;
         rt_as(vm, *value, type, line);
         return key;
     }

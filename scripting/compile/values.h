@@ -13,6 +13,11 @@
 #define RT_SIMPLE 0
 #endif
 
+/* 1 for a script that may call setmetatable; see objects.h. */
+#ifndef RT_OBJECTS
+#define RT_OBJECTS 0
+#endif
+
 /* A value is one word, whose low bits tell its type:
  *       01  an integer of 62 bits          100  the address of a table
  *      010  a real of ordinary size        110  the address of any other number
@@ -67,10 +72,13 @@ typedef struct {
         RT_LENIENT, /* a missing key is nil */
         RT_STRICT,  /* it is looked up in `fallback`; without one, it must be in the shape */
         RT_SEE,
+        RT_OBJECT, /* it has a `metatable` */
     } kind;
     const struct rt_scope
         *strict_for; /* NULL for all; an agent's copy of a game's row is lenient */
-    rt_value fallback;
+    union {
+        rt_value fallback, metatable;
+    };
     rt_pair *pairs; /* a hash table, in which a pair stays when its value becomes nil */
     unsigned size, used;
     unsigned numbered; /* its keys that are integers and have a value */
@@ -86,7 +94,11 @@ typedef struct {
     unsigned unusual; /* not 0 if `length` may not be what # gives */
     rt_value nil;     /* for a table that lacks fields or items to point to */
 } rt_table;
-enum { RT_LISTS_FUNCTIONS = 1, RT_HAS_GAPS = 2 }; /* the first stays once it is set */
+enum {
+    RT_LISTS_FUNCTIONS = 1,
+    RT_HAS_GAPS = 2,
+    RT_IS_OBJECT = 4
+}; /* the first stays once it is set */
 
 /* The first four arguments, or nil, come here. A function that takes more finds them and their
  * number in `arguments` and `given`. It returns its first result, or nil, and leaves the others and
@@ -132,6 +144,9 @@ typedef struct {
     void (*prepare_loop)(rt_vm *vm); /* turns a start, limit and step into ones of the same type */
     const rt_key *(*list_keys)(rt_vm *vm); /* `results[0]` is then the table to read */
     const rt_value *(*keep_arguments)(rt_vm *vm, int first); /* their number, and then those */
+    /* For __eq and __call, once a script with objects is loaded. */
+    _Bool (*equal_objects)(rt_vm *vm, rt_value a, rt_value b, int line);
+    rt_closure *(*callable)(rt_vm *vm, rt_value object, int line);
     /* Tables that are made between these two last for all games. */
     void (*begin_constant)(rt_vm *vm);
     void (*end_constant)(rt_vm *vm);

@@ -123,7 +123,7 @@ static void furnish(rt_machine *m, void *data) {
     m->sight = &sight;
     rt_site_begin(m, &agent->notes_site);
     agent->see = rt_list_new(m, 0);
-    agent->see->unusual = ~0U;
+    agent->see->unusual = RT_HAS_GAPS;
     rt_table_rest(m, agent->see)->kind = RT_SEE;
     agent->sights = rt_numbering_new(m);
     for (int number = PO_LUA_SEE_SEAT; number < PO_LUA_SEE_END; number++)

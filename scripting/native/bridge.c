@@ -58,6 +58,28 @@ rt_value rt_import_plain(rt_machine *m, lua_State *lua, int index) {
 
 static int call_script(lua_State *lua);
 
+static void export_value(rt_machine *m, lua_State *lua, rt_value value, int depth);
+
+/* An object's metamethods lead back to it. One that shows itself needs no contents here. */
+static void export_table(rt_machine *m, lua_State *lua, rt_value value, int depth) {
+    const rt_table *table = rt_check_contents(m, value);
+    const bool shows_itself = rt_metamethod(m, value, "__tostring");
+    lua_newtable(lua);
+    for (const rt_value *key = rt_table_keys(m, table);
+         !shows_itself && depth < EXPORTED_DEPTH && *key; key++) {
+        export_value(m, lua, *key, EXPORTED_DEPTH);
+        export_value(m, lua, rt_table_get(table, *key), depth + 1);
+        lua_rawset(lua, -3);
+    }
+    if (!rt_metatable(m, value)) return;
+    lua_newtable(lua);
+    for (int is_index = !shows_itself; is_index <= 1; is_index++) {
+        export_value(m, lua, rt_bind_metamethod(m, value, is_index), depth);
+        lua_setfield(lua, -2, is_index ? "__index" : "__tostring");
+    }
+    lua_setmetatable(lua, -2);
+}
+
 static void export_value(rt_machine *m, lua_State *lua, rt_value value, int depth) {
     rt_number number;
     if (rt_is_text(value)) {
@@ -72,13 +94,7 @@ static void export_value(rt_machine *m, lua_State *lua, rt_value value, int dept
         lua_pushlightuserdata(lua, rt_closure_at(value));
         lua_pushcclosure(lua, call_script, 2);
     } else if (rt_is_table(value)) {
-        const rt_table *table = rt_check_contents(m, value);
-        lua_newtable(lua);
-        for (const rt_value *key = rt_table_keys(m, table); depth < EXPORTED_DEPTH && *key; key++) {
-            export_value(m, lua, *key, EXPORTED_DEPTH);
-            export_value(m, lua, rt_table_get(table, *key), depth + 1);
-            lua_rawset(lua, -3);
-        }
+        export_table(m, lua, value, depth);
     } else {
         value ? lua_pushboolean(lua, value == RT_TRUE) : lua_pushnil(lua);
     }
@@ -90,7 +106,8 @@ static void answer_call(rt_machine *m, void *state) {
     const rt_value function = rt_closure_value(lua_touserdata(lua, lua_upvalueindex(2)));
     rt_value *captures = m->vm.arguments;
     for (int i = 0; i < MAX(given, 4); i++)
-        captures[i] = i < given ? rt_import_plain(m, lua, i + 1) : RT_NIL;
+        captures[i] =
+            i < given && !lua_istable(lua, i + 1) ? rt_import_plain(m, lua, i + 1) : RT_NIL;
     export_value(m, lua, rt_call_back(m, function, given, captures[0], captures[1]),
                  EXPORTED_DEPTH);
 }
@@ -132,7 +149,8 @@ static int call_by_name(rt_machine *m, lua_State *lua, const char *name) {
     /* A copy would be lenient, where a row or `see` is not. */
     const rt_rest *third =
         rt_is_table(rt_argument(m, 2)) ? rt_table_at(m->vm.arguments[2])->rest : NULL;
-    if (third && third->kind != RT_LENIENT && strcmp(name, "string.gsub") == 0)
+    if (third && third->kind != RT_LENIENT && third->kind != RT_OBJECT &&
+        strcmp(name, "string.gsub") == 0)
         rt_give_up(m, "it passes gsub a table's row, and not a copy(...) of it");
     push_function(lua, name);
     for (int i = 0; i < given; i++) export_value(m, lua, m->vm.arguments[i], 0);
@@ -223,7 +241,6 @@ _Static_assert(RT_ADD == LUA_OPADD && RT_IDIV == LUA_OPIDIV && RT_BNOT == LUA_OP
                "operations are numbered as in Lua");
 
 rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b) {
-    rt_check(m, !rt_is_table(a) && !rt_is_table(b));
     lua_State *lua = bridge_of(m);
     lua_pushcfunction(lua, operate);
     lua_pushinteger(lua, operation);

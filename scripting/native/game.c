@@ -267,7 +267,7 @@ static rt_game *game_for(po_lua_match *match, po_stage *stage) {
         return game_for(match, stage);
     }
     match->native.is_refused = true;
-    po_unit_note_hand_back(match->rules->source->unit, 0, "its top level makes too much");
+    po_lua_note_hand_back(match->rules->source, 0, "its top level makes too much");
     return NULL;
 }
 
@@ -282,7 +282,7 @@ static bool suits(const po_stage *stage, bool is_whole_game) {
 }
 
 static void note_hand_back(const rt_machine *m) {
-    if (m->cause) po_unit_note_hand_back(rt_script_of(m)->source->unit, m->vm.line, m->cause);
+    if (m->cause) po_lua_note_hand_back(rt_script_of(m)->source, m->vm.line, m->cause);
 }
 
 /* Puts back all that a run has changed outside the machine. */

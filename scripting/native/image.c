@@ -138,6 +138,12 @@ static void fill_table(rt_machine *m, importer *in, rt_table *table) {
         rt_table_set(m, table, key, value);
     }
     in->script->is_simple = is_simple;
+    if (po_lua_push_metatable(lua, -2)) {
+        const rt_value metatable = pop_value(m, in, true);
+        allocate_in(m, in, is_constant);
+        rt_give_metatable(m, table, metatable);
+        return;
+    }
     const int missing = luaL_getmetafield(lua, -1, "__index");
     if (missing == LUA_TNIL) return;
     const rt_value fallback = missing == LUA_TTABLE ? pop_value(m, in, false) : RT_NIL;
@@ -185,6 +191,7 @@ static void know_library(rt_machine *m, importer *in) {
 
 static void prepare_code(rt_machine *m, rt_script *script) {
     const po_program *program = script->source->program;
+    if (program->has_objects) rt_allow_objects(m);
     if (!m->numbered_fields) m->numbered_fields = program->fields;
     rt_check(m, m->numbered_fields == program->fields || !program->fields->len);
     for (unsigned number = 0; number < program->fields->len; number++) {

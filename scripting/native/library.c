@@ -75,8 +75,20 @@ static rt_value select_arguments(rt_vm *vm) {
 
 static rt_value to_text(rt_vm *vm) {
     const rt_value v = first_argument(vm);
+    if (rt_is_table(v) && rt_metamethod(rt_machine_of(vm), v, "__tostring"))
+        return rt_text_of_object(rt_machine_of(vm), v);
     return rt_is_text(v) || v & 1 ? rt_join(rt_machine_of(vm), &v, 1, RT_NIL)
                                   : rt_bridge_text(rt_machine_of(vm), v);
+}
+
+/* The top level has loaded them all. */
+static rt_value loaded_module(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    const rt_value loaded = rt_get_slowly(vm, vm->scope->globals, rt_name(m, PO_LUA_LOADED_NAME),
+                                          vm->line),
+                   module = rt_get_slowly(vm, loaded, first_argument(vm), vm->line);
+    rt_check(m, module);
+    return module;
 }
 
 /* Iterators, for where the compiler has not seen through a loop. */
@@ -212,9 +224,9 @@ static rt_value remove_item(rt_vm *vm) {
     const rt_integer size = list->length,
                      place = rt_argument(m, 1) ? rt_check_integer(m, vm->arguments[1]) : size;
     rt_check(m, place == size || (place >= 1 && place <= size + 1));
-    if (place >= 1) return place > size ? RT_NIL : rt_take_item(m, list, (unsigned)place);
-    const rt_value item = list->items[0];
-    rt_table_set(m, list, RT_INT(0), RT_NIL);
+    if (place >= 1 && place <= size) return rt_take_item(m, list, (unsigned)place);
+    const rt_value item = rt_get(vm, rt_table_value(list), RT_INT(place), vm->line);
+    rt_table_set(m, list, RT_INT(place), RT_NIL);
     return item;
 }
 
@@ -269,8 +281,11 @@ static rt_value unpack(rt_vm *vm) {
     const uint64_t count = last < first ? 0 : (uint64_t)last - (uint64_t)first + 1;
     rt_require(vm, last < first || count - 1 < RT_MOST_VALUES, RT_TOO_MANY, vm->line);
     rt_charge(m, count);
+    /* An __index has results of its own. */
+    rt_value *items = rt_is_object(rt_table_at(list)) ? rt_words(m, count) : vm->results;
     for (uint64_t i = 0; i < count; i++)
-        vm->results[i] = rt_get(vm, list, rt_integer_value(m, first + (rt_integer)i), vm->line);
+        items[i] = rt_get(vm, list, rt_integer_value(m, first + (rt_integer)i), vm->line);
+    if (items != vm->results) return rt_return_values(vm, items, (int)count);
     vm->returned = (int)count;
     return count ? vm->results[0] : RT_NIL;
 }
@@ -303,6 +318,7 @@ static rt_value extreme(rt_vm *vm, bool highest) {
     rt_value found = first_argument(vm);
     for (int i = 0; i < vm->given; i++) {
         const rt_value v = vm->arguments[i];
+        if (rt_is_table(v)) return rt_extreme_object(rt_machine_of(vm), highest);
         rt_check_real(rt_machine_of(vm), v);
         if (rt_less(vm, RT_LT, highest ? found : v, highest ? v : found, vm->line)) found = v;
     }

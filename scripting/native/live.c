@@ -61,14 +61,15 @@ static bool write_frame(rt_game *g, const rt_frame *frame) {
     return fits;
 }
 
-static bool write_upvalues(rt_game *g, const rt_closure *closure) {
+static bool write_upvalues(rt_game *g, const rt_closure *closure, bool only_classes) {
     const po_routine *routine = &g->script.source->program->routines[closure->number];
     bool fits = po_lua_key_integer(&g->match->position, closure->number);
     for (int i = 0; fits && i < routine->function->upvalue_count; i++) {
         if (routine->slots[i] < 0) continue;
         const rt_value held = closure->upvalues[routine->slots[i]];
-        fits = po_needs_cell(routine->function->upvalues[i].local) ? write_cell(g, held)
-                                                                   : write_value(g, held);
+        const bool in_cell = po_needs_cell(routine->function->upvalues[i].local);
+        if (only_classes && (in_cell || rt_is_table(held))) continue;
+        fits = in_cell ? write_cell(g, held) : write_value(g, held);
     }
     return fits;
 }
@@ -82,7 +83,20 @@ static bool write_contents(rt_game *g, const rt_table *table) {
         rt_write_value(g, *key);
         if (!write_value(g, rt_table_get(table, *key))) return false;
     }
-    return po_live_end_list(g->match);
+    return po_live_end_list(g->match) &&
+           (!g->match->sandbox.has_objects ||
+            write_value(g, rt_metatable(&g->machine, rt_table_value(table))));
+}
+
+static bool write_waiting(rt_game *g, bool only_classes) {
+    const GArray *waiting = g->match->writer->waiting;
+    for (unsigned i = 0; i < waiting->len; i++) {
+        const rt_value object = g_array_index(waiting, rt_value, i);
+        if (!(rt_is_table(object) ? write_contents(g, rt_table_at(object))
+                                  : write_upvalues(g, rt_closure_at(object), only_classes)))
+            return false;
+    }
+    return true;
 }
 
 static bool write_state(rt_game *g) {
@@ -92,15 +106,27 @@ static bool write_state(rt_game *g) {
         if (!write_value(g, vm->arguments[i])) return false;
     for (const rt_frame *frame = vm->frame; frame; frame = frame->caller)
         if (!write_frame(g, frame)) return false;
-    if (!po_live_end_list(g->match) || !write_value(g, vm->scope->globals)) return false;
-    const GArray *waiting = g->match->writer->waiting;
-    for (unsigned i = 0; i < waiting->len; i++) {
-        const rt_value object = g_array_index(waiting, rt_value, i);
-        if (!(rt_is_table(object) ? write_contents(g, rt_table_at(object))
-                                  : write_upvalues(g, rt_closure_at(object))))
-            return false;
-    }
-    return true;
+    return po_live_end_list(g->match) && write_value(g, vm->scope->globals) &&
+           write_waiting(g, false);
+}
+
+static void write_classes_in(rt_game *g, rt_value value) {
+    rt_machine *m = &g->machine;
+    if (!rt_is_table(value)) return;
+    rt_check(m, write_value(g, rt_metatable(m, value)));
+    for (const rt_value *key = rt_table_sorted_keys(m, rt_table_at(value)); *key; key++)
+        write_classes_in(g, rt_table_get(rt_table_at(value), *key));
+}
+
+void rt_write_classes(rt_game *g) {
+    rt_machine *m = &g->machine;
+    char *const top = m->vm.top;
+    /* A function that waits for a metamethod has not noted its line. */
+    if (m->depth > 0) rt_give_up(m, "it calls position() from a metamethod or the library");
+    po_live_forget(g->match);
+    for (int i = 0; i < m->vm.given; i++) write_classes_in(g, m->vm.arguments[i]);
+    rt_check(m, write_waiting(g, true));
+    m->vm.top = top;
 }
 
 void rt_note_state(rt_game *g, po_live_call call) {

@@ -71,6 +71,7 @@ rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, r
     const int line = m->vm.line;
     rt_closure *callee = rt_callee(&m->vm, function, line);
     rt_require(&m->vm, ++m->depth < RT_MOST_CALLBACKS, RT_TOO_DEEP, line);
+    rt_spend(&m->vm, 0, line); /* metamethods can recurse without any call that would notice */
     m->vm.given = given;
     const rt_value result =
         callee->code(&m->vm, callee, a, b, rt_argument(m, 2), rt_argument(m, 3));

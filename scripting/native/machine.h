@@ -216,6 +216,8 @@ void rt_table_reserve(rt_machine *m, rt_table *table, size_t items);
 void rt_settle_list(rt_vm *vm, rt_value table, unsigned last);
 /* A table whose items from 1 to `length` are its whole list, so that # is beyond doubt. */
 rt_table *rt_check_unusual_list(rt_machine *m, rt_table *table);
+/* The same, whatever its metatable says. */
+rt_table *rt_check_raw_list(rt_machine *m, rt_table *table);
 static inline rt_table *rt_check_list(rt_machine *m, rt_value value) {
     rt_check(m, rt_is_table(value));
     return RT_LIKELY(!rt_table_at(value)->unusual) ? rt_table_at(value)
@@ -236,10 +238,46 @@ rt_table *rt_check_contents(rt_machine *m, rt_value value);
 /* Its keys in no order, or in that of `pairs`. Both lists end with nil. */
 rt_value *rt_table_keys(rt_machine *m, const rt_table *table);
 rt_value *rt_table_sorted_keys(rt_machine *m, const rt_table *table);
+/* Takes the addresses of two keys that are no tables or functions. */
+int rt_compare_keys(const void *first, const void *second, void *machine);
 rt_table *rt_table_copy(rt_machine *m, const rt_table *table);
 rt_value rt_get_slowly(rt_vm *vm, rt_value from, rt_value key, int line);
 void rt_set_slowly(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line);
 rt_value rt_length_slowly(rt_vm *vm, rt_value of, int line);
+
+/* metatables.c */
+
+/* For a machine that gets a script which may call setmetatable. */
+void rt_allow_objects(rt_machine *m);
+/* Nil takes it away. */
+void rt_give_metatable(rt_machine *m, rt_table *table, rt_value metatable);
+/* These two take any value, and give nil if the running script finds none. */
+rt_value rt_metatable(const rt_machine *m, rt_value value);
+rt_value rt_metamethod(const rt_machine *m, rt_value value, const char *name);
+/* For a key that the object lacks. */
+rt_value rt_get_inherited(rt_machine *m, rt_value object, rt_value key);
+void rt_set_in_object(rt_machine *m, rt_table *table, rt_value key, rt_value value);
+rt_value rt_length_of_object(rt_machine *m, rt_value object);
+/* The library works on a list's own items, so it cannot take one whose metatable meddles. */
+void rt_check_plain_list(rt_machine *m, rt_value object);
+rt_value rt_operate_on_objects(rt_machine *m, int operation, rt_value a, rt_value b);
+/* math.max or math.min, with an object among the `arguments`. */
+rt_value rt_extreme_object(rt_machine *m, bool highest);
+/* For one that has __tostring. */
+rt_value rt_text_of_object(rt_machine *m, rt_value object);
+/* An __index or a __tostring for the table that stands for an object in the interpreter. */
+rt_value rt_bind_metamethod(rt_machine *m, rt_value object, bool is_index);
+rt_value rt_builtin_getmetatable(rt_vm *vm);
+rt_value rt_builtin_setmetatable(rt_vm *vm);
+rt_value rt_builtin_rawequal(rt_vm *vm);
+rt_value rt_builtin_rawget(rt_vm *vm);
+rt_value rt_builtin_rawlen(rt_vm *vm);
+rt_value rt_builtin_rawset(rt_vm *vm);
+
+/* iterators.c */
+
+rt_value rt_builtin_next(rt_vm *vm);
+rt_value rt_builtin_codes(rt_vm *vm);
 
 /* bridge.c: for what has no effect and is not worth a twin, the interpreter's own function. */
 

@@ -173,6 +173,8 @@ void rt_write_question(rt_game *g);
 
 /* It may stop the run, to rest. */
 void rt_note_state(rt_game *g, po_live_call call);
+/* As po_lua_write_classes. */
+void rt_write_classes(rt_game *g);
 
 /* NULL unless a game's rules are running, and keep their history. */
 static inline po_lua_match *rt_match_drawing(const rt_machine *m) {

@@ -61,6 +61,7 @@ static void write_position(rt_game *g) {
     }
     write_tagged(g, PO_LUA_TAG_TABLE, (uint64_t)vm->given);
     for (int i = 0; i < vm->given; i++) write_value(g, vm->arguments[i], 0);
+    if (g->match->sandbox.has_objects) rt_write_classes(g);
     rt_check(&g->machine, po_lua_key_end_position(g->match));
 }
 

@@ -39,7 +39,8 @@ RT_INLINE rt_table *list_moves(rt_machine *m, const rt_asking *asking, rt_value 
     if (asking->move_count) {
         for (; legal; legal &= legal - 1) *++item = asking->moves[__builtin_ctz(legal)];
     } else {
-        if (rt_table_at(moves)->unusual) rt_give_up(m, "a legal move is a function");
+        if (rt_table_at(moves)->unusual & RT_LISTS_FUNCTIONS)
+            rt_give_up(m, "a legal move is a function");
         for (const rt_value *move = rt_table_at(moves)->items, *last = move + legal; move < last;)
             *++item = *++move;
     }

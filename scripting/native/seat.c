@@ -151,7 +151,7 @@ static bool is_ready(po_lua_seat *seat) {
     }
     po_native_close_seat(seat);
     seat->native.is_refused = true;
-    po_unit_note_hand_back(unit, 0, "its top level makes too much");
+    po_lua_note_hand_back(seat->sandbox.source, 0, "its top level makes too much");
     return false;
 }
 
@@ -169,7 +169,7 @@ bool po_native_decide(po_lua_seat *seat) {
     own->has_orders = own->has_failed = false;
     po_lua_seat_walk(seat, choose);
     if (!own->has_failed) return true;
-    po_unit_note_hand_back(seat->sandbox.source->unit, own->machine.vm.line, own->machine.cause);
+    po_lua_note_hand_back(seat->sandbox.source, own->machine.vm.line, own->machine.cause);
     stage->must_play_again = has_notes;
     if (has_notes) po_stage_fail(stage, 0, "handed back");
     po_lua_seat_forget_draws(seat);

@@ -15,7 +15,7 @@ rt_rest *rt_table_rest(rt_machine *m, rt_table *table) {
 
 static void note_gaps(rt_table *table) {
     const bool has_gaps = table->holes || (table->rest && table->rest->numbered);
-    table->unusual = (table->unusual & RT_LISTS_FUNCTIONS) | (has_gaps ? RT_HAS_GAPS : 0);
+    table->unusual = (table->unusual & ~(unsigned)RT_HAS_GAPS) | (has_gaps ? RT_HAS_GAPS : 0);
 }
 
 /* 2.0 is the same key as 2. */
@@ -142,6 +142,12 @@ static bool is_see(const rt_table *table) {
 }
 
 rt_table *rt_check_unusual_list(rt_machine *m, rt_table *table) {
+    if (rt_is_object(table)) rt_check_plain_list(m, rt_table_value(table));
+    return rt_check_raw_list(m, table);
+}
+
+rt_table *rt_check_raw_list(rt_machine *m, rt_table *table) {
+    if (!(table->unusual & ~(unsigned)RT_IS_OBJECT)) return table;
     rt_check(m, !is_see(table));
     if (rt_is_lent(&m->vm, table)) rt_refuse_loan(m);
     if (rt_may_change(&m->vm, rt_table_value(table)))
@@ -203,7 +209,7 @@ static int key_rank(rt_value key) {
     return key & (1 | RT_SMALL_REAL) ? 0 : rt_is_text(key) ? 1 : key == RT_FALSE ? 2 : 3;
 }
 
-static int compare_keys(const void *first, const void *second, void *machine) {
+int rt_compare_keys(const void *first, const void *second, void *machine) {
     const rt_value a = *(const rt_value *)first, b = *(const rt_value *)second;
     if (a & b & 1) return (rt_int(a) > rt_int(b)) - (rt_int(a) < rt_int(b));
     if (key_rank(a) != key_rank(b) || key_rank(a) > 1) return key_rank(a) - key_rank(b);
@@ -220,7 +226,7 @@ rt_value *rt_table_sorted_keys(rt_machine *m, const rt_table *table) {
     size_t count = 0;
     for (; keys[count]; count++)
         rt_check(m, !rt_is_table(keys[count]) && !rt_is_function(keys[count]));
-    qsort_r(keys, count, sizeof *keys, compare_keys, m);
+    qsort_r(keys, count, sizeof *keys, rt_compare_keys, m);
     return keys;
 }
 
@@ -243,6 +249,7 @@ rt_table *rt_table_copy(rt_machine *m, const rt_table *table) {
         has_functions |= rt_is_function(pair.value);
     }
     if (has_functions && rt_is_lent(&m->vm, table)) rt_refuse_loan(m);
+    if (rt_is_object(table)) rt_give_metatable(m, copy, rt_metatable(m, rt_table_value(table)));
     return copy;
 }
 
@@ -250,6 +257,7 @@ static rt_value get_missing(rt_machine *m, const rt_table *table, rt_value key) 
     const rt_rest *rest = table->rest;
     if (rest->kind == RT_LENIENT || (rest->strict_for && rest->strict_for != m->vm.scope))
         return RT_NIL;
+    if (rest->kind == RT_OBJECT) return rt_get_inherited(m, rt_table_value(table), key);
     if (rest->fallback) return rt_get_slowly(&m->vm, rest->fallback, key, m->vm.line);
     rt_check(m, rt_is_text(key) && rt_shape_find(table->shape, key) >= 0);
     return RT_NIL;
@@ -275,11 +283,14 @@ void rt_set_slowly(rt_vm *vm, rt_value in, rt_value key, rt_value value, int lin
     vm->line = line;
     rt_check(m, rt_is_table(in));
     if (!rt_may_change(vm, in)) rt_check_writable(m, rt_table_at(in));
-    rt_table_set(m, rt_table_at(in), key, value);
+    (rt_is_object(rt_table_at(in)) ? rt_set_in_object : rt_table_set)(m, rt_table_at(in), key,
+                                                                      value);
 }
 
 rt_value rt_length_slowly(rt_vm *vm, rt_value of, int line) {
     vm->line = line;
+    if (rt_is_table(of) && rt_is_object(rt_table_at(of)))
+        return rt_length_of_object(rt_machine_of(vm), of);
     if (!rt_is_text(of)) return RT_INT(rt_check_list(rt_machine_of(vm), of)->length);
     rt_text_view view;
     rt_view_text(rt_machine_of(vm), of, &view);

@@ -21,9 +21,8 @@ static void assert_body_holds(const char *body) {
 
 static void withholds_files_clock_and_escapes(void **state) {
     (void)state;
-    const char *names[] = {"io",           "os",           "package", "debug", "require",
-                           "load",         "loadfile",     "dofile",  "pcall", "xpcall",
-                           "setmetatable", "getmetatable", "rawset",  "next",  "math.randomseed"};
+    const char *names[] = {"io",       "os",     "package", "debug",  "load",
+                           "loadfile", "dofile", "pcall",   "xpcall", "math.randomseed"};
     for (int i = 0; i < PO_COUNT(names); i++) {
         char body[64];
         snprintf(body, sizeof body, "local x = %s", names[i]);
