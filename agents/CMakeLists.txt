@@ -8,6 +8,6 @@ foreach(bits 16 32)
                    LIBRARIES playout_headers OUTPUT agents)
 endforeach()
 
-file(GLOB searchers CONFIGURE_DEPENDS optimal/*.c rollout/*.c)
+file(GLOB searchers CONFIGURE_DEPENDS optimal/*.c policy/*.c rollout/*.c)
 add_library(playout_agents STATIC ${agents} ${searchers})
 target_link_libraries(playout_agents PUBLIC playout_games playout_solvers)

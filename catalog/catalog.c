@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 
 #include "agents/optimal/optimal.h"
+#include "agents/policy/policy.h"
 #include "agents/rollout/rollout.h"
 #include "catalog/plugin.h"
 #include "engine/names.h"
@@ -16,7 +17,7 @@ enum { MOST_AGENTS = 64 };
 
 /* An agent that was named by its path. */
 typedef struct {
-    po_agent *script; /* one of these two */
+    po_agent *script, *policy; /* one of these three */
     po_plugin *plugin;
     po_agent_code code;
 } loaded_agent;
@@ -133,8 +134,13 @@ static po_status load_plugin_agent(const catalog *own, const char *name, loaded_
 
 static po_status load_named(const catalog *own, const char *name, loaded_agent *loaded,
                             po_error *error) {
-    if (!ends_in(name, ".lua")) return load_plugin_agent(own, name, loaded, error);
     const po_scenario *scenario = own->library.scenario;
+    if (po_names_policy(name)) {
+        PO_TRY(po_policy_agent_load(name, scenario, &loaded->policy, error));
+        loaded->code = single_code(loaded->policy, false);
+        return PO_OK;
+    }
+    if (!ends_in(name, ".lua")) return load_plugin_agent(own, name, loaded, error);
     const po_lua_loader loader = {scenario->files, scenario->compiler, po_native_backend()};
     PO_TRY(po_lua_agent_load(name, loader, scenario, &loaded->script, error));
     loaded->code = single_code(loaded->script, true);
@@ -144,6 +150,7 @@ static po_status load_named(const catalog *own, const char *name, loaded_agent *
 static void free_loaded(void *memory) {
     loaded_agent *loaded = memory;
     if (loaded->script) po_lua_agent_free(loaded->script);
+    po_policy_agent_free(loaded->policy);
     po_plugin_free(loaded->plugin);
     g_free(loaded);
 }
@@ -166,7 +173,7 @@ static po_status load_agent(catalog *to, const char *name, po_agent_code *code, 
 static po_status find_agent(po_library *library, const char *name, po_agent_code *code,
                             po_error *error) {
     catalog *from = (catalog *)library;
-    if (ends_in(name, ".lua") || plugin_path_length(name) > 0)
+    if (ends_in(name, ".lua") || po_names_policy(name) || plugin_path_length(name) > 0)
         return load_agent(from, name, code, error);
     po_suggestion suggestion = {.typed = name};
     for (int i = 0; agent_numbered(from, i).by_isa[PO_ISA_SCALAR]; i++) {

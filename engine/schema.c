@@ -303,3 +303,20 @@ const char *po_field_label(const po_field *field, int role, int value) {
     if (!field->labels || value < 0 || value > field->high) return NULL;
     return field->labels[(field->labels_by_role ? role * (field->high + 1) : 0) + value];
 }
+
+char *po_move_name(const po_decision_entry *decision, int role, const int32_t *move) {
+    const bool alone = decision->field_count == 1;
+    GString *text = g_string_new(NULL);
+    for (int field = 0; field < decision->field_count; field++) {
+        if (!alone && move[field] == 0) continue;
+        const po_field_entry *entry = &decision->fields[field];
+        const char *label = po_field_label(&entry->field, role, move[field]);
+        if (!alone || !label)
+            g_string_append_printf(text, "%s%s=", text->len ? " " : "", entry->name);
+        if (label)
+            g_string_append(text, label);
+        else
+            g_string_append_printf(text, "%d", move[field]);
+    }
+    return g_string_free(text->len ? text : g_string_append(text, "all 0"), false);
+}

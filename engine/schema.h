@@ -119,5 +119,7 @@ static inline size_t po_choice_index(const po_schema *schema, int decision, int 
 
 /* NULL if the field has no labels. */
 const char *po_field_label(const po_field *field, int role, int value);
+/* To g_free. Of several fields, only those that are not 0 are named. */
+char *po_move_name(const po_decision_entry *decision, int role, const int32_t *move);
 
 #endif

@@ -26,6 +26,7 @@ void po_context_init(po_context *context, const po_request *request, const po_hi
 }
 
 void po_context_release(po_context *context) {
+    g_bytes_unref(context->policy);
     po_scenario_free(context->scenario);
     po_setup_free(context->setup);
     po_game_rows_free(context->rows);

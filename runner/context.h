@@ -15,6 +15,10 @@
 /* Searches play from this game index on, so that their choice can be measured afresh from 0. */
 #define PO_SEARCH_GAMES (UINT64_C(1) << 62)
 
+/* For an experiment that sets the context's `policy`. */
+#define PO_SAVE_OPTION(help) \
+    { "save", PO_TAKES_PATH, "FILE.policy", help, .local = true }
+
 struct po_context {
     po_request *request;
     po_setup *setup; /* the user's */
@@ -31,6 +35,7 @@ struct po_context {
     double expected_games; /* of all its tasks together; 0 if that is not known */
     uint64_t digest;       /* so far, of every task played; an experiment may fold in more */
     int exit_status;
+    GBytes *policy; /* the file for PO_SAVE_OPTION; the context frees it */
 
     /* The runner's own. */
     const po_host *host;

@@ -1,6 +1,7 @@
 #include "runner/experiment.h"
 #include "analysis/render/page/page.h"
 
+#include "agents/policy/file.h"
 #include "analysis/render/numbers.h"
 #include "analysis/store/store.h"
 #include "runner/destination.h"
@@ -76,6 +77,14 @@ static po_status claim_outputs(session *s, const po_history *history, po_error *
     if (s->report)
         PO_TRY(
             po_outputs_add(s->outputs, "--report", s->report, po_output_kind_of(request), error));
+    const char *policy = po_given_text(request, "save");
+    if (policy && !po_names_policy(policy))
+        return PO_REFUSE(error,
+                         "--save needs a name that ends in " PO_POLICY_ENDING
+                         ", for --agent to take it, not '%s'",
+                         policy);
+    if (policy)
+        PO_TRY(po_outputs_add(s->outputs, "--save", policy, po_output_kind_of(request), error));
     PO_TRY(po_outputs_spare_request(s->outputs, request, error));
     PO_TRY(spare_history(s->outputs, history, error));
     s->context.inputs->outputs = s->outputs;
@@ -265,6 +274,19 @@ po_status po_write_report(const po_record *record, const char *path, bool replac
     return PO_OK;
 }
 
+static po_status save_policy(const po_context *context, po_error *error) {
+    const char *path = po_given_text(context->request, "save");
+    if (!path || !context->policy || po_keeps_earlier(path, context->stopped, context->host))
+        return PO_OK;
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(context->policy, &size);
+    if (size > (size_t)PO_MAX_FILE_MIB << 20)
+        return PO_FAIL(error,
+                       "%s is not saved: --agent reads at most %d MiB, and it would be larger",
+                       path, PO_MAX_FILE_MIB);
+    return po_file_write(path, bytes, size, po_given(context->request, "force"), error);
+}
+
 /* An experiment may pass over an input that it cannot read, but not one that it would replace. */
 static po_status experiment(session *s, po_record *record, po_error *error) {
     po_status status = s->context.request->command->experiment(&s->context, record, error);
@@ -299,6 +321,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
                              ? PO_EXIT_INTERRUPTED
                              : context->exit_status;
     if (s->files.out && save(s, reply, error) != PO_OK) return PO_FAILED;
+    if (save_policy(context, error) != PO_OK) return PO_FAILED;
     if (s->report && !po_keeps_earlier(s->report, context->stopped, context->host) &&
         po_write_report(reply->record, s->report, po_given(context->request, "force"),
                         context->host, error) != PO_OK)

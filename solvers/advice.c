@@ -32,22 +32,9 @@ static void say_bound(char *to, const po_schema *schema, po_feature feature,
         say(to, " from %d to %d", bound->low, bound->high);
 }
 
-/* Of several fields, only those that are not 0 are named. */
 static void say_move(char *to, const po_decision_entry *decision, int role, const int32_t *move) {
-    const bool alone = decision->field_count == 1;
-    int named = 0;
-    for (int field = 0; field < decision->field_count; field++) {
-        if (!alone && move[field] == 0) continue;
-        const po_field_entry *entry = &decision->fields[field];
-        const char *label = po_field_label(&entry->field, role, move[field]);
-        if (!alone || !label) say(to, "%s%s=", named ? " " : "", entry->name);
-        if (label)
-            say(to, "%s", label);
-        else
-            say(to, "%d", move[field]);
-        named++;
-    }
-    if (!named) say(to, "all 0");
+    g_autofree char *name = po_move_name(decision, role, move);
+    say(to, "%s", name);
 }
 
 static po_advice_line line_for(const po_cases *cases, const po_solution *solution, int decision,

@@ -28,7 +28,7 @@ po_status po_refuse_size(const po_enumeration *search, po_error *error, const ch
     va_start(arguments, format);
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    const char *advice = search->scenario->library->size_advice;
+    const char *advice = search->advice ? search->advice : search->scenario->library->size_advice;
     return PO_REFUSE(error, "%s is too large to %s with these settings: %s%s",
                      search->scenario->game->name, search->verb, reason, advice ? advice : "");
 }

@@ -30,6 +30,7 @@ typedef struct {
     bool folded; /* positions of different laps are merged, and no game is capped for its laps */
     po_exact_limits limits; /* with `most_positions` set */
     const char *verb;       /* for refusals: "solve" */
+    const char *advice;     /* to append to them, in place of the game's own */
 } po_enumeration;
 
 /* Lists the branches of positions. */

@@ -64,13 +64,13 @@ void po_move_peek(const po_state *state, int32_t *move) {
             stage->kernels, po_column_at(stage->kernels, stage->ask.move, field), state->lane);
 }
 
-static size_t width_of(const po_state *state) {
+size_t po_state_move_width(const po_state *state) {
     return po_move_width(&state->stage->scenario->schema);
 }
 
 /* Visits the fields, and then undoes what the visits wrote into the pending move. */
 static void try_out(const po_state *state, po_form *form) {
-    int32_t *pending = g_newa(int32_t, width_of(state));
+    int32_t *pending = g_newa(int32_t, po_state_move_width(state));
     po_move_peek(state, pending);
     po_stage_walk(state->stage, &state->stage->ask, form);
     po_move_put(state->stage, state->stage->ask.move, state->lane, pending);
@@ -117,9 +117,9 @@ static void follow_field(po_form *form, int field, const po_field *declared,
 po_status po_move_check(const po_state *state, const int32_t *move, po_error *error) {
     const po_stage *stage = state->stage;
     const po_decision_entry *decision = &stage->scenario->schema.decisions[stage->ask.decision];
-    g_autofree int32_t *nearest = g_new0(int32_t, width_of(state));
+    g_autofree int32_t *nearest = g_new0(int32_t, po_state_move_width(state));
     try_out(state, &(follower){{.visit = follow_field}, state->lane, move, nearest}.form);
-    for (int field = 0; field < (int)width_of(state); field++)
+    for (int field = 0; field < (int)po_state_move_width(state); field++)
         if (move[field] != nearest[field])
             return PO_REFUSE(error, "%s=%d is not a legal move for seat %d",
                              field < decision->field_count ? decision->fields[field].name
@@ -168,7 +168,7 @@ po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list 
     moves->count = 0;
     if (state->turn < 0) return PO_OK;
     po_stage *stage = state->stage;
-    const size_t width = width_of(state);
+    const size_t width = po_state_move_width(state);
     int32_t *pending = g_newa(int32_t, width);
     po_move_peek(state, pending);
     lister listing = {{.visit = list_field}, state->lane, .next_raised = -1};
@@ -220,7 +220,7 @@ static void vary_field(po_form *form, int field, const po_field *declared, const
 
 void po_state_vary_move(const po_state *state, uint64_t random, int32_t *move) {
     po_stage *stage = state->stage;
-    int32_t *pending = g_newa(int32_t, width_of(state));
+    int32_t *pending = g_newa(int32_t, po_state_move_width(state));
     po_move_peek(state, pending);
     varier counting = {{.visit = vary_field}, state->lane, move, 0, 0, -1};
     po_stage_walk(stage, &stage->ask, &counting.form);

@@ -195,6 +195,13 @@ po_status po_state_redraw(po_state *state, uint64_t seed, po_error *error) {
     return po_state_arrive(state, PO_ASK, error);
 }
 
+int32_t po_state_outcome(const po_state *state, int outcome) {
+    const po_stage *stage = state->stage;
+    return po_outcome_value(
+        &stage->scenario->schema, stage->kernels, outcome,
+        po_lane_get(stage->kernels, po_stage_outcome(stage, outcome), state->lane));
+}
+
 double po_state_payoff(const po_state *state, po_goal goal, int seat) {
     const double score = po_lane_score(state->stage, state->lane, goal, seat);
     if (goal.outcome == PO_OUTCOME_WINNERS) return score / PO_WHOLE_WIN;

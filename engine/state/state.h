@@ -58,6 +58,10 @@ po_status po_state_copy(po_state *to, const po_state *from, po_error *error);
  * A borrowed state can be looked at, copied and answered, but not stepped or saved. */
 bool po_turn_next_state(const po_turn *turn, po_state *state);
 void po_turn_answer(const po_turn *turn, const po_state *state, const int32_t *move);
+/* A number below `count` from a slot that the agent has declared, which exact answers can follow.
+ * `odds` add up to 1, or are NULL for even ones. */
+int po_turn_draw(const po_turn *turn, const po_state *state, int slot, int count,
+                 const double *odds);
 
 /* A state without its dice, as `size` bytes that may be moved. Any state of the same scenario and
  * options can restore it. */
@@ -106,6 +110,8 @@ static inline size_t po_move_width(const po_schema *schema) {
     return schema->most_fields > 0 ? (size_t)schema->most_fields : 1;
 }
 
+size_t po_state_move_width(const po_state *state);
+
 /* Replaces `moves` by the first `most` + 1 legal moves in rising order, so more than `most` means
  * that the list is not complete. It is empty if no seat is to move. */
 po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list *moves,
@@ -137,6 +143,13 @@ uint64_t po_state_option_observations(const po_state *state, const int32_t *move
  * far, the present one included: its view, its legal moves and its answer. Needs `recall`. */
 po_status po_state_information_key(const po_state *state, int seat, po_fingerprint *key,
                                    po_error *error);
+
+/* The same key for an agent, which keeps its seat's recall in its first notes, and so must remember
+ * every move that it makes. Policy files hold these keys, so they may never change. */
+enum { PO_RECALL_NOTES = 6 };
+po_status po_turn_information_key(const po_turn *turn, const po_state *state, po_fingerprint *key);
+void po_turn_remember(const po_turn *turn, const po_state *state, po_fingerprint key,
+                      const int32_t *move);
 
 /* How much of a game's past goes into a position key, besides what its future depends on. */
 typedef enum {
@@ -170,6 +183,9 @@ void po_snapshot_forget_laps(po_snapshot *snapshot, const po_state *like);
 /* What an ended game is worth to a seat, with more being better: its share of the win from 0 to 1,
  * or the goal's metric, negated to minimize. A metric that was not recorded counts as 0. */
 double po_state_payoff(const po_state *state, po_goal goal, int seat);
+
+/* One outcome so far, as from po_outcome_value. */
+int32_t po_state_outcome(const po_state *state, int outcome);
 
 /* Writes the listed outcomes so far, as from po_outcome_value. `like` could restore the snapshot.
  */

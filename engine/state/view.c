@@ -84,13 +84,46 @@ po_status po_state_information_key(const po_state *state, int seat, po_fingerpri
     return seat == state->turn ? append_decision(state, key, error) : PO_OK;
 }
 
-po_status po_state_remember(po_state *state, const int32_t *move, po_error *error) {
-    const size_t width = po_move_width(&state->stage->scenario->schema);
-    po_fingerprint key;
-    PO_TRY(po_state_information_key(state, state->turn, &key, error));
+static po_fingerprint append_move(po_fingerprint key, const po_state *state, const int32_t *move) {
+    const size_t width = po_state_move_width(state);
     if (width > 1) key = po_append_domains(key, state, move);
     for (size_t field = 0; field < width; field++)
         key = po_fingerprint_append(key, (uint32_t)move[field]);
-    state->stepper->recall[state->turn] = key;
+    return key;
+}
+
+po_status po_state_remember(po_state *state, const int32_t *move, po_error *error) {
+    po_fingerprint key;
+    PO_TRY(po_state_information_key(state, state->turn, &key, error));
+    state->stepper->recall[state->turn] = append_move(key, state, move);
     return PO_OK;
+}
+
+/* A note holds 16 bits, however wide the lanes are. */
+enum { HIGH_NOTES = 4, NOTE_BITS = 16 };
+
+po_status po_turn_information_key(const po_turn *turn, const po_state *state, po_fingerprint *key) {
+    const po_kernels *kernels = state->stage->kernels;
+    po_fingerprint recall = {0};
+    for (int note = PO_RECALL_NOTES - 1; note >= 0; note--) {
+        const uint16_t bits =
+            (uint16_t)po_lane_get(kernels, po_column_at(kernels, turn->notes, note), state->lane);
+        if (note < HIGH_NOTES)
+            recall.high = recall.high << NOTE_BITS | bits;
+        else
+            recall.low = recall.low << NOTE_BITS | bits;
+    }
+    *key = po_fingerprint_append(recall, (uint64_t)state->turn);
+    return append_decision(state, key, turn->error);
+}
+
+void po_turn_remember(const po_turn *turn, const po_state *state, po_fingerprint key,
+                      const int32_t *move) {
+    const po_kernels *kernels = state->stage->kernels;
+    const po_fingerprint recall = append_move(key, state, move);
+    for (int note = 0; note < PO_RECALL_NOTES; note++) {
+        const uint64_t bits = note < HIGH_NOTES ? recall.high >> NOTE_BITS * note
+                                                : recall.low >> NOTE_BITS * (note - HIGH_NOTES);
+        po_lane_set(kernels, po_column_at(kernels, turn->notes, note), state->lane, (int16_t)bits);
+    }
 }

@@ -21,9 +21,12 @@ static po_status choose_seats(po_matchup *matchup, int wanted, po_error *error) 
 static po_status check_quantity(po_matchup *matchup, po_error *error) {
     const po_schema *schema = &matchup->plain->schema;
     if (!po_matchup_has_winners(matchup) && po_same_name(matchup->goal.quantity, PO_OWN_WIN))
-        return PO_REFUSE(error,
-                         "%s has no winner, so say what counts with --maximize or --minimize",
-                         matchup->plain->game->name);
+        return PO_REFUSE(
+            error, "%s has no winner, so say what counts with --payoff%s",
+            matchup->plain->game->name,
+            po_command_find_option(matchup->context->request->command, "maximize", error)
+                ? ", --maximize or --minimize"
+                : "");
     g_autofree char *text = po_quantity_for_seat(schema, matchup->goal.quantity, matchup->seats[0]);
     g_autoptr(po_quantity) quantity = NULL;
     PO_TRY(po_quantity_parse(schema, text, &quantity, error));

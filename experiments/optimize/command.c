@@ -69,8 +69,8 @@ const po_command po_optimize_command = {
              "in a small game",
              FEWEST_SEARCH_GAMES, PO_MOST_GAMES},
             {"self-play", PO_TAKES_NOTHING, NULL,
-             "repeat best replies to the growing population, and give a lower bound on how "
-             "exploitable the result is"},
+             "repeat best replies to the growing population, and tell how exploitable the "
+             "result is: exactly in a small game, or else as a lower bound"},
             {"rounds", PO_TAKES_COUNT, "N", "of --self-play; default: 5", 1, MOST_ROUNDS},
             {0}},
     .experiment = optimize,

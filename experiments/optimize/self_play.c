@@ -4,6 +4,7 @@
 
 #include "analysis/render/numbers.h"
 #include "experiments/common/evidence.h"
+#include "experiments/common/exploit/exploit.h"
 #include "experiments/common/search/climb.h"
 #include "runner/failures.h"
 #include <math.h>
@@ -14,6 +15,8 @@
 enum { AMPLE_GAMES = 300, RACING_PART = 4 };
 /* If more replies than this fail late, the fault is likely that of the rules. */
 enum { MOST_BARRED = 8 };
+/* The result's exploitability is exact in a game with no more positions. */
+enum { FEW_POSITIONS = 1000000, FEW_SCRIPT_POSITIONS = 100000 };
 
 typedef struct {
     const po_optimization *job;
@@ -201,11 +204,13 @@ static void report_rounds(const self_play *run, const po_task *task) {
               .y = "gain", .has_reference = true);
 }
 
-static void report_verdict(const self_play *run, const po_task *task) {
+static void report_verdict(const self_play *run, const po_task *task,
+                           const po_exploitability *best) {
     const po_matchup *matchup = run->job->matchup;
     po_record *record = run->job->record;
     po_estimate gain = gain_of(matchup, task, EXPLOITER);
-    PO_SET(record->answer, "exploitability", gain, "exploiter", run->exploiter->agent);
+    PO_SET(record->answer, "exploitability", gain, "exploiter", run->exploiter->agent,
+           "exploiter_gain", gain, "exact", json_false());
     /* The interval is that of this reply's gain. Of the best reply's, only its low end holds. */
     const double least = isnan(gain.mean) ? NAN : fmax(gain.low, 0);
     PO_SET(record->answer, "exploitability_is_lower_bound", json_true(), "exploitability_at_least",
@@ -215,7 +220,8 @@ static void report_verdict(const self_play *run, const po_task *task) {
         record, PO_TONE_NEUTRAL,
         "After %u round%s of self-play, the reply that the population exploits least is %s.",
         rounds, rounds == 1 ? "" : "s", run->result->agent);
-    if (isnan(gain.mean) || matchup->context->stopped) return;
+    if (best->exact) po_report_exploitability(record, matchup, "It", best);
+    if (best->exact || isnan(gain.mean) || matchup->context->stopped) return;
     const po_race *search = run->races->pdata[run->races->len - 1];
     const po_phrase games = po_say_integer((int64_t)search->played),
                     found = po_say_estimate(gain, matchup->hints | PO_HINT_SIGNED);
@@ -248,8 +254,13 @@ static po_status measure(const self_play *run, po_error *error) {
     context->activity = "Confirming";
     context->expected_games = 0;
     PO_TRY(play(run, (po_task *[]){verdict, rounds}, 2, error));
+    po_exploitability best;
+    PO_TRY(po_exploit_exactly(job->matchup, run->result->agent,
+                              po_replays_history(job->matchup->plain) ? FEW_SCRIPT_POSITIONS
+                                                                      : FEW_POSITIONS,
+                              &best, error));
     po_matchup_summarize(job->matchup, job->record);
-    report_verdict(run, verdict);
+    report_verdict(run, verdict, &best);
     report_rounds(run, rounds);
     po_report_choice(job, run->result, po_arm_estimate(verdict, RESULT, context->alpha),
                      po_matchup_has_winners(job->matchup)

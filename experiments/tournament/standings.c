@@ -110,6 +110,11 @@ static void add_pairings(const po_standings *standings, const char *title) {
               .reference = 1.0 / tournament->side_count);
 }
 
+static double as_supported(po_estimate value) {
+    const double scale = pow(10, po_supported_decimals(value, 0));
+    return round(value.mean * scale) / scale;
+}
+
 /* The same as a square to read at a glance, with the columns numbered to keep it narrow. */
 static void add_matrix(const po_standings *standings, const char *title) {
     enum { MOST_COLUMNS = 10 };
@@ -127,7 +132,7 @@ static void add_matrix(const po_standings *standings, const char *title) {
             po_estimate payoff =
                 payoff_of(standings, standings->order[row], standings->order[column]);
             widest = fmax(widest, fmax(payoff.high - payoff.mean, payoff.mean - payoff.low));
-            PO_PUT(sheet, standings->metric ? payoff.mean
+            PO_PUT(sheet, standings->metric ? as_supported(payoff)
                           : row == column   ? NAN
                                             : round(payoff.mean * 1000) / 1000);
         }

@@ -10,7 +10,7 @@ static bool matches(const char *pattern, const char *text) {
 }
 
 bool po_names_code(const char *text) {
-    return matches("\\.(lua|so)$", text);
+    return matches("\\.(lua|so|policy)$", text);
 }
 
 char *po_rebase_path(const char *folder, const char *path) {
@@ -20,7 +20,7 @@ char *po_rebase_path(const char *folder, const char *path) {
 }
 
 static bool mentions_file(const char *text) {
-    return matches("\\.(lua|so|csv|tsv|txt)\\b", text);
+    return matches("\\.(lua|so|policy|csv|tsv|txt)\\b", text);
 }
 
 char *po_rebase_value(const char *folder, const char *value) {

@@ -102,7 +102,7 @@ def test_solve_can_play_for_a_metric(playout):
     (f"run {SHORT} --exact --agent rollout", "has no exact answer"),
     (f"solve {LONE_KNIGHT} --max-positions 100", "too large to solve"),
     ("solve dragonslayer", "with 3 sides"),
-    ("solve fantos", "hides something"),
+    ("solve fantos", "too large to solve"),
     (f"solve {SHORT} --agent cover", "use --seat and --against"),
     (f"solve {SHORT} --seat 3", "there is no seat 3"),
     (f"solve {SHORT} --against covr", "did you mean 'cover'"),

@@ -106,11 +106,12 @@ def kuhn_exploitability(parameters):
 
 
 @pytest.mark.plain_build
-def test_self_play_finds_most_of_the_exploitability_and_calls_it_a_bound(playout):
+def test_self_play_gives_the_exact_exploitability_of_a_small_game(playout):
     kuhn = playout.root / "tests/games/lua/kuhn.lua"
     answer = playout.json(f"optimize '{kuhn}' mixed --self-play --maximize chips --seed 1"
                           " --out kuhn.h5")
     truth = kuhn_exploitability(answer["parameters"])
-    assert truth / 2 < answer["exploitability_at_least"] < truth
-    assert answer["exploitability_is_lower_bound"]
-    assert "exploited by at least" in playout("show kuhn.h5").stdout
+    assert answer["exploitability"]["mean"] == pytest.approx(truth)
+    assert truth / 2 < answer["exploiter_gain"]["low"] < truth
+    assert answer["exact"] and not answer["exploitability_is_lower_bound"]
+    assert "exploited by exactly" in playout("show kuhn.h5").stdout

@@ -6,10 +6,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-const fuzz_target *const fuzz_targets[] = {&fuzz_arguments, &fuzz_agents,       &fuzz_quantities,
-                                           &fuzz_tables,    &fuzz_studies,      &fuzz_requests,
-                                           &fuzz_journals,  &fuzz_descriptions, &fuzz_files,
-                                           &fuzz_rows,      &fuzz_dice,         NULL};
+const fuzz_target *const fuzz_targets[] = {&fuzz_arguments,
+                                           &fuzz_agents,
+                                           &fuzz_quantities,
+                                           &fuzz_tables,
+                                           &fuzz_studies,
+                                           &fuzz_requests,
+                                           &fuzz_journals,
+                                           &fuzz_descriptions,
+                                           &fuzz_files,
+                                           &fuzz_rows,
+                                           &fuzz_dice,
+                                           &fuzz_policies,
+                                           NULL};
 
 #define FIGHT "dragonslayer --set mode=fight --seed 1 "
 const char *const sample_commands[] = {
@@ -18,6 +27,7 @@ const char *const sample_commands[] = {
     "run robots --grant 1=ranged@2 --set features.ranged.cost=3 --seed 1",
     "compare " FIGHT "--seat 1 --against cover descending ascending --margin 0.01",
     "optimize " FIGHT "--seat 1 cover:factor=1..3 --maximize rounds",
+    "exploit " FIGHT "cover --max-positions 1 --budget 100 --reply descending --payoff points",
     "tournament " FIGHT "bold=cover:factor=1 ascending random",
     "sweep " FIGHT "--vary head_start=0..4:2 --vary 'agent.1=random;cover' --vary dice=4/6,6/6",
     "sensitivity " FIGHT "--of win.1 --vary head_start=1,2",

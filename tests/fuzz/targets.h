@@ -16,7 +16,8 @@ typedef struct {
 } fuzz_target;
 
 extern const fuzz_target fuzz_arguments, fuzz_agents, fuzz_quantities, fuzz_tables, fuzz_studies,
-    fuzz_requests, fuzz_journals, fuzz_descriptions, fuzz_files, fuzz_rows, fuzz_dice;
+    fuzz_requests, fuzz_journals, fuzz_descriptions, fuzz_files, fuzz_rows, fuzz_dice,
+    fuzz_policies;
 /* Ends with NULL. */
 extern const fuzz_target *const fuzz_targets[];
 

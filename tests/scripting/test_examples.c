@@ -129,7 +129,7 @@ static void what_cannot_work_says_why(void **state) {
     assert_script_refused(SCRIPTS("examples/skirmish.lua 1:rollout"),
                           "*hides something*game{ hidden = false }");
     assert_script_refused(SCRIPTS("examples/skirmish.lua 1:optimal"),
-                          "*hides something*game{ hidden = false }");
+                          "*too large to solve*playout learn*");
     assert_not_exact(SCRIPTS(.game = "function play() position() while roll(6) < 6 do end end"),
                      "position(...)");
     assert_not_exact(SCRIPTS(.game = "function play() math.random() end"),

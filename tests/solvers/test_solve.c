@@ -104,7 +104,7 @@ static void a_reply_fails_clearly_against_another_agent(void **state) {
 
 static void what_cannot_be_solved_says_why(void **state) {
     (void)state;
-    assert_refused("fantos :optimal", "hides something");
+    assert_refused("fantos :optimal", "too large to solve");
     assert_refused("dragonslayer :optimal", "with 3 sides");
     assert_refused(LONE_KNIGHT ":optimal:max_positions=50", "limit of 50 positions");
     assert_refused(LONE_KNIGHT ":optimal:against=cover,seat=3", "there is no seat 3");

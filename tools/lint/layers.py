@@ -12,7 +12,7 @@ PUBLIC = "engine/include/"
 WIDE = "engine/include/playout/wide/"
 CEILING = "bench/baselines/ceiling"
 WITHOUT_GLIB = (PUBLIC, "engine/kernels/", "examples/")
-ON_THE_STATE = ("solvers/", "agents/rollout/", "agents/optimal/")
+ON_THE_STATE = ("solvers/", "agents/rollout/", "agents/optimal/", "agents/policy/")
 MOST_LINES = 500
 
 # Each layer may use those before it, but for the exceptions below.

@@ -1,0 +1,42 @@
+/* Policy files. A checksum would turn nearly every input away, so each is also sealed anew. */
+#include "tests/fuzz/targets.h"
+
+#include "agents/policy/file.h"
+#include "agents/policy/table.h"
+
+enum { CHECKSUM_BYTES = 32 };
+
+static bool read_policy(const void *bytes, size_t size) {
+    g_auto(po_policy_file) file = {0};
+    po_error error = {""};
+    if (!accepted(po_policy_file_read("f.policy", bytes, size, &file, &error), &error))
+        return false;
+    g_autoptr(GBytes) again = po_policy_file_write(file.kind, file.game, file.body);
+    g_assert_cmpmem(g_bytes_get_data(again, NULL), g_bytes_get_size(again), bytes, size);
+    po_move_table *table = NULL;
+    const bool is_table =
+        accepted(po_move_table_read("f.policy", file.body, &table, &error), &error);
+    po_move_table_free(table);
+    return is_table;
+}
+
+static bool feed_policy(const char *input, size_t size) {
+    if (read_policy(input, size)) return true;
+    if (size < CHECKSUM_BYTES) return false;
+    g_autofree guint8 *sealed = g_memdup2(input, size);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    gsize length = CHECKSUM_BYTES;
+    g_checksum_update(checksum, sealed, (gssize)(size - length));
+    g_checksum_get_digest(checksum, sealed + size - length, &length);
+    return read_policy(sealed, size);
+}
+
+static void sow_policies(GPtrArray *seeds) {
+    enum { HALF = 1 << 29, WHOLE = 1 << 30 };
+    static const uint32_t rows[][6] = {
+        {1, 2, 3, 0, HALF, 0}, {1, 2, 3, 2, HALF, 0}, {4, 5, 6, 1, WHOLE, 0}};
+    g_autoptr(GBytes) body = g_bytes_new_static(rows, sizeof rows);
+    g_ptr_array_add(seeds, po_policy_file_write("table", "kuhn", body));
+}
+
+const fuzz_target fuzz_policies = {"policies", feed_policy, sow_policies, 2000};
