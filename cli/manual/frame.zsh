@@ -9,7 +9,7 @@ _playout_value() {
     game) _alternative 'games:game:compadd -a games' 'files:file:_files -g "*.(lua|so|h5)"' ;;
     agent)
         compset -P '<->='
-        _alternative 'agents:agent:compadd -a agents' 'files:file:_files -g "*.(lua|so)"' ;;
+        _alternative 'agents:agent:compadd -a agents' 'files:file:_files -g "*.(lua|so|policy)"' ;;
     parameter)
         if compset -P '*='; then _files; else compadd -S = -a keys; fi ;;
     text) _message value ;;

@@ -12,7 +12,8 @@ static bool read_policy(const void *bytes, size_t size) {
     if (!accepted(po_policy_file_read("f.policy", bytes, size, &file, &error), &error))
         return false;
     g_autoptr(GBytes) again = po_policy_file_write(file.kind, file.game, file.body);
-    g_assert_cmpmem(g_bytes_get_data(again, NULL), g_bytes_get_size(again), bytes, size);
+    g_autoptr(GBytes) given = g_bytes_new_static(bytes, size);
+    g_assert_true(g_bytes_equal(again, given));
     po_move_table *table = NULL;
     const bool is_table =
         accepted(po_move_table_read("f.policy", file.body, &table, &error), &error);

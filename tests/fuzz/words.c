@@ -136,9 +136,10 @@ static const struct {
 /* As clean CSV, to free; NULL if it is refused. Without a file, the game's own. */
 static char *rewrite_table(int number, only_file file) {
     po_setting setting = {tables[number].table, "my.csv"};
-    g_autoptr(po_scenario) scenario = build(
-        (po_recipe){tables[number].game, &setting, file.bytes != NULL, .other_agents = "random"},
-        file);
+    g_autoptr(po_scenario) scenario =
+        build((po_recipe){tables[number].game, .settings = &setting,
+                          .setting_count = file.bytes != NULL, .other_agents = "random"},
+              file);
     char *csv = NULL;
     po_error error;
     if (scenario)
