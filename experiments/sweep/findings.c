@@ -76,7 +76,7 @@ static void find_best(const po_sweep *sweep) {
 
 static void find_fairest(const po_sweep *sweep) {
     const po_track *gap = g_hash_table_lookup(sweep->tracks_by_name, "seat_gap");
-    if (!gap || sweep->design->watched->len > 0) return;
+    if (!gap || sweep->design->watched->len > 0 || sweep->design->rules->schema.payoff) return;
     extremes rows = extremes_of(gap);
     if (rows.lowest < 0 || po_track_value(gap, (unsigned)rows.lowest).high >=
                                po_track_value(gap, (unsigned)rows.highest).low)

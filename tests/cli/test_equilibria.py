@@ -251,3 +251,11 @@ def test_self_play_reports_what_exploit_does(playout):
     ranked = playout.json(f"tournament {FIGHT} {answer['agent']} random --games 100")["agents"][0]
     assert answer["exploitability"]["mean"] == pytest.approx(ranked["distance"]) == 303 / 8192
     assert answer["exploiter_gain"]["mean"] == 0
+
+
+@pytest.mark.plain_build
+def test_a_policy_plays_alike_compiled_and_on_any_threads(playout):
+    line = f"run {LEDUC} --agent {POLICIES}/leduc.policy --games 1000 --seed 1"
+    compiled = playout.json(f"{line} --compile always --threads 2")
+    assert compiled["compiled"] > 0.99
+    assert compiled["digest"] == playout.json(f"{line} --compile never --threads 1")["digest"]

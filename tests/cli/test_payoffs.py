@@ -86,6 +86,11 @@ def test_it_is_stored_and_read_from_studies(playout, tmp_path):
     assert first["payoff"] == longer["payoff"] == "chips"
 
 
+def test_sensitivity_looks_at_the_payoff(playout):
+    printed = playout(f"sensitivity {IPD} --vary turns=1 --games 10").stdout
+    assert "score.1" in printed and "win.1" not in printed
+
+
 def test_refusals(playout, greed):
     playout.refuses(f"run {greed} --payoff coin", "unknown payoff 'coin'", "'coins'")
     playout.refuses(f"run {greed} --payoff total", "every seat has")

@@ -41,6 +41,8 @@ const char *po_design_main_metric(const po_design *design) {
 const char *po_design_usual_quantity(const po_design *design) {
     const char *metric = po_design_main_metric(design);
     const po_contest contest = design->rules->schema.layout.contest;
+    const po_schema *schema = &design->rules->schema;
+    if (schema->payoff) return schema->outcomes[schema->payoff].name;
     /* Only once some design has several seats: in a solitaire, win.1 is the same. */
     if (contest == PO_TOGETHER && design->context->seats_share_wins) return PO_TABLE_WIN;
     return contest == PO_NO_WINNER && metric ? metric : "win.1";
