@@ -27,7 +27,7 @@ static double gain_worth(const po_solution *solution, double gain) {
     return solution->goal.minimize ? -gain : gain;
 }
 
-static double edge_worth(const po_solution *solution, const po_edge *edge) {
+static inline double edge_worth(const po_solution *solution, const po_edge *edge) {
     const po_graph *graph = solution->graph;
     double worth =
         edge->target < PO_ENDING
@@ -49,7 +49,7 @@ static double sense_of(const po_solution *solution, const po_vertex *vertex) {
 }
 
 /* Start with a zeroed option. Returns false after the last. */
-static bool next_option(const po_solution *solution, const po_component *component,
+static inline __attribute__((always_inline)) bool next_option(const po_solution *solution, const po_component *component,
                         const po_vertex *vertex, option *next) {
     const po_edge *edge = next->end ? next->end : component->edges + vertex->first_edge;
     const po_edge *end = component->edges + vertex->end_edge;
@@ -64,8 +64,8 @@ static bool next_option(const po_solution *solution, const po_component *compone
     return true;
 }
 
-/* Returns the change, relative to the value. A worth that is NaN spreads to the start. */
-static double back_up(po_solution *solution, const po_component *component,
+/* Returns whether the value has changed. A worth that is NaN spreads to the start. */
+static inline bool back_up(po_solution *solution, const po_component *component,
                       const po_vertex *vertex) {
     double best = -INFINITY;
     for (option each = {0}; next_option(solution, component, vertex, &each);)
@@ -73,7 +73,8 @@ static double back_up(po_solution *solution, const po_component *component,
     po_graph_node *node = &solution->graph->nodes.at[vertex->node];
     double before = node->value;
     node->value = best * sense_of(solution, vertex);
-    return fabs(node->value - before) / fmax(fabs(best), solution->goal.outcome ? 1 : 1e-30);
+    const double least_scale = solution->goal.outcome ? 1 : 1e-30;
+    return fabs(node->value - before) / MAX(fabs(best), least_scale) > SETTLED_CHANGE;
 }
 
 /* Chances rise from 0, so they come to the least solution: play without end wins nothing. */
@@ -82,7 +83,7 @@ static po_status iterate(po_solution *solution, const po_component *component, p
     for (int sweep = 0; sweep < PO_MOST_SWEEPS; sweep++) {
         bool changed = false;
         for (size_t i = component->count; i-- > 0;)
-            changed |= back_up(solution, component, &component->vertices[i]) > SETTLED_CHANGE;
+            changed |= back_up(solution, component, &component->vertices[i]);
         if (!changed) return PO_OK;
         if (component->count > 4096 || sweep % 256 == 255)
             PO_TRY(po_enumeration_report(search, solution->graph->nodes.count, error));

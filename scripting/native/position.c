@@ -7,7 +7,29 @@ static void write_tagged(rt_game *g, unsigned tag, uint64_t number) {
     rt_check(&g->machine, po_lua_key_tagged(&g->match->position, tag, number));
 }
 
-static void write_value(rt_game *g, rt_value value, int depth);
+static void write_any(rt_game *g, rt_value value, int depth);
+
+/* Most values are small numbers and short names, whose bytes are stored at once. */
+RT_INLINE void write_value(rt_game *g, rt_value value, int depth) {
+    po_lua_buffer *key = &g->match->position;
+    const bool is_small = value & 1 && value < RT_INT(2048),
+               is_short = rt_is_text(value) && value & 0xFF00;
+    if (!(is_small || is_short) || key->size + sizeof value > key->capacity) {
+        write_any(g, value, depth);
+        return;
+    }
+    uint64_t word = (uint64_t)(2 * rt_int(value)) << PO_LUA_TAG_BITS | PO_LUA_TAG_WHOLE;
+    size_t size = 1;
+    if (is_short) {
+        size = sizeof value - (size_t)__builtin_clzll(value) / 8;
+        word = value - RT_TEXT + ((size - 1) << PO_LUA_TAG_BITS | PO_LUA_TAG_TEXT);
+    } else if (word > 0x7F) {
+        size = 2;
+        word = (word & 0x7F) | 0x80 | word >> 7 << 8;
+    }
+    memcpy(key->bytes + key->size, &word, sizeof word);
+    key->size += size;
+}
 
 static void write_table(rt_game *g, const rt_table *table, int depth) {
     rt_machine *m = &g->machine;
@@ -24,7 +46,7 @@ static void write_table(rt_game *g, const rt_table *table, int depth) {
     m->vm.top = top;
 }
 
-static void write_value(rt_game *g, rt_value value, int depth) {
+static void write_any(rt_game *g, rt_value value, int depth) {
     rt_machine *m = &g->machine;
     po_lua_buffer *key = &g->match->position;
     rt_number number;
@@ -52,7 +74,7 @@ void rt_write_value(rt_game *g, rt_value value) {
     write_value(g, value, 0);
 }
 
-static void write_position(rt_game *g) {
+static __attribute__((noinline)) void write_position(rt_game *g) {
     const rt_vm *vm = &g->machine.vm;
     g->match->position.size = 0;
     for (const rt_frame *frame = vm->frame; frame; frame = frame->caller) {
@@ -71,9 +93,7 @@ void rt_write_question(rt_game *g) {
     write_value(g, g->moves, 0);
 }
 
-rt_value rt_builtin_position(rt_vm *vm) {
-    rt_game *g = rt_game_in_play(vm);
-    if (g->is_quick) return RT_NIL;
+static __attribute__((noinline)) rt_value name_position(rt_game *g) {
     const bool live = po_lua_is_live(g->match);
     const po_lua_position_call call = po_lua_count_position(g->match);
     if (call.is_written) write_position(g);
@@ -84,5 +104,15 @@ rt_value rt_builtin_position(rt_vm *vm) {
         g->match->pause = PO_LUA_RESTING;
         rt_stop(g);
     }
+    return RT_NIL;
+}
+
+rt_value rt_builtin_position(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    po_lua_match *match = g->match;
+    if (g->is_quick) return RT_NIL;
+    /* Only a replay's last position counts for more than a stop. */
+    if (match->now.stops + 1 >= match->goal.position_stop || po_lua_merges_itself(match)) return name_position(g);
+    match->now.stops++;
     return RT_NIL;
 }
