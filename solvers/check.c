@@ -52,6 +52,22 @@ static bool disagrees(const po_evaluation *evaluation, const int32_t *sample, in
     return most > log(tests * evaluation->outcome_count / FALSE_ALARMS);
 }
 
+/* For a counter that has only a mean. This is Bernstein's bound with the sample's variance. Its
+ * range is a guess: that of the sample, or a single gain that is too rare to be in there. */
+static bool mean_disagrees(const po_evaluation *evaluation, const int32_t *sample, int outcome) {
+    const double exact = evaluation->means[outcome];
+    double sum = 0, squares = 0, range = evaluation->largest_gains[outcome];
+    for (int game = 0; game < GAMES; game++) {
+        const double difference = sample[game * evaluation->outcome_count + outcome] - exact;
+        sum += difference;
+        squares += difference * difference;
+        range = fmax(range, fabs(difference));
+    }
+    const double bias = sum / GAMES, variance = fmax(squares / GAMES - bias * bias, 0),
+                 level = log(4 * evaluation->outcome_count / FALSE_ALARMS);
+    return fabs(bias) > sqrt(2 * variance * level / GAMES) + 7 * range * level / (3 * GAMES);
+}
+
 po_status po_evaluation_check(po_evaluation *evaluation, const po_scenario *scenario,
                               po_error *error) {
     const size_t width = (size_t)evaluation->outcome_count;
@@ -68,7 +84,9 @@ po_status po_evaluation_check(po_evaluation *evaluation, const po_scenario *scen
     }
     po_state_free(state);
     for (int outcome = 0; outcome < evaluation->outcome_count && !evaluation->doubted; outcome++)
-        if (evaluation->whole[outcome] && disagrees(evaluation, sample, outcome, bars))
+        if (evaluation->whole[outcome]
+                ? disagrees(evaluation, sample, outcome, bars)
+                : !isnan(evaluation->means[outcome]) && mean_disagrees(evaluation, sample, outcome))
             evaluation->doubted = outcome + 1;
     return PO_OK;
 }

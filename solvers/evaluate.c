@@ -12,6 +12,7 @@ void po_evaluation_free(po_evaluation *evaluation) {
     if (!evaluation) return;
     free(evaluation->whole);
     free(evaluation->means);
+    free(evaluation->largest_gains);
     free(evaluation->endings);
     free(evaluation->chances);
     free(evaluation);
@@ -24,10 +25,12 @@ po_evaluation *po_evaluation_new(int outcome_count, size_t room) {
     *made = (po_evaluation){.outcome_count = outcome_count,
                             .whole = calloc(outcomes, sizeof *made->whole),
                             .means = calloc(outcomes, sizeof *made->means),
+                            .largest_gains = calloc(outcomes, sizeof *made->largest_gains),
                             .endings = calloc(room * outcomes + 1, sizeof *made->endings),
                             .chances = calloc(room + 1, sizeof *made->chances)};
     for (size_t i = 0; made->means && i < outcomes; i++) made->means[i] = NAN;
-    if (made->whole && made->means && made->endings && made->chances) return made;
+    if (made->whole && made->means && made->largest_gains && made->endings && made->chances)
+        return made;
     po_evaluation_free(made);
     return NULL;
 }
@@ -54,6 +57,13 @@ static double mean_of_gains(const po_flow *flow, size_t summed) {
         sum +=
             (long double)flow->gain_counts[gain].sum * po_row_set_at(&graph->gains, gain)[summed];
     return (double)sum;
+}
+
+static double largest_gain(const po_graph *graph, size_t summed) {
+    double largest = 0;
+    for (size_t gain = 0; gain < graph->gains.index.count; gain++)
+        largest = fmax(largest, fabs((double)po_row_set_at(&graph->gains, gain)[summed]));
+    return largest;
 }
 
 typedef struct {
@@ -108,6 +118,7 @@ static po_status sum_up(po_evaluation *made, const po_flow *flow, const po_enume
         made->means[i] = made->whole[i] ? mean_of_endings(flow, outcome)
                          : is_summed    ? mean_of_gains(flow, summed)
                                         : NAN;
+        if (is_summed) made->largest_gains[i] = largest_gain(graph, summed);
         summed += is_summed;
     }
     return merge_endings(made, flow, error);

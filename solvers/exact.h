@@ -35,6 +35,8 @@ typedef struct {
     bool *whole;
     /* By outcome, over the games that record it. NaN where it cannot be known. */
     double *means;
+    /* By outcome: the most that it changes between two positions, if only its mean is known. */
+    double *largest_gains;
 
     /* The joint distribution: distinct rows of `outcome_count` values, in rising order, and the
      * chance of each. An outcome that is not whole is 0 in every row. */

@@ -49,8 +49,10 @@ static double sense_of(const po_solution *solution, const po_vertex *vertex) {
 }
 
 /* Start with a zeroed option. Returns false after the last. */
-static inline __attribute__((always_inline)) bool next_option(const po_solution *solution, const po_component *component,
-                        const po_vertex *vertex, option *next) {
+static inline __attribute__((always_inline)) bool next_option(const po_solution *solution,
+                                                              const po_component *component,
+                                                              const po_vertex *vertex,
+                                                              option *next) {
     const po_edge *edge = next->end ? next->end : component->edges + vertex->first_edge;
     const po_edge *end = component->edges + vertex->end_edge;
     if (edge == end) return false;
@@ -66,7 +68,7 @@ static inline __attribute__((always_inline)) bool next_option(const po_solution 
 
 /* Returns whether the value has changed. A worth that is NaN spreads to the start. */
 static inline bool back_up(po_solution *solution, const po_component *component,
-                      const po_vertex *vertex) {
+                           const po_vertex *vertex) {
     double best = -INFINITY;
     for (option each = {0}; next_option(solution, component, vertex, &each);)
         if (each.worth > best || isnan(each.worth)) best = each.worth;

@@ -112,7 +112,8 @@ rt_value rt_builtin_position(rt_vm *vm) {
     po_lua_match *match = g->match;
     if (g->is_quick) return RT_NIL;
     /* Only a replay's last position counts for more than a stop. */
-    if (match->now.stops + 1 >= match->goal.position_stop || po_lua_merges_itself(match)) return name_position(g);
+    if (match->now.stops + 1 >= match->goal.position_stop || po_lua_merges_itself(match))
+        return name_position(g);
     match->now.stops++;
     return RT_NIL;
 }
