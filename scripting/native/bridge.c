@@ -63,7 +63,7 @@ static void export_value(rt_machine *m, lua_State *lua, rt_value value, int dept
 /* An object's metamethods lead back to it. One that shows itself needs no contents here. */
 static void export_table(rt_machine *m, lua_State *lua, rt_value value, int depth) {
     const rt_table *table = rt_check_contents(m, value);
-    const bool shows_itself = rt_metamethod(m, value, "__tostring");
+    const bool shows_itself = rt_metamethod(m, value, RT_ON_TOSTRING);
     lua_newtable(lua);
     for (const rt_value *key = rt_table_keys(m, table);
          !shows_itself && depth < EXPORTED_DEPTH && *key; key++) {
@@ -241,6 +241,7 @@ _Static_assert(RT_ADD == LUA_OPADD && RT_IDIV == LUA_OPIDIV && RT_BNOT == LUA_OP
                "operations are numbered as in Lua");
 
 rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b) {
+    rt_check(m, !rt_is_table(a) && !rt_is_table(b));
     lua_State *lua = bridge_of(m);
     lua_pushcfunction(lua, operate);
     lua_pushinteger(lua, operation);

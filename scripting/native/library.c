@@ -75,7 +75,7 @@ static rt_value select_arguments(rt_vm *vm) {
 
 static rt_value to_text(rt_vm *vm) {
     const rt_value v = first_argument(vm);
-    if (rt_is_table(v) && rt_metamethod(rt_machine_of(vm), v, "__tostring"))
+    if (rt_is_table(v) && rt_metamethod(rt_machine_of(vm), v, RT_ON_TOSTRING))
         return rt_text_of_object(rt_machine_of(vm), v);
     return rt_is_text(v) || v & 1 ? rt_join(rt_machine_of(vm), &v, 1, RT_NIL)
                                   : rt_bridge_text(rt_machine_of(vm), v);

@@ -43,6 +43,19 @@ typedef struct {
     po_roll_spec roll;
 } rt_known_dice;
 
+/* Those of the operations come first. */
+enum {
+    RT_ON_INDEX = RT_OPERATIONS,
+    RT_ON_NEWINDEX,
+    RT_ON_LEN,
+    RT_ON_EQ,
+    RT_ON_CONCAT,
+    RT_ON_CALL,
+    RT_ON_TOSTRING,
+    RT_ON_METATABLE,
+    RT_EVENTS
+};
+
 struct rt_machine {
     rt_vm vm; /* first */
     jmp_buf *escape;
@@ -68,6 +81,7 @@ struct rt_machine {
     rt_value field_names[RT_NUMBERED_FIELDS];
     rt_site lists; /* for the tables that the library makes */
     rt_value next_item;
+    rt_value events[RT_EVENTS]; /* the names of metamethods */
     struct rt_bridge *bridge;
     rt_known_dice known_dice[32];
 
@@ -253,14 +267,13 @@ void rt_allow_objects(rt_machine *m);
 void rt_give_metatable(rt_machine *m, rt_table *table, rt_value metatable);
 /* These two take any value, and give nil if the running script finds none. */
 rt_value rt_metatable(const rt_machine *m, rt_value value);
-rt_value rt_metamethod(const rt_machine *m, rt_value value, const char *name);
+rt_value rt_metamethod(const rt_machine *m, rt_value value, int event);
 /* For a key that the object lacks. */
 rt_value rt_get_inherited(rt_machine *m, rt_value object, rt_value key);
 void rt_set_in_object(rt_machine *m, rt_table *table, rt_value key, rt_value value);
 rt_value rt_length_of_object(rt_machine *m, rt_value object);
 /* The library works on a list's own items, so it cannot take one whose metatable meddles. */
 void rt_check_plain_list(rt_machine *m, rt_value object);
-rt_value rt_operate_on_objects(rt_machine *m, int operation, rt_value a, rt_value b);
 /* math.max or math.min, with an object among the `arguments`. */
 rt_value rt_extreme_object(rt_machine *m, bool highest);
 /* For one that has __tostring. */

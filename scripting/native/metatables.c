@@ -6,30 +6,21 @@
 
 #include <string.h>
 
-static const char *const EVENTS[] = {"__add",  "__sub",  "__mul", "__mod",  "__pow", "__div",
-                                     "__idiv", "__band", "__bor", "__bxor", "__shl", "__shr",
-                                     "__unm",  "__bnot", "__lt",  "__le"};
-_Static_assert(G_N_ELEMENTS(EVENTS) == RT_OPERATIONS, "one for each operation");
-
-static rt_value word_of(const char *name) {
-    return rt_text_word(name, strlen(name));
-}
-
-rt_value rt_metatable(const rt_machine *m, rt_value value) {
+inline rt_value rt_metatable(const rt_machine *m, rt_value value) {
     const rt_table *table = rt_table_at(value);
     return rt_is_table(value) && rt_is_object(table) && !rt_is_lent(&m->vm, table)
                ? table->rest->metatable
                : RT_NIL;
 }
 
-rt_value rt_metamethod(const rt_machine *m, rt_value value, const char *name) {
+inline rt_value rt_metamethod(const rt_machine *m, rt_value value, int event) {
     const rt_value metatable = rt_metatable(m, value);
-    return metatable ? rt_find(rt_table_at(metatable), word_of(name)) : RT_NIL;
+    return metatable ? rt_find(rt_table_at(metatable), m->events[event]) : RT_NIL;
 }
 
-static rt_value of_either(const rt_machine *m, rt_value a, rt_value b, const char *name) {
-    const rt_value method = rt_metamethod(m, a, name);
-    return method ? method : rt_metamethod(m, b, name);
+static rt_value of_either(const rt_machine *m, rt_value a, rt_value b, int event) {
+    const rt_value method = rt_metamethod(m, a, event);
+    return method ? method : rt_metamethod(m, b, event);
 }
 
 void rt_give_metatable(rt_machine *m, rt_table *table, rt_value metatable) {
@@ -40,7 +31,7 @@ void rt_give_metatable(rt_machine *m, rt_table *table, rt_value metatable) {
 }
 
 rt_value rt_get_inherited(rt_machine *m, rt_value object, rt_value key) {
-    const rt_value index = rt_metamethod(m, object, "__index");
+    const rt_value index = rt_metamethod(m, object, RT_ON_INDEX);
     if (!index) return RT_NIL;
     if (rt_is_function(index)) return rt_call_back(m, index, 2, object, key);
     rt_require(&m->vm, ++m->depth < RT_MOST_CALLBACKS, RT_TOO_DEEP, m->vm.line);
@@ -50,7 +41,7 @@ rt_value rt_get_inherited(rt_machine *m, rt_value object, rt_value key) {
 }
 
 void rt_set_in_object(rt_machine *m, rt_table *table, rt_value key, rt_value value) {
-    const rt_value object = rt_table_value(table), trap = rt_metamethod(m, object, "__newindex");
+    const rt_value object = rt_table_value(table), trap = rt_metamethod(m, object, RT_ON_NEWINDEX);
     if (!trap || rt_table_get(table, key)) {
         rt_table_set(m, table, key, value);
     } else if (rt_is_function(trap)) {
@@ -64,18 +55,22 @@ void rt_set_in_object(rt_machine *m, rt_table *table, rt_value key, rt_value val
 }
 
 rt_value rt_length_of_object(rt_machine *m, rt_value object) {
-    const rt_value method = rt_metamethod(m, object, "__len");
+    const rt_value method = rt_metamethod(m, object, RT_ON_LEN);
     return method ? rt_call_back(m, method, 2, object, object)
                   : RT_INT(rt_check_raw_list(m, rt_table_at(object))->length);
 }
 
 void rt_check_plain_list(rt_machine *m, rt_value object) {
-    if (rt_metamethod(m, object, "__len") || rt_metamethod(m, object, "__newindex"))
+    if (rt_metamethod(m, object, RT_ON_LEN) || rt_metamethod(m, object, RT_ON_NEWINDEX))
         rt_give_up(m, "the library is given a list that has __len or __newindex");
 }
 
-rt_value rt_operate_on_objects(rt_machine *m, int operation, rt_value a, rt_value b) {
-    const rt_value method = of_either(m, a, b, EVENTS[operation]);
+static rt_value operate(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
+    if (!rt_is_table(a) && !rt_is_table(b)) return rt_operate_slowly(vm, a, b, line_and_operation);
+    rt_machine *m = rt_machine_of(vm);
+    const int operation = line_and_operation % RT_OPERATIONS;
+    vm->line = line_and_operation / RT_OPERATIONS;
+    const rt_value method = of_either(m, a, b, operation);
     /* Whether __lt then stands in depends on how Lua was built. */
     if (!method && operation == RT_LE) rt_give_up(m, "it uses <= or >= on tables without __le");
     const rt_value result = rt_call_back(m, method, 2, a, b);
@@ -98,7 +93,7 @@ rt_value rt_extreme_object(rt_machine *m, bool highest) {
 
 static bool equal_objects(rt_vm *vm, rt_value a, rt_value b, int line) {
     rt_machine *m = rt_machine_of(vm);
-    const rt_value method = of_either(m, a, b, "__eq");
+    const rt_value method = of_either(m, a, b, RT_ON_EQ);
     vm->line = line;
     return method && rt_truth(rt_call_back(m, method, 2, a, b));
 }
@@ -115,10 +110,10 @@ static rt_value concatenate(rt_vm *vm) {
     if (joinable == count) return rt_join(m, vm->arguments, (size_t)count, RT_NIL);
     rt_value *pieces = copy_arguments(m);
     for (rt_value *pair = pieces + count - 2; count-- > 1; pair--)
-        *pair =
-            is_joinable(pair[0]) && is_joinable(pair[1])
-                ? rt_join(m, pair, 2, RT_NIL)
-                : rt_call_back(m, of_either(m, pair[0], pair[1], "__concat"), 2, pair[0], pair[1]);
+        *pair = is_joinable(pair[0]) && is_joinable(pair[1])
+                    ? rt_join(m, pair, 2, RT_NIL)
+                    : rt_call_back(m, of_either(m, pair[0], pair[1], RT_ON_CONCAT), 2, pair[0],
+                                   pair[1]);
     return *pieces;
 }
 
@@ -133,7 +128,7 @@ static rt_value call_object(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r
 }
 
 static rt_closure *callable(rt_vm *vm, rt_value object, int line) {
-    const rt_value method = rt_metamethod(rt_machine_of(vm), object, "__call");
+    const rt_value method = rt_metamethod(rt_machine_of(vm), object, RT_ON_CALL);
     rt_closure *bound =
         rt_new_closure(vm, call_object, rt_callee(vm, method, line)->number, 2, line);
     bound->upvalues[0] = object;
@@ -142,6 +137,15 @@ static rt_closure *callable(rt_vm *vm, rt_value object, int line) {
 }
 
 void rt_allow_objects(rt_machine *m) {
+    static const char *const names[] = {"__add",    "__sub",   "__mul",      "__mod",      "__pow",
+                                        "__div",    "__idiv",  "__band",     "__bor",      "__bxor",
+                                        "__shl",    "__shr",   "__unm",      "__bnot",     "__lt",
+                                        "__le",     "__index", "__newindex", "__len",      "__eq",
+                                        "__concat", "__call",  "__tostring", "__metatable"};
+    _Static_assert(G_N_ELEMENTS(names) == RT_EVENTS, "one for each");
+    for (int event = 0; event < RT_EVENTS; event++)
+        m->events[event] = rt_text_word(names[event], strlen(names[event]));
+    m->vm.host.operate = operate;
     m->vm.host.concatenate = concatenate;
     m->vm.host.equal_objects = equal_objects;
     m->vm.host.callable = callable;
@@ -149,7 +153,7 @@ void rt_allow_objects(rt_machine *m) {
 
 rt_value rt_text_of_object(rt_machine *m, rt_value object) {
     const rt_value text =
-        rt_call_back(m, rt_metamethod(m, object, "__tostring"), 1, object, RT_NIL);
+        rt_call_back(m, rt_metamethod(m, object, RT_ON_TOSTRING), 1, object, RT_NIL);
     return rt_is_text(text) ? text : rt_join(m, &text, 1, RT_NIL);
 }
 
@@ -185,7 +189,7 @@ rt_value rt_builtin_setmetatable(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *table = table_to_change(m, 2);
     const rt_value metatable = vm->arguments[1];
-    rt_check(m, !rt_metamethod(m, vm->arguments[0], "__metatable"));
+    rt_check(m, !rt_metamethod(m, vm->arguments[0], RT_ON_METATABLE));
     rt_check(m, !metatable || rt_check_contents(m, metatable) == rt_table_at(metatable));
     if (metatable && rt_is_lent(vm, rt_table_at(metatable))) rt_refuse_loan(m);
     rt_give_metatable(m, table, metatable);
@@ -195,7 +199,7 @@ rt_value rt_builtin_setmetatable(rt_vm *vm) {
 rt_value rt_builtin_getmetatable(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_check(m, vm->given > 0);
-    const rt_value mask = rt_metamethod(m, vm->arguments[0], "__metatable");
+    const rt_value mask = rt_metamethod(m, vm->arguments[0], RT_ON_METATABLE);
     return mask ? mask : rt_metatable(m, vm->arguments[0]);
 }
 

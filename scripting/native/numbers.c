@@ -146,8 +146,7 @@ static rt_value on_other_values(rt_machine *m, int operation, rt_value a, rt_val
         if (strlen(x.bytes) == x.size && strlen(y.bytes) == y.size)
             return rt_boolean(strcoll(x.bytes, y.bytes) < (operation == RT_LE));
     }
-    return (rt_is_table(a) || rt_is_table(b) ? rt_operate_on_objects
-                                             : rt_bridge_operate)(m, operation, a, b);
+    return rt_bridge_operate(m, operation, a, b);
 }
 
 rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
