@@ -184,7 +184,7 @@ static int key_rank(lua_State *lua, int key) {
 static bool key_comes_first(lua_State *lua, int unused) {
     (void)unused;
     int rank = key_rank(lua, -1), other = key_rank(lua, -2);
-    if (rank != other) return rank < other;
+    if (rank != other || rank > 1) return rank < other;
     if (rank == 0) return lua_compare(lua, -1, -2, LUA_OPLT);
     int order = memcmp(lua_tostring(lua, -1), lua_tostring(lua, -2),
                        1 + (lua_rawlen(lua, -1) < lua_rawlen(lua, -2) ? lua_rawlen(lua, -1)

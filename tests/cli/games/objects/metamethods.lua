@@ -143,6 +143,7 @@ local function iterating()
   same(table.concat(keys, ","), "-3,0,1,1.5,2,900,a,a longer one,b,false,true")
   same(next(mixed), nil)
   same(select(2, next({ x = 1, z = 3 }, "y")), 3)
+  same(next({ [false] = 1, [true] = 2 }, false), true)
 
   local text, codes = "añ€" .. utf8.char(0x1F3B2), {}
   for place, code in utf8.codes(text) do codes[#codes + 1] = place .. ":" .. code end
