@@ -35,8 +35,63 @@ static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
     return PO_OK;
 }
 
+static bool matches(const char *pattern, const char *text, size_t length) {
+    g_autofree char *part = g_utf8_make_valid(text, (gssize)length);
+    return g_regex_match_simple(pattern, part, G_REGEX_CASELESS, 0);
+}
+
+static bool names_file(const char *text, size_t length) {
+    return matches("\\.(lua|so|so/[^/:]+) *$", text, length);
+}
+
+/* Whether the text is empty, or goes on as :KEY=VALUE. */
+static bool ends_name(const char *text) {
+    return !*text || !text[1] || text[strcspn(text, "/=")] == '=';
+}
+
+static size_t next_colon(const char *text, size_t colon) {
+    return colon + 1 + strcspn(text + colon + 1, ":");
+}
+
+size_t po_agent_name_length(const char *text) {
+    const size_t first = strcspn(text, ":");
+    if (!text[first] || (!memchr(text, '/', first) && ends_name(text + first))) return first;
+    for (size_t end = first;; end = next_colon(text, end)) {
+        if (ends_name(text + end) && names_file(text, end)) return end;
+        if (!text[end]) return first;
+    }
+}
+
+size_t po_agent_label_length(const char *text) {
+    const size_t head = strcspn(text, ":=");
+    return text[head] == '=' && !matches("^\\.{0,2}/", text, head) ? head + 1 : 0;
+}
+
+/* The length of the name at the start of the text, if its file exists; else 0. */
+static size_t existing_name_length(const char *folder, const char *text) {
+    for (size_t end = strcspn(text, ":");; end = next_colon(text, end)) {
+        g_autofree char *path =
+            g_strdup_printf("%s/%.*s", *text == '/' ? "" : folder, (int)end, text);
+        g_autofree char *plugin = g_path_get_dirname(path);
+        if (names_file(text, end) && (g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+                                      g_file_test(plugin, G_FILE_TEST_IS_REGULAR)))
+            return end;
+        if (!text[end]) return 0;
+    }
+}
+
+char *po_agent_mark_path(const char *folder, const char *text) {
+    const size_t label = existing_name_length(folder, text) ? 0 : po_agent_label_length(text);
+    const char *agent = text + label;
+    const size_t length = existing_name_length(folder, agent);
+    const bool is_misread = length && (po_agent_name_length(agent) != length ||
+                                       (!label && po_agent_label_length(agent)));
+    return g_strdup_printf("%.*s%s%s", (int)label, text, is_misread && *agent != '/' ? "./" : "",
+                           agent);
+}
+
 static po_status split(po_agent_spec *spec, po_error *error) {
-    char *rest = spec->text + strcspn(spec->text, ":");
+    char *rest = spec->text + po_agent_name_length(spec->text);
     if (*rest) *rest++ = '\0';
     spec->name = g_strstrip(spec->text);
     if (!*spec->name) return PO_REFUSE(error, "an agent needs a name, as in 'random'");

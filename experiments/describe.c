@@ -1,4 +1,5 @@
 /* The commands that tell what there is: games and describe. */
+#include "engine/values/deck.h"
 #include "runner/request/request.h"
 #include "runner/request/setup.h"
 #include <stdlib.h>
@@ -82,7 +83,8 @@ static void describe_parameters(po_record *record, const po_scenario *scenario) 
             g_strdup_printf("%d rows", po_length(scenario->values, table->name));
         g_autofree char *owner = g_strconcat(table->name, ".ROW.", NULL);
         add_parameter(&tables, "", table, rows);
-        for (const po_parameter *column = table->columns + 1; column->name; column++)
+        const bool has_names = !po_deck_of(table) || table->columns[0].type == PO_TEXT;
+        for (const po_parameter *column = table->columns + has_names; column->name; column++)
             add_parameter(&tables, owner, column, column->preset ? column->preset : "required");
     }
 }

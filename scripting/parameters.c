@@ -1,11 +1,13 @@
 #include "scripting/rules.h"
 
-#include "engine/text.h"
+#include "engine/values/deck.h"
 #include "engine/values/spelling.h"
+#include "scripting/decks.h"
 #include "scripting/library.h"
-#include <limits.h>
 #include <math.h>
 #include <string.h>
+
+enum { MOST_CARDS = 1000000, MOST_COUNTED_ROWS = 1024 };
 
 /* A name that is declared but unset reads as nil; any other is a slip. */
 static int refuse_undeclared(lua_State *lua) {
@@ -17,14 +19,99 @@ static int refuse_undeclared(lua_State *lua) {
     po_lua_fail_unknown(lua, &suggestion, "name");
 }
 
+/* Pushes a metatable that lets a table of these parameters be read by their names only. */
+static void push_strictness(lua_State *lua, const po_parameter *parameters) {
+    lua_createtable(lua, 0, 1);
+    lua_pushlightuserdata(lua, (void *)parameters);
+    lua_pushcclosure(lua, refuse_undeclared, 1);
+    lua_setfield(lua, -2, "__index");
+}
+
+static void push_value(lua_State *lua, const po_values *values, const po_parameter *parameter);
+
+/* Sets the values by name in the table on top of the stack. */
+static void set_values(lua_State *lua, const po_values *values) {
+    luaL_checkstack(lua, 12, NULL);
+    for (const po_parameter *own = po_values_parameters(values); own && own->name; own++) {
+        push_value(lua, values, own);
+        lua_setfield(lua, -2, own->name);
+    }
+}
+
+static int copies_of(const po_values *row, const po_deck *deck) {
+    return deck && deck->copies >= 0 ? po_int(row, deck->columns[deck->copies].name) : 1;
+}
+
+static void push_rows(lua_State *lua, const po_values *values, const po_parameter *table) {
+    const int length = po_length(values, table->name), list = lua_gettop(lua) + 1;
+    int64_t total = 0;
+    for (int i = 0; i < length; i++)
+        total += copies_of(po_row(values, table->name, i), po_deck_of(table));
+    if (total > MOST_CARDS)
+        po_lua_fail(lua, "the table %s makes %lld cards, and the most is %d", table->name,
+                    (long long)total, MOST_CARDS);
+    lua_createtable(lua, (int)total, 0);
+    push_strictness(lua, table->columns);
+    for (int i = 0, place = 0; i < length; i++, lua_settop(lua, list + 1)) {
+        const po_values *row = po_row(values, table->name, i);
+        /* It is frozen while empty, which saves making its contents twice. */
+        lua_newtable(lua);
+        lua_pushvalue(lua, list + 1);
+        lua_setmetatable(lua, -2);
+        po_lua_freeze(lua, -1);
+        po_lua_push_frozen(lua, -1);
+        set_values(lua, row);
+        for (int copy = copies_of(row, po_deck_of(table)); copy > 0; copy--) {
+            lua_pushvalue(lua, list + 2);
+            lua_rawseti(lua, list, ++place);
+        }
+    }
+    lua_pop(lua, 1);
+    po_lua_freeze(lua, -1);
+}
+
+/* The limits on memory and work are for what a script does, and not for its data. So a long table
+ * is left out of the count, and is kept for good, since freeing it would be counted. */
+static void push_table(lua_State *lua, const po_values *values, const po_parameter *table) {
+    if (po_length(values, table->name) <= MOST_COUNTED_ROWS) {
+        push_rows(lua, values, table);
+        return;
+    }
+    const po_values *key = po_row(values, table->name, 0);
+    po_sandbox *sandbox = po_sandbox_of(lua);
+    if (!sandbox->found && lua_rawgetp(lua, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
+    if (!sandbox->found) lua_pop(lua, 1);
+    const size_t held = sandbox->held;
+    const bool running = sandbox->running;
+    sandbox->running = false;
+    lua_gc(lua, LUA_GCSTOP);
+    push_rows(lua, values, table);
+    lua_pushvalue(lua, -1);
+    /* A trial's values are soon freed, and others may get their address. */
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, sandbox->found ? lua_topointer(lua, -1) : key);
+    lua_gc(lua, LUA_GCRESTART);
+    lua_gc(lua, LUA_GCCOLLECT);
+    sandbox->held = MIN(sandbox->held, held);
+    sandbox->running = running;
+}
+
+/* In a mixed column. */
+static void push_number_or_text(lua_State *lua, const po_values *values, const char *name) {
+    const double number = po_real(values, name);
+    if (isnan(number))
+        lua_pushstring(lua, po_text(values, name));
+    else if (number == floor(number) && fabs(number) <= INT32_MAX)
+        lua_pushinteger(lua, (lua_Integer)number);
+    else
+        lua_pushnumber(lua, number);
+}
+
 static void push_list(lua_State *lua, const po_values *values, const po_parameter *parameter) {
     int length = po_length(values, parameter->name);
     const char *names = po_text(values, parameter->name);
     lua_createtable(lua, length, 0);
     for (int i = 0; i < length; i++) {
-        if (parameter->type == PO_TABLE) {
-            po_lua_push_values(lua, po_row(values, parameter->name, i));
-        } else if (parameter->type == PO_INTS) {
+        if (parameter->type == PO_INTS) {
             lua_pushinteger(lua, po_item(values, parameter->name, i));
         } else {
             const po_values *row =
@@ -42,8 +129,12 @@ static void push_list(lua_State *lua, const po_values *values, const po_paramete
 
 static void push_value(lua_State *lua, const po_values *values, const po_parameter *parameter) {
     const char *name = parameter->name;
-    if (parameter->type != PO_TABLE && !po_is_set(values, name))
+    if (parameter->type == PO_TABLE)
+        push_table(lua, values, parameter);
+    else if (!po_is_set(values, name))
         lua_pushnil(lua);
+    else if (po_is_marked(parameter, PO_MIXED))
+        push_number_or_text(lua, values, name);
     else if (parameter->type == PO_INT)
         lua_pushinteger(lua, po_int(values, name));
     else if (parameter->type == PO_REAL)
@@ -56,27 +147,20 @@ static void push_value(lua_State *lua, const po_values *values, const po_paramet
         push_list(lua, values, parameter);
 }
 
-static void push_by_name(lua_State *lua, const po_values *values, const po_parameter *parameters) {
-    luaL_checkstack(lua, 8, NULL);
+static void push_by_name(lua_State *lua, const po_values *values) {
     lua_newtable(lua);
-    for (const po_parameter *parameter = parameters; parameter && parameter->name; parameter++) {
-        push_value(lua, values, parameter);
-        lua_setfield(lua, -2, parameter->name);
-    }
-    lua_createtable(lua, 0, 1);
-    lua_pushlightuserdata(lua, (void *)parameters);
-    lua_pushcclosure(lua, refuse_undeclared, 1);
-    lua_setfield(lua, -2, "__index");
+    set_values(lua, values);
+    push_strictness(lua, po_values_parameters(values));
     lua_setmetatable(lua, -2);
 }
 
 void po_lua_push_values(lua_State *lua, const po_values *values) {
-    push_by_name(lua, values, po_values_parameters(values));
+    push_by_name(lua, values);
     po_lua_freeze(lua, -1);
 }
 
 void po_lua_use_values(lua_State *lua, const po_values *values) {
-    push_by_name(lua, values, po_values_parameters(values));
+    push_by_name(lua, values);
     lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_PARAMETERS);
 }
 
@@ -174,69 +258,10 @@ int po_lua_parameter(lua_State *lua) {
     return default_value(lua, found);
 }
 
-/* Text columns, named by the first line that is not blank. */
-static po_parameter *read_header(lua_State *lua, po_pool *pool, const char *csv) {
-    csv += strspn(csv, " \t\r\n");
-    const char *end = csv + strcspn(csv, "\r\n");
-    size_t count = 1;
-    for (const char *c = csv; c < end; c++) count += *c == ',';
-    po_parameter *columns = po_lua_take(lua, pool, (count + 1) * sizeof *columns);
-    for (size_t i = 0; i < count; i++) {
-        size_t size = strcspn(csv, ",\r\n");
-        char *name = memcpy(po_lua_take(lua, pool, size + 1), csv, size);
-        po_tidy(name);
-        if (!*name) po_lua_fail(lua, "the first line of a table names each of its columns");
-        columns[i] = (po_parameter){name, PO_TEXT, i ? "" : NULL, .help = ""};
-        csv += size + 1;
-    }
-    return columns;
-}
-
-/* A column is as narrow a type as all its cells allow, and may be left empty if one of them is. */
-static void infer_column(const po_values *values, const char *table, po_parameter *column) {
-    bool numbers = true, whole = true, truths = true, gaps = false, filled = false;
-    for (int i = 0; i < po_length(values, table); i++) {
-        const char *cell = po_text(po_row(values, table, i), column->name);
-        gaps |= !*cell;
-        if (!*cell) continue;
-        po_error unused;
-        double number = 0;
-        bool truth = false;
-        filled = true;
-        numbers &= po_read_number(cell, false, &number, &unused) == PO_OK;
-        whole &= number == floor(number) && fabs(number) <= INT_MAX && !strchr(cell, '.');
-        truths &= po_read_truth(cell, &truth, &unused) == PO_OK;
-    }
-    if (filled && numbers)
-        column->type = whole ? PO_INT : PO_REAL;
-    else if (filled && truths)
-        column->type = PO_BOOL;
-    if (!gaps && column->type != PO_TEXT) column->preset = NULL;
-}
-
 int po_lua_rows(lua_State *lua) {
     po_lua_only_at_top(lua, "rows");
     po_lua_parameters *found = po_sandbox_of(lua)->found;
     if (!found) return known_value(lua);
-    po_parameter *table = add_parameter(lua, found);
-    size_t size = 0;
-    const char *csv = luaL_checklstring(lua, 2, &size);
-    if (!strchr(csv, '\n'))
-        po_lua_fail(lua,
-                    "rows() takes the table itself, as CSV lines between [[ and ]]; "
-                    "--set %s=FILE.csv then replaces it",
-                    table->name);
-    po_options options = PO_OPTIONS(lua, 3, found->pool, "help", "assumed");
-    po_parameter *columns = read_header(lua, found->pool, csv);
-    *table = (po_parameter){table->name,
-                            PO_TABLE,
-                            memcpy(po_lua_take(lua, found->pool, size + 1), csv, size),
-                            .fewest = 1,
-                            .columns = columns,
-                            .assumed = po_option_bool(options, "assumed", false),
-                            .help = po_option_text(options, "help", "")};
-    const po_values *as_text = try_default(lua, found);
-    for (po_parameter *column = columns + 1; column->name; column++)
-        infer_column(as_text, table->name, column);
+    po_lua_declare_deck(lua, found->pool, add_parameter(lua, found));
     return default_value(lua, found);
 }

@@ -201,6 +201,7 @@ po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loa
     if (source->program->has_objects) PO_TRY(refuse_metamethods(source, whole, error));
     PO_TRY(po_unit_for(loader.compiler, path, source->metered, variant, &source->unit, error));
     if (source->unit) source->backend = loader.backend;
+    source->files = loader.files;
     return PO_OK;
 }
 

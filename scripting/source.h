@@ -30,6 +30,7 @@ typedef struct {
     char *help;          /* the comment on its first line */
     po_program *program; /* NULL if the text is not Lua */
     po_unit *unit;
+    const po_file_source *files;          /* only while the scenario is being made */
     const struct po_lua_backend *backend; /* NULL if it is only ever interpreted */
 } po_lua_source;
 

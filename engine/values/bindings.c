@@ -94,11 +94,14 @@ po_status po_refuse_cell(const po_values *row, const char *column, po_error *err
     if (!row || !row->table) return PO_REFUSE(error, "%s: %s", column, cause);
     const po_binding *cell = po_binding_named(row, column);
     const char *table = row->table->parameter->name;
-    if (cell && cell->given)
-        return PO_REFUSE(error, "%s.%s.%s: %s", table, row->name, column, cause);
-    if (!row->table->written)
+    const po_deck *deck = po_deck_of(row->table->parameter);
+    if (cell && cell->given) {
+        g_autofree char *key = *row->name ? g_strdup(row->name) : po_row_number_key(row);
+        return PO_REFUSE(error, "%s.%s.%s: %s", table, key, column, cause);
+    }
+    const char *source = deck && !row->table->written ? deck->source : row->table->written;
+    if (!source)
         return PO_REFUSE(error, "built-in table %s, row %s, column %s: %s", table, row->name,
                          column, cause);
-    return PO_REFUSE(error, "%s, line %d, column %s: %s", row->table->written, row->line, column,
-                     cause);
+    return PO_REFUSE(error, "%s, line %d, column %s: %s", source, row->line, column, cause);
 }

@@ -3,6 +3,7 @@
 #define ENGINE_VALUES_BINDINGS_H
 
 #include "engine/pool.h"
+#include "engine/values/deck.h"
 #include "engine/values/spelling.h"
 #include "engine/values/values.h"
 
@@ -11,6 +12,8 @@
 
 /* For a list or table that declares no `most`. */
 enum { PO_MAX_ITEMS = 1024 };
+enum { PO_MOST_TITLE_LINES = 100 };
+#define PO_DELIMITERS ",;\t|"
 
 /* A parameter with its value. A table's rows are values too, with a binding for each column. */
 typedef struct {
@@ -77,5 +80,43 @@ void po_row_rename(po_values *row, const char *name);
 /* The index of the first row of that name, or -1. */
 int po_table_find_row(const po_binding *table, const char *name);
 po_status po_table_refuse_row(const po_binding *table, const char *name, po_error *error);
+
+bool po_ends_in_totals(const po_binding *table);
+/* Drops a last row of sums, and refuses one that is only named like it. */
+po_status po_drop_totals(po_binding *table, po_error *error);
+
+typedef struct {
+    po_values *row;
+    bool by_name; /* so that the rows which share its name are meant too */
+} po_row_choice;
+
+/* By a name or a number from 1. */
+po_status po_table_locate_row(const po_binding *table, const char *key, po_row_choice *choice,
+                              po_error *error);
+bool po_rows_share_name(const po_values *a, const po_values *b);
+/* "#3". The caller frees it. */
+char *po_row_number_key(const po_values *row);
+
+/* "Energy Cost (GP)" as energy_cost_gp. The caller frees it. */
+char *po_heading_word(const char *heading);
+/* Replaces `headings`. True if they are the first line, parted by commas, and none is empty. */
+bool po_guess_header(const char *text, GPtrArray *headings);
+
+/* How many of a column's cells are of each kind. A dash does not count as filled. */
+typedef struct {
+    int filled, dashes, pluses;
+    int numbers, reals, percentages;
+    int doubtful; /* such as 1,000 */
+    int truths;
+} po_census;
+
+po_census po_census_of(const po_binding *table, int column);
+bool po_is_dash(const char *cell);
+/* In a deck, 50% is 0.5. */
+po_status po_read_cell_number(const po_values *row, const char *cell, po_number_style style,
+                              double *number, po_error *error);
+int po_deck_most_rows(const po_parameter *table);
+/* Once its cells are parsed. */
+void po_deck_warn(const po_binding *table);
 
 #endif

@@ -19,13 +19,28 @@ static char *keep(const po_values *values, const char *text) {
     return po_pool_copy(&values->root->pool, text);
 }
 
+static po_number_style style_of(const po_values *values, const po_binding *value) {
+    return value->given ? PO_NUMBER_PLAIN : values->number_style;
+}
+
+/* A text has the number NaN. Where commas part the cells, 5,6 is one. */
+static po_status parse_mixed(const po_values *values, po_binding *value, po_error *error) {
+    const po_number_style style = style_of(values, value);
+    const char *text = value->written;
+    if (po_may_be_thousands(text, style)) return po_read_number(text, style, &value->number, error);
+    const bool is_number = (style != PO_NUMBER_PLAIN || !strchr(text, ',')) &&
+                           po_read_cell_number(values, text, style, &value->number, NULL) == PO_OK;
+    if (!is_number) value->number = NAN;
+    value->text = is_number ? keep(values, po_spell_number(value->number).text) : text;
+    return PO_OK;
+}
+
 static po_status parse_number(const po_values *values, const po_binding *value, const char *text,
                               item *parsed, po_error *error) {
     const po_parameter *parameter = value->parameter;
     double number = 0;
-    PO_TRY(po_read_number(text, value->given ? PO_NUMBER_PLAIN : values->number_style, &number,
-                          error));
-    if (parameter->type != PO_REAL && number != trunc(number))
+    PO_TRY(po_read_cell_number(values, text, style_of(values, value), &number, error));
+    if (parameter->type != PO_REAL && (number != trunc(number) || strchr(text, '%')))
         return PO_REFUSE(error, "%s is not a whole number", text);
 
     bool declared = po_parameter_has_range(parameter);
@@ -157,14 +172,39 @@ static po_status refuse_empty(const po_parameter *parameter, po_error *error) {
     return PO_REFUSE(error, "a value is missing (%s)", range);
 }
 
+/* That a column needs a value may be only a guess, which is cause for no more than a warning. */
+static const char *preset_of(const po_parameter *parameter) {
+    return po_is_marked(parameter, PO_GUESSED) ? "" : parameter->preset;
+}
+
+/* A dash is none wherever a cell may be empty, but for a text that is meant as it stands. */
+static bool stands_for_none(const po_values *row, const po_binding *cell) {
+    const po_parameter *column = cell->parameter;
+    if (g_strcmp0(preset_of(column), "") != 0 || !po_is_dash(cell->written)) return false;
+    if (column->type == PO_INT || column->type == PO_REAL || column->type == PO_BOOL) return true;
+    return po_is_marked(column, PO_GUESSED) && !po_deck_of(row->table->parameter)->plain;
+}
+
+static po_status parse_written(const po_values *values, po_binding *value, po_error *error) {
+    if (values->table && stands_for_none(values, value)) return PO_OK;
+    if (po_is_marked(value->parameter, PO_MIXED)) return parse_mixed(values, value, error);
+    const po_status status = parse_text(values, value, value->written, error);
+    if (status != PO_OK && po_is_marked(value->parameter, PO_GUESSED))
+        po_error_set(error,
+                     "%s; if it is meant, declare the column as \"real\", \"mixed\" or \"text\" "
+                     "with the option columns of rows()",
+                     error->message);
+    return status;
+}
+
 po_status po_binding_parse(const po_values *values, po_binding *value, po_error *error) {
     const po_parameter *parameter = value->parameter;
     bool is_cell = values->table != NULL;
-    if (!value->written || (is_cell && !*value->written)) value->written = parameter->preset;
+    if (!value->written || (is_cell && !*value->written)) value->written = preset_of(parameter);
     if (!value->written) return is_cell ? refuse_empty(parameter, error) : PO_OK;
     if (!g_utf8_validate(value->written, -1, NULL))
         return PO_REFUSE(error, "the value is not UTF-8 text");
-    if (*value->written) return parse_text(values, value, value->written, error);
+    if (*value->written) return parse_written(values, value, error);
 
     bool optional = !parameter->preset || !*parameter->preset || parameter->type == PO_TEXT;
     return optional ? PO_OK : refuse_empty(parameter, error);

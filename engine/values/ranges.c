@@ -5,6 +5,7 @@
 #include <string.h>
 
 int po_parameter_most(const po_parameter *parameter) {
+    if (po_deck_of(parameter)) return po_deck_most_rows(parameter);
     return parameter->most > 0 ? parameter->most : PO_MAX_ITEMS;
 }
 
@@ -72,7 +73,9 @@ void po_parameter_describe_range(const po_parameter *parameter, char *text, size
     switch (parameter->type) {
     case PO_INT:
     case PO_REAL:
-        if (po_parameter_has_range(parameter))
+        if (po_is_marked(parameter, PO_MIXED))
+            g_string_append(out, "any number or text");
+        else if (po_parameter_has_range(parameter))
             say_range(out, parameter);
         else
             g_string_append_printf(out, "any %s",

@@ -10,7 +10,7 @@ static const char digits[] = "0123456789";
 
 enum { TYPESET_MINUS = 0x2212 };
 
-static bool may_be_thousands(const char *text, po_number_style style) {
+bool po_may_be_thousands(const char *text, po_number_style style) {
     text += *text == '+' || *text == '-';
     size_t leading = strspn(text, digits);
     if (leading < 1 || leading > 3 || text[0] == '0') return false;
@@ -30,8 +30,9 @@ static char *in_ascii(const char *text) {
 }
 
 po_status po_read_number(const char *text, po_number_style style, double *number, po_error *error) {
+    if (g_ascii_isalpha(*text)) return PO_REFUSE(error, "'%s' is not a number", text);
     g_autofree char *ascii = in_ascii(text);
-    if (may_be_thousands(ascii, style))
+    if (po_may_be_thousands(ascii, style))
         return PO_REFUSE(error,
                          "'%s' is ambiguous: write thousands without a separator, and decimals "
                          "with more or fewer than three places",

@@ -15,6 +15,8 @@ typedef enum {
 } po_number_style;
 
 po_status po_read_number(const char *text, po_number_style style, double *number, po_error *error);
+/* Whether that refuses the text as ambiguous. */
+bool po_may_be_thousands(const char *text, po_number_style style);
 
 static inline bool po_parse_number(const char *text, double *number) {
     return po_read_number(text, PO_NUMBER_IN_OPTION, number, NULL) == PO_OK;

@@ -2,16 +2,15 @@
 #include "engine/names.h"
 #include "engine/values/bindings.h"
 
-#include <math.h>
 #include <string.h>
-
-enum { MOST_TITLE_LINES = 100 };
 
 typedef struct {
     po_values *root;
     po_binding *table;
     const char *source; /* for messages */
+    int first_line;
     int column_count;
+    const char **words; /* of a deck's columns; see po_heading_word */
     po_csv_cursor cursor;
     GPtrArray *cells; /* of the row that was read last */
     int *column_at;   /* for each cell of the header: its column, or -1 for an extra one */
@@ -34,16 +33,38 @@ static int column_headed(const reader *in, const char *heading) {
     g_autofree char *joined = g_strdelimit(g_strdup(heading), " -", '_');
     const po_parameter *columns = in->table->parameter->columns;
     for (int i = 0; i < in->column_count; i++)
-        if (po_same_name(columns[i].name, heading) || po_same_name(columns[i].name, joined))
-            return i;
+        if (po_same_name(columns[i].name, heading)) return i;
+    for (int i = 0; i < in->column_count; i++)
+        if (po_same_name(columns[i].name, joined)) return i;
     return -1;
+}
+
+/* In a deck, "Cost ($)" heads cost too, where no heading is closer. */
+static int column_loosely_headed(const reader *in, const char *heading) {
+    g_autofree char *word = in->words ? po_heading_word(heading) : NULL;
+    for (int i = 0; word && *word && i < in->column_count; i++)
+        if (po_same_name(in->words[i], word)) return i;
+    return -1;
+}
+
+/* Fills `column_at` for the cells that were read last, and counts those that head a column. */
+static int match_headings(const reader *in, int *column_at) {
+    g_autofree bool *headed = g_new0(bool, (size_t)in->column_count);
+    int count = 0;
+    for (int i = 0; i < (int)in->cells->len; i++)
+        if ((column_at[i] = column_headed(in, cell_at(in, i))) >= 0) headed[column_at[i]] = true;
+    for (int i = 0; i < (int)in->cells->len; i++) {
+        const int loose = column_at[i] < 0 ? column_loosely_headed(in, cell_at(in, i)) : -1;
+        if (loose >= 0 && !headed[loose]) column_at[i] = loose;
+        count += column_at[i] >= 0;
+    }
+    return count;
 }
 
 static int count_headings(reader *in, po_csv_cursor at) {
     if (po_csv_read(&at, in->cells, NULL) != PO_OK) return 0;
-    int count = 0;
-    for (int i = 0; i < (int)in->cells->len; i++) count += column_headed(in, cell_at(in, i)) >= 0;
-    return count;
+    g_autofree int *column_at = g_new(int, in->cells->len + 1);
+    return match_headings(in, column_at);
 }
 
 static po_status refuse_headless(const reader *in, po_error *error) {
@@ -59,9 +80,9 @@ static po_status refuse_headless(const reader *in, po_error *error) {
 /* The line and delimiter that name the most columns. That passes over titles and "sep=;". */
 static po_status find_header(reader *in, const char *text, po_error *error) {
     int best = 0;
-    po_csv_cursor at = {.text = text, .line = 1};
-    for (; *at.text && at.line <= MOST_TITLE_LINES + 1; po_csv_skip_line(&at)) {
-        for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
+    po_csv_cursor at = {.text = text, .line = in->first_line};
+    for (; *at.text && at.line - in->first_line <= PO_MOST_TITLE_LINES; po_csv_skip_line(&at)) {
+        for (const char *delimiter = PO_DELIMITERS; *delimiter; delimiter++) {
             at.delimiter = *delimiter;
             int count = count_headings(in, at);
             if (count <= best) continue;
@@ -106,7 +127,7 @@ static po_status read_header(reader *in, po_error *error) {
     PO_TRY(read_record(in, error));
     in->width = (int)in->cells->len;
     in->column_at = po_pool_take(&in->root->pool, (size_t)in->width * sizeof(int));
-    for (int i = 0; i < in->width; i++) in->column_at[i] = column_headed(in, cell_at(in, i));
+    match_headings(in, in->column_at);
     for (int column = 0; column < in->column_count; column++)
         PO_TRY(check_column(in, column, line, error));
     return PO_OK;
@@ -144,51 +165,6 @@ static po_status add_row(reader *in, int line, po_error *error) {
     return PO_OK;
 }
 
-static bool is_named_total(const po_values *row) {
-    static const char *const words[] = {
-        "total", "totals", "total:", "grand total", "sum",   "summe", "gesamt",
-        "somme", "suma",   "totale", "totaal",      "итого", "合計",  "合计",
-    };
-    for (int i = 0; i < PO_COUNT(words); i++)
-        if (po_same_name(row->name, words[i])) return true;
-    return false;
-}
-
-static bool read_cell(const po_values *row, int column, double *number) {
-    const char *written = row->values[column].written;
-    return written && po_read_number(written, row->number_style, number, NULL) == PO_OK;
-}
-
-static double sum_above_last(const po_binding *table, int column) {
-    double sum = 0;
-    for (int i = 0; i < table->length - 1; i++) {
-        double number = 0;
-        if (read_cell(table->rows[i], column, &number)) sum += number;
-    }
-    return sum;
-}
-
-/* A spreadsheet often ends in a row of sums, which must not become one more card or dragon. */
-static po_status drop_totals(po_binding *table, po_error *error) {
-    const po_values *last = table->length > 1 ? table->rows[table->length - 1] : NULL;
-    if (!last || !is_named_total(last)) return PO_OK;
-    bool holds_sums = false;
-    for (int column = 1; column < last->count; column++) {
-        po_type type = last->parameters[column].type;
-        double stated = 0;
-        if ((type != PO_INT && type != PO_REAL) || !read_cell(last, column, &stated)) continue;
-        double sum = sum_above_last(table, column);
-        if (fabs(stated - sum) > 1e-9 * fmax(1, fabs(sum)))
-            return po_refuse_cell(last, last->parameters[column].name, error,
-                                  "'%s' is named like a row of totals, but the column's sum is %s; "
-                                  "delete the row, or move it up if it belongs to the table",
-                                  last->name, po_spell_number(sum).text);
-        holds_sums = true;
-    }
-    if (holds_sums) table->length--;
-    return PO_OK;
-}
-
 static po_status check_length(const reader *in, po_error *error) {
     const po_binding *table = in->table;
     const po_parameter *parameter = table->parameter;
@@ -215,10 +191,28 @@ static po_status read_rows(reader *in, const char *text, po_error *error) {
         PO_TRY(read_record(in, error));
         if (holds_values(in)) PO_TRY(add_row(in, line, error));
     }
-    if (table->written && table->length < room) PO_TRY(drop_totals(table, error));
+    if (table->length < room) PO_TRY(po_drop_totals(table, error));
     table->text = table->written ? table->written : "";
     table->number = -1;
     return check_length(in, error);
+}
+
+static po_status read_file(reader *in, const po_file_source *files, po_error *error) {
+    g_autofree char *bytes = NULL, *text = NULL;
+    size_t size = 0;
+    PO_TRY(po_read_file_from(files, in->source, &bytes, &size, error));
+    PO_TRY(po_decode_text(in->source, bytes, size, &text, error));
+    return read_rows(in, text, error);
+}
+
+static void prepare_for_deck(reader *in, const po_deck *deck) {
+    po_pool *pool = &in->root->pool;
+    in->words = (const char **)po_pool_take(pool, (size_t)in->column_count * sizeof(char *));
+    for (int i = 0; i < in->column_count; i++)
+        in->words[i] = po_pool_adopt(pool, po_heading_word(deck->columns[i].name));
+    if (in->table->written) return;
+    in->source = deck->source;
+    in->first_line = deck->first_line;
 }
 
 po_status po_table_read(po_values *values, po_binding *table, const po_file_source *files,
@@ -229,16 +223,15 @@ po_status po_table_read(po_values *values, po_binding *table, const po_file_sour
     if (path && !*path)
         return PO_REFUSE(error, "the table %s needs the path of a CSV file", parameter->name);
 
-    reader in = {.root = values, .table = table, .source = path ? path : parameter->name};
+    reader in = {values, table, path ? path : parameter->name, .first_line = 1};
     while (parameter->columns && parameter->columns[in.column_count].name) in.column_count++;
     if (in.column_count == 0)
         return PO_REFUSE(error, "the table %s is declared without columns", parameter->name);
+    if (po_deck_of(parameter)) prepare_for_deck(&in, po_deck_of(parameter));
 
-    g_autoptr(GPtrArray) cells = in.cells = g_ptr_array_new_with_free_func(g_free);
-    if (!path) return read_rows(&in, parameter->preset, error);
-    g_autofree char *bytes = NULL, *text = NULL;
-    size_t size = 0;
-    PO_TRY(po_read_file_from(files, path, &bytes, &size, error));
-    PO_TRY(po_decode_text(path, bytes, size, &text, error));
-    return read_rows(&in, text, error);
+    in.cells = g_ptr_array_new_with_free_func(g_free);
+    po_status status =
+        path ? read_file(&in, files, error) : read_rows(&in, parameter->preset, error);
+    g_ptr_array_unref(in.cells);
+    return status;
 }

@@ -29,7 +29,7 @@ static bool names_cell(const po_values *values, const char *key) {
 }
 
 /* Cuts the key at its first and last dot, since only the row's name may hold more. */
-static po_binding *cell_or_refusal(const po_values *values, char *key, po_values **row,
+static po_binding *cell_or_refusal(const po_values *values, char *key, po_row_choice *choice,
                                    po_error *error) {
     char *name = strchr(key, '.');
     *name++ = '\0';
@@ -46,21 +46,16 @@ static po_binding *cell_or_refusal(const po_values *values, char *key, po_values
     }
     *column++ = '\0';
     po_tidy(name);
-    int index = po_table_find_row(table, name);
-    if (index < 0) {
-        po_table_refuse_row(table, name, error);
-        return NULL;
-    }
-    *row = table->rows[index];
-    return value_or_refusal(*row, column, error);
+    if (po_table_locate_row(table, name, choice, error) != PO_OK) return NULL;
+    return value_or_refusal(choice->row, column, error);
 }
 
-/* `row` is set only for a cell. */
-static po_status locate(const po_values *values, const char *key, po_values **row,
+/* `choice` is set only for a cell. */
+static po_status locate(const po_values *values, const char *key, po_row_choice *choice,
                         po_binding **value, po_error *error) {
     if (names_cell(values, key)) {
         g_autofree char *parts = g_strdup(key);
-        *value = cell_or_refusal(values, parts, row, error);
+        *value = cell_or_refusal(values, parts, choice, error);
     } else {
         *value = value_or_refusal(values, key, error);
     }
@@ -68,14 +63,18 @@ static po_status locate(const po_values *values, const char *key, po_values **ro
 }
 
 static po_status apply(po_values *values, const po_setting *setting, po_error *error) {
-    po_values *row = NULL;
+    po_row_choice choice = {0};
     po_binding *value = NULL;
-    PO_TRY(locate(values, setting->key, &row, &value, error));
+    PO_TRY(locate(values, setting->key, &choice, &value, error));
     char *written = po_pool_copy(&values->pool, setting->value);
     po_type type = value->parameter->type;
+    const po_values *row = choice.row;
     if (row || (type != PO_TEXT && type != PO_TABLE)) po_tidy(written);
     value->written = written;
     value->given = true;
+    for (int i = 0; row && choice.by_name && i < row->table->length; i++)
+        if (po_rows_share_name(row, row->table->rows[i]))
+            row->table->rows[i]->values[value - row->values] = *value;
     return PO_OK;
 }
 
@@ -107,15 +106,17 @@ static po_status take_step(value_step *step, const po_values *values, po_binding
 }
 
 static po_status name_rows(const po_binding *table, po_error *error) {
+    const bool is_deck = po_deck_of(table->parameter);
     for (int i = 0; i < table->length; i++) {
         po_values *row = table->rows[i];
         po_binding *name = &row->values[0];
-        if (!name->written || !*name->written)
+        if (!is_deck && (!name->written || !*name->written))
             return po_refuse_cell(row, name->parameter->name, error, "the row has no name");
         PO_TRY(take_step(po_binding_parse, row, name, error));
-        if (strcmp(row->name, name->text) != 0) po_row_rename(row, name->text);
+        if (name->parameter->type != PO_TEXT && is_deck) continue;
+        if (name->text && strcmp(row->name, name->text) != 0) po_row_rename(row, name->text);
     }
-    for (int i = 0; i < table->length; i++) {
+    for (int i = 0; !is_deck && i < table->length; i++) {
         const po_values *row = table->rows[i];
         const po_values *first = table->rows[po_table_find_row(table, row->name)];
         if (first != row)
@@ -155,6 +156,8 @@ static po_status fill(po_values *values, const po_values_request *request, po_er
     for (int i = 0; i < values->count; i++)
         if (values->values[i].rows) PO_TRY(name_rows(&values->values[i], error));
     PO_TRY(take_step_everywhere(po_binding_parse, values, error));
+    for (int i = 0; i < values->count; i++)
+        if (po_deck_of(&values->parameters[i])) po_deck_warn(&values->values[i]);
     return take_step_everywhere(po_binding_check_arrangement, values, error);
 }
 
@@ -206,9 +209,9 @@ bool po_values_changed(const po_values *values, const char *name) {
 
 po_status po_values_find(const po_values *values, const char *key, const po_parameter **parameter,
                          const char **text, po_error *error) {
-    po_values *row = NULL;
+    po_row_choice choice = {0};
     po_binding *value = NULL;
-    PO_TRY(locate(values, key, &row, &value, error));
+    PO_TRY(locate(values, key, &choice, &value, error));
     if (parameter) *parameter = value->parameter;
     if (text) *text = value->text ? value->text : "";
     return PO_OK;

@@ -1,17 +1,29 @@
 #include "experiments/sensitivity/sensitivity.h"
 
+#include "engine/values/deck.h"
+
 enum { MOST_CHANGES = 5000 };
 
 static po_status add_cells(po_design *design, const po_parameter *table, po_error *error) {
     const po_values *values = design->rules->values;
-    for (int row = 0; row < po_length(values, table->name); row++) {
-        const char *name = po_text(po_row(values, table->name, row), table->columns[0].name);
-        for (const po_parameter *column = table->columns + 1; column->name; column++) {
+    if (po_deck_of(table) && !table->assumed && po_given(design->context->request, "assumed"))
+        return PO_OK;
+    for (int row = 0, changes = 0; row < po_length(values, table->name); row++) {
+        g_autofree char *name = po_row_key(values, table->name, row);
+        for (const po_parameter *column = table->columns; name && column->name; column++) {
+            if (column == table->columns && (!po_deck_of(table) || column->type == PO_TEXT))
+                continue;
             /* A choice, such as a card's kind of effect, has no small step. */
             if (column->type == PO_CHOICE) continue;
             g_autofree char *key = g_strjoin(".", table->name, name, column->name, NULL);
             PO_TRY(po_design_add(design, key, NULL, PO_NUDGED, error));
+            changes += po_level_count(po_space_factor(design->space, design->space->width - 1));
         }
+        if (changes > MOST_CHANGES && po_deck_of(table))
+            return PO_REFUSE(error,
+                             "the table %s makes more than %d changes, which is the most; choose "
+                             "some with --vary",
+                             table->name, MOST_CHANGES);
     }
     return PO_OK;
 }

@@ -1,5 +1,6 @@
 #include "experiments/tournament/tournament.h"
 
+#include "engine/agent_spec.h"
 #include <string.h>
 
 static const char PLACEHOLDER[] = "SEAT";
@@ -40,10 +41,9 @@ static po_status read_object(const char *text, po_entrant *entrant, po_error *er
 
 static po_status read_entrant(const char *text, po_entrant *entrant, po_error *error) {
     if (*text == '{') return read_object(text, entrant, error);
-    size_t head = strcspn(text, ":=");
-    bool named = text[head] == '=';
-    entrant->name = named ? g_strstrip(g_strndup(text, head)) : NULL;
-    entrant->agent = g_strdup(named ? text + head + 1 : text);
+    const size_t label = po_agent_label_length(text);
+    entrant->name = label ? g_strstrip(g_strndup(text, label - 1)) : NULL;
+    entrant->agent = g_strdup(text + label);
     return PO_OK;
 }
 

@@ -39,10 +39,8 @@ static void add_agents(po_traits *traits, const po_scenario *scenario, const cha
 /* AGENT, SEAT=AGENT, NAME=AGENT, or a JSON object with the key "agent". */
 static void add_labelled(po_traits *traits, const po_scenario *scenario, const char *text) {
     json_auto_t *object = *text == '{' ? json_loads(text, 0, NULL) : NULL;
-    size_t label = strcspn(text, ":=");
-    const char *agent = object               ? json_string_value(json_object_get(object, "agent"))
-                        : text[label] == '=' ? text + label + 1
-                                             : text;
+    const char *agent = object ? json_string_value(json_object_get(object, "agent"))
+                               : text + po_agent_label_length(text);
     if (agent) add_agent(traits, scenario, agent);
 }
 
@@ -74,7 +72,7 @@ po_traits po_request_traits(const po_request *request, po_inputs *inputs, po_sce
 }
 
 bool po_agent_solves(const po_scenario *scenario, const char *agent) {
-    g_autofree char *name = agent ? g_strndup(agent, strcspn(agent, ":")) : NULL;
+    g_autofree char *name = agent ? g_strndup(agent, po_agent_name_length(agent)) : NULL;
     for (int i = 0; name && po_catalog_agent(scenario, i); i++)
         if (po_same_name(po_catalog_agent(scenario, i)->name, name))
             return po_agent_traits_of(po_catalog_agent(scenario, i)).solves;

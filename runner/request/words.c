@@ -1,13 +1,21 @@
 /* Between a request and the words of a command line. */
 #include "runner/request/request.h"
 
+#include "engine/agent_spec.h"
 #include "engine/goal.h"
 #include <string.h>
+
+static po_status add_value(po_request *request, const po_option *option, const char *value,
+                           po_error *error) {
+    const bool is_agent = value && option->value && strstr(option->value, "AGENT");
+    g_autofree char *text = is_agent ? po_agent_mark_path(".", value) : g_strdup(value);
+    return po_request_add(request, option->name, text, error);
+}
 
 static po_status add_argument(po_request *request, const char *word, po_error *error) {
     PO_FOR_OPTIONS (option, request->command)
         if (option->bare && (option->repeats || !po_given(request, option->name)))
-            return po_request_add(request, option->name, word, error);
+            return add_value(request, option, word, error);
     const char *name = request->command->name;
     if (request->command->groups & PO_OPTIONS_RULES && strchr(word, '='))
         return PO_REFUSE(error, "%s does not expect '%s'; did you mean --set %s?", name, word,
@@ -43,7 +51,7 @@ static po_status add_flag(po_request *request, const char *word, const char *nex
         return PO_REFUSE(error, "--%s is given twice, but %s takes only one%s", name,
                          request->command->name,
                          strcmp(name, "where") == 0 ? ": join conditions with 'and'" : "");
-    return po_request_add(request, name, value, error);
+    return add_value(request, option, value, error);
 }
 
 po_status po_request_add_words(po_request *request, int count, const char *const *words,

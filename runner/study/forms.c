@@ -85,7 +85,7 @@ static po_status read_agent(reader *in, const po_yaml_node *node, char **agent) 
     g_autoptr(GString) text = g_string_new(NULL);
     PO_TRY(append_agent(in, node, text));
     *agent = po_rebase_agent(in->folder, text->str);
-    return check_folder(in, node, text->str, *agent, ":=");
+    return PO_OK;
 }
 
 static bool is_range(const po_yaml_node *node) {

@@ -36,8 +36,9 @@ char *po_rebase_value(const char *folder, const char *value) {
 }
 
 char *po_rebase_agent(const char *folder, const char *agent) {
-    size_t head = strcspn(agent, ":=");
-    int prefix = agent[head] == '=' ? (int)head + 1 : 0;
+    g_autofree char *marked = po_agent_mark_path(folder, agent);
+    agent = marked;
+    const int prefix = (int)po_agent_label_length(agent);
     po_agent_spec spec;
     po_error ignored; /* the agent is refused when it is seated */
     if (!mentions_file(agent) || po_agent_spec_parse(agent + prefix, &spec, &ignored) != PO_OK)
@@ -51,8 +52,8 @@ char *po_rebase_agent(const char *folder, const char *agent) {
         po_names_code(spec.name) ? po_rebase_path(folder, spec.name) : g_strdup(spec.name);
     char *written = po_agent_spec_write(name, spec.settings, spec.setting_count);
     if (!written) g_error("out of memory");
-    char *rebased = g_strdup_printf("%.*s%s", prefix, agent, written);
+    g_autofree char *rebased = g_strdup_printf("%.*s%s", prefix, agent, written);
     free(written);
     po_agent_spec_release(&spec);
-    return rebased;
+    return po_agent_mark_path(".", rebased);
 }

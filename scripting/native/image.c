@@ -266,7 +266,9 @@ bool rt_script_load(rt_machine *m, rt_script *script, po_sandbox *sandbox, bool 
                    g_hash_table_new(NULL, NULL)};
     bool loaded = lua_checkstack(lua, LUA_MINSTACK);
     if (loaded) set_limits(script, sandbox, changes);
+    const size_t texts_of_play = m->text_size;
     loaded = loaded && rt_attempt(m, import_all, &in);
+    m->text_size = texts_of_play; /* a new machine would need a deck's texts again */
     allocate_in(m, &in, false);
     g_hash_table_unref(in.known);
     g_hash_table_unref(in.sites);

@@ -1,6 +1,7 @@
 /* Agents, quantities, conditions, targets and tables. */
 #include "analysis/quantities/target.h"
 #include "engine/agent_spec.h"
+#include "engine/values/deck.h"
 #include "tests/fuzz/targets.h"
 #include <string.h>
 
@@ -147,9 +148,71 @@ static char *rewrite_table(int number, only_file file) {
     return csv;
 }
 
+/* A script that declares its deck from a sheet, and a file that may replace it. */
+typedef struct {
+    only_file script, sheet, replacement;
+} deck_files;
+
+static po_status read_deck_file(void *context, const char *path, const char **bytes, size_t *size,
+                                po_error *error) {
+    deck_files *files = context;
+    only_file *file = g_str_equal(path, "game.lua")   ? &files->script
+                      : g_str_equal(path, "deck.csv") ? &files->sheet
+                                                      : &files->replacement;
+    return read_only_file(file, path, bytes, size, error);
+}
+
+/* Each row's key must name a cell with that row's value. */
+static void check_row_keys(const po_values *values) {
+    for (int row = 0; row < MIN(po_length(values, "cards"), 50); row++) {
+        const char *column = po_values_parameters(values)->columns[0].name, *text = NULL;
+        g_autofree char *name = po_row_key(values, "cards", row);
+        if (!name || strchr(column, '.')) continue;
+        g_autofree char *key = g_strjoin(".", "cards", name, column, NULL);
+        po_error error;
+        if (po_values_find(values, key, NULL, &text, &error) != PO_OK) g_error("%s", error.message);
+        g_assert_cmpstr(text, ==, po_text(po_row(values, "cards", row), column));
+    }
+}
+
+/* As clean CSV, to free; NULL if it is refused. */
+static char *rewrite_deck(deck_files files, int *rows) {
+    const po_recipe recipe = {"game.lua", .settings = &(po_setting){"cards", "my.csv"},
+                              .setting_count = files.replacement.bytes != NULL,
+                              .files = &(po_file_source){read_deck_file, &files}};
+    g_autoptr(po_scenario) scenario = NULL;
+    po_error error = {""};
+    char *csv = NULL;
+    if (!accepted(po_catalog_build(&recipe, &scenario, &error), &error)) return NULL;
+    check_row_keys(scenario->values);
+    *rows = po_length(scenario->values, "cards");
+    g_assert_true(po_values_write_table(scenario->values, "cards", &csv, &error) == PO_OK);
+    return csv;
+}
+
+static const char *const deck_scripts[] = {
+    "rows('cards', 'deck.csv') function play() end",
+    "rows('cards', 'deck.csv', {copies = 'qty', columns = {cost = 'mixed', hit = 'real'}}) "
+    "function play() end"};
+
+static bool feed_deck(const char *script, only_file sheet) {
+    deck_files files = {{script, strlen(script)}, sheet};
+    int rows = 0, rows_again = 0;
+    g_autofree char *clean = rewrite_deck(files, &rows);
+    if (!clean) return false;
+    files.replacement = (only_file){clean, strlen(clean)};
+    g_autofree char *again = rewrite_deck(files, &rows_again);
+    g_assert_nonnull(again);
+    /* Once a row of totals is gone, the row above it may be taken for one. */
+    if (rows_again != rows - 1) g_assert_cmpstr(again, ==, clean);
+    return true;
+}
+
 /* The first byte picks the table. What is written from it must read back the same. */
 static bool feed_table(const char *input, size_t size) {
-    int number = (unsigned char)input[0] % PO_COUNT(tables);
+    int number = (unsigned char)input[0] % (PO_COUNT(tables) + PO_COUNT(deck_scripts));
+    if (number >= PO_COUNT(tables))
+        return feed_deck(deck_scripts[number - PO_COUNT(tables)], (only_file){input + 1, size - 1});
     char *clean = size > 0 ? rewrite_table(number, (only_file){input + 1, size - 1}) : NULL;
     if (!clean) return false;
     char *again = rewrite_table(number, (only_file){clean, strlen(clean)});
@@ -167,6 +230,9 @@ static void sow_tables(GPtrArray *seeds) {
         sow_text(seeds, g_strdelimit(text, ",", ';'));
         free(csv);
     }
+    sow_text(seeds, "6My deck,,\nCost,Name,Range\n2,Imp,12\"\n-,Imp,\"a\nb\"\n4,,\n6,Total,\n");
+    sow_text(seeds, "6cost;hit;flies\n1;50%;yes\n1;0,25;no\n2;-;\n");
+    sow_text(seeds, "7Qty\tName\tCost\tHit %\n3\t\"Big\" Jim\tX\t5%\n0\t#1\t2\t-\n1\t2\t0\t1\n");
 }
 
-const fuzz_target fuzz_tables = {"tables", feed_table, sow_tables, 1000};
+const fuzz_target fuzz_tables = {"tables", feed_table, sow_tables, 1400};

@@ -99,7 +99,7 @@ static void refuses_bad_declarations(void **state) {
         {"parameter('a b', 1)", "'a b' cannot be a name*"},
         {"parameter('a', 9, {high = 5})", "*9 is out of range*"},
         {"parameter('a', 1, 0, 10)", "too many arguments: options go in one table*"},
-        {"rows('a', 'cards.csv')", "rows() takes the table itself*"},
+        {"rows('a', 'cards.csv')", "cannot read *cards.csv*"},
         {"game{seats = 17}", "seats must be a whole number from 1 to 16, not 17"},
         {"game{hidden = 'no'}", "hidden must be a boolean, not 'no'"},
         {"game{contest = 'rival'}", "unknown contest 'rival'; did you mean 'rivals'?"},

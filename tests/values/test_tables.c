@@ -57,7 +57,7 @@ static void wrong_files_are_refused_with_place_and_cause(void **state) {
         {HEADER ",1,no", "line 2, column name: the row has no name"},
         {HEADER "Edina,1,no,0,5", "line 2, column 5: the header has only 4 columns"},
         {HEADER "Edina,\"1,no\nOz,2,no\n", "line 2, column 2: a quotation mark is never closed"},
-        {HEADER "Ed\"ina,1,no", "line 2, column 1: a quotation mark is unclosed or stray"},
+        {HEADER "\"Ed\"ina,1,no", "line 2, column 1: a quotation mark is unclosed or stray"},
         {HEADER "Edina,\"1,000\",no", "'1,000' is ambiguous"},
         {"name;top_prize;hub;tax\nEdina;1.000;no", "'1.000' is ambiguous"},
         {HEADER "a,1,1\nb,1,1\nc,1,1\nd,1,1\ne,1,1",

@@ -1,6 +1,7 @@
 /* What was played, in words. */
 #include "experiments/common/summary/summary.h"
 
+#include "engine/agent_spec.h"
 #include "engine/names.h"
 #include <string.h>
 
@@ -55,7 +56,7 @@ void po_summarize_seats(po_record *record, const po_scenario *scenario) {
 
 char *po_say_agent(const char *spec) {
     enum { LONGEST = 24 };
-    return g_strndup(spec, strlen(spec) > LONGEST ? strcspn(spec, ":") : LONGEST);
+    return g_strndup(spec, strlen(spec) > LONGEST ? po_agent_name_length(spec) : LONGEST);
 }
 
 char *po_say_players(const po_scenario *scenario) {
