@@ -137,9 +137,10 @@ static const char *const *keep_labels(po_schema *schema, const po_field *field) 
 }
 
 int po_declare_field(po_schema *schema, const po_field *field) {
-    bool labelled = field->labels && field->low == 0 && field->high <= 15;
+    const bool can_be_counted = field->low >= 0 && field->high < PO_MOST_LABELS;
     if (schema->decision_count == 0 || !field->name || field->low > field->high ||
-        (!labelled && (field->counted || field->labels))) {
+        (field->labels && field->low != 0) ||
+        ((field->counted || field->labels) && !can_be_counted)) {
         schema->fault = "a field without a decision, a name, a range or labels that fit it";
         return 0;
     }

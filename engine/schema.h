@@ -117,6 +117,13 @@ static inline size_t po_choice_index(const po_schema *schema, int decision, int 
            (size_t)row * (size_t)(entry->fields[field].field.high + 1);
 }
 
+enum { PO_MOST_LABELS = 10000, PO_COLUMN_OPTIONS = 16 };
+
+/* How many columns the `options` of its domain have. */
+static inline int po_option_columns(const po_field *field) {
+    return field->labels ? field->high / PO_COLUMN_OPTIONS + 1 : 1;
+}
+
 /* NULL if the field has no labels. */
 const char *po_field_label(const po_field *field, int role, int value);
 /* To g_free. Of several fields, only those that are not 0 are named. */

@@ -160,7 +160,7 @@ static void describe_decisions(po_record *record, const po_schema *schema) {
             const char *about = i == 0 ? entry->decision.help : NULL;
             g_autofree char *meaning =
                 g_strconcat(i == 0 && entry->decision.sealed ? "(sealed) " : "", about ? about : "",
-                            about && field->help ? ": " : "", field->help, NULL);
+                            about && *about && *field->help ? ": " : "", field->help, NULL);
             ROW(&decisions, entry->decision.name, name, values, meaning);
         }
     listing seen = {record, "observations", "What an agent sees", {"name", "count", "meaning"}};

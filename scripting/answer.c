@@ -19,15 +19,14 @@ static int listed_moves(const po_lua_seat *seat) {
     return seat->match ? seat->match->question.moves : 0;
 }
 
-static void push_moves(lua_State *lua, const po_lua_seat *seat, po_lua_legal legal) {
-    int64_t count =
-        legal.options ? __builtin_popcount(legal.options) : (int64_t)legal.high - legal.low + 1;
+static void push_moves(lua_State *lua, const po_lua_seat *seat, po_legal legal) {
+    int64_t count = po_legal_count(legal);
     if (count > MOST_LISTED)
         po_lua_fail_in(lua, DECIDE,
                        "there are too many moves to list: write decide(decision, see)");
     lua_createtable(lua, (int)count, 0);
     for (int value = legal.low, place = 1; place <= count; value++) {
-        if (!po_lua_allows(legal, value)) continue;
+        if (!po_legal_allows(legal, value)) continue;
         if (listed_moves(seat)) {
             lua_rawgeti(seat->match->sandbox.thread, listed_moves(seat), value);
             po_lua_fetch(lua);
@@ -38,7 +37,7 @@ static void push_moves(lua_State *lua, const po_lua_seat *seat, po_lua_legal leg
     }
 }
 
-static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, po_lua_legal legal) {
+static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, po_legal legal) {
     po_suggestion suggestion = {.typed = po_lua_push_text(lua, ANSWER)};
     const po_field_entry *entry = field_in_hand(seat);
     char advice[400];
@@ -47,6 +46,8 @@ static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, po_
         for (int i = 1; lua_rawgeti(lua, -1, i) != LUA_TNIL; i++, lua_pop(lua, 2))
             po_suggestion_add(&suggestion, po_lua_push_text(lua, -1));
         snprintf(advice, sizeof advice, "the legal moves are %s", suggestion.known);
+    } else if (legal.low == legal.high) {
+        snprintf(advice, sizeof advice, "it must be %d", legal.low);
     } else {
         snprintf(advice, sizeof advice, "it must be a whole number from %d to %d", legal.low,
                  legal.high);
@@ -62,12 +63,12 @@ static _Noreturn void refuse_answer(lua_State *lua, const po_lua_seat *seat, po_
 }
 
 /* The legal value that has this label, or -1. */
-static inline int find_label(const po_lua_seat *seat, po_lua_legal legal, const char *name) {
+static inline int find_label(const po_lua_seat *seat, po_legal legal, const char *name) {
     const po_field *field = &field_in_hand(seat)->field;
     const char *const *labels =
         field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
     for (int value = legal.low; value <= legal.high; value++)
-        if (po_lua_same(labels[value], name) && po_lua_allows(legal, value)) return value;
+        if (po_lua_same(labels[value], name) && po_legal_allows(legal, value)) return value;
     return -1;
 }
 
@@ -77,7 +78,7 @@ static void begin_call(lua_State *lua, po_lua_seat *seat) {
     lua_setupvalue(lua, DECIDE, 1);
 }
 
-static int read_answer(lua_State *lua, const po_lua_seat *seat, po_lua_legal legal) {
+static int read_answer(lua_State *lua, const po_lua_seat *seat, po_legal legal) {
     const po_field *field = &field_in_hand(seat)->field;
     const int type = lua_type(lua, ANSWER);
     if (listed_moves(seat)) {
@@ -88,27 +89,58 @@ static int read_answer(lua_State *lua, const po_lua_seat *seat, po_lua_legal leg
     } else if (type == LUA_TSTRING && field->labels) {
         const int value = find_label(seat, legal, lua_tostring(lua, ANSWER));
         if (value >= 0) return value;
-    } else if (type == LUA_TNUMBER && !seat->match) {
+    } else if (type == LUA_TNUMBER && !(seat->match && field->labels)) {
         int whole = 0;
         lua_Integer value = lua_tointegerx(lua, ANSWER, &whole);
-        if (whole && po_lua_allows(legal, value)) return (int)value;
+        if (whole && po_legal_allows(legal, value)) return (int)value;
     }
     refuse_answer(lua, seat, legal);
 }
 
-static void check_order(lua_State *lua, const po_decision_entry *decision) {
+/* The list is on top of the stack. */
+static void check_items(lua_State *lua, const char *name, int count) {
+    bool fits = lua_type(lua, -1) == LUA_TTABLE;
+    const int list = lua_gettop(lua);
+    if (fits) po_lua_push_contents(lua, list);
+    for (lua_pushnil(lua); fits && lua_next(lua, list + 1); lua_pop(lua, 1))
+        fits = lua_isinteger(lua, -2) && lua_tointeger(lua, -2) >= 1 &&
+               lua_tointeger(lua, -2) <= count;
+    if (!fits)
+        po_lua_fail_in(lua, DECIDE,
+                       "illegal move for %s: decide returned %s, but it must be a list of %d", name,
+                       po_lua_push_quoted(lua, list), count);
+    lua_settop(lua, list);
+}
+
+/* A script's game takes a list by its own name, and a game in C each item by its full one. */
+static const char *order_key(const po_lua_seat *seat, int field) {
+    const po_field_entry *entry = &seat->decision->fields[field];
+    return seat->match ? entry->field.name : entry->name;
+}
+
+static void check_order(lua_State *lua, const po_lua_seat *seat) {
+    const po_decision_entry *decision = seat->decision;
+    const po_lua_offer *offer = po_lua_fields_offered(seat);
     po_lua_push_contents(lua, ANSWER);
     int count = po_lua_push_keys(lua, -1);
     for (int i = 1; i <= count; i++, lua_pop(lua, 2)) {
         lua_rawgeti(lua, -1, i);
         const char *key = po_lua_push_text(lua, -1);
         int field = 0;
-        while (field < decision->field_count && strcmp(decision->fields[field].name, key) != 0)
-            field++;
+        while (field < decision->field_count && strcmp(order_key(seat, field), key) != 0) field++;
+        if (field < decision->field_count && offer && decision->fields[field].field.item) {
+            lua_pushvalue(lua, -1);
+            lua_rawget(lua, ANSWER + 1);
+            check_items(
+                lua, key,
+                po_lua_offered_parts(offer, &offer->decision->fields[offer->parts[field].field]));
+            lua_pop(lua, 1);
+        }
         if (field < decision->field_count) continue;
         po_suggestion suggestion = {.typed = key};
         for (field = 0; field < decision->field_count; field++)
-            po_suggestion_add(&suggestion, decision->fields[field].name);
+            if (field == 0 || strcmp(order_key(seat, field - 1), order_key(seat, field)) != 0)
+                po_suggestion_add(&suggestion, order_key(seat, field));
         po_error cause;
         po_refuse_unknown(&suggestion, "field", decision->decision.name, &cause);
         po_lua_fail_in(lua, DECIDE, "%s", cause.message);
@@ -118,7 +150,7 @@ static void check_order(lua_State *lua, const po_decision_entry *decision) {
 
 /* A table answers this field and all later ones, so it is kept for the rest of the decision. */
 static void keep_order(lua_State *lua, po_lua_seat *seat) {
-    check_order(lua, seat->decision);
+    check_order(lua, seat);
     if (!seat->has_orders) {
         lua_newtable(lua);
         lua_rawseti(lua, LUA_REGISTRYINDEX, PO_LUA_ORDERS);
@@ -154,8 +186,25 @@ static void push_notes(lua_State *lua, const po_lua_seat *seat) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_NOTES);
 }
 
+int po_lua_item_in_hand(const po_lua_seat *seat) {
+    const po_lua_offer *offer = po_lua_fields_offered(seat);
+    const po_lua_field *field =
+        offer ? &offer->decision->fields[offer->parts[seat->field].field] : NULL;
+    return field && field->count ? seat->field - field->first_part + 1 : 0;
+}
+
+/* Replaces an order by what it has for the field in hand. False if that is nothing. */
+static bool look_up_order(lua_State *lua, const po_lua_seat *seat) {
+    if (lua_getfield(lua, ANSWER, order_key(seat, seat->field)) == LUA_TTABLE &&
+        po_lua_item_in_hand(seat))
+        lua_geti(lua, -1, po_lua_item_in_hand(seat));
+    lua_replace(lua, ANSWER);
+    lua_settop(lua, ANSWER);
+    return !lua_isnil(lua, ANSWER);
+}
+
 static int answer_lane(lua_State *lua, po_lua_seat *seat) {
-    const po_lua_legal legal = po_lua_legal_in_lane(seat);
+    const po_legal legal = po_lua_legal_in_lane(seat);
     seat->call++;
     if (seat->lane > 0) lua_settop(lua, SEE);
     if (!push_kept_order(lua, seat)) {
@@ -164,12 +213,11 @@ static int answer_lane(lua_State *lua, po_lua_seat *seat) {
         if (seat->arguments > 2) push_moves(lua, seat, legal);
         if (seat->arguments > 3) push_notes(lua, seat);
         lua_call(lua, seat->arguments, 1);
-        if (seat->match || !lua_istable(lua, ANSWER)) return read_answer(lua, seat, legal);
+        if (!lua_istable(lua, ANSWER) || (seat->match && !po_lua_fields_offered(seat)))
+            return read_answer(lua, seat, legal);
         keep_order(lua, seat);
     }
-    if (lua_getfield(lua, ANSWER, field_in_hand(seat)->name) == LUA_TNIL) return legal.low;
-    lua_replace(lua, ANSWER);
-    return read_answer(lua, seat, legal);
+    return look_up_order(lua, seat) ? read_answer(lua, seat, legal) : legal.low;
 }
 
 static int answer_field(lua_State *lua) {
@@ -196,7 +244,8 @@ static int answer_field(lua_State *lua) {
  * False leaves the call to answer_field, which also repeats it to explain an illegal answer. */
 static bool answer_directly(po_lua_seat *seat, void *move) {
     lua_State *lua = seat->sandbox.thread;
-    if (!seat->match || listed_moves(seat) || seat->arguments > 2 || po_lua_check_is_due(seat))
+    if (!seat->match || listed_moves(seat) || po_lua_fields_offered(seat) || seat->arguments > 2 ||
+        po_lua_check_is_due(seat))
         return false;
     seat->lane = 0;
     seat->call++;

@@ -69,6 +69,7 @@ static void close_match(void *worker) {
     po_unit_hand_in(source->unit, &match->usage);
     if (source->backend) source->backend->close_match(match);
     po_sandbox_close(&match->sandbox);
+    g_free(match->offer.options);
     free(match->events.bytes);
     free(match->position.bytes);
     po_live_writer_free(match->writer);
@@ -84,6 +85,11 @@ static int take_values(lua_State *lua) {
 static po_status open_match(const void *shared, void **worker, po_error *error) {
     po_lua_match *match = *worker = g_malloc0(sizeof *match);
     const po_lua_rules *rules = match->rules = rules_of(shared);
+    int columns = 0;
+    for (int i = 0; i < rules->decisions.count; i++)
+        columns =
+            MAX(columns, ((const po_lua_decision *)rules->decisions.items[i])->option_columns);
+    match->offer.options = g_new0(po_wide, (size_t)columns);
     PO_TRY(po_lua_open_game_script(&match->sandbox, rules, error));
     match->sandbox.span = "one game";
     match->sandbox.draw = po_lua_match_draw;
@@ -150,14 +156,18 @@ static void ask(const void *shared, po_batch *batch, po_ask *ask) {
     po_lua_match *match = batch->worker;
     po_lua_question *question = &match->question;
     const po_stage *stage = (const po_stage *)batch;
-    if (!po_lua_match_arrive(match)) *question = (po_lua_question){.options = po_all(1)};
+    if (!po_lua_match_arrive(match)) {
+        *question = (po_lua_question){.options = po_all(1)};
+        if (po_lua_decision_asked(match)->needs_offer)
+            po_lua_offer_begin(&match->offer, po_lua_decision_asked(match));
+    }
     ask->decision = question->decision;
     ask->who = batch->playing;
     ask->seat = question->seat;
     ask->role = question->role;
     ask->round = match->round;
     ask->step = question->step;
-    ask->move = (po_column *)batch->state + PO_LUA_COLUMN_MOVE;
+    ask->move = (po_column *)batch->state + po_lua_decision_asked(match)->column;
     if (!question->view ||
         (!match->keyed && po_is_lua_agent(stage->seated[stage->seated_at[ask->seat]].agent)))
         return;
@@ -166,11 +176,15 @@ static void ask(const void *shared, po_batch *batch, po_ask *ask) {
 }
 
 static void legal(const void *shared, po_batch *batch, const po_ask *ask, po_form *form) {
-    (void)shared, (void)ask;
-    const po_lua_question *question = &((const po_lua_match *)batch->worker)->question;
-    po_allow(form, 0,
-             question->moves ? &(po_domain){.high = &question->count}
-                             : &(po_domain){.options = &question->options});
+    (void)shared;
+    const po_lua_match *match = batch->worker;
+    const po_lua_question *question = &match->question;
+    if (po_lua_decision_asked(match)->needs_offer)
+        po_lua_offer_allow(&match->offer, ask, form);
+    else
+        po_allow(form, 0,
+                 question->moves ? &(po_domain){.high = &question->count}
+                                 : &(po_domain){.options = &question->options});
 }
 
 po_lua_match *po_lua_match_on(const po_game *game, const po_batch *batch) {

@@ -56,6 +56,7 @@ typedef struct {
     po_batch *batch;
     po_lua_pause pause;
     po_lua_question question;
+    po_lua_offer offer; /* if the question's decision needs one */
     int asked, round, tick, slot;
     uint16_t steps[PO_MAX_DECISIONS][PO_MAX_SEATS];
     int8_t roles[PO_MAX_SEATS]; /* -1 for none */
@@ -93,6 +94,10 @@ static inline bool po_lua_is_live(const po_lua_match *match) {
 
 static inline po_wide *po_lua_column(const po_lua_match *match, int column) {
     return ((po_column *)match->batch->state)[column];
+}
+
+static inline const po_lua_decision *po_lua_decision_asked(const po_lua_match *match) {
+    return match->rules->decisions.items[match->question.decision];
 }
 
 static inline bool po_lua_merges_itself(const po_lua_match *match) {

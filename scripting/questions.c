@@ -3,25 +3,6 @@
 #include "scripting/library.h"
 #include "scripting/live.h"
 
-static int legal_labels(lua_State *lua, const po_lua_decision *decision, int moves, int count) {
-    int options = 0;
-    for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
-        lua_rawgeti(lua, moves, i);
-        po_suggestion suggestion;
-        const char *name =
-            lua_isstring(lua, -1) ? lua_tostring(lua, -1) : po_lua_push_name(lua, -1);
-        int label = 0;
-        while (label < decision->label_count && !po_lua_same(decision->labels[label], name))
-            label++;
-        options |= 1 << label;
-        if (label < decision->label_count) continue;
-        suggestion = (po_suggestion){.typed = name};
-        while (label-- > 0) po_suggestion_add(&suggestion, decision->labels[label]);
-        po_lua_fail_unknown(lua, &suggestion, "move");
-    }
-    return options;
-}
-
 /* Leaves a table that raw access can read, and gives its index; 0 for nil. */
 static int open_table(lua_State *lua, int index, const char *what) {
     const int type = lua_type(lua, index);
@@ -32,12 +13,15 @@ static int open_table(lua_State *lua, int index, const char *what) {
     return index;
 }
 
-static void read_moves(lua_State *lua, po_lua_question *question, const po_lua_decision *decision,
-                       int moves) {
-    moves = open_table(lua, moves, "the legal moves");
-    question->moves = decision->label_count ? 0 : moves;
-    question->options = po_all((1 << decision->label_count) - 1);
-    if (!moves && decision->label_count) return;
+static void read_moves(lua_State *lua, po_lua_match *match, int moves) {
+    po_lua_question *question = &match->question;
+    const po_lua_decision *decision = po_lua_decision_asked(match);
+    moves = open_table(lua, moves, decision->has_fields ? "the fields' limits" : "the legal moves");
+    question->moves = decision->fields ? 0 : moves;
+    question->options = po_all((1 << PO_COLUMN_OPTIONS) - 1);
+    if (decision->needs_offer) po_lua_offer_begin(&match->offer, decision);
+    if (decision->has_fields) po_lua_read_offer(lua, &match->offer, moves);
+    if (decision->has_fields || (!moves && decision->fields)) return;
     if (!moves)
         po_lua_fail(lua,
                     "'%s' names no moves, so list the legal ones: ask(seat, \"%s\", view, moves)",
@@ -48,8 +32,12 @@ static void read_moves(lua_State *lua, po_lua_question *question, const po_lua_d
                     question->seat + 1, count, decision->decision.name, PO_LUA_MOST_MOVES);
     po_lua_refuse_strays(lua, moves, (int)count, "the legal moves");
     question->count = po_all((int)count);
-    if (decision->label_count)
-        question->options = po_all(legal_labels(lua, decision, moves, (int)count));
+    if (!decision->fields) return;
+    question->options = po_all(0);
+    po_lua_read_labels(lua, decision->fields, moves,
+                       decision->needs_offer
+                           ? po_lua_offer_no_label(&match->offer, decision->fields)
+                           : &question->options);
 }
 
 /* Leaving the coroutine and coming back costs a tenth of a decision. It is needed only for a
@@ -71,7 +59,8 @@ static bool decide_in_place(po_lua_match *match) {
 /* The moves follow the view on the stack. False if the answer is there already. */
 static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, int view) {
     po_lua_question *question = &match->question;
-    if (++match->asked > PO_LUA_MOST_QUESTIONS)
+    const po_lua_decision *own = match->rules->decisions.items[decision];
+    if ((match->asked += own->has_fields ? own->part_count : 1) > PO_LUA_MOST_QUESTIONS)
         po_lua_fail(lua, "one game passed the limit of %d questions; is this an endless loop?",
                     PO_LUA_MOST_QUESTIONS);
     if (match->steps[decision][seat] == PO_LUA_MOST_STEPS) po_lua_new_tick(lua);
@@ -82,9 +71,9 @@ static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, in
     if (question->role < 0)
         po_lua_fail(lua, "seat %d has no role yet: give it one with cast(seat, role)", seat + 1);
     question->view = open_table(lua, view, "the view");
-    read_moves(lua, question, match->rules->decisions.items[decision], view + 1);
+    read_moves(lua, match, view + 1);
     if (po_lua_passes_stop(match)) {
-        question->answer = po_lua_recall_event(lua);
+        if (!own->has_fields) question->answer = po_lua_recall_event(lua);
         return false;
     }
     if (match->keyed) po_lua_write_question(lua, view);
@@ -92,18 +81,35 @@ static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, in
     return !decide_in_place(match);
 }
 
-static void push_answer(lua_State *lua, const po_lua_match *match) {
+static void push_fields(lua_State *lua, po_lua_match *match) {
+    po_lua_offer *offer = &match->offer;
+    if (po_lua_is_live(match)) po_lua_offer_take_move(offer, match->batch->state);
+    for (int part = 0; part < offer->decision->part_count; part++) {
+        if (offer->parts[part].is_left_out) continue;
+        if (po_lua_is_live(match))
+            po_lua_note_event(lua, offer->move[part]);
+        else
+            offer->move[part] = po_lua_recall_event(lua);
+    }
+    po_lua_push_fields(lua, offer, offer->decision->part_count);
+}
+
+static void push_answer(lua_State *lua, po_lua_match *match) {
     const po_lua_question *question = &match->question;
-    const po_lua_decision *decision = match->rules->decisions.items[question->decision];
+    const po_lua_decision *decision = po_lua_decision_asked(match);
     if (question->moves)
         lua_rawgeti(lua, question->moves, question->answer);
+    else if (decision->has_fields)
+        push_fields(lua, match);
+    else if (decision->needs_offer)
+        lua_pushstring(lua, decision->fields->labels[question->answer]);
     else
-        po_lua_push_kept(
-            lua, PO_LUA_OWN + question->decision * PO_COUNT(decision->labels) + question->answer,
-            decision->labels[question->answer]);
+        po_lua_push_kept(lua,
+                         PO_LUA_OWN + question->decision * PO_COLUMN_OPTIONS + question->answer,
+                         decision->fields->labels[question->answer]);
     if (!po_lua_is_live(match)) return;
 
-    po_lua_note_event(lua, question->answer);
+    if (!decision->has_fields) po_lua_note_event(lua, question->answer);
     if (!match->batch->narrated) return;
     lua_pushcfunction(lua, po_lua_say);
     lua_pushliteral(lua, "Seat %d, %s: %s");
@@ -115,7 +121,7 @@ static void push_answer(lua_State *lua, const po_lua_match *match) {
 
 static int answered(lua_State *lua, int status, lua_KContext context) {
     (void)status, (void)context;
-    const po_lua_match *match = po_lua_match_of(lua);
+    po_lua_match *match = po_lua_match_of(lua);
     push_answer(lua, match);
     if (!match->question.moves) return 1;
     lua_pushinteger(lua, match->question.answer);
@@ -136,7 +142,7 @@ int po_lua_ask(lua_State *lua) {
 /* The stack of ask_all. A view and its moves follow for each seat. */
 enum { ALL_DECISION = 1, ALL_PREPARE, ALL_ANSWERS, ALL_PLACES, ALL_VIEWS };
 
-static void keep_answer(lua_State *lua, const po_lua_match *match) {
+static void keep_answer(lua_State *lua, po_lua_match *match) {
     push_answer(lua, match);
     lua_rawseti(lua, ALL_ANSWERS, match->question.seat + 1);
     if (!match->question.moves) return;

@@ -99,31 +99,13 @@ static int declare_game(lua_State *lua) {
     return 0;
 }
 
-static void read_labels(lua_State *lua, po_pool *pool, po_lua_decision *decision) {
-    int count = po_lua_check_list(lua, -1);
-    if (count < 1 || count > PO_LUA_MOST_LABELS)
-        po_lua_fail(lua, "a decision can name 1 to %d moves; for more, give ask() the list",
-                    PO_LUA_MOST_LABELS);
-    for (int i = 0; i < count; i++, lua_pop(lua, 1)) {
-        if (lua_geti(lua, -1, i + 1) != LUA_TSTRING)
-            po_lua_fail(lua, "these moves are names; give other moves, such as %s, to ask()",
-                        po_lua_push_text(lua, -1));
-        decision->labels[i] = po_lua_keep(lua, pool, lua_tostring(lua, -1));
-        for (int earlier = 0; earlier < i; earlier++)
-            if (strcmp(decision->labels[earlier], decision->labels[i]) == 0)
-                po_lua_fail(lua, "the move '%s' is named twice", decision->labels[i]);
-    }
-    decision->label_count = count;
-}
-
 static int declare_decision(lua_State *lua) {
     po_lua_rules *rules = draft_for(lua, "decision");
     if (!rules) return 0;
     po_lua_decision *decision = add_word(lua, rules, &rules->decisions, sizeof *decision);
-    po_options options = PO_OPTIONS(lua, 2, rules->pool, "moves", "rounds", "help");
-    decision->decision.help = po_option_text(options, "help", "");
-    decision->decision.rounds = po_option_int(options, "rounds", 1, 1, PO_MAX_ROUNDS);
-    if (po_option_push(options, "moves", LUA_TTABLE)) read_labels(lua, rules->pool, decision);
+    po_lua_read_decision(lua, rules->pool, decision);
+    decision->column =
+        decision->has_fields ? take_columns(rules, decision->part_count) : PO_LUA_COLUMN_MOVE;
     return 0;
 }
 
@@ -273,15 +255,6 @@ void po_lua_rules_begin(po_lua_rules *rules, const po_lua_source *source, po_poo
                             .agents = {"agent", .most = PO_LUA_MOST_AGENTS}};
 }
 
-static void declare_to_schema(const po_lua_decision *own, po_schema *schema) {
-    po_declare_decision(schema, &own->decision);
-    const po_field named = {own->decision.name, .high = own->label_count - 1, .labels = own->labels,
-                            .counted = true};
-    const po_field listed = {own->decision.name, .help = "its place among the legal moves",
-                             .low = 1, .high = PO_LUA_MOST_MOVES};
-    po_declare_field(schema, own->label_count ? &named : &listed);
-}
-
 void po_lua_rules_declare(po_lua_rules *rules, po_schema *schema) {
     if (rules->decisions.count == 0) rules->layout.hidden = false;
     po_declare_layout(schema, &rules->layout);
@@ -297,8 +270,10 @@ void po_lua_rules_declare(po_lua_rules *rules, po_schema *schema) {
         const po_lua_role *role = rules->roles.items[i];
         po_declare_role(schema, role->name, role->seats);
     }
-    for (int i = 0; i < rules->decisions.count; i++)
-        declare_to_schema(rules->decisions.items[i], schema);
+    for (int i = 0; i < rules->decisions.count; i++) {
+        po_declare_decision(schema, rules->decisions.items[i]);
+        po_lua_declare_fields(rules->decisions.items[i], schema);
+    }
     for (int i = 0; i < rules->observations.count; i++)
         po_declare_observations(schema, rules->observations.items[i], 1);
     for (int i = 0; i < rules->things.count; i++) {

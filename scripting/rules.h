@@ -3,11 +3,10 @@
 #define SCRIPTING_RULES_H
 
 #include "engine/pool.h"
-#include "scripting/sandbox.h"
+#include "scripting/fields.h"
 #include <playout/agent.h>
 
 enum {
-    PO_LUA_MOST_LABELS = 16,
     PO_LUA_MOST_MOVES = 10000,
     PO_LUA_MOST_METRICS = 1024,
     PO_LUA_MOST_THINGS = 4096,
@@ -17,12 +16,6 @@ enum {
 };
 
 enum { PO_LUA_COLUMN_MOVE, PO_LUA_COLUMN_STANDING };
-
-typedef struct {
-    po_decision decision;
-    const char *labels[PO_LUA_MOST_LABELS];
-    int label_count; /* 0 if each asking lists the moves; the move is then a place in that list */
-} po_lua_decision;
 
 typedef struct {
     po_metric metric;

@@ -81,36 +81,23 @@ static inline int32_t po_lua_in_lane(const po_lua_seat *seat, const void *column
     return po_lane_get(seat->kernels, column, seat->lane);
 }
 
-typedef struct {
-    int low, high;
-    uint32_t options; /* 0 if all between are legal */
-} po_lua_legal;
-
 /* For the field and the lane in hand. */
-static inline po_lua_legal po_lua_legal_in_lane(const po_lua_seat *seat) {
-    const po_domain *domain = seat->domain;
-    const po_field *field = &seat->decision->fields[seat->field].field;
-    po_lua_legal legal = {field->low, field->high, 0};
-    if (domain->options) {
-        legal.options = (uint32_t)po_lua_in_lane(seat, domain->options) & ((2U << field->high) - 1);
-        legal.low = __builtin_ctz(legal.options | 1U << field->high);
-        return legal;
-    }
-    if (domain->low && po_lua_in_lane(seat, domain->low) > legal.low)
-        legal.low = po_lua_in_lane(seat, domain->low);
-    if (domain->high && po_lua_in_lane(seat, domain->high) < legal.high)
-        legal.high = po_lua_in_lane(seat, domain->high);
-    return legal;
+static inline po_legal po_lua_legal_in_lane(const po_lua_seat *seat) {
+    return po_legal_in_lane(seat->kernels, seat->lane, &seat->decision->fields[seat->field].field,
+                            seat->domain);
 }
 
-static inline bool po_lua_allows(po_lua_legal legal, lua_Integer value) {
-    return value >= legal.low && value <= legal.high &&
-           (!legal.options || legal.options >> value & 1);
+/* NULL unless a script's game has put a decision with fields. */
+static inline po_lua_offer *po_lua_fields_offered(const po_lua_seat *seat) {
+    return seat->match && po_lua_decision_asked(seat->match)->has_fields ? &seat->match->offer
+                                                                         : NULL;
 }
 
 /* answer.c */
 /* Has `choose` fill in the column of each field of the turn. */
 void po_lua_seat_walk(po_lua_seat *seat, void (*choose)(po_lua_seat *seat, void *move));
+/* Counted from 1; 0 unless the field in hand is in a list of a script's game. */
+int po_lua_item_in_hand(const po_lua_seat *seat);
 void po_lua_seat_forget_draws(po_lua_seat *seat);
 /* A sandbox's `draw`, but it gives -1 for an error. */
 int64_t po_lua_seat_try_draw(po_lua_seat *seat, uint32_t n, const double *weights);

@@ -135,6 +135,12 @@ static void push_observation(lua_State *lua, po_lua_seat *seat, int number) {
 }
 
 static void push_chosen(lua_State *lua, const po_lua_seat *seat) {
+    po_lua_offer *offer = po_lua_fields_offered(seat);
+    if (offer) {
+        po_lua_offer_take_move(offer, seat->match->batch->state);
+        po_lua_push_fields(lua, offer, seat->field);
+        return;
+    }
     lua_newtable(lua);
     for (int field = 0; field < seat->decision->field_count; field++) {
         if (field == seat->field || !seat->answered[field]) continue;
@@ -155,6 +161,8 @@ static void push_numbered(lua_State *lua, po_lua_seat *seat, int number) {
         lua_pushstring(lua, seat->schema->role_count ? seat->schema->roles[ask->role].name : NULL);
     else if (number == PO_LUA_SEE_CHOSEN)
         push_chosen(lua, seat);
+    else if (number == PO_LUA_SEE_ITEM && po_lua_item_in_hand(seat))
+        lua_pushinteger(lua, po_lua_item_in_hand(seat));
     else
         lua_pushstring(lua, number == PO_LUA_SEE_FIELD ? field->name : field->item);
 }

@@ -1,4 +1,5 @@
 /* An agent for any game: each field in turn is uniform among what the earlier ones leave legal. */
+#include "engine/play/legal.h"
 #include "engine/play/stage.h"
 #include <playout/module.h>
 
@@ -16,6 +17,24 @@ static po_status configure(void *plan, po_agent_setup *setup, po_error *error) {
     return PO_OK;
 }
 
+static __attribute__((noinline)) void choose_among_many(const po_turn *turn, po_draw draw,
+                                                        const po_field *declared,
+                                                        const po_domain *domain, po_wide *move) {
+    PO_EACH (v, turn) {
+        po_legal legal[PO_LANES];
+        po_wide counts = {0};
+        for (int lane = 0; lane < PO_LANES; lane++) {
+            legal[lane] =
+                po_legal_in_lane(turn->stage->kernels, (int)v * PO_LANES + lane, declared, domain);
+            counts[lane] = (po_lane)po_legal_count(legal[lane]);
+        }
+        const po_wide places = po_below(draw, v, turn->who[v], counts) & turn->who[v];
+        for (int lane = 0; lane < PO_LANES; lane++)
+            move[v][lane] = (po_lane)po_legal_at(legal[lane], places[lane]);
+        move[v] &= turn->who[v];
+    }
+}
+
 static void choose(po_form *form, int field, const po_field *declared, const po_domain *domain,
                    void *column) {
     const po_turn *turn = ((random_form *)form)->turn;
@@ -25,6 +44,10 @@ static void choose(po_form *form, int field, const po_field *declared, const po_
                   most = po_all(declared->high);
     const int width = declared->high + 1;
     po_wide *move = column;
+    if (options && po_option_columns(declared) > 1) {
+        choose_among_many(turn, draw, declared, domain, move);
+        return;
+    }
     if (options) {
         const po_wide declared_bits = po_all((1 << width) - 1);
         /* Two passes, because the call in a draw would drive the tables out of the registers. */

@@ -1,4 +1,5 @@
 /* One decision: the agents answer, and the game's `legal` checks them. */
+#include "engine/play/legal.h"
 #include "engine/play/stage.h"
 
 #include <stdio.h>
@@ -37,23 +38,51 @@ static void report_illegal(po_stage *stage, int field, const po_domain *domain, 
                                  : "the rules do not allow it now");
 }
 
+/* The kernels take up to PO_COLUMN_OPTIONS options. These two take more, lane by lane. */
+static int check_many(const po_stage *stage, const po_field *declared, const po_domain *domain,
+                      void *move) {
+    const po_kernels *kernels = stage->kernels;
+    for (int lane = 0; lane < stage->batch.vectors * kernels->vector_lanes; lane++) {
+        if (!po_lane_get(kernels, stage->ask.who, lane))
+            po_lane_set(kernels, move, lane, 0);
+        else if (!po_legal_allows(po_legal_in_lane(kernels, lane, declared, domain),
+                                  po_lane_get(kernels, move, lane)))
+            return lane;
+    }
+    return -1;
+}
+
+static void count_many(const po_stage *stage, const po_choice_count *request, uint64_t *counts) {
+    const po_kernels *kernels = stage->kernels;
+    for (int lane = 0; lane < stage->batch.vectors * kernels->vector_lanes; lane++) {
+        if (!po_lane_get(kernels, request->who, lane)) continue;
+        const int seat = request->seats ? po_lane_get(kernels, request->seats, lane) : 0;
+        counts[(size_t)seat * request->seat_stride +
+               (size_t)po_lane_get(kernels, request->move, lane)]++;
+    }
+}
+
 static void count_field(po_stage *stage, int field, const po_field *declared, const void *move) {
     const po_schema *schema = &stage->scenario->schema;
     const po_ask *ask = &stage->ask;
     size_t first = po_choice_index(schema, ask->decision, field, ask->role, ask->round,
                                    ask->seats ? 0 : ask->seat);
     int options = declared->high + 1;
-    stage->kernels->count_choices(&(po_choice_count){move, ask->who, ask->seats,
-                                                     schema->layout.seats, options,
-                                                     (size_t)options},
-                                  stage->batch.vectors, stage->choices + first);
+    const po_choice_count request = {move,    ask->who,       ask->seats, schema->layout.seats,
+                                     options, (size_t)options};
+    if (options > PO_COLUMN_OPTIONS)
+        count_many(stage, &request, stage->choices + first);
+    else
+        stage->kernels->count_choices(&request, stage->batch.vectors, stage->choices + first);
 }
 
 static void check_field(po_form *form, int field, const po_field *declared, const po_domain *domain,
                         void *move) {
     po_stage *stage = form->stage;
     const po_kernels *kernels = stage->kernels;
-    int lane = kernels->check(declared, domain, form->ask->who, stage->batch.vectors, move);
+    int lane = domain->options && po_option_columns(declared) > 1
+                   ? check_many(stage, declared, domain, move)
+                   : kernels->check(declared, domain, form->ask->who, stage->batch.vectors, move);
     if (lane >= 0) {
         report_illegal(stage, field, domain, po_lane_get(kernels, move, lane), lane);
         memset(move, 0, kernels->column_bytes); /* the rest of `legal` still reads it */

@@ -138,9 +138,6 @@ void po_move_get(po_stage *stage, int lane, int32_t *move);
  * only tries moves out puts them back. */
 void po_move_peek(const po_state *state, int32_t *move);
 po_status po_move_check(const po_state *state, const int32_t *move, po_error *error);
-/* For a visit of a counted field: a bit for each of its legal values. */
-uint32_t po_legal_options(const po_form *form, int lane, const po_field *declared,
-                          const po_domain *domain);
 /* Appends the legal values of each field, with the earlier fields as in `move`, or else lowest. */
 po_fingerprint po_append_domains(po_fingerprint key, const po_state *state, const int32_t *move);
 

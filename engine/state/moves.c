@@ -1,40 +1,10 @@
 /* Listing, checking and varying moves, all through the game's `legal`. */
+#include "engine/play/legal.h"
 #include "engine/state/internal.h"
 
-/* The legal values of one field in one lane. */
-typedef struct {
-    int32_t low, high;
-    uint32_t options; /* 0 if every value in between is legal */
-} span;
-
-static inline span span_of(const po_form *form, int lane, const po_field *declared,
-                           const po_domain *domain) {
-    const po_kernels *kernels = form->stage->kernels;
-    span legal = {declared->low, declared->high, 0};
-    if (domain->options) {
-        legal.options = (uint32_t)po_lane_get(kernels, domain->options, lane) &
-                        ((2U << (declared->high & 15)) - 1);
-        if (!legal.options) return (span){legal.low, legal.low, 0};
-        return (span){__builtin_ctz(legal.options), 31 - __builtin_clz(legal.options),
-                      legal.options};
-    }
-    int32_t low = domain->low ? po_lane_get(kernels, domain->low, lane) : legal.low;
-    int32_t high = domain->high ? po_lane_get(kernels, domain->high, lane) : legal.high;
-    return (span){low > legal.low ? low : legal.low, high < legal.high ? high : legal.high, 0};
-}
-
-uint32_t po_legal_options(const po_form *form, int lane, const po_field *declared,
-                          const po_domain *domain) {
-    const span legal = span_of(form, lane, declared, domain);
-    if (legal.options) return legal.options;
-    return legal.low > legal.high ? 0 : (2U << legal.high) - (1U << MAX(legal.low, 0));
-}
-
-/* The least legal value from `wanted` on, or else the greatest. */
-static int32_t legal_from(span legal, int32_t wanted) {
-    if (wanted <= legal.low) return legal.low;
-    if (wanted >= legal.high) return legal.high;
-    return legal.options ? wanted + __builtin_ctz(legal.options >> wanted) : wanted;
+static inline po_legal legal_in(const po_form *form, int lane, const po_field *declared,
+                                const po_domain *domain) {
+    return po_legal_in_lane(form->stage->kernels, lane, declared, domain);
 }
 
 typedef struct {
@@ -101,14 +71,16 @@ static uint64_t observations_at(const po_form *form, const void *column) {
 static void follow_field(po_form *form, int field, const po_field *declared,
                          const po_domain *domain, void *column) {
     follower *own = (follower *)form;
-    const span legal = span_of(form, own->lane, declared, domain);
-    const int32_t value = own->move ? legal_from(legal, own->move[field]) : legal.low;
+    const po_legal legal = legal_in(form, own->lane, declared, domain);
+    const int32_t value = own->move ? po_legal_from(legal, own->move[field]) : legal.low;
     po_lane_set(form->stage->kernels, column, own->lane, value);
     if (own->nearest) {
         own->nearest[field] = value;
         return;
     }
-    own->domains = po_fingerprint_append(own->domains, (uint64_t)field << 32 | legal.options);
+    for (int i = 0; i == 0 || (legal.options && i <= legal.high / PO_COLUMN_OPTIONS); i++)
+        own->domains = po_fingerprint_append(
+            own->domains, (uint64_t)field << 32 | (legal.options ? po_legal_bits(legal, i) : 0));
     own->domains = po_fingerprint_append(own->domains, (uint64_t)(uint32_t)legal.low << 32 |
                                                            (uint32_t)legal.high);
     if (domain->options) own->option_observations |= observations_at(form, domain->options);
@@ -153,11 +125,11 @@ typedef struct {
 static void list_field(po_form *form, int field, const po_field *declared, const po_domain *domain,
                        void *column) {
     lister *listing = (lister *)form;
-    const span legal = span_of(form, listing->lane, declared, domain);
+    const po_legal legal = legal_in(form, listing->lane, declared, domain);
     const int visit = listing->visit++;
     int32_t value = visit > listing->raised
                         ? legal.low
-                        : legal_from(legal, listing->last[field] + (visit == listing->raised));
+                        : po_legal_from(legal, listing->last[field] + (visit == listing->raised));
     if (value < legal.high) listing->next_raised = visit;
     listing->move[field] = value;
     po_lane_set(form->stage->kernels, column, listing->lane, value);
@@ -189,18 +161,64 @@ po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list 
 typedef struct {
     po_form form;
     int lane;
+    const int32_t *move;
+    int visits_before;
+    po_field_values *next;
+    po_status status;
+    po_error *error;
+} field_finder;
+
+static po_status list_values(po_legal legal, po_move_list *values, po_error *error) {
+    const size_t count = (size_t)po_legal_count(legal);
+    PO_MAKE_ROOM(*values, count, error);
+    for (int32_t value = legal.low; values->count < count; value = po_legal_from(legal, value + 1))
+        values->at[values->count++] = value;
+    return PO_OK;
+}
+
+static void find_field(po_form *form, int field, const po_field *declared, const po_domain *domain,
+                       void *column) {
+    field_finder *own = (field_finder *)form;
+    const po_legal legal = legal_in(form, own->lane, declared, domain);
+    const int before = own->visits_before--;
+    po_lane_set(form->stage->kernels, column, own->lane,
+                before > 0 ? po_legal_from(legal, own->move[field]) : legal.low);
+    if (own->status != PO_OK || before < 0) return;
+    if (before == 0) {
+        *own->next = (po_field_values){field, legal.low, legal.high, own->next->only};
+        if (legal.options) own->status = list_values(legal, &own->next->only, own->error);
+    } else if (!po_legal_allows(legal, own->move[field])) {
+        const po_schema *schema = &form->stage->scenario->schema;
+        own->status =
+            PO_REFUSE(own->error, "%s=%d is not legal",
+                      schema->decisions[form->ask->decision].fields[field].name, own->move[field]);
+    }
+}
+
+po_status po_state_next_field(const po_state *state, const int32_t *move, int chosen,
+                              po_field_values *next, po_error *error) {
+    PO_TRY(po_require_seat(state, error));
+    next->field = -1;
+    next->only.count = 0;
+    field_finder finder = {{.visit = find_field}, state->lane, move, chosen, next, PO_OK, error};
+    try_out(state, &finder.form);
+    return finder.status;
+}
+
+typedef struct {
+    po_form form;
+    int lane;
     int32_t *move;
     uint64_t random;
     int choices, varied; /* counted among the fields with a choice */
 } varier;
 
 /* Half of all changes are to a neighbouring value, since wide ranges are usually amounts. */
-static int32_t another_value(span legal, int32_t value, uint64_t random) {
+static int32_t another_value(po_legal legal, int32_t value, uint64_t random) {
     if (legal.options) {
-        uint32_t others = legal.options & ~(1U << value);
-        for (uint64_t skip = random % (uint64_t)__builtin_popcount(others); skip > 0; skip--)
-            others &= others - 1;
-        return __builtin_ctz(others);
+        const int32_t other =
+            po_legal_at(legal, (int32_t)(random % (uint64_t)(po_legal_count(legal) - 1)));
+        return other < value ? other : po_legal_from(legal, other + 1);
     }
     if (random & 1)
         return value == legal.low || (random & 2 && value < legal.high) ? value + 1 : value - 1;
@@ -211,8 +229,8 @@ static int32_t another_value(span legal, int32_t value, uint64_t random) {
 static void vary_field(po_form *form, int field, const po_field *declared, const po_domain *domain,
                        void *column) {
     varier *varying = (varier *)form;
-    const span legal = span_of(form, varying->lane, declared, domain);
-    int32_t value = legal_from(legal, varying->move[field]);
+    const po_legal legal = legal_in(form, varying->lane, declared, domain);
+    int32_t value = po_legal_from(legal, varying->move[field]);
     if (legal.low < legal.high && varying->choices++ == varying->varied)
         value = another_value(legal, value, varying->random);
     po_lane_set(form->stage->kernels, column, varying->lane, value);

@@ -1,5 +1,6 @@
 #include "engine/state/sample.h"
 
+#include "engine/play/legal.h"
 #include "engine/state/internal.h"
 
 /* No further game is begun after this many fields decided and standings kept. */
@@ -25,17 +26,26 @@ typedef struct {
     int64_t fields_decided;
 } sampler;
 
+/* Saved samples have room for at least one column's options. */
+static size_t offers_words(const po_field *field) {
+    const size_t options = (size_t)MAX(field->high + 1, PO_COLUMN_OPTIONS),
+                 size = sizeof(po_offers) + options * sizeof *(po_offers){0}.options;
+    return field->counted && field->labels ? size / sizeof(uint64_t) : 0;
+}
+
 size_t po_offers_index(const po_schema *schema, int decision, int field, int role) {
     size_t before = 0;
     for (int i = 0; i <= decision && i < schema->decision_count; i++)
         for (int j = 0; j < (i < decision ? schema->decisions[i].field_count : field); j++)
-            before += schema->decisions[i].fields[j].field.counted;
-    return before * (size_t)po_counted_roles(schema) + (size_t)role;
+            before += offers_words(&schema->decisions[i].fields[j].field);
+    before *= (size_t)po_counted_roles(schema);
+    if (role == 0) return before;
+    return before + (size_t)role * offers_words(&schema->decisions[decision].fields[field].field);
 }
 
 size_t po_sample_words(const po_schema *schema) {
-    const size_t offers = po_offers_index(schema, schema->decision_count, 0, 0);
-    return (sizeof(po_sample) + offers * sizeof(po_offers)) / sizeof(uint64_t);
+    return sizeof(po_sample) / sizeof(uint64_t) +
+           po_offers_index(schema, schema->decision_count, 0, 0);
 }
 
 static void count_offers(po_form *form, int field, const po_field *declared,
@@ -44,17 +54,18 @@ static void count_offers(po_form *form, int field, const po_field *declared,
     const po_schema *schema = &form->stage->scenario->schema;
     const po_ask *ask = form->ask;
     po_lane_set(form->stage->kernels, column, 0, own->move[field]);
-    if (!declared->counted) return;
+    if (!declared->counted || !declared->labels) return;
     po_offers *offers =
-        &own->sample->offers[po_offers_index(schema, ask->decision, field, ask->role)];
+        (po_offers *)&own->sample->offers[po_offers_index(schema, ask->decision, field, ask->role)];
     const int last_round = MIN(schema->decisions[ask->decision].decision.rounds, PO_MAX_ROUNDS) - 1;
     offers->asked++;
     offers->in_last_round += ask->round == last_round;
     offers->in_later_rounds += ask->round > last_round;
-    const uint32_t legal = po_legal_options(form, 0, declared, domain);
-    for (int option = 0; option < PO_MOST_COUNTED_OPTIONS; option++) {
-        if (!(legal >> option & 1)) continue;
-        const bool open = legal != 1U << option;
+    form->stage->fields_decided += po_option_columns(declared) - 1;
+    const po_legal legal = po_legal_in_lane(form->stage->kernels, 0, declared, domain);
+    const bool open = legal.low < legal.high;
+    for (int option = legal.low; option <= legal.high; option++) {
+        if (!po_legal_allows(legal, option)) continue;
         offers->options[option].legal++;
         offers->options[option].open += open;
         offers->options[option].taken += open && own->move[field] == option;

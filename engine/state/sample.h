@@ -6,16 +6,14 @@
 #include "engine/scenario.h"
 #include "engine/tally/tally.h"
 
-enum { PO_MOST_COUNTED_OPTIONS = 16 };
-
-/* Of one counted field and one role. */
+/* Of one counted field with labels, and one role. */
 typedef struct {
     /* How often it was asked: in all, in the last round that is counted apart, and later. */
     uint64_t asked, in_last_round, in_later_rounds;
     struct {
         uint64_t legal;
         uint64_t open, taken; /* legal beside some other option; and chosen then */
-    } options[PO_MOST_COUNTED_OPTIONS];
+    } options[];
 } po_offers;
 
 /* Of the games that went on after some round, and had a sole leader then. */
@@ -30,12 +28,12 @@ typedef struct {
 typedef struct {
     uint64_t games;
     po_lead_race races[PO_MAX_ROUNDS];
-    po_offers offers[];
+    uint64_t offers[];
 } po_sample;
 
 size_t po_sample_words(const po_schema *schema);
 
-/* The place of a counted field in `offers`. */
+/* Where the po_offers of a field begin in `offers`. */
 size_t po_offers_index(const po_schema *schema, int decision, int field, int role);
 
 /* Fills zeroed words from the first games of a run with that seed: `games`, or fewer if they are

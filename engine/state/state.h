@@ -116,6 +116,19 @@ size_t po_state_move_width(const po_state *state);
  * that the list is not complete. It is empty if no seat is to move. */
 po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list *moves,
                                po_error *error);
+
+typedef struct {
+    int field;         /* -1 if the move is complete */
+    int32_t low, high; /* the least and the greatest legal value */
+    po_move_list only; /* the legal ones, rising; empty means all in between */
+} po_field_values;
+
+/* For choosing a move field by field, in the game's order: tells which field is next and what it
+ * may hold, once `move` has values for the `chosen` fields that this named before. Every legal
+ * value leads to a legal move. Zero `move` and `next` first, and in the end free `next->only.at`.
+ */
+po_status po_state_next_field(const po_state *state, const int32_t *move, int chosen,
+                              po_field_values *next, po_error *error);
 /* For where there are too many to list: gives one field of a legal move, chosen by `random`,
  * another legal value. Later fields change as little as it takes to stay legal. */
 void po_state_vary_move(const po_state *state, uint64_t random, int32_t *move);

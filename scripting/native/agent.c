@@ -70,9 +70,25 @@ static rt_value chosen_fields(rt_machine *m, const po_lua_seat *seat) {
     return rt_table_value(chosen);
 }
 
+/* The part in hand, if a script's game has put a decision with fields. */
+static rt_value see_part(rt_game *g, int number) {
+    const po_lua_offer *offer = &g->match->offer;
+    const int field = offer->parts[g->part].field;
+    const po_lua_field *own = &offer->decision->fields[field];
+    if (number == PO_LUA_SEE_CHOSEN) return rt_fields_value(g, g->part);
+    if (number == PO_LUA_SEE_FIELD) return g->offered->fields[field].name;
+    return own->count ? RT_INT(g->part - own->first_part + 1) : RT_NIL;
+}
+
+static bool is_asked_for_fields(const rt_machine *m) {
+    return m->game && m->vm.asking->move_count == RT_NEEDS_OFFER &&
+           m->game->match->offer.decision->has_fields;
+}
+
 static rt_value see_numbered(rt_machine *m, int number) {
     const po_lua_seat *seat = rt_agent_of(m)->seat;
     if (number < PO_LUA_SEE_SEAT) return observe(m, seat, number);
+    if (number >= PO_LUA_SEE_FIELD && is_asked_for_fields(m)) return see_part(m->game, number);
     if (number == PO_LUA_SEE_CHOSEN) return chosen_fields(m, seat);
     const rt_asking *question = m->game ? m->vm.asking : NULL;
     const po_ask *ask = question ? NULL : seat->turn->ask;
@@ -103,7 +119,9 @@ static rt_value see_one(rt_machine *m, rt_value key) {
 static rt_value see_all(rt_machine *m) {
     const rt_table *sights = rt_table_at(rt_agent_of(m)->sights);
     rt_table *all = rt_table_new(m, sights->shape->site, 0);
-    const bool has_fields = !m->game && rt_agent_of(m)->seat->decision->field_count > 1;
+    const bool has_fields =
+        m->game ? is_asked_for_fields(m) && m->game->match->offer.decision->part_count > 1
+                : rt_agent_of(m)->seat->decision->field_count > 1;
     for (const rt_value *name = rt_table_keys(m, sights); *name; name++) {
         const int number = (int)rt_int(rt_table_get(sights, *name));
         if (number < PO_LUA_SEE_FIELD || has_fields)

@@ -104,17 +104,17 @@ static void learn_decision(rt_game *g, int number) {
     rt_machine *m = &g->machine;
     const po_lua_decision *own = g->match->rules->decisions.items[number];
     rt_decision *decision = &g->decisions[number];
-    rt_value *moves = rt_machine_take(m, (size_t)own->label_count, sizeof *moves);
-    decision->numbers = rt_numbering_new(m);
-    for (int label = 0; label < own->label_count; label++) {
-        moves[label] = rt_name(m, own->labels[label]);
-        rt_numbering_add(m, decision->numbers, own->labels[label], label);
-    }
+    decision->fields = rt_learn_fields(m, own, &decision->site);
+    decision->numbers = decision->fields->numbers;
+    const int move_count = own->needs_offer ? RT_NEEDS_OFFER
+                           : own->fields    ? own->fields->label_count
+                                            : 0;
     const rt_value name = rt_name(m, own->decision.name);
     m->vm.askings[rt_bucket(name)] = decision->askings;
     for (int seat = 0; seat < RT_SEATS; seat++)
-        *rt_asking_of(g, number, seat) = (rt_asking){
-            name, RT_NIL, moves, own->label_count, number, seat, &g->match->steps[number][seat]};
+        *rt_asking_of(g, number, seat) =
+            (rt_asking){name,   RT_NIL, decision->fields->moves,       move_count,
+                        number, seat,   &g->match->steps[number][seat]};
 }
 
 static void learn_names(rt_machine *m, void *unused) {
@@ -152,7 +152,7 @@ static void ready_askings(rt_game *g) {
         for (int seat = 0; seat < rules->layout.seats; seat++) {
             rt_asking *asking = rt_asking_of(g, number, seat);
             const rt_agent *agent = g->agents[seat];
-            if (asking->move_count && !g->has_roles && decision->rounds == 1)
+            if (asking->move_count > 0 && !g->has_roles && decision->rounds == 1)
                 asking->counts = g->counts + po_choice_index(rules->schema, number, 0, 0, 0, seat);
             if (!agent) continue;
             asking->scope = &agent->script.scope;

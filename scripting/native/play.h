@@ -40,8 +40,17 @@ typedef struct rt_agent {
 } rt_agent;
 
 typedef struct {
+    rt_value name, numbers; /* the second is a table of its moves' numbers by name, or nil */
+    rt_value *moves;
+} rt_field;
+
+enum { RT_NEEDS_OFFER = -1 }; /* as an asking's `move_count` */
+
+typedef struct {
     rt_asking askings[RT_SEATS]; /* by the seat's number from 1, with the last at 0 */
     rt_value numbers;            /* of the named moves, by name */
+    rt_field *fields;
+    rt_site site; /* of its moves, if they are tables */
 } rt_decision;
 
 /* For adding and recording whole numbers at once. */
@@ -74,7 +83,10 @@ typedef struct rt_game {
     bool is_quick;    /* it runs to the end without the engine, so it keeps no history */
     uint64_t *counts; /* of choices: the stage's, or else `uncounted` */
     uint64_t *uncounted;
-    rt_value moves; /* of the question in hand */
+    rt_value moves;       /* of the question in hand */
+    rt_decision *offered; /* of the match's offer */
+    int part;             /* of that, which an agent is choosing */
+    rt_asking parts_asking;
     rt_stream stream, agent_stream;
     rt_dice dice;
     /* What is needed to undo it. */
@@ -168,6 +180,21 @@ rt_value rt_builtin_ask_all(rt_vm *vm);
 rt_value rt_builtin_position(rt_vm *vm);
 void rt_write_value(rt_game *g, rt_value value);
 void rt_write_question(rt_game *g);
+
+/* A named move's number. It may be given as a card that has its name, or as a number that spells
+ * it. */
+int rt_number_of_move(rt_machine *m, rt_value numbers, rt_value move);
+
+/* fields.c: these work on the match's offer. */
+
+rt_field *rt_learn_fields(rt_machine *m, const po_lua_decision *decision, rt_site *site);
+void rt_read_offer(rt_game *g, int decision, rt_value limits);
+void rt_choose_at_random(rt_game *g, const rt_asking *asking);
+/* Stands in for an agent's `decide`, and calls that for each part. */
+rt_code rt_decide_parts;
+void rt_count_parts(rt_game *g, const rt_asking *asking);
+/* The move as a script sees it, as far as its first `parts`. */
+rt_value rt_fields_value(rt_game *g, int parts);
 
 /* live.c */
 

@@ -4,10 +4,12 @@
 _Static_assert((int)RT_SEATS == PO_MAX_SEATS && (int)RT_MOST_STEPS == PO_LUA_MOST_STEPS,
                "runtime.h has its own");
 
-/* A move may be given as a card that has its name, or as a number that spells it. */
-static rt_value name_of_move(rt_machine *m, rt_value move) {
-    if (!rt_is_table(move)) return rt_bridge_text(m, move);
-    return rt_table_get(rt_table_at(move), rt_name(m, "name"));
+int rt_number_of_move(rt_machine *m, rt_value numbers, rt_value move) {
+    if (rt_is_table(move))
+        move = rt_table_get(rt_table_at(move), rt_name(m, "name"));
+    else if (!rt_is_text(move))
+        move = rt_bridge_text(m, move);
+    return rt_number_named(m, numbers, move);
 }
 
 /* A bit for each named move that is legal; for listed moves, how many there are. */
@@ -22,11 +24,9 @@ RT_INLINE unsigned read_moves(rt_game *g, const rt_asking *asking, rt_value move
     unsigned options = 0;
     for (const rt_value *move = list->items, *last = move + list->length; move++ < last;) {
         const rt_value slot = rt_quick_slot(known, *move); /* the names were given in order */
-        options |=
-            1U << (RT_LIKELY(slot <= 0xFF && rt_is_text(*move))
-                       ? (int)slot
-                       : rt_number_named(m, numbers,
-                                         rt_is_text(*move) ? *move : name_of_move(m, *move)));
+        options |= 1U << (RT_LIKELY(slot <= 0xFF && rt_is_text(*move))
+                              ? (int)slot
+                              : rt_number_of_move(m, numbers, *move));
     }
     return options;
 }
@@ -80,12 +80,12 @@ RT_INLINE int read_answer(rt_game *g, const rt_agent *agent, const rt_asking *as
 }
 
 /* Unless it has notes, an agent leaves nothing in the memory. */
-RT_INLINE int ask_agent(rt_game *g, rt_agent *agent, const rt_asking *asking, rt_value moves,
-                        unsigned legal) {
+RT_INLINE rt_value consult(rt_game *g, rt_agent *agent, const rt_asking *asking, rt_value moves,
+                           unsigned legal) {
     rt_machine *m = &g->machine;
     rt_vm *vm = &m->vm;
     char *const top = vm->top, *const end = vm->end;
-    rt_table *list = agent->arguments > 2 ? list_moves(m, asking, moves, legal) : NULL;
+    rt_table *list = agent->arguments > 2 && legal ? list_moves(m, asking, moves, legal) : NULL;
     if (RT_LIKELY(vm->view && !agent->takes_copies))
         rt_lend_view(asking, vm->view);
     else
@@ -95,11 +95,32 @@ RT_INLINE int ask_agent(rt_game *g, rt_agent *agent, const rt_asking *asking, rt
                                 : rt_consult(vm, asking, top, agent->arguments,
                                              list ? rt_table_value(list) : RT_NIL, RT_NIL);
     if (!agent->notes) vm->top = top, vm->end = end;
-    return read_answer(g, agent, asking, moves, legal, answer);
+    return answer;
+}
+
+RT_INLINE int ask_agent(rt_game *g, rt_agent *agent, const rt_asking *asking, rt_value moves,
+                        unsigned legal) {
+    return read_answer(g, agent, asking, moves, legal, consult(g, agent, asking, moves, legal));
+}
+
+/* All parts are one call, so that the agent's draws go on from part to part. */
+static void ask_agent_for_parts(rt_game *g, const rt_asking *asking) {
+    static const rt_closure for_each_part = {rt_decide_parts};
+    g->parts_asking = *asking;
+    g->parts_asking.decide = (rt_closure *)&for_each_part;
+    consult(g, g->agents[asking->seat], &g->parts_asking, RT_NIL, 0);
 }
 
 int rt_ask_agent(rt_game *g, rt_agent *agent) {
     const po_lua_question *question = &g->match->question;
+    const po_lua_decision *decision = po_lua_decision_asked(g->match);
+    if (decision->needs_offer) {
+        ask_agent_for_parts(g, rt_asking_of(g, question->decision, question->seat));
+        for (int part = 0; part < decision->part_count; part++)
+            *po_lua_column(g->match, decision->column + part) =
+                po_all(g->match->offer.parts[part].is_left_out ? 0 : g->match->offer.move[part]);
+        return (*po_lua_column(g->match, decision->column))[0];
+    }
     return ask_agent(g, agent, rt_asking_of(g, question->decision, question->seat), g->moves,
                      (unsigned)(question->moves ? question->count : question->options)[0]);
 }
@@ -122,7 +143,7 @@ static inline uint64_t *count_of(const rt_game *g, const rt_asking *asking, int 
                            asking->seat);
 }
 
-static int answer_through_engine(rt_game *g, const po_lua_question *question) {
+static void decide_through_engine(rt_game *g) {
     rt_machine *m = &g->machine;
     po_lua_match *match = g->match;
     match->now.stops++;
@@ -133,6 +154,12 @@ static int answer_through_engine(rt_game *g, const po_lua_question *question) {
     po_stage_ask(g->stage);
     m->cause = "this looks like an agent's error";
     if (!po_stage_decide(g->stage)) rt_give_up(m, m->cause);
+}
+
+static int answer_through_engine(rt_game *g, const po_lua_question *question) {
+    rt_machine *m = &g->machine;
+    po_lua_match *match = g->match;
+    decide_through_engine(g);
     const int answer = (*po_lua_column(match, PO_LUA_COLUMN_MOVE))[0];
     if (g->stage->choices && !question->moves)
         *m->vm.choices_end++ =
@@ -143,9 +170,13 @@ static int answer_through_engine(rt_game *g, const po_lua_question *question) {
     return answer;
 }
 
-static int answer_from_column(rt_game *g) {
+static void reach_question(rt_game *g) {
     if (g->match->keyed && !g->goes_on) rt_write_question(g);
     rt_reach_goal(g, PO_LUA_ASKING);
+}
+
+static int answer_from_column(rt_game *g) {
+    reach_question(g);
     const int answer = (*po_lua_column(g->match, PO_LUA_COLUMN_MOVE))[0];
     if (!g->is_quick) rt_note_event(g, answer);
     return answer;
@@ -166,11 +197,26 @@ static inline void count_question(rt_game *g, const rt_asking *asking) {
     ++*asking->steps;
 }
 
-RT_INLINE unsigned pose(rt_game *g, const rt_asking *asking, rt_value view, rt_value moves) {
+RT_INLINE void show_view(rt_game *g, const rt_asking *asking, rt_value view) {
     rt_check(&g->machine,
              (!g->has_roles || g->match->roles[asking->seat] >= 0) && (rt_is_table(view) || !view));
     g->machine.vm.view = view;
+}
+
+RT_INLINE unsigned pose(rt_game *g, const rt_asking *asking, rt_value view, rt_value moves) {
+    show_view(g, asking, view);
     return read_moves(g, asking, moves);
+}
+
+static void note_question(rt_game *g, const rt_asking *asking, unsigned legal) {
+    g->match->question = (po_lua_question){asking->decision,
+                                           asking->seat,
+                                           g->has_roles ? g->match->roles[asking->seat] : 0,
+                                           *asking->steps - 1,
+                                           g->machine.vm.view != RT_NIL,
+                                           !asking->move_count,
+                                           po_all((int)legal),
+                                           po_all((int)legal)};
 }
 
 static __attribute__((noinline)) int ask_with_history(rt_game *g, const rt_asking *asking,
@@ -178,23 +224,55 @@ static __attribute__((noinline)) int ask_with_history(rt_game *g, const rt_askin
     po_lua_match *match = g->match;
     rt_check(&g->machine, !rt_agent_of(&g->machine));
     if (!po_lua_is_live(match) && po_lua_passes_stop(match)) return rt_recall_event(g);
-    const po_wide legal = po_all((int)pose(g, asking, view, g->moves = moves));
-    match->question = (po_lua_question){asking->decision,
-                                        asking->seat,
-                                        g->has_roles ? match->roles[asking->seat] : 0,
-                                        *asking->steps - 1,
-                                        view != RT_NIL,
-                                        !asking->move_count,
-                                        legal,
-                                        legal};
+    note_question(g, asking, pose(g, asking, view, g->moves = moves));
     return po_lua_is_live(match) ? answer_through_engine(g, &match->question)
                                  : answer_from_column(g);
+}
+
+static void take_parts_with_history(rt_game *g, const rt_asking *asking) {
+    po_lua_match *match = g->match;
+    po_lua_offer *offer = &match->offer;
+    const bool live = po_lua_is_live(match), passes = !live && po_lua_passes_stop(match);
+    if (!passes) {
+        note_question(g, asking, 0);
+        (live ? decide_through_engine : reach_question)(g);
+        po_lua_offer_take_move(offer, match->batch->state);
+    }
+    if (live) rt_count_parts(g, asking);
+    if (match->held_by != PO_LUA_NATIVE) rt_give_up(&g->machine, NULL);
+    for (int part = 0; part < offer->decision->part_count && !g->is_quick; part++) {
+        if (offer->parts[part].is_left_out) continue;
+        if (passes)
+            offer->move[part] = rt_recall_event(g);
+        else
+            rt_note_event(g, offer->move[part]);
+    }
+}
+
+static __attribute__((noinline)) rt_value ask_with_offer(rt_game *g, const rt_asking *asking,
+                                                         rt_value view, rt_value limits) {
+    rt_machine *m = &g->machine;
+    rt_check(m, !rt_agent_of(m));
+    show_view(g, asking, view);
+    rt_read_offer(g, asking->decision, g->moves = limits);
+    const int parts = g->match->offer.decision->part_count;
+    rt_check(m, (g->match->asked += parts - 1) <= PO_LUA_MOST_QUESTIONS);
+    if (g->is_quick) {
+        (asking->scope ? ask_agent_for_parts : rt_choose_at_random)(g, asking);
+        rt_count_parts(g, asking);
+    } else {
+        take_parts_with_history(g, asking);
+    }
+    m->vm.returned = 1;
+    return rt_fields_value(g, parts);
 }
 
 /* Returns the move. Its second result is the move's place, if the moves are listed. */
 RT_INLINE rt_value ask(rt_game *g, const rt_asking *asking, rt_value view, rt_value moves) {
     rt_vm *vm = &g->machine.vm;
     count_question(g, asking);
+    if (!RT_LIKELY(asking->move_count != RT_NEEDS_OFFER))
+        return ask_with_offer(g, asking, view, moves);
     int answer = 0;
     if (RT_LIKELY(vm->scope == vm->quick_scope)) {
         const unsigned legal = pose(g, asking, view, moves);

@@ -35,27 +35,27 @@ static const char *const *labels_of(const po_lua_seat *seat) {
     return field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
 }
 
-static rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_lua_legal legal) {
-    const int64_t count =
-        legal.options ? __builtin_popcount(legal.options) : (int64_t)legal.high - legal.low + 1;
+static rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal legal) {
+    const int64_t count = po_legal_count(legal);
     rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
     const char *const *labels = labels_of(seat);
     rt_table *list = rt_list_new(&own->machine, (unsigned)count);
     for (int value = legal.low; list->length < count; value++)
-        if (!legal.options || legal.options >> value & 1)
+        if (po_legal_allows(legal, value))
             list->items[++list->length] =
                 labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
     return rt_table_value(list);
 }
 
-static int read_answer(rt_seat *own, const po_lua_seat *seat, po_lua_legal legal, rt_value answer) {
+static int read_answer(rt_seat *own, const po_lua_seat *seat, po_legal legal, rt_value answer) {
     const char *const *labels = labels_of(seat);
     if (labels && rt_is_text(answer))
         for (int value = legal.low; value <= legal.high; value++)
-            if (po_lua_allows(legal, value) && text_of(own, labels[value]) == answer) return value;
+            if (po_legal_allows(legal, value) && text_of(own, labels[value]) == answer)
+                return value;
     rt_check(&own->machine, !rt_is_text(answer));
     const rt_integer value = rt_check_integer(&own->machine, answer);
-    rt_check(&own->machine, po_lua_allows(legal, value));
+    rt_check(&own->machine, po_legal_allows(legal, value));
     return (int)value;
 }
 
@@ -92,7 +92,7 @@ static inline rt_value decide(rt_machine *m, rt_agent *agent, rt_value decision,
 static int answer_lane(rt_seat *own, po_lua_seat *seat) {
     rt_machine *m = &own->machine;
     rt_agent *agent = own->agent;
-    const po_lua_legal legal = po_lua_legal_in_lane(seat);
+    const po_legal legal = po_lua_legal_in_lane(seat);
     rt_value *order = own->orders + (size_t)seat->lane * (size_t)seat->schema->most_fields;
     if (!own->has_order[seat->lane]) {
         /* Only notes outlast a call. Their column tells whether this game has had its own. */

@@ -62,7 +62,18 @@ def test_pig_is_the_same_game_in_c_and_in_lua(playout, quantity):
         exactly(playout, f"pig.lua {options}", quantity), abs=1e-9)
 
 
-@pytest.mark.parametrize("scenario", ["pig.so --agent 1=random",
+def test_a_game_in_c_may_name_many_moves(playout):
+    offers = [range(0, 40, roll + 1) for roll in range(1, 5)]
+    assert exactly(playout, "many_moves.so", "card") == pytest.approx(
+        numpy.mean([numpy.mean(offer) for offer in offers]))
+    pathlib.Path("last.lua").write_text("function decide(_, _, moves) return moves[#moves] end")
+    assert exactly(playout, "many_moves.so --agent last.lua", "card") == pytest.approx(
+        numpy.mean([offer[-1] for offer in offers]))
+    pathlib.Path("fixed.lua").write_text("function decide() return 'c30' end")
+    playout.refuses("run many_moves.so --agent fixed.lua --seed 1", "illegal move", status=1)
+
+
+@pytest.mark.parametrize("scenario", ["pig.so --agent 1=random", "many_moves.so",
                                       "dragonslayer --agent 2=template_agent.so"])
 def test_every_instruction_set_plays_the_same_games(playout, scenario):
     answers = {isa: playout.json(f"run {scenario} --games 1500 --seed 2 --isa {isa}")

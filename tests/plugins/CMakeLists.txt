@@ -3,6 +3,7 @@ if(PLAYOUT_CORE_ONLY)
   return()
 endif()
 playout_add_plugin(template_agent SOURCES ${PROJECT_SOURCE_DIR}/catalog/templates/agent.c)
+playout_add_plugin(many_moves SOURCES many_moves.c)
 
 set(PLAYOUT_ISAS "") # one lane is quick to build
 playout_add_plugin(template_game SOURCES ${PROJECT_SOURCE_DIR}/catalog/templates/game.c)

@@ -372,6 +372,53 @@ static void an_agent_can_copy_the_games_that_it_is_asked_in(void **unused) {
     }
 }
 
+/* Appends every move that choosing field by field can reach. */
+static void choose_fields(const po_state *state, size_t width, int32_t *move, int chosen,
+                          GArray *reached) {
+    po_field_values next = {0};
+    OK(po_state_next_field(state, move, chosen, &next, &error));
+    if (next.field < 0) g_array_append_vals(reached, move, (unsigned)width);
+    const int count = next.only.count ? (int)next.only.count : next.high - next.low + 1;
+    for (int i = 0; next.field >= 0 && i < count; i++) {
+        move[next.field] = next.only.count ? next.only.at[i] : next.low + i;
+        choose_fields(state, width, move, chosen + 1, reached);
+        move[next.field] = 0;
+    }
+    free(next.only.at);
+}
+
+static void fields_in_turn_reach_the_legal_moves(void **unused) {
+    (void)unused;
+    const char *games[] = {"games/muster.lua", "games/muster.lua exactly=yes banners=500",
+                           "dragonslayer"};
+    for (int i = 0; i < PO_COUNT(games); i++) {
+        po_scenario *scenario = scenario_from("%s", games[i]);
+        const size_t width = po_move_width(&scenario->schema);
+        po_state *state = new_game(scenario, (po_state_options){0}, 0);
+        po_move_list legal = {0};
+        while (state->turn >= 0) {
+            g_autoptr(GArray) reached = g_array_new(false, false, sizeof(int32_t));
+            choose_fields(state, width, (int32_t[64]){0}, 0, reached);
+            OK(po_state_legal_moves(state, 1000, &legal, &error));
+            assert_int_equal(reached->len, legal.count);
+            assert_memory_equal(reached->data, legal.at, legal.count * sizeof *legal.at);
+            po_field_values next = {0};
+            assert_int_equal(po_state_next_field(state, (int32_t[64]){9999}, 1, &next, &error),
+                             PO_BAD_INPUT);
+            /* Each variation must differ, and the last is applied, which checks it. */
+            for (uint64_t random = 1; random < 20 && legal.count > width; random++) {
+                memcpy(reached->data, legal.at, width * sizeof *legal.at);
+                po_state_vary_move(state, po_mix(random), legal.at);
+                assert_memory_not_equal(reached->data, legal.at, width * sizeof *legal.at);
+            }
+            OK(po_state_apply(state, legal.at, &error));
+        }
+        free(legal.at);
+        po_state_free(state);
+        po_scenario_free(scenario);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(poker_has_its_known_trees),
@@ -380,6 +427,7 @@ int main(void) {
         cmocka_unit_test(the_information_key_has_perfect_recall),
         cmocka_unit_test(chance_and_views_are_as_the_rules_say),
         cmocka_unit_test(a_plug_in_can_be_stepped),
+        cmocka_unit_test(fields_in_turn_reach_the_legal_moves),
         cmocka_unit_test(copies_are_independent_and_keep_the_dice),
         cmocka_unit_test(a_redraw_changes_only_what_the_seat_cannot_see),
         cmocka_unit_test(looking_at_moves_leaves_the_position_alone),

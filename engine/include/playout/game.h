@@ -49,7 +49,8 @@ typedef struct {
     int facts[PO_MAX_OBSERVATIONS];
 } po_ask;
 
-/* The legal values of one field: its declared range, narrowed by whichever columns are given. */
+/* The legal values of one field: its declared range, narrowed by whichever columns are given. A
+ * field with over 16 labels has a column of `options` for each 16, side by side. */
 typedef struct {
     const po_wide *low, *high;
     const po_wide *options; /* instead of those: a bit for each legal value, from 0 to 15 */

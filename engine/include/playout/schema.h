@@ -85,10 +85,10 @@ typedef struct {
 typedef struct {
     const char *name, *item, *help; /* NAME or NAME.ITEM */
     int low, high;                  /* a move is never outside these */
-    /* Names for 0 to `high` (at most 15), with a set for each role if `labels_by_role`. */
+    /* Names for 0 to `high` (below 10,000), with a set for each role if `labels_by_role`. */
     const char *const *labels;
     bool labels_by_role;
-    bool counted; /* tally how often each seat chose each label */
+    bool counted; /* tally how often each seat chose each value, from 0 to below 10,000 */
 } po_field;
 
 PO_API void po_declare_decision(po_schema *schema, const po_decision *decision);

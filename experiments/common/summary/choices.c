@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = PO_MOST_COUNTED_OPTIONS, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
+enum { FEW_OPTIONS = 16, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
 enum { ENOUGH_CHOICES = 1000, ENOUGH_OFFERS = 100, EVERY_ROLE = -1 };
 static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001, VISIBLE_SHARE = 0.02;
 
@@ -14,16 +14,34 @@ typedef struct {
     const po_decision_entry *decision;
     const po_field_entry *entry;
     int role, options, items, rounds;
-    uint64_t counts[PO_MAX_ROUNDS][MOST_OPTIONS], totals[MOST_OPTIONS], all;
+    uint64_t *counts; /* by round, then option */
+    uint64_t *totals, in_round[PO_MAX_ROUNDS], all;
 } choice;
 
 typedef struct {
     const po_summary *summary;
     const po_schema *schema;
-    po_sheet *by_seat, *by_round;
+    po_sheet *by_seat, *by_round, *means;
     GArray *plotted; /* of choice */
     int remarks;
+    po_pool pool;
 } choice_report;
+
+static choice begin_choice(choice_report *out, const po_decision_entry *decision,
+                           const po_field_entry *entry, int role, int items) {
+    const size_t row = ((size_t)entry->field.high + 1) * sizeof(uint64_t);
+    return (choice){decision,
+                    entry,
+                    role,
+                    entry->field.high + 1,
+                    items,
+                    .counts = po_pool_take(&out->pool, row * (size_t)decision->decision.rounds),
+                    .totals = po_pool_take(&out->pool, row)};
+}
+
+static uint64_t count_in_round(const choice *c, int round, int option) {
+    return round < c->rounds ? c->counts[round * c->options + option] : 0;
+}
 
 static char *option_name(const po_field_entry *entry, int role, int option) {
     const char *label = po_field_label(&entry->field, MAX(role, 0), option);
@@ -42,8 +60,9 @@ static void count_item(const choice_report *out, choice *c, const po_field_entry
                     counts[po_choice_index(schema, decision, field, c->role, round, seat) +
                            (size_t)option];
                 if (!count) continue;
-                c->rounds = MAX(c->rounds, MIN(round + 1, PO_MAX_ROUNDS));
-                c->counts[MIN(round, PO_MAX_ROUNDS - 1)][option] += count;
+                c->rounds = MAX(c->rounds, round + 1);
+                c->counts[round * c->options + option] += count;
+                c->in_round[round] += count;
                 g_autofree char *name = option_name(entry, c->role, option);
                 PO_PUT(out->by_seat, c->decision->decision.name, entry->name,
                        schema->role_count ? schema->roles[c->role].name : "", round + 1, seat + 1,
@@ -72,22 +91,23 @@ static const char *role_name(const choice_report *out, const choice *c) {
                                                                 : NULL;
 }
 
-/* Adds up the choice's items and roles. All is 0 without a sample. */
-static po_offers offers_of(const choice_report *out, const choice *c, const po_sample *sample) {
+/* Adds up the choice's items and roles, to g_free. All is 0 without a sample. */
+static po_offers *offers_of(const choice_report *out, const choice *c, const po_sample *sample) {
     const int decision = (int)(c->decision - out->schema->decisions),
               first = (int)(c->entry - c->decision->fields);
-    po_offers sum = {0};
+    po_offers *sum = g_malloc0(sizeof *sum + (size_t)c->options * sizeof *sum->options);
     for (int role = 0; sample && role < po_counted_roles(out->schema); role++)
         for (int item = 0; item < c->items && (c->role == role || c->role == EVERY_ROLE); item++) {
             const po_offers *own =
-                &sample->offers[po_offers_index(out->schema, decision, first + item, role)];
-            sum.asked += own->asked;
-            sum.in_last_round += own->in_last_round;
-            sum.in_later_rounds += own->in_later_rounds;
+                (const po_offers *)&sample
+                    ->offers[po_offers_index(out->schema, decision, first + item, role)];
+            sum->asked += own->asked;
+            sum->in_last_round += own->in_last_round;
+            sum->in_later_rounds += own->in_later_rounds;
             for (int option = 0; option < c->options; option++) {
-                sum.options[option].legal += own->options[option].legal;
-                sum.options[option].open += own->options[option].open;
-                sum.options[option].taken += own->options[option].taken;
+                sum->options[option].legal += own->options[option].legal;
+                sum->options[option].open += own->options[option].open;
+                sum->options[option].taken += own->options[option].taken;
             }
         }
     return sum;
@@ -95,6 +115,11 @@ static po_offers offers_of(const choice_report *out, const choice *c, const po_s
 
 static double share_of(const choice *c, int option) {
     return (double)c->totals[option] / (double)c->all;
+}
+
+/* Among many options each is rare, so it takes more choices to judge them. */
+static double crowding(const choice *c) {
+    return fmax(1, (double)c->options / FEW_OPTIONS);
 }
 
 /* "always choose 'keep'", to g_free; NULL if no option dominates where there is a choice. */
@@ -122,8 +147,9 @@ static usage usage_of(const choice *c, const po_offers *offers, int option) {
                : offers->options[option].legal ? NEVER_TAKEN
                                                : NEVER_OFFERED;
     const double share_open = (double)open / (double)MAX(offers->asked, 1);
-    return open >= ENOUGH_OFFERS && share_of(c, option) < UNUSED_SHARE * share_open ? HARDLY_TAKEN
-                                                                                    : USED;
+    return open >= ENOUGH_OFFERS && share_of(c, option) * crowding(c) < UNUSED_SHARE * share_open
+               ? HARDLY_TAKEN
+               : USED;
 }
 
 /* "'left' or 'back'", to g_free; NULL if no option is used so. */
@@ -164,23 +190,24 @@ static bool stands_out(const choice *c) {
 /* A move that was not on offer says nothing of the agents. The sample can prove that a move is
  * offered, but not that it never is. */
 static bool remark(choice_report *out, const choice *c) {
-    if (c->all < ENOUGH_CHOICES || c->options < 2 || out->remarks >= MOST_REMARKS || !stands_out(c))
+    if ((double)c->all < ENOUGH_CHOICES * crowding(c) || c->options < 2 ||
+        out->remarks >= MOST_REMARKS || !stands_out(c))
         return false;
     const po_sample *sample = po_summary_sample(out->summary);
-    const po_offers offers = offers_of(out, c, sample);
+    g_autofree const po_offers *offers = offers_of(out, c, sample);
     const int earlier = out->remarks;
-    tell(out, c, "these agents", say_favourite(c, &offers), "");
+    tell(out, c, "these agents", say_favourite(c, offers), "");
     if (out->remarks == earlier) {
-        tell(out, c, "these agents never choose", say_options(c, &offers, NEVER_TAKEN),
+        tell(out, c, "these agents never choose", say_options(c, offers, NEVER_TAKEN),
              ", though it is offered");
-        tell(out, c, "these agents hardly ever choose", say_options(c, &offers, HARDLY_TAKEN),
+        tell(out, c, "these agents hardly ever choose", say_options(c, offers, HARDLY_TAKEN),
              ", though it is offered");
     }
     g_autofree char *proof =
         g_strdup_printf(" in the first %s games, and no seat played that in any game counted",
                         po_say_integer(sample ? (int64_t)sample->games : 0).text);
-    tell(out, c, "the rules never offered", say_options(c, &offers, NEVER_OFFERED), proof);
-    tell(out, c, "no seat played", say_options(c, &offers, NEVER_PLAYED),
+    tell(out, c, "the rules never offered", say_options(c, offers, NEVER_OFFERED), proof);
+    tell(out, c, "no seat played", say_options(c, offers, NEVER_PLAYED),
          "; whether it is ever offered is not known");
     return out->remarks > earlier;
 }
@@ -189,14 +216,12 @@ static bool remark(choice_report *out, const choice *c) {
 static bool gathers_later_rounds(const choice_report *out, const choice *c) {
     if (c->rounds < MIN(c->decision->decision.rounds, PO_MAX_ROUNDS)) return false;
     if (c->rounds == 1) return true;
-    const po_offers offers = offers_of(out, c, po_summary_sample(out->summary));
-    return offers.in_later_rounds > 0 || offers.in_last_round < ENOUGH_OFFERS;
+    g_autofree const po_offers *offers = offers_of(out, c, po_summary_sample(out->summary));
+    return offers->in_later_rounds > 0 || offers->in_last_round < ENOUGH_OFFERS;
 }
 
 static double share_in_round(const choice *c, int round, int option) {
-    uint64_t all = 0;
-    for (int i = 0; i < c->options; i++) all += c->counts[round][i];
-    return all ? (double)c->counts[round][option] / (double)all : 0;
+    return (double)count_in_round(c, round, option) / (double)MAX(c->in_round[round], 1);
 }
 
 /* A picture must show more than one colour, and differ from the earlier ones. */
@@ -214,16 +239,33 @@ static bool is_worth_a_figure(const choice_report *out, const choice *c) {
     return out->plotted->len < MOST_FIGURES;
 }
 
+static int commonest_first(const void *a, const void *b, void *totals) {
+    const uint64_t first = ((uint64_t *)totals)[*(const int *)a],
+                   second = ((uint64_t *)totals)[*(const int *)b];
+    return (first < second) - (first > second);
+}
+
+/* A figure joins its last series into one, so of many options the rarest come last. */
+static int *options_in_order(choice_report *out, const choice *c) {
+    int *order = po_pool_take(&out->pool, (size_t)c->options * sizeof *order);
+    for (int option = 0; option < c->options; option++) order[option] = option;
+    if (c->options > FEW_OPTIONS)
+        g_qsort_with_data(order, c->options, sizeof *order, commonest_first, c->totals);
+    return order;
+}
+
 static void add_rounds(choice_report *out, const choice *c) {
     g_autoptr(GString) name = g_string_new(c->decision->decision.name);
     if (!is_named_like_its_decision(c)) g_string_append_printf(name, " %s", c->entry->field.name);
     if (role_name(out, c)) g_string_append_printf(name, " as %s", role_name(out, c));
     const size_t first_row = out->by_round->rows;
     const bool gathers = gathers_later_rounds(out, c);
-    for (int option = 0; option < c->options; option++) {
+    const int *order = options_in_order(out, c);
+    for (int place = 0; place < c->options; place++) {
+        const int option = order[place];
         g_autofree char *label = option_name(c->entry, c->role, option);
         for (int round = 0; c->totals[option] && round < c->rounds; round++) {
-            PO_PUT(out->by_round, name->str, round + 1, label, c->counts[round][option]);
+            PO_PUT(out->by_round, name->str, round + 1, label, count_in_round(c, round, option));
             po_put_format(out->by_round, "%d%s", round + 1,
                           gathers && round + 1 == c->rounds ? "+" : "");
         }
@@ -246,11 +288,11 @@ static void add_field(choice_report *out, const po_decision_entry *decision,
     const int roles = po_counted_roles(out->schema);
     g_autofree choice *by_role = g_new0(choice, (size_t)roles + 1);
     choice *together = &by_role[roles];
-    *together = (choice){decision, first, EVERY_ROLE, first->field.high + 1, items};
+    *together = begin_choice(out, decision, first, EVERY_ROLE, items);
     bool comparable = true;
     for (int role = 0; role < roles; role++) {
         choice *c = &by_role[role];
-        *c = (choice){decision, first, role, together->options, items};
+        *c = begin_choice(out, decision, first, role, items);
         for (int item = 0; item < items; item++) count_item(out, c, first + item);
         add_rounds(out, c);
         comparable &= same_options(first, 0, first, role);
@@ -263,6 +305,54 @@ static void add_field(choice_report *out, const po_decision_entry *decision,
                           decision->decision.name);
     if (comparable && remark(out, together)) return;
     for (int role = 0; role < roles; role++) remark(out, &by_role[role]);
+}
+
+/* NAN if the seat never chose it. */
+static double mean_choice(const choice_report *out, int decision, int field, int seat) {
+    const po_decision_entry *entry = &out->schema->decisions[decision];
+    double sum = 0, all = 0;
+    for (int role = 0; role < po_counted_roles(out->schema); role++)
+        for (int round = 0; round < entry->decision.rounds; round++) {
+            const uint64_t *counts =
+                out->summary->task->counts->tallies[0]->choices +
+                po_choice_index(out->schema, decision, field, role, round, seat);
+            for (int value = 0; value <= entry->fields[field].field.high; value++) {
+                sum += value * (double)counts[value];
+                all += (double)counts[value];
+            }
+        }
+    return all > 0 ? sum / all : NAN;
+}
+
+/* A field without labels holds an amount, of which the mean tells more than each value's share. */
+static void add_amounts(choice_report *out, int number) {
+    const po_decision_entry *decision = &out->schema->decisions[number];
+    const size_t first_row = out->means ? out->means->rows : 0;
+    for (int field = 0; field < decision->field_count; field++) {
+        const po_field_entry *entry = &decision->fields[field];
+        if (!entry->field.counted || entry->field.labels) continue;
+        for (int role = 0; role < po_counted_roles(out->schema); role++) {
+            choice c = begin_choice(out, decision, entry, role, 1);
+            count_item(out, &c, entry);
+        }
+        if (!out->means)
+            out->means =
+                PO_SHEET(out->summary->record, "mean_choices", "The amounts that each seat chose",
+                         PO_SHEET_DETAIL, {"decision", "Decision", PO_CELL_TEXT},
+                         {"field", "Field", PO_CELL_TEXT}, {"seat", "Seat", PO_CELL_INTEGER},
+                         {"mean", "Mean", PO_CELL_REAL});
+        for (int seat = 0; seat < out->schema->layout.seats; seat++) {
+            const double mean = mean_choice(out, number, field, seat);
+            if (!isnan(mean))
+                PO_PUT(out->means, decision->decision.name, entry->name, seat + 1, mean);
+        }
+    }
+    if (!out->means || out->means->rows == first_row) return;
+    g_autofree char *file = g_strconcat("amounts_", decision->decision.name, NULL),
+                    *title = g_strconcat("Amounts: ", decision->decision.name, NULL);
+    PO_FIGURE(out->summary->record, PO_FIGURE_BARS, file, title, decision->decision.help,
+              out->means, "field", "mean", "seat", .first_row = first_row,
+              .row_count = out->means->rows - first_row);
 }
 
 static bool is_further_item(const po_field_entry *first, const po_field_entry *entry) {
@@ -291,10 +381,12 @@ void po_summarize_choices(const po_summary *summary) {
         const po_decision_entry *decision = &schema->decisions[i];
         for (int field = 0, items = 1; field < decision->field_count; field += items, items = 1) {
             const po_field_entry *first = &decision->fields[field];
-            if (!first->field.counted) continue;
+            if (!first->field.counted || !first->field.labels) continue;
             while (field + items < decision->field_count && is_further_item(first, first + items))
                 items++;
             add_field(&out, decision, first, items);
         }
+        add_amounts(&out, i);
     }
+    po_pool_free(&out.pool);
 }
