@@ -1,18 +1,18 @@
 /* Rolls dice one by one. */
 #include "scripting/roll.h"
 
-static int32_t roll_face(const po_dice_term *term, po_drawer drawer) {
+static inline int32_t roll_face(const po_dice_term *term, po_drawer drawer) {
     const po_faces again = term->rerolled;
     /* To roll until another face comes up is to choose among the others. */
     const uint32_t barred = term->rerolls_once ? 0 : (uint32_t)(again.high - again.low + 1);
     int32_t face = term->lowest + (int32_t)drawer.draw(drawer.context, term->sides - barred, 0);
-    if (face >= again.low) face += (int32_t)barred;
+    face += (face >= again.low) * (int32_t)barred;
     if (!term->rerolls_once || !po_faces_have(again, face)) return face;
     return term->lowest + (int32_t)drawer.draw(drawer.context, term->sides, 0);
 }
 
 /* Takes one from the dice that are `left`, unless it adds another. */
-static int32_t roll_die(const po_dice_term *term, po_drawer drawer, int64_t *left) {
+static inline int32_t roll_die(const po_dice_term *term, po_drawer drawer, int64_t *left) {
     int32_t face = roll_face(term, drawer), total = face;
     while (term->compounds && po_faces_have(term->exploding, face))
         total += face = roll_face(term, drawer);
@@ -23,10 +23,12 @@ static int32_t roll_die(const po_dice_term *term, po_drawer drawer, int64_t *lef
 /* The notation's limits leave a chance below 1e-30 that there is no room. */
 void po_dice_pool_insert(po_dice_pool *pool, int32_t face) {
     if (pool->count == PO_POOL_ROOM) return;
-    int place = pool->count++;
-    for (; place > 0 && pool->faces[place - 1] < face; place--)
-        pool->faces[place] = pool->faces[place - 1];
-    pool->faces[place] = face;
+    for (int place = 0, count = pool->count; place < count; place++) {
+        const int32_t other = pool->faces[place];
+        pool->faces[place] = other > face ? other : face;
+        face = other > face ? face : other;
+    }
+    pool->faces[pool->count++] = face;
 }
 
 /* Gives the first of the faces that are kept, and leaves their number in the pool's `count`. */

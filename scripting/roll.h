@@ -17,7 +17,7 @@ typedef struct {
 } po_faces;
 
 static inline bool po_faces_have(po_faces faces, int64_t face) {
-    return face >= faces.low && face <= faces.high;
+    return (face >= faces.low) & (face <= faces.high); /* a branch on dice is often mispredicted */
 }
 
 /* Dice of one kind. The rules apply in the order of the fields. */

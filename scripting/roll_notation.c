@@ -13,8 +13,8 @@ enum { MOST_SIDES_WITH_RULES = 100000 };
 
 static const po_faces NO_FACES = {1, 0};
 
-static void skip_blanks(const char **at) {
-    for (;;)
+static inline void skip_blanks(const char **at) {
+    while (!g_ascii_isgraph(**at))
         if (g_ascii_isspace(**at) || **at == '\v')
             ++*at;
         else if ((*at)[0] == '\xC2' && (*at)[1] == '\xA0') /* a no-break space */
@@ -23,7 +23,7 @@ static void skip_blanks(const char **at) {
             return;
 }
 
-static bool take(const char **at, const char *word) {
+static inline bool take(const char **at, const char *word) {
     skip_blanks(at);
     const char *end = *at;
     for (; *word; word++, end++)
@@ -33,7 +33,7 @@ static bool take(const char **at, const char *word) {
 }
 
 /* -1 if there is none. */
-static int64_t take_number(const char **at) {
+static inline int64_t take_number(const char **at) {
     skip_blanks(at);
     int64_t number = g_ascii_isdigit(**at) ? 0 : -1;
     for (; g_ascii_isdigit(**at); ++*at) number = MIN(10 * number + (**at - '0'), HUGE_NUMBER);
@@ -42,6 +42,7 @@ static int64_t take_number(const char **at) {
 
 /* 0 if there is none. Rulebooks print a minus sign or a dash. */
 static int take_sign(const char **at) {
+    if (!**at) return 0;
     return take(at, "+") ? 1 : take(at, "-") || take(at, "−") || take(at, "–") ? -1 : 0;
 }
 
@@ -133,7 +134,7 @@ static double chance_to_explode(const po_dice_term *term) {
 }
 
 static const char *check_rules(const po_dice_term *term, int rules) {
-    if (rules && term->sides > MOST_SIDES_WITH_RULES)
+    if (term->sides > MOST_SIDES_WITH_RULES)
         return "a die with such rules has up to 100000 sides";
     if (rules & KEEPS && term->count > PO_MOST_SORTED) return "it can keep from up to 1000 dice";
     if (rules & FAILS && !(rules & SUCCEEDS))
@@ -159,10 +160,10 @@ static const char *take_term(const char **at, po_dice_term *term) {
     term->lowest = is_fudge ? -1 : 1;
     term->rerolled = term->exploding = term->successes = term->failures = NO_FACES;
     int rules = 0;
-    for (int rule; **at && (rule = take_rule(at, term)); rules |= rule)
+    for (int rule; **at && **at != '+' && (rule = take_rule(at, term)); rules |= rule)
         if (rules & rule) return "it has two rules of one kind; name several faces as in \"r<=2\"";
     term->is_plain = !rules;
-    return check_rules(term, rules);
+    return rules ? check_rules(term, rules) : NULL;
 }
 
 const char *po_roll_parse(const char *text, po_roll_spec *roll) {
