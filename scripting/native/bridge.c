@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct rt_bridge {
     po_sandbox sandbox;
+    bool has_le_by_lt;
     memo memos[MEMO_SIZE];
 } rt_bridge;
 
@@ -254,4 +255,20 @@ rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b)
     if (b == RT_INT(0) && result == RT_SMALL_REAL)
         rt_give_up(m, "it passes a text where a number belongs");
     return result;
+}
+
+void rt_bridge_check_le_by_lt(rt_machine *m) {
+    if (m->bridge && m->bridge->has_le_by_lt) return;
+    lua_State *lua = bridge_of(m);
+    lua_pushcfunction(lua, operate);
+    lua_pushinteger(lua, RT_LE);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushcfunction(lua, lua_gettop); /* any function will do */
+    lua_setfield(lua, -2, "__lt");
+    lua_setmetatable(lua, -2);
+    lua_pushvalue(lua, -1);
+    call(m, lua, 3);
+    lua_pop(lua, 1);
+    m->bridge->has_le_by_lt = true;
 }

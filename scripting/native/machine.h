@@ -299,6 +299,8 @@ rt_value rt_bridge_call(rt_machine *m, const char *name);
 /* string.gmatch: a list with a list of captures for each match. */
 rt_value rt_bridge_matches(rt_machine *m);
 rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b);
+/* Fails unless this build of Lua takes `a <= b` without __le for `not (b < a)`. */
+void rt_bridge_check_le_by_lt(rt_machine *m);
 rt_value rt_bridge_text(rt_machine *m, rt_value value);
 /* Nil, a boolean, a number or a text, from any Lua state. */
 rt_value rt_import_plain(rt_machine *m, lua_State *lua, int index);

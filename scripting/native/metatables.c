@@ -71,8 +71,10 @@ static rt_value operate(rt_vm *vm, rt_value a, rt_value b, int line_and_operatio
     const int operation = line_and_operation % RT_OPERATIONS;
     vm->line = line_and_operation / RT_OPERATIONS;
     const rt_value method = of_either(m, a, b, operation);
-    /* Whether __lt then stands in depends on how Lua was built. */
-    if (!method && operation == RT_LE) rt_give_up(m, "it uses <= or >= on tables without __le");
+    if (!method && operation == RT_LE) {
+        rt_bridge_check_le_by_lt(m);
+        return rt_boolean(!rt_truth(rt_call_back(m, of_either(m, b, a, RT_LT), 2, b, a)));
+    }
     const rt_value result = rt_call_back(m, method, 2, a, b);
     return operation >= RT_LT ? rt_boolean(rt_truth(result)) : result;
 }

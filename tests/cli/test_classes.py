@@ -213,3 +213,35 @@ def test_exact_answers_tell_classes_apart(playout, position):
         end""")
     answer = both_ways(playout, "run game.lua --exact")
     assert answer["values"]["total"]["mean"] == pytest.approx(6 * ((1.5 + 3.5) / 2 + 1.5 + 1))
+
+
+def test_an_agent_with_classes_plays_a_built_in_game(playout):
+    write(agent="local last = require 'last' function decide(_, _, moves) return last(moves) end",
+          last="return setmetatable({}, { __call = function(_, list) return list[#list] end })",
+          plain="function decide(_, _, moves) return moves[#moves] end")
+    run = "run dragonslayer --games 200 --seed 1 --agent"
+    answer = both_ways(playout, f"{run} agent.lua")
+    assert answer["compiled"] == 1
+    assert answer["values"] == playout.json(f"{run} plain.lua --compile never")["values"]
+
+
+def test_a_game_of_objects_is_solved_as_one_of_numbers(playout):
+    """Whoever takes the last of 21 matches wins, so the first seat does, by leaving 20."""
+    write(game="""
+        game{ hidden = false } decision("take")
+        local Heap = {}
+        Heap.__index = Heap
+        setmetatable(Heap, { __call = function(_, n) return setmetatable({ n = n }, Heap) end })
+        function Heap:__sub(n) return Heap(self.n - n) end
+        function Heap:offer(seat) return ask(seat, "take", self, range(1, math.min(3, self.n))) end
+        function play()
+          local heap, seat = Heap(21), 2
+          repeat
+            seat = 3 - seat
+            heap = heap - heap:offer(seat)
+          until heap.n == 0
+          return seat
+        end""")
+    answer = both_ways(playout, "solve game.lua")
+    assert answer["values"]["win.1"]["mean"] == 1
+    assert answer["positions"] < 100

@@ -79,9 +79,10 @@ def test_experiments_decide_as_they_do_alone(playout, mpirun, line):
 
 
 def test_scripts_are_sent_to_ranks_that_lack_them(playout, mpirun, tmp_path):
-    shutil.copy(playout.root / "examples" / "pig.lua", "my pig.lua")
+    shutil.copy(playout.root / "examples" / "duel.lua", "my duel.lua")
+    shutil.copytree(playout.root / "examples" / "duel", "duel")
     (tmp_path / "elsewhere").mkdir()
-    line = "run 'my pig.lua' --games 300 --seed 1 --json"
+    line = "run 'my duel.lua' --games 300 --seed 1 --json"
     printed, _ = finish(mpirun(line, 1, [":", "-n", "1", "--wdir", str(tmp_path / "elsewhere"),
                                          *playout.words(line)]))
     assert counts(json.loads(printed)) == counts(json.loads(playout(line).stdout))
