@@ -106,8 +106,12 @@ static void call_agent(po_stage *stage, const po_seated_agent *seated, const voi
                     .error = &error,
                     .stage = stage,
                     .imagined = stage->imagined};
-    if (seated->agent->decide(strategy->plan, &turn) != PO_OK)
-        po_stage_fail(stage, -1, "agent %s: %s", strategy->spec, error.message);
+    const bool had_failed = stage->failed;
+    const po_status status = seated->agent->decide(strategy->plan, &turn);
+    /* A script tells its own line, which several agents at the table may share. */
+    if (stage->failed && !had_failed && stage->seated_count > 1)
+        po_error_set(&stage->error, "%s (agent %s)", stage->error.message, strategy->spec);
+    if (status != PO_OK) po_stage_fail(stage, -1, "agent %s: %s", strategy->spec, error.message);
 }
 
 /* Each agent answers the whole batch once, and only its own lanes are kept. */

@@ -149,3 +149,20 @@ def test_self_play_goes_on_without_a_reply_that_fails_late(playout, tmp_path, fa
     assert (failed(answer), answer["agent"]) == (["bid:n=4"], "bid:n=3")
     assert "bid:n=4" not in [member["agent"] for member in answer["population"]]
     assert_replays(playout, answer["failures"][0]["error"], "bids.lua:4:")
+
+
+@pytest.mark.parametrize("how", ["never", "always"])
+def test_a_tournament_blames_the_script_that_failed(playout, tmp_path, how):
+    (tmp_path / "bids.lua").write_text("""decision("bid")
+        agent("bid", "", function()
+          local n = parameter("n", 1, { low = 1, high = 3 })
+          return function(_, see) assert(n > 1 or see.other < 3, "outbid") return n end
+        end)
+        function play()
+          local a = ask(1, "bid", { other = 0 }, range(1, 3))
+          return best { a, (ask(2, "bid", { other = a }, range(1, 3))) }
+        end""")
+    line = f"tournament bids.lua bid:n=1 bid:n=2 bid:n=3 --games 100 --compile {how}"
+    answer = playout.json(line, 1)
+    assert failed(answer) == ["bid:n=1"]
+    assert_replays(playout, answer["failures"][0]["error"], "outbid (agent bid:n=1)")
