@@ -134,8 +134,7 @@ static double chance_to_explode(const po_dice_term *term) {
 }
 
 static const char *check_rules(const po_dice_term *term, int rules) {
-    if (term->sides > MOST_SIDES_WITH_RULES)
-        return "a die with such rules has up to 100000 sides";
+    if (term->sides > MOST_SIDES_WITH_RULES) return "a die with such rules has up to 100000 sides";
     if (rules & KEEPS && term->count > PO_MOST_SORTED) return "it can keep from up to 1000 dice";
     if (rules & FAILS && !(rules & SUCCEEDS))
         return "failures go with successes, as in \"5d10>=8f1\"";

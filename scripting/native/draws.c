@@ -91,6 +91,7 @@ static __attribute__((noinline)) unsigned draw_any(rt_vm *vm, unsigned n) {
         vm->bits = stream->bits + (unsigned)stream->slot % PO_BLOCK_SLOTS;
         stream->slot = (stream->slot | (PO_BLOCK_SLOTS - 1)) + 1;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): without bits, none is left
     return scaled(&g->dice, &address, *vm->bits++, n);
 }
 

@@ -211,7 +211,7 @@ def test_any_number_of_weights(playout, count):
     (SUM, "d6!1", "include the highest"), (SUM, "d6r<7", "every face"),
     (SUM, "4d6kh3kl1", "two rules of one kind"), (SUM, "4d6f1", "go with successes"),
     (SUM, "1001d6kh1", "up to 1000 dice"), (SUM, "d6+9999999999", "too large"),
-    (SUM, "99999999999999999999d6", "ran too long"), (SUM, "2d70000", "too many results"),
+    (SUM, "99999999999999999999d6", "passed the limit"), (SUM, "2d70000", "too many results"),
     (POOL, "2d6+1", "no number"), (POOL, "5d6>=5", "successes"), (POOL, "1001d6", "up to 1000")],
     ids=lambda value: "game" if "\n" in value else None)
 def test_bad_dice_are_refused_with_the_cause(playout, script, dice, cause):
