@@ -63,7 +63,7 @@ static void tell_all_seats(po_record *record, const po_schema *schema,
                            const po_equilibrium *equilibrium) {
     const po_goal goal = equilibrium->goal;
     const bool shares_goal = goal.outcome != PO_OUTCOME_WINNERS && !goal.per_seat;
-    const bool converged = equilibrium->exploitability <= equilibrium->precision;
+    const bool converged = equilibrium->converged;
     const int seats = schema->layout.seats;
     g_autofree char *payoffs = po_say_payoffs(goal, equilibrium->payoffs, shares_goal ? 1 : seats,
                                               sure_decimals(equilibrium));
@@ -76,7 +76,7 @@ static void tell_all_seats(po_record *record, const po_schema *schema,
         record, converged ? PO_TONE_GOOD : PO_TONE_WARNING,
         "Its exploitability is %.3g: a best reply gains a seat that much %s%s on average.%s",
         equilibrium->exploitability, goal.outcome ? "in " : "", unit_of(goal),
-        converged ? "" : " That is more than --precision; more --iterations may lower it.");
+        converged ? "" : " It has not converged; more --iterations may lower that.");
     if (seats > 1 && !is_constant_sum(equilibrium->form))
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "This is not a game of two seats where one loses what the other gains. "

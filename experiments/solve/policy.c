@@ -4,8 +4,8 @@
 #include <math.h>
 
 enum { MOST_ROWS = 2000, LONG_VIEW = 60 };
-/* A rarer move would be shown as 0%. */
-static const double LEAST_SHOWN = 0.0005;
+/* A rarer move is mostly left over from early iterations. JSON has it. */
+static const double LEAST_SHOWN = 0.005;
 
 typedef struct {
     const po_information_set *set;
@@ -126,7 +126,7 @@ static void put_play(po_sheet *sheet, const po_equilibrium *equilibrium, const p
         if (chance > 0) json_array_append_new(moves, PO_OBJECT("move", move, "chance", chance));
         if (chance < LEAST_SHOWN) continue;
         g_string_append_printf(text, "%s%s", text->len ? ", " : "", move);
-        if (chance <= 1 - LEAST_SHOWN) g_string_append_printf(text, " %.1f%%", 100 * chance);
+        if (chance <= 1 - LEAST_SHOWN) g_string_append_printf(text, " (%.1f%%)", 100 * chance);
     }
     json_t *object = PO_PUT(sheet, text->len ? text->str : "any", round(row->times * 1e6) / 1e6);
     PO_SET(object, "moves", moves);
@@ -148,7 +148,7 @@ void po_tabulate_policy(po_record *record, const po_schema *schema,
         {"sees", "Sees", PO_CELL_TEXT}, {"play", "Play", PO_CELL_TEXT},
         {"times", "Share of games", PO_CELL_REAL, PO_HINT_PERCENT});
     po_sheet_note(sheet,
-                  "It leaves out forced moves, what follows a move that is not played, and what "
+                  "It leaves out forced moves, moves below 0.5%% and what follows them, and what "
                   "never changes in a long view.%s",
                   is_cut ? " These are the most frequent cases; --save keeps all." : "");
     po_answer_rows(record, "policy", sheet);

@@ -25,7 +25,7 @@ typedef struct {
     double payoffs[PO_MAX_SEATS];
     /* What a best reply would add to each seat's payoff, and the mean of that. */
     double gains[PO_MAX_SEATS], exploitability;
-    double precision; /* the exploitability that was aimed at */
+    bool converged; /* to the precision asked for, or else to near the usual one */
     uint64_t iterations;
     PO_LIST(po_convergence) progress;
 } po_equilibrium;

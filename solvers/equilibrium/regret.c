@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { FEWEST_ITERATIONS = 200, MOST_ITERATIONS = 100000 };
-static const double USUAL_PRECISION = 1e-6, USUAL_WORK = 3e9;
+static const double USUAL_PRECISION = 1e-6, NEAR_ENOUGH = 100, USUAL_WORK = 3e9;
 
 /* The arrays are by sequence. */
 typedef struct {
@@ -138,14 +138,13 @@ static po_status iterate(const minimizer *own, const po_problem *problem, po_eff
                          po_equilibrium *result, po_error *error) {
     const po_sequence_form *form = own->form;
     const uint64_t most = effort.most_iterations ? effort.most_iterations : usual_iterations(form);
-    result->precision =
+    const double precision =
         effort.precision > 0 ? effort.precision : USUAL_PRECISION * (form->highest - form->lowest);
     result->exploitability = INFINITY;
     for (size_t number = 0; number < form->sets.count; number++)
         share_out(&form->sets.at[number], own->regrets, own->current);
     find_reach(form, own->current, own->reach);
-    for (uint64_t next_look = 1;
-         result->iterations < most && result->exploitability > result->precision;) {
+    for (uint64_t next_look = 1; result->iterations < most && result->exploitability > precision;) {
         result->iterations++;
         for (int seat = 0; seat < form->seats; seat++)
             update(own, seat, (double)result->iterations);
@@ -155,6 +154,8 @@ static po_status iterate(const minimizer *own, const po_problem *problem, po_eff
         PO_TRY(look(own, result, error));
         next_look += 1 + next_look / 8;
     }
+    result->converged =
+        result->exploitability <= precision * (effort.precision > 0 ? 1 : NEAR_ENOUGH);
     return PO_OK;
 }
 

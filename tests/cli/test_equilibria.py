@@ -259,3 +259,11 @@ def test_a_policy_plays_alike_compiled_and_on_any_threads(playout):
     compiled = playout.json(f"{line} --compile always --threads 2")
     assert compiled["compiled"] > 0.99
     assert compiled["digest"] == playout.json(f"{line} --compile never --threads 1")["digest"]
+
+
+@pytest.mark.plain_build
+def test_liars_dice_has_its_known_value(playout):
+    """Its views give only the last bid, so the earlier ones come from recall."""
+    answer = playout.json(f"solve {TESTS}/solvers/games/liar.lua --precision 0.0005")
+    assert answer["value"] == pytest.approx(-7 / 258, abs=0.001)
+    assert any(row["after"] for row in answer["policy"])
