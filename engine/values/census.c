@@ -119,6 +119,18 @@ static bool warn(const po_values *row, int column, const char *doubt, const char
     return true;
 }
 
+/* Beside dice, "mixed" would turn a flat 2 into roll(2), which is a die. */
+static void doubt_numbers(const po_values *row, int column) {
+    if (row && g_regex_match_simple("^\\d* *d *[\\d%f]", cell_in(row, column),
+                                    G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        warn(row, column,
+             "looks like dice, so the column's numbers are read as text too, which roll() needs",
+             "text", "mixed");
+    else
+        warn(row, column, "is not a plain number, so the column's numbers are read as text too",
+             "mixed", "text");
+}
+
 static void doubt_text(const po_binding *table, int column) {
     const char *name = table->parameter->columns[column].name;
     if (po_same_name(name, "name") || (column == 0 && po_same_name(name, "id"))) return;
@@ -134,9 +146,7 @@ static void doubt_text(const po_binding *table, int column) {
         warn(first_row(table, column, NULL), column,
              "is read as text, though the column holds only yes and no", "boolean", "text");
     } else if (2 * (cells.numbers + cells.doubtful) >= cells.filled) {
-        warn(first_row(table, column, is_no_number), column,
-             "is not a plain number, so the column's numbers are read as text too", "mixed",
-             "text");
+        doubt_numbers(first_row(table, column, is_no_number), column);
     } else if (2 * cells.truths >= cells.filled) {
         warn(first_row(table, column, is_no_truth), column,
              "is neither yes nor no, so the whole column is read as text", "boolean", "text");

@@ -159,6 +159,7 @@ def test_a_column_may_hold_dice_and_plain_numbers(playout):
       local cards = rows("cards", "name,damage\\nRifle,2\\nCannon,D6")
       function play() record("x", roll(pick(cards).damage)) end""")
     assert playout.json("run game.lua --exact")["values"]["x"]["mean"] == pytest.approx(2.75)
+    assert 'columns = { damage = "text" }' in playout("run game.lua --exact").stderr
 
 
 def test_dice_are_drawn_in_the_order_in_which_they_are_written(playout):
