@@ -128,7 +128,8 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     close_seat(trial);
     const po_lua_agent *agent = ((const plan *)shared)->agent;
     if (status == PO_OK && !agent->host)
-        po_warn_of_leaks(agent->source->program, agent->source->path, setup->schema, setup->values);
+        po_warn_of_leaks(agent->source->program, agent->source->starts, setup->schema,
+                         setup->values);
     return status;
 }
 

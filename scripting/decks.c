@@ -21,7 +21,7 @@ static bool spells(const void *script, const char *text, bool as_field) {
     const po_lua_source *source = script;
     g_autofree char *field = g_strconcat(".", text, NULL);
     return source->program && has_constant(source->program->bytecode, text) &&
-           (!as_field || strstr(source->text, field));
+           (!as_field || strstr(source->metered, field));
 }
 
 /* The line of the script where the text begins, or 0. Lua has made all its line ends alike. */
@@ -32,6 +32,16 @@ static int line_of(const char *script, const char *text) {
     int line = start != NULL;
     for (const char *c = lines->str; start && c < start; c++) line += *c == '\n';
     return line;
+}
+
+/* It may stand in a required file. */
+static po_lua_place place_of(const po_lua_source *script, const char *text) {
+    po_lua_place place = {script->path, line_of(script->text, text)};
+    for (unsigned number = 0; !place.line && number < script->modules->len; number++) {
+        const po_lua_module *module = script->modules->pdata[number];
+        if (!module->fault) place = (po_lua_place){module->path, line_of(module->text, text)};
+    }
+    return place;
 }
 
 static po_status read_sheet(const po_lua_source *script, const char *name, po_pool *pool,
@@ -61,9 +71,9 @@ static void take_sheet(lua_State *lua, po_pool *pool, const char *table, po_deck
     }
     request->text = memcpy(po_lua_take(lua, pool, size + 1), sheet, size);
     if (g_str_has_prefix(request->text, "\uFEFF")) request->text += strlen("\uFEFF");
-    const int line = line_of(script->text, sheet);
-    request->source = line ? script->path : table;
-    request->first_line = MAX(line, 1);
+    const po_lua_place place = place_of(script, sheet);
+    request->source = place.line ? place.path : table;
+    request->first_line = MAX(place.line, 1);
 }
 
 static void take_types(po_options options, po_deck_request *request) {

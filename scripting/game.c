@@ -57,9 +57,9 @@ static po_status configure(void *shared, const po_values *values, po_schema *sch
     po_sandbox_close(&own->sandbox);
     PO_TRY(status);
     po_lua_rules_declare(rules, schema);
-    po_warn_of_leaks(own->source.program, own->source.path, schema, values);
+    po_warn_of_leaks(own->source.program, own->source.starts, schema, values);
     if (rules->agents.count > 0)
-        po_warn_of_stale_reads(own->source.program, own->source.path, values);
+        po_warn_of_stale_reads(own->source.program, own->source.starts, values);
     return PO_OK;
 }
 

@@ -84,7 +84,7 @@ static int find_lines(lua_State *lua, GString *callers) {
     const char *path = NULL;
     for (int level = 0; shown < CALLERS_SHOWN && lua_getstack(lua, level, &frame); level++) {
         if (!lua_getinfo(lua, "l", &frame) || frame.currentline <= 0) continue;
-        const po_lua_place place = po_lua_place_of(source, frame.currentline);
+        const po_lua_place place = po_lua_place_of(source->starts, frame.currentline);
         if (innermost) {
             g_string_append(callers, shown++ ? ", " : " (called from ");
             if (place.path != path)
@@ -120,7 +120,7 @@ static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *erro
         line = (int)strtol(message + strlen(PO_LUA_CHUNK_NAME ":"), &message, 10);
         message += g_str_has_prefix(message, ": ") ? 2 : 0;
     }
-    const po_lua_place place = po_lua_place_of(sandbox->source, line);
+    const po_lua_place place = po_lua_place_of(sandbox->source->starts, line);
     if (place.line)
         po_error_set(error, "%s:%d: %s%s", place.path, place.line, message, callers->str);
     else

@@ -128,30 +128,20 @@ static po_status read_modules(const po_lua_source *source, const po_file_source 
 }
 
 /* To g_free. */
-static char *join_files(po_lua_source *source) {
-    if (source->modules->len == 0) return g_strdup(source->text);
-    GString *whole = g_string_new(PO_LUA_MODULES_NAME "{");
+static char *join_files(const po_lua_source *source) {
+    GString *whole = g_string_new(source->modules->len ? PO_LUA_MODULES_NAME "{" : "");
+    int line = 1;
     for (unsigned number = 0; number < source->modules->len; number++) {
-        po_lua_module *module = source->modules->pdata[number];
+        const po_lua_module *module = source->modules->pdata[number];
         const size_t start = whole->len;
-        module->lines_before = source->lines_before;
+        g_array_append_vals(source->starts, &(po_lua_place){module->path, line}, 1);
         g_string_append_printf(whole, "function(" PO_LUA_FILE_NAME ",...) %s\nend,",
                                module->fault ? "" : module->text);
-        source->lines_before += line_ends(whole->str + start, whole->str + whole->len);
+        line += line_ends(whole->str + start, whole->str + whole->len);
     }
-    g_string_append_printf(whole, "};%s", source->text);
+    g_array_append_vals(source->starts, &(po_lua_place){source->path, line}, 1);
+    g_string_append_printf(whole, "%s%s", source->modules->len ? "};" : "", source->text);
     return g_string_free(whole, false);
-}
-
-po_lua_place po_lua_place_of(const po_lua_source *source, int line) {
-    if (line <= 0) return (po_lua_place){source->path};
-    if (line > source->lines_before)
-        return (po_lua_place){source->path, line - source->lines_before};
-    for (unsigned number = source->modules->len - 1;; number--) {
-        const po_lua_module *module = source->modules->pdata[number];
-        if (line > module->lines_before)
-            return (po_lua_place){module->path, line - module->lines_before};
-    }
 }
 
 /* A metatable may get these at any time, so it is their names that are refused. */
@@ -168,7 +158,7 @@ static po_status refuse_metamethods(const po_lua_source *source, const char *who
         const bool is_quoted = *text == '"' || *text == '\'';
         for (int i = 0; i < PO_COUNT(refused); i++) {
             if (!po_lua_is_word(text + is_quoted, end - is_quoted, refused[i].name)) continue;
-            const po_lua_place place = po_lua_place_of(source, 1 + line_ends(whole, text));
+            const po_lua_place place = po_lua_place_of(source->starts, 1 + line_ends(whole, text));
             return PO_REFUSE(error, "%s:%d: %s is not available: %s", place.path, place.line,
                              refused[i].name, refused[i].reason);
         }
@@ -187,7 +177,8 @@ static void free_module(void *data) {
 
 po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loader loader,
                              unsigned variant, po_error *error) {
-    *source = (po_lua_source){.modules = g_ptr_array_new_with_free_func(free_module)};
+    *source = (po_lua_source){.modules = g_ptr_array_new_with_free_func(free_module),
+                              .starts = g_array_new(false, false, sizeof(po_lua_place))};
     PO_TRY(read_text(loader.files, path, &source->text, error));
     const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     source->path = g_strdup(path);
@@ -206,7 +197,7 @@ po_status po_lua_source_read(po_lua_source *source, const char *path, po_lua_loa
 }
 
 void po_lua_note_hand_back(const po_lua_source *source, int line, const char *cause) {
-    const po_lua_place place = po_lua_place_of(source, line);
+    const po_lua_place place = po_lua_place_of(source->starts, line);
     po_unit_note_hand_back(source->unit, place.path, place.line, cause);
 }
 
@@ -215,6 +206,7 @@ void po_lua_source_release(po_lua_source *source) {
     g_free(source->text);
     g_free(source->metered);
     g_ptr_array_unref(source->modules);
+    g_array_unref(source->starts);
     po_program_free(source->program);
     g_free(source->name);
     g_free(source->help);

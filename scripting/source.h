@@ -4,6 +4,7 @@
 
 #include "engine/values/values.h"
 #include "scripting/compile/compiler.h"
+#include "scripting/compile/places.h"
 #include "scripting/host.h"
 
 /* Lua cuts long chunk names short, so the path is put in afterwards. */
@@ -17,14 +18,13 @@
 /* A file that `require` names. */
 typedef struct {
     char *name, *path, *text;
-    char *fault;      /* why it cannot be loaded, or NULL */
-    int lines_before; /* in the chunk */
+    char *fault; /* why it cannot be loaded, or NULL */
 } po_lua_module;
 
 typedef struct {
     char *path, *text;
     GPtrArray *modules;
-    int lines_before;    /* in the chunk: those of the modules */
+    GArray *starts;      /* of its files; see po_lua_place_of */
     char *metered;       /* the chunk that is run; see meter.c */
     char *name;          /* the file's, without folder and extension */
     char *help;          /* the comment on its first line */
@@ -43,13 +43,7 @@ bool po_lua_is_library_module(const char *name);
 /* -1 if the script does not write that name out. */
 int po_lua_module_number(const po_lua_source *source, const char *name);
 
-typedef struct {
-    const char *path;
-    int line;
-} po_lua_place;
-
-/* Both take a line of the chunk, or 0 for none. */
-po_lua_place po_lua_place_of(const po_lua_source *source, int line);
+/* Takes a line of the chunk, or 0 for none. */
 void po_lua_note_hand_back(const po_lua_source *source, int line, const char *cause);
 
 #endif

@@ -164,7 +164,7 @@ static bool packs_lists(const po_instruction *call, const char *giver) {
            (g_str_equal(giver, "thing") || g_str_equal(giver, "ask_all"));
 }
 
-void po_warn_of_leaks(const po_program *program, const char *path, const po_schema *schema,
+void po_warn_of_leaks(const po_program *program, const GArray *starts, const po_schema *schema,
                       const po_values *values) {
     const script s = {program, schema};
     for (unsigned number = 0; number < s.program->bytecode->functions->len; number++) {
@@ -174,12 +174,13 @@ void po_warn_of_leaks(const po_program *program, const char *path, const po_sche
             if (i->op != OP_CALL || i->c != 0 || !po_is_reached(routine, pc)) continue;
             const char *harm = harm_after(&s, routine, pc, 1, 0),
                        *giver = harm ? source_of_second(&s, routine, pc, 0) : NULL;
+            const po_lua_place place = po_lua_place_of(starts, i->line);
             if (giver && !packs_lists(i, giver))
                 po_values_warn(values,
                                "%s:%d: %s() returns a second value, which here becomes one "
                                "more %s. To keep only the first, put the call in "
                                "parentheses: (%s(...)).",
-                               path, i->line, giver, harm, giver);
+                               place.path, place.line, giver, harm, giver);
         }
     }
 }

@@ -6,13 +6,15 @@
 
 #include "engine/schema.h"
 #include "engine/values/values.h"
+#include "scripting/compile/places.h"
 #include "scripting/compile/program.h"
 
 /* leaks.c: a second result that joins a list or a call. */
-void po_warn_of_leaks(const po_program *program, const char *path, const po_schema *schema,
+void po_warn_of_leaks(const po_program *program, const GArray *starts, const po_schema *schema,
                       const po_values *values);
 
 /* stale.c: a variable that play changes, and that an agent in the same script reads. */
-void po_warn_of_stale_reads(const po_program *program, const char *path, const po_values *values);
+void po_warn_of_stale_reads(const po_program *program, const GArray *starts,
+                            const po_values *values);
 
 #endif

@@ -337,23 +337,28 @@ static const mention *change_behind(const GArray *changes, const mention *read) 
     return NULL;
 }
 
-static void report(const survey *all, const char *script, const po_values *values) {
+static void report(const survey *all, const GArray *starts, const po_values *values) {
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < all->reads->len; i++) {
         const mention *read = &g_array_index(all->reads, mention, i),
                       *change = change_behind(all->changes, read);
         const int size = (int)strcspn(read->path, ".:");
-        if (change && !change_behind(all->prepared, read) &&
-            g_hash_table_add(named, g_strndup(read->path, (size_t)size)))
-            po_values_warn(values,
-                           "%s:%d: an agent reads '%.*s' as it was before play, and never "
-                           "sees line %d change it. Put it in the view that ask() is "
-                           "given, and read it from there.",
-                           script, read->line, size, read->path, change->line);
+        if (!change || change_behind(all->prepared, read) ||
+            !g_hash_table_add(named, g_strndup(read->path, (size_t)size)))
+            continue;
+        const po_lua_place reader = po_lua_place_of(starts, read->line),
+                           changer = po_lua_place_of(starts, change->line);
+        const bool is_apart = changer.path != reader.path;
+        po_values_warn(values,
+                       "%s:%d: an agent reads '%.*s' as it was before play, and never sees %s%s%d "
+                       "change it. Put it in the view that ask() is given, and read it from there.",
+                       reader.path, reader.line, size, read->path, is_apart ? changer.path : "",
+                       is_apart ? ":" : "line ", changer.line);
     }
 }
 
-void po_warn_of_stale_reads(const po_program *program, const char *path, const po_values *values) {
+void po_warn_of_stale_reads(const po_program *program, const GArray *starts,
+                            const po_values *values) {
     g_autoptr(GStringChunk) paths = g_string_chunk_new(1024);
     g_autoptr(GArray) definitions = g_array_new(false, false, sizeof(value));
     g_autoptr(GArray) setups = g_array_new(false, false, sizeof(value));
@@ -367,5 +372,5 @@ void po_warn_of_stale_reads(const po_program *program, const char *path, const p
     for (unsigned i = 0; i < setups->len; i++)
         call(&all, g_array_index(setups, value, i), SETTING_UP, NULL, 0, &unused);
     if (reads->len) call(&all, (value){"play"}, PLAYING, NULL, 0, &unused);
-    report(&all, path, values);
+    report(&all, starts, values);
 }

@@ -78,6 +78,7 @@ def test_modules_load_once_a_game_and_may_need_each_other(playout):
     ("return function()\nreturn secret end", 1, "lib/m.lua:2: unknown name 'secret'"),
     ("\nend", 2, "game.lua:3: cannot require 'lib.m': lib/m.lua:2: <eof> expected near 'end'"),
     ("\nrequire 'lost'", 2, "lib/m.lua:2: cannot require 'lost': cannot read lost.lua"),
+    ("\nrows('c', [[\nname,x\nA,1\nB,z]], { columns = { x = 'whole' } })", 2, "lib/m.lua, line 5"),
     ("require 'other.lua'", 2, "leave out the .lua"),
     ("require 'lib.m'", 2, "lib/m.lua:1: 'lib.m' is required while it is still loading"),
     ("require('lib' .. '.x')", 2, 'write the name out, as in require("lib.x")'),
@@ -95,6 +96,16 @@ def test_errors_name_their_file_and_line(playout, module, status, message):
     write(game="local secret = 1\nrequire 'other'\nlocal m = require 'lib.m'\n"
                "function play() m() end", other="\n\n\n", lib__m=module, late="")
     assert message in failure(playout, "run game.lua", status)
+
+
+def test_warnings_name_their_file_and_line(playout):
+    write(game="""require "lib"
+        decision("d") agent("a", "", function() return function() return gold end end)
+        function play() gold = 2 ask(1, "d", {}, { pick{ 1 } }) end""",
+          lib="\n\ngold = 1\n")
+    warnings = playout("run game.lua --games 2 --compile never").stderr
+    assert "game.lua:3: pick() returns a second value" in warnings
+    assert "game.lua:2: an agent reads 'gold'" in warnings and "sees line 3" in warnings
 
 
 def test_a_script_keeps_its_own_meaning_of_the_new_names(playout):
