@@ -4,12 +4,7 @@
 #include "engine/play/stage.h"
 #include <math.h>
 
-enum { MOST_TICKS = 65535, MOST_UNMERGED_EVENTS = 4096 };
-
-static void clear_steps(po_lua_match *match) {
-    for (int decision = 0; decision < match->rules->decisions.count; decision++)
-        memset(match->steps[decision], 0, sizeof match->steps[decision]);
-}
+enum { MOST_UNMERGED_EVENTS = 4096 };
 
 void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal) {
     match->sandbox.batch = goal.stops ? NULL : match->batch;
@@ -19,7 +14,7 @@ void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal) {
     match->asked = match->round = match->tick = match->slot = match->occasions = 0;
     match->has_drawn = false;
     match->replayed = match->position_events = match->position.size = match->position_size = 0;
-    clear_steps(match);
+    po_lua_clear_steps(match);
 }
 
 void po_lua_set_table(po_lua_match *match) {
@@ -45,10 +40,7 @@ void po_lua_set_table(po_lua_match *match) {
 }
 
 bool po_lua_next_tick(po_lua_match *match) {
-    if (match->tick == MOST_TICKS) return false;
-    match->tick++;
-    match->slot = 0;
-    clear_steps(match);
+    if (!po_lua_count_tick(match)) return false;
     if (po_lua_is_live(match)) *po_retick(match->batch) = po_all(match->tick);
     return true;
 }

@@ -109,7 +109,20 @@ static inline bool po_lua_merges_itself(const po_lua_match *match) {
 /* Back to the start, to go through the history as far as `goal`. */
 void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal);
 void po_lua_set_table(po_lua_match *match);
-/* False after the last tick. */
+static inline void po_lua_clear_steps(po_lua_match *match) {
+    for (int decision = match->rules->decisions.count; decision-- > 0;)
+        for (int seat = 0; seat < PO_MAX_SEATS; seat++) match->steps[decision][seat] = 0;
+}
+
+/* These two are false after the last tick. The second also moves the engine's dice on. */
+static inline bool po_lua_count_tick(po_lua_match *match) {
+    if (match->tick == UINT16_MAX) return false;
+    match->tick++;
+    match->slot = 0;
+    po_lua_clear_steps(match);
+    return true;
+}
+
 bool po_lua_next_tick(po_lua_match *match);
 /* Gives what is wrong, or NULL. */
 const char *po_lua_add_event(po_lua_match *match, int32_t event);

@@ -11,7 +11,8 @@ enum {
     RT_MAY_STOP = 4,          /* a search may take a key during the call */
     RT_MODULE = 8,
     RT_GIVES_REALS = 16,
-    RT_PADS = 32, /* a missing argument is the same as nil */
+    RT_PADS = 32,   /* a missing argument is the same as nil */
+    RT_COUNTS = 64, /* the quick path takes fewer arguments too, after their number */
 };
 
 typedef struct {
@@ -66,7 +67,7 @@ typedef struct {
     X("table.concat", concatenate, 1) \
     X("table.insert", insert, 0, 0, "rt_append", 2) \
     X("table.pack", pack, 1) \
-    X("table.remove", remove_item, 1, 0, "rt_pop", 1) \
+    X("table.remove", remove_item, 1, RT_COUNTS, "rt_remove", 2) \
     X("table.sort", sort, 0, RT_MAY_STOP) \
     X("table.unpack", unpack, -1) \
     X("roll", rt_builtin_roll, 1, RT_MAY_STOP, "rt_roll", 1) \
@@ -79,7 +80,7 @@ typedef struct {
     X("ask", rt_builtin_ask, -1, RT_MAY_STOP | RT_PADS, "rt_ask", 4) \
     X("ask_all", rt_builtin_ask_all, 2, RT_MAY_STOP) \
     X("position", rt_builtin_position, 0, RT_MAY_STOP | RT_ONLY_FOR_SEARCHES) \
-    X("add", rt_builtin_add, 0) \
+    X("add", rt_builtin_add, 0, RT_COUNTS, "rt_add", 3) \
     X("record", rt_builtin_record, 0) \
     X("own", rt_builtin_own, 0) \
     X("cast", rt_builtin_cast, 0) \

@@ -2,7 +2,7 @@
  */
 #include "scripting/compile/program.h"
 
-#include "scripting/compile/runtime.h"
+#include "scripting/compile/builtins.h"
 
 enum { MOST_INLINED = 60 }; /* instructions, with those of what it inlines itself */
 
@@ -22,6 +22,13 @@ static bool calls_script(const po_routine *routine, int pc) {
                                 : is_call(i) && po_known_at(routine, pc, i->a).kind != PO_A_BUILTIN;
 }
 
+static bool may_stop(const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    const po_known callee = is_call(i) ? po_known_at(routine, pc, i->a) : (po_known){PO_ANYTHING};
+    return callee.kind == PO_A_BUILTIN && (rt_builtins[callee.number].traits & RT_MAY_STOP ||
+                                           callee.number == rt_builtin_number("finish"));
+}
+
 /* Callees come first. A call that closes a circle is not direct, so every circle tests the stack.
  * It recurses no deeper than functions can be in scope at once. */
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -29,11 +36,11 @@ static void follow_calls(const po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     if (routine->direct) return;
     routine->direct = po_bytecode_take(program->bytecode, function->size, sizeof(void *));
-    int weight = 0, deepest = 0;
+    int deepest = 0;
     for (int pc = 0; pc < function->size; pc++) {
         const po_instruction *i = &function->code[pc];
         if (!po_is_reached(routine, pc)) continue;
-        weight += i->op != OP_NOTHING;
+        routine->may_stop |= may_stop(routine, pc);
         if (!calls_script(routine, pc)) continue;
         routine->calls_script = true;
         po_routine *callee = is_call(i) ? routine_in(program, routine, pc, i->a) : NULL;
@@ -44,9 +51,9 @@ static void follow_calls(const po_program *program, po_routine *routine) {
             continue;
         }
         routine->direct[pc] = callee;
-        weight += callee->inlined_weight;
         deepest = MAX(deepest, callee->stack_slots);
     }
+    const int weight = po_plan_loops(program, routine);
     routine->inlined_weight = weight <= MOST_INLINED ? weight : 0;
     routine->stack_slots = function->registers + deepest;
     po_find_types(program, routine);

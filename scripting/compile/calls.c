@@ -33,6 +33,17 @@ static void emit_frame(const po_emitter *e, int end) {
                     po_needs_cell(po_local_at(e->function, e->pc, reg)) ? "(rt_value)c" : "r", reg);
 }
 
+/* A comparison that is known, and cannot stop the game, is put into a sort of its own. */
+static void emit_quick_sort(const po_emitter *e, value_list arguments) {
+    if (arguments.open || arguments.count != 2) return;
+    const po_known fact = po_known_at(e->routine, e->pc, arguments.first + 1);
+    if (fact.kind != PO_A_FUNCTION || e->program->has_objects) return;
+    const po_routine *comparison = &e->program->routines[fact.number];
+    if (comparison->inlined_weight && !comparison->calls_script && !comparison->may_stop)
+        po_emit(e, "v = RT_NIL; if (!rt_sort_few(vm, r%d, r%d, f%d, %d))", arguments.first,
+                arguments.first + 1, fact.number, e->i->line);
+}
+
 /* Each of these two leaves the first result in `v`, and returns how many there are, or -1. */
 static int emit_builtin_call(const po_emitter *e, int number, value_list arguments) {
     const rt_builtin *builtin = &rt_builtins[number];
@@ -40,6 +51,7 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
         po_emit(e, "v = RT_NIL;");
         return 0;
     }
+    if (number == rt_builtin_number("table.sort")) emit_quick_sort(e, arguments);
     if (builtin->traits & RT_ONLY_FOR_SEARCHES)
         po_emit(e, "v = RT_NIL; if (vm->scope != vm->quick_scope)");
     po_emit(e, "{");
@@ -48,8 +60,9 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
     const bool is_keyed = e->live && builtin->traits & RT_MAY_STOP && po_has_live_state(e->program);
     if (builtin->quick && !is_keyed && !arguments.open &&
         (arguments.count == builtin->quick_arguments ||
-         (builtin->traits & RT_PADS && arguments.count < builtin->quick_arguments))) {
+         (builtin->traits & (RT_PADS | RT_COUNTS) && arguments.count < builtin->quick_arguments))) {
         po_emit(e, "v = %s(vm, %d,", builtin->quick, number);
+        if (builtin->traits & RT_COUNTS) po_emit(e, "%d,", arguments.count);
         for (int n = 0; n < builtin->quick_arguments; n++)
             po_emit(e, "%s,", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
         po_emit(e, "%d); }", e->i->line);
@@ -207,5 +220,6 @@ void po_emit_iteration(const po_emitter *e) {
     else
         po_emit(e, "r%d = rt_visit_next(vm, &visit%d, r%d, &v, %d, %d);", a + 4, a, a + 1, type,
                 line);
+    if (kind == PO_OVER_ITEMS) po_emit_literal_item(e);
     for (int n = 1; n < e->i->c; n++) po_emit(e, "r%d = %s;", a + 4 + n, n == 1 ? "v" : "RT_NIL");
 }

@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-extern const char po_script_values_h[], po_script_tables_h[], po_script_runtime_h[],
-    po_script_objects_h[];
-
 void po_emit(const po_emitter *e, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -28,19 +25,19 @@ po_operand po_register_operand(const po_emitter *e, int reg) {
     return operand(po_needs_cell(po_local_at(e->function, e->pc, reg)) ? "*c%d" : "r%d", reg);
 }
 
-static po_operand word(rt_value value) {
+po_operand po_word_operand(rt_value value) {
     return operand("0x%" PRIx64 "UL", value);
 }
 
-/* A number that no word holds gets a static box, from emit_boxes. */
+/* A number that no word holds gets a static box, in its function. */
 static po_operand constant_operand(const po_emitter *e, int number) {
     rt_value value = RT_NIL;
-    if (rt_constant_word(&e->function->constants[number], &value)) return word(value);
+    if (rt_constant_word(&e->function->constants[number], &value)) return po_word_operand(value);
     return operand("((rt_value)box%d + RT_BOXED)", number);
 }
 
 #define CONSTANT(number) (constant_operand(e, number).text)
-#define WHOLE(number) (word(RT_INT(number)).text)
+#define WHOLE(number) (po_word_operand(RT_INT(number)).text)
 #define THIRD (e->i->k ? constant_operand(e, e->i->c) : po_register_operand(e, e->i->c)).text
 
 static po_operand upvalue_operand(const po_emitter *e, int number) {
@@ -65,7 +62,7 @@ static bool captures_itself(const po_emitter *e, const po_local *local) {
     return false;
 }
 
-static void emit_cells(const po_emitter *e, int to) {
+void po_emit_cells(const po_emitter *e, int to) {
     for (int n = 0; n < e->function->local_count; n++) {
         const po_local *local = &e->function->locals[n];
         if (po_needs_cell(local) && is_within(local, to) && !is_within(local, e->pc) &&
@@ -76,8 +73,13 @@ static void emit_cells(const po_emitter *e, int to) {
 
 void po_emit_jump(const po_emitter *e, int to) {
     po_emit(e, "{");
-    emit_cells(e, to);
-    po_emit(e, "goto L%d; }", to);
+    po_emit_cells(e, to);
+    const bool goes_round =
+        to <= e->pc && e->routine->passes[to] && e->pc == po_loop_end(e->function, to);
+    if (goes_round && !e->stride)
+        po_emit(e, "vm->host.give_up(vm, RT_AN_ERROR, %d); }", e->i->line);
+    else
+        po_emit(e, "goto L%d_%d; }", to, e->copies[to] + (goes_round ? e->stride : 0));
 }
 
 /* In general code a type is only a guess. */
@@ -174,7 +176,8 @@ static void emit_table(po_emitter *e) {
         e->constant_site = number;
         po_emit(e, "rt_spend(vm, %d, %d);", (site->constant_until - e->pc) * BYTES_PER_INSTRUCTION,
                 i->line);
-        po_emit(e, "if (RT_LIKELY(r%d = vm->scope->sites[%d].constant))", i->a, number);
+        if (!po_emit_literal(e))
+            po_emit(e, "if (RT_LIKELY(r%d = vm->scope->sites[%d].constant))", i->a, number);
         po_emit_jump(e, site->constant_until);
         po_emit(e, "vm->host.begin_constant(vm);");
     }
@@ -221,8 +224,9 @@ static void emit_as_written(const po_emitter *e) {
     enum { FIRST_EVENT = 6, EXCESS = 0x7F };
     const po_instruction *i = e->i, *written = i + 1;
     const po_operand object = po_register_operand(e, i->b),
-                     number = written->op == OP_MMBINK ? constant_operand(e, written->b)
-                                                       : word(RT_INT(written->b - EXCESS));
+                     number = written->op == OP_MMBINK
+                                  ? constant_operand(e, written->b)
+                                  : po_word_operand(RT_INT(written->b - EXCESS));
     po_emit(e, "if (!RT_LIKELY(%s & 1) && rt_is_table(%s))", object.text, object.text);
     po_emit(e, "%s = vm->host.operate(vm, %s, %s, %d); else", REG(i->a),
             written->k ? number.text : object.text, written->k ? object.text : number.text,
@@ -259,7 +263,7 @@ static void emit_condition(const po_emitter *e) {
         rt_real_word(i->b, &number); /* for __lt */
     const po_operand a = po_register_operand(e, i->a),
                      b = i->op == OP_EQK ? constant_operand(e, i->b)
-                         : immediate     ? word(number)
+                         : immediate     ? po_word_operand(number)
                                          : po_register_operand(e, i->b);
     const int kind = i->op == OP_EQK ? (int)e->function->constants[i->b].kind : PO_K_WHOLE;
     if (kind != PO_K_WHOLE && kind != PO_K_REAL)
@@ -316,7 +320,7 @@ static void emit_load(const po_emitter *e) {
                 i->op == OP_MOVE       ? REG(i->b)
                 : i->op == OP_LOADK    ? CONSTANT(i->b)
                 : i->op == OP_GETUPVAL ? upvalue_operand(e, i->b).text
-                                       : word(value).text);
+                                       : po_word_operand(value).text);
     if (i->op == OP_LFALSESKIP) po_emit_jump(e, e->pc + 2);
 }
 
@@ -351,7 +355,7 @@ static void emit_other(po_emitter *e) {
         /* What a call of a function that calls no other spends is noticed soon enough. */
         if (e->pc == 0 && !e->routine->calls_script)
             po_emit(e, "vm->budget -= RT_BURN_COST;");
-        else
+        else if (!e->routine->passes[e->pc]) /* or it is spent before the loop */
             po_emit(e, "rt_spend(vm, RT_BURN_COST, %d);", i->line);
         break;
     case OP_NEWTABLE:
@@ -384,7 +388,7 @@ static void emit_other(po_emitter *e) {
     }
 }
 
-static void emit_instruction(po_emitter *e) {
+void po_emit_instruction(po_emitter *e) {
     const po_opcode op = e->i->op;
     emit_type_tests(e);
     if (op <= OP_GETUPVAL)
@@ -409,117 +413,5 @@ static void emit_instruction(po_emitter *e) {
                 e->constant_site);
         e->constant_site = -1;
     }
-    emit_cells(e, e->pc + 1);
-}
-
-static void emit_boxes(const po_emitter *e) {
-    for (int number = 0; number < e->function->constant_count; number++) {
-        const po_constant *constant = &e->function->constants[number];
-        rt_value bits = RT_NIL;
-        if (rt_constant_word(constant, &bits)) continue;
-        const bool whole = constant->kind == PO_K_WHOLE;
-        memcpy(&bits, whole ? (const void *)&constant->whole : &constant->real, sizeof bits);
-        po_emit(e, "static const rt_value box%d[] = {%s, %d};", number, word(bits).text, whole);
-    }
-}
-
-/* A function's body is gN. What others call, fN, tests its arguments and says how many results
- * there are. */
-#define PARAMETERS \
-    "(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2, rt_value r3)"
-
-static void emit_entry(const po_emitter *e) {
-    const int line = e->function->line;
-    po_emit(e, "static rt_value f%d" PARAMETERS " {", e->function->number);
-    if (!e->routine->escapes) {
-        po_emit(e, "vm->host.give_up(vm, RT_AN_ERROR, %d); }", line);
-        return;
-    }
-    for (int n = 0; n < RT_PASSED_DIRECTLY; n++)
-        po_emit(e, "rt_as(vm, r%d, %d, %d);", n, po_parameter_type(e->routine, n), line);
-    po_emit(e, "r0 = g%d(vm, self, r0, r1, r2, r3);", e->function->number);
-    if (e->routine->results >= 0) po_emit(e, "vm->returned = %d;", e->routine->results);
-    po_emit(e, "return r0; }");
-}
-
-static const char *storage_of(const po_routine *routine) {
-    return routine->inlined_weight ? "RT_INLINE" : "static";
-}
-
-static void emit_prologue(const po_emitter *e) {
-    const po_function *function = e->function;
-    po_emit(e, "%s rt_value g%d" PARAMETERS " {", storage_of(e->routine), function->number);
-    emit_boxes(e);
-    po_emit(e, "rt_value v, constant; rt_integer slot; rt_closure *made;");
-    for (int reg = 0; reg < function->registers + 1; reg++) {
-        po_emit(e, "rt_value *c%d; rt_visit visit%d;", reg, reg);
-        if (reg >= 4 && reg < function->parameters)
-            po_emit(e, "rt_value r%d = vm->given > %d ? vm->arguments[%d] : RT_NIL;", reg, reg,
-                    reg);
-        else if (reg >= 4)
-            po_emit(e, "rt_value r%d;", reg);
-    }
-    if (e->routine->may_recurse)
-        po_emit(e,
-                "char here; rt_require(vm, (rt_value)&here > (rt_value)vm->stack_limit, "
-                "RT_TOO_DEEP, %d);",
-                function->line);
-    if (function->variadic) {
-        for (int n = 0; n < 4; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, n);
-        po_emit(e, "vm->line = %d; const rt_value *more = vm->host.keep_arguments(vm, %d);",
-                function->line, function->parameters);
-    }
-    if (e->live)
-        po_emit(e, "rt_value live[%d]; rt_frame frame = {vm->frame, self, live};",
-                function->registers);
-    emit_cells(e, 0);
-}
-
-static void emit_function(GString *out, const po_program *program, int number, unsigned variant) {
-    const po_routine *routine = &program->routines[number];
-    const po_function *function = routine->function;
-    g_autofree po_register_set *live = variant & PO_TRACED ? po_live_registers(function) : NULL;
-    po_emitter e = {out,  program, routine,        function,           !(variant & PO_GENERAL),
-                    live, -1,      function->code, .constant_site = -1};
-    emit_prologue(&e);
-    for (e.pc = 0; e.pc < function->size; e.pc++, e.i++) {
-        if (!po_is_reached(routine, e.pc)) continue;
-        po_emit(&e, "L%d:;", e.pc);
-        emit_instruction(&e);
-    }
-    po_emit(&e, "}");
-    emit_entry(&e);
-}
-
-static bool is_emitted(const po_routine *routine) {
-    return routine->exists && !routine->is_top_level;
-}
-
-static void name_metamethods(GString *out, const po_program *program) {
-    g_string_append(out, "#define RT_OBJECTS 1\n");
-    for (const po_constant *name = po_quick_metamethods; name->text; name++)
-        g_string_append_printf(out, "#define RT%s %d, %s\n", name->text,
-                               po_name_place(program->fields, name),
-                               word(rt_text_word(name->text, name->size)).text);
-}
-
-char *po_program_in_c(const po_program *program, unsigned variant) {
-    GString *out = g_string_new(variant & PO_GENERAL ? "" : "#define RT_SIMPLE 1\n");
-    if (program->has_objects) name_metamethods(out, program);
-    g_string_append_printf(out, "%s%s%s%s", po_script_values_h, po_script_tables_h,
-                           po_script_runtime_h, program->has_objects ? po_script_objects_h : "");
-    const int count = (int)program->bytecode->functions->len;
-    for (int number = 1; number < count; number++)
-        if (is_emitted(&program->routines[number]))
-            g_string_append_printf(out, "static rt_code f%d; %s rt_code g%d;\n", number,
-                                   storage_of(&program->routines[number]), number);
-    for (int number = 1; number < count; number++)
-        if (is_emitted(&program->routines[number])) emit_function(out, program, number, variant);
-    g_string_append(out, "__attribute__((visibility(\"default\")))\n"
-                         "rt_code *const " PO_FUNCTIONS_SYMBOL "[] = {0,\n");
-    for (int number = 1; number < count; number++)
-        if (is_emitted(&program->routines[number]))
-            g_string_append_printf(out, "[%d] = f%d,\n", number, number);
-    g_string_append(out, "};\n");
-    return g_string_free(out, false);
+    po_emit_cells(e, e->pc + 1);
 }

@@ -63,9 +63,12 @@ typedef struct po_routine {
     /* callers.c. The top level has none of the rest. */
     const struct po_routine **direct; /* by place: whose body a call goes straight to, or NULL */
     bool calls_script, may_recurse;
+    bool may_stop;      /* in a function of the library's that it calls itself */
     bool escapes;       /* it may be called in another way too */
     int inlined_weight; /* 0 unless it is put in the place of each direct call */
     int stack_slots;    /* of Lua's, for it and its direct calls */
+
+    int *passes; /* loops.c, by the first place in a loop: how many, if it is unrolled; else 0 */
 
     /* types.c. The first two are for each place and register. */
     uint8_t *wanted, *held, *upvalue_types;
@@ -117,6 +120,11 @@ void po_find_constant_tables(const po_program *program, const po_routine *routin
 
 void po_find_callers(const po_program *program);
 
+/* loops.c. Returns how many instructions the function has then, with those that it inlines. */
+int po_plan_loops(const po_program *program, po_routine *routine);
+/* The last place in the `for` whose body begins at `first`. */
+int po_loop_end(const po_function *function, int first);
+
 /* types.c. Only simple code holds to these; for general code they are hints. */
 void po_find_types(const po_program *program, po_routine *routine);
 /* What the register must be tested for before the instruction, and what it is already. */
@@ -134,7 +142,7 @@ enum {
     PO_VARIANTS = 4,
 };
 
-/* emit.c. The C defines `rt_code *const po_functions[]`, by number. To g_free. */
+/* functions.c. The C defines `rt_code *const po_functions[]`, by number. To g_free. */
 char *po_program_in_c(const po_program *program, unsigned variant);
 #define PO_FUNCTIONS_SYMBOL "po_functions"
 

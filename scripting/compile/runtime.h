@@ -92,11 +92,69 @@ RT_INLINE rt_value rt_append(rt_vm *vm, int builtin, rt_value to, rt_value item,
     return RT_NIL;
 }
 
-RT_INLINE rt_value rt_pop(rt_vm *vm, int builtin, rt_value from, int line) {
+RT_INLINE rt_value rt_remove(rt_vm *vm, int builtin, int given, rt_value from, rt_value place,
+                             int line) {
     rt_table *table = rt_table_at(from);
-    if (RT_LIKELY(rt_may_change(vm, from) && !table->unusual && table->length))
-        return table->items[table->length--];
-    return rt_call_builtin(vm, builtin, 1, from, RT_NIL, line);
+    if (!RT_LIKELY(rt_may_change(vm, from) && !table->unusual && table->length &&
+                   (given == 1 || (place & 1 && (place >> 2) - 1 < table->length))))
+        return rt_call_builtin(vm, builtin, given, from, place, line);
+    if (given == 1) return table->items[table->length--];
+    rt_spend(vm, RT_STEP_COST * (rt_integer)(table->length - (place >> 2)), line);
+    rt_value item = RT_NIL;
+    for (rt_value at = table->length--; at >= place >> 2; at--) {
+        const rt_value moved = table->items[at];
+        table->items[at] = item;
+        item = moved;
+    }
+    return item;
+}
+
+/* `code` is that of the comparison, and both are NULL for `<`. */
+RT_INLINE _Bool rt_comes_first(rt_vm *vm, rt_closure *comparison, rt_code *code, rt_value a,
+                               rt_value b, int line) {
+    if (!code) return rt_less(vm, RT_LT, a, b, line);
+    vm->given = 2;
+    return rt_truth(code(vm, comparison, a, b, RT_NIL, RT_NIL));
+}
+
+/* The interpreter's merge sort, comparison for comparison: a script's may be inconsistent. `room`
+ * is for twice the items. */
+RT_INLINE void rt_sort(rt_vm *vm, rt_table *list, rt_closure *comparison, rt_code *code,
+                       rt_value *room, int line) {
+    const rt_value count = list->length;
+    rt_spend(vm, (rt_integer)(count + 2) * (64 - __builtin_clzll(count)) * RT_STEP_COST, line);
+    rt_value *from = room, *into = room + count;
+    for (rt_value i = 0; i < count; i++) from[i] = list->items[i + 1];
+    for (rt_value width = 1; width < count; width *= 2) {
+        rt_value *to = into;
+        for (const rt_value *left = from, *const last = from + count; left < last;) {
+            const rt_value *const middle = (rt_value)(last - left) < width ? last : left + width,
+                                  *const end =
+                                      (rt_value)(last - middle) < width ? last : middle + width,
+                                  *right = middle;
+            while (right < end && left < middle)
+                *to++ =
+                    rt_comes_first(vm, comparison, code, *right, *left, line) ? *right++ : *left++;
+            while (left < middle) *to++ = *left++;
+            for (left = right; left < end;) *to++ = *left++;
+        }
+        into = from;
+        from = to - count;
+    }
+    rt_require(vm, list->length == count && !list->holes, RT_SORT_DISTURBED, line);
+    for (rt_value i = 0; i < count; i++) list->items[i + 1] = from[i];
+}
+
+enum { RT_SORTED_ON_STACK = 64 };
+
+/* False if it is left to the library. */
+RT_INLINE _Bool rt_sort_few(rt_vm *vm, rt_value of, rt_value comparison, rt_code *code, int line) {
+    rt_table *list = rt_table_at(of);
+    if (!RT_LIKELY(rt_may_change(vm, of) && !list->unusual && list->length <= RT_SORTED_ON_STACK))
+        return 0;
+    rt_value room[2 * RT_SORTED_ON_STACK];
+    if (list->length > 1) rt_sort(vm, list, rt_closure_at(comparison), code, room, line);
+    return 1;
 }
 
 /* From 0 to n - 1, as po_below gives it. Sixteen bits nearly always settle a draw. */
@@ -116,6 +174,29 @@ RT_INLINE rt_value rt_roll(rt_vm *vm, int builtin, rt_value sides, int line) {
     if (sides & 1 && RT_LIKELY(sides - RT_INT(1) < RT_INT(0x10000)))
         return RT_INT(rt_below(vm, (unsigned)(sides >> 2), line) + 1);
     return rt_call_builtin(vm, builtin, 1, sides, RT_NIL, line);
+}
+
+/* False unless it is a whole number, for a metric that counts in those. */
+RT_INLINE _Bool rt_measure_at_once(rt_vm *vm, const rt_metric *metric, _Bool additive, int given,
+                                   rt_value a, rt_value b) {
+    const rt_value amount = given == 2 ? a : b, seat = given == 2 ? 0 : (a >> 2) - 1;
+    if (!RT_LIKELY(given >= 2 && metric->way == 2 * given + additive && a & amount & 1 &&
+                   (given == 2 || seat < vm->seats)))
+        return 0;
+    const rt_integer value = rt_int(amount) + (additive ? *metric->columns[seat] : 0);
+    if (!RT_LIKELY(value >= metric->low && value <= metric->high)) return 0;
+    *metric->columns[seat] = (int)value;
+    return 1;
+}
+
+RT_INLINE rt_value rt_add(rt_vm *vm, int builtin, int given, rt_value name, rt_value a, rt_value b,
+                          int line) {
+    const rt_metric *metric = vm->metrics[rt_bucket(name)];
+    if (RT_LIKELY(vm->scope == vm->quick_scope) && RT_LIKELY(metric->name == name) &&
+        RT_LIKELY(rt_measure_at_once(vm, metric, 1, given, a, b)))
+        return RT_NIL;
+    vm->arguments[2] = b;
+    return rt_call_builtin(vm, builtin, given, name, a, line);
 }
 
 /* Calls the agent of `asking`, with what was allocated from `top` on as its own. It works above the

@@ -123,12 +123,19 @@ RT_INLINE rt_value rt_get_field(rt_vm *vm, rt_value from, rt_integer slot, rt_va
     return rt_settle(vm, rt_table_at(from)->fields[slot], from, name, type, line);
 }
 
+#define RT_SEAT ((rt_value)0x7461657300 | RT_TEXT) /* "seat" */
+
 /* For a global, and for what `see` may have besides the view: even simple code asks the host. */
 RT_INLINE rt_value rt_get_special(rt_vm *vm, rt_value from, rt_integer slot, rt_value name,
                                   int type, int line) {
     const rt_value value = rt_is_indexed(from) ? rt_table_at(from)->fields[slot] : RT_NIL;
     if (RT_LIKELY(rt_is_plainly(value, type)) || (!type && value && from == vm->scope->globals))
         return value;
+    /* The view that is lent has no `seat` of its own. */
+    if (name == RT_SEAT && !value && vm->asking && from == rt_table_value(vm->asking->see) &&
+        vm->view && rt_table_at(from)->fields == rt_table_at(vm->view)->fields &&
+        !rt_table_at(vm->view)->rest)
+        return rt_as(vm, RT_INT(vm->asking->seat + 1), type, line);
     return rt_as(vm, vm->host.get(vm, from, name, line), type, line);
 }
 
@@ -191,6 +198,10 @@ RT_INLINE void rt_set_field(rt_vm *vm, rt_value in, _Bool is_own, rt_integer slo
         vm->host.set(vm, in, name, value, line);
 }
 
+RT_INLINE unsigned rt_gap_bit(rt_value index) {
+    return index < RT_MARKED_GAPS ? 1U << RT_GAP_SHIFT << index : 0;
+}
+
 /* For a table that may change. */
 RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line) {
     rt_table *table = rt_table_at(in);
@@ -202,8 +213,12 @@ RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value va
     }
     if (index <= table->length) {
         table->holes--;
+        table->unusual &= ~rt_gap_bit(index);
     } else if (index > table->length + 1) {
-        for (rt_value gap = table->length + 1; gap < index; gap++) table->items[gap] = RT_NIL;
+        for (rt_value gap = table->length + 1; gap < index; gap++) {
+            table->items[gap] = RT_NIL;
+            table->unusual |= rt_gap_bit(gap);
+        }
         table->holes += (unsigned)index - table->length - 1;
         table->unusual |= RT_HAS_GAPS;
     }
@@ -262,6 +277,14 @@ RT_INLINE rt_value rt_new_table(rt_vm *vm, const rt_shape *shape, unsigned field
     for (unsigned i = 0; i < fields + (items > 0); i++) slots[i] = RT_NIL;
     return rt_table_value(table);
 }
+
+/* For a list that is constant data. Nothing adds to it, so it needs no site. */
+#ifdef RT_IN_SCRIPT
+static const rt_shape rt_no_names = {{[0 ... RT_BUCKETS - 1] = RT_FREE_ENTRY},
+                                     {[0 ... RT_NUMBERED_FIELDS - 1] = -1}};
+#define RT_LITERAL(self, items, length) \
+    { &rt_no_names, (rt_value *)&self.nil + 1, (rt_value *)items, 0, length, length + 1 }
+#endif
 
 /* For a constructor with only a list, which may well grow as earlier ones from there did. */
 RT_INLINE rt_value rt_new_list(rt_vm *vm, const rt_site *site, unsigned items, int line) {
@@ -328,13 +351,14 @@ typedef struct {
 RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int line) {
     const rt_table *table = rt_table_at(*of);
     *visit = (rt_visit){0};
-    if (!RT_LIKELY(rt_is_table(*of) && rt_is_in_order(table) && table->length < 64)) {
+    if (!RT_LIKELY(rt_is_table(*of) && rt_is_in_order(table) &&
+                   (table->length < RT_MARKED_GAPS || (table->length < 64 && !table->holes)))) {
         visit->keys = rt_begin_pairs(vm, of, line);
         return;
     }
     const rt_shape *shape = visit->shape = table->shape;
-    for (rt_integer index = table->length; index >= 0; index--)
-        visit->items = 2 * visit->items + (table->items[index] != RT_NIL);
+    const rt_value gaps = table->unusual >> RT_GAP_SHIFT;
+    visit->items = ((((rt_value)2 << table->length) - 2) ^ gaps) | (table->items[0] != RT_NIL);
     for (rt_integer place = shape->count - 1; place >= 0; place--)
         visit->names = 2 * visit->names + (table->fields[shape->sorted[place]] != RT_NIL);
     rt_spend(vm, RT_KEY_COST * (rt_integer)(table->length + (unsigned)shape->count + 2), line);

@@ -94,11 +94,9 @@ typedef struct {
     unsigned unusual; /* not 0 if `length` may not be what # gives */
     rt_value nil;     /* for a table that lacks fields or items to point to */
 } rt_table;
-enum {
-    RT_LISTS_FUNCTIONS = 1,
-    RT_HAS_GAPS = 2,
-    RT_IS_OBJECT = 4
-}; /* the first stays once it is set */
+/* The bits of `unusual`. The first stays once it is set. Those above these mark the first holes. */
+enum { RT_LISTS_FUNCTIONS = 1, RT_HAS_GAPS = 2, RT_IS_OBJECT = 4 };
+enum { RT_GAP_SHIFT = 3, RT_MARKED_GAPS = 32 - RT_GAP_SHIFT };
 
 /* The first four arguments, or nil, come here. A function that takes more finds them and their
  * number in `arguments` and `given`. It returns its first result, or nil, and leaves the others and
@@ -160,6 +158,7 @@ enum {
     RT_TOO_DEEP,
     RT_TOO_MANY,
     RT_READ_ONLY,
+    RT_SORT_DISTURBED,
     RT_NOT_SIMPLE
 };
 
@@ -183,6 +182,13 @@ typedef struct {
     rt_table *see;
     long long budget;
 } rt_asking;
+/* A counter or a metric, as whole numbers are added to it or recorded at once. */
+typedef struct {
+    rt_value name, labels; /* the second is a table of numbers by name, or nil */
+    int way;               /* twice the number of arguments, and 1 for a counter; or 0 for none */
+    rt_integer low, high;
+    int *columns[16]; /* by seat */
+} rt_metric;
 enum { RT_SEATS = 16, RT_MOST_STEPS = 1024 };
 
 struct rt_vm {
@@ -205,6 +211,8 @@ struct rt_vm {
     rt_value (*builtin[RT_MOST_BUILTINS])(rt_vm *vm);
     rt_value builtin_value[RT_MOST_BUILTINS];
     const rt_asking *askings[RT_BUCKETS]; /* for each seat, by the bucket of a decision's name */
+    const rt_metric *metrics[RT_BUCKETS]; /* likewise */
+    unsigned seats;
     rt_value arguments[RT_MOST_VALUES], results[RT_MOST_VALUES];
 };
 
@@ -278,7 +286,7 @@ RT_INLINE void rt_spend(rt_vm *vm, rt_integer cost, int line) {
 }
 
 RT_INLINE void *rt_allocate(rt_vm *vm, __SIZE_TYPE__ words, int line) {
-    char *memory = vm->top;
+    char *memory = __builtin_assume_aligned(vm->top, sizeof(rt_value));
     vm->top = memory + words * sizeof(rt_value);
     rt_require(vm, vm->top <= vm->end, RT_OUT_OF_MEMORY, line);
     return memory;

@@ -35,6 +35,7 @@ static void go_live(rt_game *g) {
     if (!g->is_quick) return;
     rt_dice_begin(&g->dice, stage);
     g->stream.slot = g->match->slot;
+    g->ignores_standings = g->match->rules->layout.round_name && !g->match->batch->watched;
     g->machine.vm.quick_scope = &g->script.scope;
 }
 
@@ -117,6 +118,21 @@ static void learn_decision(rt_game *g, int number) {
                         number, seat,   &g->match->steps[number][seat]};
 }
 
+static void learn_metric(rt_game *g, int number) {
+    rt_machine *m = &g->machine;
+    const po_lua_metric *own = g->match->rules->metrics.items[number];
+    const po_metric *metric = &own->metric;
+    rt_metric *made = &g->metrics[number];
+    *made = (rt_metric){
+        rt_name(m, metric->name), metric->labels ? number_labels(m, metric->labels) : RT_NIL,
+        metric->step == 1 && !metric->labels ? 2 * (2 + metric->per_seat) + metric->additive : 0,
+        (rt_integer)ceil(CLAMP(own->low, INT32_MIN, INT32_MAX)),
+        (rt_integer)floor(CLAMP(own->high, INT32_MIN, INT32_MAX))};
+    for (unsigned seat = 0; seat < (metric->per_seat ? m->vm.seats : 1); seat++)
+        made->columns[seat] = (int *)po_lua_column(g->match, metric->column + (int)seat);
+    m->vm.metrics[rt_bucket(made->name)] = made;
+}
+
 static void learn_names(rt_machine *m, void *unused) {
     (void)unused;
     rt_game *g = game_of(m);
@@ -126,17 +142,8 @@ static void learn_names(rt_machine *m, void *unused) {
     g->thing_numbers = number_list(m, &rules->things);
     g->role_numbers = number_list(m, &rules->roles);
     g->metrics = rt_machine_take(m, (size_t)rules->metrics.count, sizeof *g->metrics);
-    for (int i = 0; i < rules->metrics.count; i++) {
-        const po_lua_metric *own = rules->metrics.items[i];
-        const po_metric *metric = &own->metric;
-        g->metrics[i] = (rt_metric){rt_name(m, metric->name),
-                                    metric->labels ? number_labels(m, metric->labels) : RT_NIL,
-                                    metric->step == 1 && !metric->labels ? 2 + metric->per_seat : 0,
-                                    metric->additive,
-                                    (rt_integer)ceil(CLAMP(own->low, INT32_MIN, INT32_MAX)),
-                                    (rt_integer)floor(CLAMP(own->high, INT32_MIN, INT32_MAX)),
-                                    po_lua_column(g->match, metric->column)};
-    }
+    for (int bucket = 0; bucket < RT_BUCKETS; bucket++) m->vm.metrics[bucket] = g->metrics;
+    for (int i = 0; i < rules->metrics.count; i++) learn_metric(g, i);
     g->decisions = rt_machine_take(m, (size_t)rules->decisions.count, sizeof *g->decisions);
     for (int bucket = 0; bucket < RT_BUCKETS; bucket++)
         m->vm.askings[bucket] = g->decisions->askings;
@@ -192,7 +199,7 @@ static bool load_rules(rt_game *g) {
         rt_machine_take(m, g->stage->scenario->schema.choice_count, sizeof *g->uncounted);
     g_ptr_array_add(m->owned, g->choices);
     g->columns = rt_machine_take(m, column_bytes(g->stage), 1);
-    g->seats = (unsigned)g->match->rules->layout.seats;
+    m->vm.seats = (unsigned)g->match->rules->layout.seats;
     g->has_roles = g->match->rules->roles.count > 0;
     m->game = g;
     m->draw = draw_with_history;

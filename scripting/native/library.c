@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { SORTED_ON_STACK = 64 };
-
 rt_closure *rt_new_builtin(rt_machine *m, rt_code *code, int number, unsigned upvalues) {
     return rt_new_closure(&m->vm, code, -1 - number, upvalues, m->vm.line);
 }
@@ -230,44 +228,17 @@ static rt_value remove_item(rt_vm *vm) {
     return item;
 }
 
-/* `comparison` is NULL for `<`. */
-static inline bool comes_first(rt_vm *vm, rt_closure *comparison, rt_value a, rt_value b) {
-    if (!comparison) return rt_less(vm, RT_LT, a, b, vm->line);
-    vm->given = 2;
-    return rt_truth(comparison->code(vm, comparison, a, b, RT_NIL, RT_NIL));
-}
-
-/* Merges two neighbouring runs in place. The first one moves to `spare` once it is in the way. */
-static inline void merge(rt_vm *vm, rt_closure *comparison, rt_value *to, rt_value *right,
-                         const rt_value *end, rt_value *spare) {
-    while (!comes_first(vm, comparison, *right, *to))
-        if (++to == right) return;
-    const rt_value *left = spare;
-    for (const rt_value *item = to; item < right; item++) *spare++ = *item;
-    for (*to++ = *right++; left < spare;)
-        *to++ = right < end && comes_first(vm, comparison, *right, *left) ? *right++ : *left++;
-}
-
-/* The interpreter's merge sort, comparison for comparison: a script's may be inconsistent. */
 static rt_value sort(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *list = list_to_change(m);
     rt_closure *comparison = rt_argument(m, 1) ? rt_callee(vm, vm->arguments[1], vm->line) : NULL;
     const size_t count = list->length;
     if (count < 2) return RT_NIL;
-    rt_value few[2 * SORTED_ON_STACK];
-    rt_value *items = count <= SORTED_ON_STACK ? few : rt_words(m, 2 * count);
-    rt_charge(m, (count + 2) * g_bit_storage(count));
+    rt_value few[2 * RT_SORTED_ON_STACK];
+    rt_value *items = count <= RT_SORTED_ON_STACK ? few : rt_words(m, 2 * count);
     rt_require(vm, ++m->depth < RT_MOST_CALLBACKS, RT_TOO_DEEP, vm->line);
-    for (size_t i = 0; i < count; i++) items[i] = list->items[i + 1];
-    for (size_t width = 1; width < count; width *= 2)
-        for (size_t first = 0; first + width < count; first += 2 * width)
-            merge(vm, comparison, items + first, items + first + width,
-                  items + MIN(first + 2 * width, count), items + count);
+    rt_sort(vm, list, comparison, comparison ? comparison->code : NULL, items, vm->line);
     m->depth--;
-    if (list->length != count || list->holes)
-        rt_give_up(m, "a comparison changes the list in hand");
-    for (size_t i = 0; i < count; i++) list->items[i + 1] = items[i];
     return RT_NIL;
 }
 

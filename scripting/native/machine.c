@@ -14,6 +14,7 @@ static const char *const CAUSES[] = {
     [RT_OUT_OF_MEMORY] = "it makes more than some 10 MiB of tables, functions and texts",
     [RT_TOO_DEEP] = "its calls are nested hundreds deep",
     [RT_TOO_MANY] = "a call passes more than 1,024 values",
+    [RT_SORT_DISTURBED] = "a comparison changes the list in hand",
     [RT_READ_ONLY] = "an agent assigns to a variable outside its decide function"};
 
 void rt_give_up(rt_machine *m, const char *cause) {

@@ -53,15 +53,6 @@ typedef struct {
     rt_site site; /* of its moves, if they are tables */
 } rt_decision;
 
-/* For adding and recording whole numbers at once. */
-typedef struct {
-    rt_value name, labels; /* the second is a table of numbers by name, or nil */
-    int given;             /* arguments; 0 if its step is not 1 */
-    bool additive;
-    rt_integer low, high;
-    po_wide *column;
-} rt_metric;
-
 typedef struct rt_game {
     rt_machine machine; /* first */
     rt_script script;
@@ -72,7 +63,7 @@ typedef struct rt_game {
     size_t image_size;
     rt_value decision_numbers, metric_numbers, thing_numbers, role_numbers; /* tables, by name */
     rt_metric *metrics;
-    unsigned seats;
+    bool ignores_standings; /* it has them, but nothing reads them in this run */
     bool has_roles;
     rt_decision *decisions;
     rt_agent *agents[PO_MAX_SEATS]; /* NULL where it is no script */
@@ -117,7 +108,7 @@ static inline rt_asking *rt_asking_of(const rt_game *g, int decision, int seat) 
 /* Counted from 0. */
 static inline int rt_check_seat(rt_game *g, rt_value value) {
     const uint64_t seat = (uint64_t)rt_check_integer(&g->machine, value) - 1;
-    rt_check(&g->machine, seat < g->seats);
+    rt_check(&g->machine, seat < g->machine.vm.seats);
     return (int)seat;
 }
 
@@ -128,7 +119,8 @@ _Noreturn void rt_stop(rt_game *g);
 /* At the history's last stop. Returns only if the run goes on. */
 void rt_reach_goal(rt_game *g, po_lua_pause pause);
 static inline void rt_new_tick(rt_game *g) {
-    rt_check(&g->machine, po_lua_next_tick(g->match));
+    /* In a quick game the engine rolls no dice. */
+    rt_check(&g->machine, g->is_quick ? po_lua_count_tick(g->match) : po_lua_next_tick(g->match));
     g->stream.slot = 0;
     g->machine.vm.bits = NULL;
 }

@@ -15,7 +15,10 @@ rt_rest *rt_table_rest(rt_machine *m, rt_table *table) {
 
 static void note_gaps(rt_table *table) {
     const bool has_gaps = table->holes || (table->rest && table->rest->numbered);
-    table->unusual = (table->unusual & ~(unsigned)RT_HAS_GAPS) | (has_gaps ? RT_HAS_GAPS : 0);
+    table->unusual &= RT_LISTS_FUNCTIONS | RT_IS_OBJECT;
+    if (has_gaps) table->unusual |= RT_HAS_GAPS;
+    for (unsigned index = 1; table->holes && index < MIN(table->length, RT_MARKED_GAPS); index++)
+        if (!table->items[index]) table->unusual |= rt_gap_bit(index);
 }
 
 /* 2.0 is the same key as 2. */

@@ -31,21 +31,11 @@ static __attribute__((noinline)) rt_value measure_anything(rt_game *g, int numbe
 RT_INLINE rt_value measure(rt_vm *vm, bool additive) {
     rt_game *g = rt_game_in_play(vm);
     if (!po_lua_is_live(g->match)) return RT_NIL;
-    const rt_value name = rt_argument(&g->machine, 0);
-    const int number = name && name == g->metrics->name
-                           ? 0
-                           : rt_number_named(&g->machine, g->metric_numbers, name);
-    const rt_metric *metric = &g->metrics[number];
-    const rt_value amount = vm->arguments[vm->given - 1],
-                   seat = vm->given == 2 ? RT_INT(1) : vm->arguments[1];
-    if (!RT_LIKELY(vm->given == metric->given && metric->additive == additive &&
-                   amount & seat & 1 && (seat >> 2) - 1 < g->seats))
-        return measure_anything(g, number, additive);
-    po_wide *column = ((po_column *)metric->column)[(seat >> 2) - 1];
-    const rt_integer value = rt_int(amount) + (additive ? (*column)[0] : 0);
-    if (value < metric->low || value > metric->high) return measure_anything(g, number, additive);
-    *column = po_all((int)value);
-    return RT_NIL;
+    const int number = rt_number_named(&g->machine, g->metric_numbers, rt_argument(&g->machine, 0));
+    return rt_measure_at_once(vm, &g->metrics[number], additive, vm->given, vm->arguments[1],
+                              vm->arguments[2])
+               ? RT_NIL
+               : measure_anything(g, number, additive);
 }
 
 rt_value rt_builtin_add(rt_vm *vm) {
@@ -80,7 +70,7 @@ static __attribute__((noinline)) rt_integer standing_of(rt_machine *m, rt_value 
 static inline void report_standing(rt_game *g, const rt_table *standing) {
     po_batch *batch = g->match->batch;
     po_column *columns = (po_column *)batch->state + PO_LUA_COLUMN_STANDING;
-    for (unsigned seat = 0; seat < g->seats; seat++) {
+    for (unsigned seat = 0; seat < g->machine.vm.seats; seat++) {
         const rt_value item = seat < standing->length ? standing->items[seat + 1] : RT_NIL;
         const rt_integer place = RT_LIKELY(item & 1)
                                      ? rt_int(item)
@@ -91,11 +81,27 @@ static inline void report_standing(rt_game *g, const rt_table *standing) {
     if (batch->watched) po_round_ends(batch, batch->playing);
 }
 
-rt_value rt_builtin_end_round(rt_vm *vm) {
+static __attribute__((noinline)) rt_value end_any_round(rt_vm *vm) {
     rt_game *g = rt_game_in_play(vm);
     const rt_value standing = rt_argument(&g->machine, 0);
     rt_check(&g->machine, g->match->rules->layout.round_name ? rt_is_table(standing) : !standing);
     if (standing && po_lua_is_live(g->match)) report_standing(g, rt_table_at(standing));
+    g->match->round++;
+    rt_new_tick(g);
+    return RT_NIL;
+}
+
+/* Where nobody watches, the standing need only be sound. */
+rt_value rt_builtin_end_round(rt_vm *vm) {
+    rt_game *g = (rt_game *)vm;
+    const rt_table *standing = rt_table_at(vm->arguments[0]);
+    if (vm->scope != vm->quick_scope || !g->ignores_standings || !vm->given ||
+        !rt_is_table(vm->arguments[0]) || standing->length < vm->seats)
+        return end_any_round(vm);
+    const rt_value bound = (rt_value)1 << 32;
+    for (size_t seat = vm->seats; seat > 0; seat--)
+        if (((standing->items[seat] + bound) & (~(2 * bound - 1) | 1)) != 1)
+            return end_any_round(vm);
     g->match->round++;
     rt_new_tick(g);
     return RT_NIL;

@@ -1,5 +1,6 @@
 """Without --games, the number of games follows the slowness that games and agents declare."""
 import shutil
+from typing import Any
 
 import pytest
 from long_runs import edit_request
@@ -39,7 +40,7 @@ def test_slow_games_and_agents_play_fewer_games(playout, line, games):
 ])
 def test_an_agent_counts_wherever_it_is_named(playout, line, slowness):
     playout(f"{line} --games 20 --out a.h5")
-    requests = []
+    requests: list[Any] = []
     edit_request("a.h5", requests.append)
     assert requests[0]["traits"]["slowness"] == slowness
 
