@@ -111,7 +111,7 @@ void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal);
 void po_lua_set_table(po_lua_match *match);
 static inline void po_lua_clear_steps(po_lua_match *match) {
     for (int decision = match->rules->decisions.count; decision-- > 0;)
-        for (int seat = 0; seat < PO_MAX_SEATS; seat++) match->steps[decision][seat] = 0;
+        memset(match->steps[decision], 0, sizeof match->steps[decision]);
 }
 
 /* These two are false after the last tick. The second also moves the engine's dice on. */

@@ -23,9 +23,14 @@ static void emit_boxes(const po_emitter *e) {
 #define PARAMETERS \
     "(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2, rt_value r3)"
 
+static const char *storage_of(const po_routine *routine, bool is_entry) {
+    return routine->inlined_weight && !(is_entry && routine->calls_script) ? "RT_INLINE" : "static";
+}
+
 static void emit_entry(const po_emitter *e) {
     const int line = e->function->line;
-    po_emit(e, "static inline rt_value f%d" PARAMETERS " {", e->function->number);
+    po_emit(e, "%s rt_value f%d" PARAMETERS " {", storage_of(e->routine, true),
+            e->function->number);
     if (!e->routine->escapes) {
         po_emit(e, "vm->host.give_up(vm, RT_AN_ERROR, %d); }", line);
         return;
@@ -37,13 +42,9 @@ static void emit_entry(const po_emitter *e) {
     po_emit(e, "return r0; }");
 }
 
-static const char *storage_of(const po_routine *routine) {
-    return routine->inlined_weight ? "RT_INLINE" : "static";
-}
-
 static void emit_prologue(const po_emitter *e) {
     const po_function *function = e->function;
-    po_emit(e, "%s rt_value g%d" PARAMETERS " {", storage_of(e->routine), function->number);
+    po_emit(e, "%s rt_value g%d" PARAMETERS " {", storage_of(e->routine, false), function->number);
     emit_boxes(e);
     po_emit_literals(e);
     po_emit(e, "rt_value v, constant; rt_integer slot; rt_closure *made;");
@@ -138,10 +139,13 @@ char *po_program_in_c(const po_program *program, unsigned variant) {
     g_string_append_printf(out, "%s%s%s%s", po_script_values_h, po_script_tables_h,
                            po_script_runtime_h, program->has_objects ? po_script_objects_h : "");
     const int count = (int)program->bytecode->functions->len;
-    for (int number = 1; number < count; number++)
-        if (is_emitted(&program->routines[number]))
-            g_string_append_printf(out, "static rt_code f%d; %s rt_code g%d;\n", number,
-                                   storage_of(&program->routines[number]), number);
+    for (int number = 1; number < count; number++) {
+        const po_routine *routine = &program->routines[number];
+        if (is_emitted(routine))
+            g_string_append_printf(out, "%s rt_code f%d; %s rt_code g%d;\n",
+                                   storage_of(routine, true), number, storage_of(routine, false),
+                                   number);
+    }
     for (int number = 1; number < count; number++)
         if (is_emitted(&program->routines[number])) emit_function(out, program, number, variant);
     g_string_append(out, "__attribute__((visibility(\"default\")))\n"

@@ -117,32 +117,41 @@ RT_INLINE _Bool rt_comes_first(rt_vm *vm, rt_closure *comparison, rt_code *code,
     return rt_truth(code(vm, comparison, a, b, RT_NIL, RT_NIL));
 }
 
-/* The interpreter's merge sort, comparison for comparison: a script's may be inconsistent. `room`
- * is for twice the items. */
+/* Merges the run from `at` to `right` with the one from there to `end`, in place. The first moves
+ * to `spare` once it is in the way. */
+RT_INLINE void rt_merge(rt_vm *vm, rt_closure *comparison, rt_code *code, rt_value *items,
+                        rt_value at, rt_value right, rt_value end, rt_value *spare, int line) {
+    while (!rt_comes_first(vm, comparison, code, items[right], items[at], line))
+        if (++at == right) return;
+    const rt_value middle = right;
+    for (rt_value i = at; i < middle; i++) spare[i] = items[i];
+    rt_value left = at;
+    for (items[at++] = items[right++]; left < middle; at++)
+        items[at] =
+            right < end && rt_comes_first(vm, comparison, code, items[right], spare[left], line)
+                ? items[right++]
+                : spare[left++];
+}
+
+/* The interpreter's merge sort, comparison for comparison: a script's may be inconsistent. `items`
+ * has room for twice the list. */
 RT_INLINE void rt_sort(rt_vm *vm, rt_table *list, rt_closure *comparison, rt_code *code,
-                       rt_value *room, int line) {
+                       rt_value *items, int line) {
     const rt_value count = list->length;
     rt_spend(vm, (rt_integer)(count + 2) * (64 - __builtin_clzll(count)) * RT_STEP_COST, line);
-    rt_value *from = room, *into = room + count;
-    for (rt_value i = 0; i < count; i++) from[i] = list->items[i + 1];
-    for (rt_value width = 1; width < count; width *= 2) {
-        rt_value *to = into;
-        for (const rt_value *left = from, *const last = from + count; left < last;) {
-            const rt_value *const middle = (rt_value)(last - left) < width ? last : left + width,
-                                  *const end =
-                                      (rt_value)(last - middle) < width ? last : middle + width,
-                                  *right = middle;
-            while (right < end && left < middle)
-                *to++ =
-                    rt_comes_first(vm, comparison, code, *right, *left, line) ? *right++ : *left++;
-            while (left < middle) *to++ = *left++;
-            for (left = right; left < end;) *to++ = *left++;
-        }
-        into = from;
-        from = to - count;
+    for (rt_value i = 0; i < count; i++) items[i] = list->items[i + 1];
+    for (rt_value i = 1; i < count; i += 2) {
+        const rt_value a = items[i - 1], b = items[i];
+        const _Bool swaps = rt_comes_first(vm, comparison, code, b, a, line);
+        items[i - 1] = swaps ? b : a;
+        items[i] = swaps ? a : b;
     }
+    for (rt_value width = 2; width < count; width *= 2)
+        for (rt_value right = width; right < count; right += 2 * width)
+            rt_merge(vm, comparison, code, items, right - width, right,
+                     right + width < count ? right + width : count, items + count, line);
     rt_require(vm, list->length == count && !list->holes, RT_SORT_DISTURBED, line);
-    for (rt_value i = 0; i < count; i++) list->items[i + 1] = from[i];
+    for (rt_value i = 0; i < count; i++) list->items[i + 1] = items[i];
 }
 
 enum { RT_SORTED_ON_STACK = 64 };

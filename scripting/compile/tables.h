@@ -160,6 +160,7 @@ RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_typ
             const rt_value slot = rt_quick_slot(table, key);
             if (RT_LIKELY(slot <= 0xFF))
                 return rt_settle(vm, table->fields[slot], from, key, type, line);
+            if (!type && (slot ^ key) == RT_FREE_ENTRY && !table->rest) return RT_NIL;
         }
     }
     return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);

@@ -3,10 +3,11 @@
 #include "engine/process.h"
 #include <sys/utsname.h>
 
-/* Contraction would round reals differently from the interpreter. */
+/* Lists are short, so vectors and calls of memcpy would only slow their loops. Contraction would
+ * round reals differently from the interpreter. */
 #define FLAGS                                                                        \
     "-O2 -w -pipe -fPIC -shared -nostdlib -fno-tree-vectorize -fno-stack-protector " \
-    "-ffp-contract=off"
+    "-fno-builtin -ffp-contract=off"
 
 static const char *compiler_words(void) {
     const char *words = g_getenv("CC");

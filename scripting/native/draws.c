@@ -31,8 +31,10 @@ static inline unsigned entry_of(const po_address *address) {
 }
 
 static inline void copy_block(const rt_dice *dice, unsigned entry, uint16_t *bits) {
-    for (size_t i = 0; i < 4; i++)
-        memcpy(bits + 2 * i, &dice->words[entry][i][dice->game % PO_GROUP_GAMES], sizeof(uint32_t));
+    const uint32_t(*words)[PO_GROUP_GAMES] = dice->words[entry];
+    const size_t lane = dice->game % PO_GROUP_GAMES;
+    memcpy(bits, (uint32_t[]){words[0][lane], words[1][lane], words[2][lane], words[3][lane]},
+           4 * sizeof **words);
 }
 
 static inline void read_block(rt_dice *dice, const po_address *address, uint16_t *bits) {
