@@ -49,4 +49,6 @@ def changes(line, old, new):
         return differences(old, new, lambda key: key in {"status", "workload", "command", "digest"})
     is_exact = "--exact" in line or line.startswith("solve ")
     varying = MACHINE | {"seed"} if is_exact else MACHINE  # an exact answer draws a seed unasked
+    if ".lua" in line:  # a script's search may take another way to the same answer
+        varying = varying | {"positions", "solved_positions"}
     return differences(old, new, lambda key: key not in varying)
