@@ -249,6 +249,8 @@ RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, 
         !RT_LIKELY(asking->seat_value == seat && seat) || !RT_LIKELY(rt_is_table(view)) ||
         !RT_LIKELY(*asking->steps < RT_MOST_STEPS) || !RT_LIKELY(vm->questions_left > 0)) {
         vm->line = line;
+        if (RT_LIKELY(asking->name == name && seat == RT_INT(asking->seat + 1) && asking->put))
+            return asking->put(vm, asking, view, moves);
         return vm->host.ask(vm, seat, name, view, moves);
     }
     vm->questions_left--;

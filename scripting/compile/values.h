@@ -169,7 +169,9 @@ typedef struct rt_scope {
 } rt_scope;
 
 /* One decision, as it is put to one seat. */
-typedef struct {
+typedef struct rt_asking rt_asking;
+typedef rt_value rt_asker(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves);
+struct rt_asking {
     rt_value name, seat_value; /* the second is nil unless rt_ask can do without the host */
     const rt_value *moves;     /* their names */
     int move_count;            /* 0 if each asking lists the moves */
@@ -181,7 +183,9 @@ typedef struct {
     rt_closure *decide;
     rt_table *see;
     long long budget;
-} rt_asking;
+    rt_asker *put; /* the host's; NULL for a seat that the game lacks */
+};
+
 /* A counter or a metric, as whole numbers are added to it or recorded at once. */
 typedef struct {
     rt_value name, labels; /* the second is a table of numbers by name, or nil */

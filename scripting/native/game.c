@@ -161,6 +161,10 @@ static void ready_askings(rt_game *g) {
             const rt_agent *agent = g->agents[seat];
             if (asking->move_count > 0 && !g->has_roles && decision->rounds == 1)
                 asking->counts = g->counts + po_choice_index(rules->schema, number, 0, 0, 0, seat);
+            asking->put = agent && agent->arguments == 3 && !agent->takes_copies &&
+                                  !asking->move_count && !g->has_roles
+                              ? rt_put_list_to_script
+                              : rt_put_to_anyone;
             if (!agent) continue;
             asking->scope = &agent->script.scope;
             asking->decide = rt_closure_at(agent->script.entry);

@@ -165,6 +165,8 @@ void rt_conclude(rt_game *g, rt_value result);
 /* questions.c and position.c */
 
 rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
+/* The second is for listed moves, no roles, and an agent that is lent them and keeps no notes. */
+rt_asker rt_put_to_anyone, rt_put_list_to_script;
 rt_value rt_builtin_ask(rt_vm *vm);
 /* Has an agent answer the question in hand. */
 int rt_ask_agent(rt_game *g, rt_agent *agent);

@@ -268,8 +268,8 @@ static __attribute__((noinline)) rt_value ask_with_offer(rt_game *g, const rt_as
 }
 
 /* Returns the move. Its second result is the move's place, if the moves are listed. */
-RT_INLINE rt_value ask(rt_game *g, const rt_asking *asking, rt_value view, rt_value moves) {
-    rt_vm *vm = &g->machine.vm;
+rt_value rt_put_to_anyone(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
+    rt_game *g = (rt_game *)vm;
     count_question(g, asking);
     if (!RT_LIKELY(asking->move_count != RT_NEEDS_OFFER))
         return ask_with_offer(g, asking, view, moves);
@@ -288,13 +288,36 @@ RT_INLINE rt_value ask(rt_game *g, const rt_asking *asking, rt_value view, rt_va
     return rt_table_at(moves)->items[answer];
 }
 
+rt_value rt_put_list_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
+    rt_game *g = (rt_game *)vm;
+    const rt_table *list = rt_table_at(moves);
+    if (!RT_LIKELY(vm->scope == vm->quick_scope && rt_is_table(view) && rt_is_table(moves) &&
+                   !list->unusual && !list->rest && !list->items[0] &&
+                   list->length - 1 < PO_LUA_MOST_MOVES))
+        return rt_put_to_anyone(vm, asking, view, moves);
+    count_question(g, asking);
+    char *const top = vm->top, *const end = vm->end;
+    rt_table *copy = rt_list_new(&g->machine, list->length);
+    for (size_t place = copy->length = list->length; place > 0; place--)
+        copy->items[place] = list->items[place];
+    rt_lend_view(asking, vm->view = view);
+    const rt_value answer = rt_consult(vm, asking, top, 3, rt_table_value(copy), RT_NIL);
+    vm->top = top;
+    vm->end = end;
+    size_t place = 1;
+    while (!rt_equal(vm, list->items[place], answer))
+        rt_check(&g->machine, ++place <= list->length);
+    vm->returned = 2;
+    vm->results[1] = RT_INT(place);
+    return list->items[place];
+}
+
 rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves) {
     rt_game *g = (rt_game *)vm;
     rt_check(&g->machine, g->machine.game);
-    return ask(g,
-               rt_asking_of(g, rt_number_named(&g->machine, g->decision_numbers, decision),
-                            rt_check_seat(g, seat)),
-               view, moves);
+    const rt_asking *asking = rt_asking_of(
+        g, rt_number_named(&g->machine, g->decision_numbers, decision), rt_check_seat(g, seat));
+    return asking->put(vm, asking, view, moves);
 }
 
 rt_value rt_builtin_ask(rt_vm *vm) {
@@ -322,9 +345,12 @@ rt_value rt_builtin_ask_all(rt_vm *vm) {
     for (int seat = 0; seat < seats; seat++) {
         if (!rt_truth(views[seat])) continue;
         vm->line = line;
-        rt_set_otherwise(vm, answers, RT_INT(seat + 1),
-                         ask(g, rt_asking_of(g, decision, seat), views[seat], moves[seat]), line);
-        if (vm->returned > 1) rt_set_otherwise(vm, places, RT_INT(seat + 1), vm->results[1], line);
+        const rt_asking *asking = rt_asking_of(g, decision, seat);
+        rt_set(vm, answers, RT_INT(seat + 1), RT_AN_INTEGER,
+               asking->put(vm, asking, views[seat], moves[seat]), RT_ANY_TYPE, line);
+        if (vm->returned > 1)
+            rt_set(vm, places, RT_INT(seat + 1), RT_AN_INTEGER, vm->results[1], RT_AN_INTEGER,
+                   line);
     }
     vm->results[1] = places;
     vm->returned = 2;

@@ -75,8 +75,7 @@ void rt_table_reserve(rt_machine *m, rt_table *table, size_t items) {
     if (items < table->capacity) return;
     rt_site *site = table->shape->site;
     const size_t wanted = MAX(items + 1, 2 * (size_t)table->capacity), capacity = MAX(wanted, 4);
-    if (capacity <= SHORT_LIST / 2)
-        site->usual_items = MAX(site->usual_items, (unsigned)capacity - 1);
+    if (capacity <= SHORT_LIST) site->usual_items = MAX(site->usual_items, (unsigned)capacity - 1);
     rt_value *larger = rt_words(m, capacity);
     for (unsigned i = 0; i <= table->length; i++) larger[i] = table->items[i];
     table->items = larger;
