@@ -95,8 +95,9 @@ RT_INLINE rt_value rt_append(rt_vm *vm, int builtin, rt_value to, rt_value item,
 RT_INLINE rt_value rt_remove(rt_vm *vm, int builtin, int given, rt_value from, rt_value place,
                              int line) {
     rt_table *table = rt_table_at(from);
-    if (!RT_LIKELY(rt_may_change(vm, from) && !table->unusual && table->length &&
-                   (given == 1 || (place & 1 && (place >> 2) - 1 < table->length))))
+    if (!RT_LIKELY(
+            rt_may_change(vm, from) && !table->unusual && table->length &&
+            (given == 1 || (place & 1 && place != RT_INT(0) && table->length - (place >> 2) < 16))))
         return rt_call_builtin(vm, builtin, given, from, place, line);
     if (given == 1) return table->items[table->length--];
     rt_spend(vm, RT_STEP_COST * (rt_integer)(table->length - (place >> 2)), line);

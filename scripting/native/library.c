@@ -211,8 +211,7 @@ static rt_value insert(rt_vm *vm) {
 rt_value rt_take_item(rt_machine *m, rt_table *list, unsigned place) {
     const rt_value item = list->items[place];
     rt_charge(m, list->length - place);
-    for (; place < list->length; place++) list->items[place] = list->items[place + 1];
-    list->length--;
+    memmove(list->items + place, list->items + place + 1, (list->length-- - place) * sizeof item);
     return item;
 }
 
