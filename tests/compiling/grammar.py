@@ -341,7 +341,7 @@ BRANCHES = {
           finish(pick{1, "wolf", "capped", {2, 3}} or 1) end
         E: if roll(3) == 1 then error($text) end
         E: if roll(3) == 1 then cards[1].power = $int end
-        E: for k = 1, $any do break end
+        E: for k = 1, $list do break end
         E: $d[$any] = 1
     '''),
     "f_body": ["$block; return $int % 1009", "$block; return sum($int % 1009)",

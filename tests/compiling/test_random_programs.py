@@ -13,8 +13,9 @@ CASES = 8
 
 @pytest.fixture
 def unoptimized(monkeypatch):
-    """This compiles three times as fast. The last -O counts."""
-    monkeypatch.setenv("CC", f"""sh -c '"$@" -O0' sh {os.environ.get("CC", "cc")}""")
+    """This compiles several times as fast. The last -O counts."""
+    compiler = os.environ.get("CC", "cc")
+    monkeypatch.setenv("CC", f"""sh -c '"$@" -O0 -Dalways_inline=noinline' sh {compiler}""")
 
 
 def agreements(folder, games, words, cases, game, agent=""):
