@@ -22,14 +22,22 @@ static void tell(int number, const char *key, uint64_t count, const char *text) 
     printf("%d\t%s\t%" PRIu64 "\t%s\n", number, key, count, escaped);
 }
 
+static void renew_player(side *own) {
+    po_player_free(own->player);
+    po_error error;
+    if (po_player_create(own->scenario, po_isa_best(), &own->player, &error) != PO_OK)
+        g_error("%s", error.message);
+}
+
 static void open_side(side *own, const char *text) {
     static ref_words words;
     ref_read_words(text, &words);
     words.recipe.compiler = own->compiler;
     po_error error;
-    if (po_catalog_build(&words.recipe, &own->scenario, &error) != PO_OK ||
-        po_player_create(own->scenario, po_isa_best(), &own->player, &error) != PO_OK)
+    if (po_catalog_build(&words.recipe, &own->scenario, &error) != PO_OK)
         g_error("%s", error.message);
+    own->player = NULL;
+    renew_player(own);
 }
 
 static void close_side(const side *own) {
@@ -91,9 +99,11 @@ static void compare_scenario(side sides[2], int number, const char *words, uint6
     bool has_failed = false;
     for (uint64_t game = 0; game < games; game++) {
         char *interpreted = play(&sides[0], game, 1);
-        if (*interpreted != '#') tell(number, "error", game, interpreted);
-        has_failed |= *interpreted != '#';
+        const bool fails = *interpreted != '#';
+        if (fails) tell(number, "error", game, interpreted);
+        has_failed |= fails;
         compare(number, "game", game, interpreted, play(&sides[1], game, 1));
+        if (fails) renew_player(&sides[1]); /* which tries simple code again */
     }
     /* Only now do a built-in game's lanes fill. Which of several errors comes first is open. */
     if (!has_failed)

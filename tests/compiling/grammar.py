@@ -43,6 +43,7 @@ LEAVES = {
     "any": ["$v", "$int", "$text", "$l", "$d", "nil", "false", "R: $real"],
     "statement": ["note($any)", "$i = $int % 1009"],
     "compare": ["<", "<=", ">", ">=", "==", "~="],
+    "dice": ['"4d6kh3"', '"d6!"', '"2d20kl1 - d4"', '"d8+1"'],
     "seat": ["1", "2", "3", "roll(3)"],
     "pattern": ['"%a+"', '"%d"', '"."', '"(.)(.)"', '"()a"', '"^%u"', '"[^e]*"', '"%s"'],
     "view": ["{a = a, s = s, l = l, m = m, d = d, e = e, v = v, cards = cards, f = f, seat2 = 2}",
@@ -73,7 +74,8 @@ BRANCHES = {
         R: ($int >> $small)
         ($bool and $int or $int)
         #$l
-        #$text
+        R: #$text
+        ($text):len()
         #$list
         (($list)[$small] or $int)
         ($l[$int] or 0)
@@ -104,6 +106,7 @@ BRANCHES = {
         ({hp = 2, gold = 3})[pick{"hp", "gold"}]
         roll($int % 20 + 1)
         roll("2d6+1")
+        roll($dice)
         roll(100000)
         math.random(10)
         math.random(-3, $small)
@@ -178,8 +181,8 @@ BRANCHES = {
         ($small $compare $int)
         R: ($number $compare $number)
         R: ($number $compare 2.0)
-        ($text < $text)
-        ($text >= $text)
+        R: ($text < $text)
+        R: ($text >= $text)
         ($any == $any)
         ($any ~= $key)
         ($l == $list)
@@ -202,6 +205,7 @@ BRANCHES = {
         {($text):byte(1, 3)}
         range($small, $int % 8)
         copy($list)
+        roll_pool("3d6")
         best($list)
         ($bool and $list or $list)
         H: shuffle(copy($list))
@@ -325,6 +329,19 @@ BRANCHES = {
           return loop(k - 1, $any, ...) end; note(loop($small)) end
         do local call = pick{math.min, math.max, sum, list_of, select};
           note(call(1, $int, $int)) end
+        do local function h(a, l) $block; return a + #l, $any end; note(h($int % 99, $list));
+          $i = h($i % 99, $l) % 1009 end
+        do local function h(k, j) if $bool then return $any end; return (j or 1) + k end;
+          note(h($int), h($int, $int)) end
+        do local k, t = $int % 99, $l; local function h() $statement; return k + #t end;
+          for _ = 1, 2 do note(h()) end end
+        do local k = $i; for _ = 1, 3 do $statement; note(type(k) == "number" and k + 1);
+          k = $any end end
+        do local k = 1; local function h() k = $any end; note(k + 1); h();
+          note(type(k) == "number" and k + 1) end
+        E: do local k = 1; for _ = 1, 3 do note(k + 1); k = roll(4) == 1 and $any or 2 end end
+        E: do local function h(t) return t.hp end; note(h($d), h($any)) end
+        E: do local function h(k) if $bool then return k end end; note(h($int) + 1) end
         say("%s", $any); print($any)
         G: add("total", $int % 100)
         G: add("each", $seat, $bool)

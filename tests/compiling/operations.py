@@ -1,15 +1,20 @@
 """Each operator and each function of the library, on edge values that the dice choose."""
+import re
+
 from grammar import lines
 from programs import HELPERS, fill, numbered
 
 # A name tells what the operand usually is. Now and then it is anything.
 OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".split()] + lines('''
-    -x, x + 1, x - 1, 1 - x, x * 2, x * 0.5, x / 2, x ^ 2, x // 2, x % 2, x % -2.5, x - 0
+    -x, x + 1, x - 1, 1 - x, x * 2, x // 2, x % 2, x - 0
+    x * 0.5, x / 2, x ^ 2, x % -2.5, x ~= 0.0, x == 1.5, x <= 2.0
     ~x, x & 255, x << 1, x >> 1, 1 << x, x << 61, x >> -3
-    x < 1, x >= -1, x == 1, x ~= 0.0, x == 1.5, x <= 2.0, x == math.maxinteger
+    x < 1, x >= -1, x == 1, x == math.maxinteger
     s < u, s <= u, s == u, s .. u .. x, #s
     s + x, -s, s - 0
     #t, t[x], t[v], t.hp, t[1], t[0]
+    t[i] + 1, t.hp + 1
+    v.hp, v[1], v.seat
     v == w, not v, v and w, v or w, type(v), tostring(v), math.type(v or 1)
     math.abs(x), math.ceil(x), math.floor(x), math.tointeger(x)
     math.sqrt(x), math.exp(x), math.log(x), math.log(x, y), math.modf(x)
@@ -19,6 +24,7 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     math.ult(x, y), math.random(x, y)
     math.random(x), roll(x)
     roll(s)
+    roll_pool(s)
     chance(x)
     tonumber(s), tonumber(v)
     tonumber(s, i)
@@ -84,13 +90,9 @@ VERBS = lines('''
 
 OPERANDS = r'''
 local integers = {0, 1, 1, 2, 2, 3, 3, 4, -1, -2, -4, 10}
-local numbers = {
-  0, 1, 2, 3, 7, -1, -7, 60, 61, 62, 63, 64, -64, 65536, 65537, 9999999, 10000000, -999999,
-    -1000000,
-  1 << 31, (1 << 31) + 1, 1 << 53, (1 << 53) + 1, -(1 << 53) - 1, 1 << 60, (1 << 61) - 1, 1 << 61,
-  -(1 << 61), -(1 << 61) - 1, math.maxinteger, math.mininteger, 0.0, -0.0, 1.0, 2.0, -3.0, 0.5, 0.1,
-  -2.5, 2 ^ 53, 2 ^ 60, 2 ^ 61, 2 ^ 63, -2 ^ 63, 2 ^ -127, 2 ^ -126, 2 ^ 128, 2 ^ 129, 1e15, 1e308,
-  5e-324, math.huge, -math.huge, 0 / 0}
+local numbers = {0, 1, 2, 3, 7, -1, -7, 60, 61, 62, 63, 64, -64, 99, 100, 65536, 65537, 9999999,
+  10000000, -999999, -1000000, 1 << 31, (1 << 31) + 1, 1 << 53, (1 << 53) + 1, -(1 << 53) - 1,
+  1 << 60, (1 << 61) - 1, -(1 << 61), {reals}}
 local texts = {"", "a", "hp", "#", "#1", "10", "0x1F", " 2 ", "-0.0", "1e2", "2d6", "d8-1",
   "seven77",
   "eight888", "Ace of Cups", "a\0b", "\0", "\xff", "%1", "hit", "total", "wolf", "capped", "pass"}
@@ -102,14 +104,12 @@ local function all(...)
   return seen
 end
 local function some_table(cards)
+  local x = pick(numbers)
   return (pick{
-    {}, {1}, {3, 1, 2}, {2, 2.0, -1.5}, {1, 2, 3, hp = 4}, {"pass", "fold"}, {"b", "a", 10},
-      {hp = 1},
-    {[0] = 1, 2}, {[0] = 5}, {1, nil, 3}, {1, 2, nil}, {[2] = 1, [1] = 2}, {1, [100] = 2}, {false,
-      true},
-    {[-1] = 1, [0.5] = 2, [true] = 3, [false] = 4, z = 5, 6}, {{1}, {name = "pass"}}, {all, 1},
-      {a = all},
-    {[{}] = 1}, {1, 0 / 0}, range(1, 70), cards, cards[1], cards[2], {name = "x", a = "b"}})
+    {}, {1}, {3, 1, 2}, {2, x, -1}, {1, 2, 3, hp = 4}, {"pass", "fold"}, {"b", "a", 10}, {hp = 1},
+    {[0] = 1, 2}, {[0] = 5}, {1, nil, 3}, {1, 2, nil}, {[2] = 1, [1] = 2}, {1, [100] = 2},
+    {[-1] = 1, [true] = 3, [false] = 4, z = 5, 6}, {{1}, {name = "pass"}}, {all, 1}, {a = all},
+    {false, true}, {[{}] = 1}, range(1, 70), cards, cards[1], cards[2], {name = "x", a = "b"}})
 end
 local function anything(cards)
   return (pick{pick(numbers), pick(texts), some_table(cards), true, false, all, {}, "nil"})
@@ -126,6 +126,12 @@ local function operands(cards)
 end
 local cases = {}
 '''
+
+REALS = '''1 << 61, -(1 << 61) - 1, math.maxinteger, math.mininteger, 0.0, -0.0, 1.0, 2.0, -3.0, 0.5,
+  0.1, -2.5, 2 ^ 53, 2 ^ 60, 2 ^ 61, 2 ^ 63, -2 ^ 63, 2 ^ -127, 2 ^ -126, 2 ^ 128, 2 ^ 129, 1e15,
+  1e308, 5e-324, math.huge, -math.huge, 0 / 0'''
+# One of these in a script rules out simple code.
+MAKES_REALS = re.compile(r" / |\^|\d\.\d|sqrt")
 
 NAMES = "i, j, x, y, s, u, p, t, r, v, w"
 
@@ -162,6 +168,7 @@ end
 '''
 
 
-def script_of(template: str, operations: list[str]) -> str:
+def script_of(template: str, operations: list[str], reals: bool) -> str:
     cases = [f"function({NAMES}) return {operation} end" for operation in operations]
-    return fill(template, helpers=HELPERS, operands=OPERANDS, names=NAMES, cases=numbered(cases))
+    return fill(template, helpers=HELPERS, names=NAMES, cases=numbered(cases),
+                operands=fill(OPERANDS, reals=REALS if reals else ""))

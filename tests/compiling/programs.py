@@ -25,7 +25,7 @@ local function hashed(hash, ...)
     local value = select(k, ...)
     local text = value ~= value and "nan" or math.type(value or "") == "float" and
                  ("%a"):format(value) or type(value) .. tostring(value)
-    for place = 1, #text do hash = (hash * 31 + text:byte(place)) % 1000003 end
+    for place = 1, text:len() do hash = (hash * 31 + text:byte(place)) % 1000003 end
   end
   return (hash * 31 + 1) % 1000003
 end

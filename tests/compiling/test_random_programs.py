@@ -1,9 +1,9 @@
 """Random programs agree game by game, in their errors too. PLAYOUT_SEEDS=FIRST-LAST tries more."""
 import os
 
-import operations
 import pytest
 from comparing import compare
+from operations import AGENT, GAME, MAKES_REALS, OPERATIONS, VERBS, script_of
 from programs import AGENTS_RULES, game_of, random_agent, random_game
 
 FIRST, LAST = map(int, os.environ.get("PLAYOUT_SEEDS", "1-1").split("-"))
@@ -49,13 +49,14 @@ def test_agents(tmp_path, unoptimized, seed, has_notes):
                                random_agent(2 * seed + has_notes, CASES, has_notes)), 8)
 
 
-@pytest.mark.parametrize("in_agent", [False, True], ids=["rules", "agent"])
-def test_each_operation_on_edge_values(tmp_path, unoptimized, in_agent):
-    listed = operations.OPERATIONS + ([] if in_agent else operations.VERBS)
+@pytest.mark.parametrize("place", ["simple", "general", "agent"])
+def test_each_operation_on_edge_values(tmp_path, unoptimized, place):
+    in_agent, reals = place == "agent", place != "simple"
+    listed = [operation for operation in OPERATIONS + ([] if in_agent else VERBS)
+              if reals or not MAKES_REALS.search(operation)]
     found = agreements(
-        tmp_path, 40 * len(SEEDS), ":agent.lua:case" if in_agent else "case", len(listed),
-        operations.script_of(operations.GAME, [] if in_agent else listed),
-        operations.script_of(operations.AGENT, listed))
+        tmp_path, 16 * len(SEEDS), ":agent.lua:case" if in_agent else "case", len(listed),
+        script_of(GAME, [] if in_agent else listed, reals), script_of(AGENT, listed, reals))
     compiled, interpreted, failed = map(
         sum, zip(*[(own.compiled, own.interpreted, len(own.errors)) for own in found]))
     assert compiled > 5 * interpreted > 0 and compiled > failed > 0
