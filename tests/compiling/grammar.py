@@ -7,7 +7,7 @@ piece has. A piece that begins with marks is used only where all of them are all
     R  it needs general code, as reals do      G  only the rules may do it
     W  it changes a table                      H  only with hidden = true
     F  it calls f, which may call g            K  it calls g, which calls neither
-    E  it is likely to be an error
+    E  it is likely to be an error             O  it has metatables, which change the code
 """
 import re
 import textwrap
@@ -44,6 +44,7 @@ LEAVES = {
     "statement": ["note($any)", "$i = $int % 1009"],
     "compare": ["<", "<=", ">", ">=", "==", "~="],
     "dice": ['"4d6kh3"', '"d6!"', '"2d20kl1 - d4"', '"d8+1"'],
+    "object": ["Vec.new($i)", "Sub.new($small)", "origin"],
     "seat": ["1", "2", "3", "roll(3)"],
     "pattern": ['"%a+"', '"%d"', '"."', '"(.)(.)"', '"()a"', '"^%u"', '"[^e]*"', '"%s"'],
     "view": ["{a = a, s = s, l = l, m = m, d = d, e = e, v = v, cards = cards, f = f, seat2 = 2}",
@@ -97,6 +98,14 @@ BRANCHES = {
         sum(table.unpack($list))
         (pair($int))
         tick()
+        (utf8.len($text) or 0)
+        rawlen($list)
+        (rawget($dict, $key) or 0)
+        require("helper").twice($int % 99)
+        O: ($object).n
+        O: ($object):plus($int % 99)
+        O: ($object)($int % 99, $values)
+        O: #$object
         F: f($int, $int)
         K: (g($int))
         (function(a, ...) return $int + select("#", ...) end)($int, $values)
@@ -161,6 +170,9 @@ BRANCHES = {
         tostring($int)
         tostring($dict)
         type($any)
+        utf8.char(200 + $int % 9000)
+        O: ($text .. $object .. $int)
+        O: tostring($object)
         (math.type($any) or "no")
         table.concat($list)
         table.concat($list, ", ")
@@ -194,6 +206,10 @@ BRANCHES = {
         (roll(2) == 1)
         R: chance(0.3)
         math.ult($int, $int)
+        (next($dict) == nil)
+        O: ($object $compare $object)
+        O: ($small < $object)
+        O: rawequal($object, $object)
     '''),
     "list": lines('''
         {$int, $int}
@@ -218,9 +234,23 @@ BRANCHES = {
         {$int, [$int] = $int, [$bool] = $int, $field = $int}
         R: {[$int % 9 / 2] = $int, $int}
         copy($dict)
+        O: setmetatable(copy($dict), {__index = {hp = 5, gold = $int}})
+        O: setmetatable({}, {__index = function(_, k) note(k); return tick() end})
+        O: setmetatable({}, {__newindex = function(t, k, v) note(k); rawset(t, k, v) end})
         ($bool and $dict or $dict)
     '''),
+    "object": lines('''
+        Vec.new($int % 99)
+        ($object + $object)
+        ($object - $small)
+        ($i * $object)
+        (- $object)
+        ($object << 2)
+        copy($object)
+        math.max($object, $object)
+    '''),
     "any": lines('''
+        O: $object
         $int
         $text
         $bool
@@ -342,6 +372,10 @@ BRANCHES = {
         E: do local k = 1; for _ = 1, 3 do note(k + 1); k = roll(4) == 1 and $any or 2 end end
         E: do local function h(t) return t.hp end; note(h($d), h($any)) end
         E: do local function h(k) if $bool then return k end end; note(h($int) + 1) end
+        for k, n in next, $dict do note(k, n) end
+        for k, n in utf8.codes("añ€" .. $int) do note(k, n) end
+        O: do local t = {$object, $object, $object}; table.sort(t); note(t) end
+        O: do local t = Vec.new(1); $block; t.n = t.n + $i; note(t, getmetatable(t) == Vec) end
         say("%s", $any); print($any)
         G: add("total", $int % 100)
         G: add("each", $seat, $bool)

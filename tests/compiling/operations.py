@@ -42,6 +42,14 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     string.format(pick{"%d", "%5.2f", "%s", "%q", "%x", "%g", "%-4s|", "%c"}, x)
     string.format("%s %s", v, t)
     all(pairs(t))
+    next(t), next(t, v)
+    all(next, t)
+    rawget(t, v), rawlen(t), rawequal(v, w), getmetatable(v) == nil
+    rawset(t, v, w)
+    setmetatable(t, r), t[1], t.hp, t.z
+    v(w, x, s, i, j)
+    utf8.len(s, i), utf8.char(i + 200), utf8.codepoint(s, 1, -1), utf8.offset(s, j)
+    all(utf8.codes(s))
     all(ipairs(t))
     copy(t), best(t)
     range(i, j), range(x, x)
@@ -95,7 +103,8 @@ local numbers = {0, 1, 2, 3, 7, -1, -7, 60, 61, 62, 63, 64, -64, 99, 100, 65536,
   1 << 60, (1 << 61) - 1, -(1 << 61), {reals}}
 local texts = {"", "a", "hp", "#", "#1", "10", "0x1F", " 2 ", "-0.0", "1e2", "2d6", "d8-1",
   "seven77",
-  "eight888", "Ace of Cups", "a\0b", "\0", "\xff", "%1", "hit", "total", "wolf", "capped", "pass"}
+  "eight888", "Ace of Cups", "a\0b", "\0", "\xff", "%1", "hit", "total", "wolf", "capped", "pass",
+  "añ€"}
 local patterns = {"", ".", "%a+", "(%d)", "(.)(.)", "(.)(.)(.)", "()", "^a", "s$", "[", "%",
   "%f[%w]"}
 local function all(...)
@@ -109,7 +118,8 @@ local function some_table(cards)
     {}, {1}, {3, 1, 2}, {2, x, -1}, {1, 2, 3, hp = 4}, {"pass", "fold"}, {"b", "a", 10}, {hp = 1},
     {[0] = 1, 2}, {[0] = 5}, {1, nil, 3}, {1, 2, nil}, {[2] = 1, [1] = 2}, {1, [100] = 2},
     {[-1] = 1, [true] = 3, [false] = 4, z = 5, 6}, {{1}, {name = "pass"}}, {all, 1}, {a = all},
-    {false, true}, {[{}] = 1}, range(1, 70), cards, cards[1], cards[2], {name = "x", a = "b"}})
+    {false, true}, {[{}] = 1}, range(1, 70), cards, cards[1], cards[2], {name = "x", a = "b"},
+    {objects}})
 end
 local function anything(cards)
   return (pick{pick(numbers), pick(texts), some_table(cards), true, false, all, {}, "nil"})
@@ -130,8 +140,19 @@ local cases = {}
 REALS = '''1 << 61, -(1 << 61) - 1, math.maxinteger, math.mininteger, 0.0, -0.0, 1.0, 2.0, -3.0, 0.5,
   0.1, -2.5, 2 ^ 53, 2 ^ 60, 2 ^ 61, 2 ^ 63, -2 ^ 63, 2 ^ -127, 2 ^ -126, 2 ^ 128, 2 ^ 129, 1e15,
   1e308, 5e-324, math.huge, -math.huge, 0 / 0'''
-# One of these in a script rules out simple code.
-MAKES_REALS = re.compile(r" / |\^|\d\.\d|sqrt")
+OBJECTS = '''setmetatable({5, 6}, {__index = {7, 8, 9, hp = 3, name = "pass"}}),
+  setmetatable({1}, {__index = function(_, k) return k == 2 and 2 or nil end,
+                     __len = function() return 2 end}),
+  setmetatable({2, 1}, {__newindex = function(t, k, v) rawset(t, k, {v}) end}),
+  setmetatable({}, {__metatable = 1, __tostring = function() return "pass" end}),
+  setmetatable({3}, Echo), setmetatable({4}, Echo)'''
+ECHO = '''local Echo = {}
+for event in ("add sub mul div idiv mod pow band bor bxor shl shr unm bnot lt le eq concat len call"
+             ):gmatch("%a+") do
+  Echo["__" .. event] = function(a, b) return a ~= 2 and event .. type(a) .. tostring(b) end
+end'''
+# One of these in a script changes all of its code.
+NOT_SIMPLE = re.compile(r" / |\^|\d\.\d|sqrt|setmetatable")
 
 NAMES = "i, j, x, y, s, u, p, t, r, v, w"
 
@@ -168,7 +189,8 @@ end
 '''
 
 
-def script_of(template: str, operations: list[str], reals: bool) -> str:
+def script_of(template: str, operations: list[str], is_simple: bool) -> str:
     cases = [f"function({NAMES}) return {operation} end" for operation in operations]
-    return fill(template, helpers=HELPERS, names=NAMES, cases=numbered(cases),
-                operands=fill(OPERANDS, reals=REALS if reals else ""))
+    operands = fill(OPERANDS, reals="", objects="") if is_simple else ECHO + fill(
+        OPERANDS, reals=REALS, objects=OBJECTS)
+    return fill(template, helpers=HELPERS, names=NAMES, cases=numbered(cases), operands=operands)

@@ -31,6 +31,33 @@ local function hashed(hash, ...)
 end
 '''
 
+CLASSES = '''
+local Vec = {}
+Vec.__index = Vec
+function Vec.new(n) return setmetatable({n = n}, Vec) end
+local function size(k) return type(k) == "table" and k.n or k end
+function Vec:plus(k) return self.n + k end
+function Vec.__add(k, j) return Vec.new(size(k) + size(j)) end
+function Vec.__sub(k, j) return Vec.new(size(k) - size(j)) end
+function Vec.__mul(k, j) return Vec.new(size(k) % 9 * 3 + size(j)) end
+function Vec.__shl(k, j) return Vec.new(size(k) * size(j)) end
+function Vec:__unm() return Vec.new(-self.n) end
+function Vec.__eq(k, j) return size(k) == size(j) end
+function Vec.__lt(k, j) return size(k) < size(j) end
+function Vec.__le(k, j) return size(k) <= size(j) end
+function Vec.__concat(k, j) return size(k) .. "&" .. size(j) end
+function Vec:__len() return 2 end
+function Vec:__call(k, ...) return self.n + k + select("#", ...) end
+function Vec:__tostring() return "<" .. self.n .. ">" end
+local Sub = setmetatable(copy(Vec), {__index = Vec})
+Sub.__index, Sub.plus = Sub, nil
+function Sub.new(n) return setmetatable({n = n + 1}, Sub) end
+local origin = Sub.new(0)
+'''
+
+# Every script has it beside it, as helper.lua.
+MODULE = "local factor = 2\nreturn {twice = function(k) return k * factor end}"
+
 # Some are globals and some locals. An agent has them inside `decide`, where they may change.
 VARIABLES = '''
 local hash, count = 0, 0
@@ -125,20 +152,24 @@ def numbered(functions: list[str]) -> str:
     return "\n".join(f"cases[{number}] = {case}" for number, case in enumerate(functions, 1))
 
 
-def game_of(bodies: list[str]) -> str:
-    return fill(GAME, helpers=HELPERS, variables=VARIABLES,
+def helpers_for(marks: str) -> str:
+    return HELPERS + CLASSES * ("O" in marks)
+
+
+def game_of(bodies: list[str], marks: str = "") -> str:
+    return fill(GAME, helpers=helpers_for(marks), variables=VARIABLES,
                 cases=numbered([f"function()\n{body}\nend" for body in bodies]))
 
 
 def random_game(seed: int, cases: int, marks: str) -> str:
     writer = Writer(seed)
-    return game_of([writer.body(marks + "GWFK", "E") for _ in range(cases)])
+    return game_of([writer.body(marks + "GWFK", "E") for _ in range(cases)], marks)
 
 
-def random_agent(seed: int, cases: int, has_notes: bool) -> str:
+def random_agent(seed: int, cases: int, marks: str, has_notes: bool) -> str:
     """For game_of([AGENTS_RULES])."""
     writer = Writer(seed)
-    bodies = [fill(AGENT_CASE, variables=VARIABLES, body=writer.body("RHFK", "WE"))
+    bodies = [fill(AGENT_CASE, variables=VARIABLES, body=writer.body(marks + "RHFK", "WE"))
               for _ in range(cases)]
-    return fill(AGENT, helpers=HELPERS, notes=", notes" if has_notes else "",
+    return fill(AGENT, helpers=helpers_for(marks), notes=", notes" if has_notes else "",
                 memory="notes" if has_notes else "{}", cases=numbered(bodies))

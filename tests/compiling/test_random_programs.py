@@ -3,8 +3,8 @@ import os
 
 import pytest
 from comparing import compare
-from operations import AGENT, GAME, MAKES_REALS, OPERATIONS, VERBS, script_of
-from programs import AGENTS_RULES, game_of, random_agent, random_game
+from operations import AGENT, GAME, NOT_SIMPLE, OPERATIONS, VERBS, script_of
+from programs import AGENTS_RULES, MODULE, game_of, random_agent, random_game
 
 FIRST, LAST = map(int, os.environ.get("PLAYOUT_SEEDS", "1-1").split("-"))
 SEEDS = range(FIRST, LAST + 1)
@@ -20,6 +20,7 @@ def unoptimized(monkeypatch):
 
 def agreements(folder, games, words, cases, game, agent=""):
     (folder / "game.lua").write_text(game)
+    (folder / "helper.lua").write_text(MODULE)
     (folder / "agent.lua").write_text(agent)
     return compare(folder, games, [f"game.lua {words}={case + 1}" for case in range(cases)])
 
@@ -31,32 +32,34 @@ def assert_ordinary(found, games):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("marks", ["H", "RH"], ids=["simple", "general"])
-def test_games(tmp_path, seed, marks):
+@pytest.mark.parametrize("is_general", [False, True], ids=["simple", "general"])
+def test_games(tmp_path, seed, is_general):
+    marks = "H" + "R" * is_general + "O" * (seed % 2 == is_general)
     assert_ordinary(agreements(tmp_path, 20, "case", CASES, random_game(seed, CASES, marks)), 20)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_games_that_a_search_goes_back_in(tmp_path, unoptimized, seed):
     assert_ordinary(agreements(tmp_path, 3, "open=true 1:rollout:effort=4 case", CASES,
-                               random_game(-seed, CASES, "R")), 3)
+                               random_game(-seed, CASES, ["R", "O", "RO", ""][seed % 4])), 3)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("has_notes", [False, True], ids=["lent", "notes"])
 def test_agents(tmp_path, unoptimized, seed, has_notes):
-    assert_ordinary(agreements(tmp_path, 8, ":agent.lua:case", CASES, game_of([AGENTS_RULES]),
-                               random_agent(2 * seed + has_notes, CASES, has_notes)), 8)
+    agent = random_agent(2 * seed + has_notes, CASES, "O" * (seed % 2 == has_notes), has_notes)
+    assert_ordinary(
+        agreements(tmp_path, 8, ":agent.lua:case", CASES, game_of([AGENTS_RULES]), agent), 8)
 
 
 @pytest.mark.parametrize("place", ["simple", "general", "agent"])
 def test_each_operation_on_edge_values(tmp_path, unoptimized, place):
-    in_agent, reals = place == "agent", place != "simple"
+    in_agent, is_simple = place == "agent", place == "simple"
     listed = [operation for operation in OPERATIONS + ([] if in_agent else VERBS)
-              if reals or not MAKES_REALS.search(operation)]
+              if not (is_simple and NOT_SIMPLE.search(operation))]
     found = agreements(
         tmp_path, 16 * len(SEEDS), ":agent.lua:case" if in_agent else "case", len(listed),
-        script_of(GAME, [] if in_agent else listed, reals), script_of(AGENT, listed, reals))
+        script_of(GAME, [] if in_agent else listed, is_simple), script_of(AGENT, listed, is_simple))
     compiled, interpreted, failed = map(
         sum, zip(*[(own.compiled, own.interpreted, len(own.errors)) for own in found]))
     assert compiled > 5 * interpreted > 0 and compiled > failed > 0

@@ -8,6 +8,8 @@ FOLDERS = ["catalog", "examples", "tests", "bench", "games"]
 SCRIPTS = {path.read_text(): str(path.relative_to(ROOT))
            for folder in reversed(FOLDERS) for path in sorted((ROOT / folder).rglob("*.lua"))}
 GAMES = {path: text for text, path in SCRIPTS.items() if re.search(r"^function play\b", text, re.M)}
+# The rest are modules, which their games load.
+STRATEGIES = [path for text, path in SCRIPTS.items() if re.search(r"^function decide", text, re.M)]
 EVERY_GAME = ["dragonslayer", "dragoneering", "fantos", "power-auction", "robots",
               "examples/pig.lua", "examples/skirmish.lua"]
 # The games that each strategy's file is for, by its name.
@@ -24,7 +26,7 @@ def test_a_game_with_each_of_its_agents(game):
         assert found.compiled > 0 and found.interpreted == 0, found
 
 
-@pytest.mark.parametrize("agent", sorted(set(SCRIPTS.values()) - {*GAMES, WAITER}))
+@pytest.mark.parametrize("agent", [path for path in STRATEGIES if path != WAITER])
 def test_an_agent_in_its_games(agent):
     for found in compare(ROOT, 10, [f"{game} 1:{agent}" for game in AGENTS[agent.split("/")[-1]]]):
         found.assert_all_compiled()
