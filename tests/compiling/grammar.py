@@ -376,6 +376,7 @@ BRANCHES = {
         for k, n in utf8.codes("añ€" .. $int) do note(k, n) end
         O: do local t = {$object, $object, $object}; table.sort(t); note(t) end
         O: do local t = Vec.new(1); $block; t.n = t.n + $i; note(t, getmetatable(t) == Vec) end
+        G: note(ask($seat, "order", $view, {budget = $int % 9, troops = {high = {$small, 3}}}))
         say("%s", $any); print($any)
         G: add("total", $int % 100)
         G: add("each", $seat, $bool)

@@ -92,6 +92,8 @@ VERBS = lines('''
     finish(t)
     ask(i, "named", t)
     ask(1, "named", v, t)
+    ask(1, "order", r, {budget = i, troops = {high = j}})
+    ask(1, "order", nil, pick{{budget = x}, {stance = t}, {troops = {low = t}}, {troops = v}, t})
     ask(1, "number", r, t)
     ask_all("number", function(seat) return seat == i or r, t end)
 ''')
@@ -137,7 +139,8 @@ end
 local cases = {}
 '''
 
-REALS = '''1 << 61, -(1 << 61) - 1, math.maxinteger, math.mininteger, 0.0, -0.0, 1.0, 2.0, -3.0, 0.5,
+REALS = '''1 << 61, -(1 << 61) - 1, math.maxinteger, math.mininteger, 0.0, -0.0,
+  1.0, 2.0, -3.0, 0.5,
   0.1, -2.5, 2 ^ 53, 2 ^ 60, 2 ^ 61, 2 ^ 63, -2 ^ 63, 2 ^ -127, 2 ^ -126, 2 ^ 128, 2 ^ 129, 1e15,
   1e308, 5e-324, math.huge, -math.huge, 0 / 0'''
 OBJECTS = '''setmetatable({5, 6}, {__index = {7, 8, 9, hp = 3, name = "pass"}}),
@@ -161,6 +164,8 @@ local case = parameter("case", 0)
 game{seats = 3, round = "turn"}
 decision("named", {moves = {"pass", "raise", "fold"}}); decision("number")
 for name in ("ijxysuptrvw"):gmatch(".") do observation(name) end
+decision("order", {fields = {{name = "stance", moves = {"pass", "fold"}},
+                             {name = "troops", count = 2, high = 5, cost = {1, 2}}}})
 metric("hash", {low = 0, high = 1000003}); metric("kind", {labels = {"hit", "1", "true"}})
 metric("score", {per_seat = true, low = -5, high = 70000}); thing("sword"); role("wolf");
   role("lamb")

@@ -71,6 +71,8 @@ GAME = '''-- A random program.
 local case, open = parameter("case", 1), parameter("open", false)
 game{seats = 3, round = "turn", hidden = not open}
 decision("named", {moves = {"pass", "raise", "fold"}, rounds = 2}); decision("number")
+decision("order", {fields = {{name = "stance", moves = {"pass", "fold"}},
+                             {name = "troops", count = 2, high = 5, cost = {1, 2}}}})
 metric("hash", {low = 0, high = 1000003}); metric("kind", {labels = {"miss", "hit"}})
 counter("total"); counter("each", {per_seat = true}); counter("fine", {step = 0.25})
 thing("sword"); role("wolf"); role("lamb"); observation("f")
@@ -112,6 +114,7 @@ AGENTS_RULES = '''for k = 1, 2 do
   view.v = {l, e = e, roll(40) == 1 and f or 2}
   note(ask(k, "number", view, range(1, 500)), ask(1, "named", view))
   note(ask(k, "number", view, {l, d, cards[2], "x"}))
+  if k == 1 then note(ask(2, "order", view, {budget = 4})) end
   l[#l + 1] = roll(9)
 end'''
 

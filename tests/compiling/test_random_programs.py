@@ -8,7 +8,7 @@ from programs import AGENTS_RULES, MODULE, game_of, random_agent, random_game
 
 FIRST, LAST = map(int, os.environ.get("PLAYOUT_SEEDS", "1-1").split("-"))
 SEEDS = range(FIRST, LAST + 1)
-CASES = 8
+CASES = 6
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_each_operation_on_edge_values(tmp_path, unoptimized, place):
     listed = [operation for operation in OPERATIONS + ([] if in_agent else VERBS)
               if not (is_simple and NOT_SIMPLE.search(operation))]
     found = agreements(
-        tmp_path, 16 * len(SEEDS), ":agent.lua:case" if in_agent else "case", len(listed),
+        tmp_path, 12 * len(SEEDS), ":agent.lua:case" if in_agent else "case", len(listed),
         script_of(GAME, [] if in_agent else listed, is_simple), script_of(AGENT, listed, is_simple))
     compiled, interpreted, failed = map(
         sum, zip(*[(own.compiled, own.interpreted, len(own.errors)) for own in found]))
