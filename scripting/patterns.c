@@ -131,26 +131,30 @@ static const char *match_repeated(search *s, const char *at, const char *item, c
     return end;
 }
 
+/* Moves `item` past one item and its sign, or to the pattern's end if the rest was matched too. */
+static const char *match_item(search *s, const char *at, const char **item) {
+    const char *first = *item, *sign = end_of_item(s, first);
+    if (!sign) return NULL;
+    const bool is_there = at < s->text_end && fits(s, *at, first, sign),
+               may_lack = *sign == '?' || *sign == '*' || *sign == '-';
+    *item = s->pattern_end;
+    if (is_there && *sign != '?' && (may_lack || *sign == '+'))
+        return match_repeated(s, at, first, sign);
+    const char *end = is_there && may_lack ? match(s, at + 1, sign + 1) : NULL;
+    if (end) return end;
+    s->steps += (sign - first) / 4;
+    *item = sign + may_lack;
+    return may_lack ? at : is_there ? at + 1 : NULL;
+}
+
 static const char *match_items(search *s, const char *at, const char *item) {
     for (s->steps++; at && goes_on(s); s->steps++) {
         if (item == s->pattern_end) return at;
         if (*item == '(') return open_capture(s, at, item + 1);
         if (*item == ')') return close_capture(s, at, item + 1);
         if (*item == '$' && item + 1 == s->pattern_end) return at == s->text_end ? at : NULL;
-        if (*item == '%' && item[1] && strchr("bf0123456789", item[1])) {
-            at = match_special(s, at, &item);
-            continue;
-        }
-        const char *sign = end_of_item(s, item), *end = NULL;
-        if (!sign) return NULL;
-        const bool is_there = at < s->text_end && fits(s, *at, item, sign),
-                   may_lack = *sign == '?' || *sign == '*' || *sign == '-';
-        if (is_there && *sign != '?' && (may_lack || *sign == '+'))
-            return match_repeated(s, at, item, sign);
-        if (is_there && may_lack && (end = match(s, at + 1, sign + 1))) return end;
-        s->steps += (sign - item) / 4;
-        item = sign + may_lack;
-        if (!may_lack) at = is_there ? at + 1 : NULL;
+        const bool is_special = *item == '%' && item[1] && strchr("bf0123456789", item[1]);
+        at = (is_special ? match_special : match_item)(s, at, &item);
     }
     return NULL;
 }

@@ -82,7 +82,7 @@ static inline int32_t po_lua_in_lane(const po_lua_seat *seat, const void *column
 }
 
 /* For the field and the lane in hand. */
-static inline po_legal po_lua_legal_in_lane(const po_lua_seat *seat) {
+PO_INLINE po_legal po_lua_legal_in_lane(const po_lua_seat *seat) {
     return po_legal_in_lane(seat->kernels, seat->lane, &seat->decision->fields[seat->field].field,
                             seat->domain);
 }

@@ -8,8 +8,9 @@ rt_field *rt_learn_fields(rt_machine *m, const po_lua_decision *decision, rt_sit
     if (decision->has_fields) rt_site_begin(m, site);
     for (int i = 0; i < decision->field_count; i++) {
         const po_lua_field *own = &decision->fields[i];
-        fields[i] = (rt_field){rt_name(m, own->name), own->labels ? rt_numbering_new(m) : RT_NIL,
-                               rt_machine_take(m, (size_t)own->label_count, sizeof(rt_value))};
+        fields[i] =
+            (rt_field){rt_name(m, own->name), own->label_count ? rt_numbering_new(m) : RT_NIL,
+                       rt_machine_take(m, (size_t)own->label_count, sizeof(rt_value))};
         if (decision->has_fields) rt_site_declare(m, site, fields[i].name);
         for (int label = 0; label < own->label_count; label++) {
             fields[i].moves[label] = rt_name(m, own->labels[label]);

@@ -35,7 +35,7 @@ static const char *const *labels_of(const po_lua_seat *seat) {
     return field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
 }
 
-static rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal legal) {
+RT_INLINE rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal legal) {
     const int64_t count = po_legal_count(legal);
     rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
     const char *const *labels = labels_of(seat);
@@ -47,7 +47,7 @@ static rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal legal
     return rt_table_value(list);
 }
 
-static int read_answer(rt_seat *own, const po_lua_seat *seat, po_legal legal, rt_value answer) {
+RT_INLINE int read_answer(rt_seat *own, const po_lua_seat *seat, po_legal legal, rt_value answer) {
     const char *const *labels = labels_of(seat);
     if (labels && rt_is_text(answer))
         for (int value = legal.low; value <= legal.high; value++)
