@@ -20,6 +20,8 @@ static inline bool po_faces_have(po_faces faces, int64_t face) {
     return (face >= faces.low) & (face <= faces.high); /* a branch on dice is often mispredicted */
 }
 
+typedef enum { PO_KEEP_ALL, PO_KEEP_HIGH, PO_KEEP_LOW, PO_DROP_HIGH, PO_DROP_LOW } po_kept_dice;
+
 /* Dice of one kind. The rules apply in the order of the fields. */
 typedef struct {
     int64_t count;
@@ -32,7 +34,7 @@ typedef struct {
     bool rerolls_once;
     po_faces exploding; /* which reach up to the highest face */
     bool compounds;     /* an explosion adds to its die, and is no die of its own */
-    enum { PO_KEEP_ALL, PO_KEEP_HIGH, PO_KEEP_LOW, PO_DROP_HIGH, PO_DROP_LOW } keeping;
+    po_kept_dice keeping;
     int chosen; /* how many are kept or dropped */
     bool counts_successes;
     po_faces successes, failures;

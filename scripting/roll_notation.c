@@ -85,7 +85,7 @@ static po_faces take_own_faces(const char **at, const po_dice_term *term, int32_
 static bool take_keeping(const char **at, po_dice_term *term) {
     static const struct {
         const char *word;
-        int keeping;
+        po_kept_dice keeping;
     } words[] = {{"kh", PO_KEEP_HIGH},
                  {"kl", PO_KEEP_LOW},
                  {"k", PO_KEEP_HIGH},
