@@ -1,4 +1,4 @@
-"""Where compiled code has differed from the interpreter, or handed back without need."""
+"""Where compiled code has differed from the interpreter, or easily might."""
 from comparing import compare
 
 HEAD = 'game{seats = 1, contest = "none"}; metric("m"); decision("go")\n'
@@ -37,3 +37,18 @@ def test_gsub_passes_a_function_many_captures(tmp_path):
 def test_a_text_keeps_its_sign_of_zero(tmp_path):
     found = agreement(tmp_path, 'function play() assert(1 / (pick{"-0.0"} - 0) < 0) end')
     assert not found.errors
+
+
+def test_a_game_that_passes_a_guard_is_stopped(tmp_path):
+    (tmp_path / "game.lua").write_text(HEAD + '''
+        local case = parameter("case", 1)
+        local function leaf(k) return k end
+        local function down(k) return k == 0 and 0 or 1 + down(k - 1) end
+        local cases = {
+          function() for k = 1, 5000001 do leaf(k) end end,
+          function() down(1000000) end,
+          function() local all = {}; for k = 1, 1200000 do all[k] = {} end end,
+          function() for _ = 1, 65536 do end_round() end end}
+        function play() cases[case]() end''')
+    found = compare(tmp_path, 1, [f"game.lua case={case}" for case in (1, 2, 3, 4)])
+    assert all(own.errors for own in found), found
