@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "agents/mcts/mcts.h"
 #include "agents/optimal/optimal.h"
 #include "agents/policy/policy.h"
 #include "agents/rollout/rollout.h"
@@ -80,6 +81,7 @@ static void add_agents_for_any_game(catalog *to) {
     add_agents(to, to->library.game.lane_bits == 16 ? &po_random_16 : &po_random_32);
     add_agent(to, single_code(&po_rollout_agent, false));
     add_agent(to, single_code(&po_optimal_agent, !to->library.game.by_isa[PO_ISA_SCALAR]->key));
+    add_agent(to, single_code(&po_mcts_agent, false));
 }
 
 /* The agents that a game's script declares come first. All NULL past the last. */
@@ -211,7 +213,9 @@ static po_status add_script(catalog *to, const po_recipe *recipe, po_error *erro
     const po_lua_loader loader = {recipe->files, recipe->compiler, po_native_backend()};
     PO_TRY(po_lua_game_load(recipe->game, loader, &to->script, error));
     to->library.game = (po_game_code){.by_isa[PO_ISA_SCALAR] = to->script, .lane_bits = 32};
-    to->library.hidden_advice = "; if it hides nothing, say so with game{ hidden = false }";
+    to->library.hidden_advice =
+        "; say how to deal the unseen cards anew with on_redraw(function(seat) ... end) in play(), "
+        "or train a player with 'playout learn'";
     to->library.replays_history = true;
     to->library.names_position = !po_lua_game_merges_itself(to->script);
     to->library.size_advice =

@@ -11,6 +11,7 @@ decision("deploy", {
 counter("taken", { per_seat = true, help = "battlefields with more soldiers than the other seat" })
 
 function play()
+  on_redraw(function() end) -- for searches: only the sealed orders are hidden
   local moves = ask_all("deploy", function() return {} end)
   local taken = { 0, 0 }
   for field = 1, fields do

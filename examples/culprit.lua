@@ -60,8 +60,34 @@ local function deal()
   return culprit, hands, views
 end
 
+-- Those who could still be the culprit: it wears what the rival has too few of.
+local function candidates(see)
+  local found = {}
+  for _, suspect in ipairs(see.unseen) do
+    local fits = true
+    for garment, held in pairs(see.answers) do
+      fits = fits and wears(suspect, garment) == (held < count_wearing(see.unseen, garment))
+    end
+    if fits then table.insert(found, suspect) end
+  end
+  return found
+end
+
+-- For searches: any culprit that fits the seat's answers. The rival holds the other unseen cards.
+local function redeal(seat, hands, views)
+  local culprit, rival = pick(candidates(views[seat])), 3 - seat
+  local is_held = {}
+  hands[rival], views[rival].unseen = {}, {}
+  for _, suspect in ipairs(views[seat].unseen) do is_held[suspect.name] = suspect ~= culprit end
+  for _, suspect in ipairs(suspects) do
+    table.insert(is_held[suspect.name] and hands[rival] or views[rival].unseen, suspect)
+  end
+  return culprit
+end
+
 function play()
   local culprit, hands, views = deal()
+  on_redraw(function(seat) culprit = redeal(seat, hands, views) end)
   for turn = 1, MOST_TURNS do
     local seat = 2 - turn % 2
     local rival, view = 3 - seat, views[seat]
@@ -77,19 +103,6 @@ function play()
     add("questions", 1)
   end
   return "capped"
-end
-
--- Those who could still be the culprit: it wears what the rival has too few of.
-local function candidates(see)
-  local found = {}
-  for _, suspect in ipairs(see.unseen) do
-    local fits = true
-    for garment, held in pairs(see.answers) do
-      fits = fits and wears(suspect, garment) == (held < count_wearing(see.unseen, garment))
-    end
-    if fits then table.insert(found, suspect) end
-  end
-  return found
 end
 
 agent("sleuth", "halves the candidates with each question, and accuses when few are left", function()

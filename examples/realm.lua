@@ -211,7 +211,18 @@ local function winners(reason)
   return best(ranks)
 end
 
+-- For searches: nobody knows the order of a deck, or which of a rival's cards are in its hand.
+local function redeal(viewer)
+  for _, player in ipairs(players) do
+    local count = player.seat == viewer and 0 or #player.hand
+    for _ = 1, count do table.insert(player.deck, table.remove(player.hand)) end
+    shuffle(player.deck)
+    draw_cards(player, count)
+  end
+end
+
 function play()
+  on_redraw(redeal)
   lay_out_supply()
   for seat = 1, seats do players[seat] = new_player(seat) end
   for _ = 1, MOST_ROUNDS do

@@ -30,11 +30,25 @@ local function deal()
     hands[seat] = {}
     for i = 1, hand_size do hands[seat][i] = table.remove(deck) end
   end
-  return hands
+  return hands, deck
+end
+
+-- For searches: the other hands go back into the deck, and are dealt again.
+local function redeal(viewer, hands, deck)
+  for seat, hand in ipairs(hands) do
+    if seat ~= viewer then
+      for _, card in ipairs(hand) do table.insert(deck, card) end
+      for place = 1, #hand do hand[place] = false end
+    end
+  end
+  for _, hand in ipairs(hands) do
+    for place = 1, #hand do hand[place] = hand[place] or draw(deck) end
+  end
 end
 
 function play()
-  local hands, points = deal(), {}
+  local points, hands, deck = {}, deal()
+  on_redraw(function(seat) redeal(seat, hands, deck) end)
   for seat = 1, players do points[seat] = 0 end
 
   for _ = 1, hand_size do

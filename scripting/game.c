@@ -2,6 +2,7 @@
 #include "engine/play/stage.h"
 #include "scripting/host.h"
 #include "scripting/live.h"
+#include "scripting/redraw.h"
 #include "scripting/rules.h"
 #include "scripting/seat.h"
 #include "scripting/slips/slips.h"
@@ -52,6 +53,7 @@ static po_status configure(void *shared, const po_values *values, po_schema *sch
     po_lua_rules_begin(rules, &own->source, &own->pool);
     rules->values = values;
     rules->schema = schema;
+    rules->redraws = own->game.redraw != NULL;
     po_status status = po_sandbox_call(&own->sandbox, read_declarations, rules, error);
     if (own->sandbox.found) po_values_free(own->sandbox.found->trial);
     po_sandbox_close(&own->sandbox);
@@ -113,15 +115,17 @@ static po_step advance(const void *shared, po_batch *batch) {
     const po_lua_backend *backend = rules_of(shared)->source->backend;
     po_lua_match *match = batch->worker;
     po_lua_cursor *cursor = batch->cursor;
+    po_stage *stage = (po_stage *)batch;
     if (!po_any(*batch->playing)) return PO_DONE;
     po_lua_match_attach(match, batch, !cursor->started);
+    match->asks_again = cursor->started && stage->imagined && stage->observer && !stage->ask.who;
     cursor->started = true;
     const bool compiled =
         match->held_by != PO_LUA_INTERPRETER && backend && backend->run(match, true);
-    if (!compiled && !interpret_on(match)) return PO_STOPPED;
+    if (!compiled && !(match->asks_again ? po_lua_match_interpret : interpret_on)(match))
+        return PO_STOPPED;
     if (match->pause != PO_LUA_OVER) return match->pause == PO_LUA_ASKING ? PO_ASK : PO_LAP;
-    if (!((const po_stage *)batch)->observer)
-        po_unit_count(rules_of(shared)->source->unit, &match->usage, compiled, 1);
+    if (!stage->observer) po_unit_count(rules_of(shared)->source->unit, &match->usage, compiled, 1);
     return PO_DONE;
 }
 
@@ -211,22 +215,24 @@ po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **gam
         po_lua_game_free(&own->game);
         return status;
     }
-    own->game = (po_game){.size = sizeof(po_game),
-                          .name = own->source.name,
-                          .help = own->source.help,
-                          .version = 1,
-                          .parameters = own->parameters.list,
-                          .rules_size = sizeof(po_lua_rules *),
-                          .configure = configure,
-                          .advance = advance,
-                          .ask = ask,
-                          .legal = legal,
-                          .key = po_lua_match_key,
-                          .open = open_match,
-                          .close = close_match,
-                          .save = po_lua_match_save,
-                          .restore = po_lua_match_restore,
-                          .slowness = PO_LUA_SLOWNESS};
+    own->game =
+        (po_game){.size = sizeof(po_game),
+                  .name = own->source.name,
+                  .help = own->source.help,
+                  .version = 1,
+                  .parameters = own->parameters.list,
+                  .rules_size = sizeof(po_lua_rules *),
+                  .configure = configure,
+                  .advance = advance,
+                  .ask = ask,
+                  .legal = legal,
+                  .redraw = po_program_redraws(own->source.program) ? po_lua_match_redraw : NULL,
+                  .key = po_lua_match_key,
+                  .open = open_match,
+                  .close = close_match,
+                  .save = po_lua_match_save,
+                  .restore = po_lua_match_restore,
+                  .slowness = PO_LUA_SLOWNESS};
     *game = &own->game;
     return PO_OK;
 }

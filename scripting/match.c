@@ -12,7 +12,7 @@ void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal) {
     match->now = (po_lua_bookmark){0};
     match->goal = goal;
     match->asked = match->round = match->tick = match->slot = match->occasions = 0;
-    match->has_drawn = false;
+    match->has_drawn = match->has_redraw = match->is_redrawing = match->is_sealed = false;
     match->replayed = match->position_events = match->position.size = match->position_size = 0;
     po_lua_clear_steps(match);
 }

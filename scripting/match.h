@@ -40,12 +40,20 @@ static inline bool po_lua_append(po_lua_buffer *buffer, const void *bytes, size_
     return true;
 }
 
+/* The latest call of `ask` or `ask_all`, to which a redraw goes back. See redraw.h. */
+typedef struct {
+    int32_t number;        /* from 1; always 0 in a script without a redraw */
+    int32_t stops, events; /* before it; the second in bytes */
+    int32_t redrawn_seat;  /* from 1, while its redraw is still to be made */
+} po_lua_asking;
+
 /* A stop is a call of `ask` or `position`, or a rest before a draw: the places where a game can be
  * saved. */
 typedef struct {
     int32_t stops;
     int32_t position_stop; /* that wrote the position; for a live state, which of the `occasions` */
     int32_t is_resting;    /* before a draw */
+    po_lua_asking asking;
 } po_lua_bookmark;
 
 typedef enum { PO_LUA_OVER, PO_LUA_ASKING, PO_LUA_RESTING } po_lua_pause;
@@ -64,6 +72,9 @@ typedef struct {
     po_lua_buffer events; /* an int32_t for each draw and each move */
     size_t replayed;      /* bytes of them */
     po_lua_bookmark now, goal;
+    bool has_redraw, is_redrawing;
+    bool asks_again; /* the question at `goal` has no answer yet; see engine/state/guided.c */
+    bool is_sealed;  /* the question is one of `ask_all` */
 
     bool keyed;             /* positions are written down */
     po_lua_buffer position; /* and after it the question */

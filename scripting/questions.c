@@ -2,6 +2,7 @@
 #include "engine/play/stage.h"
 #include "scripting/library.h"
 #include "scripting/live.h"
+#include "scripting/redraw.h"
 
 /* Leaves a table that raw access can read, and gives its index; 0 for nil. */
 static int open_table(lua_State *lua, int index, const char *what) {
@@ -67,6 +68,10 @@ static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, in
     question->decision = decision;
     question->seat = seat;
     question->step = match->steps[decision][seat]++;
+    if (match->rules->redraws && !match->is_sealed) {
+        po_lua_run_redraws(lua);
+        po_lua_end_redraw(match);
+    }
     question->role = match->rules->roles.count ? match->roles[seat] : 0;
     if (question->role < 0)
         po_lua_fail(lua, "seat %d has no role yet: give it one with cast(seat, role)", seat + 1);
@@ -160,16 +165,18 @@ static int ask_from(lua_State *lua, int status, lua_KContext first) {
         if (pose(lua, match, decision, seat, view)) return lua_yieldk(lua, 0, seat + 1, ask_from);
         keep_answer(lua, match);
     }
+    match->is_sealed = false;
     lua_settop(lua, ALL_PLACES);
     return 2;
 }
 
 static int ask_all(lua_State *lua) {
-    const po_lua_match *match = po_lua_match_in_play(lua, "ask_all");
+    po_lua_match *match = po_lua_match_in_play(lua, "ask_all");
     if (!match->rules->layout.hidden && match->rules->decisions.count)
         po_lua_fail(lua, "ask_all() keeps moves secret, so the game cannot have hidden = false");
     luaL_checktype(lua, ALL_PREPARE, LUA_TFUNCTION);
     lua_settop(lua, ALL_PREPARE);
+    if (match->rules->redraws) po_lua_run_redraws(lua);
     const int seats = match->rules->layout.seats;
     luaL_checkstack(lua, 2 * seats + LUA_MINSTACK, NULL);
     lua_createtable(lua, seats, 0);
@@ -179,6 +186,8 @@ static int ask_all(lua_State *lua) {
         lua_pushinteger(lua, seat);
         lua_call(lua, 1, 2);
     }
+    po_lua_end_redraw(match);
+    match->is_sealed = true;
     return ask_from(lua, LUA_OK, 0);
 }
 

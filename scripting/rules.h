@@ -50,7 +50,8 @@ typedef struct po_lua_rules {
     const po_values *values; /* NULL while the parameters are being found */
     const po_schema *schema; /* likewise */
     po_pool *pool;
-    bool seated; /* the number of seats is settled */
+    bool redraws; /* the script calls on_redraw somewhere */
+    bool seated;  /* the number of seats is settled */
     po_layout layout;
     const char *payoff;
     po_lua_list decisions, observations, metrics, things, roles, agents;

@@ -20,6 +20,7 @@ enum {
     PO_LUA_PARAMETERS, /* their values by name */
     PO_LUA_AGENTS,     /* the functions that a game's script gave to `agent`, by name */
     PO_LUA_MODULES,    /* the functions of the required files, by number */
+    PO_LUA_REDRAW,     /* the function that a game gave to on_redraw */
     PO_LUA_OWN,        /* from here on, the game's or the agent's own */
 };
 

@@ -1,6 +1,6 @@
 /* What a script does in `play` besides drawing and asking: metrics, roles, rounds and the end. */
 #include "scripting/library.h"
-#include "scripting/match.h"
+#include "scripting/redraw.h"
 #include <math.h>
 #include <string.h>
 
@@ -181,4 +181,5 @@ const luaL_Reg po_lua_verbs[] = {{"ask", po_lua_ask},
                                  {"cast", cast},
                                  {"end_round", end_round},
                                  {"finish", finish},
+                                 {"on_redraw", po_lua_on_redraw},
                                  {0}};

@@ -167,8 +167,8 @@ static po_status take_sides(po_solution *solution, const po_scenario *scenario,
     if (layout->hidden)
         return PO_REFUSE(error,
                          "cannot solve %s with these settings: it hides something from a seat, "
-                         "such as cards or sealed orders%s",
-                         game, po_hidden_advice(scenario));
+                         "such as cards or sealed orders",
+                         game);
     if (!problem->reply) {
         solution->seats = (1U << layout->seats) - 1;
         solution->side = first_side(&scenario->schema);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { MOST_CANDIDATES = 64, BASE_SAMPLES = 24, CHANGES_TRIED = 160, FEWEST_GAMES = 2 };
-enum { MOST_EFFORT = PO_MOST_ROLLOUTS * 2, SEED_DRAWS = 2 };
+enum { MOST_EFFORT = PO_MOST_ROLLOUTS * 2 };
 
 typedef struct {
     po_strategy *base;
@@ -30,17 +30,12 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     rollout_plan *plan = shared;
     const po_scenario *scenario = po_strategy_of(setup)->scenario;
     const po_values *values = setup->values;
-    PO_TRY(po_require_snapshots(scenario, "be played by rollout", error));
-    if (scenario->schema.layout.hidden && !scenario->game->redraw)
-        return PO_REFUSE(error,
-                         "agent rollout cannot play %s: the game hides something from a seat, and "
-                         "cannot draw it anew, so a search would see it%s",
-                         scenario->game->name, po_hidden_advice(scenario));
+    PO_TRY(po_require_imagining(scenario, "rollout", error));
     PO_TRY(po_goal_of_agent(scenario, values, &plan->goal, error));
     plan->effort = po_int(values, "effort");
     plan->caution = po_real(values, "caution");
     for (int decision = 0; decision < setup->schema->decision_count; decision++)
-        setup->draws[decision] = SEED_DRAWS;
+        setup->draws[decision] = PO_SEED_DRAWS;
     const char *base =
         po_is_set(values, "base") ? po_text(values, "base") : scenario->library->default_agent;
     return po_strategy_create(scenario, base, &plan->base, error);
@@ -167,9 +162,7 @@ static po_status decide(const void *plan, const po_turn *turn) {
     PO_TRY(po_state_legal_moves(&real, MOST_CANDIDATES, &own->legal, turn->error));
     const int32_t *move = own->legal.at;
     if (own->legal.count > own->width) {
-        uint64_t seed = 0;
-        for (int slot = 0; slot < SEED_DRAWS; slot++)
-            seed = seed << 31 | po_dice_settle(turn->dice, slot, 0, 1U << 31);
+        const uint64_t seed = po_turn_seed(turn);
         PO_TRY(po_rollouts_begin(own->rollouts, &real, seed, turn->error));
         PO_TRY(gather_candidates(own, &real, seed, turn->error));
         PO_TRY(choose(own, &move, turn->error));

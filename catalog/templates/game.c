@@ -129,6 +129,6 @@ static const po_game game = {
     .legal = legal,
 };
 
-/* Strategies are optional: every game has `random`, `rollout` and `optimal`. To add your own, see
+/* Strategies are optional: every game has `random`, `mcts` and `optimal`. To add your own, see
  * `playout new agent steady --lang c`. */
 PO_MODULE(.game = &game);

@@ -9,8 +9,8 @@
 local players = parameter("players", 2, { low = 2, high = 6, help = "seats at the table" })
 local track = parameter("track", 20, { low = 5, high = 100, help = "spaces to the finish" })
 
--- With hidden = false the game also has `solve` and the agent `rollout`. Leave it out as soon as a
--- seat has a secret, such as a hand of cards.
+-- With hidden = false the game also has `solve` and the agent `mcts`. Once a seat has a secret,
+-- such as a hand of cards, leave it out, and give searches an on_redraw function.
 game { seats = players, hidden = false, round = "round" }
 
 -- What the seats are asked, what `solve` may explain its moves by, and what you want to measure.

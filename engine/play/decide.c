@@ -153,7 +153,7 @@ bool po_stage_decide(po_stage *stage) {
         call_agent(stage, &stage->seated[stage->seated_at[ask->seats ? 0 : ask->seat]], ask->who,
                    ask->move);
     if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
-    if (stage->observer && !stage->failed)
+    if (stage->observer && stage->observer->decided && !stage->failed)
         stage->observer->decided(stage, stage->observer->context);
     return !stage->failed;
 }

@@ -12,3 +12,10 @@ int po_turn_draw(const po_turn *turn, const po_state *state, int slot, int count
         if (odds[i] > 0) left -= odds[drawn = i];
     return drawn;
 }
+
+uint64_t po_turn_seed(const po_turn *turn) {
+    uint64_t seed = 0;
+    for (int slot = 0; slot < PO_SEED_DRAWS; slot++)
+        seed = seed << 31 | po_dice_settle(turn->dice, slot, 0, 1U << 31);
+    return seed;
+}

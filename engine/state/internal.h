@@ -141,6 +141,27 @@ po_status po_move_check(const po_state *state, const int32_t *move, po_error *er
 /* Appends the legal values of each field, with the earlier fields as in `move`, or else lowest. */
 po_fingerprint po_append_domains(po_fingerprint key, const po_state *state, const int32_t *move);
 
+/* Changes each field as little as it takes. */
+void po_move_make_legal(const po_state *state, int32_t *move);
+
+/* imagine.c */
+
+/* A stage for imagined games, with `base` in every seat. */
+po_status po_imagined_stage(po_strategy *base, po_isa isa, po_stage **stage, po_error *error);
+
+/* Zero it, and in the end g_free `items`. */
+typedef struct {
+    struct po_view_item *items;
+    int count;
+} po_view_hasher;
+
+/* Of the pending decision, the seat's view and its legal moves. Unlike an information key, it costs
+ * a script no replay, and may differ between releases. */
+uint64_t po_hash_view(po_view_hasher *hasher, const po_state *state);
+/* Two faults of a game's redraw. */
+po_status po_fail_for_changed_view(const po_state *state, po_error *error);
+po_status po_fail_for_lost_turn(const po_state *from, po_error *error);
+
 /* view.c: adds the present decision and this answer to the seat's recall. */
 po_status po_state_remember(po_state *state, const int32_t *move, po_error *error);
 

@@ -100,6 +100,10 @@ po_status po_move_check(const po_state *state, const int32_t *move, po_error *er
     return PO_OK;
 }
 
+void po_move_make_legal(const po_state *state, int32_t *move) {
+    try_out(state, &(follower){{.visit = follow_field}, state->lane, move, move}.form);
+}
+
 po_fingerprint po_append_domains(po_fingerprint key, const po_state *state, const int32_t *move) {
     follower own = {{.visit = follow_field}, state->lane, move, .domains = key};
     try_out(state, &own.form);

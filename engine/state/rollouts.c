@@ -9,6 +9,8 @@ struct po_rollouts {
     po_state from;
     po_bytes saved;
     uint64_t seed, calls;
+    po_view_hasher hasher;
+    uint64_t view; /* at `from`, if the redraw is a script's */
 
     /* By lane. A trial is one move in one imagined game. */
     int trial[PO_MAX_LANES];
@@ -26,13 +28,8 @@ typedef struct {
 
 po_status po_rollouts_create(po_strategy *base, po_goal goal, po_isa isa, po_rollouts **rollouts,
                              po_error *error) {
-    po_strategy *seats[PO_MAX_SEATS];
-    for (int seat = 0; seat < PO_MAX_SEATS; seat++) seats[seat] = base;
     po_stage *stage;
-    PO_TRY(po_require_snapshots(base->scenario, "be imagined", error));
-    PO_TRY(po_require_redraw(base->scenario, error));
-    PO_TRY(po_stage_create(base->scenario, seats, isa, &stage, error));
-    stage->imagined = true;
+    PO_TRY(po_imagined_stage(base, isa, &stage, error));
     *rollouts = g_new0(po_rollouts, 1);
     (*rollouts)->stage = stage;
     (*rollouts)->goal = goal;
@@ -43,7 +40,13 @@ void po_rollouts_free(po_rollouts *rollouts) {
     if (!rollouts) return;
     po_stage_free(rollouts->stage);
     free(rollouts->saved.at);
+    g_free(rollouts->hasher.items);
     g_free(rollouts);
+}
+
+/* A game in C has a wide batch, whose lanes are too quick to check. */
+static bool checks_redraw(const po_stage *stage) {
+    return stage->game->redraw && po_replays_history(stage->scenario);
 }
 
 po_status po_rollouts_begin(po_rollouts *rollouts, const po_state *from, uint64_t seed,
@@ -53,6 +56,7 @@ po_status po_rollouts_begin(po_rollouts *rollouts, const po_state *from, uint64_
     rollouts->from = *from;
     rollouts->seed = seed;
     rollouts->calls = 0;
+    if (checks_redraw(real)) rollouts->view = po_hash_view(&rollouts->hasher, from);
     rollouts->saved.count = 0;
     rollouts->stage->abandon = real->abandon;
     return real->game->save ? po_save_game(real, &rollouts->saved, error) : PO_OK;
@@ -78,6 +82,14 @@ static po_status set_up(po_rollouts *rollouts, const request *task, int first, i
     return PO_OK;
 }
 
+static void check_view(po_rollouts *rollouts) {
+    const po_state imagined = {rollouts->from.turn, 0, rollouts->stage};
+    if (po_hash_view(&rollouts->hasher, &imagined) == rollouts->view) return;
+    po_error error;
+    po_fail_for_changed_view(&imagined, &error);
+    po_stage_fail(rollouts->stage, -1, "%s", error.message);
+}
+
 /* A redraw restarts a sealed decision, so other seats may come first. */
 static void take_own_turn(po_rollouts *rollouts, const request *task) {
     po_stage *stage = rollouts->stage;
@@ -87,6 +99,7 @@ static void take_own_turn(po_rollouts *rollouts, const request *task) {
         if (rollouts->moved[lane] || !po_lane_get(stage->kernels, stage->ask.who, lane) ||
             po_asked_seat(stage, lane) != rollouts->from.turn)
             continue;
+        if (checks_redraw(stage)) check_view(rollouts);
         if (task->moves)
             po_move_put(stage, stage->ask.move, lane,
                         task->moves[rollouts->trial[lane] / task->games]);
@@ -127,8 +140,7 @@ static po_status play_batch(po_rollouts *rollouts, const request *task, po_error
         if (stage->failed) break;
         if (stage->lanes > 0 && (task->scores || rollouts->unmoved > 0)) continue;
         if (rollouts->unmoved == 0) return PO_OK;
-        return PO_FAIL(error, "after its redraw, %s did not ask seat %d again", stage->game->name,
-                       rollouts->from.turn + 1);
+        return po_fail_for_lost_turn(&rollouts->from, error);
     }
     return PO_FAIL(error, "in an imagined game, %s", stage->error.message);
 }

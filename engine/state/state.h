@@ -37,6 +37,9 @@ typedef struct {
 /* Refuses a game that cannot go back to a position. `purpose` is as in "so it cannot ...". */
 po_status po_require_snapshots(const po_scenario *scenario, const char *purpose, po_error *error);
 
+/* Refuses a game in which an agent of that name cannot imagine games without seeing too much. */
+po_status po_require_imagining(const po_scenario *scenario, const char *agent, po_error *error);
+
 /* As a script does to go back to a position, so that a longer history costs more. */
 static inline bool po_replays_history(const po_scenario *scenario) {
     return scenario->library->replays_history;
@@ -62,6 +65,10 @@ void po_turn_answer(const po_turn *turn, const po_state *state, const int32_t *m
  * `odds` add up to 1, or are NULL for even ones. */
 int po_turn_draw(const po_turn *turn, const po_state *state, int slot, int count,
                  const double *odds);
+
+/* A seed for imagined games, from the first slots of an agent that is asked on one lane. */
+enum { PO_SEED_DRAWS = 2 };
+uint64_t po_turn_seed(const po_turn *turn);
 
 /* A state without its dice, as `size` bytes that may be moved. Any state of the same scenario and
  * options can restore it. */

@@ -85,7 +85,8 @@ typedef struct {
     X("own", rt_builtin_own, 0) \
     X("cast", rt_builtin_cast, 0) \
     X("end_round", rt_builtin_end_round, 0) \
-    X("finish", rt_builtin_finish, 0)
+    X("finish", rt_builtin_finish, 0) \
+    X("on_redraw", rt_builtin_on_redraw, 0)
 
 /* These are the interpreter's own: a module, a name, and how many results. */
 #define RT_BRIDGED_BUILTINS(X) \

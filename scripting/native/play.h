@@ -75,6 +75,7 @@ typedef struct rt_game {
     uint64_t *counts; /* of choices: the stage's, or else `uncounted` */
     uint64_t *uncounted;
     rt_value moves;       /* of the question in hand */
+    rt_value redraw;      /* from on_redraw, if the match `has_redraw` */
     rt_decision *offered; /* of the match's offer */
     int part;             /* of that, which an agent is choosing */
     rt_asking parts_asking;
@@ -171,6 +172,7 @@ rt_value rt_builtin_ask(rt_vm *vm);
 /* Has an agent answer the question in hand. */
 int rt_ask_agent(rt_game *g, rt_agent *agent);
 rt_value rt_builtin_ask_all(rt_vm *vm);
+rt_value rt_builtin_on_redraw(rt_vm *vm);
 rt_value rt_builtin_position(rt_vm *vm);
 void rt_write_value(rt_game *g, rt_value value);
 void rt_write_question(rt_game *g);

@@ -1,6 +1,8 @@
 /* A compiled game asks its seats. */
 #include "scripting/native/play.h"
 
+#include "scripting/redraw.h"
+
 _Static_assert((int)RT_SEATS == PO_MAX_SEATS && (int)RT_MOST_STEPS == PO_LUA_MOST_STEPS,
                "runtime.h has its own");
 
@@ -143,6 +145,37 @@ static inline uint64_t *count_of(const rt_game *g, const rt_asking *asking, int 
                            asking->seat);
 }
 
+rt_value rt_builtin_on_redraw(rt_vm *vm) {
+    rt_game *g = rt_game_in_play(vm);
+    rt_check(&g->machine, vm->given == 1 && rt_is_function(vm->arguments[0]));
+    g->redraw = vm->arguments[0];
+    g->match->has_redraw = true;
+    return RT_NIL;
+}
+
+static void run_redraws(rt_game *g) {
+    rt_check(&g->machine, !g->match->is_redrawing);
+    for (int seat; (seat = po_lua_next_redraw(g->match)) != 0;) {
+        rt_check(&g->machine, seat > 0 && g->match->has_redraw);
+        rt_call_back(&g->machine, g->redraw, 1, RT_INT(seat), RT_NIL);
+    }
+}
+
+static inline void redraw_before_asking(rt_game *g) {
+    if (!g->match->rules->redraws || g->match->is_sealed || g->is_quick) return;
+    run_redraws(g);
+    po_lua_end_redraw(g->match);
+}
+
+/* At the end of the history, the question may be put once more. True if the game is then live. */
+static bool is_asked_live(rt_game *g) {
+    if (!po_lua_is_live(g->match) && g->goes_on && g->match->asks_again) {
+        g->match->now.stops--;
+        rt_reach_goal(g, PO_LUA_ASKING);
+    }
+    return po_lua_is_live(g->match);
+}
+
 static void decide_through_engine(rt_game *g) {
     rt_machine *m = &g->machine;
     po_lua_match *match = g->match;
@@ -154,6 +187,12 @@ static void decide_through_engine(rt_game *g) {
     po_stage_ask(g->stage);
     m->cause = "this looks like an agent's error";
     if (!po_stage_decide(g->stage)) rt_give_up(m, m->cause);
+    /* Once nobody follows the decisions, the rest may be quick. */
+    const po_stage_observer *observer = g->stage->observer;
+    if (!observer || observer->decided) return;
+    g->stage->observer = NULL;
+    rt_reach_goal(g, PO_LUA_ASKING);
+    g->stage->observer = observer;
 }
 
 static int answer_through_engine(rt_game *g, const po_lua_question *question) {
@@ -223,16 +262,17 @@ static __attribute__((noinline)) int ask_with_history(rt_game *g, const rt_askin
                                                       rt_value view, rt_value moves) {
     po_lua_match *match = g->match;
     rt_check(&g->machine, !rt_agent_of(&g->machine));
+    redraw_before_asking(g);
     if (!po_lua_is_live(match) && po_lua_passes_stop(match)) return rt_recall_event(g);
     note_question(g, asking, pose(g, asking, view, g->moves = moves));
-    return po_lua_is_live(match) ? answer_through_engine(g, &match->question)
-                                 : answer_from_column(g);
+    return is_asked_live(g) ? answer_through_engine(g, &match->question) : answer_from_column(g);
 }
 
 static void take_parts_with_history(rt_game *g, const rt_asking *asking) {
     po_lua_match *match = g->match;
     po_lua_offer *offer = &match->offer;
-    const bool live = po_lua_is_live(match), passes = !live && po_lua_passes_stop(match);
+    const bool passes = !po_lua_is_live(match) && po_lua_passes_stop(match),
+               live = !passes && is_asked_live(g);
     if (!passes) {
         note_question(g, asking, 0);
         (live ? decide_through_engine : reach_question)(g);
@@ -253,6 +293,7 @@ static __attribute__((noinline)) rt_value ask_with_offer(rt_game *g, const rt_as
                                                          rt_value view, rt_value limits) {
     rt_machine *m = &g->machine;
     rt_check(m, !rt_agent_of(m));
+    redraw_before_asking(g);
     show_view(g, asking, view);
     rt_read_offer(g, asking->decision, g->moves = limits);
     const int parts = g->match->offer.decision->part_count;
@@ -335,11 +376,14 @@ rt_value rt_builtin_ask_all(rt_vm *vm) {
     rt_check(m, g->match->rules->layout.hidden);
     const int decision = rt_number_named(m, g->decision_numbers, rt_argument(m, 0));
     const rt_value prepare = rt_argument(m, 1);
+    if (g->match->rules->redraws && !g->is_quick) run_redraws(g);
     rt_value views[PO_MAX_SEATS], moves[PO_MAX_SEATS];
     for (int seat = 0; seat < seats; seat++) {
         views[seat] = rt_call_back(m, prepare, 1, RT_INT(seat + 1), RT_NIL);
         moves[seat] = vm->returned > 1 ? vm->results[1] : RT_NIL;
     }
+    po_lua_end_redraw(g->match);
+    g->match->is_sealed = true;
     const rt_value answers = rt_table_value(rt_list_new(m, (unsigned)seats)),
                    places = rt_table_value(rt_list_new(m, (unsigned)seats));
     for (int seat = 0; seat < seats; seat++) {
@@ -352,6 +396,7 @@ rt_value rt_builtin_ask_all(rt_vm *vm) {
             rt_set(vm, places, RT_INT(seat + 1), RT_AN_INTEGER, vm->results[1], RT_AN_INTEGER,
                    line);
     }
+    g->match->is_sealed = false;
     vm->results[1] = places;
     vm->returned = 2;
     return answers;

@@ -126,8 +126,8 @@ static void assert_not_exact(scripts request, const char *reason) {
 
 static void what_cannot_work_says_why(void **state) {
     (void)state;
-    assert_script_refused(SCRIPTS("examples/skirmish.lua 1:rollout"),
-                          "*hides something*game{ hidden = false }");
+    assert_script_refused(SCRIPTS("tests/solvers/games/liar.lua 1:rollout"),
+                          "*hides something*on_redraw*playout learn*");
     assert_script_refused(SCRIPTS("examples/skirmish.lua 1:optimal"),
                           "*too large to solve*playout learn*");
     assert_not_exact(SCRIPTS(.game = "function play() position() while roll(6) < 6 do end end"),

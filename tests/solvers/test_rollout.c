@@ -163,7 +163,7 @@ static void moves_are_listed_once_each_and_varied_legally(void **state) {
 
 static void what_it_cannot_play_says_why(void **state) {
     (void)state;
-    assert_refused("../../examples/skirmish.lua :rollout", "hides something");
+    assert_refused("games/liar.lua :rollout", "hides something");
     assert_refused("games/keep.lua :rollout", "name a metric");
     assert_refused("dragonslayer :rollout:base=covr", "did you mean 'cover'");
 }

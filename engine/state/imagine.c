@@ -1,0 +1,51 @@
+/* What all searches through imagined games share: who may have them, and the check of a redraw. */
+#include "engine/state/internal.h"
+
+po_status po_require_imagining(const po_scenario *scenario, const char *agent, po_error *error) {
+    g_autofree char *purpose = g_strdup_printf("be played by %s", agent);
+    PO_TRY(po_require_snapshots(scenario, purpose, error));
+    if (!scenario->schema.layout.hidden || scenario->game->redraw) return PO_OK;
+    return PO_REFUSE(error,
+                     "agent %s cannot play %s: the game hides something from a seat, and cannot "
+                     "draw it anew, so a search would see it%s",
+                     agent, scenario->game->name,
+                     *po_hidden_advice(scenario)
+                         ? po_hidden_advice(scenario)
+                         : "; give it a `redraw`, or train a player with 'playout learn'");
+}
+
+po_status po_imagined_stage(po_strategy *base, po_isa isa, po_stage **stage, po_error *error) {
+    po_strategy *seats[PO_MAX_SEATS];
+    for (int seat = 0; seat < PO_MAX_SEATS; seat++) seats[seat] = base;
+    PO_TRY(po_require_snapshots(base->scenario, "be imagined", error));
+    PO_TRY(po_require_redraw(base->scenario, error));
+    PO_TRY(po_stage_create(base->scenario, seats, isa, stage, error));
+    (*stage)->imagined = true;
+    return PO_OK;
+}
+
+uint64_t po_hash_view(po_view_hasher *hasher, const po_state *state) {
+    (void)hasher;
+    const po_schema *schema = &state->stage->scenario->schema;
+    uint64_t shown = 0;
+    for (int seen = 0; !state->stage->describe_view && seen < schema->observation_count; seen++)
+        for (int i = 0; i == 0 || i < schema->observations[seen].count; i++)
+            shown = po_mix(shown + (uint32_t)po_state_observe(state, seen, i) + 1);
+    const po_fingerprint question = {
+        shown, (uint32_t)(po_state_decision(state) << 16 | po_state_role(state))};
+    return po_append_domains(question, state, NULL).high;
+}
+
+po_status po_fail_for_changed_view(const po_state *state, po_error *error) {
+    const po_scenario *scenario = state->stage->scenario;
+    return PO_FAIL(error,
+                   "the redraw of %s changed the view or the legal moves of seat %d at '%s'; it "
+                   "must deal anew only what that seat cannot see",
+                   scenario->game->name, state->turn + 1,
+                   scenario->schema.decisions[po_state_decision(state)].decision.name);
+}
+
+po_status po_fail_for_lost_turn(const po_state *from, po_error *error) {
+    return PO_FAIL(error, "after its redraw, %s did not ask seat %d again", from->stage->game->name,
+                   from->turn + 1);
+}
