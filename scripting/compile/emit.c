@@ -184,6 +184,9 @@ static void emit_table(po_emitter *e) {
     if (!site->names->len && !i->c && e->constant_site < 0)
         po_emit(e, "r%d = rt_new_empty_table(vm, vm->scope->sites + %d, %d);", i->a, number,
                 i->line);
+    else if (site->makes_objects)
+        po_emit(e, "r%d = rt_new_object(vm, vm->scope->sites + %d, %d, %d);", i->a, number, i->c,
+                i->line);
     else if (!site->names->len && e->constant_site < 0)
         po_emit(e, "r%d = rt_new_list(vm, vm->scope->sites + %d, %d, %d);", i->a, number, i->c,
                 i->line);

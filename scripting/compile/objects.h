@@ -24,6 +24,16 @@ RT_INLINE _Bool rt_traps_new_keys(const rt_table *table) {
     return rt_metamethod_of(table, RT__newindex);
 }
 
+RT_INLINE _Bool rt_is_usual_list(const rt_table *table) {
+    return !table->unusual || (table->unusual == RT_IS_OBJECT && !rt_traps_new_keys(table) &&
+                               !rt_metamethod_of(table, RT__len));
+}
+
+/* An object may well get more fields elsewhere, as from its subclass. */
+RT_INLINE rt_value rt_new_object(rt_vm *vm, const rt_site *site, unsigned items, int line) {
+    return rt_new_table(vm, site->latest, (unsigned)site->latest->count, items, line);
+}
+
 /* As rt_look_up, but it follows each __index that is a table. */
 RT_APART __attribute__((pure)) rt_value rt_inherit(const rt_vm *vm, rt_value from, rt_value key) {
     if (key & RT_SMALL_REAL) return RT_FREE_ENTRY;

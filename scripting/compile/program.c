@@ -153,6 +153,16 @@ static bool makes_real(const po_function *function, const po_instruction *i, po_
             memcmp(function->constants[i->c].text, "huge", strlen("huge")) == 0);
 }
 
+static void note_object(const po_program *program, const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    if ((i->op != OP_CALL && i->op != OP_TAILCALL) || i->b != 3) return;
+    const po_known callee = po_known_at(routine, pc, i->a),
+                   table = po_known_at(routine, pc, i->a + 1);
+    if (callee.kind == PO_A_BUILTIN && callee.number == rt_builtin_number("setmetatable") &&
+        table.kind == PO_A_NEW_TABLE)
+        po_site_number(program, table.number)->makes_objects = true;
+}
+
 static void draw_conclusions(po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     bool returns = false;
@@ -167,6 +177,7 @@ static void draw_conclusions(po_program *program, po_routine *routine) {
         if (i->op == OP_SETFIELD && po_known_at(routine, pc, i->a).kind == PO_A_NEW_TABLE)
             add_name(po_site_number(program, po_known_at(routine, pc, i->a).number)->names,
                      RT_MOST_FIELDS, &function->constants[i->b]);
+        note_object(program, routine, pc);
         const po_known result = result_of(program, routine, pc);
         if (result.kind != PO_A_BUILTIN) number_field(program, function, pc);
         program->is_general |= makes_real(function, i, result);

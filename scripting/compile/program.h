@@ -44,6 +44,7 @@ typedef struct {
     /* If it has only constants and its table is only ever read, it runs once. This is then the
      * place after it, and otherwise 0. */
     int constant_until;
+    bool makes_objects; /* its table goes straight to setmetatable */
 } po_site;
 
 /* In a list of po_constant; -1 if it is not there. */

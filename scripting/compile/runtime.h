@@ -85,7 +85,7 @@ RT_APART rt_value rt_call_builtin(rt_vm *vm, int builtin, int given, rt_value a,
 
 RT_INLINE rt_value rt_append(rt_vm *vm, int builtin, rt_value to, rt_value item, int line) {
     rt_table *table = rt_table_at(to);
-    if (!RT_LIKELY(rt_may_change(vm, to) && rt_is_plain(item) && !table->unusual &&
+    if (!RT_LIKELY(rt_may_change(vm, to) && rt_is_plain(item) && rt_is_usual_list(table) &&
                    table->length + 1 < table->capacity))
         return rt_call_builtin(vm, builtin, 2, to, item, line);
     table->items[++table->length] = item;
@@ -96,7 +96,7 @@ RT_INLINE rt_value rt_remove(rt_vm *vm, int builtin, int given, rt_value from, r
                              int line) {
     rt_table *table = rt_table_at(from);
     if (!RT_LIKELY(
-            rt_may_change(vm, from) && !table->unusual && table->length &&
+            rt_may_change(vm, from) && rt_is_usual_list(table) && table->length &&
             (given == 1 || (place & 1 && place != RT_INT(0) && table->length - (place >> 2) < 16))))
         return rt_call_builtin(vm, builtin, given, from, place, line);
     if (given == 1) return table->items[table->length--];
@@ -160,7 +160,8 @@ enum { RT_SORTED_ON_STACK = 64 };
 /* False if it is left to the library. */
 RT_INLINE _Bool rt_sort_few(rt_vm *vm, rt_value of, rt_value comparison, rt_code *code, int line) {
     rt_table *list = rt_table_at(of);
-    if (!RT_LIKELY(rt_may_change(vm, of) && !list->unusual && list->length <= RT_SORTED_ON_STACK))
+    if (!RT_LIKELY(rt_may_change(vm, of) && rt_is_usual_list(list) &&
+                   list->length <= RT_SORTED_ON_STACK))
         return 0;
     rt_value room[2 * RT_SORTED_ON_STACK];
     if (list->length > 1) rt_sort(vm, list, rt_closure_at(comparison), code, room, line);

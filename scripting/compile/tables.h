@@ -70,6 +70,7 @@ RT_APART __attribute__((pure)) rt_value rt_look_up(const rt_vm *vm, rt_value fro
 #if RT_OBJECTS
 RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line);
 RT_INLINE _Bool rt_traps_new_keys(const rt_table *table);
+RT_INLINE _Bool rt_is_usual_list(const rt_table *table);
 RT_INLINE rt_value rt_object_length(rt_vm *vm, rt_value of, int line);
 #else
 RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line) {
@@ -79,6 +80,7 @@ RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int 
     return value;
 }
 #define rt_traps_new_keys(table) 0
+#define rt_is_usual_list(table) (!(table)->unusual)
 #define rt_object_length(vm, of, line) RT_NIL
 #endif
 
@@ -244,12 +246,12 @@ RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_val
                       int line) {
     rt_table *table = rt_table_at(in);
     rt_value slot = 0;
-    if (!rt_is_indexed(in) || !RT_LIKELY(in > (rt_value)vm->writable) || rt_traps_new_keys(table)) {
-        vm->host.set(vm, in, key, value, line);
-    } else if (key_type == RT_AN_INTEGER || key & 1) {
+    const _Bool is_open =
+        rt_is_indexed(in) && RT_LIKELY(in > (rt_value)vm->writable) && !rt_traps_new_keys(table);
+    if (is_open && (key_type == RT_AN_INTEGER || key & 1)) {
         if (!(type || RT_LIKELY(rt_is_plain(value))) || !RT_LIKELY(rt_set_item(table, key, value)))
             rt_set_otherwise(vm, in, key, value, line);
-    } else if (RT_LIKELY(rt_is_text(key)) &&
+    } else if (is_open && RT_LIKELY(rt_is_text(key)) &&
                RT_LIKELY((slot = rt_quick_slot(table, key)) <= 0xFF)) {
         table->fields[slot] = value;
     } else {

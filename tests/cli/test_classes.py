@@ -1,8 +1,15 @@
 """Metatables, next, utf8 and require: as in Lua, behind the guards, and alike when compiled."""
+import os
 import pathlib
 import shutil
 
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def unoptimized(monkeypatch):
+    """Compiling is most of the cost here. The last -O counts."""
+    monkeypatch.setenv("CC", f"""sh -c '"$@" -O0' sh {os.environ.get("CC", "cc")}""")
 
 
 def write(**files):
