@@ -4,6 +4,7 @@
 #include "agents/policy/table.h"
 #include "engine/agent_spec.h"
 #include "engine/names.h"
+#include "engine/state/secrets.h"
 #include <string.h>
 
 /* What one seat plays by: a solution or, where something is hidden, the other two. */
@@ -91,6 +92,7 @@ static po_status solve(optimal_plan *plan, const po_agent_setup *setup, po_error
     if (!reply && po_is_set(values, "seat"))
         return PO_REFUSE(error, "agent optimal: seat goes with against; best play fits any seat");
 
+    po_warn_of_secrets(scenario);
     po_strategy *other, *agents[PO_MAX_SEATS];
     po_problem problem = {.agents = agents};
     problem.limits.watch = scenario->watch;

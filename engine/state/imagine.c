@@ -1,9 +1,11 @@
 /* What all searches through imagined games share: who may have them, and the check of a redraw. */
 #include "engine/state/internal.h"
+#include "engine/state/secrets.h"
 
 po_status po_require_imagining(const po_scenario *scenario, const char *agent, po_error *error) {
     g_autofree char *purpose = g_strdup_printf("be played by %s", agent);
     PO_TRY(po_require_snapshots(scenario, purpose, error));
+    po_warn_of_secrets(scenario);
     if (!scenario->schema.layout.hidden || scenario->game->redraw) return PO_OK;
     return PO_REFUSE(error,
                      "agent %s cannot play %s: the game hides something from a seat, and cannot "

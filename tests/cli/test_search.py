@@ -178,3 +178,20 @@ def test_a_refusal_names_the_redraw_and_learn(playout, agent):
 def test_a_faulty_redraw_is_named(playout, compile, redraw, cause):
     write(GUESS % (redraw, "{}"))
     playout.refuses(f"run game.lua --agent mcts --games 2 --compile {compile}", cause, status=1)
+
+
+@pytest.mark.parametrize("line", ["run game.lua --agent mcts:effort=2 --games 2", "solve game.lua",
+                                  "run game.lua --agent rollout:effort=4 --games 2"])
+@pytest.mark.parametrize("game, secret", [("guess", "seat 1 decides 'guess'"),
+                                          ("kuhn", "decides 'act'")])
+def test_a_secret_behind_hidden_false_is_found(playout, line, game, secret):
+    text = GUESS % ("", "{}") if game == "guess" else pathlib.Path("kuhn.lua").read_text()
+    write(text.replace("game {", "game { hidden = false,"))
+    warnings = playout.json(line)["warnings"]
+    assert len(warnings) == 1 and secret in warnings[0] and "on_redraw" in warnings[0]
+
+
+@pytest.mark.parametrize("game", ["pig", "flood", "climb", "connect4"])
+def test_an_open_game_gets_no_warning(playout, game):
+    path = playout.root / f"examples/{game}.lua"
+    assert not playout.json(f"run {path} --agent mcts:effort=1 --games 1").get("warnings")
