@@ -8,8 +8,11 @@ typedef struct {
     int visits;
     int proposals; /* how often the base agent would have made it */
     double total;  /* of the deciding seat's payoffs */
-    double exact;
+    /* Once the search has reached every end that matters: its payoff, and where those of all seats
+     * are. */
     bool is_exact;
+    double exact;
+    size_t payoffs;
 } po_tree_edge;
 
 /* All positions that a seat cannot tell apart. */
@@ -23,6 +26,7 @@ typedef struct {
     int open;        /* the first so many may be chosen */
     int room;        /* for edges */
     bool is_listed;  /* the edges are all the legal moves, and not a growing sample */
+    bool has_exact;
 } po_tree_node;
 
 /* Zero it, and set `width`. */
@@ -31,6 +35,7 @@ typedef struct {
     PO_LIST(po_tree_node) nodes;
     PO_LIST(po_tree_edge) edges;
     po_move_list moves; /* by edge */
+    PO_LIST(double) payoffs;
     po_move_list legal;
     PO_LIST(uint32_t) slots; /* a hash table of nodes, counted from 1 */
 } po_tree;

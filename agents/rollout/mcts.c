@@ -77,7 +77,7 @@ po_status po_mcts_rank_moves(const po_strategy *mcts, const po_state *state, uin
 static const po_parameter parameters[] = {
     {"base", PO_TEXT, NULL,
      .help = "the agent that plays every seat beyond the tree; unless set, the default"},
-    {"effort", PO_INT, "1000", 1, MOST_EFFORT, .step = 500,
+    {"effort", PO_INT, "3000", 1, MOST_EFFORT, .step = 500,
      .help = "imagined games for each decision"},
     {"exploration", PO_REAL, "1.4", 0, 10, .step = 0.2,
      .help = "how much it tries moves that have done worse so far"},

@@ -17,7 +17,9 @@ enum { ROOT = 0, MOST_SAMPLED = 512 };
 
 typedef struct {
     size_t node;
-    int edge, seat;
+    int seat;
+    int edge;        /* -1 where the base agent moved */
+    int better_edge; /* an exact one, or -1 */
 } step;
 
 typedef struct {
@@ -86,31 +88,39 @@ static int solution_of(const po_mcts_search *search, const po_tree_node *node) {
     return is_settled ? best : -1;
 }
 
-/* A move whose value is exact teaches nothing more, so it is taken only while the others look
- * worse. The root has no parent to tell its value, and never takes one. */
-static int select_edge(const po_mcts_search *search, const po_tree_node *node, int seat) {
-    const int solution = solution_of(search, node);
-    if (solution >= 0) return solution;
+/* The open edge with the highest upper bound, among the exact ones or among the others; or -1. */
+static int highest_edge(const po_mcts_search *search, const po_tree_node *node, int seat,
+                        bool is_exact, double *highest) {
     const po_tree_edge *edges = po_tree_edge_at(&search->tree, node, 0);
     const double errors = search->plan->exploration * sqrt(rough_log(node->visits + 1));
-    const bool is_root = node == &search->tree.nodes.at[ROOT];
-    int best = 0;
-    double highest = -INFINITY;
+    int best = -1;
+    *highest = -INFINITY;
     for (int number = 0; number < node->open; number++) {
-        if (!edges[number].visits) return number;
-        if (is_root && edges[number].is_exact) continue;
+        if (edges[number].is_exact != is_exact) continue;
         const double bound =
-            bound_of(node, &edges[number], search->payoffs[seat].deviation, errors);
-        if (bound > highest) highest = bound, best = number;
+            edges[number].visits
+                ? bound_of(node, &edges[number], search->payoffs[seat].deviation, errors)
+                : INFINITY;
+        if (bound > *highest) *highest = bound, best = number;
     }
     return best;
 }
 
-/* The value less a standard error, so that a few lucky games do not decide. */
+/* A move whose value is exact teaches nothing more. So where it looks best, the game tries another,
+ * and the nodes above are told the exact value. */
+static step select_step(const po_mcts_search *search, const po_tree_node *node, int seat) {
+    double bound, exact_value = -INFINITY;
+    const int edge = highest_edge(search, node, seat, false, &bound),
+              exact = node->has_exact ? highest_edge(search, node, seat, true, &exact_value) : -1;
+    return (step){(size_t)(node - search->tree.nodes.at), seat, edge < 0 ? exact : edge,
+                  exact_value > bound ? exact : -1};
+}
+
+/* The value less three standard errors, so that a few lucky games do not decide. */
 static double safe_value(const po_mcts_search *search, const po_tree_node *node, int number,
                          int seat) {
     const po_tree_edge *edge = po_tree_edge_at(&search->tree, node, number);
-    return edge->visits ? bound_of(node, edge, search->payoffs[seat].deviation, -1) : -INFINITY;
+    return edge->visits ? bound_of(node, edge, search->payoffs[seat].deviation, -3) : -INFINITY;
 }
 
 static int best_so_far(const po_mcts_search *search, const po_tree_node *node, int seat) {
@@ -175,19 +185,21 @@ static po_status follow_tree(po_guide *guide, const po_guided_turn *turn, po_err
     po_tree_node *node = &tree->nodes.at[ROOT];
     if (!turn->is_root)
         PO_TRY(po_tree_find(tree, po_mix(*recall + (uint64_t)seat + 1) ^ turn->view, &node, error));
-    int edge = -1;
+    step taken = {(size_t)(node - tree->nodes.at), seat, -1, -1};
     if (turn->is_root || node->visits > 0) {
         PO_TRY(widen(search, node, turn, error));
-        edge = turn->is_root && search->root_edge >= 0 ? search->root_edge
-                                                       : select_edge(search, node, seat);
-        memcpy(turn->move, po_tree_move(tree, node, edge), tree->width * sizeof *turn->move);
-        *recall = po_mix(node->key + (uint64_t)edge + 1);
+        if (turn->is_root && search->root_edge >= 0)
+            taken.edge = search->root_edge;
+        else
+            taken = select_step(search, node, seat);
+        memcpy(turn->move, po_tree_move(tree, node, taken.edge), tree->width * sizeof *turn->move);
+        *recall = po_mix(node->key + (uint64_t)taken.edge + 1);
     } else {
         search->seats_off_tree |= 1U << seat;
         guide->is_done = seat == search->seat || !search->layout->hidden;
     }
     PO_MAKE_ROOM(search->path, 1, error);
-    search->path.at[search->path.count++] = (step){(size_t)(node - tree->nodes.at), edge, seat};
+    search->path.at[search->path.count++] = taken;
     return PO_OK;
 }
 
@@ -197,21 +209,33 @@ static void begin_game(po_guide *guide) {
     memset(search->recall, 0, sizeof search->recall);
 }
 
-static void back_up(po_mcts_search *search, const po_guided_result *result) {
+static po_status back_up(po_mcts_search *search, const po_guided_result *result, po_error *error) {
+    po_tree *tree = &search->tree;
+    const size_t seats = (size_t)search->layout->seats;
+    PO_MAKE_ROOM(tree->payoffs, search->path.count * seats, error);
+    const double *payoffs = result->payoffs;
     bool is_exact = result->is_certain;
     for (size_t depth = search->path.count; depth-- > 0;) {
         const step *taken = &search->path.at[depth];
-        po_tree_node *node = &search->tree.nodes.at[taken->node];
+        po_tree_node *node = &tree->nodes.at[taken->node];
         node->visits++;
         if (taken->edge < 0) continue;
-        po_tree_edge *edge = po_tree_edge_at(&search->tree, node, taken->edge);
+        po_tree_edge *edge = po_tree_edge_at(tree, node, taken->edge);
         edge->visits++;
-        edge->total += result->payoffs[taken->seat];
-        if (!is_exact) continue;
-        edge->is_exact = true;
-        edge->exact = result->payoffs[taken->seat];
-        is_exact = solution_of(search, node) == taken->edge;
+        edge->total += payoffs[taken->seat];
+        if (is_exact && !edge->is_exact) {
+            node->has_exact = edge->is_exact = true;
+            edge->exact = payoffs[taken->seat];
+            edge->payoffs = tree->payoffs.count;
+            memcpy(tree->payoffs.at + edge->payoffs, payoffs, seats * sizeof *payoffs);
+            tree->payoffs.count += seats;
+        }
+        const int solution = is_exact ? solution_of(search, node) : -1,
+                  told = solution >= 0 ? solution : taken->better_edge;
+        is_exact = solution >= 0;
+        if (told >= 0) payoffs = tree->payoffs.at + po_tree_edge_at(tree, node, told)->payoffs;
     }
+    return PO_OK;
 }
 
 /* While all payoffs are equal any deviation will do, and spreads the visits evenly. */
@@ -242,7 +266,7 @@ static void share_draw(const po_mcts_search *search, po_guided_result *result) {
  * differences are less noisy than their values. */
 static po_status play_game(po_mcts_search *search, po_error *error) {
     const po_tree_node *root = &search->tree.nodes.at[ROOT];
-    search->root_edge = root->open ? select_edge(search, root, search->seat) : -1;
+    search->root_edge = root->open ? select_step(search, root, search->seat).edge : -1;
     const po_tree_edge *edge =
         root->open ? po_tree_edge_at(&search->tree, root, search->root_edge) : NULL;
     const int number = edge ? edge->visits : 0;
@@ -250,7 +274,7 @@ static po_status play_game(po_mcts_search *search, po_error *error) {
     po_guided_result result;
     PO_TRY(po_guided_play(search->games, (uint64_t)number, &search->guide, &result, error));
     share_draw(search, &result);
-    back_up(search, &result);
+    PO_TRY(back_up(search, &result, error));
     count_payoffs(search, &result);
     return PO_OK;
 }

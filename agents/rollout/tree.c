@@ -6,6 +6,7 @@ void po_tree_release(po_tree *tree) {
     free(tree->nodes.at);
     free(tree->edges.at);
     free(tree->moves.at);
+    free(tree->payoffs.at);
     free(tree->legal.at);
     free(tree->slots.at);
 }
@@ -29,7 +30,7 @@ static po_status rehash(po_tree *tree, size_t size, po_error *error) {
 }
 
 po_status po_tree_clear(po_tree *tree, po_error *error) {
-    tree->nodes.count = tree->edges.count = tree->moves.count = 0;
+    tree->nodes.count = tree->edges.count = tree->moves.count = tree->payoffs.count = 0;
     return rehash(tree, FEWEST_SLOTS, error);
 }
 

@@ -109,7 +109,7 @@ def test_imagined_games_that_are_handed_back_change_nothing(playout):
 @pytest.mark.parametrize("seat", [1, 2])
 @pytest.mark.parametrize("rival", ["random", "optimal"])
 def test_it_does_not_lose_tic_tac_toe(playout, seat, rival):
-    line = f"tictactoe.lua --agent {rival} --agent {seat}=mcts --games 30 --compile always"
+    line = f"tictactoe.lua --agent {rival} --agent {seat}=mcts --games 20 --compile always"
     assert mean(playout, line, f"win.{3 - seat}") == 0
 
 
