@@ -2,10 +2,10 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "runner/request/request.h"
+#include "experiments/commands.h"
 
 /* In the order of the help, and then NULL. */
-extern const po_command *const po_commands[];
+const po_command *const *program_commands(void);
 
 /* Help is made from the commands' own declarations. Each text is to g_free. */
 char *general_help(void);

@@ -26,9 +26,9 @@ char *general_help(void) {
     GString *help =
         g_string_new("playout: a Monte Carlo strategy simulator and analyzer for tabletop games\n\n"
                      "Usage: playout COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:\n");
-    for (int number = 0; po_commands[number]; number++) {
-        g_autofree char *label = g_strconcat("  ", po_commands[number]->name, NULL);
-        append_wrapped(help, label, COMMAND_COLUMN, po_commands[number]->summary);
+    for (int number = 0; program_commands()[number]; number++) {
+        g_autofree char *label = g_strconcat("  ", program_commands()[number]->name, NULL);
+        append_wrapped(help, label, COMMAND_COLUMN, program_commands()[number]->summary);
     }
     g_string_append(
         help, "\nExamples:\n"

@@ -63,10 +63,10 @@ static int perform(const po_command *command, int count, const char *const *word
     if (!command->read_words) request = po_request_new(command);
     po_status status =
         request ? po_request_add_words(request, count, words, &error)
-                : command->read_words(po_commands, command, count, words, &request, &error);
+                : command->read_words(program_commands(), command, count, words, &request, &error);
     if (status != PO_OK) return fail(status, &error);
     po_host *host = open_terminal(po_given(request, "quiet"), ranks != NULL);
-    host->commands = po_commands;
+    host->commands = program_commands();
     host->ranks = ranks;
     po_reply reply = {0};
     status = po_perform(request, host, &reply, &error);
@@ -112,7 +112,7 @@ int main(int argc, char **argv) {
     if (help && argc < 3) return print_and_free(general_help());
     if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
     po_error error;
-    const po_command *command = po_find_command(po_commands, argv[help ? 2 : 1], &error);
+    const po_command *command = po_find_command(program_commands(), argv[help ? 2 : 1], &error);
     for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
     if (!help) return perform_on_ranks(command, argc, (const char *const *)argv, &error);
     return command ? print_and_free(command_help(command)) : fail(PO_BAD_INPUT, &error);

@@ -58,13 +58,14 @@ char *completion_tables(void) {
     for (int number = 0; po_catalog_game(number); number++)
         append_quoted(script, po_catalog_game(number)->name);
     g_string_append(script, " )\n    verbs=(\n");
-    for (int number = 0; po_commands[number]; number++) {
-        g_string_append_printf(script, "        %s", po_commands[number]->name);
-        append_quoted(script, po_commands[number]->summary);
+    for (int number = 0; program_commands()[number]; number++) {
+        g_string_append_printf(script, "        %s", program_commands()[number]->name);
+        append_quoted(script, program_commands()[number]->summary);
         g_string_append_c(script, '\n');
     }
     g_string_append(script, "    )\n}\n\n_playout_command() {\n    case $1 in\n");
-    for (int number = 0; po_commands[number]; number++) append_command(script, po_commands[number]);
+    for (int number = 0; program_commands()[number]; number++)
+        append_command(script, program_commands()[number]);
     g_string_append(script, "    esac\n}\n\n_playout_game() {\n    case $1 in\n");
     for (int number = 0; po_catalog_game(number); number++)
         append_game(script, po_catalog_game(number));

@@ -44,7 +44,8 @@ static void append_command(GString *page, const po_command *command) {
 
 char *man_page_commands(void) {
     GString *page = g_string_new(".SH COMMANDS\n");
-    for (int number = 0; po_commands[number]; number++) append_command(page, po_commands[number]);
+    for (int number = 0; program_commands()[number]; number++)
+        append_command(page, program_commands()[number]);
     g_string_append(page, ".SH SHARED OPTIONS\n");
     for (const po_option *option = po_shared_options; option->name; option++)
         if (is_shared_flag(option)) append_option(page, option);

@@ -13,7 +13,7 @@ static bool try_request(const po_request *request) {
     g_autoptr(po_record) record = po_record_create("stored", "Stored");
     po_request_store(request, record->request);
     g_autoptr(po_request) restored = NULL;
-    if (po_request_restore(po_commands, record->request, &restored, &error) != PO_OK)
+    if (po_request_restore(program_commands(), record->request, &restored, &error) != PO_OK)
         g_error("%s", error.message);
     g_autofree char *line = po_request_command_line(request);
     g_autofree char *restored_line = po_request_command_line(restored);
@@ -26,7 +26,8 @@ static bool feed_arguments(const char *input, size_t size) {
     (void)size;
     g_auto(GStrv) words = g_strsplit(input, "\n", -1);
     po_error error = {""};
-    const po_command *command = words[0] ? po_find_command(po_commands, words[0], &error) : NULL;
+    const po_command *command =
+        words[0] ? po_find_command(program_commands(), words[0], &error) : NULL;
     if (!command) return false;
     g_autoptr(po_request) request = po_request_new(command);
     po_status status = po_request_add_words(request, (int)g_strv_length(words) - 1,
@@ -52,7 +53,8 @@ static bool feed_study(const char *input, size_t size) {
         return false;
     g_autoptr(po_request) request = NULL;
     po_error error = {""};
-    return accepted(po_study_read(po_commands, scratch_file(input, size), false, &request, &error),
+    return accepted(po_study_read(program_commands(), scratch_file(input, size), false, &request,
+                                  &error),
                     &error) &&
            try_request(request);
 }

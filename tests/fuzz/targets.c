@@ -72,7 +72,7 @@ po_request *request_of(const char *line) {
     g_auto(GStrv) words = NULL;
     po_error error;
     g_assert_true(g_shell_parse_argv(line, &count, &words, NULL));
-    po_request *request = po_request_new(po_find_command(po_commands, words[0], &error));
+    po_request *request = po_request_new(po_find_command(program_commands(), words[0], &error));
     if (po_request_add_words(request, count - 1, (const char *const *)words + 1, &error) != PO_OK)
         g_error("%s: %s", line, error.message);
     return request;
@@ -93,7 +93,8 @@ bool sum_up(const po_record *stored) {
     static const atomic_bool stop = true;
     g_autoptr(po_request) request = NULL;
     po_error error = {""};
-    if (!accepted(po_request_restore(po_commands, stored->request, &request, &error), &error))
+    if (!accepted(po_request_restore(program_commands(), stored->request, &request, &error),
+                  &error))
         return false;
     po_history history = {&stored, .count = 1, .gap_policy = PO_STOP_THERE};
     po_reply reply = {0};
