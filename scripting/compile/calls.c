@@ -39,7 +39,7 @@ static void emit_quick_sort(const po_emitter *e, value_list arguments) {
     const po_known fact = po_known_at(e->routine, e->pc, arguments.first + 1);
     if (fact.kind != PO_A_FUNCTION || e->program->has_objects) return;
     const po_routine *comparison = &e->program->routines[fact.number];
-    if (comparison->inlined_weight && !comparison->calls_script && !comparison->may_stop)
+    if (po_is_small_leaf(comparison) && !comparison->may_stop)
         po_emit(e, "v = RT_NIL; if (!rt_sort_few(vm, r%d, r%d, f%d, %d))", arguments.first,
                 arguments.first + 1, fact.number, e->i->line);
 }
@@ -73,6 +73,16 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
     return builtin->results;
 }
 
+static void emit_passing(const po_emitter *e, value_list arguments) {
+    po_emit(e, "(vm, made");
+    for (int n = 0; n < RT_PASSED_DIRECTLY; n++)
+        if (arguments.open)
+            po_emit(e, ", vm->arguments[%d]", n);
+        else
+            po_emit(e, ", %s", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
+    po_emit(e, ");");
+}
+
 static int emit_script_call(const po_emitter *e, int callee, value_list arguments) {
     const po_known fact = po_known_at(e->routine, e->pc, callee);
     const po_routine *known =
@@ -87,16 +97,20 @@ static int emit_script_call(const po_emitter *e, int callee, value_list argument
     /* In Lua, a script's function takes the place of one that returns its results. */
     if (e->live && e->i->op == OP_TAILCALL)
         po_emit(e, "if (made->number >= 0) vm->frame = frame.caller;");
+    int guesses[PO_MOST_GUESSES];
+    for (int n = known || e->i->op == OP_TFORCALL
+                     ? 0
+                     : po_guess_callees(e->program, e->function, e->pc, guesses);
+         n-- > 0;) {
+        po_emit(e, "if (made->code == f%d) v = f%d", guesses[n], guesses[n]);
+        emit_passing(e, arguments);
+        po_emit(e, "else");
+    }
     if (known)
-        po_emit(e, "v = %c%d(vm, made", e->routine->direct[e->pc] ? 'g' : 'f', fact.number);
+        po_emit(e, "v = %c%d", e->routine->direct[e->pc] ? 'g' : 'f', fact.number);
     else
-        po_emit(e, "v = made->code(vm, made");
-    for (int n = 0; n < 4; n++)
-        if (arguments.open)
-            po_emit(e, ", vm->arguments[%d]", n);
-        else
-            po_emit(e, ", %s", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
-    po_emit(e, ");");
+        po_emit(e, "v = made->code");
+    emit_passing(e, arguments);
     return known ? known->results : -1;
 }
 
@@ -183,10 +197,11 @@ void po_emit_varargs(po_emitter *e) {
 void po_emit_list(const po_emitter *e) {
     const po_instruction *i = e->i;
     const value_list list = list_from(e, i->a + 1, i->b ? i->b : -1);
-    if (i->b == 0) { /* the table has no room for these yet */
+    if (i->b == 0) { /* the table may have no room for these yet */
+        po_emit(e, "if (%d || %d >= rt_table_at(r%d)->capacity) {", list.open || !list.count,
+                i->c + list.count, i->a);
         emit_arguments(e, list, 0);
-        po_emit(e, "vm->line = %d; vm->host.fill_list(vm, r%d, %d);", i->line, i->a, i->c);
-        return;
+        po_emit(e, "vm->line = %d; vm->host.fill_list(vm, r%d, %d); } else", i->line, i->a, i->c);
     }
     po_emit(e, "{ rt_value *items = rt_table_at(r%d)->items;", i->a);
     for (int n = 1; n <= list.count; n++) po_emit(e, "items[%d] = r%d;", i->c + n, i->a + n);

@@ -24,7 +24,8 @@ static void emit_boxes(const po_emitter *e) {
     "(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2, rt_value r3)"
 
 static const char *storage_of(const po_routine *routine, bool is_entry) {
-    return routine->inlined_weight && !(is_entry && routine->calls_script) ? "RT_INLINE" : "static";
+    return (is_entry ? po_is_small_leaf(routine) : routine->inlined_weight) ? "RT_INLINE"
+                                                                            : "static";
 }
 
 static void emit_entry(const po_emitter *e) {

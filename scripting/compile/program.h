@@ -121,6 +121,16 @@ void po_find_constant_tables(const po_program *program, const po_routine *routin
 
 void po_find_callers(const po_program *program);
 
+/* Such a function is put in place however it is called. */
+static inline bool po_is_small_leaf(const po_routine *routine) {
+    return routine->inlined_weight && !routine->calls_script;
+}
+
+/* guesses.c: the numbers of the functions that the call at that place is likely to reach. */
+enum { PO_MOST_GUESSES = 3 };
+int po_guess_callees(const po_program *program, const po_function *function, int call,
+                     int guesses[PO_MOST_GUESSES]);
+
 /* loops.c. Returns how many instructions the function has then, with those that it inlines. */
 int po_plan_loops(const po_program *program, po_routine *routine);
 /* The last place in the `for` whose body begins at `first`. */

@@ -100,12 +100,16 @@ RT_INLINE _Bool rt_is_indexed(rt_value table) {
     return RT_SIMPLE || RT_LIKELY(rt_is_table(table));
 }
 
+RT_APART __attribute__((pure)) rt_integer rt_probe(const rt_shape *shape, rt_value name) {
+    return rt_shape_find(shape, name);
+}
+
 /* -1 if the table has no slot for the name, which has that number unless that is -1. */
 RT_INLINE rt_integer rt_field_slot(rt_value of, int number, rt_value name) {
     if (!rt_is_indexed(of)) return -1;
     if (number >= 0) return rt_table_at(of)->shape->slots[number];
     const rt_value slot = rt_quick_slot(rt_table_at(of), name);
-    return RT_LIKELY(slot <= 0xFF) ? (rt_integer)slot : rt_shape_find(rt_table_at(of)->shape, name);
+    return RT_LIKELY(slot <= 0xFF) ? (rt_integer)slot : rt_probe(rt_table_at(of)->shape, name);
 }
 
 /* `value` is what was quickly found, and `type` what it is expected to be. */
@@ -159,10 +163,8 @@ RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_typ
                 return rt_settle(vm, *rt_item(table, key), from, key, type, line);
             if (!type && RT_LIKELY(!table->rest)) return RT_NIL;
         } else if (RT_LIKELY(rt_is_text(key))) {
-            const rt_value slot = rt_quick_slot(table, key);
-            if (RT_LIKELY(slot <= 0xFF))
-                return rt_settle(vm, table->fields[slot], from, key, type, line);
-            if (!type && (slot ^ key) == RT_FREE_ENTRY && !table->rest) return RT_NIL;
+            return rt_settle(vm, table->fields[rt_field_slot(from, -1, key)], from, key, type,
+                             line);
         }
     }
     return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
@@ -245,14 +247,14 @@ RT_INLINE _Bool rt_set_item(rt_table *table, rt_value key, rt_value value) {
 RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_value value, int type,
                       int line) {
     rt_table *table = rt_table_at(in);
-    rt_value slot = 0;
+    rt_integer slot = 0;
     const _Bool is_open =
         rt_is_indexed(in) && RT_LIKELY(in > (rt_value)vm->writable) && !rt_traps_new_keys(table);
     if (is_open && (key_type == RT_AN_INTEGER || key & 1)) {
         if (!(type || RT_LIKELY(rt_is_plain(value))) || !RT_LIKELY(rt_set_item(table, key, value)))
             rt_set_otherwise(vm, in, key, value, line);
     } else if (is_open && RT_LIKELY(rt_is_text(key)) &&
-               RT_LIKELY((slot = rt_quick_slot(table, key)) <= 0xFF)) {
+               RT_LIKELY((slot = rt_field_slot(in, -1, key)) >= 0)) {
         table->fields[slot] = value;
     } else {
         vm->host.set(vm, in, key, value, line);
@@ -266,7 +268,6 @@ RT_INLINE rt_value rt_length(rt_vm *vm, rt_value of, int line) {
         return rt_object_length(vm, of, line);
     if (rt_is_text(of) && of & 0xFF00) return RT_INT((63 - __builtin_clzll(of)) / 8);
     if (of == RT_TEXT) return RT_INT(0);
-    rt_need_host(vm, line);
     return vm->host.length(vm, of, line);
 }
 

@@ -1,0 +1,58 @@
+/* Guesses whom a call reaches if it is by a global, a field, a method or a parameter. The C tests
+ * each guess, and has a small function put in place where one holds. */
+#include "scripting/compile/program.h"
+
+#include <string.h>
+
+/* The instruction that fetched the function, unless that took more than one. */
+static const po_instruction *fetch_for(const po_function *function, int call) {
+    const int callee = function->code[call].a;
+    for (int pc = call; pc-- > 0;) {
+        const po_registers written = po_registers_written(function, pc);
+        if (written.first <= callee && callee <= written.last) return &function->code[pc];
+    }
+    return NULL;
+}
+
+static bool is_same_name(const po_constant *a, const po_constant *b) {
+    return a->kind == PO_K_TEXT && a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+}
+
+/* The register from which an instruction of `from` gives `fetch` its function; else -1. */
+static int supplier(const po_routine *from, int pc, const po_function *to,
+                    const po_instruction *fetch) {
+    const po_instruction *i = &from->function->code[pc];
+    if (fetch->op == OP_MOVE) {
+        if (i->op != OP_CALL && i->op != OP_TAILCALL) return -1;
+        const po_known callee = po_known_at(from, pc, i->a);
+        return callee.kind == PO_A_FUNCTION && callee.number == to->number &&
+                       fetch->b < MIN(to->parameters, i->b - 1)
+                   ? i->a + 1 + fetch->b
+                   : -1;
+    }
+    const bool is_named =
+        fetch->op == OP_GETTABUP || fetch->op == OP_GETFIELD || (fetch->op == OP_SELF && fetch->k);
+    return is_named && (i->op == OP_SETTABUP || i->op == OP_SETFIELD) && !i->k &&
+                   is_same_name(&to->constants[fetch->c], &from->function->constants[i->b])
+               ? i->c
+               : -1;
+}
+
+int po_guess_callees(const po_program *program, const po_function *function, int call,
+                     int guesses[PO_MOST_GUESSES]) {
+    const po_instruction *fetch = fetch_for(function, call);
+    int count = 0;
+    for (unsigned number = 0; fetch && number < program->bytecode->functions->len; number++) {
+        const po_routine *from = &program->routines[number];
+        for (int pc = 0; from->exists && pc < from->function->size; pc++) {
+            const int reg = po_is_reached(from, pc) ? supplier(from, pc, function, fetch) : -1;
+            if (reg < 0) continue;
+            const po_known fact = po_known_at(from, pc, reg);
+            if (fact.kind != PO_A_FUNCTION || !po_is_small_leaf(&program->routines[fact.number]))
+                continue;
+            if (count == PO_MOST_GUESSES) return 0;
+            guesses[count++] = fact.number;
+        }
+    }
+    return count;
+}
