@@ -31,7 +31,7 @@ void rt_refuse_simple_code(rt_machine *m) {
     rt_give_up(m, NULL);
 }
 
-static _Noreturn void give_up(rt_vm *vm, int cause, int line) {
+static __attribute__((noreturn)) void give_up(rt_vm *vm, int cause, int line) {
     vm->line = line;
     if (cause == RT_NOT_SIMPLE) rt_refuse_simple_code(rt_machine_of(vm));
     rt_give_up(rt_machine_of(vm), CAUSES[cause]);

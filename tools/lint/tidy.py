@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sources import ROOT, project_files
 
+ONLY_FOR_GCC = "-fno-tree-loop-distribute-patterns"
 ONE_LANE = "-DPO_BUILD_SCALAR"
 # The headers of the instruction sets are checked by way of this file.
 WIDE_SAMPLE = "engine/kernels/lanes.c"
@@ -37,7 +38,8 @@ def read_builds(build: Path) -> dict[str, list[list[str]]]:
     for entry in json.loads((build / "compile_commands.json").read_text("utf-8")):
         words = shlex.split(entry["command"])
         source = os.path.relpath(Path(entry["file"]).resolve(), ROOT)
-        builds.setdefault(source, []).append(words[1:words.index("-o")])
+        builds.setdefault(source, []).append(
+            [word for word in words[1:words.index("-o")] if word != ONLY_FOR_GCC])
     return builds
 
 
