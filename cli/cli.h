@@ -23,6 +23,8 @@ char *completion_tables(void);
 /* Installs the signal handlers. */
 po_host *open_terminal(bool quiet, bool is_rank);
 void clear_progress(void);
+/* Takes out of the findings what the terminal that they go to has shown as a warning. */
+void drop_shown_warnings(po_record *record);
 /* One line, after "playout: ". */
 void complain(const char *message);
 

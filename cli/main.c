@@ -41,6 +41,12 @@ static char *version(void) {
     return g_string_free(g_string_append_c(text, '\n'), false);
 }
 
+static char *text_of(const po_reply *reply, po_text_style style) {
+    if (reply->text || !reply->record) return g_strdup(reply->text);
+    drop_shown_warnings(reply->record);
+    return po_render_text(reply->record, style);
+}
+
 /* After a failure, such as a failure to save, the result is printed even with --quiet. */
 static po_status print_reply(const po_request *request, const po_reply *reply, po_text_style style,
                              bool failed, po_error *error) {
@@ -51,8 +57,7 @@ static po_status print_reply(const po_request *request, const po_reply *reply, p
     else if (reply->record && (po_given(request, "csv") || po_given(request, "sheet")))
         PO_TRY(po_render_csv(reply->record, po_given_text(request, "sheet"), &text, error));
     else if (failed || !po_given(request, "quiet"))
-        text = reply->text || !reply->record ? g_strdup(reply->text)
-                                             : po_render_text(reply->record, style);
+        text = text_of(reply, style);
     return print(text, error);
 }
 

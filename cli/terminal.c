@@ -20,6 +20,7 @@ static atomic_bool stop, abandon, out_of_grace;
 static atomic_int grace;
 static bool on_terminal, bar_is_shown;
 static double began, next_progress;
+static GPtrArray *notices; /* all that were shown */
 
 /* Once it is interrupted, the mpirun of Open MPI 5 drops all that its ranks print. So a rank that
  * it started on its own host then prints straight to where mpirun would have. */
@@ -114,8 +115,24 @@ void complain(const char *message) {
     fprintf(stderr, "playout: %s\n", line);
 }
 
+static void notice(const char *message) {
+    complain(message);
+    if (!notices) notices = g_ptr_array_new();
+    g_ptr_array_add(notices, g_strdup(message));
+}
+
+void drop_shown_warnings(po_record *record) {
+    if (!notices || !isatty(STDERR_FILENO) || !isatty(STDOUT_FILENO)) return;
+    for (unsigned i = record->findings->len; i-- > 0;) {
+        g_autofree char *line =
+            g_strconcat("warning: ", g_array_index(record->findings, po_finding, i).text, NULL);
+        if (g_ptr_array_find_with_equal_func(notices, line, g_str_equal, NULL))
+            g_array_remove_index(record->findings, i);
+    }
+}
+
 po_host *open_terminal(bool quiet, bool is_rank) {
-    static po_host host = {NULL, complain, &stop, &abandon};
+    static po_host host = {NULL, notice, &stop, &abandon};
     host.progress = quiet ? NULL : show_progress;
     on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     grace = is_rank ? RANK_GRACE_MICROSECONDS : GRACE_MICROSECONDS;

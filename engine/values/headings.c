@@ -50,7 +50,7 @@ static bool fits(const GPtrArray *header, const GPtrArray *cells, const char *li
     return true;
 }
 
-static bool heads_most_rows(const GPtrArray *header, po_csv_cursor below) {
+static bool heads_most_rows(const GPtrArray *header, po_csv_cursor below, bool may_head_none) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     int rows = 0, fitting = 0;
     for (int read = 0; *below.text && read < ROWS_SAMPLED; read++) {
@@ -60,11 +60,14 @@ static bool heads_most_rows(const GPtrArray *header, po_csv_cursor below) {
         rows++;
         fitting += is_row && fits(header, cells, line);
     }
-    return 2 * fitting > rows;
+    return rows ? 2 * fitting > rows : may_head_none;
 }
 
+/* Which rows a header must fit. */
+typedef enum { ANY_ROWS, MOST_ROWS, MOST_ROWS_IF_ANY } fit;
+
 /* The separator that makes the widest header of this line, or 0. */
-static char best_delimiter(po_csv_cursor line, bool is_first, bool must_fit, GPtrArray *cells) {
+static char best_delimiter(po_csv_cursor line, bool is_first, fit need, GPtrArray *cells) {
     char best = 0;
     int widest = 0;
     for (const char *delimiter = PO_DELIMITERS; *delimiter; delimiter++) {
@@ -72,7 +75,8 @@ static char best_delimiter(po_csv_cursor line, bool is_first, bool must_fit, GPt
         if (po_csv_read(&at, cells, NULL) != PO_OK) continue;
         const int width = count_filled(cells);
         if (width <= widest || (width == 1 && (!is_first || *delimiter != ','))) continue;
-        if (must_fit && ((!is_first && holds_number(cells)) || !heads_most_rows(cells, at)))
+        if (need != ANY_ROWS && ((!is_first && holds_number(cells)) ||
+                                 !heads_most_rows(cells, at, need == MOST_ROWS_IF_ANY)))
             continue;
         widest = width;
         best = *delimiter;
@@ -85,12 +89,19 @@ bool po_guess_header(const char *text, GPtrArray *headings) {
     for (po_csv_cursor next = first; *next.text; first = next)
         if (po_csv_read(&next, headings, NULL) != PO_OK || !is_blank(headings)) break;
 
+    /* Under a title, a header without rows is still the header, and not the only row. */
     po_csv_cursor at = first;
+    at.delimiter = best_delimiter(first, true, ANY_ROWS, headings);
+    const bool has_title =
+        at.delimiter && po_csv_read(&at, headings, NULL) == PO_OK && count_filled(headings) == 1;
+    const fit need = has_title ? MOST_ROWS_IF_ANY : MOST_ROWS;
+
+    at = first;
     for (; *at.text && at.line - first.line <= PO_MOST_TITLE_LINES; po_csv_skip_line(&at))
-        if ((at.delimiter = best_delimiter(at, at.text == first.text, true, headings))) break;
+        if ((at.delimiter = best_delimiter(at, at.text == first.text, need, headings))) break;
     if (!at.delimiter) {
         at = first;
-        at.delimiter = best_delimiter(at, true, false, headings);
+        at.delimiter = best_delimiter(at, true, ANY_ROWS, headings);
     }
     const bool is_usual = at.text == first.text && at.delimiter == ',';
     if (!at.delimiter || po_csv_read(&at, headings, NULL) != PO_OK)

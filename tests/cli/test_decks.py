@@ -1,6 +1,9 @@
 """Card sheets as designers keep them. Expected means are worked out from the cells."""
+import contextlib
+import os
 import pathlib
 import shutil
+import subprocess
 
 import pytest
 
@@ -187,7 +190,31 @@ def test_a_path_that_exists_is_a_path(playout, folder):
     for study, name in (f"{folder}/s.yaml", "cover.lua"), ("s.yaml", agent):
         write(study, f"command: run\ngame: dragonslayer\nagent: '{name}:factor=2'\n")
         assert playout.json(f"study {study} {few}")["digest"] == digest
+    swept = playout.json(f"sweep dragonslayer --vary agent=./{agent},random {few}")["digest"]
+    assert playout.json(f"sweep dragonslayer --vary 'agent=cover;random' {few}")["digest"] == swept
     cup = playout.json(f"tournament dragonslayer --set players=2 {agent} mine={agent} {few} "
                        "--out cup.h5")
     shutil.rmtree(folder)
     assert playout.json("resume cup.h5")["digest"] == cup["digest"]
+
+
+@pytest.mark.parametrize("sheet", ["My deck,,\n,,\nname,cost,power\n", "My deck\nname;cost\n"])
+def test_a_header_under_a_title_is_no_card(playout, sheet):
+    write("cards.csv", sheet)
+    game("cards.csv", "1")
+    playout.refuses("run game.lua", "too few rows (0)")
+
+
+def test_a_terminal_shows_a_warning_once(playout):
+    game("name,cost\nImp,1\nElf,2\nOrc,3\nBlast,X\n", "1")
+    screen, terminal = os.openpty()
+    subprocess.run(playout.words("run game.lua --games 10"), stdout=terminal, stderr=terminal,
+                   check=True, timeout=300)
+    os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError):  # the end of a terminal's output is an error
+        while piece := os.read(screen, 4096):
+            shown += piece
+    os.close(screen)
+    assert b"Findings" in shown and shown.count(b"'X'") == 1
+    assert "'X'" in playout("run game.lua --games 10").stdout

@@ -1,6 +1,7 @@
 /* Ranges of numbers, and from the values of a --vary, as a user wrote them, to a list of levels. */
 #include "experiments/common/space/space.h"
 
+#include "engine/agent_spec.h"
 #include "engine/names.h"
 #include "engine/values/spelling.h"
 #include <math.h>
@@ -101,9 +102,17 @@ static po_status read_range(const reader *r, const char *item) {
     return add_range(r, span, before, end);
 }
 
+/* A colon may also be part of a path. */
+static bool has_agent_settings(const char *text) {
+    g_auto(GStrv) agents = g_strsplit(text, ",", -1);
+    for (char **agent = agents; *agent; agent++)
+        if ((*agent)[po_agent_name_length(*agent)]) return true;
+    return false;
+}
+
 /* Commas part the values, unless there is a semicolon or an agent has parameters of its own. */
 static po_status read_items(const reader *r, const char *text) {
-    bool by_semicolon = strchr(text, ';') || (!r->parameter && strchr(text, ':'));
+    bool by_semicolon = strchr(text, ';') || (!r->parameter && has_agent_settings(text));
     g_auto(GStrv) items = g_strsplit(text, by_semicolon ? ";" : ",", -1);
     if (!*items) return PO_REFUSE(r->error, "no values follow the =");
     for (char **item = items; *item; item++) {
