@@ -94,6 +94,7 @@ static po_status open_match(const void *shared, void **worker, po_error *error) 
     match->offer.options = g_new0(po_wide, (size_t)columns);
     PO_TRY(po_lua_open_game_script(&match->sandbox, rules, error));
     match->sandbox.span = "one game";
+    match->sandbox.is_game = true;
     match->sandbox.draw = po_lua_match_draw;
     match->sandbox.hides_nothing = !rules->layout.hidden && rules->decisions.count > 0;
     return po_sandbox_call(&match->sandbox, take_values, NULL, error);

@@ -2,6 +2,7 @@
 
 #include "scripting/match.h"
 #include "scripting/rules.h"
+#include "scripting/source.h"
 #include <lualib.h>
 #include <math.h>
 #include <string.h>
@@ -85,6 +86,8 @@ static const struct {
     {" dofile loadfile load ", "require(\"name\") loads name.lua from beside the script"},
     {" pcall xpcall ", "every error stops the run"},
     {" unpack ", "use table.unpack"},
+    {" pow ", "write x ^ y"},
+    {" getn ", "write #list"},
     {" randomseed ", "--seed sets all chance"},
     {" notes ", "it is the fourth argument of decide(decision, see, moves, notes)"},
     {" game ", "this script is used as a strategy; a game is named before --agent"},
@@ -102,15 +105,25 @@ static void suggest_locals(lua_State *lua, po_suggestion *suggestion) {
         po_suggestion_add(suggestion, name);
 }
 
-/* Reading a name that was never set is nearly always a slip, so it is an error and not nil. */
+/* An agent is left out: it would take a variable that only `play` sets for nil. */
+static bool may_be_nil(lua_State *lua, int key) {
+    const po_sandbox *sandbox = po_sandbox_of(lua);
+    return sandbox->is_game && !sandbox->declaring && lua_type(lua, key) == LUA_TSTRING &&
+           sandbox->source->program &&
+           g_hash_table_contains(sandbox->source->program->assigned_globals,
+                                 lua_tostring(lua, key));
+}
+
+/* Reading a name that is set nowhere is nearly always a slip, so it is an error and not nil. */
 static int refuse_name(lua_State *lua) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_LIBRARY);
+    const bool global = lua_rawequal(lua, 1, -1);
+    if (global && may_be_nil(lua, 2)) return 0;
     const char *name = po_lua_push_text(lua, 2), *word = lua_pushfstring(lua, " %s ", name);
     for (int i = 0; i < PO_COUNT(withheld); i++)
         if (strstr(withheld[i].names, word))
             po_lua_fail(lua, "'%s' is not available: %s", name, withheld[i].reason);
     po_suggestion suggestion = {.typed = name};
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_LIBRARY);
-    const bool global = lua_rawequal(lua, 1, -1);
     if (global) {
         suggest_locals(lua, &suggestion);
         lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);

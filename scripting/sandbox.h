@@ -35,6 +35,7 @@ typedef struct po_sandbox {
     const char *span; /* what one budget covers, for messages: "one game" */
 
     bool has_objects;                 /* the script may give its tables metatables */
+    bool is_game;                     /* and not an agent */
     bool declaring;                   /* the script's top level is running */
     struct po_lua_parameters *found;  /* collects what `parameter` declares, if not NULL */
     const struct po_lua_rules *rules; /* of a game's script */

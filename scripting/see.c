@@ -8,7 +8,7 @@ const char *const po_lua_see_extras[] = {"seat", "role", "field", "item", "chose
 
 enum { NUMBERS = lua_upvalueindex(1), MOST_DEPTH = 64 };
 
-static void fetch(lua_State *lua, lua_State *game, int depth);
+static void fetch(lua_State *lua, lua_State *game, int root, int depth);
 
 static void push_copies(lua_State *lua, bool frozen) {
     po_lua_seat *seat = po_lua_seat_of(lua);
@@ -28,9 +28,25 @@ static bool find_copy(lua_State *lua, lua_State *game, bool *frozen) {
     return lua_rawgetp(lua, -1, lua_topointer(game, -1)) != LUA_TNIL;
 }
 
-/* A table is copied once, so a card in `see` is the very card that is in `moves`. */
-static void fetch_table(lua_State *lua, lua_State *game, int depth) {
-    if (depth == MOST_DEPTH || !lua_checkstack(game, 6) || !lua_checkstack(lua, 8))
+/* Fills the table on top of the stack from that on top of the game's. */
+static void fill_copy(lua_State *lua, lua_State *game, int root, int depth) {
+    for (lua_pushnil(game); lua_next(game, -2);) {
+        if (lua_isfunction(game, -2)) {
+            lua_pop(game, 1);
+            continue;
+        }
+        fetch(lua, game, root, depth + 1);
+        lua_pushvalue(game, -1);
+        fetch(lua, game, root, depth + 1);
+        lua_insert(lua, -2);
+        lua_rawset(lua, -3);
+    }
+}
+
+/* A table is copied once, so a card in `see` is the very card that is in `moves`. One that lies
+ * deep, as in a map of linked cells, waits at the place `root` of the game's stack to be filled. */
+static void fetch_table(lua_State *lua, lua_State *game, int root, int depth) {
+    if (!lua_checkstack(game, 6) || !lua_checkstack(lua, 8))
         po_lua_fail(lua, "the game shows tables that are nested too deeply");
     bool frozen = false;
     if (!find_copy(lua, game, &frozen)) {
@@ -38,19 +54,18 @@ static void fetch_table(lua_State *lua, lua_State *game, int depth) {
         lua_createtable(lua, (int)lua_rawlen(game, -1), 0);
         lua_pushvalue(lua, -1);
         lua_rawsetp(lua, -3, lua_topointer(game, -1));
-        for (lua_pushnil(game); lua_next(game, -2);) {
-            fetch(lua, game, depth + 1);
+        if (depth < MOST_DEPTH || frozen) {
+            fill_copy(lua, game, root, depth);
+        } else {
             lua_pushvalue(game, -1);
-            fetch(lua, game, depth + 1);
-            lua_insert(lua, -2);
-            lua_rawset(lua, -3);
+            lua_insert(game, root);
         }
         if (frozen) po_lua_freeze(lua, -1);
     }
     lua_remove(lua, -2);
 }
 
-static void fetch(lua_State *lua, lua_State *game, int depth) {
+static void fetch(lua_State *lua, lua_State *game, int root, int depth) {
     const bool whole = lua_isinteger(game, -1);
     const int type = whole ? LUA_TNUMBER : lua_type(game, -1);
     if (whole)
@@ -62,7 +77,7 @@ static void fetch(lua_State *lua, lua_State *game, int depth) {
     else if (type == LUA_TBOOLEAN)
         lua_pushboolean(lua, lua_toboolean(game, -1));
     else if (type == LUA_TTABLE)
-        fetch_table(lua, game, depth);
+        fetch_table(lua, game, root, depth);
     else
         lua_pushnil(lua); /* a function would run with the game's secrets, so it stays behind */
     lua_pop(game, 1);
@@ -73,7 +88,14 @@ static lua_State *game_of(lua_State *lua) {
 }
 
 void po_lua_fetch(lua_State *lua) {
-    fetch(lua, game_of(lua), 0);
+    lua_State *game = game_of(lua);
+    const int root = lua_gettop(game);
+    fetch(lua, game, root, 0);
+    for (bool frozen = false; lua_gettop(game) >= root; lua_pop(game, 1)) {
+        find_copy(lua, game, &frozen);
+        fill_copy(lua, game, root, 0);
+        lua_pop(lua, 2);
+    }
 }
 
 bool po_lua_fetched_as(lua_State *lua, int value) {
@@ -84,7 +106,7 @@ bool po_lua_fetched_as(lua_State *lua, int value) {
         find_copy(lua, game, &frozen);
         lua_pop(game, 1);
     } else {
-        fetch(lua, game, 0);
+        po_lua_fetch(lua);
     }
     bool same = !lua_isnil(lua, -1) && lua_rawequal(lua, -1, value);
     lua_settop(lua, top);
@@ -217,7 +239,7 @@ static int see_one(lua_State *lua) {
         lua_State *game = seat->match->sandbox.thread;
         lua_pushstring(game, lua_tostring(lua, 2));
         if (lua_rawget(game, view_of(seat)) != LUA_TNIL) {
-            fetch(lua, game, 0);
+            po_lua_fetch(lua);
             return 1;
         }
         lua_pop(game, 1);

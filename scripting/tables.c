@@ -29,11 +29,22 @@ static int frozen_length(lua_State *lua) {
     return 1;
 }
 
+static void refuse_change_to_library(lua_State *lua) {
+    static const char *const modules[] = {"math", "string", "table", "utf8"};
+    for (int i = 0; i < PO_COUNT(modules); i++) {
+        po_lua_push_library_member(lua, modules[i]);
+        if (lua_rawequal(lua, 1, -1))
+            po_lua_fail(lua, "the library's '%s' is read-only: name yours without '%s.'",
+                        modules[i], modules[i]);
+    }
+}
+
 int po_lua_refuse_change(lua_State *lua) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, PO_LUA_GLOBALS);
     if (lua_rawequal(lua, 1, -1))
         po_lua_fail(lua, "the global '%s' cannot change during play: make it local, or use notes",
                     lua_isstring(lua, 2) ? lua_tostring(lua, 2) : "?");
+    refuse_change_to_library(lua);
     po_lua_fail(lua, "this table is read-only, since all games share it: change a copy(...) of it");
 }
 

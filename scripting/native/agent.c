@@ -4,7 +4,7 @@
  * which it cannot change. If it tries, or if it has notes to keep them in, it gets copies too. */
 #include "scripting/native/play.h"
 
-enum { MOST_DEPTH = 60 };
+enum { MOST_DEPTH = 400 };
 
 void rt_refuse_loan(rt_machine *m) {
     rt_check(m, !rt_agent_of(m)->takes_copies);

@@ -255,11 +255,23 @@ rt_table *rt_table_copy(rt_machine *m, const rt_table *table) {
     return copy;
 }
 
+/* As in the interpreter, a game's global may be nil if the script assigns it somewhere. */
+static bool is_unset_global(const rt_machine *m, const rt_table *table, rt_value key) {
+    if (rt_table_value(table) != m->vm.scope->globals || rt_agent_of(m) || !rt_is_text(key) ||
+        rt_table_get(rt_table_at(table->rest->fallback), key))
+        return false;
+    rt_text_view view;
+    rt_view_text(m, key, &view);
+    g_autofree char *name = g_strndup(view.bytes, view.size);
+    return g_hash_table_contains(rt_script_of(m)->source->program->assigned_globals, name);
+}
+
 static rt_value get_missing(rt_machine *m, const rt_table *table, rt_value key) {
     const rt_rest *rest = table->rest;
     if (rest->kind == RT_LENIENT || (rest->strict_for && rest->strict_for != m->vm.scope))
         return RT_NIL;
     if (rest->kind == RT_OBJECT) return rt_get_inherited(m, rt_table_value(table), key);
+    if (rest->fallback && is_unset_global(m, table, key)) return RT_NIL;
     if (rest->fallback) return rt_get_slowly(&m->vm, rest->fallback, key, m->vm.line);
     rt_check(m, rt_is_text(key) && rt_shape_find(table->shape, key) >= 0);
     return RT_NIL;

@@ -94,7 +94,7 @@ def test_modules_load_once_a_game_and_may_need_each_other(playout):
      "lib/m.lua:2: __mode is not available"),
     ("setmetatable({}, { ['__gc'] = print })", 2, "lib/m.lua:1: __gc is not available"),
     ("setmetatable(rows('c', 'name\\nA')[1], {})", 2, "give the metatable to a copy(...)"),
-    ("rawset(math, 'pi', 3)", 2, "lib/m.lua:1: this table is read-only"),
+    ("rawset(math, 'pi', 3)", 2, "lib/m.lua:1: the library's 'math' is read-only"),
     ("setmetatable(_ENV, nil)", 2, "the globals cannot have a metatable"),
     ("next{ [{}] = 1 }", 2, "a key that is a table has no fixed order"),
     ("local t = {} setmetatable(t, { __index = t }) return t.x", 2, "chain too long"),

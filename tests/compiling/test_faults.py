@@ -1,4 +1,5 @@
 """Where compiled code has differed from the interpreter, or easily might."""
+import pytest
 from comparing import compare
 
 HEAD = 'game{seats = 1, contest = "none"}; metric("m"); decision("go")\n'
@@ -52,3 +53,42 @@ def test_a_game_that_passes_a_guard_is_stopped(tmp_path):
         function play() cases[case]() end''')
     found = compare(tmp_path, 1, [f"game.lua case={case}" for case in (1, 2, 3, 4)])
     assert all(own.errors for own in found), found
+
+
+def test_a_global_that_the_game_assigns_may_be_nil(tmp_path):
+    found = agreement(tmp_path, '''
+        winner = nil
+        function find(n) if n > 3 then return n end end
+        function play()
+          assert(winner == nil and not the_current_target)
+          the_current_target = find(roll(6))
+          record("m", the_current_target or 0)
+          local library = range
+          range = nil
+          assert(range == library)
+        end''')
+    assert not found.errors
+    found.assert_all_compiled()
+
+
+def test_an_agent_may_not_read_a_global_that_is_unset(tmp_path):
+    found = agreement(tmp_path, 'function play() ask(1, "go", {}, {1, 2}) end', '''
+        function start() crisis = true end
+        function decide() return crisis and 1 or 2 end''')
+    assert len(found.errors) == 5 and "unknown name 'crisis'" in found.errors[0]
+
+
+@pytest.mark.parametrize("notes", ["", ", notes"])
+def test_an_agent_sees_a_long_chain_and_no_function_as_a_key(tmp_path, notes):
+    found = agreement(tmp_path, '''
+        function play()
+          local cell
+          for n = 1, 300 do cell = {number = n, link = cell, items = {n}} end
+          assert(ask(1, "go", {cell = cell, odd = {[play] = 1, n = 7}}, {1, 2}) == 2)
+        end''', f'''
+        function decide(decision, see, moves{notes})
+          local sum, cell = see.odd.n, see.cell
+          while cell do sum, cell = sum + cell.number + cell.items[1], cell.link end
+          return sum == 7 + 300 * 301 and 2 or 1
+        end''')
+    assert not found.errors

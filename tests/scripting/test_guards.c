@@ -142,8 +142,8 @@ static void games_share_nothing(void **state) {
         "local fresh = n == 1 and #t == 1 and #list == 1 and type(best) == 'function'\n"
         "fresh = fresh and type(roll) == 'function' best, roll = 1, 1 return fresh end";
     assert_near(script_mean(SCRIPTS(.game = game), 5, "win.1"), 1, 0);
-    assert_body_fails("math.pi = 3", "2: this table is read-only*");
-    assert_body_fails("string.len = nil", "2: this table is read-only*");
+    assert_body_fails("math.pi = 3", "2: the library's 'math' is read-only*");
+    assert_body_fails("string.len = nil", "2: the library's 'string' is read-only*");
     assert_script_fails(SCRIPTS(.game = "local r = rows('r', 'name,x\\na,1')\n"
                                         "function play() r[1].x = 2 end"),
                         "game 0: game.lua:2: this table is read-only*copy(...) of it");
@@ -170,12 +170,13 @@ static void suggests_the_nearest_name(void **state) {
     (void)state;
     assert_body_fails("local total = 1\nlocal x = totl",
                       "3: unknown name 'totl'; did you mean 'total'?");
-    assert_body_fails("leader = nil if leader then end", "2: unknown name 'leader'*'local')");
+    assert_body_fails("if leader then end", "2: unknown name 'leader'*'local')");
     assert_body_fails("do return pick{1, 2} end", "1: *return (ask(...))");
     assert_script_refused(SCRIPTS(.game = "local dice = rules.dice"), "*goes after --agent");
     assert_script_refused(SCRIPTS("dragonslayer :agent.lua", .agent = "game{seats = 2}"),
                           "*used as a strategy*");
     assert_script_refused(SCRIPTS(.game = "thing('Long\\tSword')"), "*another control code");
+    assert_body_fails("function table.has() end", "2: the library's 'table' is read-only*");
     assert_body_fails("shufle{}", "2: unknown name 'shufle'; did you mean 'shuffle'?");
     assert_body_fails("math.flor(6)", "2: unknown name 'flor'; did you mean 'floor'?");
     assert_script_refused(SCRIPTS(.game = "\ngame{seat=3}"),
