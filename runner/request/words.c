@@ -5,10 +5,28 @@
 #include "engine/goal.h"
 #include <string.h>
 
+/* Marks the paths among the values of --vary agent=... */
+static char *mark_varied_paths(const char *value) {
+    if (!g_regex_match_simple("^agent(\\.[0-9]+)?=", value, G_REGEX_RAW, 0)) return g_strdup(value);
+    const char *rest = strchr(value, '=');
+    GString *marked = g_string_new_len(value, rest - value);
+    while (*rest) {
+        g_string_append_c(marked, *rest++);
+        g_autofree char *item = g_strndup(rest, strcspn(rest, ",;")),
+                        *agent = po_agent_mark_path(".", item);
+        g_string_append(marked, agent);
+        rest += strlen(item);
+    }
+    return g_string_free(marked, false);
+}
+
 static po_status add_value(po_request *request, const po_option *option, const char *value,
                            po_error *error) {
     const bool is_agent = value && option->value && strstr(option->value, "AGENT");
-    g_autofree char *text = is_agent ? po_agent_mark_path(".", value) : g_strdup(value);
+    const bool is_varied = value && g_str_equal(option->name, "vary");
+    g_autofree char *text = is_agent    ? po_agent_mark_path(".", value)
+                            : is_varied ? mark_varied_paths(value)
+                                        : g_strdup(value);
     return po_request_add(request, option->name, text, error);
 }
 

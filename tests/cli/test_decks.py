@@ -190,7 +190,7 @@ def test_a_path_that_exists_is_a_path(playout, folder):
     for study, name in (f"{folder}/s.yaml", "cover.lua"), ("s.yaml", agent):
         write(study, f"command: run\ngame: dragonslayer\nagent: '{name}:factor=2'\n")
         assert playout.json(f"study {study} {few}")["digest"] == digest
-    swept = playout.json(f"sweep dragonslayer --vary agent=./{agent},random {few}")["digest"]
+    swept = playout.json(f"sweep dragonslayer --vary agent={agent},random {few}")["digest"]
     assert playout.json(f"sweep dragonslayer --vary 'agent=cover;random' {few}")["digest"] == swept
     cup = playout.json(f"tournament dragonslayer --set players=2 {agent} mine={agent} {few} "
                        "--out cup.h5")
