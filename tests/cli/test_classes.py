@@ -141,7 +141,8 @@ function play()
   local card = setmetatable({ power = 3, peek = function() return Card.secret end }, Card)
   local hand = setmetatable({ setmetatable({ power = 1 }, Card), card }, { __index = Card })
   for _ = 1, 2 do
-    local move = ask(1, "card", setmetatable({ card = card, hand = hand, peek = card.peek }, Card), hand)
+    local view = setmetatable({ card = card, hand = hand, peek = card.peek }, Card)
+    local move = ask(1, "card", view, hand)
     assert(rawequal(move, card) and card.power == 3 and getmetatable(card) == Card)
   end
   return 1
