@@ -51,14 +51,16 @@ def test_groups_and_the_stored_distribution_agree(playout):
     assert chances == exact([6 / 16, 10 / 16])
 
 
-def test_repeating_positions_give_means_but_no_distributions(playout):
+def test_repeating_positions_give_means_and_a_distribution_on_demand(playout):
     craps = f"run {playout.root}/examples/craps.lua --exact"
     values = playout.json(craps)["values"]
     assert values["win.1"]["mean"] == exact(244 / 495)
     assert values["throws"]["mean"] == exact(557 / 165)
     assert "median" not in values["throws"]
-    for option in ("--of 'p90(throws)'", "--of 'P(throws>2)'", "--where 'throws>2'", "--by throws"):
-        playout.refuses(f"{craps} {option}", "distribution of throws", "positions repeat")
+    # A point with so many ways to come is set, and then neither it nor a 7 is thrown.
+    longer = sum(2 * ways / 36 * (30 - ways) / 36 for ways in (3, 4, 5))
+    assert playout.json(f"{craps} --of 'P(throws>2)'")["values"]["P(throws>2)"]["mean"] == exact(
+        longer)
 
 
 def test_a_saved_answer_shows_resumes_and_reports_the_same(playout, tmp_path):
