@@ -227,7 +227,7 @@ void rt_table_set(rt_machine *m, rt_table *table, rt_value key, rt_value value);
 /* Room for that many items in the list. */
 void rt_table_reserve(rt_machine *m, rt_table *table, size_t items);
 /* Counts the holes anew, after the items up to `last` were written directly. */
-void rt_settle_list(rt_vm *vm, rt_value table, unsigned last);
+void rt_settle_list(rt_vm *vm, rt_value of, unsigned last);
 /* A table whose items from 1 to `length` are its whole list, so that # is beyond doubt. */
 rt_table *rt_check_unusual_list(rt_machine *m, rt_table *table);
 /* The same, whatever its metatable says. */
