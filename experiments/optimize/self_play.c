@@ -220,14 +220,15 @@ static void report_verdict(const self_play *run, const po_task *task,
         record, PO_TONE_NEUTRAL,
         "After %u round%s of self-play, the reply that the population exploits least is %s.",
         rounds, rounds == 1 ? "" : "s", run->result->agent);
+    const bool lacks_winners =
+        po_task_lacks_winners(task, g_array_index(task->arms, po_arm, RESULT).quantity);
+    if (lacks_winners) po_warn_of_no_winners(record);
     if (best->exact) po_report_exploitability(record, matchup, "It", best);
-    if (best->exact || isnan(gain.mean) || matchup->context->stopped) return;
+    if (best->exact || lacks_winners || isnan(gain.mean) || matchup->context->stopped) return;
     const po_race *search = run->races->pdata[run->races->len - 1];
     const po_phrase games = po_say_integer((int64_t)search->played),
                     found = po_say_estimate(gain, matchup->hints | PO_HINT_SIGNED);
-    if (po_task_lacks_winners(task, g_array_index(task->arms, po_arm, RESULT).quantity))
-        po_warn_of_no_winners(record);
-    else if (least > 0)
+    if (least > 0)
         po_record_finding(
             record, PO_TONE_WARNING,
             "It can be exploited by at least %s in %s, and perhaps by far more. That "
