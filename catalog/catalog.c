@@ -217,6 +217,7 @@ static po_status add_script(catalog *to, const po_recipe *recipe, po_error *erro
         "; say how to deal the unseen cards anew with on_redraw(function(seat) ... end) in play(), "
         "or train a player with 'playout learn'";
     to->library.replays_history = true;
+    to->library.name_move = po_native_name_move;
     to->library.names_position = !po_lua_game_merges_itself(to->script);
     to->library.size_advice =
         to->library.names_position

@@ -10,6 +10,11 @@ const struct po_lua_backend *po_native_backend(void) {
     return NULL;
 }
 
+const char *po_native_name_move(const po_batch *batch, int place, po_spare_name *spare) {
+    (void)batch, (void)place, (void)spare;
+    return NULL;
+}
+
 po_status po_lua_game_load(const char *path, po_lua_loader loader, po_game **game,
                            po_error *error) {
     (void)loader, (void)game;

@@ -104,6 +104,9 @@ static po_status configure_scenario(po_scenario *scenario, const po_recipe *reci
     PO_TRY(game->configure(scenario->rules, scenario->values, &scenario->schema, error));
     if (recipe->payoff) po_declare_payoff(&scenario->schema, recipe->payoff);
     PO_TRY(po_schema_finish(&scenario->schema, error));
+    scenario->schema.lists_moves = scenario->library->name_move != NULL;
+    PO_TRY(po_bans_resolve(&scenario->schema, recipe->bans, recipe->ban_count, &scenario->bans,
+                           &scenario->ban_count, error));
     return seat_agents(scenario, recipe, error);
 }
 

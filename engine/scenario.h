@@ -4,7 +4,7 @@
 #define ENGINE_SCENARIO_H
 
 #include "engine/isa.h"
-#include "engine/schema.h"
+#include "engine/move_names.h"
 #include "engine/values/values.h"
 #include <playout/agent.h>
 
@@ -34,6 +34,8 @@ typedef struct {
     const char *other_agents; /* for the seats left NULL; if NULL too, the game's default */
     const po_grant_request *grants;
     int grant_count;
+    const po_ban_request *bans;
+    int ban_count;
     const po_file_source *files; /* NULL reads the disk */
     po_watch watch;              /* for agents that solve the game as they are made */
     po_lenders lenders;
@@ -51,6 +53,10 @@ typedef struct {
     const po_agent *by_isa[PO_ISA_COUNT];
 } po_agent_code;
 
+typedef struct {
+    char text[24];
+} po_spare_name;
+
 /* Where a scenario's code comes from. It is released together with the scenario. */
 typedef struct po_library {
     po_game_code game;
@@ -60,6 +66,8 @@ typedef struct po_library {
     bool replays_history;        /* to restore a position */
     bool names_position;         /* by hand, so that an exact answer is checked against a sample */
     const po_scenario *scenario; /* set before the game is configured */
+    /* Of a game that lists its own moves: the name of the one at that place, or NULL. */
+    const char *(*name_move)(const po_batch *batch, int place, po_spare_name *spare);
     po_status (*find_agent)(struct po_library *library, const char *name, po_agent_code *code,
                             po_error *error);
     void (*release)(struct po_library *library);
@@ -101,6 +109,8 @@ struct po_scenario {
     po_watch watch;                   /* likewise */
     po_lenders lenders;               /* likewise */
     struct po_compiler *compiler;
+    const po_ban *bans; /* NULL if there are none */
+    int ban_count;
     char *label; /* the flags that make it again, or NULL; freed with it */
 };
 

@@ -64,6 +64,7 @@ struct po_schema {
     po_decision_entry decisions[PO_MAX_DECISIONS];
     po_observation observations[PO_MAX_OBSERVATIONS];
     int most_fields;
+    bool lists_moves; /* a decision's one unlabelled field is a place in the game's own list */
     /* What seats play for: a per-seat metric's name and the outcome of its first seat, which the
      * others follow. NULL and PO_OUTCOME_WINNERS for their shares of the win. */
     const char *payoff_name;

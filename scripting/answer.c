@@ -1,4 +1,5 @@
 /* Calls a script's `decide`, and turns what it returns into a legal move. */
+#include "engine/play/bans.h"
 #include "scripting/dice.h"
 #include "scripting/library.h"
 #include "scripting/seat.h"
@@ -25,8 +26,10 @@ static void push_moves(lua_State *lua, const po_lua_seat *seat, po_legal legal) 
         po_lua_fail_in(lua, DECIDE,
                        "there are too many moves to list: write decide(decision, see)");
     lua_createtable(lua, (int)count, 0);
-    for (int value = legal.low, place = 1; place <= count; value++) {
-        if (!po_legal_allows(legal, value)) continue;
+    for (int value = legal.low, place = 1; value <= legal.high; value++) {
+        if (!po_legal_allows(legal, value) ||
+            po_is_barred(seat->turn->stage, seat->lane, seat->field, legal, value))
+            continue;
         if (listed_moves(seat)) {
             lua_rawgeti(seat->match->sandbox.thread, listed_moves(seat), value);
             po_lua_fetch(lua);
@@ -299,19 +302,20 @@ static void visit(po_form *form, int field, const po_field *declared, const po_d
     seat->answered[field] = true;
 }
 
+/* A banned move is kept out of `moves`, but is no error: the engine replaces it. */
 void po_lua_seat_walk(po_lua_seat *seat, void (*choose)(po_lua_seat *seat, void *move)) {
     const po_turn *turn = seat->turn;
     if (seat->decision->field_count > 1)
         memset(seat->answered, 0, (size_t)seat->decision->field_count);
     seat_form chooser = {{.visit = visit}, seat, choose};
     if (turn->who == turn->ask->who && turn->move == turn->ask->move) {
-        po_stage_walk(turn->stage, turn->ask, &chooser.form);
+        po_stage_walk_rules(turn->stage, turn->ask, &chooser.form);
         return;
     }
     po_ask own_lanes = *turn->ask;
     own_lanes.who = turn->who;
     own_lanes.move = turn->move;
-    po_stage_walk(turn->stage, &own_lanes, &chooser.form);
+    po_stage_walk_rules(turn->stage, &own_lanes, &chooser.form);
 }
 
 void po_lua_seat_forget_draws(po_lua_seat *seat) {
@@ -347,6 +351,8 @@ po_status po_lua_decide(const void *plan, const po_turn *turn) {
     seat->sandbox.batch = &stage->batch;
     seat->has_orders = false;
     po_lua_seat_forget_draws(seat);
+    /* A script may count on the choice that the rules always give it. */
+    if (seat->match && stage->scenario->bans && po_bans_force(stage)) return PO_OK;
     if (!decide_in_compiled_code(seat)) po_lua_seat_walk(seat, interpret_field);
     return PO_OK;
 }

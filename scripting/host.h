@@ -7,6 +7,11 @@
 /* What runs compiled scripts; see seat.h. */
 const struct po_lua_backend *po_native_backend(void);
 
+/* A po_library's `name_move`: a listed text, a whole number, or the `name` of a table. The first
+ * takes any match, and the second one that the interpreter holds. */
+const char *po_native_name_move(const po_batch *batch, int place, po_spare_name *spare);
+const char *po_lua_name_move(const po_batch *batch, int place, po_spare_name *spare);
+
 typedef struct {
     const po_file_source *files;
     struct po_compiler *compiler; /* NULL leaves all to the interpreter */

@@ -1,5 +1,6 @@
 /* Asking seats. The coroutine waits in here while the engine finds the answer. */
 #include "engine/play/stage.h"
+#include "scripting/host.h"
 #include "scripting/library.h"
 #include "scripting/live.h"
 #include "scripting/redraw.h"
@@ -39,6 +40,26 @@ static void read_moves(lua_State *lua, po_lua_match *match, int moves) {
                        decision->needs_offer
                            ? po_lua_offer_no_label(&match->offer, decision->fields)
                            : &question->options);
+}
+
+const char *po_lua_name_move(const po_batch *batch, int place, po_spare_name *spare) {
+    const po_lua_match *match = batch->worker;
+    lua_State *lua = match->sandbox.thread;
+    if (!match->question.moves || !lua_checkstack(lua, LUA_MINSTACK)) return NULL;
+    const int top = lua_gettop(lua);
+    const char *name = NULL; /* the list keeps it alive */
+    if (lua_rawgeti(lua, match->question.moves, place) == LUA_TTABLE) {
+        po_lua_push_frozen(lua, top + 1);
+        lua_pushliteral(lua, "name");
+        lua_rawget(lua, -2);
+    }
+    if (lua_type(lua, -1) == LUA_TSTRING) name = lua_tostring(lua, -1);
+    if (lua_isinteger(lua, -1)) {
+        (void)snprintf(spare->text, sizeof spare->text, "%lld", lua_tointeger(lua, -1));
+        name = spare->text;
+    }
+    lua_settop(lua, top);
+    return name;
 }
 
 /* Leaving the coroutine and coming back costs a tenth of a decision. It is needed only for a

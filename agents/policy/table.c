@@ -17,6 +17,7 @@ struct po_move_table {
     double *chances;   /* by row */
     size_t *first_row; /* by set, and one more */
     po_index sets;
+    bool meets_bans; /* it was made without those of its scenario */
 };
 
 enum { MOST_MOVES = 100000 };
@@ -104,11 +105,47 @@ static po_status fail_unknown(const po_turn *turn, const po_state *state) {
                    state->turn + 1, view->str);
 }
 
+/* The moves that bans leave keep their odds, or are equally likely if the table has none of them.
+ * Both lists rise, and the second is part of the first. */
+static int draw_among_allowed(const po_move_table *table, uint32_t set, const po_turn *turn,
+                              const po_state *state, const po_move_list *all,
+                              const po_move_list *allowed) {
+    const size_t width = po_state_move_width(state), count = allowed->count / width;
+    g_autofree double *odds = g_new0(double, count);
+    double total = 0;
+    for (size_t row = table->first_row[set]; row < table->first_row[set + 1]; row++) {
+        const size_t at = table->rows[row].place * width;
+        for (size_t place = 0; at < all->count && place < count; place++)
+            if (memcmp(all->at + at, allowed->at + place * width, width * sizeof *all->at) == 0)
+                total += odds[place] = table->chances[row];
+    }
+    for (size_t place = 0; total > 0 && place < count; place++) odds[place] /= total;
+    return po_turn_draw(turn, state, 0, (int)count, total > 0 ? odds : NULL);
+}
+
+/* Leaves `legal` empty if no move is banned here. */
+static po_status choose_under_bans(const po_move_table *table, uint32_t set, const po_turn *turn,
+                                   const po_state *state, po_move_list *legal) {
+    PO_TRY(po_state_legal_moves(state, MOST_MOVES, legal, turn->error));
+    po_move_list all = {0};
+    const po_status status = po_state_moves_before_bans(state, MOST_MOVES, &all, turn->error);
+    legal->count = status != PO_OK || all.count == legal->count
+                       ? 0
+                       : ((size_t)draw_among_allowed(table, set, turn, state, &all, legal) + 1) *
+                             po_state_move_width(state);
+    free(all.at);
+    return status;
+}
+
 /* Leaves the move last in `legal`. */
 static po_status choose(const po_move_table *table, bool may_guess, const po_turn *turn,
                         const po_state *state, po_fingerprint key, po_move_list *legal) {
     const size_t width = po_state_move_width(state);
     const uint32_t set = po_index_find(&table->sets, key);
+    if (set != PO_UNKNOWN && table->meets_bans) {
+        PO_TRY(choose_under_bans(table, set, turn, state, legal));
+        if (legal->count > 0) return PO_OK;
+    }
     if (set != PO_UNKNOWN) {
         const size_t first = table->first_row[set];
         const int drawn = po_turn_draw(turn, state, 0, (int)(table->first_row[set + 1] - first),
@@ -149,7 +186,9 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     const po_policy_agent *policy = po_policy_of(setup);
     plan->may_guess = po_int(setup->values, "unknown") == 1;
     po_move_table_prepare(setup);
-    return po_move_table_read(policy->agent.name, policy->file.body, &plan->table, error);
+    PO_TRY(po_move_table_read(policy->agent.name, policy->file.body, &plan->table, error));
+    plan->table->meets_bans = po_strategy_of(setup)->scenario->bans != NULL;
+    return PO_OK;
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {

@@ -1,6 +1,5 @@
 /* One decision: the agents answer, and the game's `legal` checks them. */
-#include "engine/play/legal.h"
-#include "engine/play/stage.h"
+#include "engine/play/bans.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,9 +13,10 @@ void po_allow(po_form *form, int field, const po_domain *domain) {
 }
 
 void po_stage_walk(po_stage *stage, const po_ask *ask, po_form *form) {
-    form->stage = stage;
-    form->ask = ask;
-    stage->game->legal(stage->scenario->rules, &stage->batch, ask, form);
+    if (stage->scenario->bans)
+        po_stage_walk_banned(stage, ask, form);
+    else
+        po_stage_walk_rules(stage, ask, form);
 }
 
 static void report_illegal(po_stage *stage, int field, const po_domain *domain, int value,
@@ -152,7 +152,12 @@ bool po_stage_decide(po_stage *stage) {
     else
         call_agent(stage, &stage->seated[stage->seated_at[ask->seats ? 0 : ask->seat]], ask->who,
                    ask->move);
-    if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
+    if (stage->failed) return false;
+    po_form check = {.visit = check_field};
+    if (stage->scenario->bans)
+        po_bans_enforce(stage, &check);
+    else
+        po_stage_walk_rules(stage, ask, &check);
     if (stage->observer && stage->observer->decided && !stage->failed)
         stage->observer->decided(stage, stage->observer->context);
     return !stage->failed;

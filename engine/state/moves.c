@@ -1,5 +1,5 @@
 /* Listing, checking and varying moves, all through the game's `legal`. */
-#include "engine/play/legal.h"
+#include "engine/play/bans.h"
 #include "engine/state/internal.h"
 
 static inline po_legal legal_in(const po_form *form, int lane, const po_field *declared,
@@ -38,12 +38,18 @@ size_t po_state_move_width(const po_state *state) {
     return po_move_width(&state->stage->scenario->schema);
 }
 
+typedef void walker(po_stage *stage, const po_ask *ask, po_form *form);
+
 /* Visits the fields, and then undoes what the visits wrote into the pending move. */
-static void try_out(const po_state *state, po_form *form) {
+static void try_out_with(const po_state *state, walker *walk, po_form *form) {
     int32_t *pending = g_newa(int32_t, po_state_move_width(state));
     po_move_peek(state, pending);
-    po_stage_walk(state->stage, &state->stage->ask, form);
+    walk(state->stage, &state->stage->ask, form);
     po_move_put(state->stage, state->stage->ask.move, state->lane, pending);
+}
+
+static void try_out(const po_state *state, po_form *form) {
+    try_out_with(state, po_stage_walk, form);
 }
 
 /* Follows a given move through the fields, or as near to it as is legal. */
@@ -106,13 +112,13 @@ void po_move_make_legal(const po_state *state, int32_t *move) {
 
 po_fingerprint po_append_domains(po_fingerprint key, const po_state *state, const int32_t *move) {
     follower own = {{.visit = follow_field}, state->lane, move, .domains = key};
-    try_out(state, &own.form);
+    try_out_with(state, po_stage_walk_rules, &own.form);
     return own.domains;
 }
 
 uint64_t po_state_option_observations(const po_state *state, const int32_t *move) {
     follower own = {{.visit = follow_field}, state->lane, move};
-    try_out(state, &own.form);
+    try_out_with(state, po_stage_walk_rules, &own.form);
     return own.option_observations;
 }
 
@@ -139,8 +145,8 @@ static void list_field(po_form *form, int field, const po_field *declared, const
     po_lane_set(form->stage->kernels, column, listing->lane, value);
 }
 
-po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list *moves,
-                               po_error *error) {
+static po_status list_moves(const po_state *state, walker *walk, size_t most, po_move_list *moves,
+                            po_error *error) {
     moves->count = 0;
     if (state->turn < 0) return PO_OK;
     po_stage *stage = state->stage;
@@ -155,11 +161,21 @@ po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list 
         listing.visit = 0;
         listing.raised = listing.next_raised;
         listing.next_raised = -1;
-        po_stage_walk(stage, &stage->ask, &listing.form);
+        walk(stage, &stage->ask, &listing.form);
         moves->count += width;
     } while (listing.next_raised >= 0 && moves->count <= most * width);
     po_move_put(stage, stage->ask.move, state->lane, pending);
     return PO_OK;
+}
+
+po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list *moves,
+                               po_error *error) {
+    return list_moves(state, po_stage_walk, most, moves, error);
+}
+
+po_status po_state_moves_before_bans(const po_state *state, size_t most, po_move_list *moves,
+                                     po_error *error) {
+    return list_moves(state, po_stage_walk_rules, most, moves, error);
 }
 
 typedef struct {

@@ -123,6 +123,9 @@ size_t po_state_move_width(const po_state *state);
  * that the list is not complete. It is empty if no seat is to move. */
 po_status po_state_legal_moves(const po_state *state, size_t most, po_move_list *moves,
                                po_error *error);
+/* The same with the banned moves, which information keys do not leave out either. */
+po_status po_state_moves_before_bans(const po_state *state, size_t most, po_move_list *moves,
+                                     po_error *error);
 
 typedef struct {
     int field;         /* -1 if the move is complete */

@@ -108,7 +108,7 @@ static po_status play_together(po_effects *all, uint64_t games, po_task **task, 
 static po_status play(po_effects *all, po_task **task, po_error *error) {
     int designs = 1;
     PO_FOR_ITEMS (po_effect, effect, all->effects) designs += !effect->variant->refusal;
-    const uint64_t games = po_design_games(all->design, designs);
+    const uint64_t games = po_games_for_points(all->design->context, designs);
     for (;;) {
         PO_TRY(play_together(all, games, task, error));
         if (!(*task)->failure) return PO_OK;

@@ -28,6 +28,8 @@ static po_status add_effort(char **agent, const po_request *request, po_error *e
 /* Before the work, which may be long. */
 static po_status check_saving(po_context *context, po_error *error) {
     if (!po_given(context->request, "save")) return PO_OK;
+    if (context->setup->bans->len > 0)
+        return PO_REFUSE(error, "--save cannot go with --ban: a policy holds for the whole game");
     g_autoptr(po_setup) setup = po_setup_copy(context->setup);
     g_autoptr(po_scenario) plain = NULL;
     po_setup_seat(setup, -1, "random");

@@ -200,7 +200,7 @@ static void add_heading(const po_sweep *sweep, unsigned planned, uint64_t games)
  * the widest. */
 static uint64_t games_at_each(const po_design *design, unsigned points) {
     const po_request *request = design->context->request;
-    if (!po_given(request, "precision")) return po_design_games(design, points);
+    if (!po_given(request, "precision")) return po_games_for_points(design->context, points);
     double root =
         po_normal_critical(design->context->alpha) / (2 * po_given_number(request, "precision", 0));
     return (uint64_t)fmin(ceil(root * root),

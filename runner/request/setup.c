@@ -14,6 +14,7 @@ static po_setup *setup_new(const char *game, po_inputs *inputs) {
     po_setup *setup = g_new(po_setup, 1);
     *setup = (po_setup){.settings = g_array_new(false, false, sizeof(po_setting)),
                         .grants = g_array_new(false, false, sizeof(po_grant_request)),
+                        .bans = g_array_new(false, false, sizeof(po_ban_request)),
                         .inputs = inputs,
                         .texts = g_string_chunk_new(256)};
     setup->game = keep(setup, game);
@@ -26,6 +27,7 @@ po_setup *po_setup_copy(const po_setup *setup) {
     PO_FOR_ITEMS (po_setting, setting, setup->settings)
         po_setup_set(copy, setting->key, setting->value);
     PO_FOR_ITEMS (po_grant_request, grant, setup->grants) po_setup_grant(copy, *grant);
+    PO_FOR_ITEMS (po_ban_request, ban, setup->bans) po_setup_ban(copy, *ban);
     for (int seat = 0; seat < PO_MAX_SEATS; seat++) po_setup_seat(copy, seat, setup->agents[seat]);
     po_setup_seat(copy, -1, setup->other_agents);
     return copy;
@@ -35,6 +37,7 @@ void po_setup_free(po_setup *setup) {
     if (!setup) return;
     g_array_unref(setup->settings);
     g_array_unref(setup->grants);
+    g_array_unref(setup->bans);
     g_string_chunk_free(setup->texts);
     g_free(setup);
 }
@@ -64,6 +67,23 @@ po_status po_setup_read_grant(po_setup *setup, const char *text, po_error *error
     return PO_OK;
 }
 
+void po_setup_ban(po_setup *setup, po_ban_request ban) {
+    ban.choice = keep(setup, ban.choice);
+    ban.move = keep(setup, ban.move);
+    g_array_append_val(setup->bans, ban);
+}
+
+static po_status read_ban(po_setup *setup, const char *text, po_error *error) {
+    const char *name = text;
+    int seat = 0;
+    PO_TRY(po_take_seat(&name, &seat, error));
+    g_auto(GStrv) parts = g_strsplit(name, ":", 2);
+    if (seat < 0 || g_strv_length(parts) < 2)
+        return PO_REFUSE(error, "--ban needs SEAT=DECISION:MOVE, as in 1=buy:Gold, not '%s'", text);
+    po_setup_ban(setup, (po_ban_request){seat, parts[0], parts[1]});
+    return PO_OK;
+}
+
 char **po_split_setting(const char *text) {
     const size_t length = po_key_length(text);
     char **parts = g_new0(char *, 3);
@@ -89,6 +109,8 @@ po_status po_setup_read(const po_request *request, po_inputs *inputs, po_setup *
     }
     for (int i = 0; i < po_given(request, "grant"); i++)
         PO_TRY(po_setup_read_grant(made, po_given_item(request, "grant", i), error));
+    for (int i = 0; i < po_given(request, "ban"); i++)
+        PO_TRY(read_ban(made, po_given_item(request, "ban", i), error));
     *setup = g_steal_pointer(&made);
     return PO_OK;
 }
@@ -120,6 +142,8 @@ static char *label_of(const po_setup *setup, const po_scenario *scenario) {
         else
             append_flag(line, "--grant", "%d=%s", grant->seat + 1, grant->thing);
     }
+    PO_FOR_ITEMS (po_ban_request, ban, setup->bans)
+        append_flag(line, "--ban", "%d=%s:%s", ban->seat + 1, ban->choice, ban->move);
     return strdup(line->str + 1);
 }
 
@@ -131,6 +155,8 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
                         .other_agents = setup->other_agents,
                         .grants = (const void *)setup->grants->data,
                         .grant_count = (int)setup->grants->len,
+                        .bans = (const void *)setup->bans->data,
+                        .ban_count = (int)setup->bans->len,
                         .files = &setup->inputs->source,
                         .compiler = setup->inputs->compiler,
                         .watch = setup->watch,

@@ -54,6 +54,7 @@ void po_inputs_record_warnings(const po_inputs *inputs, po_record *record);
 typedef struct {
     const char *game, *payoff;
     GArray *settings, *grants;        /* of po_setting and po_grant_request */
+    GArray *bans;                     /* of po_ban_request */
     const char *agents[PO_MAX_SEATS]; /* NULL where `other_agents` plays */
     const char *other_agents;         /* NULL for the game's default */
     po_inputs *inputs;
@@ -62,7 +63,7 @@ typedef struct {
     po_lenders lenders; /* not copied, since a copy may get other rules */
 } po_setup;
 
-/* From GAME, --set, --payoff, --agent and --grant. The set-up must not outlive `inputs`. */
+/* From GAME, --set, --payoff, --agent, --grant and --ban. The set-up must not outlive `inputs`. */
 po_status po_setup_read(const po_request *request, po_inputs *inputs, po_setup **setup,
                         po_error *error);
 po_setup *po_setup_copy(const po_setup *setup);
@@ -74,6 +75,7 @@ void po_setup_set(po_setup *setup, const char *key, const char *value);
 /* Seats count from 0; -1 stands for every seat not named. */
 void po_setup_seat(po_setup *setup, int seat, const char *agent);
 void po_setup_grant(po_setup *setup, po_grant_request grant);
+void po_setup_ban(po_setup *setup, po_ban_request ban);
 /* SEAT=THING[@PRICE] */
 po_status po_setup_read_grant(po_setup *setup, const char *text, po_error *error);
 

@@ -141,7 +141,7 @@ static po_status read_setting(reader *in, const char *key, const po_yaml_node *n
 static po_status add_pair(reader *in, const char *option, const po_yaml_node *node, const char *key,
                           const char *value) {
     g_autofree char *start = g_strconcat(key, "=", NULL);
-    for (int i = 0; !g_str_equal(option, "grant") && i < po_given(in->request, option); i++)
+    for (int i = 0; !IS_ONE_OF(option, "grant", "ban") && i < po_given(in->request, option); i++)
         if (g_str_has_prefix(po_given_item(in->request, option, i), start))
             return PO_REFUSE_AT(node, in->error, "duplicate key '%s'", key);
     g_autofree char *text = g_strconcat(start, value, NULL);
@@ -158,8 +158,7 @@ static po_status take_setting(reader *in, const char *key, const po_yaml_node *n
 
 static po_status take_grant(reader *in, const char *seat, const po_yaml_node *node, void *option) {
     if (!g_ascii_string_to_unsigned(seat, 10, 1, PO_MAX_SEATS, NULL, NULL))
-        return PO_REFUSE_AT(node, in->error,
-                            "unknown key '%s'; things are granted to a seat, by its number", seat);
+        return PO_REFUSE_AT(node, in->error, "unknown key '%s'; a seat goes by its number", seat);
     PO_FOR_ITEMS (po_yaml_node, thing, node->items) PO_TRY(take_grant(in, seat, thing, option));
     if (node->kind == PO_YAML_LIST) return PO_OK;
     PO_TRY(require_text(in, node));
@@ -360,7 +359,7 @@ po_status po_study_add(reader *in, const po_option *option, const po_yaml_node *
     if (node->kind == PO_YAML_EMPTY) return PO_OK;
     if (g_str_equal(name, "set")) return take_pairs(in, NULL, node, take_setting, name);
     if (g_str_equal(name, "vary")) return add_variations(in, option, node);
-    if (g_str_equal(name, "grant")) return take_pairs(in, NULL, node, take_grant, name);
+    if (IS_ONE_OF(name, "grant", "ban")) return take_pairs(in, NULL, node, take_grant, name);
     if (takes(option, "[SEAT=]")) return add_seats(in, name, node);
     if (!g_str_equal(name, "entrants") || node->kind == PO_YAML_TEXT)
         return add_each(in, option, node);

@@ -155,12 +155,14 @@ void rt_choose_at_random(rt_game *g, const rt_asking *asking) {
     }
 }
 
-static rt_value list_values(rt_machine *m, const rt_field *field, po_legal legal) {
+static rt_value list_values(rt_game *g, const rt_field *field, po_legal legal) {
+    rt_machine *m = &g->machine;
     const int64_t count = po_legal_count(legal);
     rt_check(m, count <= MOST_LISTED);
     rt_table *list = rt_list_new(m, (unsigned)count);
-    for (int value = legal.low; list->length < count; value = po_legal_from(legal, value + 1))
-        list->items[++list->length] = part_value(field, value);
+    for (int value = legal.low, seen = 0; seen++ < count; value = po_legal_from(legal, value + 1))
+        if (!po_is_barred(g->stage, 0, g->part, legal, value))
+            list->items[++list->length] = part_value(field, value);
     return rt_table_value(list);
 }
 
@@ -210,7 +212,7 @@ rt_value rt_decide_parts(rt_vm *vm, rt_closure *self, rt_value name, rt_value se
             if (!notes) vm->top = top, vm->end = end;
             agent->copies = NULL;
             vm->budget = agent->script.budget;
-            moves = agent->arguments > 2 ? list_values(m, field, legal) : RT_NIL;
+            moves = agent->arguments > 2 ? list_values(g, field, legal) : RT_NIL;
             vm->given = agent->arguments;
             answer = decide->code(vm, decide, name, see, moves, notes);
             if (rt_is_table(answer) && offer->decision->has_fields) order = check_order(g, answer);

@@ -31,7 +31,7 @@ static void go_live(rt_game *g) {
     const po_stage *stage = g->stage;
     g->match->sandbox.batch = g->match->batch;
     g->is_quick = stage->playing_lap && !stage->dice_override.choose && !stage->observer &&
-                  g->has_only_quick_agents;
+                  !stage->scenario->bans && g->has_only_quick_agents;
     if (!g->is_quick) return;
     rt_dice_begin(&g->dice, stage);
     g->stream.slot = g->match->slot;

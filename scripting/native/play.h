@@ -2,6 +2,7 @@
 #ifndef SCRIPTING_NATIVE_PLAY_H
 #define SCRIPTING_NATIVE_PLAY_H
 
+#include "engine/play/bans.h"
 #include "scripting/live.h"
 #include "scripting/native/machine.h"
 #include "scripting/seat.h"

@@ -113,6 +113,26 @@ static void ask_agent_for_parts(rt_game *g, const rt_asking *asking) {
     consult(g, g->agents[asking->seat], &g->parts_asking, RT_NIL, 0);
 }
 
+/* As `consult`, with the banned moves left out of the agent's list. */
+static rt_value consult_under_bans(rt_game *g, rt_agent *agent, const rt_asking *asking,
+                                   unsigned legal) {
+    if (asking->move_count) {
+        const po_domain domain = {.options = &g->match->question.options};
+        const po_field *field = &g->match->rules->schema->decisions[asking->decision].fields->field;
+        const po_legal named = po_legal_in_lane(g->stage->kernels, 0, field, &domain);
+        for (int move = 0; move < asking->move_count; move++)
+            if (legal >> move & 1 && po_is_barred(g->stage, 0, 0, named, move))
+                legal &= ~(1U << move);
+        return consult(g, agent, asking, g->moves, legal);
+    }
+    rt_table *left = rt_list_new(&g->machine, legal);
+    left->unusual |= rt_table_at(g->moves)->unusual & RT_LISTS_FUNCTIONS;
+    for (int place = 1; place <= (int)legal; place++)
+        if (!po_is_barred(g->stage, 0, 0, (po_legal){1, (int)legal}, place))
+            left->items[++left->length] = rt_table_at(g->moves)->items[place];
+    return consult(g, agent, asking, rt_table_value(left), left->length);
+}
+
 int rt_ask_agent(rt_game *g, rt_agent *agent) {
     const po_lua_question *question = &g->match->question;
     const po_lua_decision *decision = po_lua_decision_asked(g->match);
@@ -123,8 +143,11 @@ int rt_ask_agent(rt_game *g, rt_agent *agent) {
                 po_all(g->match->offer.parts[part].is_left_out ? 0 : g->match->offer.move[part]);
         return (*po_lua_column(g->match, decision->column))[0];
     }
-    return ask_agent(g, agent, rt_asking_of(g, question->decision, question->seat), g->moves,
-                     (unsigned)(question->moves ? question->count : question->options)[0]);
+    const rt_asking *asking = rt_asking_of(g, question->decision, question->seat);
+    const unsigned legal = (unsigned)(question->moves ? question->count : question->options)[0];
+    if (!g->stage->scenario->bans) return ask_agent(g, agent, asking, g->moves, legal);
+    return read_answer(g, agent, asking, g->moves, legal,
+                       consult_under_bans(g, agent, asking, legal));
 }
 
 /* The same move that the agent `random` makes. */

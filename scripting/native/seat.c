@@ -40,8 +40,9 @@ RT_INLINE rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal le
     rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
     const char *const *labels = labels_of(seat);
     rt_table *list = rt_list_new(&own->machine, (unsigned)count);
-    for (int value = legal.low; list->length < count; value++)
-        if (po_legal_allows(legal, value))
+    for (int value = legal.low; value <= legal.high; value++)
+        if (po_legal_allows(legal, value) &&
+            !po_is_barred(seat->turn->stage, seat->lane, seat->field, legal, value))
             list->items[++list->length] =
                 labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
     return rt_table_value(list);

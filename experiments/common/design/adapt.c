@@ -9,7 +9,8 @@ enum { USUAL_GAMES = 200000, ROUNDS = 2, MOST_SEATS_APART = 3 };
 /* Many seats that play alike share one search, since each would get too few games for one of its
  * own. */
 static bool adapt_as_one(const po_design *design, const po_setup *setup, const po_schema *schema) {
-    bool alike = schema->layout.seats > MOST_SEATS_APART && setup->grants->len == 0;
+    bool alike =
+        schema->layout.seats > MOST_SEATS_APART && setup->grants->len + setup->bans->len == 0;
     for (int role = 0; role < schema->role_count; role++) alike &= !schema->roles[role].seats;
     for (int seat = 1; seat < schema->layout.seats; seat++)
         alike &=

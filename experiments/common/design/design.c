@@ -7,10 +7,11 @@ po_status po_design_new(po_context *context, po_design **design, po_error *error
                     .space = po_space_new(),
                     .asked = g_ptr_array_new(),
                     .watched = g_ptr_array_new_with_free_func((GDestroyNotify)po_quantity_free)};
-    /* Agents and grants are left out, since they may be valid only at the varied points. */
+    /* Agents, grants and bans are left out, since they may be valid only at the varied points. */
     g_autoptr(po_setup) bare = po_setup_copy(context->setup);
     for (int seat = -1; seat < PO_MAX_SEATS; seat++) po_setup_seat(bare, seat, NULL);
     g_array_set_size(bare->grants, 0);
+    g_array_set_size(bare->bans, 0);
     PO_TRY(po_context_build(context, bare, &made->rules, error));
     PO_TRY(po_given_goal(context->request, &made->goal, error));
     *design = g_steal_pointer(&made);
@@ -48,9 +49,9 @@ const char *po_design_usual_quantity(const po_design *design) {
     return contest == PO_NO_WINNER && metric ? metric : "win.1";
 }
 
-uint64_t po_design_games(const po_design *design, double points) {
+uint64_t po_games_for_points(const po_context *context, double points) {
     static const uint64_t rungs[] = {1000000, 500000, 200000, 100000, 50000, 20000, 10000};
     int rung = 0;
     while (rung + 1 < PO_COUNT(rungs) && (double)rungs[rung] * points > 1.2e7) rung++;
-    return po_context_games(design->context, rungs[rung]);
+    return po_context_games(context, rungs[rung]);
 }

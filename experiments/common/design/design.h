@@ -44,7 +44,7 @@ const char *po_design_usual_quantity(const po_design *design);
 /* NULL if the game has none. */
 const char *po_design_main_metric(const po_design *design);
 /* --games, or else a round number that keeps that many points together within some ten million. */
-uint64_t po_design_games(const po_design *design, double points);
+uint64_t po_games_for_points(const po_context *context, double points);
 
 /* --adapt: the players get used to the rules at a point before it is measured. */
 

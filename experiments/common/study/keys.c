@@ -10,7 +10,8 @@
 static const struct {
     const char *key, *option;
 } synonyms[] = {{"agents", "entrants"}, {"agents", "agent"},        {"grants", "grant"},
-                {"targets", "target"},  {"expectations", "expect"}, {"settings", "set"}};
+                {"targets", "target"},  {"expectations", "expect"}, {"settings", "set"},
+                {"bans", "ban"}};
 
 static const po_option *option_for(const po_command *command, const char *key) {
     g_autofree char *name = g_strdelimit(g_strdup(key), "_", '-');

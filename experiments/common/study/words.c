@@ -55,7 +55,7 @@ static int first_argument(const po_command *const *commands, int count, const ch
 /* Whether one of the flags takes the place of a value from the file: the one with its key, or else
  * the whole list. */
 static bool is_replaced(const po_option *option, const char *value, const po_request *flags) {
-    static const char *const keyed[] = {"set", "vary", "grant", NULL};
+    static const char *const keyed[] = {"set", "vary", "grant", "ban", NULL};
     if (g_str_equal(option->name, "agent")) return false; /* the last for a seat wins anyway */
     size_t key = g_strv_contains(keyed, option->name) ? po_key_length(value) + 1 : 0;
     for (int i = 0; i < po_given(flags, option->name); i++)

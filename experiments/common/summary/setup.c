@@ -37,6 +37,10 @@ void po_summarize_setup(po_record *record, const po_setup *setup, const po_scena
             grant->priced ? g_strdup_printf(" at %d", grant->price) : g_strdup("");
         po_record_fact(record, PO_FACT_RULE, label, "is granted %s%s", grant->thing, price);
     }
+    PO_FOR_ITEMS (po_ban_request, ban, setup->bans) {
+        g_autofree char *label = g_strdup_printf("seat %d", ban->seat + 1);
+        po_record_fact(record, PO_FACT_RULE, label, "may not take %s:%s", ban->choice, ban->move);
+    }
 }
 
 static bool same_agent(const po_scenario *scenario, int seat, int other) {

@@ -64,7 +64,8 @@ static void add_joint_result(const po_summary *summary) {
 
 static const char *fairness_caveat(const po_summary *summary) {
     const po_scenario *scenario = summary->scenario;
-    bool alike = summary->context->setup->grants->len == 0 && !summary->task->where;
+    bool alike = summary->context->setup->grants->len == 0 && !summary->scenario->bans &&
+                 !summary->task->where;
     for (int seat = 1; seat < scenario->schema.layout.seats; seat++)
         alike &= strcmp(scenario->seats[seat]->spec, scenario->seats[0]->spec) == 0;
     return alike ? ""
