@@ -17,7 +17,7 @@ typedef struct {
     po_estimate gain, gain_at_price;
     po_estimate worth; /* missing if it lies beyond the limits */
     int beyond;        /* 1 above the highest price, -1 below the lowest */
-    bool at_a_cliff;
+    bool at_a_cliff, is_uncharged, rests_on_charge;
     verdict verdict;
     po_ownership observed;
     size_t number; /* in the game's order, which the answer keeps */
@@ -43,6 +43,20 @@ static bool lacks_winners(const po_price_list *list) {
            po_task_lacks_winners(list->survey.task, po_task_quantity(list->survey.task, "win.1"));
 }
 
+/* Whether the thing matters, and every price had the very same effect. */
+static bool is_uncharged(const po_price_curve *curve) {
+    bool same = curve->count > 1 && curve->points[0].gain.mean != 0;
+    for (int i = 1; i < curve->count; i++)
+        same &= curve->points[i].gain.mean == curve->points[0].gain.mean;
+    return same;
+}
+
+/* Only a thing that harms even when free is a trap however its price is taken. */
+static bool rests_on_charge(const line *l, double margin) {
+    return l->appraisal->price && l->verdict != UNDECIDED &&
+           !(l->verdict == TRAP && l->gain.high < -margin);
+}
+
 static line line_of(const po_price_list *list, const po_appraisal *appraisal) {
     line l = {appraisal,
               appraisal->entry->thing.name,
@@ -58,6 +72,8 @@ static line line_of(const po_price_list *list, const po_appraisal *appraisal) {
     /* A sudden fall may lie anywhere between two prices, so the interval takes in both. */
     if (l.at_a_cliff) l.worth = (po_estimate){l.worth.mean, floor(l.worth.low), ceil(l.worth.high)};
     l.verdict = l.gain.mean == 0 && lacks_winners(list) ? UNDECIDED : judge(&l, list->margin);
+    l.is_uncharged = is_uncharged(&appraisal->curve);
+    l.rests_on_charge = rests_on_charge(&l, list->margin);
     return l;
 }
 
@@ -96,6 +112,8 @@ static void add_details(const po_price_list *list, const line *l, json_t *row) {
     if (appraisal->failure) PO_SET(row, "failed", appraisal->failure);
     if (appraisal->error) PO_SET(row, "error", appraisal->error);
     if (l->at_a_cliff) PO_SET(row, "worth_at_cliff", json_true());
+    if (l->rests_on_charge) PO_SET(row, "rests_on_charge", json_true());
+    if (l->is_uncharged) PO_SET(row, "uncharged", json_true());
     if (appraisal->refusal) PO_SET(row, "refused", appraisal->refusal);
 }
 
@@ -256,6 +274,27 @@ static void say_caveats(const po_price_list *list, const GArray *lines) {
                           "The game names no currency, so things have an effect but no worth.");
 }
 
+static void say_charges(const po_price_list *list, const GArray *lines) {
+    g_autoptr(GPtrArray) uncharged = g_ptr_array_new();
+    g_autoptr(GPtrArray) resting = g_ptr_array_new();
+    PO_FOR_ITEMS (line, l, lines)
+        if (l->is_uncharged || l->rests_on_charge)
+            g_ptr_array_add(l->is_uncharged ? uncharged : resting, (void *)l->name);
+    g_autofree char *free_ones = po_say_list(uncharged, MOST_NAMED),
+                    *others = po_say_list(resting, MOST_NAMED);
+    if (uncharged->len)
+        po_record_finding(list->record, PO_TONE_WARNING,
+                          "No price changed the effect of %s. If the rules do not charge for a "
+                          "grant, its worth and verdict mean nothing.",
+                          free_ones);
+    if (resting->len)
+        po_record_finding(list->record, PO_TONE_NEUTRAL,
+                          "The verdict on %s rests on how the rules charge for a grant, which may "
+                          "cost more or less than buying in play. 'playout moves' tests the "
+                          "purchase itself.",
+                          others);
+}
+
 static void say_failures(const po_price_list *list) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const char *cause = NULL;
@@ -286,6 +325,7 @@ static void add_findings(const po_price_list *list, const GArray *lines) {
     say_limits(list, lines, 1);
     say_limits(list, lines, -1);
     say_failures(list);
+    say_charges(list, lines);
     say_caveats(list, lines);
 }
 

@@ -28,10 +28,33 @@ static po_status add_cells(po_design *design, const po_parameter *table, po_erro
     return PO_OK;
 }
 
+/* TABLE.*.COLUMN. An empty cell has no next value, so it is passed over. */
+static po_status add_column(po_design *design, const char *table, const char *column,
+                            const char *values, po_error *error) {
+    const po_values *rules = design->rules->values;
+    const po_parameter *rule = NULL;
+    PO_TRY(po_values_find(rules, table, &rule, NULL, error));
+    if (rule->type != PO_TABLE) return PO_REFUSE(error, "%s is no table, so it has no rows", table);
+    int changes = 0;
+    for (int row = 0; row < po_length(rules, rule->name) && changes <= MOST_CHANGES; row++) {
+        g_autofree char *name = po_row_key(rules, rule->name, row);
+        if (!name) continue;
+        g_autofree char *key = g_strjoin(".", rule->name, name, column, NULL);
+        PO_TRY(po_design_add(design, key, values, PO_NUDGED, error));
+        changes += po_level_count(po_space_factor(design->space, design->space->width - 1));
+    }
+    if (changes > 0) return PO_OK;
+    return PO_REFUSE(error, "%s.*.%s has no next value to try; give some after =", table, column);
+}
+
 static po_status add_asked(po_design *design, const char *text, po_error *error) {
     g_auto(GStrv) parts = po_split_setting(text);
     const po_parameter *rule = NULL;
     po_error no_rule;
+    g_auto(GStrv) around = g_strsplit(parts[0], ".*.", 2);
+    if (g_strv_length(around) == 2 &&
+        po_values_find(design->rules->values, parts[0], NULL, NULL, &no_rule) != PO_OK)
+        return add_column(design, around[0], around[1], parts[1], error);
     if (!parts[1] && po_values_find(design->rules->values, text, &rule, NULL, &no_rule) == PO_OK &&
         rule->type == PO_TABLE)
         return add_cells(design, rule, error);

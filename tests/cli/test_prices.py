@@ -151,3 +151,17 @@ def test_an_interrupted_list_resumes_to_the_same_digest(playout):
     assert playout.json("show cut.h5")["things"][-1]["worth"] is None
     resumed, whole = playout.json("resume cut.h5"), playout.json(f"{line} --threads 2")
     assert (resumed["digest"], resumed["things"]) == (whole["digest"], whole["things"])
+
+
+def test_it_says_what_rests_on_the_charge(playout):
+    def flagged(script, key):
+        pathlib.Path("shop.lua").write_text(script.replace('"curse", -5, 0', '"curse", -5, 1'))
+        things = playout.json("prices shop.lua --games 3000 --seed 1 --thing sword --thing cape "
+                              "--thing curse --thing pebble")["things"]
+        return [thing["name"] for thing in things if thing.get(key)]
+
+    # The cape helps when free, so only its price makes it a trap. The curse is one at any price.
+    assert flagged(MARKET, "rests_on_charge") == ["sword", "cape"]
+    assert flagged(MARKET, "uncharged") == []
+    assert flagged(MARKET.replace(" - 2 * prices[seat]", ""), "uncharged") == [
+        "sword", "cape", "curse"]

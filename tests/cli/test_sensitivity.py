@@ -134,3 +134,18 @@ def test_the_heading_names_the_present_agents(playout):
     text = playout(f"sensitivity {DUEL} --vary agent.1=random --games 100").stdout
     heading = text.split("\n\n")[0]
     assert "cover" in heading and "random" not in heading
+
+
+def test_a_star_changes_a_column_in_every_row(playout):
+    draft = GAMES / "draft.lua"
+    effects = by_change(playout.json(f"sensitivity {draft} --vary 'cards.*.cost' --exact "
+                                     "--of points.1"))
+    moved = {change: effect["difference"]["mean"] for change, effect in effects.items()}
+    # At a cost of 2 the Dragon is not shown, and the best card gives 1 point in place of 4.
+    assert moved.pop("cards.Dragon.cost=2") == pytest.approx(-3)
+    assert len(moved) == 9 and list(moved.values()) == pytest.approx([0] * 9)
+    cheap = by_change(playout.json(f"sensitivity {draft} --vary 'cards.*.cost=1' --exact "
+                                   "--of points.1"))
+    assert list(cheap) == ["cards.Crown.cost=1"]
+    playout.refuses(f"sensitivity {draft} --vary 'cards.*.cots'", "cost")
+    playout.refuses(f"sensitivity {draft} --vary 'listed.*.cost'", "no table")
