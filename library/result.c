@@ -70,6 +70,9 @@ po_status po_result_estimate(const po_result *result, const char *quantity, doub
     PO_TRY(po_quantity_parse(result->schema, quantity, &parsed, error));
     if (parsed->kind == PO_CHANCE)
         return estimate_chance(result, parsed, 1 - confidence, estimate, error);
+    if (parsed->formula)
+        return PO_REFUSE(error, "a result has each metric apart, so '%s' cannot be worked out",
+                         quantity);
     const po_variable *variable = &parsed->variable;
     po_histogram scores = {0};
     po_variable_distribution(variable, &result->tally->outcomes[variable->outcome], &scores);

@@ -113,11 +113,17 @@ static po_status require_condition(const po_evaluation *evaluation, const po_sch
 
 static po_status require_quantity(const po_evaluation *evaluation, const po_schema *schema,
                                   const po_quantity *quantity, bool mean_will_do, po_error *error) {
-    const int outcome = quantity->variable.outcome;
-    if (!evaluation->whole[outcome] &&
-        !(mean_will_do && quantity->kind == PO_MEAN && !isnan(evaluation->means[outcome])))
-        return refuse_outcome(evaluation, schema, outcome, quantity->text, error);
-    return require_condition(evaluation, schema, quantity->condition, quantity->text, error);
+    mean_will_do &= quantity->kind == PO_MEAN && !quantity->formula;
+    for (int outcome = 0; outcome < schema->outcome_count; outcome++)
+        if (!evaluation->whole[outcome] && po_quantity_reads(quantity, outcome) &&
+            !(mean_will_do && !isnan(evaluation->means[outcome])))
+            return refuse_outcome(evaluation, schema, outcome, quantity->text, error);
+    int32_t score = 0;
+    for (size_t i = 0; quantity->formula && i < evaluation->ending_count; i++)
+        PO_TRY(po_formula_scores(quantity,
+                                 (po_finished_games){NULL, po_evaluation_ending(evaluation, i), 1},
+                                 &score, error));
+    return PO_OK;
 }
 
 /* A survey's means are reported as missing instead, since most were not asked for. */

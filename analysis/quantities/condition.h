@@ -1,11 +1,11 @@
 /* A condition on one game: `rounds<2`, `win.1 and not (points.2>=points.1 or ring=spikes)`.
- * A comparison with a metric that the game did not record is false. */
+ * A comparison with a formula that has no value is false. */
 #ifndef ANALYSIS_QUANTITIES_CONDITION_H
 #define ANALYSIS_QUANTITIES_CONDITION_H
 
-#include "analysis/quantities/variable.h"
+#include "analysis/quantities/formula.h"
 
-enum { PO_MOST_NESTING = 64, PO_MOST_COMPARISONS = 1000 };
+enum { PO_MOST_COMPARISONS = 1000 };
 
 typedef struct po_condition po_condition;
 

@@ -7,7 +7,12 @@
 
 int32_t po_exact_score(const po_quantity *quantity, const int32_t *ending) {
     if (quantity->kind == PO_CHANCE) return po_condition_holds(quantity->condition, ending);
-    return po_variable_score(&quantity->variable, ending[quantity->variable.outcome]);
+    if (!quantity->formula)
+        return po_variable_score(&quantity->variable, ending[quantity->variable.outcome]);
+    int32_t score = PO_NOT_RECORDED;
+    po_error refused_before;
+    po_formula_scores(quantity, (po_finished_games){NULL, ending, 1}, &score, &refused_before);
+    return score;
 }
 
 static int compare_scores(const void *first, const void *second) {
@@ -17,10 +22,7 @@ static int compare_scores(const void *first, const void *second) {
 
 bool po_exact_odds_add(const po_evaluation *evaluation, const po_quantity *quantity, GArray *odds) {
     for (int outcome = 0; outcome < evaluation->outcome_count; outcome++)
-        if (!evaluation->whole[outcome] &&
-            (quantity->condition ? po_condition_reads(quantity->condition, outcome)
-                                 : outcome == quantity->variable.outcome))
-            return false;
+        if (!evaluation->whole[outcome] && po_quantity_reads(quantity, outcome)) return false;
     for (size_t ending = 0; ending < evaluation->ending_count; ending++) {
         po_odds one = {po_exact_score(quantity, po_evaluation_ending(evaluation, ending)),
                        evaluation->chances[ending]};
@@ -97,6 +99,8 @@ double po_odds_value(const GArray *odds, const po_quantity *quantity) {
 double po_exact_value(const po_evaluation *evaluation, const po_quantity *quantity) {
     g_autoptr(GArray) odds = po_odds_new();
     if (po_exact_odds_add(evaluation, quantity, odds)) return po_odds_value(odds, quantity);
-    if (quantity->kind != PO_MEAN || quantity->variable.kind != PO_VARIABLE_OUTCOME) return NAN;
+    if (quantity->kind != PO_MEAN || quantity->formula ||
+        quantity->variable.kind != PO_VARIABLE_OUTCOME)
+        return NAN;
     return evaluation->means[quantity->variable.outcome] * quantity->variable.unit;
 }

@@ -2,14 +2,34 @@
 
 #include "engine/names.h"
 #include "engine/values/spelling.h"
+#include <math.h>
 #include <string.h>
 
 static const po_variable winners = {PO_VARIABLE_OUTCOME, PO_OUTCOME_WINNERS, .unit = 1,
                                     .is_rate = true};
 
-static po_status read_variable(const GArray *variables, const char *name, po_quantity *quantity,
-                               po_error *error) {
+static po_status read_formula(po_formula_reader in, po_quantity *quantity) {
+    const char *text = in.at;
+    g_autoptr(po_formula) formula = NULL;
+    po_status status = po_formula_read(&in, NULL, &formula);
+    if (status == PO_OK && *in.at) status = po_refuse_expected(&in, "+, -, * or /");
+    if (status == PO_OK && po_formula_is_constant(formula))
+        status = PO_REFUSE(in.error, "it names no metric");
+    if (status != PO_OK)
+        return PO_REFUSE(in.error, "in the quantity '%.200s': %s", text, in.error->message);
+    /* Its scores are in no tally, so any outcome but the winners will do. */
+    quantity->variable =
+        (po_variable){PO_VARIABLE_OUTCOME, PO_OUTCOME_CAPPED, .unit = po_formula_unit(formula)};
+    quantity->formula = g_steal_pointer(&formula);
+    return PO_OK;
+}
+
+static po_status read_variable(const po_schema *schema, const GArray *variables, const char *name,
+                               po_quantity *quantity, po_error *error) {
     const po_variable *variable = po_variable_find(variables, name, error);
+    if (!variable && (*name == '(' || strpbrk(name, PO_OPERATORS)))
+        return read_formula((po_formula_reader){schema, variables, name, true, .error = error},
+                            quantity);
     if (!variable) return PO_BAD_INPUT;
     quantity->variable = *variable;
     quantity->variable.name = NULL;
@@ -23,7 +43,8 @@ static po_status read_call(const po_schema *schema, const GArray *variables, con
         quantity->variable = winners;
         return po_condition_parse(schema, argument, &quantity->condition, error);
     }
-    if (po_same_name(function, "mean")) return read_variable(variables, argument, quantity, error);
+    if (po_same_name(function, "mean"))
+        return read_variable(schema, variables, argument, quantity, error);
     bool is_median = po_same_name(function, "median");
     if (!is_median && (g_ascii_tolower(function[0]) != 'p' || !g_ascii_isdigit(function[1])))
         return PO_REFUSE(
@@ -36,7 +57,7 @@ static po_status read_call(const po_schema *schema, const GArray *variables, con
                          quantity->text);
     quantity->kind = PO_PERCENTILE;
     quantity->share = percent / 100;
-    return read_variable(variables, argument, quantity, error);
+    return read_variable(schema, variables, argument, quantity, error);
 }
 
 static po_status read_quantity(const po_schema *schema, po_quantity *quantity, po_error *error) {
@@ -47,12 +68,16 @@ static po_status read_quantity(const po_schema *schema, po_quantity *quantity, p
         quantity->variable = winners;
         return PO_OK;
     }
-    if (read_variable(variables, text, quantity, error) == PO_OK) return PO_OK;
+    if (read_variable(schema, variables, text, quantity, error) == PO_OK) return PO_OK;
     char *bracket = strchr(text, '(');
     if (!bracket && strpbrk(text, "<>="))
         return PO_REFUSE(error, "'%s' is a condition; its chance is the quantity 'P(%s)'", text,
                          text);
     if (!bracket) return PO_BAD_INPUT;
+    /* After an operator, or at the start, the bracket is a formula's. */
+    const char *before = bracket;
+    while (before > text && g_ascii_isspace(before[-1])) before--;
+    if (before == text || strchr(PO_OPERATORS, before[-1])) return PO_BAD_INPUT;
     if (!g_str_has_suffix(text, ")"))
         return PO_REFUSE(error, "the quantity '%s' must end with its closing bracket", text);
     text[strlen(text) - 1] = '\0';
@@ -73,6 +98,7 @@ po_status po_quantity_parse(const po_schema *schema, const char *text, po_quanti
 void po_quantity_free(po_quantity *quantity) {
     if (!quantity) return;
     po_condition_free(quantity->condition);
+    po_formula_free(quantity->formula);
     g_free(quantity->text);
     g_free(quantity);
 }
@@ -100,14 +126,41 @@ GPtrArray *po_usual_quantities(const po_schema *schema) {
     return quantities;
 }
 
-void po_quantity_scores(const po_quantity *quantity, const po_outcomes *outcomes, int32_t *scores) {
+bool po_quantity_reads(const po_quantity *quantity, int outcome) {
+    if (quantity->formula) return po_formula_reads(quantity->formula, outcome);
+    return quantity->condition ? po_condition_reads(quantity->condition, outcome)
+                               : outcome == quantity->variable.outcome;
+}
+
+po_status po_formula_scores(const po_quantity *quantity, po_finished_games games, int32_t *scores,
+                            po_error *error) {
+    double numbers[PO_MAX_LANES];
+    po_formula_evaluate(quantity->formula, games, numbers);
+    const double unit = quantity->variable.unit;
+    for (int row = 0; row < games.count; row++) {
+        const double score = round(numbers[row] / unit);
+        scores[row] = fabs(score) <= INT32_MAX ? (int32_t)score : PO_NOT_RECORDED;
+        if (fabs(score) > INT32_MAX)
+            return PO_REFUSE(error,
+                             "'%.200s' is counted in steps of %.3g, and must stay within ±%.6g",
+                             quantity->text, unit, floor(INT32_MAX * unit));
+    }
+    return PO_OK;
+}
+
+po_status po_quantity_scores(const po_quantity *quantity, const po_outcomes *outcomes,
+                             int32_t *scores, po_error *error) {
+    if (quantity->formula)
+        return po_formula_scores(quantity, (po_finished_games){outcomes, NULL, outcomes->count},
+                                 scores, error);
     if (quantity->kind != PO_CHANCE) {
         po_variable_scores(&quantity->variable, outcomes, scores);
-        return;
+        return PO_OK;
     }
     bool fits[PO_MAX_LANES];
     po_condition_test(quantity->condition, outcomes, fits);
     for (int row = 0; row < outcomes->count; row++) scores[row] = fits[row];
+    return PO_OK;
 }
 
 po_estimate po_quantity_estimate(const po_quantity *quantity, const po_histogram *scores,

@@ -31,16 +31,28 @@ static bool belongs_to_a_seat(const po_schema *schema, const char *word) {
     return per_seat;
 }
 
-char *po_quantity_for_seat(const po_schema *schema, const char *quantity, int seat) {
-    /* The table's win, spelled as the journals of stored results know it. */
-    if (schema->layout.contest == PO_TOGETHER && po_same_name(quantity, PO_OWN_WIN))
-        return g_strdup_printf("P(win.%d>0)", seat + 1);
+static char *number_words(const po_schema *schema, const char *quantity, int seat,
+                          const char *ends) {
     GString *text = g_string_new(NULL);
     while (*quantity) {
-        g_autofree char *word = g_strndup(quantity, MAX(strcspn(quantity, " ()<>=!&|"), 1));
+        g_autofree char *word = g_strndup(quantity, MAX(strcspn(quantity, ends), 1));
         g_string_append(text, word);
         if (belongs_to_a_seat(schema, word)) g_string_append_printf(text, ".%d", seat + 1);
         quantity += strlen(word);
     }
     return g_string_free(text, false);
+}
+
+char *po_quantity_for_seat(const po_schema *schema, const char *quantity, int seat) {
+    /* The table's win, spelled as the journals of stored results know it. */
+    if (schema->layout.contest == PO_TOGETHER && po_same_name(quantity, PO_OWN_WIN))
+        return g_strdup_printf("P(win.%d>0)", seat + 1);
+    /* A name may hold a hyphen, so operators end a word only if nothing else makes sense. */
+    g_autofree char *plain = number_words(schema, quantity, seat, PO_ENDS_WORD);
+    g_autoptr(po_quantity) parsed = NULL;
+    po_error ignored;
+    if (!strpbrk(quantity, PO_OPERATORS) ||
+        po_quantity_parse(schema, plain, &parsed, &ignored) == PO_OK)
+        return g_steal_pointer(&plain);
+    return number_words(schema, plain, seat, PO_ENDS_WORD PO_OPERATORS);
 }

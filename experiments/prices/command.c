@@ -11,7 +11,10 @@ static const double USUAL_MARGIN = 0.01;
 /* The seats that a quantity names, as win.2, win.attacker and P(points.2>3) do; otherwise all. */
 static unsigned seats_named_in(const po_schema *schema, const char *quantity) {
     g_autoptr(GArray) variables = po_variables_of(schema);
-    g_auto(GStrv) words = g_strsplit_set(quantity, " ()<>=!&|", -1);
+    /* Whole words come first, since a name may hold a hyphen. */
+    g_autofree char *terms = g_strdelimit(g_strdup(quantity), PO_OPERATORS, ' '),
+                    *both = g_strjoin(" ", quantity, terms, NULL);
+    g_auto(GStrv) words = g_strsplit_set(both, PO_ENDS_WORD, -1);
     for (char **word = words; *word; word++)
         PO_FOR_ITEMS (po_variable, variable, variables) {
             if (!po_same_name(variable->name, *word)) continue;

@@ -184,7 +184,8 @@ const po_command po_sensitivity_command = {
             {"of", PO_TAKES_TEXT, "QUANTITY",
              "what to measure; default: win.1, or the table's win"},
             {"vary", PO_TAKES_TEXT, "KEY[=VALUES]",
-             "change only this rule, table, column (cards.*.cost), agent or agent's parameter: by a "
+             "change only this rule, table, column (cards.*.cost), agent or agent's parameter: by "
+             "a "
              "step, or to these values, as for sweep",
              .repeats = true},
             {"assumed", PO_TAKES_NOTHING, NULL, "change only the assumed rules"},

@@ -1,5 +1,6 @@
-/* The words are: games; for each tally its length and its words; the sums, each as a low and a high
- * word; the number of groups; and for each group its value and its own words. */
+/* The words are: games; for each tally, and then each formula, its length and its words; the sums,
+ * each as a low and a high word; the number of groups; and for each group its value and its own
+ * words. */
 #include "runner/task/task.h"
 
 #include <string.h>
@@ -11,7 +12,16 @@ po_counts *po_counts_new(const po_task *task) {
     *counts = (po_counts){.tallies = (po_tally **)g_new0(void *, task->entries->len),
                           .sums = g_new0(po_sums, task->arms->len),
                           .groups = g_ptr_array_new_with_free_func((GDestroyNotify)po_counts_free),
-                          .entry_count = (int)task->entries->len};
+                          .formulas = (po_tally **)g_new0(void *, task->arms->len),
+                          .entry_count = (int)task->entries->len,
+                          .arm_count = (int)task->arms->len};
+    static const po_schema one_outcome = {.outcome_count = 1};
+    for (int arm = 0; arm < counts->arm_count; arm++) {
+        const po_quantity *quantity = g_array_index(task->arms, po_arm, arm).quantity;
+        if (!quantity || !quantity->formula) continue;
+        counts->formulas[arm] = po_tally_for(&one_outcome);
+        if (!counts->formulas[arm]) g_error("out of memory");
+    }
     for (int i = 0; i < counts->entry_count; i++) {
         const po_entry *entry = &g_array_index(task->entries, po_entry, i);
         if (!entry->tallied) continue;
@@ -28,6 +38,8 @@ void po_counts_free(po_counts *counts) {
         po_evaluation_free(counts->exact[i]);
     g_free((void *)counts->exact);
     g_free((void *)counts->tallies);
+    for (int arm = 0; arm < counts->arm_count; arm++) po_tally_free(counts->formulas[arm]);
+    g_free((void *)counts->formulas);
     g_free(counts->sums);
     g_ptr_array_unref(counts->groups);
     g_free(counts);
@@ -61,15 +73,20 @@ static void put(GArray *words, uint64_t word) {
     g_array_append_val(words, word);
 }
 
-static void write_into(const po_task *task, const po_counts *counts, GArray *words) {
-    put(words, counts->games);
-    for (int i = 0; i < counts->entry_count; i++) {
-        if (!counts->tallies[i]) continue;
+static void write_tallies(po_tally *const *tallies, int count, GArray *words) {
+    for (int i = 0; i < count; i++) {
+        if (!tallies[i]) continue;
         size_t length;
-        g_autofree uint64_t *tally = po_tally_write(counts->tallies[i], &length);
+        g_autofree uint64_t *tally = po_tally_write(tallies[i], &length);
         put(words, length);
         g_array_append_vals(words, tally, (unsigned)length);
     }
+}
+
+static void write_into(const po_task *task, const po_counts *counts, GArray *words) {
+    put(words, counts->games);
+    write_tallies(counts->tallies, counts->entry_count, words);
+    write_tallies(counts->formulas, counts->arm_count, words);
     for (unsigned arm = 0; arm < task->arms->len; arm++) {
         po_int128 sums[SUMS_PER_ARM];
         memcpy(sums, &counts->sums[arm], sizeof sums);
@@ -122,17 +139,24 @@ static po_status add_sums(reader *from, po_sums *into) {
     return PO_OK;
 }
 
+static po_status add_tallies(reader *from, po_tally *const *tallies, int count) {
+    for (int i = 0; i < count; i++) {
+        const uint64_t *length = NULL, *words = NULL;
+        if (!tallies[i]) continue;
+        PO_TRY(take(from, 1, &length));
+        PO_TRY(take(from, *length, &words));
+        PO_TRY(po_tally_read(tallies[i], words, *length, from->error));
+    }
+    return PO_OK;
+}
+
 static po_status add_from(const po_task *task, po_counts *counts, reader *from,
                           bool may_have_groups) {
     const uint64_t *word = NULL, *words = NULL;
     PO_TRY(take(from, 1, &word));
     counts->games += *word;
-    for (int i = 0; i < counts->entry_count; i++) {
-        if (!counts->tallies[i]) continue;
-        PO_TRY(take(from, 1, &word));
-        PO_TRY(take(from, *word, &words));
-        PO_TRY(po_tally_read(counts->tallies[i], words, *word, from->error));
-    }
+    PO_TRY(add_tallies(from, counts->tallies, counts->entry_count));
+    PO_TRY(add_tallies(from, counts->formulas, counts->arm_count));
     for (unsigned arm = 0; arm < task->arms->len; arm++) PO_TRY(add_sums(from, &counts->sums[arm]));
     PO_TRY(take(from, 1, &word));
     if (*word > 0 && !may_have_groups) return misfit(from);

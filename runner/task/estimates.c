@@ -8,6 +8,7 @@
 
 /* Only a tally can show that no score was below 0. */
 static bool may_be_negative(const po_task *task, int arm) {
+    if (task->counts->formulas[arm]) return true;
     for (unsigned i = 0; i < task->entries->len; i++) {
         const po_entry *entry = &g_array_index(task->entries, po_entry, i);
         PO_FOR_ITEMS (po_term, term, entry->terms) {
@@ -53,19 +54,50 @@ static double exact_arm(const po_task *task, int arm) {
     return po_quantity_is_mean(quantity) ? sum / terms : po_odds_value(odds, quantity);
 }
 
+/* A survey has an arm for each chance and formula. */
+static int arm_of(const po_task *task, const po_quantity *quantity) {
+    int arm = 0;
+    while (strcmp(g_array_index(task->arms, po_arm, arm).quantity->text, quantity->text) != 0)
+        arm++;
+    return arm;
+}
+
+static void survey_distribution(const po_task *task, const po_counts *counts,
+                                const po_quantity *quantity, po_histogram *scores) {
+    po_variable_distribution(&quantity->variable,
+                             quantity->formula
+                                 ? counts->formulas[arm_of(task, quantity)]->outcomes
+                                 : &counts->tallies[0]->outcomes[quantity->variable.outcome],
+                             scores);
+}
+
+GArray *po_survey_odds(const po_task *task, const po_counts *counts, const po_quantity *quantity) {
+    GArray *odds = po_odds_new();
+    po_histogram scores = {0};
+    if (counts->exact)
+        po_exact_odds_add(counts->exact[0], quantity, odds);
+    else
+        survey_distribution(task, counts, quantity, &scores);
+    for (int i = 0; i < scores.size; i++)
+        g_array_append_vals(odds, &(po_odds){scores.values[i], (double)scores.counts[i]}, 1);
+    po_histogram_release(&scores);
+    if (odds->len > 0 && g_array_index(odds, po_odds, 0).score == PO_NOT_RECORDED)
+        g_array_remove_index(odds, 0);
+    return odds;
+}
+
 po_measurement po_survey_value(const po_task *task, const po_counts *counts,
                                const po_quantity *quantity, double alpha) {
     if (counts->exact) return exact_value(counts->exact[0], quantity);
     po_measurement value = {po_no_estimate(), NAN, NAN};
     if (quantity->kind == PO_CHANCE) {
-        for (int arm = 0; arm < (int)task->arms->len; arm++)
-            if (strcmp(g_array_index(task->arms, po_arm, arm).quantity->text, quantity->text) == 0)
-                value.estimate = po_side_mean(side_of(task, counts, arm), counts->games, alpha);
+        value.estimate =
+            po_side_mean(side_of(task, counts, arm_of(task, quantity)), counts->games, alpha);
         return value;
     }
     const po_variable *variable = &quantity->variable;
     po_histogram scores = {0};
-    po_variable_distribution(variable, &counts->tallies[0]->outcomes[variable->outcome], &scores);
+    survey_distribution(task, counts, quantity, &scores);
     value.estimate = po_quantity_estimate(quantity, &scores, alpha);
     if (quantity->kind == PO_MEAN && !variable->is_rate) {
         value.sd = po_standard_deviation(po_histogram_moments(&scores)) * variable->unit;
@@ -75,19 +107,28 @@ po_measurement po_survey_value(const po_task *task, const po_counts *counts,
     return value;
 }
 
+void po_arm_distribution(const po_task *task, int arm, po_histogram *scores) {
+    if (task->counts->formulas[arm]) {
+        po_histogram_merge(scores, task->counts->formulas[arm]->outcomes);
+        po_histogram_sort(scores);
+        return;
+    }
+    for (unsigned entry = 0; entry < task->entries->len; entry++)
+        PO_FOR_ITEMS (po_term, term, g_array_index(task->entries, po_entry, entry).terms) {
+            const po_variable *variable = &term->quantity->variable;
+            if (term->arm == arm)
+                po_variable_distribution(
+                    variable, &task->counts->tallies[entry]->outcomes[variable->outcome], scores);
+        }
+}
+
 po_estimate po_arm_estimate(const po_task *task, int arm, double alpha) {
     if (task->counts->exact) return po_exactly(exact_arm(task, arm));
     const po_quantity *quantity = g_array_index(task->arms, po_arm, arm).quantity;
     if (po_quantity_is_mean(quantity))
         return po_side_mean(side_of(task, task->counts, arm), task->counts->games, alpha);
     po_histogram scores = {0};
-    for (unsigned entry = 0; entry < task->entries->len; entry++)
-        PO_FOR_ITEMS (po_term, term, g_array_index(task->entries, po_entry, entry).terms) {
-            const po_variable *variable = &term->quantity->variable;
-            if (term->arm == arm)
-                po_variable_distribution(
-                    variable, &task->counts->tallies[entry]->outcomes[variable->outcome], &scores);
-        }
+    po_arm_distribution(task, arm, &scores);
     po_estimate estimate = po_quantity_estimate(quantity, &scores, alpha);
     po_histogram_release(&scores);
     return estimate;

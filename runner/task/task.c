@@ -132,7 +132,7 @@ po_status po_task_track(po_task *task, const char *quantity, po_error *error) {
     po_quantity *tracked = NULL;
     PO_TRY(po_quantity_parse(&surveyed(task)->schema, quantity, &tracked, error));
     g_ptr_array_add(task->quantities, tracked);
-    if (tracked->kind != PO_CHANCE) return PO_OK;
+    if (tracked->kind != PO_CHANCE && !tracked->formula) return PO_OK;
     return po_task_score(task, po_task_arm(task, PO_UNPAIRED), surveyed(task), quantity, error);
 }
 

@@ -17,9 +17,10 @@ typedef struct {
     uint64_t games;      /* indices played, whether or not they fit --where */
     po_tally **tallies;  /* by entry; NULL where only arms were wanted */
     po_sums *sums;       /* by arm */
+    po_tally **formulas; /* by arm: NULL, or its formula's scores as the only outcome */
     GPtrArray *groups;   /* of po_counts, by rising `group_value` */
     int32_t group_value; /* a score of the task's `by` */
-    int entry_count;
+    int entry_count, arm_count;
     /* After po_context_enumerate there are no games, but by entry the endings that fit, and the
      * first entry's chance of fitting --where or, for a group, its part of those. Otherwise NULL.
      */
@@ -94,11 +95,18 @@ const po_quantity *po_task_quantity(const po_task *task, const char *text);
 po_measurement po_survey_value(const po_task *task, const po_counts *counts,
                                const po_quantity *quantity, double alpha);
 
+/* The scores that came up, rising, as a new GArray of po_odds with their counts or exact chances.
+ * Not for a chance or seat_gap. */
+GArray *po_survey_odds(const po_task *task, const po_counts *counts, const po_quantity *quantity);
+
 /* Returns the number of a new arm. */
 int po_task_arm(po_task *task, int versus);
 /* Adds the quantity of a scenario to an arm. An arm's quantities are all of one kind. */
 po_status po_task_score(po_task *task, int arm, const po_scenario *scenario, const char *quantity,
                         po_error *error);
+
+/* Adds the arm's scores in all its scenarios, which must be tallied unless it has a formula. */
+void po_arm_distribution(const po_task *task, int arm, po_histogram *scores);
 
 po_estimate po_arm_estimate(const po_task *task, int arm, double alpha);
 

@@ -24,8 +24,9 @@ struct po_worker {
     uint64_t first;
     size_t count, capacity;
     const po_entry *entry;
-    int64_t *x;  /* the sum of a game's scores, for each arm in turn */
-    uint16_t *n; /* how many scores that sum has */
+    po_counts *filled; /* `counts`, or one of its groups */
+    int64_t *x;        /* the sum of a game's scores, for each arm in turn */
+    uint16_t *n;       /* how many scores that sum has */
     bool *fits;
     int32_t *group;
     uint64_t *listed;
@@ -78,7 +79,6 @@ unsigned po_worker_last_entry(const po_worker *worker) {
 }
 
 static po_status take_outcomes(void *data, const po_outcomes *outcomes, po_error *error) {
-    (void)error;
     const po_worker *worker = data;
     const int rows = outcomes->count;
     int32_t places[PO_MAX_LANES], scores[PO_MAX_LANES];
@@ -89,7 +89,7 @@ static po_status take_outcomes(void *data, const po_outcomes *outcomes, po_error
     if (worker->entry->where) po_condition_test(worker->entry->where, outcomes, fits);
     for (int row = 0; worker->fits && row < rows; row++) worker->fits[places[row]] = fits[row];
     if (worker->task->by) {
-        po_quantity_scores(worker->task->by, outcomes, scores);
+        PO_TRY(po_quantity_scores(worker->task->by, outcomes, scores, error));
         for (int row = 0; row < rows; row++) worker->group[places[row]] = scores[row];
     }
     for (unsigned i = 0; worker->row_scores && i < worker->task->row_variables->len; i++) {
@@ -101,7 +101,12 @@ static po_status take_outcomes(void *data, const po_outcomes *outcomes, po_error
     PO_FOR_ITEMS (po_term, term, worker->entry->terms) {
         int64_t *x = worker->x + (size_t)term->arm * worker->count;
         uint16_t *n = worker->n + (size_t)term->arm * worker->count;
-        po_quantity_scores(term->quantity, outcomes, scores);
+        PO_TRY(po_quantity_scores(term->quantity, outcomes, scores, error));
+        po_tally *formula = worker->filled->formulas[term->arm];
+        for (int row = 0; formula && row < rows; row++) {
+            if (fits[row]) po_histogram_add(formula->outcomes, scores[row], 1);
+            formula->games += fits[row];
+        }
         for (int row = 0; row < rows; row++) {
             bool counts = fits[row] & (scores[row] != PO_NOT_RECORDED);
             x[places[row]] += scores[row] & -(int32_t)counts;
@@ -157,6 +162,7 @@ static bool keeps_player(const po_worker *worker, unsigned entry) {
 static po_status play_entries(po_worker *worker, po_counts *counts, const uint64_t *games,
                               size_t count, po_error *error) {
     const po_task *task = worker->task;
+    worker->filled = counts;
     if (task->arms->len > 0) {
         memset(worker->x, 0, task->arms->len * worker->count * sizeof *worker->x);
         memset(worker->n, 0, task->arms->len * worker->count * sizeof *worker->n);

@@ -100,6 +100,26 @@ static bool try_condition(const po_schema *schema, const char *text) {
     return true;
 }
 
+/* A formula less itself is 0, wherever it has a value. */
+static void try_formula(const po_schema *schema, const po_quantity *quantity) {
+    g_autofree char *text = g_strdup_printf("(%s)-(%s)=0", quantity->text, quantity->text);
+    g_autoptr(po_condition) cancels = NULL;
+    po_error error = {""};
+    g_assert_cmpfloat(quantity->variable.unit, >, 0);
+    if (po_condition_parse(schema, text, &cancels, &error) != PO_OK)
+        return; /* too long, or mean() */
+    g_autofree int32_t *values = g_new0(int32_t, (size_t)schema->outcome_count);
+    for (int game = 0; game < 8; game++) {
+        for (int i = 0; i < schema->outcome_count; i++) values[i] = (game * (i + 3)) % 8;
+        int32_t score = 0;
+        error.message[0] = '\0';
+        if (accepted(
+                po_formula_scores(quantity, (po_finished_games){NULL, values, 1}, &score, &error),
+                &error))
+            g_assert_true(po_condition_holds(cancels, values) == (score != PO_NOT_RECORDED));
+    }
+}
+
 static bool feed_quantity(const char *input, size_t size) {
     (void)size;
     static po_scenario *scenario;
@@ -113,12 +133,17 @@ static bool feed_quantity(const char *input, size_t size) {
     }
     error.message[0] = '\0';
     accepted(po_quantity_parse(&scenario->schema, input, &quantity, &error), &error);
+    if (quantity && quantity->formula) try_formula(&scenario->schema, quantity);
     return try_condition(&scenario->schema, input) || quantity || target;
 }
 
 static void sow_quantities(GPtrArray *seeds) {
     static const char *const texts[] = {"win.1 and not (points.2>=points.1 or rounds!=3)",
                                         "P(rounds>=5)",
+                                        "points.1-points.2",
+                                        "p90(-(points.1+2.5e-1)*win.2/rounds)",
+                                        "(points.1+points.2)/2>rounds*3 or (rounds-1)",
+                                        "1/(rounds-1)+points.3/0.3",
                                         "p99.5(fights)",
                                         "median(points.3)",
                                         "seat_gap<0.02",

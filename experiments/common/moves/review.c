@@ -201,8 +201,7 @@ static double usual_margin(const po_schema *schema, const po_task *task) {
                (schema->layout.contest == PO_RIVALS ? MAX(schema->layout.seats, 2) : 2);
     const po_variable *variable = &quantity->variable;
     po_histogram scores = {0};
-    po_variable_distribution(variable, &task->counts->tallies[0]->outcomes[variable->outcome],
-                             &scores);
+    po_arm_distribution(task, 0, &scores);
     const double deviation = po_standard_deviation(po_histogram_moments(&scores));
     po_histogram_release(&scores);
     return (deviation > 0 ? deviation : 1) * variable->unit * MARGIN_SHARE;
