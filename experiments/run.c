@@ -78,6 +78,8 @@ static po_status run(po_context *context, po_record *record, po_error *error) {
     PO_TRY(po_task_survey(task, scenario, error));
     for (int i = 0; i < po_given(request, "of"); i++)
         PO_TRY(po_task_track(task, po_given_item(request, "of", i), error));
+    PO_TRY(po_track_at_least(request, task, error));
+    PO_TRY(po_check_by_round(request, scenario, error));
     if (po_given(request, "by")) PO_TRY(po_task_group(task, po_given_text(request, "by"), error));
     if (po_given(request, "raw"))
         PO_TRY(po_context_keep_rows(context, task, po_given(request, "precision") ? 0 : task->games,
@@ -92,8 +94,10 @@ static po_status run(po_context *context, po_record *record, po_error *error) {
     po_record_title(record, "%s: %s", scenario->game->name, players);
     po_summarize_setup(record, context->setup, scenario);
     po_summarize_seats(record, scenario);
-    po_summarize_survey(&(po_summary){record, context, scenario, task});
-    return PO_OK;
+    const po_summary summary = {record, context, scenario, task};
+    po_summarize_survey(&summary);
+    po_summarize_at_least(&summary);
+    return po_summarize_by_round(&summary, error);
 }
 
 const po_command po_run_command = {
@@ -101,7 +105,8 @@ const po_command po_run_command = {
     .summary = "play many games: who wins, whether the seats are fair, how long it takes",
     .details = "A quantity is win.SEAT, win.ROLE, win (where all win together), no_winner, capped, "
                "seat_gap, a metric's mean "
-               "(rounds), a percentile (p90(rounds)) or a chance (P(rounds>=5)). 'playout describe "
+               "(rounds) or a formula's (points.1-points.2), a percentile (p90(rounds)) or a "
+               "chance (P(rounds>=5)). 'playout describe "
                "GAME' lists the parameters, agents and metrics.",
     .examples = "playout run dragonslayer\n"
                 "playout run dragonslayer --set mode=fight --agent 1=random --agent cover --games "
@@ -117,6 +122,7 @@ const po_command po_run_command = {
             {"of", PO_TAKES_TEXT, "QUANTITY", "also report this quantity", .repeats = true},
             {"by", PO_TAKES_TEXT, "METRIC", "break the results down by its values"},
             {"raw", PO_TAKES_NOTHING, NULL, "also store a row for each game in the file of --out"},
+            PO_PICTURE_OPTIONS,
             PO_EXACT_OPTIONS,
             PO_FAIRNESS_OPTION,
             {0}},

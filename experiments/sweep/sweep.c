@@ -142,8 +142,10 @@ static po_status measure(po_sweep *sweep, const GPtrArray *plan, uint64_t games,
         for (size_t i = first; i < MIN(first + at_once, plan->len); i++)
             PO_TRY(po_variants_add(variants, design, plan->pdata[i], NULL, error));
         PO_TRY(po_variants_measure(design, variants, 0, games, error));
-        for (size_t i = 0; i < variants->len; i++)
+        for (size_t i = 0; i < variants->len; i++) {
             add_point(sweep, plan->pdata[first + i], variants->pdata[i]);
+            po_sweep_overlay(sweep, plan, first + i, variants->pdata[i]);
+        }
         po_context_move_on(design->context);
         first += at_once;
         at_once = next_batch(design, variants);
@@ -253,6 +255,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
         po_sweep_add_findings(&sweep);
         po_sweep_draw(&sweep);
         po_sweep_rank_factors(&sweep);
+        po_sweep_draw_overlay(&sweep);
         po_adapt_summarize(design, record);
     }
     return report_skipped(&sweep, plan->len, error);

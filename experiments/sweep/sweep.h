@@ -25,6 +25,8 @@ typedef struct {
     GPtrArray *shown;   /* the tracks that people see, of which the first matters most */
     GPtrArray *players; /* with --adapt, who played at each point */
     po_sheet *sheet;    /* of the points */
+    po_sheet *overlay;
+    int overlaid; /* points in it that have a shape */
 } po_sweep;
 
 static inline po_estimate po_track_value(const po_track *track, unsigned row) {
@@ -37,6 +39,10 @@ void po_sweep_tabulate(po_sweep *sweep);
 void po_sweep_add_findings(const po_sweep *sweep);
 /* The curves and heat maps of a grid over one or two factors. */
 void po_sweep_draw(const po_sweep *sweep);
+/* The first takes each point of the plan, and keeps the distributions of a few for the second. */
+void po_sweep_overlay(po_sweep *sweep, const GPtrArray *plan, size_t number,
+                      const po_variant *variant);
+void po_sweep_draw_overlay(const po_sweep *sweep);
 /* For several factors: how much each matters, and pictures of it averaged over the others. */
 void po_sweep_rank_factors(const po_sweep *sweep);
 

@@ -205,6 +205,24 @@ static bool is_asked_for(const po_summary *summary, int first) {
     return false;
 }
 
+static void add_formula_figures(const po_summary *summary, po_sheet *sheet) {
+    const po_task *task = summary->task;
+    for (unsigned i = 0; i < task->quantities->len; i++) {
+        const po_quantity *quantity = task->quantities->pdata[i];
+        if (!quantity->formula || quantity->kind != PO_MEAN) continue;
+        g_autoptr(GArray) odds = po_survey_odds(task, task->counts, quantity);
+        PO_FOR_ITEMS (po_odds, one, odds)
+            PO_PUT(sheet, (const char *)quantity->text, PO_MISSING_INTEGER,
+                   one->score * quantity->variable.unit, one->chance);
+        g_autofree char *file = g_strconcat("distribution_", quantity->text, NULL),
+                        *title = g_strconcat("Distribution of ", quantity->text, NULL);
+        if (odds->len > 0)
+            PO_FIGURE(summary->record, PO_FIGURE_DISTRIBUTION, file, title, .sheet = sheet,
+                      .x = "value", .y = "weight", .x_label = quantity->text,
+                      .first_row = sheet->rows - odds->len, .row_count = odds->len);
+    }
+}
+
 static void add_figures(const po_summary *summary) {
     const po_schema *schema = &summary->scenario->schema;
     po_sheet *sheet =
@@ -219,6 +237,7 @@ static void add_figures(const po_summary *summary) {
         if (usual || is_asked_for(summary, first)) add_figure(summary, sheet, first);
         figures += usual;
     }
+    add_formula_figures(summary, sheet);
 }
 
 static void tell_length(const po_summary *summary) {

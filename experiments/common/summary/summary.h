@@ -107,6 +107,20 @@ void po_summarize_leads(const po_summary *summary);
 void po_summarize_choices(const po_summary *summary);
 void po_summarize_owners(const po_summary *summary);
 
+/* clang-format off */
+#define PO_PICTURE_OPTIONS                                                                         \
+    {"by-round", PO_TAKES_TEXT, "METRIC",                                                          \
+     "follow that metric, or the standing, from round to round", .repeats = true},                 \
+    {"at-least", PO_TAKES_TEXT, "METRIC", "tell the chance of each of its values or more",         \
+     .repeats = true}
+/* clang-format on */
+/* For those options: the first two before the survey is played, and the others after. */
+po_status po_check_by_round(const po_request *request, const po_scenario *scenario,
+                            po_error *error);
+po_status po_track_at_least(const po_request *request, po_task *task, po_error *error);
+po_status po_summarize_by_round(const po_summary *summary, po_error *error);
+void po_summarize_at_least(const po_summary *summary);
+
 /* The run's first games, looked at closely; they are played when first asked for. NULL after an
  * interrupt, or if the game cannot be stepped through. The context keeps it. */
 const po_sample *po_summary_sample(const po_summary *summary);
