@@ -31,7 +31,6 @@ static bool may_stop(const po_routine *routine, int pc) {
 
 /* Callees come first. A call that closes a circle is not direct, so every circle tests the stack.
  * It recurses no deeper than functions can be in scope at once. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void follow_calls(const po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     if (routine->direct) return;

@@ -75,7 +75,6 @@ static void emit_prologue(const po_emitter *e) {
 
 /* Writes the places from `first` to `last`. `scale` is the number of copies that the loops around
  * them make. It recurses once for each of those, and they make only so many copies. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void emit_places(po_emitter *e, int first, int last, int scale, int stride) {
     for (int pc = first; pc <= last; pc++) {
         const int passes = pc < last ? e->routine->passes[pc + 1] : 0;
