@@ -61,6 +61,9 @@ static po_status resume(const po_request *request, const po_host *host, po_reply
     if (po_request_restore(host->commands, record->request, &stored, error) != PO_OK ||
         extend(stored, request, record, error) != PO_OK)
         return PO_REFUSE(error, "cannot resume %s: %s", path, error->message);
+    if (po_given(request, "save") && !po_command_find_option(stored->command, "save", error))
+        return PO_REFUSE(error, "%s is a result of %s, which makes no policy to --save", path,
+                         stored->command->name);
     PO_TRY(po_request_override(stored, request, error));
     if (in_place)
         PO_TRY(po_request_add(stored, "out", file, error));
@@ -84,6 +87,7 @@ const po_command po_resume_command = {
              .bare = true, .required = true},
             {"games", PO_TAKES_COUNT, "N", "the new number of games, counting those already played",
              1, PO_MOST_GAMES},
+            PO_SAVE_OPTION("keep the policy of a learn or a solve"),
             {0}},
     .act = resume,
 };

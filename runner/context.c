@@ -144,11 +144,14 @@ const GArray *po_context_peek(po_context *context, const char *key) {
     return entry->words;
 }
 
+bool po_context_may_work(po_context *context) {
+    context->stopped |= asked_to_stop(context) || context->history.gap_policy != PO_PLAY_THE_REST;
+    return !context->stopped;
+}
+
 const GArray *po_context_recall(po_context *context, const char *key) {
     const GArray *words = po_context_peek(context, key);
-    if (!words)
-        context->stopped |=
-            asked_to_stop(context) || context->history.gap_policy != PO_PLAY_THE_REST;
+    if (!words) po_context_may_work(context);
     return words;
 }
 
@@ -157,6 +160,11 @@ void po_context_remember(po_context *context, const char *key, const uint64_t *w
     GArray *copy =
         g_array_append_vals(g_array_new(false, false, sizeof *words), words, (unsigned)count);
     po_journal_add(context->journal, po_digest_text(0, key), 0, 0, copy);
+    if (checkpoint_is_due(context)) save_checkpoint(context);
+}
+
+void po_context_revise(po_context *context, const char *key, GArray *words) {
+    po_journal_replace(context->journal, po_digest_text(0, key), words);
     if (checkpoint_is_due(context)) save_checkpoint(context);
 }
 

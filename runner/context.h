@@ -109,6 +109,10 @@ const GArray *po_context_recall(po_context *context, const char *key);
 /* Like po_context_recall, but never sets `stopped`. */
 const GArray *po_context_peek(po_context *context, const char *key);
 void po_context_remember(po_context *context, const char *key, const uint64_t *words, size_t count);
+/* For a result that grows in stages: takes over `words`, in place of any earlier ones. */
+void po_context_revise(po_context *context, const char *key, GArray *words);
+/* Before each such stage. If no new work may be done, it sets `stopped`. */
+bool po_context_may_work(po_context *context);
 
 /* For such work to call often, from the experiment's thread. False means that it should stop. */
 bool po_context_progress(po_context *context, const char *unit, double done, double total);

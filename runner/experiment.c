@@ -158,6 +158,10 @@ static po_status save(session *s, po_reply *reply, po_error *error) {
                                s->files.out, s->files.checkpoint);
     g_string_append(line, "to go on: playout resume");
     po_append_word(line, s->files.out);
+    if (po_given(context->request, "save")) {
+        g_string_append(line, " --force --save");
+        po_append_word(line, po_given_text(context->request, "save"));
+    }
     reply->postscript = g_string_free(line, false);
     return PO_OK;
 }

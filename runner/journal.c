@@ -87,6 +87,18 @@ const GPtrArray *po_journal_find(po_journal *journal, uint64_t key) {
     return same_key;
 }
 
+void po_journal_replace(po_journal *journal, uint64_t key, GArray *words) {
+    const GPtrArray *known = po_journal_find(journal, key);
+    if (!known) {
+        po_journal_add(journal, key, 0, 0, words);
+        return;
+    }
+    po_journal_entry *entry = known->pdata[0];
+    g_array_unref(entry->words);
+    po_spool_unref(entry->shelved.spool);
+    *entry = (po_journal_entry){key, 0, 0, words, true, entry->source};
+}
+
 void po_journal_write(const po_journal *journal, bool only_used, po_record *record) {
     GArray *words = record->journal;
     for (unsigned i = 0; i < journal->entries->len; i++) {

@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_journal, po_journal_free)
 po_journal_entry *po_journal_add(po_journal *journal, uint64_t key, uint64_t from, uint64_t to,
                                  GArray *words);
 
+/* Likewise, for a result other than games, in place of the words that the key had. */
+void po_journal_replace(po_journal *journal, uint64_t key, GArray *words);
+
 /* The entries of a key, earliest first and longest first among those; NULL if it has none. */
 const GPtrArray *po_journal_find(po_journal *journal, uint64_t key);
 

@@ -3,6 +3,7 @@
 #include "scripting/dice.h"
 #include "scripting/library.h"
 #include "scripting/seat.h"
+#include "scripting/walk.h"
 
 void po_lua_note_event(lua_State *lua, int32_t event) {
     const char *fault = po_lua_add_event(po_lua_match_of(lua), event);
@@ -38,6 +39,7 @@ po_lua_match *po_lua_match_drawing(lua_State *lua) {
 void po_lua_match_attach(po_lua_match *match, po_batch *batch, bool is_new) {
     po_stage *stage = (po_stage *)batch;
     stage->describe_view = po_lua_describe_view;
+    stage->view_reader = &po_lua_view_reader;
     stage->describe_move = po_lua_describe_move;
     match->batch = batch;
     const bool keyed = match->keyed || stage->dice_override.choose || stage->shows_views;

@@ -71,6 +71,7 @@ typedef struct po_lua_backend {
     bool (*decide)(po_lua_seat *seat);
     void (*close_match)(po_lua_match *match);
     void (*close_seat)(po_lua_seat *seat);
+    const struct po_view_reader *view_reader; /* for a match that it holds at a question */
 } po_lua_backend;
 
 static inline po_lua_seat *po_lua_seat_of(lua_State *lua) {

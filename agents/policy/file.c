@@ -23,10 +23,14 @@ static void sum_up(const void *bytes, size_t size, guint8 *sum) {
     g_checksum_get_digest(checksum, sum, &length);
 }
 
+static GVariant *pack(const char *kind, const char *game, GBytes *body) {
+    return g_variant_ref_sink(g_variant_new(
+        "(ss@ay)", kind, game, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, body, true)));
+}
+
 GBytes *po_policy_file_write(const char *kind, const char *game, GBytes *body) {
     g_autofree char *name = g_utf8_make_valid(game, -1);
-    g_autoptr(GVariant) contents = g_variant_ref_sink(g_variant_new(
-        "(ss@ay)", kind, name, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, body, true)));
+    g_autoptr(GVariant) contents = pack(kind, name, body);
     GString *file = g_string_new(HEAD);
     g_string_append_len(file, g_variant_get_data(contents), (gssize)g_variant_get_size(contents));
     guint8 sum[CHECKSUM_BYTES];
@@ -57,12 +61,14 @@ po_status po_policy_file_read(const char *path, const void *bytes, size_t size,
         g_bytes_new((const char *)bytes + HEAD_BYTES, size - HEAD_BYTES - CHECKSUM_BYTES);
     g_autoptr(GVariant) contents =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(CONTENTS), packed, false));
-    if (!g_variant_is_normal_form(contents))
-        return PO_REFUSE(error, "%s is damaged: its parts do not fit together", path);
     g_autoptr(GVariant) body = NULL;
     g_variant_get(contents, "(ss@ay)", &file->kind, &file->game, &body);
     file->body = g_bytes_new(g_variant_get_data(body), g_variant_get_size(body));
-    return PO_OK;
+    /* Far quicker than g_variant_is_normal_form, which visits each byte. */
+    g_autoptr(GVariant) again = pack(file->kind, file->game, file->body);
+    g_autoptr(GBytes) normal = g_variant_get_data_as_bytes(again);
+    if (g_bytes_equal(normal, packed)) return PO_OK;
+    return PO_REFUSE(error, "%s is damaged: its parts do not fit together", path);
 }
 
 void po_policy_file_release(po_policy_file *file) {

@@ -1,11 +1,12 @@
 #include "agents/policy/policy.h"
 
 #include "agents/policy/kind.h"
+#include "agents/policy/learned.h"
 #include "agents/policy/table.h"
 #include "engine/names.h"
 
 /* A file names its kind as these are named. */
-static const po_agent *const kinds[] = {&po_move_table_agent, NULL};
+static const po_agent *const kinds[] = {&po_move_table_agent, &po_network_agent, NULL};
 
 static po_status load(po_policy_agent *own, const char *path, const po_scenario *scenario,
                       po_error *error) {

@@ -105,6 +105,7 @@ struct po_stage {
     char *(*describe_view)(const po_batch *batch);
     /* Likewise, where a move is a place in the game's own list: what stands there. Else NULL. */
     char *(*describe_move)(const po_batch *batch, int place);
+    const struct po_view_reader *view_reader; /* likewise, to walk through the view */
 
     /* After PO_STOPPED or a failed decision: the cause, and the game if it is known. */
     bool failed, failed_game_known;

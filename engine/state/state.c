@@ -116,7 +116,7 @@ po_status po_state_play_game(po_state *state, int32_t *outcomes, po_error *error
     do status = po_state_arrive(state, po_stage_play_lap(stage), error);
     while (status == PO_OK && state->turn != PO_AT_END);
     stage->shows_views = true;
-    for (int i = 0; i < schema->outcome_count; i++)
+    for (int i = 0; outcomes && i < schema->outcome_count; i++)
         outcomes[i] = po_outcome_value(schema, stage->kernels, i,
                                        po_lane_get(stage->kernels, po_stage_outcome(stage, i), 0));
     return status;

@@ -1,6 +1,6 @@
 #include "scripting/compile/builtins.h"
 
-#include "engine/generator.h"
+#include "engine/text_word.h"
 #include <string.h>
 
 #define DESCRIBE(name, function, ...) {name, __VA_ARGS__},
@@ -16,18 +16,7 @@ int rt_builtin_number(const char *name) {
 }
 
 rt_value rt_text_word(const char *bytes, size_t size) {
-    rt_value word = 0;
-    size_t packed = 0;
-    for (; size <= RT_SHORT_TEXT && packed < size && bytes[packed]; packed++)
-        word |= (rt_value)(unsigned char)bytes[packed] << 8 * packed;
-    if (packed == size) return word << 8 | RT_TEXT;
-    uint64_t hash = size;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = po_mix(hash ^ word);
-    }
-    for (word = 0; size > 0;) word = word << 8 | (unsigned char)bytes[--size];
-    return po_mix(hash + word + 1) << 16 | UINT64_C(1) << 63 | RT_TEXT;
+    return po_text_word(bytes, size);
 }
 
 bool rt_constant_word(const po_constant *constant, rt_value *value) {

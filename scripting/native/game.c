@@ -3,6 +3,7 @@
 #include "scripting/native/play.h"
 
 #include "scripting/host.h"
+#include "scripting/native/walk.h"
 #include <math.h>
 
 static rt_game *game_of(rt_machine *m) {
@@ -379,8 +380,8 @@ bool po_native_answer(po_lua_seat *seat) {
 }
 
 const po_lua_backend *po_native_backend(void) {
-    static const po_lua_backend backend = {po_native_run,        po_native_show,
-                                           po_native_answer,     po_native_decide,
-                                           po_native_close_game, po_native_close_seat};
+    static const po_lua_backend backend = {
+        po_native_run,        po_native_show,       po_native_answer,      po_native_decide,
+        po_native_close_game, po_native_close_seat, &po_native_view_reader};
     return &backend;
 }

@@ -1,6 +1,7 @@
 /* Policy files. A checksum would turn nearly every input away, so each is also sealed anew. */
 #include "tests/fuzz/targets.h"
 
+#include "agents/network/network.h"
 #include "agents/policy/file.h"
 #include "agents/policy/table.h"
 
@@ -18,7 +19,8 @@ static bool read_policy(const void *bytes, size_t size) {
     const bool is_table =
         accepted(po_move_table_read("f.policy", file.body, &table, &error), &error);
     po_move_table_free(table);
-    return is_table;
+    g_auto(po_network) network = {0};
+    return accepted(po_network_read("f.policy", file.body, &network, &error), &error) || is_table;
 }
 
 static bool feed_policy(const char *input, size_t size) {
@@ -38,6 +40,12 @@ static void sow_policies(GPtrArray *seeds) {
         {1, 2, 3, 0, HALF, 0}, {1, 2, 3, 2, HALF, 0}, {4, 5, 6, 1, WHOLE, 0}};
     g_autoptr(GBytes) body = g_bytes_new_static(rows, sizeof rows);
     g_ptr_array_add(seeds, po_policy_file_write("table", "kuhn", body));
+
+    g_auto(po_network) network = {po_lexicon_new()};
+    po_lexicon_add(network.lexicon, &(po_key_form){7, .scale = 1, .powers = 1});
+    network.weights = po_net_rows_new(network.lexicon->row_count);
+    g_autoptr(GBytes) weights = po_network_write(network.lexicon, network.weights);
+    g_ptr_array_add(seeds, po_policy_file_write("network", "kuhn", weights));
 }
 
 const fuzz_target fuzz_policies = {"policies", feed_policy, sow_policies, 2000};

@@ -2,6 +2,7 @@
  * tuning, since it solves each scenario that it is seated in. */
 #include "experiments/common/design/design.h"
 
+#include "agents/policy/file.h"
 #include "experiments/common/search/search.h"
 
 enum { USUAL_GAMES = 200000, ROUNDS = 2, MOST_SEATS_APART = 3 };
@@ -21,7 +22,8 @@ static bool adapt_as_one(const po_design *design, const po_setup *setup, const p
 /* Seats the best reply that `agent` can be tuned to. `tuned` is a seat, or PO_EVERY_SEAT. */
 static po_status reply(const po_design *design, po_setup *setup, int tuned, const char *agent,
                        uint64_t games, po_goal goal, bool *changed, po_error *error) {
-    if (po_agent_solves(design->rules, agent) || design->context->stopped) return PO_OK;
+    if (po_agent_solves(design->rules, agent) || po_names_policy(agent) || design->context->stopped)
+        return PO_OK;
     g_autoptr(po_matchup) matchup = NULL;
     g_autoptr(po_agent_family) family = NULL;
     g_autoptr(po_race) race = NULL;
@@ -62,20 +64,25 @@ po_status po_adapt(const po_design *design, po_setup *setup, po_error *error) {
             PO_TRY(reply(design, setup, searches < seats ? PO_EVERY_SEAT : seat,
                          po_design_agent(design, given, seat), games, goal, &changed, error));
     }
-    return PO_OK;
+    return po_relearn(design, setup, goal, error);
 }
 
 void po_adapt_summarize(const po_design *design, po_record *record) {
     const po_context *context = design->context;
     if (!po_given(context->request, "adapt")) return;
-    bool all_optimal = true;
-    for (int seat = 0; seat < design->rules->schema.layout.seats; seat++)
-        all_optimal &=
-            po_agent_solves(design->rules, po_design_agent(design, context->setup, seat));
+    bool all_optimal = true, all_policies = true;
+    for (int seat = 0; seat < design->rules->schema.layout.seats; seat++) {
+        const char *agent = po_design_agent(design, context->setup, seat);
+        all_optimal &= po_agent_solves(design->rules, agent);
+        all_policies &= po_names_policy(agent);
+    }
     po_record_finding(
         record, PO_TONE_NEUTRAL, "%s",
         all_optimal ? "The game was solved anew for each design, so this holds under best play."
-                    : "The players tuned their agents anew for each design. A search finds a lower "
-                      "bound on what they can do: it covers only the parameters left unset and may "
-                      "miss their best values, so another strategy may still do better.");
+        : all_policies
+            ? "A learned policy went on learning for each design. It may keep to its old plan, and "
+              "the intervals do not cover the luck of its learning."
+            : "The players tuned their agents anew for each design. A search finds a lower "
+              "bound on what they can do: it covers only the parameters left unset and may "
+              "miss their best values, so another strategy may still do better.");
 }

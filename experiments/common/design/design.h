@@ -51,7 +51,7 @@ uint64_t po_games_for_points(const po_context *context, double points);
 /* clang-format off */
 #define PO_ADAPT_OPTIONS                                                                          \
     {"adapt", PO_TAKES_NOTHING, NULL,                                                             \
-     "players re-optimize the parameters that --agent leaves unset, or re-solve, at each point; " \
+     "players re-optimize the parameters that --agent leaves unset, re-solve, or learn on, at each point; " \
      "they play to win, or where nobody wins, for --maximize or --minimize", .unshardable = true},                     \
     {"adapt-games", PO_TAKES_COUNT, "N",                                                          \
      "games that the players may practise at each point; default: 200,000, fewer with Lua",       \
@@ -62,6 +62,8 @@ uint64_t po_games_for_points(const po_context *context, double points);
  * what adapting covers. */
 po_status po_adapt(const po_design *design, po_setup *setup, po_error *error);
 void po_adapt_summarize(const po_design *design, po_record *record);
+/* Its part for seats with a learned policy. */
+po_status po_relearn(const po_design *design, po_setup *setup, po_goal goal, po_error *error);
 
 /* The game at one point, measured by playing or, with --exact, by enumerating. */
 typedef struct {
