@@ -165,8 +165,8 @@ static po_status add_operation(po_formula_reader *in, GArray *steps, step left, 
     }
     if (!isfinite(joined.unit)) joined.unit = NAN;
     g_array_append_val(steps, joined);
-    if (steps->len < 2 * PO_MOST_TERMS) return PO_OK;
-    return PO_REFUSE(in->error, "it has more than %d terms", PO_MOST_TERMS);
+    if (steps->len < 2 * PO_MOST_OPERANDS) return PO_OK;
+    return PO_REFUSE(in->error, "it has more than %d terms", PO_MOST_OPERANDS);
 }
 
 static po_status read_sum(po_formula_reader *in, GArray *steps);

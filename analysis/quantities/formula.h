@@ -8,7 +8,7 @@
 #define PO_ENDS_WORD " \t<>=!()&|"
 #define PO_OPERATORS "+-*/"
 
-enum { PO_MOST_NESTING = 64, PO_MOST_TERMS = 64 };
+enum { PO_MOST_NESTING = 64, PO_MOST_OPERANDS = 64 };
 
 typedef struct po_formula po_formula;
 

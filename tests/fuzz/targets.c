@@ -25,6 +25,7 @@ const char *const sample_commands[] = {
     "run " FIGHT "--agent 1=random --games 1.5k --shard 1/2 --of 'P(rounds>2)' --by rounds --json",
     "run fantos --seed=0x10 --precision 1% --where 'win.1 or capped' --confidence 0.9",
     "run robots --grant 1=ranged@2 --set features.ranged.cost=3 --seed 1",
+    "moves " FIGHT "--move d4 --ban 2=die:d6",
     "compare " FIGHT "--seat 1 --against cover descending ascending --margin 0.01",
     "optimize " FIGHT "--seat 1 cover:factor=1..3 --maximize rounds",
     "exploit " FIGHT "cover --max-positions 1 --budget 100 --reply descending --payoff points",

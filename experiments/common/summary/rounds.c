@@ -108,7 +108,8 @@ static void tabulate(const po_summary *summary, const char *name, const course *
     const double step =
         own->log.first == PO_STANDING ? 1 : schema->outcomes[own->log.first].metric.step;
     g_autofree char *file = g_strconcat("by_round_", name, NULL),
-                    *title = g_strdup_printf("%s after each %s", name, schema->layout.round_name);
+                    *title =
+                        g_strdup_printf("The %s after each %s", name, schema->layout.round_name);
     po_sheet *sheet = PO_SHEET(summary->record, file, title, PO_SHEET_SUMMARY,
                                {"round", schema->layout.round_name, PO_CELL_INTEGER},
                                {"seat", "Seat", PO_CELL_INTEGER, series > 1 ? 0 : PO_HINT_HIDDEN},
