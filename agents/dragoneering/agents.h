@@ -4,8 +4,8 @@
 #include "agents/builtin.h"
 #include "games/dragoneering/view.h"
 
-extern const po_agent planner_agent, timetable_agent, crowd_agent, hunter_agent, mix_agent,
-    idle_agent;
+extern const po_agent veteran_agent, planner_agent, timetable_agent, crowd_agent, hunter_agent,
+    mix_agent, idle_agent;
 
 /* A seat other than the deciding one, from 1: number `index` of them, in the order of seats. */
 PO_INLINE po_wide other_seat(const po_turn *turn, po_wide index) {

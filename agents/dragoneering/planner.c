@@ -167,31 +167,50 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
     return PO_OK;
 }
 
-static const po_parameter parameters[] = {
-    {"turnout", PO_REAL, "0.7", 0, 1,
-     .help = "the share of rivals that it expects to attack; 0 plans to fight alone"},
-    {"rival_strength", PO_REAL, "1", 0, 4, 0.25,
-     .help = "a rival's expected strength in round 1, as a multiple of the starting attack"},
-    {"rival_growth", PO_REAL, "0.6", 0, 4, 0.1, .help = "and its growth in a round, in trainings"},
-    {"knight", PO_REAL, "5.5", 0, 30, 0.5,
-     .help = "the renown that a knight is worth, which decides between Glory and Clout"},
-    {"garnet", PO_REAL, "0", 0, 4, 0.25, .help = "the renown that a garnet is worth"},
-    {"caution", PO_REAL, "17", 0, 50, 1, .help = "the renown that a knockout costs"},
-    {"patience", PO_REAL, "3", 0, 30, 0.5,
-     .help = "attacks only for more expected renown than this"},
-    {"last_patience", PO_REAL, "8", 0, 30, 1,
-     .help = "in the last round, no whim takes it to a dragon below this while one is above"},
-    {"bargain", PO_REAL, "8", 0, 50, 1,
-     .help = "buys an attack only for more expected renown than this"},
-    {"loyalty", PO_REAL, "0", -1, 3, 0.25,
-     .help = "how much more it likes a town where it has renown; below 0 it spreads out"},
-    {"towns", PO_INTS, NULL, 0, 20, .fewest = 1, .most = MOST_TOWNS, .of = "towns",
-     .arrangement = PO_ONE_EACH,
-     .help = "how much it cares for each town; unless set, its High plus its Low"},
+// clang-format off
+#define PLANNER_PARAMETERS(turnout, rival_strength, rival_growth, knight, garnet, caution,       \
+                           patience, last_patience, bargain, loyalty)                            \
+    {"turnout", PO_REAL, turnout, 0, 1,                                                          \
+     .help = "the share of rivals that it expects to attack; 0 plans to fight alone"},           \
+    {"rival_strength", PO_REAL, rival_strength, 0, 4, 0.25,                                      \
+     .help = "a rival's expected strength in round 1, as a multiple of the starting attack"},    \
+    {"rival_growth", PO_REAL, rival_growth, 0, 4, 0.1,                                           \
+     .help = "and its growth in a round, in trainings"},                                         \
+    {"knight", PO_REAL, knight, 0, 30, 0.5,                                                      \
+     .help = "the renown that a knight is worth, which decides between Glory and Clout"},        \
+    {"garnet", PO_REAL, garnet, 0, 4, 0.25, .help = "the renown that a garnet is worth"},        \
+    {"caution", PO_REAL, caution, 0, 50, 1, .help = "the renown that a knockout costs"},         \
+    {"patience", PO_REAL, patience, 0, 30, 0.5,                                                  \
+     .help = "attacks only for more expected renown than this"},                                 \
+    {"last_patience", PO_REAL, last_patience, 0, 30, 1,                                          \
+     .help = "in the last round, no whim takes it to a dragon below this while one is above"},   \
+    {"bargain", PO_REAL, bargain, 0, 50, 1,                                                      \
+     .help = "buys an attack only for more expected renown than this"},                          \
+    {"loyalty", PO_REAL, loyalty, -1, 3, 0.25,                                                   \
+     .help = "how much more it likes a town where it has renown; below 0 it spreads out"},       \
+    {"towns", PO_INTS, NULL, 0, 20, .fewest = 1, .most = MOST_TOWNS, .of = "towns",              \
+     .arrangement = PO_ONE_EACH,                                                                 \
+     .help = "how much it cares for each town; unless set, its High plus its Low"}
+// clang-format on
+
+static const po_parameter planner_parameters[] = {
+    PLANNER_PARAMETERS("0.7", "1", "0.6", "5.5", "0", "17", "3", "8", "8", "0"),
     HABIT_PARAMETERS("35", "2", "1", "10.5", "0.6", "1", "0"),
     {0},
 };
 
 const po_agent planner_agent =
-    AGENT("planner", parameters, planner_plan, configure, decide,
+    AGENT("planner", planner_parameters, planner_plan, configure, decide,
           "attacks where it expects most, weighing company, towns, garnets and knockouts");
+
+/* The planner's presets do well against a field, but at a crowded table they are easy to predict.
+ * These were searched to leave the least to the best reply, at seven and at twelve seats. */
+static const po_parameter veteran_parameters[] = {
+    PLANNER_PARAMETERS("0.7", "0.5", "1.1", "5", "0.75", "16", "4", "8", "12", "1.5"),
+    HABIT_PARAMETERS("46", "2", "0", "16", "0.9", "1", "0.35"),
+    {0},
+};
+
+const po_agent veteran_agent =
+    AGENT("veteran", veteran_parameters, planner_plan, configure, decide,
+          "a planner that is harder to exploit: it scatters more, and keeps to its own towns");

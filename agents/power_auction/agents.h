@@ -5,8 +5,8 @@
 #include "agents/builtin.h"
 #include "games/power_auction/view.h"
 
-extern const po_agent tactician_agent, finisher_agent, leveller_agent, turtle_agent,
-    berserker_agent, split_agent;
+extern const po_agent appraiser_agent, tactician_agent, finisher_agent, leveller_agent,
+    turtle_agent, berserker_agent, split_agent;
 
 /* x * percent / 100, for x from 0 to 16383 and percent from 0 to 100. */
 PO_INLINE po_wide percent_of(po_wide x, int percent) {

@@ -10,15 +10,24 @@
 #define STRATEGY_PARAMETERS(bidding, shade, budget, thrift, opening)                             \
     {"bidding", PO_CHOICE, bidding, .choices = "value/few/thin/bargain/none",                    \
      .help = "by each power's value, all on a few, thinly on many, on the overlooked, or not"},  \
-    {"values", PO_INTS, NULL, -MOST_HEALTH, MOST_HEALTH, .step = 2, .fewest = 1,                 \
-     .most = POOLS * MOST_IN_POOL, .of = "powers", .arrangement = PO_ONE_EACH,                   \
-     .help = "the health that each power is worth; estimated from its effects unless set"},      \
+    VALUES_PARAMETER,                                                                            \
     {"shade", PO_INT, shade, 0, 200, .step = 5,                                                  \
      .help = "percent of a power's value to bid, with bidding=value"},                           \
-    {"budget", PO_INT, budget, 0, 100, .step = 5,                                                \
-     .help = "percent of its health that all bids together may reach"},                          \
+    BUDGET_PARAMETER(budget),                                                                    \
     {"picks", PO_INT, "2", 1, MOST_IN_POOL, .help = "powers to bid on, with bidding=few"},       \
-    {"noise", PO_INT, "30", 0, 100, .step = 10,                                                  \
+    HABIT_PARAMETERS("30", thrift, opening)
+
+#define VALUES_PARAMETER                                                                         \
+    {"values", PO_INTS, NULL, -MOST_HEALTH, MOST_HEALTH, .step = 2, .fewest = 1,                 \
+     .most = POOLS * MOST_IN_POOL, .of = "powers", .arrangement = PO_ONE_EACH,                   \
+     .help = "the health that each power is worth; estimated from its effects unless set"}
+
+#define BUDGET_PARAMETER(budget)                                                                 \
+    {"budget", PO_INT, budget, 0, 100, .step = 5,                                                \
+     .help = "percent of its health that all bids together may reach"}
+
+#define HABIT_PARAMETERS(noise, thrift, opening)                                                 \
+    {"noise", PO_INT, noise, 0, 100, .step = 10,                                                 \
      .help = "percent by which each bid varies at random, either way"},                          \
     {"thrift", PO_INT, thrift, 0, 1000, .step = 25,                                              \
      .help = "percent of a health cost that a purge or a cast must be worth"},                   \
@@ -78,6 +87,7 @@ typedef struct {
 
     /* What the style intends. */
     po_wide target;  /* of its casts */
+    po_wide second;  /* of what a kill leaves over, for a style that draws one */
     po_wide shields; /* wanted */
     po_wide to_burn; /* at most */
 } situation;
@@ -93,8 +103,15 @@ void configure_strategy(strategy *plan, po_agent_setup *setup);
 po_status play_strategy(const strategy *plan, const style *combat, const po_turn *turn);
 
 /* worth.c */
+int reach_percent(const auction_rules *rules, const power *of, int effect);
 int estimated_value(const auction_rules *rules, const power *of);
 cast_worth estimated_cast(const auction_rules *rules, const power *of, int thrift);
+
+/* market.c */
+int market_value(const auction_rules *rules, const power *of);
+
+/* duel.c: none if it would win an exchange of all-out attacks, and else all that can block. */
+po_wide shields_in_duel(const strategy *plan, const situation *now);
 
 /* bidding.c */
 void plan_bids(strategy *plan, const po_values *values);

@@ -20,7 +20,7 @@ static const struct {
 };
 
 /* Only some of a round's opponents are worth hurting. */
-static int reach_percent(const auction_rules *rules, const power *of, int effect) {
+int reach_percent(const auction_rules *rules, const power *of, int effect) {
     return effect >= FIRST_AIMED && of->target == AT_ALL ? 100 + 25 * (rules->players - 2) : 100;
 }
 

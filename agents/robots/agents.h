@@ -6,7 +6,7 @@
 #include "games/robots/view.h"
 
 extern const po_agent tactician_agent, kiter_agent, trapper_agent, bomber_agent, camper_agent;
-extern const po_agent brawler_agent, flailer_agent;
+extern const po_agent engineer_agent, brawler_agent, flailer_agent;
 
 /* How an agent spends its budget. */
 typedef struct {
@@ -37,6 +37,26 @@ enum { MOST_WEIGHT = 100 };
 #define RESERVE_PARAMETER(name, preset) \
     {name, PO_INT, #preset, 0, 40, .help = "a feature is skipped unless it leaves this many points"}
 /* clang-format on */
+
+/* Shares out the points that features leave. Durability takes what rounding leaves over. */
+PO_INLINE void share_points(const robots_rules *rules, po_wide left, const po_wide *weight,
+                            po_column *move, long v) {
+    const po_wide sum = weight[DURABILITY] + weight[OFFENSE] + weight[DEFENSE] + weight[MANEUVER];
+    const po_wide offense = po_divide(left * weight[OFFENSE], sum),
+                  defense = po_divide(left * weight[DEFENSE], sum),
+                  maneuver = po_divide(left * weight[MANEUVER], sum);
+    const po_wide durability = left - offense - defense - maneuver;
+
+    /* A robot without HP takes a point from its first largest attribute. */
+    const po_mask frail = durability < po_all(least_durability(rules));
+    const po_mask from_offense = frail & (offense >= po_max(defense, maneuver));
+    const po_mask from_defense = frail & ~from_offense & (defense >= maneuver);
+    po_column *spent = move + FIRST_ATTRIBUTE_FIELD;
+    spent[DURABILITY][v] = durability + po_one_if(frail);
+    spent[OFFENSE][v] = offense - po_one_if(from_offense);
+    spent[DEFENSE][v] = defense - po_one_if(from_defense);
+    spent[MANEUVER][v] = maneuver - po_one_if(frail & ~from_offense & ~from_defense);
+}
 
 /* Reads the parameters whose names start with `prefix`. */
 void read_blueprint(blueprint *plan, const po_agent_setup *setup, const char *prefix);

@@ -1,4 +1,4 @@
-/* The way that all agents build: features from a list, and the rest by weights. */
+/* Building by a blueprint: features from a list, and the rest by weights. */
 #include "agents.h"
 
 #include <stdio.h>
@@ -47,27 +47,10 @@ PO_INLINE po_wide buy_features(const blueprint *plan, const po_turn *turn, long 
 }
 
 static void spend_points(const blueprint *plan, const po_turn *turn, po_column *move) {
-    const int *weight = plan->weight;
-    const po_wide sum =
-        po_all(weight[DURABILITY] + weight[OFFENSE] + weight[DEFENSE] + weight[MANEUVER]);
-    const po_wide least = po_all(least_durability(plan->rules));
-    po_column *spent = move + FIRST_ATTRIBUTE_FIELD;
-    PO_EACH (v, turn) {
-        const po_wide left = buy_features(plan, turn, v, move);
-        const po_wide offense = po_divide(left * po_all(weight[OFFENSE]), sum),
-                      defense = po_divide(left * po_all(weight[DEFENSE]), sum),
-                      maneuver = po_divide(left * po_all(weight[MANEUVER]), sum);
-        const po_wide durability = left - offense - defense - maneuver;
-
-        /* A robot without HP takes a point from its first largest attribute. */
-        const po_mask frail = durability < least;
-        const po_mask from_offense = frail & (offense >= po_max(defense, maneuver));
-        const po_mask from_defense = frail & ~from_offense & (defense >= maneuver);
-        spent[DURABILITY][v] = durability + po_one_if(frail);
-        spent[OFFENSE][v] = offense - po_one_if(from_offense);
-        spent[DEFENSE][v] = defense - po_one_if(from_defense);
-        spent[MANEUVER][v] = maneuver - po_one_if(frail & ~from_offense & ~from_defense);
-    }
+    po_wide weight[ATTRIBUTES];
+    for (int attribute = 0; attribute < ATTRIBUTES; attribute++)
+        weight[attribute] = po_all(plan->weight[attribute]);
+    PO_EACH (v, turn) share_points(plan->rules, buy_features(plan, turn, v, move), weight, move, v);
 }
 
 void build_robot(const blueprint *plan, const po_turn *turn) {

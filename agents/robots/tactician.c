@@ -1,13 +1,8 @@
 /* Gives every legal action a value, and takes the best. A value is the share of the enemy's HP that
  * the rest of the turn should take, less the share of its own that the enemy's reply should. */
-#include "tactics.h"
+#include "tactician.h"
 
 enum { KNOCKOUT = 256, MOST_URGENT_ROUND = 24 };
-
-typedef struct {
-    strategy shared;
-    int caution, impatience, healing;
-} tactician_plan;
 
 /* What things are worth in this battle, where KNOCKOUT is all the HP that a robot has left. */
 typedef struct {
@@ -199,11 +194,11 @@ PO_INLINE choice choose(const situation *s) {
     return best.chosen;
 }
 
-static po_status decide(const void *plan, const po_turn *turn) {
+po_status tactician_decides(const void *plan, const po_turn *turn) {
     return play_by(choose, plan, turn);
 }
 
-static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
+po_status configure_tactician(void *shared, po_agent_setup *setup, po_error *error) {
     (void)error;
     tactician_plan *plan = shared;
     read_strategy(&plan->shared, setup);
@@ -218,15 +213,11 @@ static const po_parameter parameters[] = {
     RESERVE_PARAMETER("reserve", 1),
     SPIKES_BUILD_PARAMETERS("magnet", 0, 0, 0, 10),
     RESERVE_PARAMETER("spikes_reserve", 1),
-    {"caution", PO_REAL, "1", 0, 3, .step = 0.1,
-     .help = "what the enemy's likely reply counts for, against the damage that it deals"},
-    {"impatience", PO_REAL, "0.05", 0, 1, .step = 0.05,
-     .help = "the attacks that it would give up to be a step closer, for each round begun"},
-    {"healing", PO_REAL, "0.7", 0, 3, .step = 0.1, .help = "what HP regained count for"},
+    TACTICIAN_PARAMETERS("1"),
     {0},
 };
 
 const po_agent tactician_agent =
-    AGENT("tactician", parameters, tactician_plan, configure, decide,
+    AGENT("tactician", parameters, tactician_plan, configure_tactician, tactician_decides,
           "weighs every action by the damage it deals and the reply it allows; uses all features "
           "and rings");

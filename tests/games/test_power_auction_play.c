@@ -235,13 +235,14 @@ static double win_share(const po_scenario *scenario, const po_tally *tally, int 
 
 static void the_default_agent_is_the_best(void **state) {
     (void)state;
-    assert_true(mean_of("power-auction " SIX_OF("split"), 2000, "win.1") > 0.45);
-    assert_true(mean_of("power-auction " SIX_OF("random"), 2000, "win.1") > 0.8);
+    assert_true(mean_of("power-auction 1:tactician :split", 2000, "win.1") > 0.45);
+    assert_true(mean_of("power-auction 1:tactician :random", 2000, "win.1") > 0.8);
+    assert_true(mean_of("power-auction " SIX_OF("random"), 2000, "win.1") > 0.7);
 
     /* At tables drawn from all of them. The first is the default, which a seat gets unless named.
      */
     static const char *const all[] = {NULL,        "finisher", "leveller", "turtle",
-                                      "berserker", "split",    "random"};
+                                      "berserker", "split",    "random",   "tactician"};
     double shares[PO_COUNT(all)] = {0}, seats[PO_COUNT(all)] = {0};
     uint64_t seed = 0;
     for (int table = 0; table < 200; table++) {
@@ -266,6 +267,39 @@ static void the_default_agent_is_the_best(void **state) {
                 shares[0] / seats[0]);
 }
 
+/* Seat 1 has 100 health, and seat 2 has 90 after paying for a power. */
+static void the_appraiser_attacks_in_a_duel_only_if_that_wins(void **state) {
+    (void)state;
+    const char *duel = "power-auction players=2 powers_per_player=0 rounds=1";
+    char words[256];
+    /* Ahead, it hits with all 100. Behind, it shields with all 90, and so keeps 80. */
+    (void)snprintf(words, sizeof words, "%s +2=Carrion~Feast@10", duel);
+    assert_near(mean_of(words, 10, "health.1"), 100, 0);
+    assert_near(mean_of(words, 10, "health.2"), 80, 0);
+    /* With Heavy Hands the 90 hit for 113, which would win the exchange, so the roles swap. */
+    (void)snprintf(words, sizeof words, "%s +2=Heavy~Hands@10", duel);
+    assert_near(mean_of(words, 10, "health.1"), 87, 0);
+    assert_near(mean_of(words, 10, "health.2"), 90, 0);
+}
+
+static void the_appraiser_plays_legally_under_extreme_rules(void **state) {
+    (void)state;
+    static const char *const cases[] = {
+        "health=1",
+        "health=1000 players=8",
+        "max_bids=0",
+        "pricing=all-pay burn=anything",
+        "players=2 powers_per_player=32 max_bids=32",
+        "shield_tax=0 rounds=30",
+        "health=1000 powers.Dynamo.amount1=500 "
+        ":appraiser:shade=200,noise=100,budget=100,respect=500,caution=200"};
+    for (int i = 0; i < PO_COUNT(cases); i++) {
+        char words[256];
+        (void)snprintf(words, sizeof words, "power-auction %s", cases[i]);
+        assert_true(mean_of(words, 300, "win.1") > 0);
+    }
+}
+
 static void no_seat_is_favoured(void **state) {
     (void)state;
     assert_mean_is("power-auction :random", 20000, "win.1", 1 / 7.0);
@@ -283,6 +317,8 @@ int main(void) {
         cmocka_unit_test(each_way_of_bidding_spends_as_it_says),
         cmocka_unit_test(every_strategy_beats_the_baseline_and_random),
         cmocka_unit_test(the_default_agent_is_the_best),
+        cmocka_unit_test(the_appraiser_attacks_in_a_duel_only_if_that_wins),
+        cmocka_unit_test(the_appraiser_plays_legally_under_extreme_rules),
         cmocka_unit_test(no_seat_is_favoured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -200,16 +200,16 @@ static double duel_share(const char *rules, const char *agent, const char *rival
     return mean_of(words, 4000, "win.1");
 }
 
-static void the_default_agent_beats_every_other(void **state) {
+static void the_tactician_beats_every_simpler_agent(void **state) {
     (void)state;
     static const char *const rivals[] = {"random",  "brawler", "flailer", "kiter",
                                          "trapper", "bomber",  "camper"};
     for (int i = 0; i < PO_COUNT(rivals); i++) {
         char words[128];
-        (void)snprintf(words, sizeof words, "robots mode=duel 2:%s", rivals[i]);
+        (void)snprintf(words, sizeof words, "robots mode=duel 1:tactician 2:%s", rivals[i]);
         require(mean_of(words, 4000, "win.1") > 0.6, "%s is not clearly beaten", rivals[i]);
     }
-    assert_true(mean_of("robots 2:brawler 3:brawler 4:brawler", 4000, "win.1") > 0.45);
+    assert_true(mean_of("robots 1:tactician :brawler", 4000, "win.1") > 0.45);
 }
 
 #define BRAWLERS_BUILD "features=none,durability=4,offense=3,defense=1,maneuver=2"
@@ -244,7 +244,7 @@ int main(void) {
         cmocka_unit_test(redrawing_rerolls_the_other_budgets_and_asks_them_again),
         cmocka_unit_test(a_table_must_list_each_feature_once),
         cmocka_unit_test(random_reaches_every_action),
-        cmocka_unit_test(the_default_agent_beats_every_other),
+        cmocka_unit_test(the_tactician_beats_every_simpler_agent),
         cmocka_unit_test(each_strategy_profits_from_its_idea),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,24 @@
 """How an answer may differ from the released one."""
 import math
 import os
+import re
 
 # Of these keys only the type is kept: they tell of the machine, or are prose that may improve.
 MACHINE = {"seconds", "threads", "isa", "compiled"}
 PROSE = {"about", "idea", "meaning", "title"}
+# The first release's default agents, where they have changed since.
+DEFAULTS = {"dragoneering": "planner", "power-auction": "tactician", "robots": "tactician"}
+
+
+def with_released_default(line):
+    """The command with the agent named that the release took unasked. A later --agent wins."""
+    found = re.match(rf"(\w+) ({'|'.join(DEFAULTS)})\S*", line)
+    if (not found or found[1] in ("describe", "tournament") or "--against" in line
+            or re.match(r"study (robots-builds|dragoneering-mix)", line)):
+        return line
+    agent = DEFAULTS[found[2]]
+    rest = line[found.end():].replace("rollout:", f"rollout:base={agent},")
+    return f"{found[0]} --agent {agent}{rest}"
 
 
 def differences(old, new, is_fixed, path="", key=""):

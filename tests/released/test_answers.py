@@ -3,7 +3,7 @@ import os
 import pathlib
 
 import pytest
-from answers import changes
+from answers import changes, with_released_default
 from keep_files import answer_to, kept_answers, listed
 
 PROGRAM = pathlib.Path(os.environ["PLAYOUT"]).resolve()
@@ -12,7 +12,8 @@ ANSWERS = [pair for kind in ("digests", "answers") for pair in kept_answers(kind
 
 @pytest.mark.parametrize("line, released", ANSWERS, ids=[line for line, _ in ANSWERS])
 def test_the_answer_is_the_released_one(line, released):
-    assert list(changes(line, released, answer_to(PROGRAM, line))) == []
+    answer = answer_to(PROGRAM, with_released_default(line))
+    assert list(changes(line, released, answer)) == []
 
 
 @pytest.mark.parametrize("kind", ["digests", "answers", "plugins"])

@@ -3,11 +3,14 @@
 #include <stdio.h>
 
 static int next_draw(void *context, const po_address *address, int n, const double *odds) {
-    (void)odds;
     const char **draws = context;
     char *rest = NULL;
     long drawn = address->stream == 0 ? strtol(*draws, &rest, 10) : 0;
-    if (!rest || rest == *draws) return 0;
+    if (!rest || rest == *draws) {
+        int first_possible = 0;
+        while (odds && odds[first_possible] == 0) first_possible++;
+        return first_possible;
+    }
     require(drawn >= 1 && drawn <= n, "the draw at '%s' must be from 1 to %d", *draws, n);
     *draws = rest;
     return (int)drawn - 1;
