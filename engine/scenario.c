@@ -119,6 +119,8 @@ po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_
     }
     made->library = library;
     library->scenario = made;
+    if (recipe->files && recipe->files->default_agent)
+        library->default_agent = recipe->files->default_agent;
     made->game = library->game.by_isa[PO_ISA_SCALAR];
     made->files = recipe->files;
     made->watch = recipe->watch;

@@ -1,8 +1,12 @@
 #include "analysis/store/store.h"
+#include "engine/agent_spec.h"
 #include "runner/destination.h"
 #include "runner/experiment.h"
+#include "runner/request/defaults.h"
 #include <inttypes.h>
 #include <string.h>
+
+enum { SLOWNESS_OF_A_SEARCH = 1000 };
 
 static char *values_of(const po_request *request, const char *name) {
     GString *text = g_string_new(po_given(request, name) ? "" : " unset");
@@ -48,6 +52,27 @@ static po_status check_same_inputs(const po_record *first, const po_record *othe
     return PO_OK;
 }
 
+/* The default plays the seats that no option names, and the games that a search imagines. */
+static bool may_use_default(const po_request *request, const po_record *record) {
+    if (po_traits_restore(request, record->request).slowness >= SLOWNESS_OF_A_SEARCH) return true;
+    for (int i = 0; i < po_given(request, "agent"); i++)
+        if (po_agent_label_length(po_given_item(request, "agent", i)) == 0) return false;
+    for (int i = 0; i < po_given(request, "entrants"); i++) {
+        json_auto_t *entrant = json_loads(po_given_item(request, "entrants", i), 0, NULL);
+        if (entrant && !json_object_get(entrant, "agent")) return true;
+    }
+    return request->command->groups & PO_OPTIONS_SEATS;
+}
+
+static po_status check_same_default(const po_request *request, const po_record *first,
+                                    const po_record *other, po_error *error) {
+    const char *one = po_default_agent_restore(first->request),
+               *another = po_default_agent_restore(other->request);
+    if (!one || !another || g_str_equal(one, another) || !may_use_default(request, first))
+        return PO_OK;
+    return PO_REFUSE(error, "the default agent was %s in one and %s in the other", one, another);
+}
+
 static po_status load_shard(const po_host *host, const char *path, GPtrArray *records,
                             po_request **stored, po_error *error) {
     po_record *record = NULL;
@@ -85,8 +110,10 @@ static po_status merge(const po_request *request, const po_host *host, po_reply 
         const char *path = paths[i] = po_given_item(request, "files", i);
         g_autoptr(po_request) stored = NULL;
         PO_TRY(load_shard(host, path, records, &stored, error));
-        if (whole && (check_same_options(whole, stored, error) != PO_OK ||
-                      check_same_inputs(records->pdata[0], records->pdata[i], error) != PO_OK))
+        if (whole &&
+            (check_same_options(whole, stored, error) != PO_OK ||
+             check_same_default(whole, records->pdata[0], records->pdata[i], error) != PO_OK ||
+             check_same_inputs(records->pdata[0], records->pdata[i], error) != PO_OK))
             return PO_REFUSE(error, "cannot merge %s with %s: %s", po_given_text(request, "files"),
                              path, error->message);
         if (!whole) whole = g_steal_pointer(&stored);

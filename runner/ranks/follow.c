@@ -85,12 +85,14 @@ static po_status find_scenario(void *data, const char *label, const po_scenario 
 static GVariant *read_assignment(follower *f, GVariant *assignment) {
     guint64 experiment = 0, play = 0;
     int isa = 0, mode = 0;
+    const char *default_agent = NULL;
     g_autoptr(GVariantIter) inputs = NULL;
     GVariant *pieces = NULL, *content = NULL;
-    g_variant_get(assignment, "(tttiiia(ayay)@*)", &experiment, &play, &f->settings.seed,
-                  &f->threads, &isa, &mode, &inputs, &pieces);
+    g_variant_get(assignment, "(tttiiim&sa(ayay)@*)", &experiment, &play, &f->settings.seed,
+                  &f->threads, &isa, &mode, &default_agent, &inputs, &pieces);
     f->settings.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
     begin_play(f, experiment, play, (po_compile_mode)mode);
+    f->inputs->source.default_agent = g_intern_string(default_agent);
     for (const char *path = NULL; g_variant_iter_next(inputs, "(^&ay@ay)", &path, &content);) {
         po_inputs_add(f->inputs, path, g_variant_get_data(content), g_variant_get_size(content));
         g_variant_unref(content);

@@ -11,9 +11,9 @@ typedef enum { PO_HELLO, PO_ASSIGNMENT, PO_RESULT, PO_CANCEL, PO_DISMISSAL } po_
 /* A hash of the version and the arguments; threads. */
 #define PO_HELLO_TYPE "(ti)"
 /* The numbers of the experiment and of its play; seed; threads, or 0; instruction set, or -1;
- * when to compile; inputs not sent before; and each piece's task (or nothing, for that of the piece
- * before), first game and count. */
-#define PO_ASSIGNMENT_TYPE "(tttiiia(ayay)a(vtt))"
+ * when to compile; the default agent; inputs not sent before; and each piece's task (or nothing,
+ * for that of the piece before), first game and count. */
+#define PO_ASSIGNMENT_TYPE "(tttiiimsa(ayay)a(vtt))"
 /* Whether the follower was told to stop; status; message; seconds; each piece's counts; rows;
  * the compiler's news. */
 #define PO_RESULT_TYPE "(biaydaataayv)"

@@ -1,6 +1,7 @@
 #include "runner/request/setup.h"
 
 #include "engine/values/values.h"
+#include "runner/request/defaults.h"
 #include "scripting/compile/compiling.h"
 #include <stdlib.h>
 
@@ -50,6 +51,7 @@ po_inputs *po_inputs_new(const po_record *stored) {
                           !stored,
                           .warnings = g_ptr_array_new_with_free_func(g_free)};
     if (!stored) return inputs;
+    inputs->source.default_agent = po_default_agent_restore(stored->request);
     PO_FOR_ITEMS (po_attachment, copy, stored->attachments)
         po_inputs_add(inputs, copy->path, copy->bytes, copy->size);
     return inputs;
@@ -80,6 +82,7 @@ void po_inputs_advise(const po_inputs *inputs, const po_host *host, bool is_fina
 }
 
 void po_inputs_attach(const po_inputs *inputs, po_record *record) {
+    po_default_agent_store(inputs->source.default_agent, record->request);
     for (unsigned i = 0; i < inputs->paths->len; i++) {
         const GString *content = g_hash_table_lookup(inputs->by_path, inputs->paths->pdata[i]);
         po_record_attach(record, inputs->paths->pdata[i], content->str, content->len);
@@ -87,6 +90,10 @@ void po_inputs_attach(const po_inputs *inputs, po_record *record) {
 }
 
 void po_inputs_take_warnings(po_inputs *inputs, const po_scenario *scenario) {
+    /* This sees every scenario that is built from them, so it also notes what a result must keep.
+     */
+    const char *agent = scenario->library->default_agent;
+    if (g_utf8_validate(agent, -1, NULL)) inputs->source.default_agent = g_intern_string(agent);
     for (int i = 0; inputs->warnings->len < PO_MOST_WARNINGS; i++) {
         const char *warning = po_values_warning(scenario->values, i);
         if (!warning) return;

@@ -2,6 +2,7 @@
 #include "experiments/common/design/design.h"
 
 #include "engine/names.h"
+#include "runner/request/defaults.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -140,8 +141,44 @@ static po_status read_agent_parameter(const po_design *design, po_factor *factor
     return status;
 }
 
+static bool has_parameter(const po_agent *agent, const char *name) {
+    for (const po_parameter *own = agent->parameters; own && own->name; own++)
+        if (po_same_name(own->name, name)) return true;
+    return false;
+}
+
+static void seat_first_default(const po_design *design, const po_factor *factor) {
+    po_setup *setup = design->context->setup;
+    po_library *library = design->rules->library;
+    const char *first = po_first_default_agent(setup->game);
+    if (!first || factor->kind != PO_FACTOR_AGENT_PARAMETER || setup->other_agents ||
+        (factor->seat >= 0 && setup->agents[factor->seat]))
+        return;
+    po_agent_code present, earlier;
+    po_error ignored;
+    if (library->find_agent(library, library->default_agent, &present, &ignored) == PO_OK &&
+        library->find_agent(library, first, &earlier, &ignored) == PO_OK &&
+        !has_parameter(present.by_isa[PO_ISA_SCALAR], factor->agent_parameter) &&
+        has_parameter(earlier.by_isa[PO_ISA_SCALAR], factor->agent_parameter))
+        po_setup_seat(setup, factor->seat, first);
+}
+
+/* A command of the first release may vary a parameter of that release's default agent without
+ * naming the agent. If the present default lacks the parameter, the earlier one takes the seat. */
+static void seat_first_defaults(const po_design *design) {
+    const po_request *request = design->context->request;
+    for (int i = 0; i < po_given(request, "vary"); i++) {
+        g_auto(GStrv) parts = po_split_setting(po_given_item(request, "vary", i));
+        g_auto(po_factor) factor = {0};
+        po_error reported_later;
+        if (read_key(&factor, parts[0], parts[1], &reported_later) == PO_OK)
+            seat_first_default(design, &factor);
+    }
+}
+
 static po_status add_factor(po_design *design, int place, po_factor *factor, po_spacing spacing,
                             po_error *error) {
+    if (design->space->width == 0) seat_first_defaults(design);
     PO_TRY(
         factor->kind == PO_FACTOR_AGENT_PARAMETER
             ? read_agent_parameter(design, factor, spacing, error)
