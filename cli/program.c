@@ -1,9 +1,9 @@
 #include "cli/cli.h"
 
-extern const po_command bench_command;
+extern const po_command play_command, bench_command;
 
 /* Those that the library lacks, since they need the terminal or the program's own folder. */
-static const po_command *const own[] = {&bench_command};
+static const po_command *const own[] = {&play_command, &bench_command};
 
 const po_command *const *program_commands(void) {
     static GPtrArray *all;

@@ -13,6 +13,7 @@ counter("taken", { per_seat = true, help = "battlefields with more soldiers than
 function play()
   on_redraw(function() end) -- for searches: only the sealed orders are hidden
   local moves = ask_all("deploy", function() return {} end)
+  for seat = 1, 2 do say_all("Seat %d sends %s.", seat, moves[seat].soldiers) end
   local taken = { 0, 0 }
   for field = 1, fields do
     local lead = moves[1].soldiers[field] - moves[2].soldiers[field]

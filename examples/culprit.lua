@@ -55,7 +55,7 @@ local function deal()
     for _, suspect in ipairs(suspects) do
       table.insert(holder[suspect.name] == seat and hands[seat] or views[seat].unseen, suspect)
     end
-    say("Seat %d holds %s.", seat, hands[seat])
+    say_to(seat, "Seat %d holds %s.", seat, hands[seat])
   end
   return culprit, hands, views
 end
@@ -92,14 +92,15 @@ function play()
     local seat = 2 - turn % 2
     local rival, view = 3 - seat, views[seat]
     if ask(seat, "turn", view) == "accuse" then
-      local is_right = ask(seat, "accuse", view, view.unseen) == culprit
-      say("The culprit is %s.", culprit)
+      local accused = ask(seat, "accuse", view, view.unseen)
+      local is_right = accused == culprit
+      say_all("Seat %d accuses %s. The culprit is %s.", seat, accused, culprit)
       record("ending", is_right and "solved" or "blunder")
       return is_right and seat or rival
     end
     local garment = ask(seat, "question", view, clothes)
     view.answers[garment] = count_wearing(hands[rival], garment)
-    say("Seat %d has %d of those.", rival, view.answers[garment])
+    say_all("Asked about %s, seat %d has %d of those.", garment, rival, view.answers[garment])
     add("questions", 1)
   end
   return "capped"

@@ -30,7 +30,7 @@ function play()
   for _ = 1, 200 do
     add("turns", 1)
     wizard:take_turn(foe)
-    say("%s; %s", wizard, foe)
+    say_all("%s; %s", wizard, foe)
     if foe:is_beaten() then return wizard.seat end
     end_round{ both[1].life, both[2].life }
     wizard, foe = foe, wizard

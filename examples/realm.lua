@@ -54,6 +54,7 @@ end
 
 local function gain(player, name)
   if supply[name] == 0 then return end
+  say_all("Seat %d gains %s.", player.seat, name)
   supply[name] = supply[name] - 1
   table.insert(player.discard, by_name[name])
   player.owns[name] = (player.owns[name] or 0) + 1
@@ -96,6 +97,7 @@ function specials.trash(player, turn)
     local name = choose(player, "trash", turn, names_in(player.hand, function() return true end))
     if not name then return end
     take_from_hand(player, name)
+    say_all("Seat %d trashes %s.", player.seat, name)
     player.owns[name] = player.owns[name] - 1
   end
 end
@@ -110,6 +112,7 @@ local function play_actions(player, turn)
     local name = #names > 1 and choose(player, "action", turn, names)
     if not name then return end
     local card = take_from_hand(player, name)
+    say_all("Seat %d plays %s.", player.seat, name)
     table.insert(turn.played, card)
     turn.actions = turn.actions - 1 + card.actions
     turn.buys, turn.coins = turn.buys + card.buys, turn.coins + card.coins
@@ -139,7 +142,7 @@ end
 
 local function take_turn(player)
   local turn = { actions = 1, buys = 1, coins = 0, played = {} }
-  say("Seat %d has %s.", player.seat, player.hand)
+  say_to(player.seat, "Seat %d has %s.", player.seat, player.hand)
   play_actions(player, turn)
   count_coins(player, turn)
   buy_cards(player, turn)

@@ -53,7 +53,7 @@ function play()
 
   for _ = 1, hand_size do
     local prize = roll(6)
-    say("The prize is %d.", prize)
+    say_all("The prize is %d.", prize)
     local played, places = ask_all("card", function(seat)
       return { hand = hands[seat], prize = prize, points = points }, hands[seat]
     end)
@@ -71,7 +71,7 @@ function play()
       points[seat] = points[seat] + gain
       add("points", seat, gain)
     end
-    say("The points are %s.", points)
+    say_all("The cards are %s. The points are %s.", played, points)
     end_round(points)
   end
   return best(points)

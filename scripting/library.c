@@ -1,6 +1,7 @@
 #include "scripting/library.h"
 
 #include "scripting/match.h"
+#include "scripting/narration.h"
 #include "scripting/rules.h"
 #include "scripting/source.h"
 #include <lualib.h>
@@ -158,11 +159,20 @@ static void select_members(lua_State *lua, const luaL_Reg *members) {
 static const luaL_Reg base_members[] = {{"assert"},   {"error"}, {"ipairs"},   {"select"},
                                         {"tonumber"}, {"type"},  {"rawequal"}, {0}};
 
-static const luaL_Reg own_functions[] = {
-    {"pairs", po_lua_pairs}, {"tostring", po_lua_tostring},   {"print", po_lua_print},
-    {"say", po_lua_say},     {"copy", po_lua_copy},           {"range", range},
-    {"best", best},          {"parameter", po_lua_parameter}, {"rows", po_lua_rows},
-    {"next", po_lua_next},   {"require", po_lua_require},     {0}};
+static const luaL_Reg own_functions[] = {{"pairs", po_lua_pairs},
+                                         {"tostring", po_lua_tostring},
+                                         {"print", po_lua_print},
+                                         {"say", po_lua_say},
+                                         {"copy", po_lua_copy},
+                                         {"range", range},
+                                         {"best", best},
+                                         {"parameter", po_lua_parameter},
+                                         {"rows", po_lua_rows},
+                                         {"next", po_lua_next},
+                                         {"require", po_lua_require},
+                                         {"say_to", po_lua_say_to},
+                                         {"say_all", po_lua_say_all},
+                                         {0}};
 
 static const luaL_Reg math_members[] = {{"abs"},
                                         {"acos"},

@@ -82,6 +82,8 @@ int po_lua_keep_modules(lua_State *lua);
 const char *po_lua_push_text(lua_State *lua, int value);
 /* The same without __tostring, for a card that stands for a named move. */
 const char *po_lua_push_name(lua_State *lua, int value);
+/* The same for a seat's view: a table with its fields, or unless `in_full` a row by its name. */
+const char *po_lua_push_shown(lua_State *lua, int value, bool in_full);
 /* The same for messages, where a string is quoted. */
 const char *po_lua_push_quoted(lua_State *lua, int value);
 
@@ -93,8 +95,6 @@ static inline bool po_lua_same(const char *a, const char *b) {
 
 int po_lua_tostring(lua_State *lua);
 int po_lua_format(lua_State *lua);
-int po_lua_print(lua_State *lua);
-int po_lua_say(lua_State *lua);
 
 /* The library keeps Lua's own string.format in the registry under this name. */
 #define PO_LUA_FORMAT "format"

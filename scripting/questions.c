@@ -3,6 +3,7 @@
 #include "scripting/host.h"
 #include "scripting/library.h"
 #include "scripting/live.h"
+#include "scripting/narration.h"
 #include "scripting/redraw.h"
 
 /* Leaves a table that raw access can read, and gives its index; 0 for nil. */
@@ -67,7 +68,7 @@ const char *po_lua_name_move(const po_batch *batch, int place, po_spare_name *sp
 static bool decide_in_place(po_lua_match *match) {
     po_stage *stage = (po_stage *)match->batch;
     const po_agent *agent = stage->seated[stage->seated_at[match->question.seat]].agent;
-    if (!stage->playing_lap || !po_lua_is_live(match) ||
+    if (!stage->playing_lap || stage->narrator.attendant || !po_lua_is_live(match) ||
         !(po_is_lua_agent(agent) || po_lua_same(agent->name, "random")))
         return false;
     match->sandbox.running = false;
@@ -103,6 +104,7 @@ static bool pose(lua_State *lua, po_lua_match *match, int decision, int seat, in
         return false;
     }
     if (match->keyed) po_lua_write_question(lua, view);
+    if (match->batch->narrated) po_lua_show_question(lua, match);
     match->pause = PO_LUA_ASKING;
     return !decide_in_place(match);
 }
@@ -136,13 +138,7 @@ static void push_answer(lua_State *lua, po_lua_match *match) {
     if (!po_lua_is_live(match)) return;
 
     if (!decision->has_fields) po_lua_note_event(lua, question->answer);
-    if (!match->batch->narrated) return;
-    lua_pushcfunction(lua, po_lua_say);
-    lua_pushliteral(lua, "Seat %d, %s: %s");
-    lua_pushinteger(lua, question->seat + 1);
-    lua_pushstring(lua, decision->decision.name);
-    lua_pushvalue(lua, -5);
-    lua_call(lua, 4, 0);
+    if (match->batch->narrated) po_lua_tell_move(lua, match);
 }
 
 static int answered(lua_State *lua, int status, lua_KContext context) {

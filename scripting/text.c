@@ -1,73 +1,93 @@
 #include "scripting/library.h"
 
-#include "engine/text.h"
-#include <stdio.h>
 #include <string.h>
 
-enum { DEPTH_SHOWN = 3, ITEMS_SHOWN = 64 };
+enum { DEPTH_SHOWN = 3, ITEMS_SAID = 64, ITEMS_SHOWN = 1000 };
 
-static const char *push_text(lua_State *lua, int value, int depth);
+/* A seat is shown a table's own fields, as an agent is, and never what __tostring makes of it. */
+typedef enum { AS_SAID, IN_BRIEF, IN_FULL } wording;
 
-static void push_table_text(lua_State *lua, int contents, int depth) {
-    int count = po_lua_push_keys(lua, contents), keys = lua_gettop(lua);
+static const char *push_text(lua_State *lua, int value, int depth, wording how);
+
+static bool is_name(lua_State *lua, int key) {
+    return lua_type(lua, key) == LUA_TSTRING && po_lua_same(lua_tostring(lua, key), "name");
+}
+
+static void push_table_text(lua_State *lua, int contents, int depth, wording how, bool is_named) {
+    const int count = po_lua_push_keys(lua, contents), keys = lua_gettop(lua);
+    const int most = how == AS_SAID ? ITEMS_SAID : ITEMS_SHOWN;
     lua_pushliteral(lua, "{");
-    for (int i = 1; i <= count && i <= ITEMS_SHOWN; i++) {
-        lua_pushstring(lua, i > 1 ? ", " : "");
+    for (int i = 1, items = 0; i <= count && i <= most; i++) {
+        lua_pushstring(lua, items > 0 ? ", " : "");
         lua_rawgeti(lua, keys, i);
         int key = lua_gettop(lua);
+        if (is_named && is_name(lua, key)) {
+            lua_pop(lua, 2);
+            continue;
+        }
         bool listed = lua_isinteger(lua, key) && lua_tointeger(lua, key) == i;
         if (listed)
             lua_pushliteral(lua, "");
         else
-            push_text(lua, key, depth);
+            push_text(lua, key, depth, how);
         lua_pushstring(lua, listed ? "" : " = ");
         lua_rotate(lua, key, -1);
         lua_rawget(lua, contents);
-        push_text(lua, -1, depth + 1);
+        push_text(lua, -1, depth + 1, how);
         lua_remove(lua, -2);
         lua_concat(lua, 5);
+        items++;
     }
-    lua_pushstring(lua, count > ITEMS_SHOWN ? ", ...}" : "}");
+    lua_pushstring(lua, count > most ? ", ...}" : "}");
     lua_concat(lua, 2);
 }
 
-static const char *push_own_text(lua_State *lua, int value, int depth) {
+static const char *push_own_text(lua_State *lua, int value, int depth, wording how) {
     int type = lua_type(lua, value), result = lua_gettop(lua) + 1;
     luaL_checkstack(lua, 12, NULL);
     if (type == LUA_TFUNCTION) return lua_pushliteral(lua, "function");
     if (type != LUA_TTABLE && type != LUA_TUSERDATA) return luaL_tolstring(lua, value, NULL);
+    value = lua_absindex(lua, value);
     po_lua_push_contents(lua, value);
+    const bool is_read_only = !lua_rawequal(lua, value, result);
     lua_pushliteral(lua, "name");
-    if (lua_rawget(lua, result) != LUA_TSTRING) {
+    const bool is_named = lua_rawget(lua, result) == LUA_TSTRING;
+    if (!is_named || how == IN_FULL || (how == IN_BRIEF && !is_read_only)) {
         if (depth < DEPTH_SHOWN)
-            push_table_text(lua, result, depth);
+            push_table_text(lua, result, depth, how, is_named);
         else
             lua_pushliteral(lua, "{...}");
+        if (is_named)
+            lua_pushfstring(lua, "%s %s", lua_tostring(lua, result + 1), lua_tostring(lua, -1));
     }
     lua_replace(lua, result);
     lua_settop(lua, result);
     return lua_tostring(lua, -1);
 }
 
-static const char *push_text(lua_State *lua, int value, int depth) {
+static const char *push_text(lua_State *lua, int value, int depth, wording how) {
     luaL_checkstack(lua, 3, NULL);
-    if (!lua_istable(lua, value) || !luaL_callmeta(lua, value, "__tostring"))
-        return push_own_text(lua, value, depth);
+    if (how != AS_SAID || !lua_istable(lua, value) || !luaL_callmeta(lua, value, "__tostring"))
+        return push_own_text(lua, value, depth, how);
     if (!lua_isstring(lua, -1))
         po_lua_fail(lua, "__tostring must return a text, not a %s", luaL_typename(lua, -1));
     return lua_tostring(lua, -1);
 }
 
 const char *po_lua_push_name(lua_State *lua, int value) {
-    return push_own_text(lua, value, 0);
+    return push_own_text(lua, value, 0, AS_SAID);
 }
 
 const char *po_lua_push_text(lua_State *lua, int value) {
-    return push_text(lua, value, 0);
+    return push_text(lua, value, 0, AS_SAID);
+}
+
+const char *po_lua_push_shown(lua_State *lua, int value, bool in_full) {
+    return push_text(lua, value, 0, in_full ? IN_FULL : IN_BRIEF);
 }
 
 const char *po_lua_push_quoted(lua_State *lua, int value) {
-    if (lua_type(lua, value) != LUA_TSTRING) return push_text(lua, value, 0);
+    if (lua_type(lua, value) != LUA_TSTRING) return po_lua_push_text(lua, value);
     return lua_pushfstring(lua, "'%s'", lua_tostring(lua, value));
 }
 
@@ -95,52 +115,4 @@ int po_lua_format(lua_State *lua) {
     lua_CFunction original = lua_tocfunction(lua, -1);
     lua_pop(lua, 1);
     return original(lua);
-}
-
-static bool is_narrated(lua_State *lua) {
-    const po_batch *batch = po_sandbox_of(lua)->batch;
-    return batch && batch->narrated;
-}
-
-static uint32_t refuse_draw(lua_State *lua, uint32_t n, const double *weights) {
-    (void)n, (void)weights;
-    po_lua_fail(lua, "__tostring cannot draw here: only a replay calls it, which would then differ "
-                     "from the game");
-}
-
-/* Tells the text that `compose` pushes. */
-static int tell(lua_State *lua, lua_CFunction compose) {
-    po_sandbox *sandbox = po_sandbox_of(lua);
-    if (sandbox->held_draw) return 0;
-    sandbox->held_draw = sandbox->draw;
-    sandbox->draw = refuse_draw;
-    compose(lua);
-    sandbox->draw = sandbox->held_draw;
-    sandbox->held_draw = NULL;
-    char line[1024];
-    snprintf(line, sizeof line, "%s", lua_tostring(lua, -1));
-    po_sanitize(line);
-    po_tell(sandbox->batch, "%s", line);
-    return 0;
-}
-
-static int join_arguments(lua_State *lua) {
-    int count = lua_gettop(lua);
-    lua_pushliteral(lua, "");
-    for (int i = 1; i <= count; i++) {
-        lua_pushstring(lua, i > 1 ? " " : "");
-        po_lua_push_text(lua, i);
-        lua_concat(lua, 3);
-    }
-    return 1;
-}
-
-int po_lua_print(lua_State *lua) {
-    return is_narrated(lua) ? tell(lua, join_arguments) : 0;
-}
-
-int po_lua_say(lua_State *lua) {
-    if (!is_narrated(lua)) return 0;
-    const bool has_format = lua_type(lua, 1) == LUA_TSTRING && strchr(lua_tostring(lua, 1), '%');
-    return tell(lua, lua_gettop(lua) > 1 && has_format ? po_lua_format : join_arguments);
 }

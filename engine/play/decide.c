@@ -139,12 +139,31 @@ static void meter_lanes(const po_stage *stage) {
     stage->meter->lanes += (uint64_t)lanes;
 }
 
+/* On one lane. */
+static __attribute__((noinline)) bool decide_attended(po_stage *stage) {
+    po_narrator *narrator = &stage->narrator;
+    const po_ask *ask = &stage->ask;
+    const po_turn turn = {1, ask, ask->who, ask->move, .stage = stage};
+    const int seat = ask->seats ? po_lane_get(stage->kernels, ask->seats, 0) : ask->seat;
+    const po_answering answering = narrator->attendant->decide(narrator->context, &turn);
+    if (answering == PO_ABANDONED) po_stage_fail(stage, -1, "interrupted");
+    narrator->is_agent_speaking = true;
+    if (answering == PO_AGENT_ANSWERS)
+        call_agent(stage, &stage->seated[stage->seated_at[seat]], ask->who, ask->move);
+    narrator->is_agent_speaking = false;
+    if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
+    if (!stage->failed && narrator->attendant->decided)
+        narrator->attendant->decided(narrator->context, &turn);
+    return !stage->failed;
+}
+
 bool po_stage_decide(po_stage *stage) {
     const po_ask *ask = &stage->ask;
     if (stage->abandon && *stage->abandon) {
         po_stage_fail(stage, -1, "interrupted");
         return false;
     }
+    if (stage->narrator.attendant) return decide_attended(stage);
     if (stage->meter) meter_lanes(stage);
     stage->fields_decided += stage->scenario->schema.decisions[ask->decision].field_count;
     if (ask->seats && stage->seated_count > 1)

@@ -1,12 +1,24 @@
 /* What the rules tell the engine while they play: narration, standings and failures. */
 #include "engine/play/stage.h"
 
+#include <playout/narration.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+void po_set_audience(po_batch *batch, unsigned seats) {
+    ((po_stage *)batch)->narrator.audience = seats;
+}
+
+static bool is_heard(const po_stage *stage) {
+    const po_narrator *narrator = &stage->narrator;
+    if (!narrator->listeners) return true;
+    return !narrator->is_agent_speaking &&
+           (!stage->scenario->schema.layout.hidden || narrator->audience & narrator->listeners);
+}
+
 void po_tell(po_batch *batch, const char *format, ...) {
     const po_narrator *narrator = &((po_stage *)batch)->narrator;
-    if (!narrator->tell) return;
+    if (!narrator->tell || !is_heard((po_stage *)batch)) return;
     char line[1024];
     va_list arguments;
     va_start(arguments, format);

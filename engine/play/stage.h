@@ -19,9 +19,24 @@ typedef struct {
     void *context;
 } po_dice_override;
 
+typedef enum { PO_AGENT_ANSWERS, PO_ANSWERED, PO_ABANDONED } po_answering;
+
+/* Follows the decisions of a narrated game, and may make them. */
+typedef struct {
+    /* Before a script's question: each entry of its view with `place` 0, in brief and in full, and
+     * then each move of its own list by its place. */
+    void (*show)(void *context, int place, const char *brief, const char *full);
+    po_answering (*decide)(void *context, const po_turn *turn);
+    void (*decided)(void *context, const po_turn *turn); /* may be NULL */
+} po_attendant;
+
 typedef struct {
     void (*tell)(void *context, const char *line);
     void *context;
+    const po_attendant *attendant; /* may be NULL */
+    unsigned listeners; /* seats: unless 0, it is told and shown only what one of them may know */
+    unsigned audience;  /* from po_set_audience */
+    bool is_agent_speaking;
 } po_narrator;
 
 /* One stream of draws, with the blocks that it has made so far. */

@@ -30,6 +30,7 @@ function Wizard:cast_spell(foe)
   if spell == "pass" then return false end
   table.remove(self.hand, place - 1)
   self.mana = self.mana - spell.cost
+  say_all("Seat %d casts %s.", self.seat, spell)
   spell:resolve(self, foe)
   return true
 end

@@ -1,6 +1,8 @@
 /* The course of a game. All games are equally long, so a batch plays from start to end together. */
 #include "state.h"
 
+#include <playout/narration.h>
+
 /* A round begins with the secret orders, which are asked for seat by seat. */
 static po_step begin_round(table t) {
     po_wide *tick = po_retick(t.batch);
@@ -55,6 +57,8 @@ static po_step end_round(table t) {
 }
 
 po_step advance(const void *rules, po_batch *batch) {
+    /* Orders are told only once all are given. */
+    if (PO_NARRATED(batch)) po_set_audience(batch, PO_EVERY_SEAT);
     const table t = table_of(rules, batch);
     if (t.at->phase == SETTING_UP) return set_up(t);
     if (t.at->phase == ORDERING) return ++t.at->seat < t.rules->players ? PO_ASK : end_round(t);

@@ -1,6 +1,7 @@
 /* The lines of a replay that list several legacies, cards or seats. */
 #include "state.h"
 
+#include <playout/narration.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,10 +30,12 @@ void tell_citadels(const table *t) {
         const seat_state own = state_of_seat(t, seat);
         const list legacies = legacies_in(t, &own, own.ready[0]);
         const list cards = names_in(own.held[0], own.card, t->rules->laborer_name);
+        po_set_audience(t->batch, own.cards ? 1U << seat : PO_EVERY_SEAT);
         po_tell(t->batch, "Seat %d has a bank of %d, with %s%s%s", seat + 1, own.bank[0][0],
                 own.places ? legacies.text : "no legacy", own.cards ? "; it may hire " : "",
                 cards.text);
     }
+    po_set_audience(t->batch, PO_EVERY_SEAT);
 }
 
 void tell_action(const table *t) {

@@ -1,6 +1,8 @@
 /* A turn, from the choice of an action to the last shard paid. */
 #include "state.h"
 
+#include <playout/narration.h>
+
 enum { PASSES_TO_END = 2 };
 
 /* A turn begins by untasking the seat's legacies. A seat that has lost them all must pass. */
@@ -373,6 +375,8 @@ static po_step fight(const table *t) {
 }
 
 po_step advance(const void *rules, po_batch *batch) {
+    /* All but the labor cards in hand is told openly. */
+    if (PO_NARRATED(batch)) po_set_audience(batch, PO_EVERY_SEAT);
     const table whole = table_of(rules, batch), *t = &whole;
     switch (t->at->phase) {
     case SETTING_UP:

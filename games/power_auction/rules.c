@@ -1,6 +1,8 @@
 /* The course of a game: the auction, the rounds, and who wins. */
 #include "state.h"
 
+#include <playout/narration.h>
+
 static void seat_players(table t) {
     const po_mask *playing = t.batch->playing;
     const po_wide everyone = po_all((1 << t.rules->players) - 1);
@@ -146,6 +148,8 @@ static po_step end_round(table t) {
 }
 
 po_step advance(const void *rules, po_batch *batch) {
+    /* Bids and orders are told only once all are given. */
+    if (PO_NARRATED(batch)) po_set_audience(batch, PO_EVERY_SEAT);
     const table t = {rules, batch, batch->state, batch->cursor};
     switch (t.at->phase) {
     case SETTING_UP:

@@ -1,6 +1,8 @@
 /* The order of play. The games of a batch go round by round together, each in its own battle. */
 #include "state.h"
 
+#include <playout/narration.h>
+
 static po_step first_action(const table *t) {
     begin_round(t);
     *t->at = (cursor){.phase = FIGHTING};
@@ -18,6 +20,8 @@ static po_step next_action(const table *t) {
 }
 
 po_step advance(const void *rules, po_batch *batch) {
+    /* Builds are told only once all are made. */
+    if (PO_NARRATED(batch)) po_set_audience(batch, PO_EVERY_SEAT);
     const table t = {rules, batch, batch->state, batch->cursor};
     switch (t.at->phase) {
     case SETTING_UP:

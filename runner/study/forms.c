@@ -326,8 +326,9 @@ static po_status add_one(reader *in, const po_option *option, const po_yaml_node
     if (takes(option, "AGENT")) return add_agent(in, option->name, NULL, node);
     PO_TRY(require_text(in, node));
     if (option->kind == PO_TAKES_NOTHING) return add_switch(in, option->name, node);
-    bool is_path = g_str_equal(option->name, "game") ? po_names_code(node->text)
-                                                     : option->kind == PO_TAKES_PATH;
+    bool is_path = IS_ONE_OF(option->name, "game", "new")
+                       ? po_names_code(node->text) || strchr(node->text, '.')
+                       : option->kind == PO_TAKES_PATH;
     g_autofree char *text = is_path ? po_rebase_path(in->folder, node->text) : g_strdup(node->text);
     return add(in, option->name, node, text);
 }
@@ -357,7 +358,8 @@ po_status po_study_add(reader *in, const po_option *option, const po_yaml_node *
     char *name = (char *)option->name;
     if (!option->repeats) return add_one(in, option, node);
     if (node->kind == PO_YAML_EMPTY) return PO_OK;
-    if (g_str_equal(name, "set")) return take_pairs(in, NULL, node, take_setting, name);
+    if (IS_ONE_OF(name, "set", "before", "after"))
+        return take_pairs(in, NULL, node, take_setting, name);
     if (g_str_equal(name, "vary")) return add_variations(in, option, node);
     if (IS_ONE_OF(name, "grant", "ban")) return take_pairs(in, NULL, node, take_grant, name);
     if (takes(option, "[SEAT=]")) return add_seats(in, name, node);

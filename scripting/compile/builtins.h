@@ -50,6 +50,8 @@ typedef struct {
     X("print", do_nothing, 0, RT_NARRATES) \
     X("range", range, 1) \
     X("say", do_nothing, 0, RT_NARRATES) \
+    X("say_all", do_nothing, 0, RT_NARRATES) \
+    X("say_to", do_nothing, 0, RT_NARRATES) \
     X("select", select_arguments, -1) \
     X("tonumber", to_number, 1) \
     X("tostring", to_text, 1) \
