@@ -1,6 +1,10 @@
 /* What all searches through imagined games share: who may have them, and the check of a redraw. */
 #include "engine/state/internal.h"
 #include "engine/state/secrets.h"
+#include "engine/state/walk.h"
+
+/* A view that passes the second, as one that contains itself may, counts as showing nothing. */
+enum { MOST_ITEMS_IN_TABLE = 10000, MOST_ITEMS = 30000, MOST_DEPTH = 8 };
 
 po_status po_require_imagining(const po_scenario *scenario, const char *agent, po_error *error) {
     g_autofree char *purpose = g_strdup_printf("be played by %s", agent);
@@ -26,13 +30,32 @@ po_status po_imagined_stage(po_strategy *base, po_isa isa, po_stage **stage, po_
     return PO_OK;
 }
 
+/* A sum, since the items come in no order. */
+static uint64_t hash_table(po_view_hasher *hasher, const po_view_walk *walk, uintptr_t table,
+                           int depth) {
+    if (!table || depth == MOST_DEPTH || hasher->count > MOST_ITEMS) return 0;
+    po_view_item *item = (po_view_item *)hasher->items + hasher->count;
+    int count = po_view_list(walk, table, item, MOST_ITEMS_IN_TABLE);
+    hasher->count += count;
+    uint64_t sum = 0;
+    for (; count > 0; count--, item++) {
+        const uint64_t value = item->kind == PO_ITEM_TABLE
+                                   ? hash_table(hasher, walk, item->table, depth + 1)
+                                   : item->word;
+        sum += po_mix((item->key * 0x9E3779B97F4A7C15 + item->kind) ^ po_mix(value));
+    }
+    return sum;
+}
+
 uint64_t po_hash_view(po_view_hasher *hasher, const po_state *state) {
-    (void)hasher;
-    const po_schema *schema = &state->stage->scenario->schema;
-    uint64_t shown = 0;
-    for (int seen = 0; !state->stage->describe_view && seen < schema->observation_count; seen++)
-        for (int i = 0; i == 0 || i < schema->observations[seen].count; i++)
-            shown = po_mix(shown + (uint32_t)po_state_observe(state, seen, i) + 1);
+    if (!hasher->items) hasher->items = g_new(po_view_item, MOST_ITEMS + MOST_ITEMS_IN_TABLE);
+    hasher->count = 0;
+    po_view_walk walk;
+    po_view_open(state, &walk);
+    const uint64_t view = hash_table(hasher, &walk, walk.view, 0),
+                   moves = hash_table(hasher, &walk, walk.moves, 0);
+    po_view_close(&walk);
+    const uint64_t shown = hasher->count > MOST_ITEMS ? 0 : po_mix(view) + moves;
     const po_fingerprint question = {
         shown, (uint32_t)(po_state_decision(state) << 16 | po_state_role(state))};
     return po_append_domains(question, state, NULL).high;

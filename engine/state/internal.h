@@ -151,7 +151,7 @@ po_status po_imagined_stage(po_strategy *base, po_isa isa, po_stage **stage, po_
 
 /* Zero it, and in the end g_free `items`. */
 typedef struct {
-    struct po_view_item *items;
+    void *items;
     int count;
 } po_view_hasher;
 

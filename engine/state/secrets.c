@@ -16,6 +16,7 @@ typedef struct {
 } moment;
 
 typedef struct {
+    po_view_hasher *hasher;
     uint64_t game;
     int changed_draw; /* -1 for none */
     int draws, count;
@@ -41,10 +42,8 @@ static int draw_for(void *context, const po_address *address, int n, const doubl
 static void note_question(po_stage *stage, void *context) {
     course *own = context;
     const po_state state = {po_asked_seat(stage, 0), 0, stage};
-    own->moments[own->count++] = (moment){state.turn, stage->ask.decision, own->draws};
-    g_autofree char *view = stage->describe_view(&stage->batch);
-    own->moments[own->count - 1].shown =
-        po_append_domains((po_fingerprint){g_str_hash(view)}, &state, NULL).high;
+    own->moments[own->count++] =
+        (moment){state.turn, stage->ask.decision, own->draws, po_hash_view(own->hasher, &state)};
     if (own->count == MOST_QUESTIONS) po_stage_fail(stage, -1, "that is enough");
 }
 
@@ -81,14 +80,14 @@ static const moment *find_secret(const course *plain, const course *changed) {
     return NULL;
 }
 
-static bool search_game(po_stage *stage, uint64_t game) {
+static bool search_game(po_stage *stage, po_view_hasher *hasher, uint64_t game) {
     const po_scenario *scenario = stage->scenario;
-    course plain = {game, -1};
+    course plain = {hasher, game, -1};
     play(stage, &plain);
     /* The later games reach further. */
     for (int draw = 0, tried = 0; draw < plain.draws && tried++ < CHANGED_DRAWS;
          draw += (int)game / 2 + 1) {
-        course changed = {game, draw};
+        course changed = {hasher, game, draw};
         play(stage, &changed);
         const moment *secret = find_secret(&plain, &changed);
         if (!secret) continue;
@@ -108,11 +107,13 @@ void po_warn_of_secrets(const po_scenario *scenario) {
     if (schema->layout.hidden || !schema->decision_count || !po_replays_history(scenario)) return;
     po_strategy *random = NULL;
     po_stage *stage = NULL;
+    po_view_hasher hasher = {0};
     po_error ignored;
     if (po_strategy_create(scenario, "random", &random, &ignored) == PO_OK &&
         po_imagined_stage(random, PO_ISA_SCALAR, &stage, &ignored) == PO_OK)
-        for (uint64_t game = 0; game < GAMES && !search_game(stage, game); game++) {
+        for (uint64_t game = 0; game < GAMES && !search_game(stage, &hasher, game); game++) {
         }
+    g_free(hasher.items);
     po_stage_free(stage);
     po_strategy_free(random);
 }

@@ -195,3 +195,34 @@ def test_a_secret_behind_hidden_false_is_found(playout, line, game, secret):
 def test_an_open_game_gets_no_warning(playout, game):
     path = playout.root / f"examples/{game}.lua"
     assert not playout.json(f"run {path} --agent mcts:effort=1 --games 1").get("warnings")
+
+
+@pytest.mark.parametrize("agent", SEARCHES)
+@pytest.mark.parametrize("compile", ["never", "always"])
+@pytest.mark.parametrize("question", [
+    "ask(1, 'guess', { hand = hand }, { 1, 2 })",
+    "ask_all('guess', function() return { card = hand[1].rank }, { 1, 2 } end)"])
+def test_a_redraw_must_leave_the_view_alone(playout, agent, compile, question):
+    write("""game { seats = 1 } decision("guess")
+        function play()
+          local hand = { { rank = roll(9) } }
+          on_redraw(function() hand[1].rank = roll(9) end)
+          %s
+        end""" % question)
+    playout.refuses(f"run game.lua --agent {agent} --games 2 --compile {compile}",
+                    "changed the view or the legal moves of seat 1 at 'guess'", status=1)
+
+
+@pytest.mark.parametrize("hidden", ["true", "false"])
+def test_it_pays_to_see_what_it_will_use(playout, hidden):
+    """A look costs 1 and wins 10 for sure. A blind guess wins 10 half of the time."""
+    write("""game { seats = 1, hidden = %s, payoff = "gain" }
+        decision("act") metric("gain", { per_seat = true })
+        function play()
+          on_redraw(function() end)
+          local looks = ask(1, "act", {}, { true, false })
+          local coin = looks and roll(2)
+          local guess = ask(1, "act", { coin = coin }, { 1, 2 })
+          record("gain", 1, (guess == (coin or roll(2)) and 10 or 0) - (looks and 1 or 0))
+        end""" % hidden)
+    assert mean(playout, "game.lua --agent mcts:effort=500 --games 20", "gain.1") == 9
