@@ -165,7 +165,9 @@ static po_status widen(po_mcts_search *search, po_tree_node *node, const po_guid
     node->proposals++;
     if (proposed >= 0) po_tree_edge_at(tree, node, proposed)->proposals++;
     const double breadth = turn->is_certain || turn->is_root ? WIDE_BREADTH : NARROW_BREADTH;
-    if (!needs_another_edge(tree, node, breadth)) return PO_OK;
+    /* What the base agent does itself is no worse than the base agent. */
+    const bool is_due = proposed >= node->open && !turn->is_root && !turn->is_certain;
+    if (!is_due && !needs_another_edge(tree, node, breadth)) return PO_OK;
     const uint64_t random =
         po_mix(search->seed + (uint64_t)search->played * 64 + search->path.count);
     if (!node->is_listed) return sample_edge(search, node, turn, proposed < 0, random, error);
