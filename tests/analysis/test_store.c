@@ -2,6 +2,7 @@
 #include "analysis/render/render.h"
 #include "analysis/store/store.h"
 #include "tests/analysis/samples.h"
+#include "tests/support/journal.h"
 
 #include <hdf5.h>
 #include <signal.h>
@@ -33,15 +34,9 @@ static char *contents_of(const po_record *record) {
     g_autofree char *csv = NULL;
     po_error error;
     assert_ok(po_render_csv(record, NULL, &csv, &error), error);
-    g_autoptr(GByteArray) words = g_byte_array_new();
-    PO_FOR_ITEMS (po_extent, extent, record->shelved_journal) {
-        g_byte_array_set_size(words, words->len + (unsigned)extent->size);
-        po_spool_read(extent->spool, extent->offset, words->data + words->len - extent->size,
-                      extent->size);
-    }
-    g_byte_array_append(words, (guint8 *)record->journal->data,
-                        record->journal->len * (unsigned)sizeof(uint64_t));
-    g_autofree char *journal = g_base64_encode(words->data, words->len);
+    g_autoptr(GArray) words = whole_journal(record);
+    g_autofree char *journal =
+        g_base64_encode((guchar *)words->data, words->len * sizeof(uint64_t));
     return g_strconcat(text, json, csv, journal, NULL);
 }
 

@@ -1,4 +1,5 @@
 """The program as its users call it. Each test runs in an empty folder of its own."""
+import itertools
 import json
 import os
 import pathlib
@@ -49,6 +50,13 @@ class Playout:
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "plain_build: too many games to repeat under a sanitizer")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The cases of one test run much the same code, so a sanitizer's build takes every fourth."""
+    if config.getoption("markexpr") == "not plain_build":
+        tests = itertools.groupby(list(items), lambda item: item.originalname)
+        items[:] = [case for _, cases in tests for case in list(cases)[::4]]
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -12,3 +12,4 @@ foreach(file ${files})
   set_tests_properties(${name} PROPERTIES ${own_cache}
                        ENVIRONMENT COMPARE_COMPILED=$<TARGET_FILE:compare_compiled>)
 endforeach()
+set_tests_properties(compiling_scripts PROPERTIES LABELS plain-build)

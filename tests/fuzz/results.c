@@ -3,6 +3,7 @@
 #include "analysis/store/store.h"
 #include "runner/rows/side_file.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/journal.h"
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -47,7 +48,8 @@ static bool feed_journal(const char *input, size_t size) {
 static void sow_journals(GPtrArray *seeds) {
     for (int number = 0; number < PO_COUNT(experiments); number++) {
         GByteArray *bytes = g_byte_array_append(g_byte_array_new(), &(guint8){(guint8)number}, 1);
-        PO_FOR_ITEMS (uint64_t, word, sample_result(number)->journal) {
+        g_autoptr(GArray) journal = whole_journal(sample_result(number));
+        PO_FOR_ITEMS (uint64_t, word, journal) {
             g_byte_array_append(bytes, &(guint8){(guint8)MIN(*word, UINT8_MAX)}, 1);
             if (*word >= UINT8_MAX) g_byte_array_append(bytes, (const guint8 *)word, sizeof *word);
         }

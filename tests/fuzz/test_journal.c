@@ -1,12 +1,13 @@
 /* Chance seldom hits the few words of a journal that are not zero, so here each gets its turn. */
 #include "tests/fuzz/targets.h"
 #include "tests/support/assertions.h"
+#include "tests/support/journal.h"
 
 static void any_word_may_be_wrong(void **state) {
     (void)state;
     static const uint64_t extremes[] = {INT32_MAX, (uint32_t)INT32_MIN, UINT64_MAX};
     for (int number = 0; sample_result(number); number++) {
-        const GArray *journal = sample_result(number)->journal;
+        g_autoptr(GArray) journal = whole_journal(sample_result(number));
         g_autoptr(po_record) record = po_record_create("stored", "Stored");
         json_object_update(record->request, sample_result(number)->request);
         g_array_append_vals(record->journal, journal->data, journal->len);
