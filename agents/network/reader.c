@@ -40,7 +40,7 @@ uint64_t po_item_word(const po_view_item *item) {
 }
 
 static contents open_table(po_view_features *reader, uintptr_t table, reach at) {
-    if (at.depth == PO_READER_DEPTH) return (contents){0};
+    if (at.depth == PO_READER_DEPTH) return (contents){reader->items[0]};
     po_view_item *items = reader->items[at.depth];
     contents found = {items, .count = po_view_list(&reader->walk, table, items,
                                                    MIN(at.allowance, PO_MOST_TABLE_ITEMS))};

@@ -12,10 +12,10 @@ static po_status read_lesson(const po_context *context, po_lesson *lesson, po_er
         return PO_REFUSE(error, "learn takes no --where: a policy is judged by all its games");
     if (po_given(request, "from") && po_given(request, "imitate"))
         return PO_REFUSE(error, "--from and --imitate both say how to begin; give one");
-    *lesson = (po_lesson){po_given(request, "against") || context->setup->other_agents,
-                          po_given_text(request, "from"), po_given_text(request, "imitate"),
-                          (int)po_given_count(request, "seeds", 0),
-                          po_given_count(request, "decisions", 0)};
+    *lesson = (po_lesson){
+        po_given(request, "against") || po_given(request, "seat") || context->setup->other_agents,
+        po_given_text(request, "from"), po_given_text(request, "imitate"),
+        (int)po_given_count(request, "seeds", 0), po_given_count(request, "decisions", 0)};
     return PO_OK;
 }
 
@@ -34,7 +34,8 @@ static void summarize(const po_learning_job *job) {
     po_record_fact(record, PO_FACT_SETUP, "Aim", "the %s %s",
                    matchup->goal.minimize ? "lowest" : "highest", po_matchup_label(matchup));
     PO_SET(record->answer, "agent", job->learned.file ? job->name : NULL, "of",
-           matchup->goal.quantity, "self_play", json_boolean(!job->lesson.is_reply));
+           matchup->goal.quantity, "self_play",
+           json_boolean(!job->lesson.is_reply && matchup->seat_count > 1));
 }
 
 static po_status learn(po_context *context, po_record *record, po_error *error) {

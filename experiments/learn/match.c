@@ -113,16 +113,26 @@ static po_estimate lead_over(const po_matchup *matchup, const opponent *own) {
     return po_arm_difference(own->task, POLICY, matchup->context->alpha, PO_FIXED_GAMES);
 }
 
+/* Whether the agents are the policy's rivals, and not only a yardstick. */
+static bool meets_agents(const po_learning_job *job) {
+    const po_schema *schema = &job->matchup->plain->schema;
+    int unnamed = 0;
+    for (int seat = 0; seat < schema->layout.seats; seat++)
+        unnamed += !job->matchup->setup->agents[seat];
+    return !po_plays_as_table(job) && po_seats_compete(schema) && unnamed > 1;
+}
+
 static void add_sheet(const po_learning_job *job, const GPtrArray *opponents) {
     const po_matchup *matchup = job->matchup;
     const double alpha = matchup->context->alpha;
     const bool is_win = po_same_name(matchup->goal.quantity, PO_OWN_WIN);
+    const bool is_met = meets_agents(job);
     g_autofree char *title = g_strdup_printf("Its %s on fresh games", po_matchup_label(matchup));
     po_sheet *sheet = PO_SHEET(
         job->record, "against", title, PO_SHEET_SUMMARY,
-        {"agent", po_plays_as_table(job) ? "Beside" : "Against", PO_CELL_TEXT},
+        {"agent", is_met ? "Against" : "Compared with", PO_CELL_TEXT},
         {is_win ? "win" : "payoff", "The policy gets", PO_CELL_ESTIMATE, matchup->hints},
-        {"own", "The agent gets", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_HIDDEN},
+        {"own", "The agent gets", PO_CELL_ESTIMATE, matchup->hints | (is_met ? PO_HINT_HIDDEN : 0)},
         {"lead", "More than the agent", PO_CELL_ESTIMATE, matchup->hints | PO_HINT_SIGNED});
     po_answer_rows(job->record, "against", sheet);
     po_sheet_note(

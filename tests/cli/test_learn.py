@@ -3,11 +3,11 @@ import pathlib
 import shutil
 
 import pytest
-from designs import GAMES, SHORT_DUEL, cut_short
+from designs import GAMES, cut_short
 
 ROOT = pathlib.Path(__file__).parents[2]
 UNTIDY, LUA = GAMES / "untidy.lua", ROOT / "tests" / "games" / "lua"
-FIGHT = SHORT_DUEL.removesuffix(" --agent cover --set dice=4/6/8") + " --set dice=4/6/8"
+FIGHT = "dragonslayer --set mode=fight --set players=2 --set knave=false --set dice=4/6/8"
 
 # The coin is within reach of the view, but only through what no agent is given.
 COIN = """
@@ -153,6 +153,11 @@ def test_a_teacher_or_a_metric_leads_the_way(playout, help, opening):
     answer = learn(playout, f"lock.lua {help} --seeds 2 --games 300 --compile always", "300k")
     assert result(answer) > 0.9
     assert [seed["opening"] for seed in answer["seeds"] if seed["kept"]] == [opening]
+
+
+def test_it_learns_around_a_ban(playout):
+    answer = learn(playout, "doors.lua --set best=3 --ban 1=door:2 --seeds 1 --games 2000")
+    assert result(answer) == pytest.approx(0.9, abs=0.04)
 
 
 def test_a_policy_plays_on_under_other_numbers(playout):

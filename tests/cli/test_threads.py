@@ -13,6 +13,7 @@ from long_runs import FIGHT, await_checkpoint, counts, end
     f"sweep {FIGHT} --vary head_start=0..3 --games 5k",
     "compare dragonslayer --set mode=fight --set dice=4/6 optimal rollout:effort=8 --seat 1 "
     "--games 60 --seed 1",
+    "learn dragonslayer --set mode=fight --set dice=4/6 --decisions 1000 --games 20 --seed 1",
 ])
 def test_more_threads_change_nothing(playout, line):
     line = line.replace("ROOT", f"'{playout.root}'")

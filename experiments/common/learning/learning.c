@@ -27,6 +27,26 @@ static const char *usual_teacher(const po_matchup *matchup) {
     return can_teach(seated->code.by_isa[PO_ISA_SCALAR]) ? seated->spec : NULL;
 }
 
+/* Seats the policy to go on from, or a teacher. The usual one may refuse these rules. */
+static po_status find_example(const po_matchup *matchup, const po_lesson *lesson,
+                              po_training_plan *plan, po_scenario **example, po_error *error) {
+    const char *given = lesson->from ? lesson->from : lesson->teacher;
+    po_error ignored;
+    if (given)
+        PO_TRY(seat_in_all(matchup, given, example, error));
+    else if (usual_teacher(matchup))
+        (void)seat_in_all(matchup, usual_teacher(matchup), example, &ignored);
+    if (!lesson->from) {
+        plan->teacher = *example;
+        return PO_OK;
+    }
+    plan->start = po_network_of((*example)->seats[matchup->seats[0]]);
+    if (plan->start) return PO_OK;
+    return PO_REFUSE(
+        error, "%s is no policy that learn has made, so it cannot learn on; but it can be imitated",
+        given);
+}
+
 static bool report(void *context, double decisions, double total) {
     return po_context_progress(context, "decisions", decisions, total);
 }
@@ -94,18 +114,8 @@ po_status po_learn(po_matchup *matchup, const po_lesson *lesson, po_learned *lea
     for (int turn = 0; turn < matchup->seat_count; turn++) plan.seats |= 1U << matchup->seats[turn];
     PO_TRY(read_goal(matchup, &plan.goal, error));
     g_autoptr(po_scenario) example = NULL;
-    const char *teacher = lesson->from      ? NULL
-                          : lesson->teacher ? lesson->teacher
-                                            : usual_teacher(matchup);
-    if (lesson->from || teacher)
-        PO_TRY(seat_in_all(matchup, lesson->from ? lesson->from : teacher, &example, error));
-    if (teacher) plan.teacher = example;
-    if (lesson->from && !(plan.start = po_network_of(example->seats[matchup->seats[0]])))
-        return PO_REFUSE(
-            error,
-            "%s is no policy that learn has made, so it cannot learn on; but it can be imitated",
-            lesson->from);
-    learned->teacher = g_strdup(teacher);
+    PO_TRY(find_example(matchup, lesson, &plan, &example, error));
+    if (plan.teacher) learned->teacher = g_strdup(example->seats[matchup->seats[0]]->spec);
     learned->seeds = plan.seeds;
     learned->has_rivals = po_plan_has_rivals(&plan);
 
