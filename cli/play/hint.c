@@ -32,19 +32,26 @@ static void print_ranking(const po_question *question, const po_mcts_move *moves
     }
     if (g_hash_table_size(names) > MOST_SHOWN)
         play_print("  and %u more that it tried", g_hash_table_size(names) - MOST_SHOWN);
-    if (count > 1 && !moves->is_exact && moves->visits < FEW_GAMES)
-        play_print("So few games flatter the first moves; 'hint N' imagines more.");
+    if (count > 0 && !moves->is_exact && moves->visits < FEW_GAMES)
+        play_print("That is too few games to trust; 'hint N' imagines more.");
 }
 
 po_status play_hint(const po_question *question, const po_chosen_game *game, const char *effort,
                     po_error *error) {
+    const po_scenario *scenario = game->scenario;
+    if (scenario->schema.layout.hidden && !scenario->game->redraw)
+        return PO_REFUSE(
+            error, "%s allows none, since a search would see its secrets; %s", scenario->game->name,
+            po_replays_history(scenario)
+                ? "deal them anew with on_redraw, or if it has none, say hidden = false"
+                : "its rules need a redraw function");
     uint64_t games = USUAL_EFFORT;
     if (*effort && (!po_parse_count(effort, &games) || games < 1 || games > MOST_EFFORT))
         return PO_REFUSE(error, "it takes from 1 to %d imagined games, not '%s'", MOST_EFFORT,
                          effort);
     g_autofree char *spec = g_strdup_printf("mcts:effort=%d", (int)games);
     g_autoptr(po_strategy) mcts = NULL;
-    PO_TRY(po_strategy_create(game->scenario, spec, &mcts, error));
+    PO_TRY(po_strategy_create(scenario, spec, &mcts, error));
     g_autofree po_mcts_move *moves = NULL;
     int count = 0;
     PO_TRY(po_mcts_rank_moves(mcts, &question->state, SEED, &moves, &count, error));

@@ -71,6 +71,7 @@ def test_ranks_give_one_answer_one_file_and_the_same_rows(playout, mpirun):
     f"run {FIGHT} --precision 0.003",
     "compare dragonslayer --set mode=fight --set dice=4/6 --seat 1 optimal random --seed 1",
     "tournament dragonslayer cover ascending random --games 3000 --seed 1",
+    "diff dragonslayer --after head_start=3 --games 3000 --seed 1",
     "sweep dragonslayer --vary head_start=0..3 --vary reroll --games 3000 --seed 1",
     "optimize dragonslayer --set mode=fight --seat 1 cover:factor=1..4 --games 20k --seed 1",
 ])
