@@ -91,6 +91,15 @@ static void check_field(po_form *form, int field, const po_field *declared, cons
     }
 }
 
+static inline void check_move(po_stage *stage) {
+    if (stage->failed) return;
+    po_form check = {.visit = check_field};
+    if (stage->scenario->bans)
+        po_bans_enforce(stage, &check);
+    else
+        po_stage_walk_rules(stage, &stage->ask, &check);
+}
+
 static void call_agent(po_stage *stage, const po_seated_agent *seated, const void *who,
                        void *move) {
     const po_strategy *strategy = seated->strategy;
@@ -151,7 +160,7 @@ static __attribute__((noinline)) bool decide_attended(po_stage *stage) {
     if (answering == PO_AGENT_ANSWERS)
         call_agent(stage, &stage->seated[stage->seated_at[seat]], ask->who, ask->move);
     narrator->is_agent_speaking = false;
-    if (!stage->failed) po_stage_walk(stage, ask, &(po_form){.visit = check_field});
+    check_move(stage);
     if (!stage->failed && narrator->attendant->decided)
         narrator->attendant->decided(narrator->context, &turn);
     return !stage->failed;
@@ -171,12 +180,7 @@ bool po_stage_decide(po_stage *stage) {
     else
         call_agent(stage, &stage->seated[stage->seated_at[ask->seats ? 0 : ask->seat]], ask->who,
                    ask->move);
-    if (stage->failed) return false;
-    po_form check = {.visit = check_field};
-    if (stage->scenario->bans)
-        po_bans_enforce(stage, &check);
-    else
-        po_stage_walk_rules(stage, ask, &check);
+    check_move(stage);
     if (stage->observer && stage->observer->decided && !stage->failed)
         stage->observer->decided(stage, stage->observer->context);
     return !stage->failed;

@@ -72,6 +72,15 @@ def test_an_agent_that_insists_gets_a_random_move(playout):
                     status=1)
 
 
+def test_bans_hold_at_the_table(playout):
+    bans = " ".join(f"--ban 2=pick:{card}" for card in without("Pebble"))
+    told = playout(f"play {DRAFT} --agent loyal --seat 1 {bans} --seed 1", input="Knight\n").stdout
+    assert "Seat 2, pick: Pebble" in told
+    told = playout(f"play {DRAFT} --agent loyal --seat 1 --ban 2=pick:Dragon --seed 1",
+                   input="Knight\n").stdout
+    assert "Seat 2, pick: " in told and "Seat 2, pick: Dragon" not in told
+
+
 def test_adapting_finds_the_next_best_card(playout):
     answer = playout.json(f"moves {DRAFT} --agent loyal --move Dragon --seat 1 --adapt "
                           "--adapt-games 20k --games 4000 --seed 4 --payoff points")
