@@ -10,6 +10,7 @@ endforeach()
 playout_add_wide(po_net_builds LANE_BITS 32 SOURCES network/kernels/kernels.c
                  LIBRARIES playout_headers OUTPUT agents)
 
-file(GLOB searchers CONFIGURE_DEPENDS learning/*.c network/*.c optimal/*.c policy/*.c rollout/*.c)
+file(GLOB searchers CONFIGURE_DEPENDS learning/*.c mcts/*.c network/*.c optimal/*.c policy/*.c
+     rollout/*.c)
 add_library(playout_agents STATIC ${agents} ${searchers})
 target_link_libraries(playout_agents PUBLIC playout_games playout_solvers)

@@ -12,7 +12,8 @@ PUBLIC = "engine/include/"
 WIDE = "engine/include/playout/wide/"
 CEILING = "bench/baselines/ceiling"
 WITHOUT_GLIB = (PUBLIC, "engine/kernels/", "examples/")
-ON_THE_STATE = ("solvers/", "agents/rollout/", "agents/optimal/", "agents/policy/",
+ON_THE_STATE = ("solvers/", "agents/rollout/", "agents/mcts/",
+                "agents/optimal/", "agents/policy/",
                 "agents/network/")
 MOST_LINES = 500
 
