@@ -24,7 +24,7 @@ SLOW = "<!-- slow -->"
 PARTS = {
     "block": r"^```(?P<language>\w*) ?(?:(?P<mode>file|append)=(?P<script>\S+))?\n"
              r"(?P<code>(?s:.*?))^```",
-    "description": r"<!-- describe: (?P<section>\w+) -->\n(?s:.*?)<!-- end -->",
+    "agents": r"<!-- describe: agents -->\n(?s:.*?)<!-- end -->",
     "command": r"<!-- playout (?P<words>.*?) -->",
     "slow": SLOW,
     "table": r"^(?=(?:\|.*\n)*\|.*<!--[=%])\|.*\n\|[-:| ]+\n(?:\|.*\n)+",
@@ -92,9 +92,9 @@ class Page:
             return f"```json\n{excerpts.sample(code, answer)}```"
         return None
 
-    def description(self, part: re.Match[str]) -> str:
-        tables = excerpts.description(self.program, self.path.stem, part["section"])
-        return f"<!-- describe: {part['section']} -->\n{tables}<!-- end -->"
+    def agents(self, part: re.Match[str]) -> str:
+        table = excerpts.agents(self.program, self.path.stem)
+        return f"<!-- describe: agents -->\n{table}<!-- end -->"
 
     def command(self, part: re.Match[str]) -> None:
         self.current = part["words"]

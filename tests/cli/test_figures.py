@@ -42,10 +42,11 @@ def test_the_quick_figures_follow_from_their_commands():
     assert done.returncode == 0, f"{done.stdout}{done.stderr}Run tools/figures.py build/playout"
 
 
-def test_each_game_has_a_page_with_its_tables(playout):
+def test_each_game_has_a_page_with_its_agents(playout):
     for game in playout.json("games")["games"]:
         text = (ROOT / "docs/games" / f"{game['name']}.md").read_text("utf-8")
-        assert re.findall(r"<!-- describe: (\w+)", text) == ["parameters", "agents", "metrics"]
+        default = playout.json(f"describe {game['name']}")["agents"][0]["name"]
+        assert re.search(rf"<!-- describe: agents -->\n.*\n.*\n\| `{default}` ", text)
 
 
 @pytest.mark.parametrize("form, wrong, right", [

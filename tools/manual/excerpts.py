@@ -1,6 +1,7 @@
 """Writes what the program says in the form that a page gives it."""
 
 import difflib
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -8,11 +9,6 @@ from typing import Any
 
 from manual.answers import Mistake, Program, find
 
-SECTIONS = {
-    "parameters": ["parameters", "tables"],
-    "agents": ["agents", "agent_parameters"],
-    "metrics": ["metrics"],
-}
 MACHINE_KEYS = {"isa", "threads", "seconds", "digest", "compiled"}
 
 
@@ -62,24 +58,13 @@ def sample(quoted: str, answer: Any) -> str:
     return re.sub(r'(?<=": )("[^"]*"|[-\w.]+)', leaf, quoted)
 
 
-def cell(key: str, text: str) -> str:
-    text = text.replace("|", "\\|")
-    return f"`{text}`" if key == "name" else text.replace("<", "&lt;").replace("*", "\\*")
+def cell(text: str) -> str:
+    return text.replace("|", "\\|").replace("<", "&lt;").replace("*", "\\*")
 
 
-def table(rows: list[dict[str, str]]) -> str:
-    keys = [key for key in rows[0] if key != "assumed"]
-    lines = [[key.capitalize() for key in keys], ["---"] * len(keys)]
-    lines += [[cell(key, row[key]) for key in keys] for row in rows]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def description(program: Program, game: str, section: str) -> str:
-    """Metrics depend on the mode, so those of every mode are listed."""
-    described = program.answer(f"describe {game}", {})
-    modes = [row["range"] for row in described["parameters"] if row["name"] == "mode"]
-    for mode in re.split(", | or ", modes[0]) if modes else []:
-        known = {row["name"] for row in described["metrics"]}
-        metrics = program.answer(f"describe {game} --set mode={mode}", {})["metrics"]
-        described["metrics"] += [row for row in metrics if row["name"] not in known]
-    return "\n".join(table(described[name]) for name in SECTIONS[section] if name in described)
+def agents(program: Program, game: str) -> str:
+    """The game's own agents. Those of every game follow them, from `random` on."""
+    listed = program.answer(f"describe {game}", {})["agents"]
+    own = itertools.takewhile(lambda agent: agent["name"] != "random", listed)
+    rows = "".join(f"| `{agent['name']}` | {cell(agent['idea'])} |\n" for agent in own)
+    return f"| Name | Idea |\n| --- | --- |\n{rows}"
