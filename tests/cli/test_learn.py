@@ -133,6 +133,12 @@ def test_it_finds_its_own_seat_in_an_untidy_view(playout):
     assert result(answer, key="payoff") > 1.8  # of 2; random play gets 2/3
 
 
+def test_a_released_policy_reads_its_view_as_it_did(playout):
+    policy = ROOT / "tests" / "files" / "policies" / "untidy.policy"
+    played = playout.json(f"run {UNTIDY} --agent {policy} --games 100 --seed 1")
+    assert played["values"]["points.1"]["mean"] > 1.9 and played["digest"] == "68a9686fb68a1c60"
+
+
 @pytest.mark.plain_build
 def test_kuhn_poker_comes_near_its_equilibrium(playout):
     rules = f"{LUA}/kuhn.lua --payoff chips"
