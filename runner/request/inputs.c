@@ -89,11 +89,15 @@ void po_inputs_attach(const po_inputs *inputs, po_record *record) {
     }
 }
 
+/* A script or plug-in brings its own default, and the result holds a copy of it. */
+static void note_default_agent(po_inputs *inputs, const po_scenario *scenario) {
+    for (int i = 0; !inputs->source.default_agent && po_catalog_game(i); i++)
+        if (po_catalog_game(i) == scenario->game)
+            inputs->source.default_agent = scenario->library->default_agent;
+}
+
 void po_inputs_take_warnings(po_inputs *inputs, const po_scenario *scenario) {
-    /* This sees every scenario that is built from them, so it also notes what a result must keep.
-     */
-    const char *agent = scenario->library->default_agent;
-    if (g_utf8_validate(agent, -1, NULL)) inputs->source.default_agent = g_intern_string(agent);
+    note_default_agent(inputs, scenario); /* every scenario that is built comes by here */
     for (int i = 0; inputs->warnings->len < PO_MOST_WARNINGS; i++) {
         const char *warning = po_values_warning(scenario->values, i);
         if (!warning) return;

@@ -91,3 +91,12 @@ def test_shards_of_two_defaults_merge_only_if_neither_played(playout):
 def test_a_parameter_of_the_earlier_default_can_still_be_varied(playout, command, key, seated):
     line = f"{command} robots --set mode=duel --vary {key}=0,2 --seed 1 --games 200"
     assert playout.json(line)["digest"] == playout.json(f"{line} --agent {seated}")["digest"]
+
+
+def test_two_games_in_one_experiment_each_have_their_own_default(playout):
+    script = (ROOT / "examples/pig.lua").read_text()
+    with open("old.lua", "w") as old, open("new.lua", "w") as new:
+        old.write(script)
+        new.write(script.replace('agent("hold"', 'agent("renamed"'))
+    report = playout("diff old.lua new.lua --seed 1 --games 100").stdout
+    assert "hold" in report and "renamed" in report
