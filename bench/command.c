@@ -17,7 +17,7 @@ static po_status check_workloads(const GPtrArray *workloads, po_outputs *outputs
 }
 
 static void start_pythons(const bench_plan *plan, bench_python **pythons, po_record *record) {
-    for (int baseline = BENCH_NUMPY; baseline <= BENCH_NUMBA; baseline++) {
+    for (int baseline = BENCH_NUMPY; baseline <= BENCH_CALLBACK; baseline++) {
         if (!plan->baselines[baseline]) continue;
         po_error cause;
         const char *library = bench_baseline_names[baseline];
@@ -119,13 +119,14 @@ const po_command bench_command = {
             {"threads", PO_TAKES_TEXT, "LIST", "thread counts to time beside one; default: 2",
              .repeats = true},
             {"baseline", PO_TAKES_TEXT, "LIST",
-             "of ceiling, scalar, reference, interpreter, numpy and numba, or none; default: all",
+             "of ceiling, scalar, reference, interpreter, numpy, numba and callback, or none; "
+             "default: all",
              .repeats = true},
             {"compile", PO_TAKES_TEXT, "auto|always|never",
              "time scripts as native code: if they can be compiled, or else fail, or not at all; "
              "default: auto"},
             {"seconds", PO_TAKES_NUMBER, "S", "for each figure; default: 0.3", 0.001, 60},
-            {"python", PO_TAKES_PATH, "PROGRAM", "runs NumPy and Numba; default: python3"},
+            {"python", PO_TAKES_PATH, "PROGRAM", "runs the baselines in Python; default: python3"},
             {"compare", PO_TAKES_NOTHING, NULL,
              "measure nothing, but compare two files that --json wrote: OLD.json NEW.json"},
             {"out", PO_TAKES_PATH, "FILE.h5", "save the result, for show and plot", .local = true},

@@ -4,8 +4,8 @@
 
 static const double USUAL_SECONDS = 0.3;
 
-const char *const bench_baseline_names[BENCH_BASELINES] = {"ceiling",     "scalar", "reference",
-                                                           "interpreter", "numpy",  "numba"};
+const char *const bench_baseline_names[BENCH_BASELINES] = {
+    "ceiling", "scalar", "reference", "interpreter", "numpy", "numba", "callback"};
 
 typedef po_status item_reader(bench_plan *plan, const char *item, po_error *error);
 

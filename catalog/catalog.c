@@ -31,6 +31,7 @@ typedef struct {
     GHashTable *loaded; /* loaded_agents by name */
     po_agent_code agents[MOST_AGENTS];
     int agent_count;
+    const po_agent *const *guests;
 } catalog;
 
 static bool ends_in(const char *name, const char *extension) {
@@ -175,6 +176,11 @@ static po_status load_agent(catalog *to, const char *name, po_agent_code *code, 
 static po_status find_agent(po_library *library, const char *name, po_agent_code *code,
                             po_error *error) {
     catalog *from = (catalog *)library;
+    for (const po_agent *const *guest = from->guests; guest && *guest; guest++) {
+        if (strcmp(name, (*guest)->name) != 0) continue;
+        *code = single_code(*guest, true);
+        return PO_OK;
+    }
     if (ends_in(name, ".lua") || po_names_policy(name) || plugin_path_length(name) > 0)
         return load_agent(from, name, code, error);
     po_suggestion suggestion = {.typed = name};
@@ -248,6 +254,7 @@ po_status po_catalog_build(const po_recipe *recipe, po_scenario **scenario, po_e
     catalog *own = g_new0(catalog, 1);
     own->library.find_agent = find_agent;
     own->library.release = release;
+    own->guests = recipe->guests;
     own->loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loaded);
     po_status status = ends_in(recipe->game, ".lua")  ? add_script(own, recipe, error)
                        : ends_in(recipe->game, ".so") ? add_plugin(own, recipe, error)

@@ -79,13 +79,10 @@ static po_status inspect_file(const char *path, const po_file_source *files, po_
     return check_is_unchanged(path, bytes, size, files, error);
 }
 
-/* Plug-ins call back into this code. In libplayout it may have been opened privately, as Python
- * does, and then has to be made visible first. */
+/* Plug-ins call back into the program or into libplayout. That may have been opened privately, as
+ * Python does, and then has to be made visible first. */
 static void offer_own_symbols(void) {
-    static const char here = 0;
-    Dl_info own;
-    if (!dladdr(&here, &own) || !strstr(own.dli_fname, "libplayout.so")) return;
-    void *handle = dlopen(own.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+    void *handle = dlopen("libplayout.so.0", RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
     if (handle) dlclose(handle);
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     const po_file_source *files; /* NULL reads the disk */
     po_watch watch;              /* for agents that solve the game as they are made */
     po_lenders lenders;
+    const po_agent *const *guests; /* NULL, or agents of the library's caller, and then NULL */
     struct po_compiler
         *compiler; /* for scripts; it must outlive the scenario. NULL interprets them */
 } po_recipe;

@@ -35,7 +35,8 @@ static po_status load(const po_request *request, const po_host *host, po_record 
     po_reply reply = {0};
     po_error cause;
     if (po_request_restore(host->commands, (*record)->request, &stored, &cause) != PO_OK ||
-        po_run_experiment(stored, &history, &(po_host){0}, &reply, &cause) != PO_OK) {
+        po_run_experiment(stored, &history, &(po_host){.guests = host->guests}, &reply, &cause) !=
+            PO_OK) {
         po_record_finding(*record, PO_TONE_WARNING, "This checkpoint cannot be summed up: %s.",
                           cause.message);
         return PO_OK;

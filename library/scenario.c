@@ -49,7 +49,7 @@ static po_status read_grants(const char *const *words, po_pool *pool, po_recipe 
 
 static po_status build(const po_scenario_words *words, po_pool *pool, po_scenario **scenario,
                        po_error *error) {
-    po_recipe recipe = {.game = words->game};
+    po_recipe recipe = {.game = words->game, .payoff = words->payoff};
     PO_TRY(read_settings(words->settings, pool, &recipe, error));
     PO_TRY(read_agents(words->agents, &recipe, error));
     PO_TRY(read_grants(words->grants, pool, &recipe, error));
@@ -89,4 +89,8 @@ const char *po_scenario_warning(const po_scenario *scenario, int index) {
 
 const char *po_version(void) {
     return PLAYOUT_VERSION;
+}
+
+void po_free(void *text) {
+    g_free(text);
 }

@@ -21,6 +21,7 @@ void po_context_init(po_context *context, const po_request *request, const po_hi
                             .began = po_seconds(),
                             .grain = PO_FIRST_GRAIN};
     context->inputs->notice = host->notice;
+    context->inputs->guests = host->guests;
     context->dealer = (po_dealer){host->ranks, context->request, context->inputs};
     if (earlier) context->traits = po_traits_restore(request, earlier->request);
 }

@@ -137,7 +137,6 @@ void po_move_get(po_stage *stage, int lane, int32_t *move);
 /* Reads the pending move's columns as they are. They may be part of the position, so whatever
  * only tries moves out puts them back. */
 void po_move_peek(const po_state *state, int32_t *move);
-po_status po_move_check(const po_state *state, const int32_t *move, po_error *error);
 /* Appends the legal values of each field, with the earlier fields as in `move`, or else lowest. */
 po_fingerprint po_append_domains(po_fingerprint key, const po_state *state, const int32_t *move);
 

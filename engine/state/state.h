@@ -96,7 +96,8 @@ static inline const po_snapshot *po_snapshot_at(const po_bytes *bytes, size_t of
 po_status po_state_play_on(po_state *state, po_error *error);
 /* Lets the agents play a new game to its end, and writes every outcome as from po_outcome_value. */
 po_status po_state_play_game(po_state *state, int32_t *outcomes, po_error *error);
-/* Refuses an illegal move. */
+/* Both refuse an illegal move. The first only looks, and needs a seat's turn. */
+po_status po_move_check(const po_state *state, const int32_t *move, po_error *error);
 po_status po_state_apply(po_state *state, const int32_t *move, po_error *error);
 
 /* Chance's outcomes are numbered from 0. Some may have the probability 0, and are refused. */

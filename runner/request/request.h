@@ -72,11 +72,12 @@ typedef struct {
 /* What the program lends to a command. Any of it may be NULL. */
 typedef struct {
     void (*progress)(const po_progress *progress);
-    void (*notice)(const char *line);  /* for standard error */
-    const atomic_bool *stop;           /* begin nothing more */
-    const atomic_bool *abandon;        /* drop what is under way too */
-    const po_command *const *commands; /* all of the program's, and then NULL */
-    struct po_ranks *ranks;            /* under mpirun, the others that can play */
+    void (*notice)(const char *line);     /* for standard error */
+    const atomic_bool *stop;              /* begin nothing more */
+    const atomic_bool *abandon;           /* drop what is under way too */
+    const po_command *const *commands;    /* all of the program's, and then NULL */
+    struct po_ranks *ranks;               /* under mpirun, the others that can play */
+    const struct po_agent *const *guests; /* agents of the library's caller, and then NULL */
 } po_host;
 
 /* Shows progress, if the host does that. False if the user has interrupted. */

@@ -159,6 +159,7 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
                         .ban_count = (int)setup->bans->len,
                         .files = &setup->inputs->source,
                         .compiler = setup->inputs->compiler,
+                        .guests = setup->inputs->guests,
                         .watch = setup->watch,
                         .lenders = setup->lenders};
     memcpy((void *)recipe.agents, (const void *)setup->agents, sizeof recipe.agents);

@@ -30,6 +30,7 @@ typedef struct {
     struct po_compiler *compiler; /* NULL, or its own, for the scripts among them */
     GPtrArray *warnings;          /* of all scenarios that were built from them, each once */
     void (*notice)(const char *line); /* NULL, or where to say each warning as it is found */
+    const po_agent *const *guests;    /* the host's */
 } po_inputs;
 
 /* With `stored`, its copies take the place of the disk. */

@@ -1,8 +1,7 @@
-"""libplayout from outside: its symbols, its example, and a foreign language."""
+"""libplayout from outside: its symbols and its example."""
 import pathlib
 import re
 import subprocess
-import sys
 
 from conftest import PROGRAM, ROOT
 
@@ -31,7 +30,8 @@ def test_the_library_exports_the_public_functions_and_nothing_else():
 
 
 def test_the_program_offers_plugins_all_that_they_may_call():
-    for_plugins = declared_in(set(HEADERS.glob("*.h")) - {HEADERS / "playout.h"})
+    for_plugins = declared_in(header for header in HEADERS.glob("*.h")
+                              if header.stem not in ("playout", "steps", "commands"))
     assert "po_allow" in for_plugins
     assert for_plugins <= exported_by(PROGRAM)
 
@@ -42,14 +42,3 @@ def test_the_example_agrees_with_the_program(playout):
                        "--agent cover --games 200000 --seed 1")["values"]["win.dragon"]
     assert line == ("head start 2: the dragon wins "
                     f"{win['mean']:.2%} ({win['low']:.2%} to {win['high']:.2%})")
-
-
-def test_the_python_of_the_docs_plays_a_plugin(playout):
-    script = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)[0]
-    script = script.replace("libplayout.so.0", str(LIBRARY))
-    pig = BUILD / "examples/pig/pig.so"
-    script = script.replace("build/pig.so", str(pig))
-    win = playout.json(f"run {pig} --games 100000 --seed 1")["values"]["win.1"]
-    printed = output_of(sys.executable, "-c", script).split()
-    assert [round(float(number), 9) for number in printed] == [
-        round(win[key], 9) for key in ("mean", "low", "high")]

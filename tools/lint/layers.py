@@ -18,8 +18,8 @@ ON_THE_STATE = ("solvers/", "agents/rollout/", "agents/mcts/",
 MOST_LINES = 500
 
 # Each layer may use those before it, but for the exceptions below.
-LAYERS = ["engine", "games", "solvers", "agents", "scripting", "catalog", "analysis", "library",
-          "runner", "experiments", "bench", "cli"]
+LAYERS = ["engine", "games", "solvers", "agents", "scripting", "catalog", "analysis", "runner",
+          "experiments", "library", "bench", "cli"]
 BELOW = {layer: set(LAYERS[:place]) - {"library"} for place, layer in enumerate(LAYERS)}
 BELOW["bench"] -= {"experiments"}
 BELOW["scripting"] = {"engine"}
@@ -74,6 +74,9 @@ class Tree:
             return "only engine/state sees inside a state"
         if source.startswith(ON_THE_STATE) and header.startswith("engine/play/"):
             return "solvers and searching agents use a game only through po_state"
+        if (layer == "library" and not source.startswith("library/commands/")
+                and layer_of(header) in ("runner", "experiments")):
+            return "only library/commands uses the commands, which are loaded on demand"
         if layer == "examples" and layer_of(header) != layer:
             return "an example sees only the public headers"
         if layer not in BELOW:

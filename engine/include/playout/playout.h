@@ -16,6 +16,9 @@ extern "C" {
 /* Of the library that is running, such as "1.2.0". */
 PO_API const char *po_version(void);
 
+/* Frees a text that the library has handed over. */
+PO_API void po_free(void *text);
+
 /* Each list ends with NULL, and may be left out. */
 typedef struct {
     size_t size;                 /* sizeof(po_scenario_words): later versions only append */
@@ -23,6 +26,7 @@ typedef struct {
     const char *const *settings; /* KEY=VALUE, as for --set */
     const char *const *agents;   /* [SEAT=]AGENT, as for --agent */
     const char *const *grants;   /* SEAT=THING[@PRICE], as for --grant */
+    const char *payoff;          /* as for --payoff; NULL for the game's own */
 } po_scenario_words;
 
 /* A game with its parameters and an agent in each seat. */

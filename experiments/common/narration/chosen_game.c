@@ -95,6 +95,7 @@ po_status po_choose_game(const po_request *request, const po_host *host, po_chos
     PO_TRY(experiment_for(request, host, &stored, &experiment, error));
     po_inputs *inputs = game->inputs = po_inputs_new(stored);
     inputs->notice = host->notice;
+    inputs->guests = host->guests;
     inputs->disk_allowed |= po_given(request, "set") || po_given(request, "agent");
     PO_TRY(po_inputs_compile(inputs, request, host, error));
     g_autoptr(po_setup) setup = NULL;
