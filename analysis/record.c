@@ -79,6 +79,18 @@ void po_record_finding(po_record *record, po_tone tone, const char *format, ...)
     g_array_append_val(record->findings, finding);
 }
 
+void po_record_add_finding(po_record *record, po_finding finding) {
+    const char **texts[] = {&finding.text, &finding.headline, &finding.figure, &finding.command};
+    for (int i = 0; i < PO_COUNT(texts); i++) *texts[i] = po_keep_text(record->texts, *texts[i]);
+    g_array_append_val(record->findings, finding);
+}
+
+const po_figure *po_record_find_figure(const po_record *record, const char *name) {
+    PO_FOR_ITEMS (po_figure, figure, record->figures)
+        if (g_strcmp0(figure->name, name) == 0) return figure;
+    return NULL;
+}
+
 const po_attachment *po_record_find_attachment(const po_record *record, const char *path) {
     g_autofree char *valid = g_utf8_make_valid(path, -1);
     PO_FOR_ITEMS (po_attachment, attachment, record->attachments)
@@ -175,6 +187,20 @@ void po_record_figure(po_record *record, const po_figure *figure) {
         copy.reference = 0;
     }
     g_array_append_val(record->figures, copy);
+}
+
+po_figure *po_record_take_figure(po_record *record, po_record *from, const char *name) {
+    const po_figure *figure = po_record_find_figure(from, name);
+    unsigned place = 0;
+    if (!figure) return NULL;
+    if (g_ptr_array_find(from->sheets, figure->sheet, &place)) {
+        po_sheet *sheet = g_ptr_array_steal_index(from->sheets, place);
+        sheet->name = safe_name(record, sheet->name, names_a_sheet);
+        sheet->visibility = PO_SHEET_DATA;
+        g_ptr_array_add(record->sheets, sheet);
+    }
+    po_record_figure(record, figure);
+    return &g_array_index(record->figures, po_figure, record->figures->len - 1);
 }
 
 static const char *figure_fault(const po_figure *figure) {

@@ -25,6 +25,9 @@ typedef enum { PO_TONE_NEUTRAL, PO_TONE_GOOD, PO_TONE_WARNING } po_tone;
 typedef struct {
     po_tone tone;
     const char *text;
+    /* Each may be NULL: a sentence to stand before the text, the name of the figure that shows it,
+     * and a command that looks deeper. */
+    const char *headline, *figure, *command;
 } po_finding;
 
 /* An input that the experiment needs to be repeated: a table or a script. */
@@ -101,6 +104,7 @@ void po_record_fact(po_record *record, po_fact_kind kind, const char *label, con
                     ...) PO_PRINTF(4, 5);
 /* One or two plain sentences, with a final stop. render/numbers.h words the numbers. */
 void po_record_finding(po_record *record, po_tone tone, const char *format, ...) PO_PRINTF(3, 4);
+void po_record_add_finding(po_record *record, po_finding finding);
 /* Replaces an earlier attachment of the same path. */
 void po_record_attach(po_record *record, const char *path, const void *bytes, size_t size);
 
@@ -109,6 +113,10 @@ void po_record_attach(po_record *record, const char *path, const void *bytes, si
 po_sheet *po_record_sheet(po_record *record, const char *name, const char *title,
                           po_visibility visibility);
 void po_record_figure(po_record *record, const po_figure *figure);
+
+/* Adds a copy of another record's figure, and takes its sheet away from that record, as data. Gives
+ * the copy to be changed at once, or NULL if there is no figure of that name. */
+po_figure *po_record_take_figure(po_record *record, po_record *from, const char *name);
 
 /* A new figure with these fields of po_figure. */
 #define PO_FIGURE(record, ...) po_record_figure(record, &(po_figure){__VA_ARGS__})
@@ -122,6 +130,7 @@ void po_answer_rows(po_record *record, const char *key, po_sheet *sheet);
 
 /* NULL if there is none. */
 po_sheet *po_record_find_sheet(const po_record *record, const char *name);
+const po_figure *po_record_find_figure(const po_record *record, const char *name);
 const po_attachment *po_record_find_attachment(const po_record *record, const char *path);
 
 /* Checks that each figure names columns of the right types and rows that exist, and that no sheet

@@ -123,9 +123,16 @@ static void save_checkpoint(po_context *context) {
     context->last_checkpoint = po_seconds();
 }
 
-bool po_context_progress(po_context *context, const char *unit, double done, double total) {
+static void report(const po_context *context, po_progress progress) {
+    g_autofree char *numbered = g_strdup_printf("%d/%d %s", context->step, context->steps,
+                                                context->activity ? context->activity : "Playing");
+    progress.activity = context->steps ? numbered : context->activity;
     po_inputs_advise(context->inputs, context->host, false);
-    po_host_progress(context->host, (po_progress){context->activity, unit, done, total});
+    po_host_progress(context->host, progress);
+}
+
+bool po_context_progress(po_context *context, const char *unit, double done, double total) {
+    report(context, (po_progress){NULL, unit, done, total});
     return !asked_to_stop(context);
 }
 
@@ -294,11 +301,9 @@ static po_status close_span(po_context *context, po_task_span *span, po_error *e
 static void show_progress(const po_context *context, const po_task_span *open, double total) {
     double under_way = open ? games_of(open->task, open->from, open->done) : 0;
     if (context->expected_games > 0) total = context->expected_games / (double)context->shards;
-    po_inputs_advise(context->inputs, context->host, false);
-    po_host_progress(
-        context->host,
-        (po_progress){context->activity, "games", context->games_known + under_way, total,
-                      (context->games_played + under_way) / (po_seconds() - context->began)});
+    report(context,
+           (po_progress){NULL, "games", context->games_known + under_way, total,
+                         (context->games_played + under_way) / (po_seconds() - context->began)});
 }
 
 /* A slice that was abandoned, or whose rows found no room, is left out and stops the context. */

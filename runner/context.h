@@ -32,6 +32,7 @@ struct po_context {
 
     /* The experiment may set these. */
     const char *activity;  /* for the progress bar: "Racing" */
+    int step, steps;       /* likewise: "3/7", unless `steps` is 0 */
     double expected_games; /* of all its tasks together; 0 if that is not known */
     uint64_t digest;       /* so far, of every task played; an experiment may fold in more */
     int exit_status;
@@ -39,6 +40,7 @@ struct po_context {
 
     /* The runner's own. */
     const po_host *host;
+    const po_request *whole_request; /* the user's, while `request` is that of a part (part.h) */
     po_inputs *inputs;
     po_scenario *scenario;
     json_t *rules;         /* the game's name and version, once a scenario was built */

@@ -93,15 +93,19 @@ static po_status claim_outputs(session *s, const po_history *history, po_error *
     return po_outputs_claim(s->outputs, error);
 }
 
+static const po_request *whole_request(const po_context *context) {
+    return context->whole_request ? context->whole_request : context->request;
+}
+
 /* Adds all that resuming needs. */
 static void make_repeatable(const po_context *context, po_record *record) {
-    po_request_store(context->request, record->request);
+    po_request_store(whole_request(context), record->request);
     if (context->rules) json_object_set(record->request, "rules", context->rules);
     json_object_set_new(record->request, "version", json_string(PLAYOUT_VERSION));
     if (context->rules) po_traits_store(context->traits, record->request);
     po_inputs_attach(context->inputs, record);
     po_journal_write(context->journal, !record->partial, record);
-    g_autofree char *command = po_request_command_line(context->request);
+    g_autofree char *command = po_request_command_line(whole_request(context));
     po_record_fact(record, PO_FACT_COMMAND, "Command", "%s", command);
 }
 
@@ -119,7 +123,7 @@ static po_status save_counts(session *s, po_record *record, po_error *error) {
 
 static void save_checkpoint(po_context *context) {
     session *s = (session *)context;
-    const char *kind = s->context.request->command->name;
+    const char *kind = whole_request(context)->command->name;
     g_autoptr(po_record) record =
         po_record_create(kind, "A checkpoint of %s %s", kind, s->context.setup->game);
     record->partial = true;

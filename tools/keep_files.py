@@ -28,6 +28,7 @@ RULES = "dragonslayer --set mode=fight --set dice=4/6 --set players=2 --set knav
 FIGHT = f"{RULES} --seed 1 --games 2000"
 COMMANDS = {
     "run": f"run {FIGHT} --of 'P(rounds>1)' --by rounds",
+    "audit": f"audit {RULES} --seed 1 --games 200",
     "run-exact": f"run {RULES} --exact",
     "run-raw": f"run {FIGHT} --games 200 --raw",
     "run-shard": f"run {FIGHT} --shard 1/2",
@@ -53,6 +54,7 @@ PIG = "pig.lua --set goal=10 --seed 1 --games 200"
 ALSO_STOPPED = {"run", "run-raw", "sweep", "optimize-lua"}
 UNFINISHED = {
     "run": f"run {LONGER} --of 'P(rounds>1)' --by rounds",
+    "audit": f"audit {RULES} --seed 1 --games 1000",
     "run-precision": f"run {RULES} --seed 1 --precision 0.2%",
     "run-raw": f"run {LONGER} --raw --where 'rounds>1 and win.1'",
     "run-shard": f"run {LONGER} --shard 2/2",

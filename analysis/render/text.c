@@ -82,7 +82,16 @@ static void append_findings(GString *out, const po_record *record, po_text_style
     if (record->findings->len > 0) append_heading(out, style, "Findings");
     PO_FOR_ITEMS (po_finding, finding, record->findings) {
         po_text_ink(out, style, tones[finding->tone].ink, tones[finding->tone].mark);
+        if (finding->headline) {
+            append_prose(out, style, PO_INK_BOLD, 4, finding->headline);
+            g_string_append(out, "    ");
+        }
         append_prose(out, style, NULL, 4, finding->text);
+        if (!finding->command) continue;
+        g_string_append(out, "    ");
+        /* Unwrapped, so that it can be copied. */
+        append_prose(out, (po_text_style){.colour = style.colour}, PO_INK_FAINT, 4,
+                     finding->command);
     }
 }
 

@@ -72,7 +72,9 @@ json_t *po_description_write(const po_record *record) {
     json_t *findings = json_array();
     PO_FOR_ITEMS (po_finding, finding, record->findings)
         json_array_append_new(findings,
-                              PO_OBJECT("tone", tones[finding->tone], "text", finding->text));
+                              json_pack("{ss ss ss* ss* ss*}", "tone", tones[finding->tone], "text",
+                                        finding->text, "headline", finding->headline, "figure",
+                                        finding->figure, "command", finding->command));
     json_t *sheets = json_array();
     for (unsigned i = 0; i < record->sheets->len; i++)
         json_array_append_new(sheets, write_sheet(record->sheets->pdata[i]));
@@ -112,7 +114,8 @@ static bool read_finding(po_record *record, const json_t *json) {
     int tone = choice_of(json, "tone", tones);
     const char *text = text_of(json, "text");
     if (tone < 0 || !text) return false;
-    po_record_finding(record, (po_tone)tone, "%s", text);
+    po_record_add_finding(record, (po_finding){(po_tone)tone, text, text_of(json, "headline"),
+                                               text_of(json, "figure"), text_of(json, "command")});
     return true;
 }
 

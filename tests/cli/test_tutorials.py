@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-BLOCK = re.compile(r"^```(\w+) ?(?:(file|append)=(\S+))?\n(.*?)^```", re.M | re.S)
+BLOCK = re.compile(r"^```(\w+) ?(?:(file|append|edit)=(\S+))?\n(.*?)^```", re.M | re.S)
 
 
 def follow(playout, page):
@@ -15,11 +15,16 @@ def follow(playout, page):
         if language == "lua":
             with open(name, "a" if mode == "append" else "w", encoding="utf-8") as script:
                 script.write(code)
+        if mode == "edit":
+            old, new = (line[1:] for line in code.splitlines())
+            path = pathlib.Path(name)
+            path.write_text(path.read_text().replace(old, new))
         for line in code.replace("\\\n", "").splitlines() if language == "sh" else []:
             command = line.removeprefix("playout ")
-            is_sampled = not re.match(r"replay|describe|solve|plot|.*--exact", command)
+            is_sampled = not re.match(r"play|replay|describe|solve|plot|.*--exact", command)
             small = " --games 500" + " --adapt-games 2000" * ("--adapt" in command)
-            outputs[command] = playout(command + (small if is_sampled else "")).stdout
+            outputs[command] = playout(command + (small if is_sampled else ""),
+                                       input="swing\n" * 100).stdout
     return text, outputs
 
 
@@ -30,10 +35,17 @@ def test_the_designers_tutorial(playout):
     assert "head_start" in pathlib.Path("fix.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.plain_build
 def test_your_game(playout):
-    _, outputs = follow(playout, "your-game.md")
-    assert "which leaves" in outputs["replay duel.lua --game 0 --seed 1"]
-    assert "finisher" in pathlib.Path("duel.html").read_text(encoding="utf-8")
+    text, outputs = follow(playout, "your-game.md")
+    assert "which leaves" in outputs["play duel.lua --seat 1"]
+    quoted = re.search(r'an alarm, "(.*?)"', text)
+    first = re.search(r"<li.*?</li>", pathlib.Path("duel.html").read_text(encoding="utf-8"))
+    assert quoted and first and quoted[1] in first[0] and "warning" in first[0]
+    assert "bonus" in outputs["diff before.h5"]
+    changes = playout.json("diff before.h5 --games 2000")["changes"]
+    [win] = [change for change in changes if change["quantity"] == "win.1"]
+    assert win["difference"]["high"] < 0
 
 
 def test_your_strategy(playout):

@@ -11,6 +11,9 @@ enum { WIDE_PLOT = 760, NARROW_PLOT = 330 };
 typedef struct {
     const po_record *record;
     GString *body, *contents;
+    po_error *error; /* if it has a message, why pictures are missing */
+    po_status status;
+    unsigned drawn;
 } report;
 
 static void begin_section(const report *r, const char *id, const char *heading) {
@@ -30,48 +33,94 @@ static void append_facts(GString *page, const po_record *record, po_fact_kind ki
     g_string_append(page, "</dl>\n");
 }
 
+static const char *const tone_classes[] = {[PO_TONE_NEUTRAL] = "",
+                                           [PO_TONE_GOOD] = " class=\"good\"",
+                                           [PO_TONE_WARNING] = " class=\"warning\""};
+
+/* Such a finding also gets a card of its own, to which the list links. */
+static bool has_evidence(const po_finding *finding) {
+    return finding->headline && (finding->figure || finding->command);
+}
+
 static void append_findings(const report *r) {
-    static const char *const openings[] = {
-        [PO_TONE_NEUTRAL] = "<li>",
-        [PO_TONE_GOOD] = "<li class=\"good\">",
-        [PO_TONE_WARNING] = "<li class=\"warning\">",
-    };
     if (r->record->findings->len == 0) return;
     begin_section(r, "findings", "Findings");
     g_string_append(r->body, "<ul class=\"card findings\">\n");
-    PO_FOR_ITEMS (po_finding, finding, r->record->findings)
-        po_page_text(r->body, openings[finding->tone], finding->text, "</li>\n");
+    int cards = 0;
+    PO_FOR_ITEMS (po_finding, finding, r->record->findings) {
+        g_string_append_printf(r->body, "<li%s>", tone_classes[finding->tone]);
+        if (has_evidence(finding)) {
+            g_string_append_printf(r->body, "<a href=\"#finding%d\">", ++cards);
+            po_page_text(r->body, "", finding->headline, "</a> ");
+        } else if (finding->headline) {
+            po_page_text(r->body, "<strong>", finding->headline, "</strong> ");
+        }
+        po_page_text(r->body, "", finding->text, "</li>\n");
+    }
     g_string_append(r->body, "</ul></section>\n");
 }
 
-static po_status append_figure(GString *page, const po_figure *figure, unsigned number,
-                               po_error *error) {
-    g_autoptr(GString) card = g_string_new(NULL);
-    g_autofree char *wide = g_strdup_printf("wide%u-", number);
-    g_autofree char *narrow = g_strdup_printf("narrow%u-", number);
-    po_page_text(card, "<figure class=\"card\"><figcaption><h3>", figure->title, "</h3>");
+/* After one failure no more are tried. */
+static void append_figure(report *r, const po_figure *figure, const char *opening) {
+    if (*r->error->message) return;
+    g_autoptr(GString) card = g_string_new(opening);
+    g_autofree char *wide = g_strdup_printf("wide%u-", r->drawn);
+    g_autofree char *narrow = g_strdup_printf("narrow%u-", r->drawn++);
+    po_page_text(card, "<figcaption><h3>", figure->title, "</h3>");
     if (figure->caption) po_page_text(card, "<p class=\"note\">", figure->caption, "</p>");
     g_string_append(card, "</figcaption>\n<div class=\"wide\">");
-    PO_TRY(po_plot_for_page(figure, WIDE_PLOT, wide, card, error));
+    r->status = po_plot_for_page(figure, WIDE_PLOT, wide, card, r->error);
     g_string_append(card, "</div><div class=\"narrow\">");
-    PO_TRY(po_plot_for_page(figure, NARROW_PLOT, narrow, card, error));
-    g_string_append_printf(page, "%s</div></figure>\n", card->str);
-    return PO_OK;
+    if (r->status == PO_OK)
+        r->status = po_plot_for_page(figure, NARROW_PLOT, narrow, card, r->error);
+    if (r->status == PO_OK) g_string_append_printf(r->body, "%s</div></figure>\n", card->str);
 }
 
-static po_status append_plots(const report *r, po_error *error) {
-    const GArray *figures = r->record->figures;
-    if (figures->len == 0) return PO_OK;
-    begin_section(r, "plots", "Plots");
-    bool has_gnuplot = po_gnuplot_find(error) == PO_OK;
-    po_status status = has_gnuplot ? po_record_check(r->record, error) : PO_OK;
-    for (unsigned i = 0; has_gnuplot && status == PO_OK && i < figures->len; i++)
-        status = append_figure(r->body, &g_array_index(figures, po_figure, i), i, error);
-    if (*error->message)
-        po_page_text(r->body, "<p class=\"notice\">Pictures are missing: ", error->message,
+static void append_missing_notice(const report *r) {
+    if (*r->error->message)
+        po_page_text(r->body, "<p class=\"notice\">Pictures are missing: ", r->error->message,
                      ".</p>");
+}
+
+static void append_evidence(report *r) {
+    int cards = 0;
+    PO_FOR_ITEMS (po_finding, finding, r->record->findings) {
+        if (!has_evidence(finding)) continue;
+        if (cards == 0) begin_section(r, "evidence", "Evidence");
+        g_string_append_printf(
+            r->body,
+            "<article class=\"card evidence\" id=\"finding%d\"><ul class=\"findings\"><li%s>",
+            ++cards, tone_classes[finding->tone]);
+        po_page_text(r->body, "<strong>", finding->headline, "</strong></li></ul>\n");
+        const po_figure *figure = po_record_find_figure(r->record, finding->figure);
+        if (figure) append_figure(r, figure, "<figure>");
+        if (finding->command)
+            po_page_text(r->body, "<dl class=\"commands\"><div><dt>Look deeper</dt><dd>",
+                         finding->command, "</dd></div></dl>");
+        g_string_append(r->body, "</article>\n");
+    }
+    if (cards == 0) return;
+    append_missing_notice(r);
     g_string_append(r->body, "</section>\n");
-    return status;
+}
+
+static bool is_evidence(const po_record *record, const po_figure *figure) {
+    PO_FOR_ITEMS (po_finding, finding, record->findings)
+        if (has_evidence(finding) && g_strcmp0(finding->figure, figure->name) == 0) return true;
+    return false;
+}
+
+static void append_plots(report *r) {
+    bool has_begun = false;
+    PO_FOR_ITEMS (po_figure, figure, r->record->figures) {
+        if (is_evidence(r->record, figure)) continue;
+        if (!has_begun) begin_section(r, "plots", "Plots");
+        has_begun = true;
+        append_figure(r, figure, "<figure class=\"card\">");
+    }
+    if (!has_begun) return;
+    append_missing_notice(r);
+    g_string_append(r->body, "</section>\n");
 }
 
 static void append_tables(const report *r, po_visibility visibility, const char *id,
@@ -118,10 +167,13 @@ static void append_head(GString *page, const po_record *record) {
 po_status po_render_html(const po_record *record, char **html, po_error *error) {
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) contents = g_string_new(NULL);
-    report r = {record, body, contents};
+    report r = {record, body, contents, error, PO_OK};
     *error->message = '\0';
+    if (record->figures->len > 0 && po_gnuplot_find(error) == PO_OK)
+        r.status = po_record_check(record, error);
     append_findings(&r);
-    po_status status = append_plots(&r, error);
+    append_evidence(&r);
+    append_plots(&r);
     append_tables(&r, PO_SHEET_SUMMARY, "results", "Results");
     append_tables(&r, PO_SHEET_DETAIL, "details", "Details");
     append_fact_section(&r, PO_FACT_RULE, "rules", "Rules changed");
@@ -140,5 +192,5 @@ po_status po_render_html(const po_record *record, char **html, po_error *error) 
     g_string_append_printf(page, "</footer>\n<script>%s</script></body></html>\n",
                            po_page_report_js);
     *html = g_string_free(page, false);
-    return status;
+    return r.status;
 }

@@ -32,6 +32,7 @@ typedef struct {
     int seat;                /* from 1; otherwise each in turn */
     po_goal goal;            /* otherwise the seat's payoff */
     uint64_t games;          /* for each move and seat */
+    uint64_t most_games;     /* for all of those together */
     double margin;           /* in the goal's units */
     double alpha;            /* of all verdicts together; otherwise the context's */
     const char *const *only; /* patterns for DECISION, MOVE or DECISION:MOVE, and then NULL */

@@ -245,8 +245,9 @@ static po_status test_bans(po_moves_review *review, const po_moves_plan *plan, p
     if (context->stopped) return PO_OK;
     g_autoptr(po_task) task = NULL;
     context->activity = "Banning";
-    PO_TRY(play_bans(review, plan->games ? plan->games : po_games_for_points(context, scenarios),
-                     &task, error));
+    uint64_t games = plan->games ? plan->games : po_games_for_points(context, scenarios);
+    if (plan->most_games) games = CLAMP(plan->most_games / (uint64_t)scenarios, 1, games);
+    PO_TRY(play_bans(review, games, &task, error));
     if (task->arms->len == 0 || task->counts->games == 0) return PO_OK;
     review->games = task->counts->games;
     review->margin =

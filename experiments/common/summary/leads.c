@@ -119,11 +119,13 @@ static int middle_round(const po_leads *leads) {
     return round;
 }
 
-static void judge_lead(const po_summary *summary, const po_sample *sample, int round) {
+static void judge_lead(const po_summary *summary, const po_sample *sample, int round,
+                       json_t *answer) {
     const prospect found = prospect_after(summary, sample, round);
     const double race = found.without_feedback;
     const bool runs_away = found.wins.low > race + fmax(RUNAWAY_PART * (1 - race), LEAST_EFFECT);
     if (isnan(found.wins.mean)) return;
+    PO_SET(answer, "judged_round", round + 1, "runs_away", json_boolean(runs_away));
     g_autoptr(GString) text = g_string_new(runs_away ? "The leader runs away. " : "");
     g_string_append_printf(
         text, "In games still going after %s %d, whoever is ahead wins %s of the time.",
@@ -154,7 +156,7 @@ void po_summarize_leads(const po_summary *summary) {
     const po_estimate changes = add_changes(summary, leads);
     PO_SET(answer, "changes", changes);
     PO_SET(summary->record->answer, "leads", answer);
-    judge_lead(summary, sample, round);
+    judge_lead(summary, sample, round, answer);
     po_record_finding(summary->record, PO_TONE_NEUTRAL, "The lead changes %s%s times a game.",
                       leads->changes[PO_MOST_LEAD_CHANGES] ? "at least " : "",
                       po_say_mean(changes, 0).text);

@@ -240,23 +240,27 @@ static void add_figures(const po_summary *summary) {
     add_formula_figures(summary, sheet);
 }
 
-static void tell_length(const po_summary *summary) {
-    const po_schema *schema = &summary->scenario->schema;
+int po_length_outcome(const po_schema *schema) {
     g_autofree char *own =
         g_strconcat(schema->layout.round_name ? schema->layout.round_name : "round", "s", NULL);
     const char *const names[] = {own, "rounds", "turns"};
     for (int i = 0; i < PO_COUNT(names); i++) {
-        int outcome = po_find_outcome(schema, names[i]);
-        if (outcome < 0 || !is_amount(&schema->outcomes[outcome])) continue;
-        const po_measurement length = value_of(summary, outcome);
-        if (isnan(length.median)) continue;
-        if (length.sd != 0)
-            po_record_finding(summary->record, PO_TONE_NEUTRAL,
-                              "A game lasts %s %s on average, and nine in ten last from %s.",
-                              po_say_mean(length.estimate, 0).text, names[i],
-                              say_middle(summary, outcome, 1).text);
-        return;
+        const int outcome = po_find_outcome(schema, names[i]);
+        if (outcome >= 0 && is_amount(&schema->outcomes[outcome])) return outcome;
     }
+    return -1;
+}
+
+static void tell_length(const po_summary *summary) {
+    const po_schema *schema = &summary->scenario->schema;
+    const int outcome = po_length_outcome(schema);
+    if (outcome < 0) return;
+    const po_measurement length = value_of(summary, outcome);
+    if (!isnan(length.median) && length.sd != 0)
+        po_record_finding(summary->record, PO_TONE_NEUTRAL,
+                          "A game lasts %s %s on average, and nine in ten last from %s.",
+                          po_say_mean(length.estimate, 0).text, schema->outcomes[outcome].name,
+                          say_middle(summary, outcome, 1).text);
 }
 
 static void add_asked(const po_summary *summary) {

@@ -128,6 +128,8 @@ const po_sample *po_summary_sample(const po_summary *summary);
 /* The values that came up in `count` outcomes together, as a GArray of po_odds with their exact
  * chances or their counts. */
 GArray *po_summary_odds(const po_summary *summary, int first, int count);
+/* The metric that counts rounds or turns, or -1. */
+int po_length_outcome(const po_schema *schema);
 /* "points" for points.2, to g_free. */
 char *po_name_without_seat(const po_outcome *outcome);
 

@@ -1,0 +1,140 @@
+/* The whole review of a game, from nothing but its rules. */
+#include "experiments/audit/audit.h"
+
+#include <math.h>
+
+enum { USUAL_GAMES = 2000000, FEWEST_GAMES = 10 };
+#define MOST_GAMES 1e9
+static const double USUAL_MARGIN = 0.05;
+
+static const struct {
+    const char *activity;
+    po_audit_step *take;
+} steps[] = {
+    {"Finding players", po_audit_find_players}, {"Counting seats", po_audit_find_counts},
+    {"Ranking players", po_audit_rank_players}, {"Playing", po_audit_survey},
+    {"Testing moves", po_audit_moves},          {"Looking ahead", po_audit_challenge},
+    {"Other player counts", po_audit_seats},    {"Changing numbers", po_audit_numbers},
+};
+
+/* Alarms by their weight, then what is well, and then what is good to know. The sort is stable. */
+static int weightiest_first(const void *a, const void *b) {
+    const po_audit_finding *first = a, *second = b;
+    static const int order[] = {[PO_TONE_WARNING] = 0, [PO_TONE_GOOD] = 1, [PO_TONE_NEUTRAL] = 2};
+    if (first->alarm && second->alarm)
+        return (first->weight < second->weight) - (first->weight > second->weight);
+    return order[first->finding.tone] - order[second->finding.tone];
+}
+
+/* Where no move is better than another, a player that passes some over says nothing about them. */
+static bool is_explained(const po_audit *audit, const po_audit_finding *found) {
+    PO_FOR_ITEMS (po_audit_finding, other, audit->findings)
+        if (!g_strcmp0(other->alarm, "luck") && !g_strcmp0(found->alarm, "dead")) return true;
+    return false;
+}
+
+static void publish(po_audit *audit) {
+    json_t *findings = json_array(), *alarms = json_array();
+    g_array_sort(audit->findings, weightiest_first);
+    PO_FOR_ITEMS (po_audit_finding, found, audit->findings) {
+        const po_finding *finding = &found->finding;
+        if (is_explained(audit, found)) continue;
+        po_record_add_finding(audit->record, *finding);
+        json_array_append_new(findings, po_json_text(po_audit_text(
+                                            audit, "%s %s", finding->headline, finding->text)));
+        if (found->alarm)
+            json_array_append_new(alarms, PO_OBJECT("kind", found->alarm, "about", found->about,
+                                                    "command", finding->command));
+    }
+    PO_SET(audit->record->answer, "findings", findings, "alarms", alarms, "false_alarm_rate",
+           round(audit->context->alpha * 1e9) / 1e9, "agent",
+           audit->best ? audit->best->typed : NULL);
+}
+
+static void describe(const po_audit *audit) {
+    const po_context *context = audit->context;
+    const po_game *game = audit->plain->game;
+    po_record *record = audit->record;
+    po_record_title(record, "%s: a design review", game->name);
+    if (game->help && *game->help) po_record_fact(record, PO_FACT_SETUP, "Game", "%s", game->help);
+    po_summarize_setup(record, context->setup, audit->plain);
+    if (audit->best)
+        po_record_fact(record, PO_FACT_SETUP, "Played by", "%d × %s",
+                       audit->plain->schema.layout.seats,
+                       po_audit_explain(audit, audit->best->name, audit->best->help));
+    po_record_fact(record, PO_FACT_SETUP, "False alarms",
+                   "at most a %s chance of any in this review; its intervals are widened for that",
+                   po_say_real(context->alpha, PO_HINT_PERCENT).text);
+    if (context->policy && !po_given(context->request, "save"))
+        po_record_fact(record, PO_FACT_COMMAND, "To learn such a player as learned.policy", "%s",
+                       po_audit_deeper(audit, "learn", NULL,
+                                       PO_WORDS("--seed", po_given_text(context->request, "seed"),
+                                                "--save", "learned.policy")));
+}
+
+static po_status review(po_audit *audit, po_error *error) {
+    po_context *context = audit->context;
+    for (int i = 0; i < PO_COUNT(steps) && !context->stopped; i++) {
+        context->step = i + 1;
+        context->steps = PO_COUNT(steps);
+        context->activity = steps[i].activity;
+        const po_status status = steps[i].take(audit, error);
+        if (!context->stopped) PO_TRY(status);
+    }
+    describe(audit);
+    PO_SET(audit->record->answer, "ladder", json_array());
+    po_audit_judge_course(audit);
+    po_audit_judge_skill(audit);
+    publish(audit);
+    return PO_OK;
+}
+
+static po_status run_audit(po_context *context, po_record *record, po_error *error) {
+    g_autoptr(GArray) findings = g_array_new(false, false, sizeof(po_audit_finding)),
+                      players = g_array_new(false, false, sizeof(po_audit_player));
+    po_audit audit = {context,
+                      record,
+                      .margin = po_given_number(context->request, "margin", USUAL_MARGIN),
+                      .findings = findings,
+                      .players = players,
+                      .decisions = NAN};
+    PO_TRY(po_context_scenario(context, &audit.plain, error));
+    audit.games = po_given_count(context->request, "games",
+                                 MIN(po_context_usual(context, USUAL_GAMES), PO_AUDIT_GAMES));
+    const po_status status = review(&audit, error);
+    po_record_free(audit.tournament);
+    po_record_free(audit.challenge);
+    po_record_free(audit.survey);
+    return status;
+}
+
+const po_command po_audit_command = {
+    .name = "audit",
+    .summary = "review a whole game: seats, length, luck, leads, moves and numbers, in one report",
+    .details = "It finds the best player that it can, by solving, learning or among the game's "
+               "own, and lets that play. "
+               "The findings are ranked, and each has a picture and a command that looks deeper. "
+               "One error rate covers all alarms together. It takes some minutes.",
+    .examples =
+        "playout audit dragonslayer --games 1000 --report dragonslayer.html\n"
+        "playout audit examples/realm.lua --out realm.h5 --report realm.html --save realm.policy",
+    .groups = PO_OPTIONS_EXPERIMENT & ~(PO_OPTIONS_SEATS | PO_OPTIONS_GAMES),
+    .options =
+        (const po_option[]){{"players", PO_TAKES_TEXT, "AGENT",
+                             "more players for the ladder, such as a saved policy", .repeats = true,
+                             .bare = true},
+                            {"games", PO_TAKES_COUNT, "N",
+                             "of the main run, and all other work scales with it; default: 20,000",
+                             FEWEST_GAMES, MOST_GAMES},
+                            {"confidence", PO_TAKES_NUMBER, "P",
+                             "that no alarm at all is false; default: 95%", 0.5, 0.999999},
+                            {"margin", PO_TAKES_NUMBER, "M",
+                             "the least share of the wins that matters, between seats, players or "
+                             "moves; default: 0.05",
+                             0.001, 0.5},
+                            PO_SAVE_OPTION("keep the learned player, if there is one"),
+                            {0}},
+    .why_no_agent =
+        "an audit picks the players itself; to enter one more, write 'playout audit GAME AGENT'",
+    .experiment = run_audit,
+};

@@ -1,0 +1,95 @@
+/* Findings in the designer's own words, with their pictures and commands. */
+#include "experiments/audit/audit.h"
+
+#include "engine/names.h"
+#include "engine/values/deck.h"
+#include <string.h>
+
+const char *po_audit_text(const po_audit *audit, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return po_keep_text(audit->record->texts, text);
+}
+
+const char *po_audit_explain(const po_audit *audit, const char *name, const char *help) {
+    g_autofree char *spaced = g_strdelimit(g_strdup(name), "_", ' ');
+    return help && *help ? po_audit_text(audit, "%s (%s)", spaced, help)
+                         : po_audit_text(audit, "%s", spaced);
+}
+
+const char *po_audit_say_setting(const po_audit *audit, const char *key, bool explained) {
+    const po_parameter *parameter = NULL;
+    po_error ignored;
+    if (po_values_find(audit->plain->values, key, &parameter, NULL, &ignored) != PO_OK) return key;
+    const char *name = po_audit_explain(audit, parameter->name, explained ? parameter->help : NULL),
+               *row = strchr(key, '.');
+    const int length = row ? (int)strlen(row) - (int)strlen(parameter->name) - 2 : 0;
+    return length > 0 ? po_audit_text(audit, "%s of %.*s", name, length, row + 1) : name;
+}
+
+static const char *note_in(const po_values *values, const po_parameter *table, const char *name) {
+    static const char *const headings[] = {"help", "note", "notes", "text", "description"};
+    for (int row = 0; row < po_length(values, table->name); row++) {
+        g_autofree char *key = po_row_key(values, table->name, row);
+        if (!key || !po_same_name(key, name)) continue;
+        for (const po_parameter *column = table->columns; column->name; column++)
+            for (int i = 0; i < PO_COUNT(headings); i++)
+                if (po_same_name(column->name, headings[i]))
+                    return po_text(po_row(values, table->name, row), column->name);
+    }
+    return NULL;
+}
+
+const char *po_audit_note_on(const po_audit *audit, const char *name) {
+    const po_scenario *plain = audit->plain;
+    for (const po_parameter *rule = plain->game->parameters; rule && rule->name; rule++) {
+        const char *note = rule->type == PO_TABLE ? note_in(plain->values, rule, name) : NULL;
+        if (note && *note) return note;
+    }
+    for (int i = 0; i < plain->schema.thing_count; i++)
+        if (po_same_name(plain->schema.things[i].thing.name, name))
+            return plain->schema.things[i].thing.help;
+    return NULL;
+}
+
+const char *po_audit_stake(const po_audit *audit) {
+    const po_schema *schema = &audit->plain->schema;
+    if (schema->payoff) return po_audit_explain(audit, schema->payoff_name, NULL);
+    return po_seats_compete(schema) ? "share of the wins" : "chance to win";
+}
+
+const char *po_audit_deeper(const po_audit *audit, const char *command,
+                            const po_audit_player *player, const char *const *words) {
+    const po_request *request = audit->context->request;
+    g_autoptr(GString) line = g_string_new("playout");
+    po_append_word(line, command);
+    po_append_word(line, audit->context->setup->game);
+    for (const char *const *flag = PO_WORDS("--set", "--payoff"); *flag; flag++)
+        for (int i = 0; i < po_given(request, *flag + 2); i++) {
+            po_append_word(line, *flag);
+            po_append_word(line, po_given_item(request, *flag + 2, i));
+        }
+    if (player) {
+        po_append_word(line, "--agent");
+        po_append_word(line, player->typed);
+    }
+    for (; words && *words; words++) po_append_word(line, *words);
+    return po_audit_text(audit, "%s", line->str);
+}
+
+const char *po_audit_figure(const po_audit *audit, po_record *from, const char *name,
+                            const char *title) {
+    po_figure *figure = po_record_take_figure(audit->record, from, name);
+    if (figure && title) figure->title = po_audit_text(audit, "%s", title);
+    return figure ? figure->name : NULL;
+}
+
+void po_audit_find(po_audit *audit, po_audit_finding found) {
+    const char *headline = found.finding.headline;
+    found.finding.headline = po_audit_text(audit, "%c%s", g_ascii_toupper(*headline), headline + 1);
+    found.about = po_keep_text(audit->record->texts, found.about);
+    if (found.alarm) found.finding.tone = PO_TONE_WARNING;
+    g_array_append_val(audit->findings, found);
+}

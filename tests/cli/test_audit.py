@@ -1,0 +1,130 @@
+"""The audit of games with one planted flaw each, and of their sound twins."""
+import pathlib
+import shlex
+
+import pytest
+
+from designs import GAMES, covers, cut_short
+
+REGATTA = f"audit {GAMES / 'regatta.lua'} --seed 1 --threads 1 --compile always"
+SMALL = ("audit dragonslayer --set mode=fight --set players=2 --set knave=false --set dice=4/6 "
+         "--seed 1 --games 300")
+
+# Seat 1 wins `chance` times in 1,000. A third seat never wins.
+COIN = """
+local players = parameter("table", 2, {{ low = 2, high = {most} }})
+game {{ seats = players }}
+function play()
+  if players == 3 then return roll(2) end
+  return roll(1000) <= {chance} and 1 or 2
+end
+"""
+
+# Each seat picks low or high, and adds a die.
+PICK = """
+game {{ seats = 2, hidden = false }}
+decision("pick", {{ moves = {{ "low", "high" }} }})
+function play()
+  local totals = {{}}
+  for seat = 1, 2 do
+    position(seat, totals)
+    totals[seat] = (ask(seat, "pick", {{}}) == "high" and 2 or 0) + roll(4)
+  end
+  return best(totals)
+end
+agent("timid", "always low", function() return function() return "low" end end)
+agent("bold", "goes for it", function() return function() return "{bold}" end end)
+"""
+
+
+def alarms(answer):
+    return {alarm["kind"]: alarm["about"] for alarm in answer["alarms"]}
+
+
+def write(name, text):
+    pathlib.Path(name).write_text(text)
+    return name
+
+
+def test_a_small_game_is_solved_and_the_review_is_stored_and_resumed(playout):
+    answer = playout.json(f"{SMALL} --out whole.h5")
+    assert answer["agent"] == "optimal" and answer["false_alarm_rate"] == 0.05
+    ratings = [rung["rating"]["mean"] for rung in answer["ladder"]]
+    assert ratings == sorted(ratings)
+    assert {"random", "cover", "optimal"} <= {rung["agent"] for rung in answer["ladder"]}
+    assert [table["players"] for table in answer["seats"]] == [2, 3]
+    shown = " ".join(playout("show whole.h5").stdout.split())
+    assert "at most a 5% chance" in shown and "playout solve dragonslayer --set mode=fight" in shown
+    assert all(finding in shown for finding in answer["findings"])
+
+    cut_short(playout, SMALL)
+    resumed = playout.json("resume cut.h5")
+    assert (resumed["digest"], resumed["findings"]) == (answer["digest"], answer["findings"])
+    playout.refuses(f"{SMALL} --agent cover", "playout audit GAME AGENT")
+    playout.refuses(f"{SMALL} covr", "cover")
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("flaw, games, expected", [
+    ("edge", 400, {"seats": "2"}),
+    ("dead", 2000, {"dead": "Anchor"}),
+    ("snowball", 400, {"leader": None}),
+    ("luck", 400, {"luck": None}),
+    ("stall", 400, {"stall": None}),
+    ("none", 2000, {}),
+])
+def test_each_planted_flaw_raises_its_alarm_and_no_other(playout, flaw, games, expected):
+    assert alarms(playout.json(f"{REGATTA} --set flaw={flaw} --games {games}")) == expected
+
+
+@pytest.mark.plain_build
+def test_a_dominant_card_comes_first_with_its_note_picture_and_command(playout):
+    answer = playout.json(f"{REGATTA} --set flaw=dominant --games 400 --report page.html")
+    first = answer["alarms"][0]
+    assert (first["kind"], first["about"]) == ("dominant", "Engine")
+    assert "<b>loud</b> but fast" in answer["findings"][0]
+    page = pathlib.Path("page.html").read_text(encoding="utf-8")
+    card = page.split('id="finding1"')[1].split("</article>")[0]
+    assert "<b>loud" not in page and "&lt;b&gt;loud" in card and "<svg" in card
+    assert "--move move:Engine" in card
+    deeper = playout.json(shlex.join(shlex.split(first["command"])[1:]) + " --games 200 --seed 2")
+    assert [move["verdict"] for move in deeper["moves"]] == ["must-have"]
+
+
+@pytest.mark.plain_build
+def test_a_game_too_large_to_solve_gets_a_learned_player(playout):
+    rules = (GAMES / "regatta.lua").read_text().replace("hidden = false, ", "")
+    line = f"audit {write('secret.lua', rules)} --set flaw=dominant --seed 1 --games 300"
+    answer = playout.json(f"{line} --save best.policy")
+    assert answer["agent"] == "best.policy" and alarms(answer)["dominant"] == "Engine"
+    playout("run secret.lua --set flaw=dominant --agent best.policy --games 10")
+
+
+@pytest.mark.plain_build
+def test_a_dominant_strategy_is_an_alarm(playout):
+    def found(bold):
+        write("pick.lua", PICK.format(bold=bold))
+        return playout.json("audit pick.lua --seed 1 --games 2000")
+
+    answer = found("high")
+    assert alarms(answer)["strategy"] == "bold"
+    assert any("bold (goes for it)" in finding for finding in answer["findings"])
+    assert "strategy" not in alarms(found("low"))
+
+
+@pytest.mark.plain_build
+def test_a_seat_edge_at_another_player_count_is_found(playout):
+    answer = playout.json(f"audit {write('coin.lua', COIN.format(most=3, chance=500))} --seed 1")
+    assert [table["verdict"] for table in answer["seats"]] == ["fair", "unfair"]
+    assert covers(answer["seats"][1]["gap"], 0.5)
+    assert alarms(answer) == {"luck": None, "seats": "3"}
+
+
+@pytest.mark.plain_build
+def test_false_alarms_at_the_very_margin_keep_their_rate(playout):
+    """The gap is exactly the margin, so half of the runs seem to pass it. Of a rate of 50% the
+    seats have a sixth, so 4 in 48 are allowed on average."""
+    write("coin.lua", COIN.format(most=2, chance=525))
+    line = "audit coin.lua --games 400 --confidence 0.5"
+    rung = sum("seats" in alarms(playout.json(f"{line} --seed {seed}")) for seed in range(48))
+    assert rung <= 4
