@@ -176,7 +176,7 @@ static void add_listed(po_view_features *reader, uint64_t path, const contents *
                        const po_view_item *item, const int *seat_gate) {
     po_amounts *amounts = &reader->amounts;
     const int64_t place = po_word_integer(item->key);
-    contents inner;
+    contents inner = {0};
     if (item->kind == PO_ITEM_TABLE) {
         inner = open_table(reader, item->table, list->inner);
         add_record_to_bag(amounts, po_path(path, BAG), &inner);

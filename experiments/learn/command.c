@@ -22,7 +22,7 @@ static po_status read_lesson(const po_context *context, po_lesson *lesson, po_er
 static void summarize(const po_learning_job *job) {
     const po_matchup *matchup = job->matchup;
     po_record *record = job->record;
-    g_autofree char *place = po_matchup_say_place(matchup), *seats = po_matchup_say_seats(matchup);
+    g_autofree char *place = po_matchup_say_place(matchup);
     const bool is_in_all = matchup->seat_count == matchup->plain->schema.layout.seats;
     po_record_title(record, "%s: a learned player", matchup->plain->game->name);
     po_summarize_setup(record, matchup->setup, matchup->plain);
