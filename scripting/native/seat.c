@@ -29,7 +29,7 @@ static inline rt_value text_of(rt_seat *own, const char *name) {
 }
 
 /* NULL if the field in hand has none. */
-static const char *const *labels_of(const po_lua_seat *seat) {
+RT_INLINE const char *const *labels_of(const po_lua_seat *seat) {
     const po_field *field = &seat->decision->fields[seat->field].field;
     if (!field->labels) return NULL;
     return field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
@@ -40,11 +40,20 @@ RT_INLINE rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal le
     rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
     const char *const *labels = labels_of(seat);
     rt_table *list = rt_list_new(&own->machine, (unsigned)count);
-    for (int value = legal.low; value <= legal.high; value++)
-        if (po_legal_allows(legal, value) &&
-            !po_is_barred(seat->turn->stage, seat->lane, seat->field, legal, value))
-            list->items[++list->length] =
-                labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
+    const po_stage *stage = seat->turn->stage;
+    rt_value *item = list->items;
+    if (labels && legal.options && !legal.columns && !stage->scenario->bans) {
+        for (unsigned bits = legal.options; bits; bits &= bits - 1) {
+            const int value = __builtin_ctz(bits);
+            *++item = labels[value] ? text_of(own, labels[value]) : RT_INT(value);
+        }
+    } else {
+        for (int value = legal.low; value <= legal.high; value++)
+            if (po_legal_allows(legal, value) &&
+                !po_is_barred(stage, seat->lane, seat->field, legal, value))
+                *++item = labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
+    }
+    list->length = (unsigned)(item - list->items);
     return rt_table_value(list);
 }
 

@@ -22,9 +22,15 @@ const po_record *sample_result(int number) {
     if (replies[number].record) return replies[number].record;
     g_autoptr(po_request) request = request_of(experiments[number]);
     po_error error;
+    /* A sweep keeps its journal only for a file. */
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "sample.h5", NULL);
     if (po_request_add(request, "threads", "1", &error) != PO_OK ||
+        po_request_add(request, "out", path, &error) != PO_OK ||
         po_perform(request, &(po_host){0}, &replies[number], &error) != PO_OK)
         g_error("%s", error.message);
+    g_remove(path);
+    g_remove(folder);
     return replies[number].record;
 }
 

@@ -21,7 +21,8 @@ static void any_word_may_be_wrong(void **state) {
             }
             words[at] = right;
         }
-        assert_true(refused > 0 && sum_up(record));
+        assert_true(refused > 0);
+        assert_true(sum_up(record));
     }
 }
 
