@@ -86,7 +86,7 @@ static inline int po_audit_tables(const po_audit *audit) {
 }
 /* The audit's margin in what seats play for. */
 double po_audit_payoff_margin(const po_audit *audit);
-/* That multiple of --games; more by default, where the best player is very fast. */
+/* That multiple of --games; more by default, where the game and its players are in C. */
 uint64_t po_audit_games(const po_audit *audit, double multiple);
 
 /* The user's set-up with that player in every seat. */

@@ -10,11 +10,13 @@ static const double USUAL_MARGIN = 0.05;
 static const struct {
     const char *activity;
     po_audit_step *take;
+    bool
+        tampers; /* its games are not those of the rules, so one that fails is no fault of theirs */
 } steps[] = {
     {"Finding players", po_audit_find_players}, {"Counting seats", po_audit_find_counts},
     {"Ranking players", po_audit_rank_players}, {"Playing", po_audit_survey},
-    {"Testing moves", po_audit_moves},          {"Looking ahead", po_audit_challenge},
-    {"Other player counts", po_audit_seats},    {"Changing numbers", po_audit_numbers},
+    {"Testing moves", po_audit_moves, true},    {"Looking ahead", po_audit_challenge, true},
+    {"Other player counts", po_audit_seats},    {"Changing numbers", po_audit_numbers, true},
 };
 
 /* Alarms by their weight, then what is well, and then what is good to know. The sort is stable. */
@@ -78,7 +80,12 @@ static po_status review(po_audit *audit, po_error *error) {
         context->step = i + 1;
         context->steps = PO_COUNT(steps);
         context->activity = steps[i].activity;
+        json_t *failures = steps[i].tampers ? g_steal_pointer(&context->failures) : NULL;
         const po_status status = steps[i].take(audit, error);
+        if (steps[i].tampers) {
+            json_decref(context->failures);
+            context->failures = failures;
+        }
         if (!context->stopped) PO_TRY(status);
     }
     describe(audit);

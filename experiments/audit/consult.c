@@ -20,8 +20,8 @@ double po_audit_payoff_margin(const po_audit *audit) {
 
 uint64_t po_audit_games(const po_audit *audit, double multiple) {
     const po_context *context = audit->context;
-    if (audit->best && audit->best->kind != PO_PLAYER_LEARNED && context->traits.slowness == 1 &&
-        !po_given(context->request, "games"))
+    const bool is_learned = audit->best && audit->best->kind == PO_PLAYER_LEARNED;
+    if (!is_learned && context->traits.slowness == 1 && !po_given(context->request, "games"))
         multiple *= FAST_FACTOR;
     return (uint64_t)ceil((double)audit->games * multiple);
 }

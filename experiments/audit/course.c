@@ -2,6 +2,7 @@
 #include "experiments/audit/audit.h"
 
 #include <math.h>
+#include <string.h>
 
 extern const po_command po_run_command;
 
@@ -58,25 +59,26 @@ static void tell_length(po_audit *audit) {
     }
     const double shortest = value_of(audit, percentile(audit, 5)).mean,
                  longest = value_of(audit, percentile(audit, 95)).mean;
+    const double usual = round(value_of(audit, metric).mean);
     PO_SET(audit->record->answer, "length", value_of(audit, metric));
     PO_AUDIT_FIND(
-        audit, {.headline =
-                    po_audit_text(audit, "A game lasts about %s %s.",
-                                  po_say_real(round(value_of(audit, metric).mean), 0).text, metric),
-                .text = po_audit_text(
-                    audit, "Nine in ten last %s%s%s. %s",
-                    shortest == longest
-                        ? ""
-                        : po_audit_text(audit, "from %s to ", po_say_real(shortest, 0).text),
-                    po_say_real(longest, 0).text,
-                    choices ? po_audit_text(audit, ", and the table makes about %s", choices) : "",
-                    stalls),
-                .figure = shortest == longest
-                              ? NULL
-                              : po_audit_figure(audit, audit->survey,
-                                                po_audit_text(audit, "distribution_%s", metric),
-                                                "How long games last"),
-                .command = po_audit_deeper(audit, "run", audit->best, PO_WORDS("--of", metric))});
+        audit,
+        {.headline = po_audit_text(audit, "A game lasts about %s %.*s.", po_say_real(usual, 0).text,
+                                   (int)strlen(metric) - (usual == 1), metric),
+         .text = po_audit_text(
+             audit, "Nine in ten last %s%s%s. %s",
+             shortest == longest
+                 ? ""
+                 : po_audit_text(audit, "from %s to ", po_say_real(shortest, 0).text),
+             po_say_real(longest, 0).text,
+             choices ? po_audit_text(audit, ", and the table makes about %s", choices) : "",
+             stalls),
+         .figure = shortest == longest
+                       ? NULL
+                       : po_audit_figure(audit, audit->survey,
+                                         po_audit_text(audit, "distribution_%s", metric),
+                                         "How long games last"),
+         .command = po_audit_deeper(audit, "run", audit->best, PO_WORDS("--of", metric))});
 }
 
 static void judge_endings(po_audit *audit) {

@@ -6,7 +6,8 @@
 
 extern const po_command po_tournament_command;
 
-enum { LADDER_EFFORT = 4, IMAGINED_EFFORT = 20, SEARCH_EFFORT = 100, FEWEST_SEARCH_GAMES = 50 };
+enum { LADDER_EFFORT = 4, FEWEST_IN_A_SEATING = 200 };
+enum { IMAGINED_EFFORT = 20, SEARCH_EFFORT = 100, FEWEST_SEARCH_GAMES = 50 };
 
 static const po_audit_player *player_at(const po_audit *audit, unsigned index) {
     return &g_array_index(audit->players, po_audit_player, index);
@@ -105,8 +106,9 @@ po_status po_audit_rank_players(po_audit *audit, po_error *error) {
     }
     const double seatings =
         !po_seats_compete(schema) ? 2 * count : count * count * (seats > 2 ? seats : 1);
-    PO_TRY(hold(audit, player_at(audit, 0), count, po_audit_games(audit, LADDER_EFFORT / seatings),
-                &audit->tournament, error));
+    const uint64_t games = MAX(po_audit_games(audit, LADDER_EFFORT / seatings),
+                               MIN(audit->games / 4, FEWEST_IN_A_SEATING));
+    PO_TRY(hold(audit, player_at(audit, 0), count, games, &audit->tournament, error));
     if (audit->tournament) audit->best = choose_best(audit);
     return PO_OK;
 }
@@ -139,12 +141,8 @@ po_status po_audit_challenge(po_audit *audit, po_error *error) {
     audit->search_games = MIN(po_audit_games(audit, IMAGINED_EFFORT / cost), audit->games);
     g_autoptr(po_setup) setup = po_audit_setup(audit, &pair[1]);
     if (audit->search_games < FEWEST_SEARCH_GAMES || !po_audit_can_play(audit, setup)) return PO_OK;
-    /* A search that fails says nothing about the rules, so it is only left out. */
-    json_t *failures = g_steal_pointer(&audit->context->failures);
-    po_error ignored;
+    po_error ignored; /* a search that fails is only left out */
     hold(audit, pair, 2, audit->search_games, &audit->challenge, &ignored);
-    json_decref(audit->context->failures);
-    audit->context->failures = failures;
     if (!audit->challenge) return PO_OK;
     audit->search = pair[1];
     audit->search_is_stronger = gain(audit->challenge, &audit->search, audit->best).low > 0;
@@ -193,7 +191,8 @@ static void add_ladder(const po_audit *audit) {
     po_answer_rows(audit->record, "ladder", sheet);
     audit->record->main_sheet = sheet;
     PO_FOR_ITEMS (rung, own, rungs) {
-        PO_PUT(sheet, own->player->name, own->player->typed, own->rating, own->against_random);
+        PO_PUT(sheet, own->player->name, own->player->typed, own->rating,
+               own->player->kind == PO_PLAYER_RANDOM ? po_no_estimate() : own->against_random);
         PO_PUT(habits, own->player->name, own->player->help);
     }
     if (has_points(audit))
@@ -215,13 +214,17 @@ static const char *tournament_command(const po_audit *audit) {
 static const char *say_score(const po_audit *audit, const po_record *tournament,
                              const po_audit_player *player, const po_audit_player *field) {
     const unsigned hints = po_audit_hints(audit);
+    const po_estimate level = score(tournament, field, field);
     const po_phrase own = po_say_estimate(score(tournament, player, field), hints),
-                    even = po_say_mean(score(tournament, field, field), hints);
+                    even = level.low == level.high ? po_say_real(level.mean, hints)
+                                                   : po_say_mean(level, hints);
     if (!has_rivals(tournament))
         return po_audit_text(audit, "With %s the %s is %s, and with %s it is %s.", player->title,
                              po_audit_stake(audit), own.text, field->title, even.text);
-    return po_audit_text(audit, "Against %s, %s's %s is %s; an equal's would be %s.", field->title,
-                         player->title, po_audit_stake(audit), own.text, even.text);
+    const char *payoff = audit->plain->schema.payoff_name;
+    return po_audit_text(audit, "Against %s, %s gets %s %s %s, where an equal gets %s.",
+                         field->title, player->title, own.text, payoff ? "in" : "of",
+                         payoff ? payoff : "the wins", even.text);
 }
 
 /* Whether it is proved that no other player gains more than the margin over this one. */

@@ -15,12 +15,16 @@ typedef struct {
     po_record *drawn; /* has the review's figures */
 } reviewed;
 
-static bool is_dominant(const po_move_review *move) {
+/* Not if another move seems needed too that comes up no more often, as to stop is beside to roll
+ * on.
+ */
+static bool is_dominant(const po_moves_review *review, const po_move_review *move) {
+    PO_FOR_ITEMS (po_move_review, other, review->moves)
+        if (other->ban.mean < -review->margin && other->rate.mean < 1 - DOMINANT_RATE &&
+            g_str_equal(other->usage->choice, move->usage->choice) &&
+            other->usage->counts.offered <= move->usage->counts.offered)
+            return false;
     return move->verdict == PO_MOVE_MUST_HAVE && move->rate.low > DOMINANT_RATE;
-}
-
-static bool is_needed(const po_move_review *move) {
-    return move->verdict == PO_MOVE_MUST_HAVE && !is_dominant(move);
 }
 
 static bool is_number(const po_move_usage *usage) {
@@ -141,12 +145,13 @@ static void find_dead(const reviewed *own) {
 static void find_others(const reviewed *own) {
     po_audit *audit = own->audit;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
-    int tested = 0, undecided = 0, dominant = 0;
+    int tested = 0, undecided = 0, dominant = 0, failed = 0;
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         tested += !isnan(move->ban.mean);
-        dominant += is_dominant(move);
+        dominant += is_dominant(own->review, move);
+        failed += move->verdict == PO_MOVE_FAILED;
         undecided += move->verdict == PO_MOVE_UNDECIDED;
-        if (is_needed(move))
+        if (move->verdict == PO_MOVE_MUST_HAVE && !is_dominant(own->review, move))
             g_ptr_array_add(needed, (void *)po_audit_text(audit, "“%s”", name_of(own, move)));
     }
     g_autofree char *list = po_say_list(needed, MOST_NAMED);
@@ -156,10 +161,12 @@ static void find_others(const reviewed *own) {
                      : dominant  ? "No other move was shown to be a must-have."
                                  : "No move was shown to be a must-have.",
          .text = po_audit_text(
-             audit, "A must-have is worth over %s of a seat's %s. Moves tested: %d%s.",
+             audit, "A must-have is worth over %s of a seat's %s. Moves tested: %d%s.%s",
              po_say_real(own->review->margin, po_audit_hints(audit)).text, po_audit_stake(audit),
-             tested,
-             undecided ? po_audit_text(audit, ", of which %d need more games", undecided) : ""),
+             tested, undecided ? po_audit_text(audit, ", with %d undecided", undecided) : "",
+             failed
+                 ? po_audit_text(audit, " Left out, since a game fails without them: %d.", failed)
+                 : ""),
          .figure = ban_figure(own),
          .command = command_for(own, NULL)});
 }
@@ -177,7 +184,7 @@ static void tabulate(const reviewed *own) {
         const char *verdict = po_cell_text(po_sheet_find(full, "verdict"), row++);
         if (!isnan(move->ban.mean))
             PO_PUT(sheet, name_of(own, move), round(move->rate.mean * 100) / 100, move->ban,
-                   is_dominant(move) ? "dominant" : verdict);
+                   is_dominant(own->review, move) ? "dominant" : verdict);
     }
     json_object_set(own->audit->record->answer, "moves",
                     json_object_get(own->drawn->answer, "moves"));
@@ -210,7 +217,7 @@ po_status po_audit_moves(po_audit *audit, po_error *error) {
     const reviewed own = {audit, review, drawn};
     tabulate(&own);
     PO_FOR_ITEMS (po_move_review, move, review->moves)
-        if (is_dominant(move)) find_dominant(&own, move);
+        if (is_dominant(review, move)) find_dominant(&own, move);
     find_dead(&own);
     find_others(&own);
     return PO_OK;

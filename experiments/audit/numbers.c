@@ -49,7 +49,9 @@ static po_estimate size_of(const json_t *effect) {
     return po_read_estimate(json_object_get(effect, "difference"));
 }
 
-static void conclude(po_audit *audit, question asked, const json_t *effects) {
+static void conclude(po_audit *audit, question asked, const json_t *answer) {
+    const json_t *effects = json_object_get(answer, "effects");
+    const size_t skipped = json_array_size(json_object_get(answer, "skipped"));
     g_autoptr(GPtrArray) keys = g_ptr_array_new(), names = g_ptr_array_new();
     po_sheet *sheet =
         PO_SHEET(audit->record, asked.name, po_audit_text(audit, "What moves %s", asked.topic),
@@ -91,6 +93,9 @@ static void conclude(po_audit *audit, question asked, const json_t *effects) {
                   .x = "change", .y = "effect", .has_reference = true,
                   .reference_label = "no change");
     }
+    if (skipped)
+        found.text =
+            po_audit_text(audit, "%s Changes that could not be played: %zu.", found.text, skipped);
     PO_AUDIT_FIND(audit, found);
 }
 
@@ -108,7 +113,7 @@ static po_status ask(po_audit *audit, question asked, po_error *error) {
                           po_audit_games(audit, fmin((double)CHANGES_EFFORT / changes, 1)),
                           audit->context->alpha, (const void *)words->pdata},
         &result, error);
-    if (result) conclude(audit, asked, json_object_get(result->answer, "effects"));
+    if (result) conclude(audit, asked, result->answer);
     return status == PO_BAD_INPUT ? PO_OK : status; /* the game refuses every change */
 }
 

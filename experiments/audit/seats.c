@@ -28,9 +28,12 @@ static po_setup *setup_for(const po_audit *audit, const po_audit_player *player,
 static unsigned counts_by(const po_audit *audit, const po_parameter *rule) {
     const int present = audit->plain->schema.layout.seats;
     unsigned counts = 0;
-    if (rule->type != PO_INT || po_int(audit->plain->values, rule->name) != present) return 0;
+    if ((rule->type != PO_INT && rule->type != PO_CHOICE) ||
+        !g_str_equal(po_text(audit->plain->values, rule->name),
+                     po_audit_text(audit, "%d", present)))
+        return 0;
     for (int seats = 2; seats <= PO_MAX_SEATS; seats++) {
-        if (seats == present || seats < rule->low || seats > rule->high) continue;
+        if (seats == present) continue;
         g_autoptr(po_setup) setup =
             setup_for(audit, &(po_audit_player){.agent = "random"}, rule->name, seats);
         g_autoptr(po_scenario) scenario = NULL;

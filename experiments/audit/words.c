@@ -56,7 +56,9 @@ const char *po_audit_note_on(const po_audit *audit, const char *name) {
 
 const char *po_audit_stake(const po_audit *audit) {
     const po_schema *schema = &audit->plain->schema;
-    if (schema->payoff) return po_audit_explain(audit, schema->payoff_name, NULL);
+    if (schema->payoff)
+        return po_audit_text(audit, "result in %s",
+                             po_audit_explain(audit, schema->payoff_name, NULL));
     return po_seats_compete(schema) ? "share of the wins" : "chance to win";
 }
 

@@ -113,6 +113,16 @@ def test_a_dominant_strategy_is_an_alarm(playout):
 
 
 @pytest.mark.plain_build
+def test_the_usual_move_does_not_dominate_if_the_other_is_needed_too(playout):
+    pig = playout.root / "examples" / "pig.lua"
+    answer = playout.json(f"audit {pig} --seed 1 --games 200")
+    moves = {move["move"]: move for move in answer["moves"]}
+    assert moves["roll"]["rate"]["low"] > 0.75
+    assert moves["roll"]["verdict"] == moves["hold"]["verdict"] == "must-have"
+    assert "dominant" not in alarms(answer)
+
+
+@pytest.mark.plain_build
 def test_a_seat_edge_at_another_player_count_is_found(playout):
     answer = playout.json(f"audit {write('coin.lua', COIN.format(most=3, chance=500))} --seed 1")
     assert [table["verdict"] for table in answer["seats"]] == ["fair", "unfair"]
