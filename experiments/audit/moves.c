@@ -176,14 +176,15 @@ static void tabulate(const reviewed *own) {
     const po_sheet *full = po_record_find_sheet(own->drawn, "moves");
     po_sheet *sheet = PO_SHEET(
         own->audit->record, "moves", "Each move, the most missed first", PO_SHEET_DETAIL,
-        {"move", "Move", PO_CELL_TEXT}, {"taken", "Taken", PO_CELL_REAL, PO_HINT_PERCENT},
+        {"move", "Move", PO_CELL_TEXT},
+        {"taken", "Taken", PO_CELL_REAL, PO_HINT_PERCENT | PO_HINT_HIDDEN},
         {"ban", "If banned", PO_CELL_ESTIMATE, po_audit_hints(own->audit) | PO_HINT_SIGNED},
         {"verdict", "Verdict", PO_CELL_TEXT});
     size_t row = 0;
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         const char *verdict = po_cell_text(po_sheet_find(full, "verdict"), row++);
         if (!isnan(move->ban.mean))
-            PO_PUT(sheet, name_of(own, move), round(move->rate.mean * 100) / 100, move->ban,
+            PO_PUT(sheet, name_of(own, move), move->rate.mean, move->ban,
                    is_dominant(own->review, move) ? "dominant" : verdict);
     }
     json_object_set(own->audit->record->answer, "moves",
