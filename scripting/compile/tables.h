@@ -299,7 +299,16 @@ RT_INLINE rt_value rt_new_list(rt_vm *vm, const rt_site *site, unsigned items, i
 /* For `{}`: a table with room for what earlier ones from there came to hold. */
 RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) {
     if (site->latest == site->first) return rt_new_list(vm, site, 3, line);
-    return rt_new_table(vm, site->latest, (unsigned)site->latest->count, site->usual_items, line);
+    /* A set of names may have dozens of fields, so they are cleared eight at a time. */
+    const unsigned fields = (unsigned)site->latest->count, room = (fields + 7) & ~7U,
+                   items = site->usual_items;
+    rt_table *table = rt_table_at(rt_new_table(vm, site->latest, 0, 0, line));
+    rt_value *slots = rt_allocate(vm, room + items + 1, line);
+    for (unsigned slot = 0; slot < fields; slot += 8) __builtin_memset(slots + slot, 0, 64);
+    table->items = slots + room;
+    table->items[0] = RT_NIL;
+    table->capacity = items + 1;
+    return rt_table_value(table);
 }
 
 /* Its keys as `pairs` goes through them, unless it has any in its hash. */

@@ -33,8 +33,11 @@ static inline unsigned entry_of(const po_address *address) {
 static inline void copy_block(const rt_dice *dice, unsigned entry, uint16_t *bits) {
     const uint32_t(*words)[PO_GROUP_GAMES] = dice->words[entry];
     const size_t lane = dice->game % PO_GROUP_GAMES;
-    memcpy(bits, (uint32_t[]){words[0][lane], words[1][lane], words[2][lane], words[3][lane]},
-           4 * sizeof **words);
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 2; half++) {
+        const uint64_t pair = words[2 * half][lane] | (uint64_t)words[2 * half + 1][lane] << 32;
+        memcpy(bits + 4 * half, &pair, sizeof pair);
+    }
 }
 
 static inline void read_block(rt_dice *dice, const po_address *address, uint16_t *bits) {
