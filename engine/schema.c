@@ -245,8 +245,8 @@ static po_status find_payoff(po_schema *schema, po_error *error) {
     }
     if (po_find_outcome(schema, wanted) >= 0)
         return PO_REFUSE(error,
-                         "'%s' cannot be the payoff of %s: that is an amount which every seat has, "
-                         "named without a seat's number",
+                         "'%s' cannot be the payoff of %s, which must be a metric that every seat "
+                         "has, named without a seat's number",
                          wanted, schema->game->name);
     po_suggestion suggestion = {.typed = wanted};
     po_suggestion_add(&suggestion, "win");

@@ -124,9 +124,10 @@ static po_status write_new(const po_request *request, const po_host *host, po_re
 const po_command po_new_command = {
     .name = "new",
     .summary = "write a small game or agent, to change into your own",
-    .details = "Lua gives NAME.lua, which runs as it is. C gives a folder NAME, from which CMake "
-               "builds a plug-in that plays hundreds of times as fast. No file is ever "
-               "replaced.",
+    .details =
+        "Lua gives NAME.lua, which runs as it is. C gives a folder NAME, from which CMake "
+        "builds a plug-in that plays many games at once, and so much faster. No file is ever "
+        "replaced.",
     .examples = "playout new game race\nplayout new agent bold\nplayout new game race --lang c",
     .options =
         (const po_option[]){

@@ -1,4 +1,5 @@
 /* Narrates one game, which it finds by its index or by a condition. */
+#include "engine/play/stage.h"
 #include "engine/text.h"
 #include "experiments/common/narration/chosen_game.h"
 #include "experiments/common/narration/question.h"
@@ -25,7 +26,7 @@ static void show(void *context, int place, const char *brief, const char *full) 
     po_question_note(&((replaying *)context)->question, place, brief, full);
 }
 
-/* Of a move with several fields, the first field's values are listed. */
+/* Before the agent moves, and so only for the first field. */
 static po_answering list_moves(void *context, const po_turn *turn) {
     replaying *replay = context;
     po_question *question = &replay->question;
@@ -43,8 +44,37 @@ static po_answering list_moves(void *context, const po_turn *turn) {
         moves, PO_OBJECT("move", json_array_size(moves) + 1, "seat", question->state.turn + 1,
                          "decision", question->decision->decision.name, "field",
                          po_question_field_name(question), "legal", po_question_json(question)));
-    po_question_end(question);
     return PO_AGENT_ANSWERS;
+}
+
+/* What a later field may hold depends on the earlier ones, so this follows the move that was made.
+ */
+static void list_later_fields(replaying *replay, const po_turn *turn) {
+    po_question *question = &replay->question;
+    const po_kernels *kernels = turn->stage->kernels;
+    const json_t *moves = json_object_get(replay->answer, "moves");
+    json_t *later = json_array();
+    PO_SET(json_array_get(moves, json_array_size(moves) - 1), "later_fields", later);
+    po_error error;
+    while (question->next.field >= 0) {
+        const int field = question->next.field;
+        question->move[field] = po_lane_get(kernels, po_column_at(kernels, turn->move, field), 0);
+        question->chosen++;
+        if (po_question_next_field(question, &error) != PO_OK || question->next.field < 0) break;
+        const char *name = po_question_field_name(question);
+        json_array_append_new(later, PO_OBJECT("field", name, "legal", po_question_json(question)));
+        if (question->next.low == question->next.high) continue;
+        g_autofree char *legal = po_question_list(question, NULL, PO_MOST_LABELS),
+                        *line = g_strdup_printf("[  then %s: %s]", name, legal);
+        tell(replay, line);
+    }
+}
+
+static void end_move(void *context, const po_turn *turn) {
+    replaying *replay = context;
+    if (!turn->stage->failed && replay->question.decision->field_count > 1)
+        list_later_fields(replay, turn);
+    po_question_end(&replay->question);
 }
 
 static po_status run_replay(const po_request *request, const po_host *host, po_reply *reply,
@@ -59,7 +89,7 @@ static po_status run_replay(const po_request *request, const po_host *host, po_r
                                             : json_sprintf("%" PRIu64, game.index);
     PO_SET(replay.answer, "game", game.scenario->game->name, "seed", seed, "index", index,
            "narration", json_array());
-    static const po_attendant lister = {show, list_moves};
+    static const po_attendant lister = {show, list_moves, end_move};
     const po_narrator narrator = {tell, &replay, po_given(request, "moves") ? &lister : NULL};
     if (narrator.attendant) PO_SET(replay.answer, "moves", json_array());
     po_question_init(&replay.question, game.scenario);

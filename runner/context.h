@@ -31,10 +31,11 @@ struct po_context {
     bool stopped;
 
     /* The experiment may set these. */
-    const char *activity;  /* for the progress bar: "Racing" */
-    int step, steps;       /* likewise: "3/7", unless `steps` is 0 */
-    double expected_games; /* of all its tasks together; 0 if that is not known */
-    uint64_t digest;       /* so far, of every task played; an experiment may fold in more */
+    const char *activity;    /* for the progress bar: "Racing" */
+    int step, steps;         /* likewise: "3/7", unless `steps` is 0 */
+    double expected_games;   /* of all its tasks together; 0 if that is not known */
+    uint64_t digest;         /* so far, of every task played; an experiment may fold in more */
+    double learning_seconds; /* which the speed of its games leaves out */
     int exit_status;
     GBytes *policy; /* the file for PO_SAVE_OPTION; the context frees it */
 

@@ -224,6 +224,9 @@ static void tell_speed(const po_context *context, const char *isa, int threads, 
         g_string_append(means, ", compiled");
     else if (compiled > 0)
         g_string_append_printf(means, ", %.0f%% compiled", compiled);
+    if (context->learning_seconds > 0)
+        g_string_append_printf(means, "; besides %.3g s of learning", context->learning_seconds);
+    seconds -= context->learning_seconds;
     po_record_fact(record, PO_FACT_PROVENANCE, "Speed", "%s games in %.3g s, %s a second (%s)",
                    po_say_integer((int64_t)context->games_played).text, seconds,
                    po_say_integer((int64_t)(context->games_played / seconds)).text, means->str);

@@ -1,5 +1,6 @@
 #include "agents/policy/file.h"
 
+#include "engine/agent_spec.h"
 #include <string.h>
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "policies hold numbers as the machine does");
@@ -14,6 +15,11 @@ enum { HEAD_BYTES = sizeof HEAD - 1, CHECKSUM_BYTES = 32 };
 bool po_names_policy(const char *path) {
     const char *ending = strrchr(path, '.');
     return ending && g_ascii_strcasecmp(ending, PO_POLICY_ENDING) == 0;
+}
+
+bool po_agent_is_policy(const char *spec) {
+    g_autofree char *name = g_strndup(spec, po_agent_name_length(spec));
+    return po_names_policy(name);
 }
 
 static void sum_up(const void *bytes, size_t size, guint8 *sum) {

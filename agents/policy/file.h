@@ -15,6 +15,8 @@ typedef struct {
 } po_policy_file;
 
 bool po_names_policy(const char *path);
+/* The same for an agent as --agent takes it, perhaps with parameters. */
+bool po_agent_is_policy(const char *spec);
 
 /* The whole file. */
 GBytes *po_policy_file_write(const char *kind, const char *game, GBytes *body);

@@ -16,4 +16,9 @@ static inline const po_policy_agent *po_policy_of(const po_agent_setup *setup) {
     return (const po_policy_agent *)po_strategy_of(setup)->code.by_isa[PO_ISA_SCALAR];
 }
 
+/* Every kind has this parameter, and its `configure` begins with the check. */
+#define PO_POLICY_GAME_PARAMETER \
+    { "game", PO_TEXT, NULL, .help = "the game's former name, if the policy was made under it" }
+po_status po_policy_check_game(const po_agent_setup *setup, po_error *error);
+
 #endif

@@ -23,6 +23,7 @@ typedef struct {
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
     network_plan *plan = shared;
     const po_policy_agent *policy = po_policy_of(setup);
+    PO_TRY(po_policy_check_game(setup, error));
     plan->schema = setup->schema;
     po_network_declare_draws(setup);
     return po_network_read(policy->agent.name, policy->file.body, &plan->network, error);
@@ -74,6 +75,7 @@ const po_agent po_network_agent = {
     .size = sizeof(po_agent),
     .name = "network",
     .help = "plays by a network that learn has saved",
+    .parameters = (const po_parameter[]){PO_POLICY_GAME_PARAMETER, {0}},
     .plan_size = sizeof(network_plan),
     .configure = configure,
     .decide = decide,

@@ -8,14 +8,24 @@
 /* A file names its kind as these are named. */
 static const po_agent *const kinds[] = {&po_move_table_agent, &po_network_agent, NULL};
 
+po_status po_policy_check_game(const po_agent_setup *setup, po_error *error) {
+    const po_policy_agent *own = po_policy_of(setup);
+    g_autofree char *game = g_utf8_make_valid(po_strategy_of(setup)->scenario->game->name, -1);
+    const char *former = po_text(setup->values, "game");
+    if (po_same_name(own->file.game, game) || (former && po_same_name(own->file.game, former)))
+        return PO_OK;
+    return PO_REFUSE(error,
+                     "%s is a policy for %s, not for %s; if that is the same game under a new "
+                     "name, write %s:game=%s",
+                     own->agent.name, own->file.game, game, own->agent.name, own->file.game);
+}
+
 static po_status load(po_policy_agent *own, const char *path, const po_scenario *scenario,
                       po_error *error) {
-    g_autofree char *bytes = NULL, *game = g_utf8_make_valid(scenario->game->name, -1);
+    g_autofree char *bytes = NULL;
     size_t size = 0;
     PO_TRY(po_read_file_from(scenario->files, path, &bytes, &size, error));
     PO_TRY(po_policy_file_read(path, bytes, size, &own->file, error));
-    if (!po_same_name(own->file.game, game))
-        return PO_REFUSE(error, "%s is a policy for %s, not for %s", path, own->file.game, game);
     for (const po_agent *const *kind = kinds; *kind; kind++) {
         if (!g_str_equal((*kind)->name, own->file.kind)) continue;
         own->agent = **kind;

@@ -6,7 +6,7 @@
 #include "agents/policy/file.h"
 #include "engine/scenario.h"
 
-/* It is named after `path`, and plays one lane at a time. Refuses a policy for another game. */
+/* It is named after `path`, and plays one lane at a time. */
 po_status po_policy_agent_load(const char *path, const po_scenario *scenario, po_agent **agent,
                                po_error *error);
 void po_policy_agent_free(po_agent *agent);

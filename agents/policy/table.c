@@ -184,6 +184,7 @@ typedef struct {
 static po_status configure(void *shared, po_agent_setup *setup, po_error *error) {
     table_plan *plan = shared;
     const po_policy_agent *policy = po_policy_of(setup);
+    PO_TRY(po_policy_check_game(setup, error));
     plan->may_guess = po_int(setup->values, "unknown") == 1;
     po_move_table_prepare(setup);
     PO_TRY(po_move_table_read(policy->agent.name, policy->file.body, &plan->table, error));
@@ -208,6 +209,7 @@ const po_agent po_move_table_agent = {
     .help = "plays by a table that solve has saved",
     .parameters = (const po_parameter[]){{"unknown", PO_CHOICE, "stop", .choices = "stop/random",
                                           .help = "what to do where the table has no move"},
+                                         PO_POLICY_GAME_PARAMETER,
                                          {0}},
     .plan_size = sizeof(table_plan),
     .configure = configure,

@@ -1,6 +1,7 @@
 /* What was edited: the values that the two versions are played with, and their scripts' lines. */
 #include "experiments/diff/diff.h"
 
+#include "agents/policy/file.h"
 #include "engine/agent_spec.h"
 #include "engine/text.h"
 #include <string.h>
@@ -57,6 +58,9 @@ static void list_agents(listing *list, const po_scenario *scenario) {
                         *name = g_path_get_basename(path);
         PO_SET(list, key, name);
         list_values(list, prefix, strategy->values);
+        /* The name under which a policy was made changes nothing in its play. */
+        g_autofree char *former_name = g_strconcat(prefix, "game", NULL);
+        if (po_names_policy(path)) json_object_del(list, former_name);
     }
 }
 

@@ -4,7 +4,10 @@
  * was. So both versions are ordinary inputs, which checkpoints keep and ranks receive. */
 #include "experiments/diff/diff.h"
 
+#include "agents/policy/file.h"
 #include "analysis/store/store.h"
+#include "engine/agent_spec.h"
+#include "engine/names.h"
 #include "experiments/common/narration/chosen_game.h"
 #include <string.h>
 
@@ -145,6 +148,29 @@ static po_status set_own(po_setup *setup, const po_request *request, const char 
     return PO_OK;
 }
 
+/* A script is named after its file, so an edited copy would refuse the old version's policies. */
+static po_status carry_policies(po_setup *setup, const po_versions *versions, po_error *error) {
+    g_autofree char *old_file = g_path_get_basename(versions->setups[PO_OLD]->game),
+                    *new_file = g_path_get_basename(setup->game);
+    if (g_str_equal(old_file, new_file)) return PO_OK;
+    const po_scenario *old = versions->scenarios[PO_OLD];
+    for (int seat = -1; seat < PO_MAX_SEATS; seat++) {
+        const char *agent = seat < 0 ? setup->other_agents : setup->agents[seat];
+        if (!agent) continue;
+        po_agent_spec spec;
+        PO_TRY(po_agent_spec_parse(agent, &spec, error));
+        bool is_carried = po_names_policy(spec.name);
+        for (int i = 0; i < spec.setting_count; i++)
+            is_carried &= !po_same_name(spec.settings[i].key, "game");
+        po_agent_spec_release(&spec);
+        if (!is_carried) continue;
+        g_autofree char *carried = NULL;
+        PO_TRY(po_agent_with(agent, "game", old->game->name, &carried, error));
+        po_setup_seat(setup, seat, carried);
+    }
+    return PO_OK;
+}
+
 /* After a stored result, the new version keeps its settings and agents. */
 static po_status build_version(po_context *context, const arguments *given, int which,
                                po_versions *versions, po_error *error) {
@@ -161,6 +187,7 @@ static po_status build_version(po_context *context, const arguments *given, int 
     PO_TRY(po_request_override(version, flags, error));
     PO_TRY(po_setup_read(version, context->inputs, &versions->setups[which], error));
     po_setup *setup = versions->setups[which];
+    if (which == PO_NEW) PO_TRY(carry_policies(setup, versions, error));
     if (given->sheets[which]) PO_TRY(set_sheet(setup, given->sheets[which], error));
     PO_TRY(set_own(setup, context->request, which == PO_OLD ? "before" : "after", error));
     PO_TRY(po_context_build(context, setup, &versions->scenarios[which], error));

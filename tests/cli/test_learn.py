@@ -1,5 +1,6 @@
 """learn, on small games whose best play is known."""
 import pathlib
+import re
 import shutil
 
 import pytest
@@ -216,3 +217,23 @@ def test_what_cannot_be_learned_is_refused(playout):
     playout.refuses("learn doors.lua --save a.txt", "ends in .policy")
     saved(playout, "doors.lua", "1000")
     playout.refuses("learn coin.lua --from a.policy", "a.policy is a policy for doors")
+
+
+def test_a_policy_follows_its_game_to_a_new_name(playout):
+    playout("learn doors.lua --decisions 1000 --seed 1 --save a.policy")
+    shutil.copy("doors.lua", "edited.lua")
+    games = "--seed 1 --games 500"
+    playout.refuses("run edited.lua --agent a.policy", "write a.policy:game=doors")
+    playout.refuses("run edited.lua --agent a.policy:game=coin", "a policy for doors")
+    assert (playout.json(f"run edited.lua --agent a.policy:game=doors {games}")["values"]
+            == playout.json(f"run doors.lua --agent a.policy {games}")["values"])
+    diff = playout.json(f"diff doors.lua edited.lua --agent a.policy {games}")
+    changes = diff["changes"]
+    assert diff["edits"] == []
+    assert changes and all(change["difference"]["mean"] == 0 for change in changes)
+    playout.refuses("diff coin.lua edited.lua --agent a.policy", "a policy for doors")
+
+
+def test_the_speed_of_the_games_leaves_out_the_learning(playout):
+    told = playout("learn doors.lua --decisions 1000 --seed 1 --games 100").stdout
+    assert re.search(r"games in .* besides\s+\S+\s+s\s+of\s+learning", told, re.S)

@@ -183,3 +183,13 @@ def test_on_a_terminal_the_last_move_can_be_undone_and_ctrl_c_leaves(playout):
         assert process.wait(10) == 130
     os.close(ours)
     os.close(theirs)
+
+
+def test_replay_lists_each_field_after_those_that_were_chosen(playout):
+    line = f"replay {EXAMPLES}/blotto.lua --set soldiers=9 --set fields=3 --agent even --moves"
+    move = playout.json(line)["moves"][0]
+    assert move["legal"] == {"low": 0, "high": 9}
+    assert [field["legal"] for field in move["later_fields"]] == [
+        {"low": 0, "high": 6}, {"low": 3, "high": 3}]
+    told = playout(line).stdout
+    assert told.count("then soldiers.2: 0 to 6") == 2 and "then soldiers.3" not in told

@@ -22,7 +22,8 @@ static bool adapt_as_one(const po_design *design, const po_setup *setup, const p
 /* Seats the best reply that `agent` can be tuned to. `tuned` is a seat, or PO_EVERY_SEAT. */
 static po_status reply(const po_design *design, po_setup *setup, int tuned, const char *agent,
                        uint64_t games, po_goal goal, bool *changed, po_error *error) {
-    if (po_agent_solves(design->rules, agent) || po_names_policy(agent) || design->context->stopped)
+    if (po_agent_solves(design->rules, agent) || po_agent_is_policy(agent) ||
+        design->context->stopped)
         return PO_OK;
     g_autoptr(po_matchup) matchup = NULL;
     g_autoptr(po_agent_family) family = NULL;
@@ -74,7 +75,7 @@ void po_adapt_summarize(const po_design *design, po_record *record) {
     for (int seat = 0; seat < design->rules->schema.layout.seats; seat++) {
         const char *agent = po_design_agent(design, context->setup, seat);
         all_optimal &= po_agent_solves(design->rules, agent);
-        all_policies &= po_names_policy(agent);
+        all_policies &= po_agent_is_policy(agent);
     }
     po_record_finding(
         record, PO_TONE_NEUTRAL, "%s",

@@ -33,7 +33,7 @@ static po_status learn_on(const po_design *design, po_setup *setup, const po_sce
 po_status po_relearn(const po_design *design, po_setup *setup, po_goal goal, po_error *error) {
     unsigned done = 0;
     for (int seat = 0; seat < PO_MAX_SEATS && !design->context->stopped; seat++) {
-        if (done >> seat & 1 || !po_names_policy(po_design_agent(design, setup, seat))) continue;
+        if (done >> seat & 1 || !po_agent_is_policy(po_design_agent(design, setup, seat))) continue;
         g_autoptr(po_scenario) seated = NULL;
         PO_TRY(po_context_build(design->context, setup, &seated, error));
         if (seat >= seated->schema.layout.seats) break;

@@ -122,7 +122,9 @@ po_status po_learn(po_matchup *matchup, const po_lesson *lesson, po_learned *lea
     g_autofree char *key = key_of(&plan, lesson);
     const char *activity = context->activity;
     context->activity = "Learning";
+    const double began = po_seconds();
     const po_status status = train(context, &plan, key, learned, error);
+    context->learning_seconds += po_seconds() - began;
     context->activity = activity;
     return status;
 }

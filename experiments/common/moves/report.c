@@ -190,8 +190,8 @@ void po_moves_conclude(const po_moves_review *review, po_record *record) {
                     *dead = say_judged(review, PO_MOVE_DEAD);
     if (needed)
         po_record_finding(record, PO_TONE_WARNING,
-                          "Must-haves: %s. Without one, a seat's %s gets worse by over %s.", needed,
-                          label, margin.text);
+                          "Must-haves: %s. Without one, a seat loses over %s in %s.", needed,
+                          margin.text, label);
     else
         po_record_finding(record, PO_TONE_NEUTRAL,
                           "No move is proved to be worth over %s of a seat's %s.", margin.text,
