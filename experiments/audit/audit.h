@@ -57,6 +57,7 @@ typedef struct {
     po_audit_player search;      /* its agent is NULL unless it has played */
     uint64_t search_games;
     bool search_is_stronger;
+    const po_audit_player *dominant; /* a written strategy that nothing beats, or NULL */
 
     /* Results of other commands; NULL where they were not run, or not finished. */
     po_record *tournament, *challenge, *survey;
@@ -70,7 +71,7 @@ typedef struct {
 
 typedef po_status po_audit_step(po_audit *audit, po_error *error);
 po_audit_step po_audit_find_players, po_audit_find_counts, po_audit_rank_players, po_audit_survey,
-    po_audit_moves, po_audit_challenge, po_audit_seats, po_audit_numbers;
+    po_audit_moves, po_audit_challenge, po_audit_reply, po_audit_seats, po_audit_numbers;
 /* These only judge what has been played. */
 void po_audit_judge_skill(po_audit *audit);
 void po_audit_judge_course(po_audit *audit);

@@ -13,10 +13,11 @@ static const struct {
     bool
         tampers; /* its games are not those of the rules, so one that fails is no fault of theirs */
 } steps[] = {
-    {"Finding players", po_audit_find_players}, {"Counting seats", po_audit_find_counts},
-    {"Ranking players", po_audit_rank_players}, {"Playing", po_audit_survey},
-    {"Testing moves", po_audit_moves, true},    {"Looking ahead", po_audit_challenge, true},
-    {"Other player counts", po_audit_seats},    {"Changing numbers", po_audit_numbers, true},
+    {"Finding players", po_audit_find_players},   {"Counting seats", po_audit_find_counts},
+    {"Ranking players", po_audit_rank_players},   {"Playing", po_audit_survey},
+    {"Testing moves", po_audit_moves, true},      {"Looking ahead", po_audit_challenge, true},
+    {"Replying", po_audit_reply, true},           {"Other player counts", po_audit_seats},
+    {"Changing numbers", po_audit_numbers, true},
 };
 
 /* Alarms by their weight, then what is well, and then what is good to know. The sort is stable. */

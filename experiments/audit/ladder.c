@@ -1,7 +1,7 @@
 /* The ladder from random to the best player, and what it says of luck, skill and strategies. */
 #include "experiments/audit/audit.h"
 
-#include "experiments/common/goal.h"
+#include "experiments/common/learning/learning.h"
 #include <math.h>
 
 extern const po_command po_tournament_command;
@@ -271,9 +271,39 @@ static bool dominates(const po_audit *audit, const po_audit_player *player) {
     return beaten > 0 && is_unbeaten(audit, player);
 }
 
-static void judge_strategies(po_audit *audit) {
+/* A habit that beats the whole ladder may still lose to a reply that is made for it. */
+static po_status withstands_reply(po_audit *audit, const po_audit_player *player, bool *withstands,
+                                  po_error *error) {
+    g_autoptr(po_setup) setup = po_audit_setup(audit, player);
+    g_autoptr(po_matchup) matchup = NULL;
+    g_auto(po_learned) reply = {0};
+    g_autoptr(po_record) match = NULL;
+    const po_lesson lesson = {.is_reply = true,
+                              .effort = (double)audit->games / PO_AUDIT_GAMES / 2};
+    PO_TRY(po_matchup_open(audit->context, setup, PO_EVERY_SEAT, (po_goal){0}, &matchup, error));
+    PO_TRY(po_learn(matchup, &lesson, &reply, error));
+    const po_audit_player pair[] = {*player, {PO_PLAYER_LEARNED, reply.agent}};
+    PO_TRY(hold(audit, pair, 2, audit->games, &match, error));
+    *withstands = match && gain(match, &pair[1], player).high < po_audit_payoff_margin(audit);
+    return PO_OK;
+}
+
+po_status po_audit_reply(po_audit *audit, po_error *error) {
     PO_FOR_ITEMS (po_audit_player, player, audit->players) {
-        if (player->kind != PO_PLAYER_OWN || !dominates(audit, player)) continue;
+        if (!audit->tournament || player->kind != PO_PLAYER_OWN || !dominates(audit, player))
+            continue;
+        bool withstands = true;
+        if (has_rivals(audit->tournament) &&
+            withstands_reply(audit, player, &withstands, error) != PO_OK)
+            withstands = false;
+        if (withstands) audit->dominant = player;
+    }
+    return PO_OK;
+}
+
+static void judge_strategies(po_audit *audit) {
+    const po_audit_player *player = audit->dominant;
+    if (player) {
         PO_AUDIT_FIND(
             audit,
             {.headline = po_audit_text(audit, "One strategy dominates: %s.",

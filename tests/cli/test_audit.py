@@ -36,6 +36,19 @@ agent("timid", "always low", function() return function() return "low" end end)
 agent("bold", "goes for it", function() return function() return "{bold}" end end)
 """
 
+# Rock, paper, scissors, in which three of the five moves are rock.
+HANDS = """
+local hands = { rock = 0, stone = 0, pebble = 0, paper = 1, scissors = 2 }
+game { seats = 2 }
+decision("hand", { moves = { "rock", "stone", "pebble", "paper", "scissors" } })
+function play()
+  local lead = (hands[ask(1, "hand", {})] - hands[ask(2, "hand", {})]) % 3
+  return lead == 0 and { 1, 2 } or lead
+end
+agent("rock", "always rock", function() return function() return "rock" end end)
+agent("paper", "always paper", function() return function() return "paper" end end)
+"""
+
 
 def alarms(answer):
     return {alarm["kind"]: alarm["about"] for alarm in answer["alarms"]}
@@ -110,6 +123,16 @@ def test_a_dominant_strategy_is_an_alarm(playout):
     assert alarms(answer)["strategy"] == "bold"
     assert any("bold (goes for it)" in finding for finding in answer["findings"])
     assert "strategy" not in alarms(found("low"))
+
+
+@pytest.mark.plain_build
+def test_a_strategy_with_a_counter_does_not_dominate(playout):
+    """Paper beats rock and random, and ties with the equilibrium; but scissors beat it."""
+    write("hands.lua", HANDS)
+    answer = playout.json("audit hands.lua --seed 1 --games 4000")
+    rungs = {rung["agent"]: rung for rung in answer["ladder"]}
+    assert rungs["paper"]["against_random"]["low"] > 0.55
+    assert "strategy" not in alarms(answer)
 
 
 @pytest.mark.plain_build
