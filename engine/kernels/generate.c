@@ -22,7 +22,7 @@ void generate_group(const po_key *key, uint64_t first, uint32_t third, uint32_t 
                     uint32_t words[4][PO_GROUP_GAMES]) {
     static const uint32_t offsets[PO_GROUP_GAMES] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                      8, 9, 10, 11, 12, 13, 14, 15};
-    enum { WIDTH = sizeof(po_words) / sizeof *offsets, CHAINS = WIDTH < PO_GROUP_GAMES ? 2 : 1 };
+    enum { WIDTH = sizeof(po_words) / 4, CHAINS = WIDTH < PO_GROUP_GAMES ? 2 : 1 };
     const po_words zero = {0};
     po_words spread[5], x[CHAINS][4];
     for (int i = 0; i < 5; i++) spread[i] = zero + key->word[i];

@@ -52,8 +52,8 @@ static const char *read_text(dump_reader *in, size_t *size) {
 }
 
 static po_instruction decode(const uint32_t word, const uint32_t next, int pc) {
-    po_instruction i = {word & 0x7F, word >> 7 & 0xFF, word >> 16 & 0xFF, (int)(word >> 24),
-                        word >> 15 & 1};
+    po_instruction i = {word & 0x7F, (int)(word >> 7 & 0xFF), (int)(word >> 16 & 0xFF),
+                        (int)(word >> 24), word >> 15 & 1};
     const int wide = (int)(word >> 15), extra = (int)(next >> 7);
     if (i.op == OP_LOADI || i.op == OP_LOADF) i.b = wide - 0xFFFF;
     if (i.op == OP_LOADK || i.op == OP_CLOSURE) i.b = wide;

@@ -4,7 +4,7 @@
 
 #include "scripting/compile/builtins.h"
 
-enum { MOST_INLINED = 60 }; /* instructions, with those of what it inlines itself */
+enum { MOST_INLINED = 45 }; /* instructions, with those of what it inlines itself */
 
 static po_routine *routine_in(const po_program *program, const po_routine *routine, int pc,
                               int reg) {
@@ -66,8 +66,8 @@ static void count_uses(const po_program *program, const po_routine *routine, int
     if (i->op == OP_CLOSURE) {
         po_routine *made = &program->routines[function->children[i->b]->number];
         const po_local *local = po_local_at(function, pc + 1, i->a);
-        made->escapes |=
-            !local || local->assigned || routine_in(program, routine, pc + 1, i->a) != made;
+        const po_known kept = po_known_at(routine, pc + 1, i->a);
+        made->escapes |= !local || local->assigned || kept.kind != PO_A_FUNCTION;
         return;
     }
     if (i->op == OP_GETUPVAL && routine->upvalues[i->b].kind == PO_A_FUNCTION)

@@ -29,23 +29,31 @@ static bool is_jumped_to(const po_function *function, int first, int last) {
     return false;
 }
 
+/* Beside a call or a new table, a loop's own work does not count. */
+static bool is_costly(const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    return i->op == OP_NEWTABLE || i->op == OP_CLOSURE ||
+           (i->op == OP_CALL && po_loop_kind_at(routine, pc) == PO_OVER_ANYTHING);
+}
+
 int po_plan_loops(const po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     routine->passes = po_bytecode_take(program->bytecode, function->size, sizeof(int));
     g_autofree int *weight_before = g_new0(int, (size_t)function->size);
-    int weight = 0;
+    int weight = 0, last_costly = -1;
     for (int pc = 0; pc < function->size; pc++) {
         const po_instruction *i = &function->code[pc];
         weight_before[pc] = weight;
         if (!po_is_reached(routine, pc)) continue;
         weight +=
             (i->op != OP_NOTHING) + (routine->direct[pc] ? routine->direct[pc]->inlined_weight : 0);
+        if (is_costly(routine, pc)) last_costly = pc;
         if (i->op != OP_FORLOOP && i->op != OP_TFORLOOP) continue;
         const int first = i->b, body = weight - weight_before[first],
                   passes = i->op == OP_FORLOOP ? counted_passes(&function->code[first - 1])
                                                : listed_passes(routine, first - 1);
-        if (passes < 2 || passes > MOST_PASSES || passes * body > MOST_UNROLLED ||
-            function->code[first].op != OP_BURN ||
+        if (passes < 2 || last_costly >= first || passes > MOST_PASSES ||
+            passes * body > MOST_UNROLLED || function->code[first].op != OP_BURN ||
             is_jumped_to(function, first - (i->op == OP_FORLOOP ? 3 : 2), first - 1))
             continue;
         routine->passes[first] = passes;

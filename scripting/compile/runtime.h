@@ -247,9 +247,10 @@ RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, 
                           rt_value moves, int line) {
     (void)builtin;
     const rt_asking *asking = vm->askings[rt_bucket(name)] + (seat >> 2) % RT_SEATS;
-    if (moves || !RT_LIKELY(vm->scope == vm->quick_scope) || !RT_LIKELY(asking->name == name) ||
-        !RT_LIKELY(asking->seat_value == seat && seat) || !RT_LIKELY(rt_is_table(view)) ||
-        !RT_LIKELY(*asking->steps < RT_MOST_STEPS) || !RT_LIKELY(vm->questions_left > 0)) {
+    if (!__builtin_constant_p(moves) || moves || !RT_LIKELY(vm->scope == vm->quick_scope) ||
+        !RT_LIKELY(asking->name == name) || !RT_LIKELY(asking->seat_value == seat && seat) ||
+        !RT_LIKELY(rt_is_table(view)) || !RT_LIKELY(*asking->steps < RT_MOST_STEPS) ||
+        !RT_LIKELY(vm->questions_left > 0)) {
         vm->line = line;
         if (RT_LIKELY(asking->name == name && seat == RT_INT(asking->seat + 1) && asking->put))
             return asking->put(vm, asking, view, moves);

@@ -120,6 +120,7 @@ RT_INLINE rt_value rt_settle(rt_vm *vm, rt_value value, rt_value from, rt_value 
     if (!RT_SIMPLE && rt_is_plain(value)) return value;
     if (RT_OBJECTS && !type && value && vm->writable == vm->heap) return value;
     if (!type && RT_LIKELY(!value) && RT_LIKELY(!rt_table_at(from)->rest)) return RT_NIL;
+    if (RT_SIMPLE && type && !RT_OBJECTS) return rt_as(vm, rt_look_up(vm, from, key), type, line);
     return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
 }
 
@@ -157,17 +158,14 @@ RT_INLINE _Bool rt_is_listed(const rt_table *table, rt_value key) {
 RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_type, int type,
                              int line) {
     const rt_table *table = rt_table_at(from);
-    if (rt_is_indexed(from)) {
-        if (key_type == RT_AN_INTEGER || key & 1) {
-            if (type ? RT_LIKELY(rt_is_listed(table, key)) : rt_is_listed(table, key))
-                return rt_settle(vm, *rt_item(table, key), from, key, type, line);
-            if (!type && RT_LIKELY(!table->rest)) return RT_NIL;
-        } else if (RT_LIKELY(rt_is_text(key))) {
-            return rt_settle(vm, table->fields[rt_field_slot(from, -1, key)], from, key, type,
-                             line);
-        }
-    }
-    return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
+    rt_value value = RT_FUNCTION; /* which is not plain */
+    if (rt_is_indexed(from) && (key_type == RT_AN_INTEGER || key & 1))
+        value = (type ? RT_LIKELY(rt_is_listed(table, key)) : rt_is_listed(table, key))
+                    ? *rt_item(table, key)
+                    : RT_NIL;
+    else if (rt_is_indexed(from) && RT_LIKELY(rt_is_text(key)))
+        value = table->fields[rt_field_slot(from, -1, key)];
+    return rt_settle(vm, value, from, key, type, line);
 }
 
 RT_INLINE rt_value rt_get(rt_vm *vm, rt_value from, rt_value key, int line) {
@@ -207,11 +205,11 @@ RT_INLINE unsigned rt_gap_bit(rt_value index) {
     return index < RT_MARKED_GAPS ? 1U << RT_GAP_SHIFT << index : 0;
 }
 
-/* For a table that may change. */
 RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line) {
     rt_table *table = rt_table_at(in);
     const rt_value index = key >> 2;
-    if (!(key & 1) || !rt_is_plain(value) || index >= table->capacity ||
+    if (!rt_may_change(vm, in) || rt_traps_new_keys(table) || !(key & 1) || !rt_is_plain(value) ||
+        index >= table->capacity ||
         (index <= table->length && (table->holes < 2 || !index || table->items[index]))) {
         vm->host.set(vm, in, key, value, line);
         return;
@@ -251,24 +249,27 @@ RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_val
     const _Bool is_open =
         rt_is_indexed(in) && RT_LIKELY(in > (rt_value)vm->writable) && !rt_traps_new_keys(table);
     if (is_open && (key_type == RT_AN_INTEGER || key & 1)) {
-        if (!(type || RT_LIKELY(rt_is_plain(value))) || !RT_LIKELY(rt_set_item(table, key, value)))
-            rt_set_otherwise(vm, in, key, value, line);
+        if ((type || RT_LIKELY(rt_is_plain(value))) && RT_LIKELY(rt_set_item(table, key, value)))
+            return;
     } else if (is_open && RT_LIKELY(rt_is_text(key)) &&
                RT_LIKELY((slot = rt_field_slot(in, -1, key)) >= 0)) {
         table->fields[slot] = value;
-    } else {
-        vm->host.set(vm, in, key, value, line);
+        return;
     }
+    rt_set_otherwise(vm, in, key, value, line);
+}
+
+RT_APART rt_value rt_other_length(rt_vm *vm, rt_value of, int line) {
+    if (RT_OBJECTS && rt_is_table(of) && rt_is_object(rt_table_at(of)))
+        return rt_object_length(vm, of, line);
+    if (rt_is_text(of) && of & 0xFF00) return RT_INT((63 - __builtin_clzll(of)) / 8);
+    return of == RT_TEXT ? RT_INT(0) : vm->host.length(vm, of, line);
 }
 
 RT_INLINE rt_value rt_length(rt_vm *vm, rt_value of, int line) {
     if (RT_LIKELY(rt_is_table(of) && !rt_table_at(of)->unusual))
         return RT_INT(rt_table_at(of)->length);
-    if (RT_OBJECTS && rt_is_table(of) && rt_is_object(rt_table_at(of)))
-        return rt_object_length(vm, of, line);
-    if (rt_is_text(of) && of & 0xFF00) return RT_INT((63 - __builtin_clzll(of)) / 8);
-    if (of == RT_TEXT) return RT_INT(0);
-    return vm->host.length(vm, of, line);
+    return rt_other_length(vm, of, line);
 }
 
 /* A table with the shape's `fields`, all nil, and room for a list of `items`. */
@@ -296,10 +297,8 @@ RT_INLINE rt_value rt_new_list(rt_vm *vm, const rt_site *site, unsigned items, i
                         line);
 }
 
-/* For `{}`: a table with room for what earlier ones from there came to hold. */
-RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) {
-    if (site->latest == site->first) return rt_new_list(vm, site, 3, line);
-    /* A set of names may have dozens of fields, so they are cleared eight at a time. */
+/* A set of names may have dozens of fields, so they are cleared eight at a time. */
+RT_APART rt_value rt_new_record(rt_vm *vm, const rt_site *site, int line) {
     const unsigned fields = (unsigned)site->latest->count, room = (fields + 7) & ~7U,
                    items = site->usual_items;
     rt_table *table = rt_table_at(rt_new_table(vm, site->latest, 0, 0, line));
@@ -309,6 +308,12 @@ RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) 
     table->items[0] = RT_NIL;
     table->capacity = items + 1;
     return rt_table_value(table);
+}
+
+/* For `{}`: a table with room for what earlier ones from there came to hold. */
+RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) {
+    return site->latest == site->first ? rt_new_list(vm, site, 3, line)
+                                       : rt_new_record(vm, site, line);
 }
 
 /* Its keys as `pairs` goes through them, unless it has any in its hash. */

@@ -291,8 +291,8 @@ static void the_appraiser_plays_legally_under_extreme_rules(void **state) {
         "pricing=all-pay burn=anything",
         "players=2 powers_per_player=32 max_bids=32",
         "shield_tax=0 rounds=30",
-        "health=1000 powers.Dynamo.amount1=500 "
-        ":appraiser:shade=200,noise=100,budget=100,respect=500,caution=200"};
+        ("health=1000 powers.Dynamo.amount1=500 "
+         ":appraiser:shade=200,noise=100,budget=100,respect=500,caution=200")};
     for (int i = 0; i < PO_COUNT(cases); i++) {
         char words[256];
         (void)snprintf(words, sizeof words, "power-auction %s", cases[i]);
