@@ -118,7 +118,7 @@ RT_INLINE rt_value rt_settle(rt_vm *vm, rt_value value, rt_value from, rt_value 
     if (type ? RT_LIKELY(rt_is_plainly(value, type)) : __builtin_expect(rt_is_plain(value), 1))
         return value;
     if (!RT_SIMPLE && rt_is_plain(value)) return value;
-    if (RT_OBJECTS && !type && value && vm->writable == vm->heap) return value;
+    if (RT_OBJECTS && !type && rt_is_function(value) && vm->writable == vm->heap) return value;
     if (!type && RT_LIKELY(!value) && RT_LIKELY(!rt_table_at(from)->rest)) return RT_NIL;
     if (RT_SIMPLE && type && !RT_OBJECTS) return rt_as(vm, rt_look_up(vm, from, key), type, line);
     return rt_as(vm, rt_get_otherwise(vm, from, key, line), type, line);
@@ -158,7 +158,7 @@ RT_INLINE _Bool rt_is_listed(const rt_table *table, rt_value key) {
 RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_type, int type,
                              int line) {
     const rt_table *table = rt_table_at(from);
-    rt_value value = RT_FUNCTION; /* which is not plain */
+    rt_value value = RT_FREE_ENTRY; /* which is no value at all */
     if (rt_is_indexed(from) && (key_type == RT_AN_INTEGER || key & 1))
         value = (type ? RT_LIKELY(rt_is_listed(table, key)) : rt_is_listed(table, key))
                     ? *rt_item(table, key)
