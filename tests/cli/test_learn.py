@@ -80,6 +80,7 @@ def saved(playout, line, decisions="4000"):
     return pathlib.Path("a.policy").read_bytes()
 
 
+@pytest.mark.plain_build
 def test_it_learns_what_the_view_shows_and_nothing_else(playout):
     line = "coin.lua --seeds 1 --games 4000"
     seen, blind = learn(playout, f"{line} --set shown=true", "40k"), learn(playout, line, "40k")
@@ -98,6 +99,7 @@ def test_a_sealed_move_is_not_seen(playout):
     assert result(answer) == pytest.approx(0.5, abs=0.03)
 
 
+@pytest.mark.plain_build
 def test_a_reply_finds_the_weakness(playout):
     pathlib.Path("heads.lua").write_text("function decide() return 'heads' end")
     answer = learn(playout, "pennies.lua --against heads.lua --games 500", "100k")
@@ -162,6 +164,7 @@ def test_a_teacher_or_a_metric_leads_the_way(playout, help, opening):
     assert [seed["opening"] for seed in answer["seeds"] if seed["kept"]] == [opening]
 
 
+@pytest.mark.plain_build
 def test_it_learns_around_a_ban(playout):
     answer = learn(playout, "doors.lua --set best=3 --ban 1=door:2 --seeds 1 --games 2000")
     assert result(answer) == pytest.approx(0.9, abs=0.04)
@@ -173,6 +176,7 @@ def test_a_policy_plays_on_under_other_numbers(playout):
     assert played["values"]["win"]["mean"] == pytest.approx(0.9, abs=0.03)
 
 
+@pytest.mark.plain_build
 def test_players_learn_on_at_each_design(playout):
     learn(playout, "doors.lua --seeds 1 --save a.policy", "60k")
     line = "sweep doors.lua --vary best=1,3 --agent a.policy --games 2000 --seed 1 --of win"
@@ -187,6 +191,7 @@ def test_players_learn_on_at_each_design(playout):
     assert adapted["digest"] in playout("resume s.h5").stdout
 
 
+@pytest.mark.plain_build
 def test_exploit_tries_a_learned_reply(playout):
     answer = playout.json("exploit coin.lua random --set shown=true --max-positions 1 --seed 1 "
                           "--games 400 --budget 1000")
@@ -194,6 +199,7 @@ def test_exploit_tries_a_learned_reply(playout):
     assert 0.4 < answer["exploitability"]["low"] < 0.5
 
 
+@pytest.mark.plain_build
 def test_a_study_learns_and_its_result_has_every_form(playout, tmp_path):
     (tmp_path / "design").mkdir()
     shutil.copy("doors.lua", "design")
@@ -219,6 +225,7 @@ def test_what_cannot_be_learned_is_refused(playout):
     playout.refuses("learn coin.lua --from a.policy", "a.policy is a policy for doors")
 
 
+@pytest.mark.plain_build
 def test_a_policy_follows_its_game_to_a_new_name(playout):
     playout("learn doors.lua --decisions 1000 --seed 1 --save a.policy")
     shutil.copy("doors.lua", "edited.lua")
@@ -234,6 +241,7 @@ def test_a_policy_follows_its_game_to_a_new_name(playout):
     playout.refuses("diff coin.lua edited.lua --agent a.policy", "a policy for doors")
 
 
+@pytest.mark.plain_build
 def test_the_speed_of_the_games_leaves_out_the_learning(playout):
     told = playout("learn doors.lua --decisions 1000 --seed 1 --games 100").stdout
     assert re.search(r"games in .* besides\s+\S+\s+s\s+of\s+learning", told, re.S)
