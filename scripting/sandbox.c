@@ -130,6 +130,12 @@ static void report(po_sandbox *sandbox, lua_State *lua, int code, po_error *erro
 }
 
 int po_sandbox_resume(po_sandbox *sandbox, int arguments, po_error *error) {
+    /* Debian 12's Lua 5.4.4 uses freed memory if the stack moves during a call of __concat. Room
+     * that the first frame has asked for is never taken back, so the stack stays where it is. */
+    enum { STEADY_SLOTS = 8192 };
+    const po_program *program = sandbox->source->program;
+    if (program && program->has_concat && lua_status(sandbox->thread) == LUA_OK)
+        lua_checkstack(sandbox->thread, STEADY_SLOTS);
     int results = 0;
     sandbox->running = true;
     int code = lua_resume(sandbox->thread, NULL, arguments, &results);

@@ -241,6 +241,7 @@ po_program *po_program_of(const char *text, const char *chunk_name) {
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (strstr(text, "_ENV")) program->obstacle = "it uses _ENV";
     program->has_objects = program->obstacle || strstr(text, "setmetatable");
+    program->has_concat = strstr(text, "__concat");
     for (int number = 0; number < count; number++)
         begin_routine(program, &program->routines[number], bytecode->functions->pdata[number]);
     program->is_general = !g_hash_table_contains(program->assigned_globals, "play");

@@ -82,6 +82,7 @@ typedef struct po_program {
     GArray *sites;        /* of po_site */
     GPtrArray *fields;    /* of po_constant: the names that a game's code has numbers for */
     GHashTable *assigned_globals;
+    bool has_concat;     /* it may define that metamethod */
     bool has_objects;    /* the script may call setmetatable */
     bool names_position; /* the script calls position() somewhere */
     bool is_general; /* it is an agent's file, or likely to make reals, so simple code is not tried

@@ -38,7 +38,7 @@ def test_games(tmp_path, seed, is_general):
     assert_ordinary(agreements(tmp_path, 20, "case", CASES, random_game(seed, CASES, marks)), 20)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 2}))  # in 2, Lua's stack grows inside __concat
 def test_games_that_a_search_goes_back_in(tmp_path, unoptimized, seed):
     assert_ordinary(agreements(tmp_path, 3, "open=true 1:rollout:effort=4 case", CASES,
                                random_game(-seed, CASES, ["R", "O", "RO", ""][seed % 4])), 3)
