@@ -89,6 +89,8 @@ static inline int po_audit_tables(const po_audit *audit) {
 double po_audit_payoff_margin(const po_audit *audit);
 /* That multiple of --games; more by default, where the game and its players are in C. */
 uint64_t po_audit_games(const po_audit *audit, double multiple);
+/* As a multiple of the usual budget of `playout learn`. */
+double po_audit_learning_effort(const po_audit *audit);
 
 /* The user's set-up with that player in every seat. */
 po_setup *po_audit_setup(const po_audit *audit, const po_audit_player *player);

@@ -26,6 +26,12 @@ uint64_t po_audit_games(const po_audit *audit, double multiple) {
     return (uint64_t)ceil((double)audit->games * multiple);
 }
 
+/* Learning is most of a full audit's work, so in a quick one it gives way faster than the rest. */
+double po_audit_learning_effort(const po_audit *audit) {
+    const double share = (double)audit->games / PO_AUDIT_GAMES;
+    return share * sqrt(fmin(share, 1));
+}
+
 po_setup *po_audit_setup(const po_audit *audit, const po_audit_player *player) {
     po_setup *setup = po_setup_copy(audit->context->setup);
     po_setup_seat(setup, -1, player->agent);

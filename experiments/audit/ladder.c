@@ -279,7 +279,7 @@ static po_status withstands_reply(po_audit *audit, const po_audit_player *player
     g_auto(po_learned) reply = {0};
     g_autoptr(po_record) match = NULL;
     const po_lesson lesson = {.is_reply = true,
-                              .effort = (double)audit->games / PO_AUDIT_GAMES / 2};
+                              .effort = po_audit_learning_effort(audit) / 2};
     PO_TRY(po_matchup_open(audit->context, setup, PO_EVERY_SEAT, (po_goal){0}, &matchup, error));
     PO_TRY(po_learn(matchup, &lesson, &reply, error));
     const po_audit_player pair[] = {*player, {PO_PLAYER_LEARNED, reply.agent}};

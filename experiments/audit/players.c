@@ -69,7 +69,7 @@ static po_status add_learned(po_audit *audit, po_error *error) {
     g_autoptr(po_matchup) matchup = NULL;
     g_auto(po_learned) learned = {0};
     PO_TRY(po_matchup_open(context, context->setup, PO_EVERY_SEAT, (po_goal){0}, &matchup, error));
-    const po_lesson lesson = {.effort = (double)audit->games / PO_AUDIT_GAMES};
+    const po_lesson lesson = {.effort = po_audit_learning_effort(audit)};
     const po_status status = po_learn(matchup, &lesson, &learned, error);
     if (status == PO_BAD_INPUT) return PO_OK; /* as where there is no choice to learn */
     if (status != PO_OK || context->stopped) return status;
