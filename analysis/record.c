@@ -110,6 +110,12 @@ void po_record_attach(po_record *record, const char *path, const void *bytes, si
     }
 }
 
+po_status po_record_explain_lack(const po_record *record, po_error *error) {
+    if (!json_is_true(json_object_get(record->answer, "only"))) return PO_BAD_INPUT;
+    return PO_REFUSE(error, "%s (with --only, just the wins and what was asked for were counted)",
+                     error->message);
+}
+
 po_sheet *po_record_find_sheet(const po_record *record, const char *name) {
     for (unsigned i = 0; i < record->sheets->len; i++) {
         po_sheet *sheet = record->sheets->pdata[i];

@@ -128,6 +128,9 @@ po_sheet *po_record_sheet_with(po_record *record, const char *name, const char *
 /* Lists the sheet in the answer: each row put from now on is also an object in the array `key`. */
 void po_answer_rows(po_record *record, const char *key, po_sheet *sheet);
 
+/* Adds to the refusal of something that the record lacks, if --only may be the cause. */
+po_status po_record_explain_lack(const po_record *record, po_error *error);
+
 /* NULL if there is none. */
 po_sheet *po_record_find_sheet(const po_record *record, const char *name);
 const po_figure *po_record_find_figure(const po_record *record, const char *name);

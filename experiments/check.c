@@ -195,7 +195,7 @@ const po_command po_check_command = {
         "wholly outside. The exit status is 0 if all pass, 1 if any fails, and otherwise 3.",
     .examples = "playout check fairness.yaml\n"
                 "playout check dragonslayer --expect 'no seat above 45%' --expect 'capped<1%'",
-    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"game", PO_TAKES_PATH, "STUDY|GAME", "a study with a list 'expect', or a game",

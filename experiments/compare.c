@@ -188,7 +188,7 @@ const po_command po_compare_command = {
                 "playout compare dragonslayer --set mode=fight --seat 1 --against cover descending "
                 "ascending\n"
                 "playout compare dragonslayer cover cover:factor=1.5 --of points --margin 0.01",
-    .groups = PO_OPTIONS_EXPERIMENT,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"first", PO_TAKES_TEXT, "AGENT", "the first agent", .bare = true, .required = true},

@@ -73,8 +73,10 @@ static po_status run(po_context *context, po_record *record, po_error *error) {
     const po_scenario *scenario = NULL;
     PO_TRY(po_context_scenario(context, &scenario, error));
     PO_TRY(po_check_fairness_margin(request, &scenario->schema, error));
+    if (!po_given(request, "of") && !po_given(request, "at-least"))
+        PO_TRY(po_check_only_wins(request, scenario, error));
     g_autoptr(po_task) task = po_task_new(context, 0, po_context_games(context, USUAL_GAMES));
-    task->leads = true;
+    task->leads = !task->only;
     PO_TRY(po_task_survey(task, scenario, error));
     for (int i = 0; i < po_given(request, "of"); i++)
         PO_TRY(po_task_track(task, po_given_item(request, "of", i), error));
@@ -112,7 +114,7 @@ const po_command po_run_command = {
                 "playout run dragonslayer --set mode=fight --agent 1=random --agent cover --games "
                 "100M --out fight.h5\n"
                 "playout run dragonslayer --precision 0.1% --of 'P(fights>6)' --by instant_wins",
-    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"precision", PO_TAKES_NUMBER, "P",

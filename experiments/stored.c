@@ -109,9 +109,10 @@ static po_status keep_pictures_of(po_record *record, const char *quantity, po_er
             g_array_remove_index(record->figures, i);
     }
     if (record->figures->len > 0) return PO_OK;
-    return PO_REFUSE(
+    po_error_set(
         error, "there is no picture of '%s': give --of to the experiment itself, or choose from %s",
         quantity, names->str);
+    return po_record_explain_lack(record, error);
 }
 
 static po_status claim(po_outputs *outputs, const po_request *request, const po_record *record,

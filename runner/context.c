@@ -106,7 +106,9 @@ po_status po_context_scenario(po_context *context, const po_scenario **scenario,
 }
 
 po_task *po_task_new(const po_context *context, uint64_t first, uint64_t games) {
-    return po_task_create(po_given_text(context->request, "where"), first, games);
+    po_task *task = po_task_create(po_given_text(context->request, "where"), first, games);
+    task->only = po_given(context->request, "only");
+    return task;
 }
 
 static bool asked_to_stop(po_context *context) {

@@ -82,7 +82,7 @@ po_status po_context_build(po_context *context, const po_setup *setup, po_scenar
 /* The user's own set-up, built once. The context keeps it. */
 po_status po_context_scenario(po_context *context, const po_scenario **scenario, po_error *error);
 
-/* A task under the request's --where. */
+/* A task under the request's --where and --only. */
 po_task *po_task_new(const po_context *context, uint64_t first, uint64_t games);
 
 /* --raw, for a context's only task, before it is played. `games` is 0 if their number is not known

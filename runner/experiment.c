@@ -248,12 +248,15 @@ static void add_provenance(const po_context *context, po_record *record) {
     if (ranks > 1) json_object_set_new(answer, "ranks", json_integer(ranks));
     const double compiled = po_compiled_share(context->inputs->compiler);
     if (compiled >= 0) json_object_set_new(answer, "compiled", json_real(compiled));
+    if (po_given(context->request, "only")) json_object_set_new(answer, "only", json_true());
     json_object_update(answer, record->answer);
     json_decref(record->answer);
     record->answer = answer;
     if (po_given(context->request, "where"))
         po_record_fact(record, PO_FACT_SETUP, "Where", "%s",
                        po_given_text(context->request, "where"));
+    if (po_given(context->request, "only"))
+        po_record_fact(record, PO_FACT_SETUP, "Counted", "only the wins and what was asked for");
     if (context->shards > 1)
         po_record_fact(record, PO_FACT_SETUP, "Shard", "%s",
                        po_given_text(context->request, "shard"));

@@ -48,7 +48,8 @@ static po_status refuse_sheet(const po_record *record, const char *name, po_erro
     po_suggestion suggestion = {.typed = name};
     for (unsigned i = 0; i < record->sheets->len; i++)
         po_suggestion_add(&suggestion, ((const po_sheet *)record->sheets->pdata[i])->name);
-    return po_refuse_unknown(&suggestion, "table", NULL, error);
+    po_refuse_unknown(&suggestion, "table", NULL, error);
+    return po_record_explain_lack(record, error);
 }
 
 po_status po_render_csv(const po_record *record, const char *name, char **csv, po_error *error) {

@@ -16,6 +16,10 @@ struct po_player {
     void **block_columns;
     void *block; /* a column for each outcome, and one of tickets */
     int block_rows;
+    /* The places in `columns` of those that the job reads, and room to list them for a kernel. */
+    int *wanted, wanted_count;
+    const void **sources;
+    void **targets;
     int64_t idle_work;        /* spent on finished lanes, in lanes times fields */
     uint64_t *choices_before; /* of a game that may be played again; else NULL */
 };
@@ -34,7 +38,11 @@ static po_status allocate(po_player *player, const po_scenario *scenario, po_isa
     size_t bytes = (columns * player->set_up->kernels->column_bytes + 63) / 64 * 64;
     player->block = aligned_alloc(64, bytes);
     player->block_columns = (void **)calloc(columns, sizeof(void *));
-    if (!player->columns || !player->block || !player->block_columns)
+    player->wanted = calloc(columns, sizeof(int));
+    player->sources = calloc(columns, sizeof(void *));
+    player->targets = (void **)calloc(columns, sizeof(void *));
+    if (!player->columns || !player->block || !player->block_columns || !player->wanted ||
+        !player->sources || !player->targets)
         return PO_FAIL(error, "out of memory");
     memset(player->block, 0, bytes);
     for (size_t i = 0; i < columns; i++)
@@ -61,6 +69,9 @@ void po_player_free(po_player *player) {
     free((void *)player->columns);
     free((void *)player->block_columns);
     free(player->block);
+    free(player->wanted);
+    free((void *)player->sources);
+    free((void *)player->targets);
     free(player->choices_before);
     free(player);
 }
@@ -73,8 +84,28 @@ bool po_player_failed_game(const po_player *player, uint64_t *game) {
 
 /* The tickets follow the outcomes. */
 static void point_at(po_player *player, const po_stage *stage) {
-    for (int i = 0; i < player->outcome_count; i++) player->columns[i] = po_stage_outcome(stage, i);
-    player->columns[player->outcome_count] = po_stage_column(stage, PO_COLUMN_TICKET);
+    for (int i = 0; i < player->wanted_count; i++) {
+        const int place = player->wanted[i];
+        player->sources[i] = player->columns[place] =
+            place < player->outcome_count ? po_stage_outcome(stage, place)
+                                          : po_stage_column(stage, PO_COLUMN_TICKET);
+    }
+}
+
+static bool is_wanted(const po_job *job, int outcome) {
+    return (job->tally && outcome < job->tally->outcome_count &&
+            po_tally_has(job->tally, outcome)) ||
+           (job->take && (!job->reads || job->reads[outcome]));
+}
+
+static void choose_columns(po_player *player) {
+    player->wanted_count = 0;
+    for (int place = 0; place <= player->outcome_count; place++) {
+        if (place < player->outcome_count ? !is_wanted(player->job, place) : !player->job->take)
+            continue;
+        player->targets[player->wanted_count] = player->block_columns[place];
+        player->wanted[player->wanted_count++] = place;
+    }
 }
 
 static po_status deliver(po_player *player, const void *const *columns, int count) {
@@ -110,8 +141,8 @@ static po_status collect(po_player *player, po_stage *stage) {
         po_stage_count_leads(stage, chosen.lanes[i], &player->job->tally->leads);
     if (player->block_rows + chosen.count > kernels->column_lanes) PO_TRY(deliver_block(player));
     point_at(player, stage);
-    kernels->gather(&chosen, player->columns, player->block_columns, player->block_rows,
-                    player->outcome_count + 1);
+    kernels->gather(&chosen, player->sources, player->targets, player->block_rows,
+                    player->wanted_count);
     player->block_rows += chosen.count;
     kernels->select_lanes(stage->batch.playing, true, stage->lanes, &chosen);
     po_stage_keep(stage, &chosen);
@@ -124,7 +155,7 @@ static bool collecting_pays(po_player *player, const po_stage *stage, int finish
     enum { COLUMNS_PER_FIELD = 16, COLUMNS_TO_SELECT = 16 };
     int64_t lap = finished * (stage->fields_decided + 1);
     int64_t cost = (int64_t)stage->lanes *
-                   (stage->kept_count + player->outcome_count + COLUMNS_TO_SELECT) /
+                   (stage->kept_count + player->wanted_count + COLUMNS_TO_SELECT) /
                    COLUMNS_PER_FIELD;
     player->idle_work += lap;
     if (finished == 0 || player->idle_work < cost) return false;
@@ -225,7 +256,7 @@ static void set_stage(po_stage *stage, const po_job *job, uint64_t page) {
     stage->narrator = job->narrator;
     stage->meter = job->meter;
     stage->abandon = job->abandon;
-    stage->choices = job->tally ? job->tally->choices : NULL;
+    stage->choices = job->tally && job->tally->choice_count > 0 ? job->tally->choices : NULL;
     stage->batch.watched = job->tally && job->leads && page < PO_WATCHED_GAMES &&
                            stage->scenario->schema.layout.round_name;
 }
@@ -238,6 +269,7 @@ po_status po_player_play(po_player *player, const po_job *job, po_error *error) 
     player->job = job;
     player->error = error;
     player->block_rows = 0;
+    choose_columns(player);
     for (player->started = 0; player->started < job->count;) {
         uint64_t first = game_at(job, player->started), page = first - first % PO_PAGE_GAMES;
         uint64_t end =

@@ -16,6 +16,7 @@ typedef struct {
     bool leads; /* also tally the standings, of the games below PO_WATCHED_GAMES */
     po_status (*take)(void *context, const po_outcomes *outcomes, po_error *error);
     void *context;
+    const bool *reads;    /* by outcome, whether `take` looks at it; otherwise it may look at all */
     po_narrator narrator; /* for a player on one lane */
     po_meter *meter;
     const atomic_bool *abandon; /* once it is set, the job soon fails */

@@ -7,22 +7,34 @@
 enum { CACHE_LINE = 64, LEAD_WORDS = sizeof(po_leads) / sizeof(uint64_t) };
 
 /* Each thread writes a tally of its own, and padding keeps two of them off one cache line. */
-po_tally *po_tally_for(const po_schema *schema) {
-    size_t histograms = (size_t)schema->outcome_count * sizeof(po_histogram);
+static po_tally *allocate(int outcome_count, size_t choice_count) {
+    size_t histograms = (size_t)outcome_count * sizeof(po_histogram);
     size_t head = (sizeof(po_tally) / CACHE_LINE + 1) * CACHE_LINE;
-    po_tally *tally =
-        calloc(1, head + histograms + schema->choice_count * sizeof(uint64_t) + CACHE_LINE);
+    po_tally *tally = calloc(1, head + histograms + choice_count * sizeof(uint64_t) + CACHE_LINE);
     if (!tally) return NULL;
-    tally->outcome_count = schema->outcome_count;
+    tally->outcome_count = outcome_count;
     tally->outcomes = (void *)((char *)tally + head);
-    tally->choice_count = schema->choice_count;
-    tally->choices = (void *)(tally->outcomes + schema->outcome_count);
+    tally->choice_count = choice_count;
+    tally->choices = (void *)(tally->outcomes + outcome_count);
+    return tally;
+}
+
+po_tally *po_tally_for(const po_schema *schema) {
+    return allocate(schema->outcome_count, schema->choice_count);
+}
+
+po_tally *po_tally_of(const po_schema *schema, const bool *wanted) {
+    po_tally *tally = allocate(schema->outcome_count, 0);
+    if (!tally) return NULL;
+    tally->left_out = g_new(bool, (size_t)schema->outcome_count);
+    for (int i = 0; i < schema->outcome_count; i++) tally->left_out[i] = !wanted[i];
     return tally;
 }
 
 void po_tally_free(po_tally *tally) {
-    for (int i = 0; tally && i < tally->outcome_count; i++)
-        po_histogram_release(&tally->outcomes[i]);
+    if (!tally) return;
+    for (int i = 0; i < tally->outcome_count; i++) po_histogram_release(&tally->outcomes[i]);
+    g_free(tally->left_out);
     free(tally);
 }
 
@@ -61,7 +73,8 @@ static void add_outcome(po_histogram *histogram, const po_outcomes *outcomes, in
 
 void po_tally_add(po_tally *tally, const po_outcomes *outcomes) {
     tally->games += (uint64_t)outcomes->count;
-    for (int i = 0; i < tally->outcome_count; i++) add_outcome(&tally->outcomes[i], outcomes, i);
+    for (int i = 0; i < tally->outcome_count; i++)
+        if (po_tally_has(tally, i)) add_outcome(&tally->outcomes[i], outcomes, i);
 }
 
 static bool add_words(uint64_t *into, const uint64_t *from, size_t count) {
@@ -146,7 +159,8 @@ po_status po_tally_read(po_tally *tally, const uint64_t *words, size_t count, po
                 words[2] == tally->choice_count &&
                 add_counts(tally, words[0], words + 3, words + 3 + tally->choice_count);
     for (int i = 0; fits && i < tally->outcome_count; i++) {
-        size_t used = read_histogram(&tally->outcomes[i], words[0], words + at, count - at);
+        size_t used = read_histogram(&tally->outcomes[i], po_tally_has(tally, i) ? words[0] : 0,
+                                     words + at, count - at);
         fits = used > 0;
         at += used;
     }

@@ -23,6 +23,7 @@ typedef struct po_tally {
     /* By outcome, and true only after po_tally_settle: in rising order, with values as from
      * po_outcome_value, except that owners are coded as in kernels.h. */
     po_histogram *outcomes;
+    bool *left_out; /* NULL, or by outcome whether its histogram stays empty */
     size_t choice_count;
     uint64_t *choices; /* see po_choice_index */
     po_leads leads;
@@ -30,7 +31,13 @@ typedef struct po_tally {
 
 /* NULL without memory. The tally does not refer to the schema afterwards. */
 po_tally *po_tally_for(const po_schema *schema);
+/* The same without choices, and for just the outcomes that are `wanted`. */
+po_tally *po_tally_of(const po_schema *schema, const bool *wanted);
 void po_tally_free(po_tally *tally);
+
+static inline bool po_tally_has(const po_tally *tally, int outcome) {
+    return !tally->left_out || !tally->left_out[outcome];
+}
 
 void po_tally_add(po_tally *tally, const po_outcomes *outcomes);
 /* The two must come from schemas of the same shape. */

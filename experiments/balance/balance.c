@@ -116,7 +116,7 @@ const po_command po_balance_command = {
                 "--vary head_start=0..8 --target win.1=50%±5%\n"
                 "playout balance dragonslayer --vary points_to_win=1..5 --vary instant_win=30..70 "
                 "--target fights=4..6 --target 'P(instant_wins>0)<10%'",
-    .groups = PO_OPTIONS_EXPERIMENT,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"vary", PO_TAKES_TEXT, "KEY=VALUES", PO_VARY_HELP, .repeats = true, .required = true},

@@ -54,7 +54,7 @@ const po_command po_optimize_command = {
         "playout optimize dragoneering --seat 1 --against mix 'mix:train=0..4,eat=0..4' --maximize "
         "renown\n"
         "playout optimize robots kiter --self-play",
-    .groups = PO_OPTIONS_EXPERIMENT,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"candidates", PO_TAKES_TEXT, "AGENT", "the agent, with ranges for what to search",

@@ -178,7 +178,7 @@ const po_command po_sensitivity_command = {
     .examples = "playout sensitivity dragonslayer\n"
                 "playout sensitivity fantos --of win.1 --assumed\n"
                 "playout sensitivity dragoneering --of seat_gap --vary dragons --vary health=10,20",
-    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"of", PO_TAKES_TEXT, "QUANTITY",

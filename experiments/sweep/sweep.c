@@ -232,6 +232,7 @@ static po_status sweep_design(po_context *context, po_record *record, po_error *
     PO_TRY(
         po_design_read(design, po_given(context->request, "samples") ? PO_FINE : PO_COARSE, error));
     PO_TRY(po_design_check(design, error));
+    if (design->asked->len == 0) PO_TRY(po_check_only_wins(context->request, design->rules, error));
     g_autoptr(GPtrArray) plan = NULL;
     g_autoptr(GPtrArray) points = g_ptr_array_new();
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
@@ -273,7 +274,7 @@ const po_command po_sweep_command = {
                 "playout sweep dragonslayer --vary 'agent.1=random;cover:factor=3' --vary reroll\n"
                 "playout sweep dragoneering --vary health=10..20 --vary dragons.Lava.health=5..15 "
                 "--vary knight_cost=0..12 --samples 64",
-    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD,
+    .groups = PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD | PO_OPTIONS_ONLY,
     .options =
         (const po_option[]){
             {"vary", PO_TAKES_TEXT, "KEY=VALUES", PO_VARY_HELP, .repeats = true, .required = true},

@@ -184,7 +184,8 @@ const po_command po_tournament_command = {
         "playout tournament dragonslayer cover ascending descending random\n"
         "playout tournament dragonslayer --set players=2 bold=cover:factor=1 timid=cover:factor=4\n"
         "playout tournament robots kiter trapper bomber camper --set teams=2 --report robots.html",
-    .groups = (PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD) & ~(PO_OPTIONS_SEATS | PO_OPTIONS_GAMES),
+    .groups = (PO_OPTIONS_EXPERIMENT | PO_OPTIONS_SHARD | PO_OPTIONS_ONLY) &
+              ~(PO_OPTIONS_SEATS | PO_OPTIONS_GAMES),
     .options =
         (const po_option[]){
             {"entrants", PO_TAKES_TEXT, "[NAME=]AGENT",

@@ -31,6 +31,13 @@ def _table(columns: dict[str, Any]) -> Any:
     return pandas.DataFrame(arrays)
 
 
+class _Counted(dict[str, Any]):
+    """The values or tables of a result that has not counted everything."""
+
+    def __missing__(self, name: str) -> Any:
+        raise KeyError(f"{name}: with only=True, just the wins and what was asked for were counted")
+
+
 class Result:
     """What a command gave. It prints as the program's summary, and a notebook shows its report."""
 
@@ -53,13 +60,17 @@ class Result:
     @functools.cached_property
     def answer(self) -> dict[str, Any]:
         """What --json prints."""
-        return dict(json.loads(self._render("json") or "{}"))
+        answer = dict(json.loads(self._render("json") or "{}"))
+        if answer.get("only") and "values" in answer:
+            answer["values"] = _Counted(answer["values"])
+        return answer
 
     @functools.cached_property
     def tables(self) -> dict[str, Any]:
         """By name, as pandas frames; without pandas, as NumPy's structured arrays."""
-        return {name: _table(columns)
-                for name, columns in json.loads(self._render("tables") or "{}").items()}
+        tables = {name: _table(columns)
+                  for name, columns in json.loads(self._render("tables") or "{}").items()}
+        return _Counted(tables) if self.answer.get("only") else tables
 
     @property
     def html(self) -> str | None:

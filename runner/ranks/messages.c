@@ -25,24 +25,28 @@ void po_nap(int *naps) {
     g_usleep((gulong)*naps * SHORTEST_NAP);
 }
 
-/* Its label, the version of its rules, whether it is tallied, and each term's arm and quantity. */
+/* Its label, the version of its rules, whether it is tallied, each term's arm and quantity, and the
+ * outcomes that it reads. */
 static GVariant *pack_entry(const po_entry *entry) {
     GVariantBuilder terms = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(iay)"));
     PO_FOR_ITEMS (po_term, term, entry->terms)
         g_variant_builder_add(&terms, "(i^ay)", term->arm, term->quantity->text);
-    return g_variant_new("(^ayiba(iay))", entry->scenario->label, entry->scenario->game->version,
-                         entry->tallied, &terms);
+    GVariantBuilder reads = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("ai"));
+    for (int outcome = 0; outcome < entry->scenario->schema.outcome_count; outcome++)
+        if (entry->reads[outcome]) g_variant_builder_add(&reads, "i", outcome);
+    return g_variant_new("(^ayiba(iay)ai)", entry->scenario->label, entry->scenario->game->version,
+                         entry->tallied, &terms, &reads);
 }
 
 GVariant *po_task_pack(const po_task *task) {
     GVariantBuilder arms = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("ai"));
-    GVariantBuilder entries = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayiba(iay))"));
+    GVariantBuilder entries = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayiba(iay)ai)"));
     PO_FOR_ITEMS (po_arm, arm, task->arms) g_variant_builder_add(&arms, "i", arm->versus);
     PO_FOR_ITEMS (po_entry, entry, task->entries)
         g_variant_builder_add_value(&entries, pack_entry(entry));
-    return g_variant_new("(^ay^aybbaia(ayiba(iay)))", task->where ? task->where : "",
-                         task->by ? task->by->text : "", task->leads, task->row_variables != NULL,
-                         &arms, &entries);
+    return g_variant_new("(^ay^aybbbaia(ayiba(iay)ai))", task->where ? task->where : "",
+                         task->by ? task->by->text : "", task->leads, task->only,
+                         task->row_variables != NULL, &arms, &entries);
 }
 
 static po_status unpack_entry(po_task *task, GVariant *packed, po_scenario_source *source,
@@ -51,7 +55,8 @@ static po_status unpack_entry(po_task *task, GVariant *packed, po_scenario_sourc
     int version = 0, arm = 0;
     gboolean tallied = false;
     g_autoptr(GVariantIter) terms = NULL;
-    g_variant_get(packed, "(^&ayiba(iay))", &text, &version, &tallied, &terms);
+    g_autoptr(GVariantIter) reads = NULL;
+    g_variant_get(packed, "(^&ayiba(iay)ai)", &text, &version, &tallied, &terms, &reads);
     const po_scenario *scenario = NULL;
     PO_TRY(source(context, text, &scenario, error));
     if (scenario->game->version != version)
@@ -62,23 +67,32 @@ static po_status unpack_entry(po_task *task, GVariant *packed, po_scenario_sourc
     if (tallied) PO_TRY(po_task_survey(task, scenario, error));
     while (g_variant_iter_next(terms, "(i^&ay)", &arm, &text))
         PO_TRY(po_task_score(task, arm, scenario, text, error));
+    po_entry *entry = &g_array_index(task->entries, po_entry, task->entries->len - 1);
+    for (int outcome = 0; g_variant_iter_next(reads, "i", &outcome);) {
+        if (outcome >= scenario->schema.outcome_count)
+            return PO_FAIL(error, "the ranks have different versions of %s", scenario->game->name);
+        po_task_read(task, entry, outcome);
+    }
     return PO_OK;
 }
 
 po_status po_task_unpack(po_task *task, GVariant *packed, po_scenario_source *source, void *context,
                          po_error *error) {
     const char *where = NULL, *by = NULL;
-    gboolean leads = false, keeps_rows = false;
+    gboolean leads = false, only = false, keeps_rows = false;
     g_autoptr(GVariantIter) arms = NULL;
     g_autoptr(GVariant) entries = NULL;
-    g_variant_get(packed, "(^&ay^&aybbai@*)", &where, &by, &leads, &keeps_rows, &arms, &entries);
+    g_variant_get(packed, "(^&ay^&aybbbai@*)", &where, &by, &leads, &only, &keeps_rows, &arms,
+                  &entries);
     task->where = *where ? where : NULL;
     task->leads = leads;
+    task->only = only;
     for (int versus = 0; g_variant_iter_next(arms, "i", &versus);) po_task_arm(task, versus);
     for (size_t i = 0; i < g_variant_n_children(entries); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(entries, i);
         PO_TRY(unpack_entry(task, entry, source, context, error));
     }
+    if (*by) PO_TRY(po_task_group(task, by, error));
     if (keeps_rows) po_task_keep_rows(task);
-    return *by ? po_task_group(task, by, error) : PO_OK;
+    return PO_OK;
 }

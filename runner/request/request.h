@@ -27,6 +27,7 @@ enum {
     PO_OPTIONS_MACHINE = 1 << 5,  /* --threads, --isa, --compile */
     PO_OPTIONS_SAVING = 1 << 6,   /* --out, --report, --title, --force, --checkpoint */
     PO_OPTIONS_PRINTING = 1 << 7, /* --json, --csv, --sheet, --all, --quiet */
+    PO_OPTIONS_ONLY = 1 << 8,     /* --only */
 
     PO_OPTIONS_EXPERIMENT = 255 - PO_OPTIONS_SHARD,
 };

@@ -25,7 +25,8 @@ po_counts *po_counts_new(const po_task *task) {
     for (int i = 0; i < counts->entry_count; i++) {
         const po_entry *entry = &g_array_index(task->entries, po_entry, i);
         if (!entry->tallied) continue;
-        counts->tallies[i] = po_tally_for(&entry->scenario->schema);
+        const po_schema *schema = &entry->scenario->schema;
+        counts->tallies[i] = task->only ? po_tally_of(schema, entry->reads) : po_tally_for(schema);
         if (!counts->tallies[i]) g_error("out of memory");
     }
     return counts;

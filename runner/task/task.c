@@ -24,6 +24,7 @@ static void clear_term(void *term) {
 static void clear_entry(void *entry) {
     po_condition_free(((po_entry *)entry)->where);
     g_array_unref(((po_entry *)entry)->terms);
+    g_free(((po_entry *)entry)->reads);
 }
 
 po_task *po_task_create(const char *where, uint64_t first, uint64_t games) {
@@ -67,6 +68,16 @@ void po_task_part_free(po_task *part) {
     g_free(part);
 }
 
+void po_task_read(po_task *task, po_entry *entry, int outcome) {
+    if (task->only && !entry->reads[outcome]) shape_with(task, "only", outcome);
+    entry->reads[outcome] = true;
+}
+
+static void read_for(po_task *task, po_entry *entry, const po_quantity *quantity) {
+    for (int outcome = 0; outcome < entry->scenario->schema.outcome_count; outcome++)
+        if (po_quantity_reads(quantity, outcome)) po_task_read(task, entry, outcome);
+}
+
 static po_status entry_for(po_task *task, const po_scenario *scenario, po_entry **entry,
                            po_error *error) {
     unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(task->entry_numbers, scenario));
@@ -76,6 +87,11 @@ static po_status entry_for(po_task *task, const po_scenario *scenario, po_entry 
             PO_TRY(po_condition_parse(&scenario->schema, task->where, &added.where, error));
         added.terms = g_array_new(false, false, sizeof(po_term));
         g_array_set_clear_func(added.terms, clear_term);
+        added.reads = g_new0(bool, (size_t)scenario->schema.outcome_count);
+        for (int outcome = 0; outcome < scenario->schema.outcome_count; outcome++)
+            if (outcome < PO_FIRST_METRIC ||
+                (added.where && po_condition_reads(added.where, outcome)))
+                po_task_read(task, &added, outcome);
         number = g_array_append_val(task->entries, added)->len;
         g_hash_table_insert(task->entry_numbers, (void *)scenario, GUINT_TO_POINTER(number));
     }
@@ -97,6 +113,7 @@ po_status po_task_score(po_task *task, int arm, const po_scenario *scenario, con
     PO_TRY(entry_for(task, scenario, &entry, error));
     PO_TRY(po_quantity_parse(&scenario->schema, quantity, &term.quantity, error));
     g_array_append_val(entry->terms, term);
+    read_for(task, entry, term.quantity);
     entry->tallied |= !po_quantity_is_mean(term.quantity);
     shape_with(task, quantity, arm);
 
@@ -106,12 +123,25 @@ po_status po_task_score(po_task *task, int arm, const po_scenario *scenario, con
     return PO_OK;
 }
 
+/* Where seats play for a metric, that is what they win. */
+static bool tells_who_wins(const po_schema *schema, int outcome) {
+    return outcome < PO_FIRST_METRIC || (schema->payoff && outcome >= schema->payoff &&
+                                         outcome < schema->payoff + schema->layout.seats);
+}
+
 po_status po_task_survey(po_task *task, const po_scenario *scenario, po_error *error) {
     po_entry *entry = NULL;
     PO_TRY(entry_for(task, scenario, &entry, error));
     entry->tallied = true;
     shape_with(task, "survey", 0);
     task->quantities = po_usual_quantities(&scenario->schema);
+    for (unsigned i = task->quantities->len; task->only && i-- > 0;) {
+        const po_quantity *usual = task->quantities->pdata[i];
+        if (tells_who_wins(&scenario->schema, usual->variable.outcome))
+            read_for(task, entry, usual);
+        else
+            g_ptr_array_remove_index(task->quantities, i);
+    }
     return PO_OK;
 }
 
@@ -123,8 +153,12 @@ const po_quantity *po_task_quantity(const po_task *task, const char *text) {
     return NULL;
 }
 
+static po_entry *survey_entry(const po_task *task) {
+    return &g_array_index(task->entries, po_entry, 0);
+}
+
 static const po_scenario *surveyed(const po_task *task) {
-    return g_array_index(task->entries, po_entry, 0).scenario;
+    return survey_entry(task)->scenario;
 }
 
 po_status po_task_track(po_task *task, const char *quantity, po_error *error) {
@@ -132,6 +166,7 @@ po_status po_task_track(po_task *task, const char *quantity, po_error *error) {
     po_quantity *tracked = NULL;
     PO_TRY(po_quantity_parse(&surveyed(task)->schema, quantity, &tracked, error));
     g_ptr_array_add(task->quantities, tracked);
+    read_for(task, survey_entry(task), tracked);
     if (tracked->kind != PO_CHANCE && !tracked->formula) return PO_OK;
     return po_task_score(task, po_task_arm(task, PO_UNPAIRED), surveyed(task), quantity, error);
 }
@@ -141,6 +176,12 @@ void po_task_keep_rows(po_task *task) {
     /* Stored rows must fit those that continue them, and no_winner tells the same. */
     if (g_array_index(task->row_variables, po_variable, 0).kind == PO_VARIABLE_TABLE_WIN)
         g_array_remove_index(task->row_variables, 0);
+    bool *reads = survey_entry(task)->reads;
+    for (unsigned i = task->row_variables->len; i-- > 0;) {
+        const int outcome = g_array_index(task->row_variables, po_variable, i).outcome;
+        reads[outcome] |= !task->only;
+        if (!reads[outcome]) g_array_remove_index(task->row_variables, i);
+    }
 }
 
 po_status po_task_group(po_task *task, const char *metric, po_error *error) {
@@ -149,5 +190,6 @@ po_status po_task_group(po_task *task, const char *metric, po_error *error) {
         return PO_REFUSE(error, "--by needs something that a single game has, and '%s' is not",
                          metric);
     shape_with(task, metric, -1);
+    read_for(task, survey_entry(task), task->by);
     return PO_OK;
 }

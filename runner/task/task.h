@@ -1,8 +1,9 @@
 /* A task is a range of game indices, the scenarios to play on it, and what to count.
  *
- * A survey counts everything about one scenario. An arm follows one quantity: in one scenario, or
- * averaged over several, such as an agent in each seat. Arms of one task meet the same dice, and
- * each can be paired with an earlier one. The request's --where applies to all of them. */
+ * A survey counts everything about one scenario, unless the request says --only. An arm follows one
+ * quantity: in one scenario, or averaged over several, such as an agent in each seat. Arms of one
+ * task meet the same dice, and each can be paired with an earlier one. The request's --where
+ * applies to all of them. */
 #ifndef RUNNER_TASK_TASK_H
 #define RUNNER_TASK_TASK_H
 
@@ -38,6 +39,7 @@ typedef struct {
     po_condition *where;
     bool tallied;
     GArray *terms; /* of po_term */
+    bool *reads;   /* by outcome: the winners, capped, and all that the task names */
 } po_entry;
 
 typedef struct {
@@ -49,6 +51,7 @@ typedef struct {
 typedef struct {
     uint64_t first, games; /* change them freely between plays */
     bool leads;            /* a survey also follows who leads; set it before the first play */
+    bool only;             /* tallies hold just what their entry `reads`; set it before all else */
     po_counts *counts;     /* after a play */
     /* After po_context_attempt: NULL, or why a game of that scenario fails and how to see it. */
     char *failure;
@@ -79,6 +82,8 @@ void po_task_part_free(po_task *part);
 po_status po_task_survey(po_task *task, const po_scenario *scenario, po_error *error);
 /* Adds to the survey's `quantities`, unless it is there. */
 po_status po_task_track(po_task *task, const char *quantity, po_error *error);
+/* Has the entry read that outcome too. The functions here call it for all that they are given. */
+void po_task_read(po_task *task, po_entry *entry, int outcome);
 /* Also counts the survey's games apart for each value of a metric. */
 po_status po_task_group(po_task *task, const char *metric, po_error *error);
 /* See po_context_keep_rows, which calls it. */

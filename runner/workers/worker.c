@@ -119,6 +119,7 @@ static po_status take_outcomes(void *data, const po_outcomes *outcomes, po_error
 static po_status play_job(po_worker *worker, po_player *player, po_job job, po_error *error) {
     job.seed = worker->settings.seed;
     job.context = worker;
+    job.reads = worker->entry->reads;
     job.leads = worker->task->leads;
     job.abandon = worker->settings.abandon;
     po_status status = po_player_play(player, &job, error);

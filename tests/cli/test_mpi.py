@@ -59,8 +59,10 @@ def assert_resumes(playout):
         playout.json(f"run {FIGHT} --games {games}"))
 
 
-def test_ranks_give_one_answer_one_file_and_the_same_rows(playout, mpirun):
+@pytest.mark.parametrize("only", ["", " --only --of points.2"])
+def test_ranks_give_one_answer_one_file_and_the_same_rows(playout, mpirun, only):
     run = "run dragonslayer --games 60001 --where 'rounds>20' --by win.1 --of 'P(fights>6)' --raw"
+    run += only
     answer = json.loads(finish(mpirun(f"{run} --threads 2 --out a.h5 --json"))[0])
     assert (answer["ranks"], answer["threads"], os.listdir()) == (3, 6, ["a.h5"])
     assert counts(playout.json(f"{run} --seed {answer['seed']} --out b.h5")) == counts(answer)

@@ -143,3 +143,12 @@ def test_the_code_of_the_manual_runs():
     names: dict[str, object] = {}
     exec("\n".join(blocks), names)
     assert {"own", "sums", "games"} <= names.keys()
+
+
+def test_what_only_left_out_is_explained():
+    result = po.run("dragonslayer", only=True, of="fights", games=500)
+    assert result.answer["values"]["fights"]["mean"] > 1
+    with pytest.raises(KeyError, match="only=True"):
+        result.answer["values"]["rounds"]
+    with pytest.raises(KeyError, match="only=True"):
+        result.tables["choices"]

@@ -23,8 +23,9 @@ static po_quantity metric_of(const po_summary *summary, int outcome) {
 
 GArray *po_summary_odds(const po_summary *summary, int first, int count) {
     const po_counts *counts = summary->task->counts;
-    po_histogram all = pooled_histogram(summary, first, count);
     GArray *odds = po_odds_new();
+    if (!po_summary_has(summary, first, count)) return odds;
+    po_histogram all = pooled_histogram(summary, first, count);
     for (int i = 0; i < all.size; i++)
         g_array_append_vals(odds, &(po_odds){all.values[i], (double)all.counts[i]}, 1);
     po_histogram_release(&all);
@@ -70,7 +71,9 @@ char *po_name_without_seat(const po_outcome *outcome) {
 }
 
 static po_measurement value_of(const po_summary *summary, int outcome) {
-    return po_summary_value(summary, "%s", summary->scenario->schema.outcomes[outcome].name);
+    if (!po_summary_has(summary, outcome, 1)) return (po_measurement){po_no_estimate(), NAN, NAN};
+    const po_quantity metric = metric_of(summary, outcome);
+    return po_survey_value(summary->task, summary->task->counts, &metric, summary->context->alpha);
 }
 
 /* Whether one row and one curve can stand for all seats. */
@@ -282,10 +285,13 @@ static void add_asked(const po_summary *summary) {
 
 void po_summarize_metrics(const po_summary *summary) {
     const po_schema *schema = &summary->scenario->schema;
-    add_sheets(summary);
+    bool any_counted = !summary->task->only;
+    for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++)
+        any_counted |= po_summary_has(summary, i, 1);
+    if (any_counted) add_sheets(summary);
     for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++)
         if (schema->outcomes[i].metric.labels) add_kinds(summary, i);
     add_asked(summary);
-    add_figures(summary);
+    if (any_counted) add_figures(summary);
     tell_length(summary);
 }

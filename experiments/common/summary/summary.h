@@ -70,6 +70,10 @@ static inline unsigned po_hints_for(const po_quantity *quantity) {
     return quantity->variable.is_rate ? PO_HINT_PERCENT : 0;
 }
 
+/* For a request that names no quantity: refuses --only in a game that has no wins to count. */
+po_status po_check_only_wins(const po_request *request, const po_scenario *scenario,
+                             po_error *error);
+
 /* Each of a survey's quantities, as the "values" of an answer. */
 json_t *po_json_values(const po_task *task, const po_counts *counts, double alpha);
 
@@ -128,6 +132,8 @@ const po_sample *po_summary_sample(const po_summary *summary);
 /* The values that came up in `count` outcomes together, as a GArray of po_odds with their exact
  * chances or their counts. */
 GArray *po_summary_odds(const po_summary *summary, int first, int count);
+/* Whether `count` outcomes were all counted, as they are without --only. */
+bool po_summary_has(const po_summary *summary, int first, int count);
 /* The metric that counts rounds or turns, or -1. */
 int po_length_outcome(const po_schema *schema);
 /* "points" for points.2, to g_free. */

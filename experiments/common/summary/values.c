@@ -80,6 +80,7 @@ po_sheet *po_store_counts(po_record *record, int64_t number, const po_schema *sc
     po_sheet *sheet = distributions_sheet(record, true);
     g_autoptr(GArray) variables = stored_variables(schema);
     PO_FOR_ITEMS (po_variable, variable, variables) {
+        if (!po_tally_has(counts->tallies[0], variable->outcome)) continue;
         g_autoptr(GArray) odds = po_odds_new();
         po_exact_odds_add(counts->exact[0], &(po_quantity){.variable = *variable}, odds);
         PO_FOR_ITEMS (po_odds, one, odds)
@@ -87,6 +88,12 @@ po_sheet *po_store_counts(po_record *record, int64_t number, const po_schema *sc
                    one->chance);
     }
     return sheet;
+}
+
+bool po_summary_has(const po_summary *summary, int first, int count) {
+    for (int outcome = first; outcome < first + count; outcome++)
+        if (!po_tally_has(summary->task->counts->tallies[0], outcome)) return false;
+    return true;
 }
 
 po_measurement po_summary_value(const po_summary *summary, const char *name_format, ...) {
@@ -135,7 +142,8 @@ static void tell_what_is_missing(const po_summary *summary, const po_evaluation 
     const po_schema *schema = &summary->scenario->schema;
     g_autoptr(GString) names = g_string_new(NULL);
     for (int i = PO_FIRST_METRIC; i < schema->outcome_count; i++)
-        if (!evaluation->whole[i] && isnan(evaluation->means[i]) && schema->outcomes[i].metric.main)
+        if (po_summary_has(summary, i, 1) && !evaluation->whole[i] && isnan(evaluation->means[i]) &&
+            schema->outcomes[i].metric.main)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", schema->outcomes[i].name);
     if (names->len)
         po_record_finding(summary->record, PO_TONE_NEUTRAL,
@@ -176,7 +184,7 @@ void po_summarize_survey(const po_summary *summary) {
     po_summarize_metrics(summary);
     po_summarize_zeros(summary);
     po_summarize_groups(summary);
-    if (counts->exact) return;
+    if (counts->exact || summary->task->only) return;
     po_summarize_owners(summary);
     po_summarize_leads(summary);
     po_summarize_choices(summary);

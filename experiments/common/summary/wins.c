@@ -79,6 +79,13 @@ po_status po_check_fairness_margin(const po_request *request, const po_schema *s
                      po_given_text(request, "margin"));
 }
 
+po_status po_check_only_wins(const po_request *request, const po_scenario *scenario,
+                             po_error *error) {
+    if (!po_given(request, "only") || po_has_payoff(&scenario->schema)) return PO_OK;
+    return PO_REFUSE(error, "%s has no winner, so say with --of what --only is to count",
+                     scenario->game->name);
+}
+
 po_fairness po_judge_fairness(const po_request *request, const po_estimate *shares, int count,
                               const po_estimate *gap, uint64_t games) {
     static const po_tone tones[] = {[PO_UNDECIDED] = PO_TONE_NEUTRAL,

@@ -56,10 +56,11 @@ void po_summarize_zeros(const po_summary *summary) {
     zeros found = {zero, unrecorded, absent};
     for (int first = PO_FIRST_METRIC, count; first < schema->outcome_count; first += count) {
         count = schema->outcomes[first].seat ? schema->layout.seats : 1;
-        if (schema->outcomes[first].kind == PO_AMOUNT)
+        if (schema->outcomes[first].kind == PO_AMOUNT && po_summary_has(summary, first, count))
             look_at_metric(summary, first, count, &found);
     }
-    for (int i = 0; !summary->task->counts->exact && i < schema->thing_count; i++)
+    for (int i = 0;
+         !summary->task->counts->exact && !summary->task->only && i < schema->thing_count; i++)
         if (po_observe_thing(summary, &schema->things[i]).pick_rate.mean == 0)
             g_ptr_array_add(unowned, (void *)schema->things[i].thing.name);
     tell(summary, "Never other than 0", zero);
