@@ -120,9 +120,9 @@ static po_status require_quantity(const po_evaluation *evaluation, const po_sche
             return refuse_outcome(evaluation, schema, outcome, quantity->text, error);
     int32_t score = 0;
     for (size_t i = 0; quantity->formula && i < evaluation->ending_count; i++)
-        PO_TRY(po_formula_scores(quantity,
-                                 (po_finished_games){NULL, po_evaluation_ending(evaluation, i), 1},
-                                 &score, error));
+        PO_TRY(po_quantity_scores(quantity,
+                                  (po_finished_games){NULL, po_evaluation_ending(evaluation, i), 1},
+                                  &score, error));
     return PO_OK;
 }
 

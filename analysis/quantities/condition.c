@@ -1,16 +1,14 @@
 #include "analysis/quantities/condition.h"
 
 #include "engine/values/spelling.h"
-#include <math.h>
 #include <string.h>
 
-typedef enum { COMPARE, NOT, AND, OR } operation;
-enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+typedef enum { COMPARE, NOT = '!', AND = '&', OR = '|' } operation;
 
 typedef struct {
     operation operation;
     const po_formula *left, *right; /* the second is NULL for 0 */
-    int accepted;                   /* LESS, EQUAL and GREATER */
+    int accepted;                   /* PO_LESS, PO_EQUAL and PO_GREATER */
 } step;
 
 struct po_condition {
@@ -36,14 +34,14 @@ static int take_relation(po_formula_reader *in) {
     static const struct {
         const char *sign;
         int accepted;
-    } relations[] = {{"<=", LESS | EQUAL},
-                     {">=", GREATER | EQUAL},
-                     {"!=", LESS | GREATER},
-                     {"<>", LESS | GREATER},
-                     {"==", EQUAL},
-                     {"=", EQUAL},
-                     {"<", LESS},
-                     {">", GREATER}};
+    } relations[] = {{"<=", PO_LESS | PO_EQUAL},
+                     {">=", PO_GREATER | PO_EQUAL},
+                     {"!=", PO_LESS | PO_GREATER},
+                     {"<>", PO_LESS | PO_GREATER},
+                     {"==", PO_EQUAL},
+                     {"=", PO_EQUAL},
+                     {"<", PO_LESS},
+                     {">", PO_GREATER}};
     for (int i = 0; i < PO_COUNT(relations); i++)
         if (po_take_sign(in, relations[i].sign)) return relations[i].accepted;
     return 0;
@@ -61,7 +59,8 @@ static po_status parse_comparison(parser *p) {
     next.accepted = take_relation(&p->in);
     if (!next.accepted && po_formula_is_constant(next.left))
         return po_refuse_expected(&p->in, "a comparison such as < or =");
-    if (!next.accepted) return emit(p, (step){COMPARE, next.left, .accepted = LESS | GREATER});
+    if (!next.accepted)
+        return emit(p, (step){COMPARE, next.left, .accepted = PO_LESS | PO_GREATER});
     for (bool chained = false; next.accepted; chained = true) {
         PO_TRY(take_operand(p, next.left, &next.right));
         PO_TRY(emit(p, next));
@@ -139,7 +138,6 @@ void po_condition_free(po_condition *condition) {
     g_free(condition);
 }
 
-/* The tolerance lets three steps of 0.1 equal 0.3. */
 static void compare(const step *comparison, po_finished_games source, bool *holds) {
     double left[PO_MAX_LANES], right[PO_MAX_LANES];
     po_formula_evaluate(comparison->left, source, left);
@@ -147,12 +145,7 @@ static void compare(const step *comparison, po_finished_games source, bool *hold
         po_formula_evaluate(comparison->right, source, right);
     else
         memset(right, 0, (size_t)source.count * sizeof *right);
-    for (int row = 0; row < source.count; row++) {
-        double gap = left[row] - right[row], tolerance = 1e-12 * fabs(right[row]);
-        int relation = (gap < -tolerance) * LESS | (fabs(gap) <= tolerance) * EQUAL |
-                       (gap > tolerance) * GREATER;
-        holds[row] = relation & comparison->accepted;
-    }
+    po_finished_kernels(source)->compare(left, comparison->accepted, right, source.count, holds);
 }
 
 /* Evaluates the expression whose last step is `last`, and returns its first. */
@@ -162,14 +155,9 @@ static const step *evaluate(const step *last, po_finished_games source, bool *ho
         return last;
     }
     const step *first = evaluate(last - 1, source, holds);
-    if (last->operation == NOT) {
-        for (int row = 0; row < source.count; row++) holds[row] = !holds[row];
-        return first;
-    }
     bool other[PO_MAX_LANES];
-    first = evaluate(first - 1, source, other);
-    for (int row = 0; row < source.count; row++)
-        holds[row] = last->operation == AND ? holds[row] & other[row] : holds[row] | other[row];
+    if (last->operation != NOT) first = evaluate(first - 1, source, other);
+    po_finished_kernels(source)->connect(holds, (char)last->operation, other, source.count);
     return first;
 }
 
@@ -177,8 +165,8 @@ static const step *last_step(const po_condition *condition) {
     return &g_array_index(condition->steps, step, condition->steps->len - 1);
 }
 
-void po_condition_test(const po_condition *condition, const po_outcomes *outcomes, bool *fits) {
-    evaluate(last_step(condition), (po_finished_games){outcomes, NULL, outcomes->count}, fits);
+void po_condition_test(const po_condition *condition, po_finished_games games, bool *fits) {
+    evaluate(last_step(condition), games, fits);
 }
 
 bool po_condition_holds(const po_condition *condition, const int32_t *outcome_values) {

@@ -15,8 +15,8 @@ po_status po_condition_parse(const po_schema *schema, const char *text, po_condi
 void po_condition_free(po_condition *condition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_condition, po_condition_free)
 
-/* Writes whether each game of the block fits. */
-void po_condition_test(const po_condition *condition, const po_outcomes *outcomes, bool *fits);
+/* Writes whether each game fits. */
+void po_condition_test(const po_condition *condition, po_finished_games games, bool *fits);
 
 /* The only outcome that the condition reads, or -1 if it reads several. */
 int po_condition_sole_outcome(const po_condition *condition);

@@ -11,7 +11,7 @@ int32_t po_exact_score(const po_quantity *quantity, const int32_t *ending) {
         return po_variable_score(&quantity->variable, ending[quantity->variable.outcome]);
     int32_t score = PO_NOT_RECORDED;
     po_error refused_before;
-    po_formula_scores(quantity, (po_finished_games){NULL, ending, 1}, &score, &refused_before);
+    po_quantity_scores(quantity, (po_finished_games){NULL, ending, 1}, &score, &refused_before);
     return score;
 }
 

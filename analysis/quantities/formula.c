@@ -7,7 +7,6 @@
 
 /* A quotient is counted in so many parts. Every number up to 12 divides it. */
 static const double PARTS = 55440;
-static const double ROUNDING = 1e-12;
 
 typedef struct {
     char operation; /* one of PO_OPERATORS, or 0 for a variable or number */
@@ -228,39 +227,23 @@ void po_formula_free(po_formula *formula) {
 
 static void read_values(const step *from, po_finished_games games, double *numbers) {
     int32_t scores[PO_MAX_LANES];
-    if (from->is_variable && games.outcomes)
-        po_variable_scores(&from->variable, games.outcomes, scores);
-    for (int row = 0; row < games.count; row++) {
-        if (!from->is_variable) {
-            numbers[row] = from->number;
-            continue;
-        }
-        int32_t score = games.outcomes ? scores[row]
-                                       : po_variable_score(&from->variable,
-                                                           games.values[from->variable.outcome]);
-        numbers[row] = score == PO_NOT_RECORDED ? NAN : score * from->variable.unit;
-    }
-}
-
-/* A sum is cleared of what rounding leaves, so that 0.3-3*0.1 is 0. */
-static double combine(const step *how, double left, double right) {
-    if (how->operation == '*') return left * right;
-    if (how->operation == '/') return right == 0 ? NAN : left / right;
-    const double sum = how->operation == '+' ? left + right : left - right;
-    if (how->unit > 0) return round(sum / how->unit) * how->unit;
-    return fabs(sum) <= ROUNDING * fabs(left) ? 0 : sum;
+    po_variable_scores(&from->variable, games, scores);
+    po_finished_kernels(games)->to_numbers(scores, games.count, from->variable.unit, numbers);
 }
 
 /* Evaluates the expression whose last step is `last`, and returns its first. */
 static const step *evaluate(const step *last, po_finished_games games, double *numbers) {
-    if (!last->operation) {
+    if (last->is_variable) {
         read_values(last, games, numbers);
+        return last;
+    }
+    if (!last->operation) {
+        po_finished_kernels(games)->fill(last->number, games.count, numbers);
         return last;
     }
     double right[PO_MAX_LANES];
     const step *first = evaluate(evaluate(last - 1, games, right) - 1, games, numbers);
-    for (int row = 0; row < games.count; row++)
-        numbers[row] = combine(last, numbers[row], right[row]);
+    po_finished_kernels(games)->combine(numbers, last->operation, right, games.count, last->unit);
     return first;
 }
 

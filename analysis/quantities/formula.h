@@ -35,13 +35,6 @@ po_status po_formula_read(po_formula_reader *reader, const po_formula *other, po
 void po_formula_free(po_formula *formula);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_formula, po_formula_free)
 
-/* Either a block of games, or the po_outcome_value of each outcome of one game. */
-typedef struct {
-    const po_outcomes *outcomes;
-    const int32_t *values;
-    int count;
-} po_finished_games;
-
 /* Writes a number for each game; NaN where it has none. */
 void po_formula_evaluate(const po_formula *formula, po_finished_games games, double *numbers);
 

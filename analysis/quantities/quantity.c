@@ -132,34 +132,26 @@ bool po_quantity_reads(const po_quantity *quantity, int outcome) {
                                : outcome == quantity->variable.outcome;
 }
 
-po_status po_formula_scores(const po_quantity *quantity, po_finished_games games, int32_t *scores,
-                            po_error *error) {
+static po_status score_formula(const po_quantity *quantity, po_finished_games games,
+                               int32_t *scores, po_error *error) {
     double numbers[PO_MAX_LANES];
     po_formula_evaluate(quantity->formula, games, numbers);
     const double unit = quantity->variable.unit;
-    for (int row = 0; row < games.count; row++) {
-        const double score = round(numbers[row] / unit);
-        scores[row] = fabs(score) <= INT32_MAX ? (int32_t)score : PO_NOT_RECORDED;
-        if (fabs(score) > INT32_MAX)
-            return PO_REFUSE(error,
-                             "'%.200s' is counted in steps of %.3g, and must stay within ±%.6g",
-                             quantity->text, unit, floor(INT32_MAX * unit));
-    }
-    return PO_OK;
+    if (po_finished_kernels(games)->to_scores(numbers, games.count, unit, scores)) return PO_OK;
+    return PO_REFUSE(error, "'%.200s' is counted in steps of %.3g, and must stay within ±%.6g",
+                     quantity->text, unit, floor(INT32_MAX * unit));
 }
 
-po_status po_quantity_scores(const po_quantity *quantity, const po_outcomes *outcomes,
-                             int32_t *scores, po_error *error) {
-    if (quantity->formula)
-        return po_formula_scores(quantity, (po_finished_games){outcomes, NULL, outcomes->count},
-                                 scores, error);
+po_status po_quantity_scores(const po_quantity *quantity, po_finished_games games, int32_t *scores,
+                             po_error *error) {
+    if (quantity->formula) return score_formula(quantity, games, scores, error);
     if (quantity->kind != PO_CHANCE) {
-        po_variable_scores(&quantity->variable, outcomes, scores);
+        po_variable_scores(&quantity->variable, games, scores);
         return PO_OK;
     }
     bool fits[PO_MAX_LANES];
-    po_condition_test(quantity->condition, outcomes, fits);
-    for (int row = 0; row < outcomes->count; row++) scores[row] = fits[row];
+    po_condition_test(quantity->condition, games, fits);
+    po_finished_kernels(games)->score_truth(fits, games.count, scores);
     return PO_OK;
 }
 

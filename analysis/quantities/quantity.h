@@ -37,13 +37,10 @@ static inline bool po_quantity_is_mean(const po_quantity *quantity) {
 
 bool po_quantity_reads(const po_quantity *quantity, int outcome);
 
-/* Writes a score for each game of the block; PO_NOT_RECORDED where it has none. Refuses a formula
- * whose value is too large for one. */
-po_status po_quantity_scores(const po_quantity *quantity, const po_outcomes *outcomes,
-                             int32_t *scores, po_error *error);
-/* The same for a quantity with a formula. */
-po_status po_formula_scores(const po_quantity *quantity, po_finished_games games, int32_t *scores,
-                            po_error *error);
+/* Writes a score for each game; PO_NOT_RECORDED where it has none. Refuses a formula whose value is
+ * too large for one. */
+po_status po_quantity_scores(const po_quantity *quantity, po_finished_games games, int32_t *scores,
+                             po_error *error);
 
 /* From the sorted distribution of its scores. Not for a chance. */
 po_estimate po_quantity_estimate(const po_quantity *quantity, const po_histogram *scores,

@@ -1,6 +1,7 @@
 #include "analysis/quantities/variable.h"
 
 #include "engine/names.h"
+#include <string.h>
 
 static void free_name(void *variable) {
     g_free((char *)((po_variable *)variable)->name);
@@ -50,16 +51,22 @@ const po_variable *po_variable_find(const GArray *variables, const char *name, p
     return NULL;
 }
 
-void po_variable_scores(const po_variable *variable, const po_outcomes *outcomes, int32_t *scores) {
-    po_outcomes_read(outcomes, variable->outcome, scores);
-    if (variable->kind == PO_VARIABLE_OUTCOME) return;
-    /* Counting bits and dividing are slow, and with few seats a table does both. */
-    enum { TABLED = 16 };
-    int32_t table[TABLED];
-    for (int value = 0; value < TABLED; value++) table[value] = po_variable_score(variable, value);
-    for (int row = 0; row < outcomes->count; row++)
-        scores[row] =
-            scores[row] < TABLED ? table[scores[row]] : po_variable_score(variable, scores[row]);
+void po_variable_scores(const po_variable *variable, po_finished_games games, int32_t *scores) {
+    const po_score_kernels *kernels = po_finished_kernels(games);
+    const int32_t *values = po_finished_values(games, variable->outcome);
+    if (!games.table)
+        *scores = po_variable_score(variable, *values);
+    else if (variable->kind == PO_VARIABLE_OUTCOME)
+        memcpy(scores, values, (size_t)games.count * sizeof *scores);
+    else if (variable->kind == PO_VARIABLE_SEAT_WIN)
+        kernels->win_shares(values, games.count, __builtin_ctz(variable->seats), games.table->seats,
+                            scores);
+    else if (variable->kind == PO_VARIABLE_OWNERS)
+        kernels->count_seats(values, games.count, scores);
+    else if (variable->kind == PO_VARIABLE_NO_WINNER)
+        kernels->has_any(values, games.count, ~0U, false, scores);
+    else
+        kernels->has_any(values, games.count, variable->seats, true, scores);
 }
 
 void po_variable_distribution(const po_variable *variable, const po_histogram *tallied,

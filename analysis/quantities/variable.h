@@ -3,8 +3,7 @@
 #ifndef ANALYSIS_QUANTITIES_VARIABLE_H
 #define ANALYSIS_QUANTITIES_VARIABLE_H
 
-#include "engine/tally/outcomes.h"
-#include <glib.h>
+#include "analysis/quantities/finished.h"
 
 /* Only a game played together has it. */
 #define PO_TABLE_WIN "win"
@@ -50,8 +49,8 @@ static inline int32_t po_variable_score(const po_variable *variable, int32_t val
     }
 }
 
-/* Writes a score for each game of the block. */
-void po_variable_scores(const po_variable *variable, const po_outcomes *outcomes, int32_t *scores);
+/* Writes a score for each game. */
+void po_variable_scores(const po_variable *variable, po_finished_games games, int32_t *scores);
 
 /* Adds the distribution of its scores, from that of its outcome in a tally, and sorts it. */
 void po_variable_distribution(const po_variable *variable, const po_histogram *tallied,

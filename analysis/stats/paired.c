@@ -2,57 +2,6 @@
 
 #include "analysis/stats/tails.h"
 #include <math.h>
-#include <stdlib.h>
-
-static bool all_equal(const uint16_t *n, size_t count) {
-    unsigned differences = 0;
-    for (size_t i = 0; i < count; i++) differences |= n[i] ^ n[0];
-    return differences == 0;
-}
-
-static po_int128 total_of(const int64_t *x, size_t count) {
-    int64_t total = 0;
-    for (size_t i = 0; i < count; i++) total += x[i];
-    return total;
-}
-
-static po_int128 dot(const int64_t *a, const int64_t *b, size_t count) {
-    po_int128 sum = 0;
-    for (size_t i = 0; i < count; i++) sum += (po_int128)a[i] * b[i];
-    return sum;
-}
-
-static po_int128 weighted(const int64_t *x, const uint16_t *n, size_t count) {
-    if (all_equal(n, count)) return total_of(x, count) * n[0];
-    po_int128 sum = 0;
-    for (size_t i = 0; i < count; i++) sum += (po_int128)x[i] * n[i];
-    return sum;
-}
-
-void po_sums_add(po_sums *sums, po_scores own, const po_scores *versus, size_t count) {
-    if (count == 0) return;
-    int64_t n = 0, nn = 0, largest = 0, n_vn = 0, differing = 0;
-    for (size_t i = 0; i < count; i++) {
-        n += own.n[i];
-        nn += (int64_t)own.n[i] * own.n[i];
-        largest = llabs(own.x[i]) > largest ? llabs(own.x[i]) : largest;
-    }
-    po_sums added = {
-        n,  total_of(own.x, count), dot(own.x, own.x, count), weighted(own.x, own.n, count),
-        nn, .largest = largest};
-    if (versus) {
-        for (size_t i = 0; i < count; i++) {
-            n_vn += (int64_t)own.n[i] * versus->n[i];
-            differing += (own.x[i] != versus->x[i]) | (own.n[i] != versus->n[i]);
-        }
-        added.x_vx = dot(own.x, versus->x, count);
-        added.x_vn = weighted(own.x, versus->n, count);
-        added.n_vx = weighted(versus->x, own.n, count);
-        added.n_vn = n_vn;
-        added.differing = differing;
-    }
-    po_sums_merge(sums, &added);
-}
 
 /* Sums from a damaged file may be anything, and must not make the addition undefined. */
 static void add(po_int128 *into, po_int128 value) {

@@ -14,14 +14,6 @@ typedef struct {
     po_int128 largest; /* |X|; the only one that is not a sum */
 } po_sums;
 
-/* `count` observations. */
-typedef struct {
-    const int64_t *x;
-    const uint16_t *n;
-} po_scores;
-
-/* `versus` is NULL for a side that is compared with nothing. */
-void po_sums_add(po_sums *sums, po_scores own, const po_scores *versus, size_t count);
 void po_sums_merge(po_sums *into, const po_sums *from);
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/stats/paired.h"
+#include "analysis/stats/totals.h"
 #include "tests/support/games.h"
 
 static const double ALPHA = 0.05;
@@ -100,16 +100,20 @@ static void paired_differences_are_covered_with_missing_scores(void **state) {
     enum { RUNS = 2000, GAMES = 500 };
     int covered = 0;
     for (uint64_t run = 0; run < RUNS; run++) {
-        int64_t x[2][GAMES];
-        uint16_t n[2][GAMES];
+        int32_t scores[2][GAMES];
         for (uint64_t i = 0; i < GAMES; i++) {
             uint64_t r = po_mix(run * GAMES + i + 1);
-            n[0][i] = 1, x[0][i] = (int64_t)(r % 100);
-            n[1][i] = r >> 40 & 1, x[1][i] = n[1][i] * (x[0][i] + (r >> 41 & 1 ? 2 : 4));
+            scores[0][i] = (int32_t)(r % 100);
+            scores[1][i] = r >> 40 & 1 ? scores[0][i] + (r >> 41 & 1 ? 2 : 4) : PO_NOT_RECORDED;
+        }
+        po_totals totals[2];
+        for (int side = 0; side < 2; side++) {
+            po_totals_begin(&totals[side], PO_ISA_SCALAR, GAMES);
+            po_totals_add(&totals[side], scores[side]);
         }
         po_sums first = {0}, second = {0};
-        po_sums_add(&first, (po_scores){x[0], n[0]}, NULL, GAMES);
-        po_sums_add(&second, (po_scores){x[1], n[1]}, &(po_scores){x[0], n[0]}, GAMES);
+        po_sums_add(&first, &totals[0], NULL);
+        po_sums_add(&second, &totals[1], &totals[0]);
         covered += covers(
             po_paired_difference((po_side){&second, 1}, (po_side){&first, 1}, GAMES, ALPHA), 3);
     }

@@ -114,7 +114,7 @@ static void try_formula(const po_schema *schema, const po_quantity *quantity) {
         int32_t score = 0;
         error.message[0] = '\0';
         if (accepted(
-                po_formula_scores(quantity, (po_finished_games){NULL, values, 1}, &score, &error),
+                po_quantity_scores(quantity, (po_finished_games){NULL, values, 1}, &score, &error),
                 &error))
             g_assert_true(po_condition_holds(cancels, values) == (score != PO_NOT_RECORDED));
     }

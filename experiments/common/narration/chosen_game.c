@@ -11,6 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_player, po_player_free)
 
 typedef struct {
     const po_condition *wanted;
+    po_game_table *table;
     bool found;
     uint64_t index;
 } finding;
@@ -19,7 +20,9 @@ static po_status note_first_fit(void *context, const po_outcomes *outcomes, po_e
     (void)error;
     finding *search = context;
     bool fits[PO_MAX_LANES];
-    po_condition_test(search->wanted, outcomes, fits);
+    po_game_table_put(search->table, outcomes, 0);
+    po_condition_test(search->wanted, (po_finished_games){search->table, NULL, outcomes->count},
+                      fits);
     for (int row = 0; row < outcomes->count; row++)
         if (fits[row] && (!search->found || po_outcomes_game(outcomes, row) < search->index))
             search->found = true, search->index = po_outcomes_game(outcomes, row);
@@ -32,7 +35,11 @@ static po_status find(po_chosen_game *game, const char *condition, po_isa isa, u
     g_autoptr(po_player) player = NULL;
     PO_TRY(po_condition_parse(&game->scenario->schema, condition, &wanted, error));
     PO_TRY(po_player_create(game->scenario, isa, &player, error));
-    finding search = {wanted};
+    g_auto(po_game_table) table = po_game_table_for(&game->scenario->schema, isa);
+    for (int outcome = 0; outcome < game->scenario->schema.outcome_count; outcome++)
+        if (po_condition_reads(wanted, outcome)) po_game_table_keep(&table, outcome);
+    po_game_table_allocate(&table, PO_MAX_LANES);
+    finding search = {wanted, &table};
     const uint64_t start = game->index;
     po_job job = {game->seed, start, .take = note_first_fit, .context = &search,
                   .abandon = game->host->stop};
@@ -147,8 +154,9 @@ static po_status tell_result(void *context, const po_outcomes *outcomes, po_erro
     g_string_append(told->text, "\nResult\n");
     PO_FOR_ITEMS (po_variable, variable, variables) {
         const po_metric *metric = &outcomes->schema->outcomes[variable->outcome].metric;
-        int32_t score = 0;
-        po_variable_scores(variable, outcomes, &score);
+        int32_t value = 0;
+        po_outcomes_read(outcomes, variable->outcome, &value);
+        const int32_t score = po_variable_score(variable, value);
         PO_SET(told->values, variable->name,
                score == PO_NOT_RECORDED ? NAN : score * variable->unit);
         if (score == PO_NOT_RECORDED || (score == 0 && !metric->main)) continue;
