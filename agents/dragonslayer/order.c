@@ -6,7 +6,7 @@ typedef struct {
     int die[2][MOST_DICE]; /* for the dragon and for fighters, by round */
 } order_plan;
 
-/* In a game that `rollout` imagines, earlier dice may have been rolled out of order. */
+/* For a game in which earlier dice may have been rolled out of order. */
 static void first_unused(const int *order, const po_turn *turn) {
     const po_wide *hand = po_seen(turn, SEE_HAND, 0);
     PO_EACH (v, turn) {

@@ -114,7 +114,8 @@ static void call_agent(po_stage *stage, const po_seated_agent *seated, const voi
                     .worker = seated->worker,
                     .error = &error,
                     .stage = stage,
-                    .imagined = stage->imagined};
+                    .imagined =
+                        stage->imagined || stage->scenario->bans || stage->narrator.attendant};
     const bool had_failed = stage->failed;
     const po_status status = seated->agent->decide(strategy->plan, &turn);
     /* A script tells its own line, which several agents at the table may share. */

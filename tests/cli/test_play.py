@@ -76,6 +76,11 @@ def test_leaving_each_move_to_the_agent_gives_the_game_of_the_run(playout, game)
     assert result_of(played) == result_of(playout(f"replay {line}").stdout) != []
 
 
+def test_an_agent_with_a_fixed_order_takes_over_from_a_person(playout):
+    told = play(playout, "dragonslayer --agent ascending --seed 1", "d6", *["auto"] * 999)
+    assert "Result" in told
+
+
 def test_a_seat_hears_only_what_is_meant_for_it(playout):
     write("secrets.lua", SECRETS)
     first = play(playout, "secrets.lua --seed 1", "view", "Silver", "Gold")

@@ -1,9 +1,11 @@
 /* The tests that a game gets by being registered. */
 #include "bench/references/scenarios.h"
+#include "engine/state/usage.h"
 #include "tests/support/games.h"
 #include <stdio.h>
 
 enum { SCENARIOS = 40, MOST_OVERFLOWS = 1, GAMES = 70, LONGEST_WORDS = 4096, VIEW_SIZE = 8192 };
+enum { BANNED_GAMES = 8 };
 
 static uint64_t below(uint64_t *state, uint64_t n) {
     return po_mix(++*state) % n;
@@ -118,11 +120,16 @@ static bool plays_alike_everywhere(const po_scenario *scenario, const char *word
     return !stopped;
 }
 
-/* Agents that search are tested on their own. */
-static const char *agent_of(const po_game *game, int number) {
-    po_scenario *scenario = scenario_from("%s", game->name);
+/* Those up to random. Agents that search are tested on their own. */
+static int plain_agents(const po_scenario *scenario) {
     int count = 1;
     while (strcmp(po_catalog_agent(scenario, count - 1)->name, "random") != 0) count++;
+    return count;
+}
+
+static const char *agent_of(const po_game *game, int number) {
+    po_scenario *scenario = scenario_from("%s", game->name);
+    const int count = plain_agents(scenario);
     const char *name = number % 2 ? po_catalog_agent(scenario, number / 2 % count)->name : "random";
     po_scenario_free(scenario);
     return name;
@@ -139,6 +146,79 @@ static void random_play_ends_legally_and_replays(void **state) {
         po_scenario_free(scenario);
     }
     assert_in_range(ended, SCENARIOS - MOST_OVERFLOWS, SCENARIOS);
+}
+
+static bool goes_on(void *context, uint64_t games) {
+    (void)context;
+    (void)games;
+    return true;
+}
+
+static po_usage *named_moves(const po_scenario *scenario) {
+    po_usage *usage = po_usage_new();
+    po_error error;
+    assert_ok(po_usage_play(scenario, TEST_SEED, 0, 1, (po_watch){goes_on}, usage, &error), error);
+    require(usage->moves->len > 0, "%s names no move", scenario->game->name);
+    return usage;
+}
+
+static void add_ban(GArray *bans, int seat, const po_move_usage *move) {
+    const po_ban_request ban = {seat, move->choice, move->move};
+    g_array_append_val(bans, ban);
+}
+
+static void assert_plays_under(const char *words, const GArray *bans) {
+    ref_words read;
+    ref_read_words(words, &read);
+    read.recipe.bans = (const void *)bans->data;
+    read.recipe.ban_count = (int)bans->len;
+    po_scenario *scenario = NULL;
+    po_error error;
+    require(po_catalog_build(&read.recipe, &scenario, &error) == PO_OK, "%s: %s", words,
+            error.message);
+    po_tally *tally = po_tally_for(&scenario->schema);
+    require(po_play_range(scenario, TEST_SEED, 0, BANNED_GAMES, po_isa_best(), 1, tally, &error) ==
+                    PO_OK ||
+                is_known_overflow(error.message),
+            "%s, with %u bans: %s", words, bans->len, error.message);
+    po_tally_free(tally);
+    po_scenario_free(scenario);
+}
+
+static void every_agent_stays_legal_without_any_one_move(void **state) {
+    const po_game *game = *state;
+    po_scenario *plain = scenario_from("%s", game->name);
+    g_autoptr(po_usage) usage = named_moves(plain);
+    for (int agent = 0; agent < plain_agents(plain); agent++) {
+        g_autofree char *words =
+            g_strdup_printf("%s :%s", game->name, po_catalog_agent(plain, agent)->name);
+        for (unsigned i = 0; i < usage->moves->len; i++) {
+            g_autoptr(GArray) bans = g_array_new(false, false, sizeof(po_ban_request));
+            for (int seat = 0; seat < plain->schema.layout.seats; seat++)
+                add_ban(bans, seat, &g_array_index(usage->moves, po_move_usage, i));
+            assert_plays_under(words, bans);
+        }
+    }
+    po_scenario_free(plain);
+}
+
+/* From a quarter of the moves to all of them, under random settings. */
+static void every_agent_stays_legal_under_many_bans(void **state) {
+    const po_game *game = *state;
+    uint64_t random = 0;
+    for (int trial = 0; trial < SCENARIOS; trial++) {
+        char words[LONGEST_WORDS];
+        po_scenario *plain = random_scenario(game, agent_of(game, 2 * trial + 1), &random, words);
+        g_autoptr(po_usage) usage = named_moves(plain);
+        g_autoptr(GArray) bans = g_array_new(false, false, sizeof(po_ban_request));
+        const uint64_t quarters = 1 + below(&random, 4);
+        for (unsigned i = 0; i < usage->moves->len; i++)
+            for (int seat = 0; seat < plain->schema.layout.seats; seat++)
+                if (below(&random, 4) < quarters)
+                    add_ban(bans, seat, &g_array_index(usage->moves, po_move_usage, i));
+        assert_plays_under(words, bans);
+        po_scenario_free(plain);
+    }
 }
 
 static int asked_seat(const po_stage *stage) {
@@ -205,6 +285,8 @@ int main(void) {
         void *game = (void *)po_catalog_game(number);
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(random_play_ends_legally_and_replays, game),
+            cmocka_unit_test_prestate(every_agent_stays_legal_without_any_one_move, game),
+            cmocka_unit_test_prestate(every_agent_stays_legal_under_many_bans, game),
             cmocka_unit_test_prestate(no_view_depends_on_what_is_hidden, game),
         };
         failed += cmocka_run_group_tests_name(po_catalog_game(number)->name, tests, NULL, NULL);

@@ -25,7 +25,7 @@ typedef struct {
     void *worker;       /* from `open` */
     po_error *error;
     struct po_stage *stage; /* the engine's own */
-    /* The game is a search's, in which the seat may have made moves that this agent would not. */
+    /* A search, a ban or a person may have made moves for the seat that this agent would not. */
     bool imagined;
 } po_turn;
 
