@@ -36,6 +36,8 @@ void po_report_diff(const po_diff *diff, po_record *record);
 /* versions.c: zero `versions` first, and release them even after a failure. */
 po_status po_versions_build(po_context *context, po_versions *versions, po_error *error);
 void po_versions_release(po_versions *versions);
+/* The parameter of that agent which names another agent, or NULL. */
+const char *po_inner_agent_key(const po_scenario *scenario, const char *name);
 
 /* edits.c: what differs in the parameters, tables, agents and scripts, as sheets and a finding. */
 void po_report_edits(const po_versions *versions, po_record *record);

@@ -3,6 +3,7 @@
 
 #include "agents/policy/file.h"
 #include "engine/agent_spec.h"
+#include "engine/names.h"
 #include "engine/text.h"
 #include <string.h>
 
@@ -43,6 +44,26 @@ static void list_values(listing *list, const char *prefix, const po_values *valu
     }
 }
 
+/* An agent that another builds on, as list_agents would know it. To g_free. */
+static char *plain_agent(const po_scenario *scenario, const char *agent) {
+    po_agent_spec spec;
+    po_error ignored;
+    if (po_agent_spec_parse(agent, &spec, &ignored) != PO_OK) return g_strdup(agent);
+    const char *inner_key = po_inner_agent_key(scenario, spec.name);
+    g_autofree char *name = g_path_get_basename(spec.name), *inner = NULL;
+    int kept = 0;
+    for (int i = 0; i < spec.setting_count; i++) {
+        po_setting setting = spec.settings[i];
+        if (inner_key && !inner && po_same_name(setting.key, inner_key))
+            setting.value = inner = plain_agent(scenario, setting.value);
+        if (!po_names_policy(name) || !po_same_name(setting.key, "game"))
+            spec.settings[kept++] = setting;
+    }
+    char *plain = po_agent_spec_write(name, spec.settings, kept);
+    po_agent_spec_release(&spec);
+    return plain;
+}
+
 /* An agent goes by its name, wherever its file is. */
 static void list_agents(listing *list, const po_scenario *scenario) {
     const int seats = scenario->schema.layout.seats;
@@ -61,6 +82,11 @@ static void list_agents(listing *list, const po_scenario *scenario) {
         /* The name under which a policy was made changes nothing in its play. */
         g_autofree char *former_name = g_strconcat(prefix, "game", NULL);
         if (po_names_policy(path)) json_object_del(list, former_name);
+        const char *inner_key = po_inner_agent_key(scenario, path);
+        if (!inner_key || !po_is_set(strategy->values, inner_key)) continue;
+        g_autofree char *full_key = g_strconcat(prefix, inner_key, NULL),
+                        *inner = plain_agent(scenario, po_text(strategy->values, inner_key));
+        PO_SET(list, full_key, inner);
     }
 }
 

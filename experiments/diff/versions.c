@@ -148,24 +148,42 @@ static po_status set_own(po_setup *setup, const po_request *request, const char 
     return PO_OK;
 }
 
+const char *po_inner_agent_key(const po_scenario *scenario, const char *name) {
+    for (int i = 0; po_catalog_agent(scenario, i); i++)
+        if (po_same_name(po_catalog_agent(scenario, i)->name, name))
+            return po_agent_traits_of(po_catalog_agent(scenario, i)).inner_agent;
+    return NULL;
+}
+
+/* The agent, with any policy that it is or builds on marked as the old game's. To g_free. */
+static po_status carry_agent(const po_scenario *old, const char *agent, char **carried,
+                             po_error *error) {
+    po_agent_spec spec;
+    PO_TRY(po_agent_spec_parse(agent, &spec, error));
+    const bool is_policy = po_names_policy(spec.name);
+    const char *key = is_policy ? "game" : po_inner_agent_key(old, spec.name);
+    g_autofree char *given = NULL, *inner = NULL;
+    for (int i = 0; key && !given && i < spec.setting_count; i++)
+        if (po_same_name(spec.settings[i].key, key)) given = g_strdup(spec.settings[i].value);
+    po_agent_spec_release(&spec);
+    if (is_policy && !given) return po_agent_with(agent, key, old->game->name, carried, error);
+    if (given && !is_policy) PO_TRY(carry_agent(old, given, &inner, error));
+    if (inner && !g_str_equal(inner, given))
+        return po_agent_with(agent, key, inner, carried, error);
+    *carried = g_strdup(agent);
+    return PO_OK;
+}
+
 /* A script is named after its file, so an edited copy would refuse the old version's policies. */
 static po_status carry_policies(po_setup *setup, const po_versions *versions, po_error *error) {
     g_autofree char *old_file = g_path_get_basename(versions->setups[PO_OLD]->game),
                     *new_file = g_path_get_basename(setup->game);
     if (g_str_equal(old_file, new_file)) return PO_OK;
-    const po_scenario *old = versions->scenarios[PO_OLD];
     for (int seat = -1; seat < PO_MAX_SEATS; seat++) {
         const char *agent = seat < 0 ? setup->other_agents : setup->agents[seat];
         if (!agent) continue;
-        po_agent_spec spec;
-        PO_TRY(po_agent_spec_parse(agent, &spec, error));
-        bool is_carried = po_names_policy(spec.name);
-        for (int i = 0; i < spec.setting_count; i++)
-            is_carried &= !po_same_name(spec.settings[i].key, "game");
-        po_agent_spec_release(&spec);
-        if (!is_carried) continue;
         g_autofree char *carried = NULL;
-        PO_TRY(po_agent_with(agent, "game", old->game->name, &carried, error));
+        PO_TRY(carry_agent(versions->scenarios[PO_OLD], agent, &carried, error));
         po_setup_seat(setup, seat, carried);
     }
     return PO_OK;

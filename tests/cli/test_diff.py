@@ -135,6 +135,22 @@ def test_a_stored_result_keeps_its_modules_and_agents(playout):
     assert {line["file"] for line in answer["lines"]} == {"mine.lua", "spells.lua"}
 
 
+@pytest.mark.plain_build
+def test_a_policy_inside_an_agent_follows_the_game_to_a_new_name(playout):
+    for name in ("old.lua", "new.lua"):
+        shutil.copy(ROOT / "examples" / "pig.lua", name)
+    playout("learn old.lua --set goal=6 --decisions 1000 --games 10 --seed 1 --save a.policy")
+    for agent in ("mcts:base=a.policy,effort=9", "rollout:effort=9,base=a.policy",
+                  "optimal:against=a.policy"):
+        table = f"--set goal=6 --agent '1={agent}' --games 20 --seed 1"
+        playout.refuses(f"run new.lua {table}", "a policy for old")
+        playout(f"run old.lua {table} --out before.h5 --force")
+        for line in (f"old.lua new.lua {table}", "before.h5 new.lua --games 20"):
+            answer = playout.json(f"diff {line}")
+            assert answer["edits"] == []
+            assert {change["difference"]["mean"] for change in answer["changes"]} == {0}
+
+
 def test_quantities_that_one_version_lacks(playout):
     answer = playout.json(f"diff dragonslayer --after players=2 {SEED} --only --of 'P(rounds>3)'")
     assert [row["quantity"] for row in answer["changes"]][:3] == ["P(rounds>3)", "win.1", "win.2"]
