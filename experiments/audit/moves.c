@@ -15,16 +15,27 @@ typedef struct {
     po_record *drawn; /* has the review's figures */
 } reviewed;
 
-/* Not if another move seems needed too that comes up no more often, as to stop is beside to roll
- * on.
+/* How far chance may have moved a count of the times that the move came up, or was taken. */
+static double count_reach(const po_moves_review *review, const po_move_counts *counts) {
+    return po_normal_critical(review->alpha) *
+           sqrt((double)(counts->offers_squared + counts->forced));
+}
+
+/* Whether `other` may be needed too, and come up no more often, as to stop does beside to roll on.
  */
+static bool may_be_alternative(const po_moves_review *review, const po_move_review *move,
+                               const po_move_review *other) {
+    const po_move_counts *own = &move->usage->counts, *theirs = &other->usage->counts;
+    return other->ban.low < -review->margin && other->tested_rate.low < 1 - DOMINANT_RATE &&
+           g_str_equal(other->usage->choice, move->usage->choice) &&
+           (double)theirs->offered - (double)own->offered <=
+               hypot(count_reach(review, own), count_reach(review, theirs));
+}
+
 static bool is_dominant(const po_moves_review *review, const po_move_review *move) {
     PO_FOR_ITEMS (po_move_review, other, review->moves)
-        if (other->ban.mean < -review->margin && other->rate.mean < 1 - DOMINANT_RATE &&
-            g_str_equal(other->usage->choice, move->usage->choice) &&
-            other->usage->counts.offered <= move->usage->counts.offered)
-            return false;
-    return move->verdict == PO_MOVE_MUST_HAVE && move->rate.low > DOMINANT_RATE;
+        if (may_be_alternative(review, move, other)) return false;
+    return move->verdict == PO_MOVE_MUST_HAVE && move->tested_rate.low > DOMINANT_RATE;
 }
 
 static bool is_number(const po_move_usage *usage) {
@@ -44,8 +55,9 @@ static bool is_dead_card(const po_moves_review *review, const po_move_review *mo
         const po_move_counts *counts = &other->usage->counts;
         const bool is_dead = other->verdict == PO_MOVE_DEAD;
         /* What is hardly ever bought is hardly ever there to be played. */
-        const bool is_rare = counts->taken + counts->forced <= move->usage->counts.offered / 50 &&
-                             other->verdict != PO_MOVE_MUST_HAVE;
+        const double uses = (double)(counts->taken + counts->forced) + count_reach(review, counts);
+        const bool is_rare =
+            uses <= (double)move->usage->counts.offered / 50 && !(other->ban.low < -review->margin);
         if (is_dead ? other < move : !is_rare) return false;
     }
     return move->verdict == PO_MOVE_DEAD;

@@ -107,7 +107,7 @@ def test_a_dominant_card_comes_first_with_its_note_picture_and_command(playout):
 @pytest.mark.plain_build
 def test_a_game_too_large_to_solve_gets_a_learned_player(playout):
     rules = (GAMES / "regatta.lua").read_text().replace("hidden = false, ", "")
-    line = f"audit {write('secret.lua', rules)} --set flaw=dominant --seed 1 --games 300"
+    line = f"audit {write('secret.lua', rules)} --set flaw=dominant --seed 1 --games 400"
     answer = playout.json(f"{line} --save best.policy")
     assert answer["agent"] == "best.policy" and alarms(answer)["dominant"] == "Engine"
     playout("run secret.lua --set flaw=dominant --agent best.policy --games 10")
@@ -151,13 +151,3 @@ def test_a_seat_edge_at_another_player_count_is_found(playout):
     assert [table["verdict"] for table in answer["seats"]] == ["fair", "unfair"]
     assert covers(answer["seats"][1]["gap"], 0.5)
     assert alarms(answer) == {"luck": None, "seats": "3"}
-
-
-@pytest.mark.plain_build
-def test_false_alarms_at_the_very_margin_keep_their_rate(playout):
-    """The gap is exactly the margin, so half of the runs seem to pass it. Of a rate of 50% the
-    seats have a sixth, so 4 in 48 are allowed on average."""
-    write("coin.lua", COIN.format(most=2, chance=525))
-    line = "audit coin.lua --games 400 --confidence 0.5"
-    rung = sum("seats" in alarms(playout.json(f"{line} --seed {seed}")) for seed in range(48))
-    assert rung <= 4

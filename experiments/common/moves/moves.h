@@ -20,7 +20,9 @@ typedef enum {
 typedef struct {
     const po_move_usage *usage;
     po_estimate rate; /* taken when offered */
-    po_estimate ban;  /* the change in the banned seat's quantity; these hold all at once */
+    /* These hold for all tested moves at once, so verdicts rest on them. */
+    po_estimate tested_rate;
+    po_estimate ban; /* the change in the banned seat's quantity */
     po_move_verdict verdict;
     char *failure;
     po_scenario *banned[PO_MAX_SEATS]; /* for each seat that is offered it */
@@ -47,6 +49,7 @@ typedef struct {
     GArray *moves;       /* of po_move_review: the most missed first, and the untested last */
     uint64_t games;
     double margin;
+    double alpha; /* of one move's test */
 } po_moves_review;
 
 /* Plays through the context. If that stops, the review holds what is known. */

@@ -113,7 +113,7 @@ static po_status list_moves(po_moves_review *review, const char *const *only, po
         if (!is_wanted) continue;
         const po_move_counts *counts = &usage->counts;
         const po_move_review move = {usage, rate_of(counts, review->context->alpha),
-                                     po_no_estimate(),
+                                     po_no_estimate(), po_no_estimate(),
                                      counts->offered  ? PO_MOVE_UNDECIDED
                                      : counts->forced ? PO_MOVE_FORCED
                                                       : PO_MOVE_NEVER_OFFERED};
@@ -209,18 +209,18 @@ static double usual_margin(const po_schema *schema, const po_task *task) {
 
 static void judge(po_moves_review *review, const po_task *task, double alpha) {
     const int tests = (int)task->arms->len / 2;
+    review->alpha = alpha / tests;
     for (unsigned i = 0, arm = 1; i < review->moves->len; i++) {
         po_move_review *move = &g_array_index(review->moves, po_move_review, i);
         if (move->verdict != PO_MOVE_UNDECIDED) continue;
-        move->ban = po_arm_difference(task, (int)arm, alpha / tests, PO_FIXED_GAMES);
+        move->tested_rate = rate_of(&move->usage->counts, review->alpha);
+        move->ban = po_arm_difference(task, (int)arm, review->alpha, PO_FIXED_GAMES);
         arm += 2;
         const po_estimate gain = po_goal_gain(review->matchup->goal, move->ban);
         const po_verdict size = po_judge(gain, -review->margin, review->margin);
         if (size == PO_OUTSIDE) move->verdict = gain.mean < 0 ? PO_MOVE_MUST_HAVE : PO_MOVE_TRAP;
         if (size == PO_INSIDE)
-            move->verdict = rate_of(&move->usage->counts, alpha / tests).high < DEAD_RATE
-                                ? PO_MOVE_DEAD
-                                : PO_MOVE_REPLACEABLE;
+            move->verdict = move->tested_rate.high < DEAD_RATE ? PO_MOVE_DEAD : PO_MOVE_REPLACEABLE;
     }
 }
 

@@ -13,6 +13,7 @@ static const double RUNAWAY_PART = 0.25, LEAST_EFFECT = 0.05, FRAGILE_BY = 0.1;
 typedef struct {
     po_estimate wins; /* among the games that go on */
     double without_feedback;
+    double race_reach; /* how much higher that may be, since the race is sampled too */
 } prospect;
 
 static po_estimate leader_wins(const po_leads *leads, int round, double alpha) {
@@ -26,10 +27,13 @@ static prospect prospect_after(const po_summary *summary, const po_sample *sampl
     const double alpha = summary->context->alpha;
     const po_lead_race race = sample ? sample->races[round] : (po_lead_race){0};
     prospect found = {po_no_estimate(), NAN};
-    if (race.led >= FEWEST_RACES)
+    if (race.led >= FEWEST_RACES) {
+        const po_estimate raced = po_rate_interval((double)race.won_without_feedback / PO_WHOLE_WIN,
+                                                   (double)race.led, alpha);
         found =
             (prospect){po_rate_interval((double)race.won / PO_WHOLE_WIN, (double)race.led, alpha),
-                       (double)race.won_without_feedback / PO_WHOLE_WIN / (double)race.led};
+                       raced.mean, raced.high - raced.mean};
+    }
     if (round + 1 < PO_MAX_ROUNDS && leads->reached[round + 1] == leads->reached[round])
         found.wins = leader_wins(leads, round, alpha);
     return found;
@@ -123,7 +127,9 @@ static void judge_lead(const po_summary *summary, const po_sample *sample, int r
                        json_t *answer) {
     const prospect found = prospect_after(summary, sample, round);
     const double race = found.without_feedback;
-    const bool runs_away = found.wins.low > race + fmax(RUNAWAY_PART * (1 - race), LEAST_EFFECT);
+    const double excess = found.wins.mean - race - fmax(RUNAWAY_PART * (1 - race), LEAST_EFFECT);
+    const bool runs_away =
+        excess > hypot(found.wins.mean - found.wins.low, (1 - RUNAWAY_PART) * found.race_reach);
     if (isnan(found.wins.mean)) return;
     PO_SET(answer, "judged_round", round + 1, "runs_away", json_boolean(runs_away));
     g_autoptr(GString) text = g_string_new(runs_away ? "The leader runs away. " : "");
@@ -134,7 +140,8 @@ static void judge_lead(const po_summary *summary, const po_sample *sample, int r
     if (!isnan(race))
         g_string_append_printf(text, " In a race with no feedback it would be about %s%s.",
                                po_say_fixed(race, 0, PO_HINT_PERCENT).text,
-                               runs_away ? ""
+                               runs_away    ? ""
+                               : excess > 0 ? ", which hints at a snowball but proves none"
                                : found.wins.high < race - FRAGILE_BY
                                    ? ", so a lead is less safe here"
                                    : ", so this shows no snowball");
