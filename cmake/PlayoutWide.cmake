@@ -23,6 +23,10 @@ function(playout_compile_for target isa)
   # Only on x86: for Arm, gcc 12's vectorizer crashes on some of this code at -O3.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
+    # Else gcc builds a constant vector from an integer, in three instructions, wherever a loop is
+    # short of registers. This makes it an operand in memory.
+    target_compile_options(${target} PRIVATE
+      $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
   endif()
   # Idle lanes hold anything, so their arithmetic must wrap.
   target_compile_options(${target} PRIVATE ${flags_${isa}} -fwrapv -fno-math-errno

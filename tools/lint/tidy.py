@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sources import ROOT, project_files
 
-ONLY_FOR_GCC = "-fno-tree-loop-distribute-patterns"
+ONLY_FOR_GCC = {"-fno-tree-loop-distribute-patterns", "-mtune-ctrl=^inter_unit_moves_to_vec"}
 ONE_LANE = "-DPO_BUILD_SCALAR"
 # The headers of the instruction sets are checked by way of this file.
 WIDE_SAMPLE = "engine/kernels/lanes.c"
@@ -39,7 +39,7 @@ def read_builds(build: Path) -> dict[str, list[list[str]]]:
         words = shlex.split(entry["command"])
         source = os.path.relpath(Path(entry["file"]).resolve(), ROOT)
         builds.setdefault(source, []).append(
-            [word for word in words[1:words.index("-o")] if word != ONLY_FOR_GCC])
+            [word for word in words[1:words.index("-o")] if word not in ONLY_FOR_GCC])
     return builds
 
 
