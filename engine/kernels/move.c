@@ -56,22 +56,40 @@ void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selec
 
 #ifdef PO_CROSSES_LANES
 
+enum { AT_ONCE = 4 };
+
 /* Each piece is stored whole, and the next one overwrites what it did not need. */
+PO_INLINE void gather_columns(const po_selection *selection, const po_piece *orders, long pieces,
+                              const void *const *from, void *const *to, int first, int columns) {
+    const po_piece *source[AT_ONCE];
+    po_lane *target[AT_ONCE];
+    for (int c = 0; c < columns; c++) {
+        source[c] = from[c];
+        target[c] = (po_lane *)to[c] + first;
+    }
+#pragma GCC unroll 2
+    for (long i = 0; i < pieces; i++) {
+        const po_piece order = orders[i];
+        const long place = selection->before_piece[i];
+#pragma GCC unroll 4
+        for (int c = 0; c < columns; c++) {
+            const po_piece chosen = po_piece_rearrange(source[c][i], order);
+            memcpy(target[c] + place, &chosen, sizeof chosen);
+        }
+    }
+}
+
+/* Several columns at once share the reading of each piece's order and place. */
 void gather(const po_selection *selection, const void *const *from, void *const *to, int first,
             int columns) {
     const long pieces = (selection->of + PO_PIECE_LANES - 1) / PO_PIECE_LANES;
     po_piece orders[PO_MAX_LANES / PO_PIECE_LANES];
     for (long i = 0; i < pieces; i++)
         orders[i] = po_piece_order(selection->lanes + selection->before_piece[i]);
-    for (int column = 0; column < columns; column++) {
-        const po_piece *source = from[column];
-        po_lane *target = (po_lane *)to[column] + first;
-#pragma GCC unroll 4
-        for (long i = 0; i < pieces; i++) {
-            po_piece chosen = po_piece_rearrange(source[i], orders[i]);
-            memcpy(target + selection->before_piece[i], &chosen, sizeof chosen);
-        }
-    }
+    int c = 0;
+    for (; c + AT_ONCE <= columns; c += AT_ONCE)
+        gather_columns(selection, orders, pieces, from + c, to + c, first, AT_ONCE);
+    for (; c < columns; c++) gather_columns(selection, orders, pieces, from + c, to + c, first, 1);
 }
 
 #else

@@ -1,5 +1,6 @@
-/* New games play up to their first lap in a set-up batch, at full width. From there they take over
- * the lanes of finished games on the main stage, whose outcomes gather in a block of their own. */
+/* New games play in a set-up batch, at full width, until enough of them have finished to be
+ * collected. The others then take over the lanes of finished games on the main stage. Outcomes
+ * gather in a block of their own. */
 #include "engine/play/player.h"
 
 #include <stdlib.h>
@@ -20,7 +21,9 @@ struct po_player {
     int *wanted, wanted_count;
     const void **sources;
     void **targets;
-    int64_t idle_work;        /* spent on finished lanes, in lanes times fields */
+    /* Spent on finished lanes, in lanes times fields: of the set-up batch, then the main stage. */
+    int64_t idle_work[2];
+    bool laps_differ;         /* a lap after the first has changed the cursor */
     uint64_t *choices_before; /* of a game that may be played again; else NULL */
 };
 
@@ -157,9 +160,10 @@ static bool collecting_pays(po_player *player, const po_stage *stage, int finish
     int64_t cost = (int64_t)stage->lanes *
                    (stage->kept_count + player->wanted_count + COLUMNS_TO_SELECT) /
                    COLUMNS_PER_FIELD;
-    player->idle_work += lap;
-    if (finished == 0 || player->idle_work < cost) return false;
-    player->idle_work = 0;
+    int64_t *idle_work = &player->idle_work[stage == player->main];
+    *idle_work += lap;
+    if (finished == 0 || *idle_work < cost) return false;
+    *idle_work = 0;
     return true;
 }
 
@@ -171,6 +175,19 @@ static po_status play_lap(po_player *player, po_stage *stage) {
         step == PO_DONE ? 0 : po_count_true(stage->kernels, stage->batch.playing, stage->lanes);
     if (playing == 0) return collect_all(player, stage);
     return collecting_pays(player, stage, stage->lanes - playing) ? collect(player, stage) : PO_OK;
+}
+
+/* Games of one age tend to end together, so a new batch wastes less by itself than it would among
+ * older games. But it can only join those later if a lap leaves the cursor as it was. */
+static po_status play_until_collected(po_player *player, po_stage *stage, int lanes) {
+    unsigned char at_first_lap[PO_CURSOR_BYTES];
+    memcpy(at_first_lap, stage->cursor, sizeof at_first_lap);
+    while (stage->lanes == lanes && !player->laps_differ) {
+        PO_TRY(play_lap(player, stage));
+        player->laps_differ =
+            stage->lanes > 0 && memcmp(stage->cursor, at_first_lap, sizeof at_first_lap) != 0;
+    }
+    return PO_OK;
 }
 
 static uint64_t game_at(const po_job *job, uint64_t position) {
@@ -187,10 +204,11 @@ static po_status start_games(po_player *player) {
         po_lane_set(stage->kernels, po_stage_column(stage, PO_COLUMN_TICKET), lane,
                     (int32_t)(job->games[player->started + (uint64_t)lane] - stage->page));
     player->started += (uint64_t)lanes;
+    player->idle_work[0] = 0;
 
     do PO_TRY(play_lap(player, stage));
     while (!player->main && stage->lanes > 0);
-    return PO_OK;
+    return stage->lanes == lanes ? play_until_collected(player, stage, lanes) : PO_OK;
 }
 
 /* A game that is played again must leave nothing in the counts. */
