@@ -30,11 +30,14 @@ static void brawl(const po_turn *turn) {
     po_column *move = turn->move;
     PO_EACH (v, turn) {
         const po_mask attacks = po_has_bit(actions[v], DO_ATTACK);
-        const po_mask walks = ~(attacks | adjacent[v]) & po_has_bit(actions[v], DO_MOVE);
-        move[TILE_FIELD][v] = po_only_if(
-            step_towards(tile[v], target[v], po_has_bit(traits[v], IMPROVED_MOVEMENT)), walks);
-        move[ACTION_FIELD][v] = po_select(attacks, po_all(DO_ATTACK),
-                                          po_select(walks, po_all(DO_MOVE), po_all(DO_PASS)));
+        const po_mask walks =
+            turn->who[v] & ~(attacks | adjacent[v]) & po_has_bit(actions[v], DO_MOVE);
+        po_wide step = {0};
+        if (po_any(walks))
+            step = step_towards(tile[v], target[v], po_has_bit(traits[v], IMPROVED_MOVEMENT));
+        move[TILE_FIELD][v] = po_only_if(step, walks);
+        move[ACTION_FIELD][v] =
+            po_only_if(po_all(DO_ATTACK), attacks) | po_only_if(po_all(DO_MOVE), walks);
     }
 }
 

@@ -118,7 +118,8 @@ PO_INLINE po_wide red_damage(const situation *s) {
 
 /* The corner opposite, if there is one: it takes two straight steps to get near. */
 PO_INLINE po_wide tiles_farthest_from(po_wide tile) {
-    return (po_lane)ALL_TILES & ~(nearby_rows(tile) | nearby_columns(tile));
+    static const tile_table opposite = TILE_TABLE(1 << 8, 0, 1 << 6, 0, 0, 0, 1 << 2, 0, 1 << 0);
+    return tiles_for(&opposite, tile);
 }
 
 /* The tiles from which a magnet pulls a robot on `tile` to the centre. */

@@ -18,27 +18,39 @@ static void show_robot(const robot *r, const po_wide **seen) {
     seen[SEE_TILE] = r->tile;
 }
 
+/* A bit for each kind of action that is legal, and for each tile that a move may go to. */
+typedef struct {
+    po_wide actions, steps;
+} options;
+
+/* Improved movement adds the diagonals, and a ranged attack needs no adjacent target. A robot that
+ * a magnet holds cannot move, and without a target there is no attack and no magnet. */
+PO_INLINE void apply_traits(options *may, po_wide traits, po_wide enemy_traits, po_wide tile) {
+    const po_mask held = po_has_bit(traits, HELD);
+    const po_wide aimed = po_all(1 << DO_ATTACK | 1 << DO_MAGNET);
+    may->steps |= po_only_if(tiles_around(tile), po_has_bit(traits, IMPROVED_MOVEMENT));
+    may->actions |= feature_actions(traits) | member_if(DO_ATTACK, po_has_bit(traits, RANGED));
+    po_clear_if(&may->steps, held);
+    may->actions &=
+        ~(member_if(DO_MOVE, held) | po_only_if(aimed, ~can_target(traits, enemy_traits)));
+}
+
+/* Any robot may pass, step to a free tile beside its own, or attack an adjacent enemy. */
 static void list_options(const table *t, const robot *own, const robot *enemy) {
     state *s = t->s;
     PO_EACH (v, t->batch) {
-        const po_wide traits = own->built.traits[v], tile = own->tile[v];
+        const po_wide traits = own->built.traits[v], enemy_traits = enemy->built.traits[v];
+        const po_wide tile = own->tile[v], taken = po_bit(enemy->tile[v]);
         const po_mask adjacent = are_adjacent(tile, enemy->tile[v]);
-        /* A move is one step to a free tile: diagonal only with improved movement, and not while
-         * a magnet holds the robot. */
-        const po_mask may_move = ~po_has_bit(traits, HELD);
-        const po_wide one_step = po_select(po_has_bit(traits, IMPROVED_MOVEMENT),
-                                           tiles_around(tile), tiles_beside(tile));
-        const po_wide steps = po_only_if(one_step & ~po_bit(enemy->tile[v]), may_move);
-        /* An attack needs an adjacent target, unless it is ranged. A magnet needs any target. */
-        const po_mask has_target = can_target(traits, enemy->built.traits[v]);
-        const po_mask may_attack = has_target & (adjacent | po_has_bit(traits, RANGED));
-        const po_wide by_features = feature_actions(traits) & ~member_if(DO_MAGNET, ~has_target);
+        options may = {1 << DO_PASS | 1 << DO_MOVE | member_if(DO_ATTACK, adjacent),
+                       tiles_beside(tile)};
+        if (po_any((traits | enemy_traits) & ~(1 << RESTING)))
+            apply_traits(&may, traits, enemy_traits, tile);
 
         s->acting[v] = both_stand(s, v);
         s->adjacent[v] = adjacent;
-        s->steps[v] = steps;
-        s->actions[v] = 1 << DO_PASS | member_if(DO_MOVE, may_move) |
-                        member_if(DO_ATTACK, may_attack) | by_features;
+        s->steps[v] = may.steps & ~taken;
+        s->actions[v] = may.actions;
     }
 }
 
@@ -73,10 +85,11 @@ void allow_actions(const table *t, const po_ask *ask, po_form *form) {
                                   "a magnet a target within reach"});
     PO_EACH (v, t->batch) {
         /* A teleport goes to any free tile. Actions that go nowhere name tile 0. */
-        po_wide vacant = free_tiles(own->tile[v], enemy->tile[v]);
-        s->tiles[v] =
-            po_select(action[v] == (po_lane)DO_MOVE, s->steps[v],
-                      po_select(action[v] == (po_lane)DO_TELEPORT, vacant, po_all(1 << 0)));
+        const po_mask teleports = action[v] == (po_lane)DO_TELEPORT;
+        po_wide tiles = po_select(action[v] == (po_lane)DO_MOVE, s->steps[v], po_all(1 << 0));
+        if (po_any(teleports))
+            po_set_if(&tiles, free_tiles(own->tile[v], enemy->tile[v]), teleports);
+        s->tiles[v] = tiles;
     }
     po_allow(form, TILE_FIELD,
              &(po_domain){.options = s->tiles,
@@ -84,196 +97,207 @@ void allow_actions(const table *t, const po_ask *ask, po_form *form) {
                                   "free tile, and other actions leave the tile 0"});
 }
 
-/* The rules' numbers, spread over the lanes once for the whole batch. */
+/* One action of a batch's battles, with the rules' numbers spread over the lanes. */
 typedef struct {
+    po_batch *batch;
+    const state *s;
+    robot *own, *enemy;
     po_draw draw;
     divisor dodge_die;
     po_wide roll_pairs, repair_die, min_damage, piercing, crash_damage;
     po_wide spike_damage, red_damage, entry_healing;
-} action_numbers;
-
-/* One vector of battles while an action resolves. */
-typedef struct {
-    po_batch *batch;
-    const action_numbers *n;
-    long v;
-    po_wide action, ring, spot;
-    fighter own, enemy;
-    const robot *own_robot, *enemy_robot;
 } action_in_play;
 
-static inline int seat_of(const action_in_play *c, const fighter *f) {
-    return (f == &c->own ? c->own_robot : c->enemy_robot)->seat[0][0] + 1;
+#define TELL(c, mask, r, format, ...) \
+    PO_TELL((c)->batch, mask, "    seat %d " format, (r)->seat[0][0] + 1, __VA_ARGS__)
+
+/* Where the battle is over, it is DO_PASS. */
+PO_INLINE po_wide chosen_action(const action_in_play *c, long v) {
+    return po_only_if(c->s->move[ACTION_FIELD][v], both_stand(c->s, v));
 }
 
-#define TELL(c, mask, f, format, ...) \
-    PO_TELL((c)->batch, mask, "    seat %d " format, seat_of(c, f), __VA_ARGS__)
-
-PO_INLINE po_mask does(const action_in_play *c, int action) {
-    return c->action == po_all(action);
+PO_INLINE po_mask is_on_spot(const action_in_play *c, const robot *r, long v, int ring) {
+    return (r->tile[v] == c->s->spot[v]) & (c->s->ring[v] == po_all(ring));
 }
 
-PO_INLINE void hurt(const action_in_play *c, fighter *f, po_mask who, po_wide damage,
+PO_INLINE po_mask has_trait(const robot *r, long v, int trait) {
+    return po_has_bit(r->built.traits[v], trait);
+}
+
+PO_INLINE void hurt(const action_in_play *c, robot *r, long v, po_mask who, po_wide damage,
                     const char *cause) {
-    po_subtract_if(&f->hp, damage, who);
-    TELL(c, who, f, "takes %d from %s, and has %d HP", damage[0], cause, f->hp[0]);
+    po_subtract_if(&r->hp[v], damage, who);
+    TELL(c, who, r, "takes %d from %s, and has %d HP", damage[0], cause, r->hp[0][0]);
 }
 
 /* No healing goes above full HP. */
-PO_INLINE void heal(const action_in_play *c, fighter *f, po_mask who, po_wide amount,
+PO_INLINE void heal(const action_in_play *c, robot *r, long v, po_mask who, po_wide amount,
                     const char *cause) {
-    f->hp = po_min(f->hp + po_only_if(amount, who), f->full_hp);
-    TELL(c, who, f, "%s for %d, and has %d HP", cause, amount[0], f->hp[0]);
+    r->hp[v] = po_min(r->hp[v] + po_only_if(amount, who), r->built.full_hp[v]);
+    TELL(c, who, r, "%s for %d, and has %d HP", cause, amount[0], r->hp[0][0]);
 }
 
 /* Any change of tile, willing or not, enters the new one: spikes hurt, and the healing spot heals.
  */
-PO_INLINE void enter(const action_in_play *c, fighter *f, po_mask who, po_wide tile) {
-    const po_mask on_spot = who & (tile == c->spot);
-    po_set_if(&f->tile, tile, who);
-    lose_trait(&f->traits, RESTING, who);
-    hurt(c, f, on_spot & (c->ring == (po_lane)RING_SPIKES), ring_damage(f, c->n->spike_damage),
-         "the spikes");
-    heal(c, f, on_spot & (c->ring == (po_lane)RING_HEALING), c->n->entry_healing,
-         "is healed by the spot");
+PO_INLINE void enter(const action_in_play *c, robot *r, long v, po_mask who, po_wide tile) {
+    const fighter f = fighter_of(r, v);
+    lose_trait(&r->built.traits[v], RESTING, who);
+    po_set_if(&r->tile[v], tile, who);
+    const po_mask on_spikes = who & is_on_spot(c, r, v, RING_SPIKES),
+                  on_healing = who & is_on_spot(c, r, v, RING_HEALING);
+    hurt(c, r, v, on_spikes, ring_damage(&f, c->spike_damage), "the spikes");
+    heal(c, r, v, on_healing, c->entry_healing, "is healed by the spot");
 }
 
 /* Pushes or pulls the enemy to `tile`, unless it is there already. */
-PO_INLINE void displace_enemy(action_in_play *c, po_mask who, po_wide tile, const char *how) {
-    who &= tile != c->enemy.tile;
-    TELL(c, who, &c->enemy, "is %s to tile %d", how, tile[0]);
-    enter(c, &c->enemy, who, tile);
+PO_INLINE void displace_enemy(const action_in_play *c, long v, po_mask who, po_wide tile,
+                              const char *how) {
+    who &= tile != c->enemy->tile[v];
+    TELL(c, who, c->enemy, "is %s to tile %d", how, tile[0]);
+    enter(c, c->enemy, v, who, tile);
 }
 
-/* A move or a teleport. A teleport breaks a magnet's hold. */
-PO_INLINE void travel(action_in_play *c, po_wide tile) {
-    const po_mask walks = does(c, DO_MOVE), teleports = does(c, DO_TELEPORT);
-    TELL(c, walks | teleports, &c->own, "%s to tile %d", walks[0] ? "moves" : "teleports", tile[0]);
-    lose_trait(&c->own.traits, HELD, teleports);
-    enter(c, &c->own, walks | teleports, tile);
+/* Any action but a move or a pass that begins on the red tile hurts afterwards, unless it ended the
+ * battle. */
+PO_INLINE void pay_for_red(const action_in_play *c, long v, po_mask began_on_red) {
+    const fighter own = fighter_of(c->own, v);
+    hurt(c, c->own, v, began_on_red & (c->enemy->hp[v] > 0), ring_damage(&own, c->red_damage),
+         "the red tile");
 }
 
-PO_INLINE void attack(action_in_play *c) {
+PO_INLINE void travel(const action_in_play *c, long v, po_mask who, const char *how) {
+    const po_wide tile = c->s->move[TILE_FIELD][v];
+    TELL(c, who, c->own, "%s to tile %d", how, tile[0]);
+    enter(c, c->own, v, who, tile);
+}
+
+PO_INLINE void attack(const action_in_play *c, long v, po_mask attacks) {
     /* The attack die plus offense must beat the dodge die plus maneuver. */
-    const po_mask attacks = does(c, DO_ATTACK);
-    const division rolls =
-        divide(po_below(c->n->draw, c->v, attacks, c->n->roll_pairs), c->n->dodge_die);
+    const division rolls = divide(po_below(c->draw, v, attacks, c->roll_pairs), c->dodge_die);
+    const fighter own = fighter_of(c->own, v), enemy = fighter_of(c->enemy, v);
     const po_wide attack_roll = rolls.quotient + 1, dodge_roll = rolls.remainder + 1;
-    const po_wide margin = (attack_roll + c->own.offense) - (dodge_roll + c->enemy.maneuver);
+    const po_wide margin = (attack_roll + own.offense) - (dodge_roll + enemy.maneuver);
     const po_mask hits = attacks & (margin > 0);
-    TELL(c, attacks, &c->own, "attacks with %d+%d against %d+%d, and %s", attack_roll[0],
-         c->own.offense[0], dodge_roll[0], c->enemy.maneuver[0], hits[0] ? "hits" : "misses");
+    TELL(c, attacks, c->own, "attacks with %d+%d against %d+%d, and %s", attack_roll[0],
+         own.offense[0], dodge_roll[0], enemy.maneuver[0], hits[0] ? "hits" : "misses");
 
     /* A hit deals the difference less defense, and at least min_damage. */
-    const po_wide defense = defense_against(&c->own, &c->enemy, c->n->piercing);
-    hurt(c, &c->enemy, hits, po_max(margin - defense, c->n->min_damage), "the hit");
+    const po_wide defense = defense_against(&own, &enemy, c->piercing);
+    hurt(c, c->enemy, v, hits, po_max(margin - defense, c->min_damage), "the hit");
 
     /* With knockback it also pushes a target that survives, unless weight guards that. */
-    po_mask pushes = hits & has(&c->own, KNOCKBACK);
-    if (!po_any(pushes)) return;
-    pushes &= (c->enemy.hp > 0) & ~has(&c->enemy, WEIGHTED);
-    displace_enemy(c, pushes, pushed_tile(c->own.tile, c->enemy.tile), "pushed");
+    if (!po_any(own.traits & member_if(KNOCKBACK, hits))) return;
+    const po_mask pushes =
+        hits & has(&own, KNOCKBACK) & (c->enemy->hp[v] > 0) & ~has(&enemy, WEIGHTED);
+    displace_enemy(c, v, pushes, pushed_tile(own.tile, enemy.tile), "pushed");
 }
 
 /* Flight and barrier each work once a battle, so using the feature takes it away. */
-PO_INLINE void take_cover(action_in_play *c) {
-    const po_mask flies = does(c, DO_FLIGHT), shields = does(c, DO_BARRIER);
-    lose_trait(&c->own.traits, FLIGHT, flies);
-    gain_trait(&c->own.traits, FLYING, flies);
-    lose_trait(&c->own.traits, BARRIER, shields);
-    gain_trait(&c->own.traits, SHIELDED, shields);
-    TELL(c, flies | shields, &c->own, "%s", flies[0] ? "takes off" : "raises its barrier");
+PO_INLINE void take_cover(const action_in_play *c, long v, po_mask flies, po_mask shields) {
+    po_wide *traits = &c->own->built.traits[v];
+    lose_trait(traits, FLIGHT, flies);
+    gain_trait(traits, FLYING, flies);
+    lose_trait(traits, BARRIER, shields);
+    gain_trait(traits, SHIELDED, shields);
+    TELL(c, flies | shields, c->own, "%s", flies[0] ? "takes off" : "raises its barrier");
 }
 
 /* A magnet holds the enemy and pulls it closer, unless weight guards it. */
-PO_INLINE void use_magnet(action_in_play *c) {
-    const po_mask uses = does(c, DO_MAGNET);
-    if (!po_any(uses)) return;
-    const po_mask holds = uses & ~has(&c->enemy, WEIGHTED);
-    TELL(c, uses, &c->own, "uses its magnet, %s", holds[0] ? "which holds" : "in vain");
-    gain_trait(&c->enemy.traits, HELD, holds);
-    displace_enemy(c, holds, pulled_tile(c->own.tile, c->enemy.tile), "pulled");
+PO_INLINE void use_magnet(const action_in_play *c, long v, po_mask uses) {
+    const po_mask holds = uses & ~has_trait(c->enemy, v, WEIGHTED);
+    TELL(c, uses, c->own, "uses its magnet, %s", holds[0] ? "which holds" : "in vain");
+    gain_trait(&c->enemy->built.traits[v], HELD, holds);
+    displace_enemy(c, v, holds, pulled_tile(c->own->tile[v], c->enemy->tile[v]), "pulled");
+}
+
+/* A teleport breaks a magnet's hold. */
+PO_INLINE void teleport(const action_in_play *c, long v, po_mask teleports) {
+    lose_trait(&c->own->built.traits[v], HELD, teleports);
+    travel(c, v, teleports, "teleports");
 }
 
 /* A repair restores a die of HP. */
-PO_INLINE void repair(action_in_play *c) {
-    const po_mask repairs = does(c, DO_REPAIR);
-    heal(c, &c->own, repairs, po_roll(c->n->draw, c->v, repairs, c->n->repair_die),
-         "repairs itself");
+PO_INLINE void repair(const action_in_play *c, long v, po_mask repairs) {
+    heal(c, c->own, v, repairs, po_roll(c->draw, v, repairs, c->repair_die), "repairs itself");
 }
 
 /* Weight guards against knockback and magnets. A flying robot lands, and an adjacent enemy takes
  * crash_damage, whatever protects it. */
-PO_INLINE void use_weight(action_in_play *c) {
-    const po_mask uses = does(c, DO_WEIGHT), lands = uses & has(&c->own, FLYING);
-    gain_trait(&c->own.traits, WEIGHTED, uses);
-    lose_trait(&c->own.traits, FLYING, uses);
-    TELL(c, uses, &c->own, "%s", lands[0] ? "crashes down" : "braces with its weight");
-    hurt(c, &c->enemy, lands & are_adjacent(c->own.tile, c->enemy.tile), c->n->crash_damage,
+PO_INLINE void use_weight(const action_in_play *c, long v, po_mask uses) {
+    const po_mask lands = uses & has_trait(c->own, v, FLYING);
+    gain_trait(&c->own->built.traits[v], WEIGHTED, uses);
+    lose_trait(&c->own->built.traits[v], FLYING, uses);
+    TELL(c, uses, c->own, "%s", lands[0] ? "crashes down" : "braces with its weight");
+    hurt(c, c->enemy, v, lands & are_adjacent(c->own->tile[v], c->enemy->tile[v]), c->crash_damage,
          "the crash");
 }
 
-PO_INLINE void resolve(action_in_play *c, po_wide tile) {
-    /* Any action but a move or a pass that begins on the red tile hurts afterwards, unless it
-     * ended the battle. */
-    const po_mask on_red = (c->action > (po_lane)DO_MOVE) & (c->own.tile == c->spot) &
-                           (c->ring == (po_lane)RING_RED_TILE);
-    travel(c, tile);
-    attack(c);
-    if (po_any(c->action > (po_lane)DO_ATTACK)) {
-        take_cover(c);
-        use_magnet(c);
-        repair(c);
-        use_weight(c);
+/* Returns a bit for each kind of action that some lane has chosen. */
+PO_INLINE po_wide resolve_attacks(const action_in_play *c) {
+    po_wide kinds = {0};
+    PO_EACH (v, c->batch) {
+        const po_wide action = chosen_action(c, v);
+        const po_mask attacks = action == (po_lane)DO_ATTACK;
+        kinds |= po_bit(action);
+        TELL(c, both_stand(c->s, v) & (action == (po_lane)DO_PASS), c->own, "%s", "passes");
+        attack(c, v, attacks);
+        pay_for_red(c, v, attacks & is_on_spot(c, c->own, v, RING_RED_TILE));
     }
-    hurt(c, &c->own, on_red & (c->enemy.hp > 0), ring_damage(&c->own, c->n->red_damage),
-         "the red tile");
+    return kinds;
 }
 
-static action_numbers numbers_for(const table *t) {
-    const robots_rules *rules = t->rules;
-    const int slot = FIRST_ACTION_SLOT + t->at->side * rules->actions + t->at->action;
-    return (action_numbers){.draw = po_draw_at(t->batch->dice, slot),
-                            .dodge_die = divisor_of(rules->dodge_die),
-                            .roll_pairs = po_all(rules->attack_die * rules->dodge_die),
-                            .repair_die = po_all(rules->repair_die),
-                            .min_damage = po_all(rules->min_damage),
-                            .piercing = po_all(rules->piercing),
-                            .crash_damage = po_all(rules->crash_damage),
-                            .spike_damage = po_all(rules->spike_damage),
-                            .red_damage = po_all(rules->red_damage),
-                            .entry_healing = po_all(rules->entry_healing)};
+PO_INLINE void resolve_moves(const action_in_play *c) {
+    PO_EACH (v, c->batch) travel(c, v, chosen_action(c, v) == (po_lane)DO_MOVE, "moves");
 }
 
-PO_INLINE void store(robot *r, long v, const fighter *f, po_wide ending_traits) {
-    r->hp[v] = f->hp;
-    r->tile[v] = f->tile;
-    r->built.traits[v] = f->traits & ~ending_traits;
+PO_INLINE void resolve_features(const action_in_play *c, po_wide kinds) {
+    const bool magnets = po_any(kinds & 1 << DO_MAGNET),
+               teleports = po_any(kinds & 1 << DO_TELEPORT),
+               repairs = po_any(kinds & 1 << DO_REPAIR), weights = po_any(kinds & 1 << DO_WEIGHT);
+    PO_EACH (v, c->batch) {
+        const po_wide action = chosen_action(c, v);
+        const po_mask uses = action > (po_lane)DO_ATTACK;
+        if (!po_any(uses)) continue;
+        const po_mask on_red = uses & is_on_spot(c, c->own, v, RING_RED_TILE);
+        take_cover(c, v, action == (po_lane)DO_FLIGHT, action == (po_lane)DO_BARRIER);
+        if (magnets) use_magnet(c, v, action == (po_lane)DO_MAGNET);
+        if (teleports) teleport(c, v, action == (po_lane)DO_TELEPORT);
+        if (repairs) repair(c, v, action == (po_lane)DO_REPAIR);
+        if (weights) use_weight(c, v, action == (po_lane)DO_WEIGHT);
+        pay_for_red(c, v, on_red);
+    }
 }
 
+/* A hold lasts to the end of the held robot's turn. Flight, barrier and weight last until their
+ * owner's next turn begins. */
+PO_INLINE void end_turn(const action_in_play *c) {
+    PO_EACH (v, c->batch) {
+        c->own->built.traits[v] &= ~(1 << HELD);
+        c->enemy->built.traits[v] &= (po_lane)~UNTIL_OWN_TURN;
+    }
+}
+
+/* Each lane takes one kind of action, so the kinds resolve one after another, and those that no
+ * lane has chosen cost nothing. */
 void take_action(const table *t) {
-    state *s = t->s;
-    robot *own = &s->robot[t->at->side], *enemy = &s->robot[!t->at->side];
-    const action_numbers n = numbers_for(t);
-    const po_mask turn_ends = po_when(t->at->action == t->rules->actions - 1);
-    PO_EACH (v, t->batch) {
-        const po_mask acts = both_stand(s, v);
-        action_in_play c = {.batch = t->batch,
-                            .n = &n,
-                            .v = v,
-                            .action =
-                                po_only_if(s->move[ACTION_FIELD][v], acts), /* or else DO_PASS */
-                            .ring = s->ring[v],
-                            .spot = s->spot[v],
-                            .own = fighter_of(own, v),
-                            .enemy = fighter_of(enemy, v),
-                            .own_robot = own,
-                            .enemy_robot = enemy};
-        TELL(&c, acts & does(&c, DO_PASS), &c.own, "%s", "passes");
-        resolve(&c, s->move[TILE_FIELD][v]);
-        /* A hold lasts to the end of the held robot's turn. Flight, barrier and weight last until
-         * their owner's next turn begins. */
-        store(own, v, &c.own, member_if(HELD, turn_ends));
-        store(enemy, v, &c.enemy, po_only_if(po_all(UNTIL_OWN_TURN), turn_ends));
-    }
+    const robots_rules *rules = t->rules;
+    const int side = t->at->side, slot = FIRST_ACTION_SLOT + side * rules->actions + t->at->action;
+    const action_in_play c = {.batch = t->batch,
+                              .s = t->s,
+                              .own = &t->s->robot[side],
+                              .enemy = &t->s->robot[!side],
+                              .draw = po_draw_at(t->batch->dice, slot),
+                              .dodge_die = divisor_of(rules->dodge_die),
+                              .roll_pairs = po_all(rules->attack_die * rules->dodge_die),
+                              .repair_die = po_all(rules->repair_die),
+                              .min_damage = po_all(rules->min_damage),
+                              .piercing = po_all(rules->piercing),
+                              .crash_damage = po_all(rules->crash_damage),
+                              .spike_damage = po_all(rules->spike_damage),
+                              .red_damage = po_all(rules->red_damage),
+                              .entry_healing = po_all(rules->entry_healing)};
+    const po_wide kinds = resolve_attacks(&c);
+    if (po_any(kinds & 1 << DO_MOVE)) resolve_moves(&c);
+    if (po_any(kinds >> (int)DO_FLIGHT)) resolve_features(&c, kinds);
+    if (t->at->action == rules->actions - 1) end_turn(&c);
 }

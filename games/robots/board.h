@@ -10,8 +10,6 @@
 
 enum { SIDE = 3, CENTRE = 4, TILES = 9, NO_TILE = TILES, ALL_TILES = (1 << TILES) - 1 };
 
-enum { EDGE_TILES = 1 << 1 | 1 << 3 | 1 << 5 | 1 << 7 };
-
 /* A set of tiles, traits or actions that holds `member` where the mask holds, and else nothing. */
 PO_INLINE po_wide member_if(int member, po_mask mask) {
     return po_only_if(po_all(1 << member), mask);
@@ -22,7 +20,8 @@ PO_INLINE po_mask overlap(po_wide set, po_wide other) {
 }
 
 PO_INLINE po_mask is_among(po_wide tile, po_wide tiles) {
-    return overlap(po_bit(tile), tiles);
+    const po_wide member = po_bit(tile);
+    return (member & tiles) == member;
 }
 
 /* Whether a tile is the middle of a side. */
@@ -40,27 +39,37 @@ PO_INLINE po_wide column_of(po_wide tile) {
     return po_look_up(columns, tile);
 }
 
-/* The tiles of the tile's own row and of those next to it. The table holds the first tile of each
- * such row, and the product fills the rows. */
-PO_INLINE po_wide nearby_rows(po_wide tile) {
-    static const uint8_t first_tiles[16] = {0x09, 0x09, 0x09, 0x49, 0x49, 0x49, 0x48, 0x48, 0x48};
-    return po_look_up(first_tiles, tile) * 7;
-}
+/* A set of tiles for each tile. They are written in octal, where each digit is a row: the last is
+ * the top one. A look-up gives only a byte, so the table keeps the two bytes of a set apart. */
+typedef struct {
+    uint8_t low[16], high[16];
+} tile_table;
 
-/* The same for columns. */
-PO_INLINE po_wide nearby_columns(po_wide tile) {
-    static const uint8_t in_first_row[16] = {3, 7, 6, 3, 7, 6, 3, 7, 6};
-    return po_look_up(in_first_row, tile) * 0x49;
+#define BYTE_OF_EACH(shift, a, b, c, d, e, f, g, h, i)                                      \
+    {                                                                                       \
+        (a) >> (shift)&255, (b) >> (shift)&255, (c) >> (shift)&255, (d) >> (shift)&255,     \
+            (e) >> (shift)&255, (f) >> (shift)&255, (g) >> (shift)&255, (h) >> (shift)&255, \
+            (i) >> (shift)&255                                                              \
+    }
+#define TILE_TABLE(...) \
+    { BYTE_OF_EACH(0, __VA_ARGS__), BYTE_OF_EACH(8, __VA_ARGS__) }
+
+PO_INLINE po_wide tiles_for(const tile_table *table, po_wide tile) {
+    return po_look_up(table->low, tile) | po_look_up(table->high, tile) << 8;
 }
 
 /* The tiles at distance 1, where a diagonal counts as 1. */
 PO_INLINE po_wide tiles_around(po_wide tile) {
-    return nearby_rows(tile) & nearby_columns(tile) & ~po_bit(tile);
+    static const tile_table around =
+        TILE_TABLE(0032, 0075, 0062, 0323, 0757, 0626, 0230, 0570, 0260);
+    return tiles_for(&around, tile);
 }
 
-/* The tiles that share a side with a tile. Of two such tiles, exactly one is an edge. */
+/* The tiles that share a side with a tile. */
 PO_INLINE po_wide tiles_beside(po_wide tile) {
-    return tiles_around(tile) & po_select(is_edge(tile), po_all(~EDGE_TILES), po_all(EDGE_TILES));
+    static const tile_table beside =
+        TILE_TABLE(0012, 0025, 0042, 0121, 0252, 0424, 0210, 0520, 0240);
+    return tiles_for(&beside, tile);
 }
 
 PO_INLINE po_mask are_adjacent(po_wide tile, po_wide other) {
