@@ -2,6 +2,7 @@
 #ifndef EXPERIMENTS_AUDIT_AUDIT_H
 #define EXPERIMENTS_AUDIT_AUDIT_H
 
+#include "experiments/common/moves/moves.h"
 #include "experiments/common/summary/summary.h"
 
 /* The usual --games. Every step's effort is a multiple of it. */
@@ -19,7 +20,7 @@ typedef enum {
 typedef struct {
     po_player_kind kind;
     const char *agent; /* for a set-up */
-    const char *typed; /* for the user's commands */
+    const char *typed; /* for the user's commands; NULL for a learned player that is not kept */
     const char *name;  /* in tables: "learned" */
     const char *title; /* in sentences: "the learned player" */
     const char *help;  /* or NULL */
@@ -36,11 +37,23 @@ typedef enum {
     PO_ALARM_KINDS,
 } po_alarm_kind;
 
+/* The order of findings that are no alarms, within those of one tone. */
+typedef enum {
+    PO_TOPIC_COURSE,
+    PO_TOPIC_SEATS,
+    PO_TOPIC_SKILL,
+    PO_TOPIC_MOVES,
+    PO_TOPIC_NUMBERS,
+    PO_TOPIC_PLAYER,
+    PO_TOPIC_OPEN, /* nothing was found, or could be judged */
+} po_audit_topic;
+
 typedef struct {
     po_finding finding;
     const char *alarm; /* its name in the answer, or NULL for a finding that is none */
     const char *about; /* the move, strategy or player count that the alarm names, or NULL */
     double weight;     /* among alarms: roughly the share of games that it spoils */
+    po_audit_topic topic;
 } po_audit_finding;
 
 typedef struct {
@@ -75,6 +88,9 @@ po_audit_step po_audit_find_players, po_audit_find_counts, po_audit_rank_players
 /* These only judge what has been played. */
 void po_audit_judge_skill(po_audit *audit);
 void po_audit_judge_course(po_audit *audit);
+
+/* Once the best player is known: leaves a learned one in a file, if the user's commands name it. */
+void po_audit_keep_player(po_audit *audit);
 
 /* ---- consult.c: asking other commands ---- */
 
@@ -115,13 +131,22 @@ const json_t *po_run_value(const po_record *run, const char *quantity);
 /* ---- words.c: the designer's own words. All texts last as long as the record. ---- */
 
 const char *po_audit_text(const po_audit *audit, const char *format, ...) PO_PRINTF(2, 3);
+const char *po_audit_capital(const po_audit *audit, const char *text);
 /* "head start (extra points for seat 2)"; `help` may be NULL. */
 const char *po_audit_explain(const po_audit *audit, const char *name, const char *help);
-/* The same for the key of a setting, or "the cost of Smithy" for a cell. */
+/* The same for the key of a setting, or "Smithy's cost" for a cell. */
 const char *po_audit_say_setting(const po_audit *audit, const char *key, bool explained);
 /* What the game says about a card or a thing of that name, or NULL. */
 const char *po_audit_note_on(const po_audit *audit, const char *name);
-/* "share of the wins", "chance to win" or the payoff's name, and the hints for its values. */
+/* "seat 2", or "seat 2 (defender)" if it has a role of its own. */
+const char *po_audit_say_seat(const po_audit *audit, int seat);
+/* "wins 70% (64% to 75%) of games", or "averages 0.09 (0.05 to 0.13) in chips". */
+const char *po_audit_say_result(const po_audit *audit, po_estimate result);
+/* "wins 22 (18 to 27) fewer games in 100", or "averages 0.3 (0.2 to 0.4) more in chips". */
+const char *po_audit_say_change(const po_audit *audit, po_estimate change);
+/* "5 wins in 100 games", or "0.13 in chips". */
+const char *po_audit_say_amount(const po_audit *audit, double amount);
+/* "share of the wins", "chance to win" or "average chips", and the hints for its values. */
 const char *po_audit_stake(const po_audit *audit);
 static inline unsigned po_audit_hints(const po_audit *audit) {
     return audit->plain->schema.payoff ? 0 : PO_HINT_PERCENT;
@@ -137,5 +162,17 @@ const char *po_audit_figure(const po_audit *audit, po_record *from, const char *
 /* The headline begins with a capital, even if it is given without. */
 void po_audit_find(po_audit *audit, po_audit_finding found);
 #define PO_AUDIT_FIND(audit, ...) po_audit_find(audit, (po_audit_finding){__VA_ARGS__})
+
+/* ---- move_words.c: the same for moves ---- */
+
+/* "Smithy", or "buy: Smithy" if the game has several decisions. */
+const char *po_audit_say_move(const po_audit *audit, const po_moves_review *review,
+                              const po_move_usage *move);
+/* What the game says about the move, or NULL. */
+const char *po_audit_note_on_move(const po_audit *audit, const po_move_usage *move);
+/* The help of the choice that the move belongs to, or NULL. */
+const char *po_audit_help_on_choice(const po_audit *audit, const po_move_usage *move);
+/* Whether it is one of just two, as yes is beside no. */
+bool po_audit_is_either_or(const po_moves_review *review, const po_move_usage *move);
 
 #endif

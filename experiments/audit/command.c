@@ -26,7 +26,8 @@ static int weightiest_first(const void *a, const void *b) {
     static const int order[] = {[PO_TONE_WARNING] = 0, [PO_TONE_GOOD] = 1, [PO_TONE_NEUTRAL] = 2};
     if (first->alarm && second->alarm)
         return (first->weight < second->weight) - (first->weight > second->weight);
-    return order[first->finding.tone] - order[second->finding.tone];
+    const int tones = order[first->finding.tone] - order[second->finding.tone];
+    return tones ? tones : (int)first->topic - (int)second->topic;
 }
 
 /* Where no move is better than another, a player that passes some over says nothing about them. */
@@ -54,25 +55,61 @@ static void publish(po_audit *audit) {
            audit->best ? audit->best->typed : NULL);
 }
 
+/* A game with one score for each seat may be meant to be played for that, as poker is. */
+static const char *other_payoff(const po_schema *schema) {
+    const char *found = NULL;
+    for (int i = PO_FIRST_METRIC; i < schema->outcome_count && !schema->payoff; i++) {
+        const po_outcome *outcome = &schema->outcomes[i];
+        if (outcome->seat != 1 || po_find_seat_metric(schema, outcome->metric.name) != i) continue;
+        if (found) return NULL;
+        found = outcome->metric.name;
+    }
+    return found;
+}
+
+static void describe_players(const po_audit *audit) {
+    const po_request *request = audit->context->request;
+    const po_schema *schema = &audit->plain->schema;
+    const po_audit_player *best = audit->best;
+    if (!best || schema->decision_count == 0) return;
+    po_record_fact(audit->record, PO_FACT_SETUP, "Played by", "%s%s",
+                   po_audit_capital(audit, best->title),
+                   schema->layout.seats == 1 ? ""
+                   : schema->layout.seats == 2
+                       ? ", in both seats"
+                       : po_audit_text(audit, ", in all %d seats", schema->layout.seats));
+    if (best->kind == PO_PLAYER_LEARNED)
+        po_record_fact(audit->record, PO_FACT_PROVENANCE, "Player", "%s", best->typed);
+    const char *score = po_given(request, "payoff") ? NULL : other_payoff(schema);
+    if (!score || !po_has_payoff(schema)) return;
+    const char *name = po_audit_explain(audit, score, NULL);
+    po_record_fact(audit->record, PO_FACT_SETUP, "Played for", "The win, and not for the most %s",
+                   name);
+    po_record_fact(audit->record, PO_FACT_COMMAND,
+                   po_audit_text(audit, "To play for the most %s", name), "%s",
+                   po_audit_deeper(audit, "audit", NULL, PO_WORDS("--payoff", score)));
+}
+
 static void describe(const po_audit *audit) {
     const po_context *context = audit->context;
     const po_game *game = audit->plain->game;
     po_record *record = audit->record;
-    po_record_title(record, "%s: a design review", game->name);
-    if (game->help && *game->help) po_record_fact(record, PO_FACT_SETUP, "Game", "%s", game->help);
+    po_record_title(record, "%s: a design review",
+                    po_audit_capital(audit, po_audit_explain(audit, game->name, NULL)));
+    if (game->help && *game->help)
+        po_record_fact(record, PO_FACT_SETUP, "Game", "%s", po_audit_capital(audit, game->help));
     po_summarize_setup(record, context->setup, audit->plain);
-    if (audit->best)
-        po_record_fact(record, PO_FACT_SETUP, "Played by", "%d × %s",
-                       audit->plain->schema.layout.seats,
-                       po_audit_explain(audit, audit->best->name, audit->best->help));
-    po_record_fact(record, PO_FACT_SETUP, "False alarms",
-                   "at most a %s chance of any in this review; its intervals are widened for that",
-                   po_say_real(context->alpha, PO_HINT_PERCENT).text);
-    if (context->policy && !po_given(context->request, "save"))
-        po_record_fact(record, PO_FACT_COMMAND, "To learn such a player as learned.policy", "%s",
-                       po_audit_deeper(audit, "learn", NULL,
-                                       PO_WORDS("--seed", po_given_text(context->request, "seed"),
-                                                "--save", "learned.policy")));
+    describe_players(audit);
+    const size_t alarms = json_array_size(json_object_get(record->answer, "alarms"));
+    if (alarms)
+        po_record_fact(
+            record, PO_FACT_SETUP, "Alarms", "%zu, with at most a %s chance that %s false", alarms,
+            po_say_real(context->alpha, PO_HINT_PERCENT).text, alarms == 1 ? "it is" : "any is");
+    else
+        po_record_fact(record, PO_FACT_SETUP, "Alarms", context->stopped ? "None so far" : "None");
+    if (po_given(context->request, "games") && audit->games < PO_AUDIT_GAMES)
+        po_record_fact(record, PO_FACT_SETUP, "Depth",
+                       "A quick look: a full audit settles more, and may find a stronger player");
 }
 
 static po_status review(po_audit *audit, po_error *error) {
@@ -89,11 +126,11 @@ static po_status review(po_audit *audit, po_error *error) {
         }
         if (!context->stopped) PO_TRY(status);
     }
-    describe(audit);
     PO_SET(audit->record->answer, "ladder", json_array());
     po_audit_judge_course(audit);
     po_audit_judge_skill(audit);
     publish(audit);
+    describe(audit);
     return PO_OK;
 }
 
@@ -128,20 +165,21 @@ const po_command po_audit_command = {
         "playout audit examples/realm.lua --out realm.h5 --report realm.html --save realm.policy",
     .groups = PO_OPTIONS_EXPERIMENT & ~(PO_OPTIONS_SEATS | PO_OPTIONS_GAMES),
     .options =
-        (const po_option[]){{"players", PO_TAKES_TEXT, "AGENT",
-                             "more players for the ladder, such as a saved policy", .repeats = true,
-                             .bare = true},
-                            {"games", PO_TAKES_COUNT, "N",
-                             "of the main run, and all other work scales with it; default: 20,000",
-                             FEWEST_GAMES, MOST_GAMES},
-                            {"confidence", PO_TAKES_NUMBER, "P",
-                             "that no alarm at all is false; default: 95%", 0.5, 0.999999},
-                            {"margin", PO_TAKES_NUMBER, "M",
-                             "the least share of the wins that matters, between seats, players or "
-                             "moves; default: 0.05",
-                             0.001, 0.5},
-                            PO_SAVE_OPTION("keep the learned player, if there is one"),
-                            {0}},
+        (const po_option[]){
+            {"players", PO_TAKES_TEXT, "AGENT",
+             "more players for the ladder, such as a saved policy", .repeats = true, .bare = true},
+            {"games", PO_TAKES_COUNT, "N",
+             "of the main run, and all other work scales with it; default: 20,000", FEWEST_GAMES,
+             MOST_GAMES},
+            {"confidence", PO_TAKES_NUMBER, "P", "that no alarm at all is false; default: 95%", 0.5,
+             0.999999},
+            {"margin", PO_TAKES_NUMBER, "M",
+             "the least share of the wins that matters, between seats, players or "
+             "moves; default: 0.05",
+             0.001, 0.5},
+            PO_SAVE_OPTION(
+                "keep the learned player here; default: learned-….policy, if it plays best"),
+            {0}},
     .why_no_agent =
         "an audit picks the players itself; to enter one more, write 'playout audit GAME AGENT'",
     .experiment = run_audit,

@@ -6,7 +6,7 @@
 
 extern const po_command po_run_command;
 
-enum { ENDING_TESTS = 3 };
+enum { ENDING_TESTS = 3, MOST_METRICS = 4 };
 /* Shares of games beyond which an ending is an alarm. */
 static const double MOST_STALLED = 0.001, MOST_DRAWN = 0.25, FOREGONE = 0.95;
 
@@ -40,59 +40,95 @@ static const char *percent(const po_audit *audit, po_estimate share) {
     return po_audit_text(audit, "%s", po_say_estimate(share, PO_HINT_PERCENT).text);
 }
 
-static void tell_length(po_audit *audit) {
-    const char *metric = length_metric(audit);
-    const char *choices =
-        audit->decisions > 0
-            ? po_audit_text(audit, "%s choices", po_say_fixed(audit->decisions, 0, 0).text)
-            : NULL;
+static const char *say_choices(const po_audit *audit) {
+    const double choices = fmax(round(audit->decisions), 1);
+    return po_audit_text(audit, "about %s choice%s%s", po_say_real(choices, 0).text,
+                         choices == 1 ? "" : "s",
+                         audit->plain->schema.layout.seats > 1 ? " between them" : "");
+}
+
+/* Too many are an alarm of their own. */
+static const char *say_stalls(const po_audit *audit) {
     const po_estimate stalled = value_of(audit, "capped");
-    const char *stalls = stalled.mean == 0
-                             ? "No game stalled."
-                             : po_audit_text(audit, "%s stall.", percent(audit, stalled));
+    if (stalled.mean == 0) return " No game stalled.";
+    return stalled.low > MOST_STALLED
+               ? ""
+               : po_audit_text(audit, " %s of games stall.", percent(audit, stalled));
+}
+
+static void tell_length(po_audit *audit) {
+    const char *metric = length_metric(audit),
+               *who = audit->plain->schema.layout.seats > 1 ? "players make" : "player makes";
     if (!metric || isnan(value_of(audit, metric).mean)) {
-        if (choices)
-            PO_AUDIT_FIND(audit,
-                          {.headline = po_audit_text(audit, "A game takes about %s.", choices),
-                           .text = stalls});
+        if (audit->decisions > 0)
+            PO_AUDIT_FIND(
+                audit,
+                {.headline = po_audit_text(audit, "In a game, the %s %s.", who, say_choices(audit)),
+                 .text = po_audit_text(audit, "Forced moves are not counted.%s", say_stalls(audit)),
+                 .figure = po_record_find_figure(audit->record, "decisions") ? "decisions" : NULL,
+                 .command = po_audit_deeper(audit, "moves", audit->best, NULL)});
         return;
     }
     const double shortest = value_of(audit, percentile(audit, 5)).mean,
                  longest = value_of(audit, percentile(audit, 95)).mean;
-    const double usual = round(value_of(audit, metric).mean);
+    const bool varies = shortest != longest;
+    const double usual = varies ? round(value_of(audit, metric).mean) : longest;
+    const char *spread = po_audit_text(audit, " Nine in ten last from %s to %s.",
+                                       po_say_real(shortest, 0).text, po_say_real(longest, 0).text),
+               *choices = audit->decisions > 0
+                              ? po_audit_text(audit, " The %s %s.", who, say_choices(audit))
+                              : "",
+               *text =
+                   po_audit_text(audit, "%s%s%s", varies ? spread : "", choices, say_stalls(audit));
     PO_SET(audit->record->answer, "length", value_of(audit, metric));
     PO_AUDIT_FIND(
         audit,
-        {.headline = po_audit_text(audit, "A game lasts about %s %.*s.", po_say_real(usual, 0).text,
-                                   (int)strlen(metric) - (usual == 1), metric),
-         .text = po_audit_text(
-             audit, "Nine in ten last %s%s%s. %s",
-             shortest == longest
-                 ? ""
-                 : po_audit_text(audit, "from %s to ", po_say_real(shortest, 0).text),
-             po_say_real(longest, 0).text,
-             choices ? po_audit_text(audit, ", and the table makes about %s", choices) : "",
-             stalls),
-         .figure = shortest == longest
-                       ? NULL
-                       : po_audit_figure(audit, audit->survey,
-                                         po_audit_text(audit, "distribution_%s", metric),
-                                         "How long games last"),
+        {.headline = po_audit_text(audit, "A game lasts %s%s %.*s.", varies ? "about " : "",
+                                   po_say_real(usual, 0).text, (int)strlen(metric) - (usual == 1),
+                                   po_audit_explain(audit, metric, NULL)),
+         .text = text + (*text == ' '),
+         .figure = varies ? po_audit_figure(audit, audit->survey,
+                                            po_audit_text(audit, "distribution_%s", metric),
+                                            "How long games last")
+                          : NULL,
          .command = po_audit_deeper(audit, "run", audit->best, PO_WORDS("--of", metric))});
+}
+
+/* Where nobody wins, the metrics are all that a game comes to. */
+static void tell_metrics(po_audit *audit) {
+    const po_schema *schema = &audit->plain->schema;
+    for (int i = PO_FIRST_METRIC, told = 0; i < schema->outcome_count && told < MOST_METRICS; i++) {
+        const po_outcome *outcome = &schema->outcomes[i];
+        const json_t *value = po_run_value(audit->survey, outcome->name),
+                     *median = json_object_get(value, "median");
+        if (outcome->seat || i == po_length_outcome(schema) || !json_is_number(median)) continue;
+        told++;
+        PO_AUDIT_FIND(
+            audit,
+            {.headline = po_audit_text(audit, "%s: %s on average.",
+                                       po_audit_explain(audit, outcome->name, outcome->metric.help),
+                                       po_say_estimate(po_read_estimate(value), 0).text),
+             .text = po_audit_text(audit, "At least half of all games reach %s.",
+                                   po_say_real(json_number_value(median), 0).text),
+             .command =
+                 po_audit_deeper(audit, "run", audit->best, PO_WORDS("--of", outcome->name))});
+    }
 }
 
 static void judge_endings(po_audit *audit) {
     const po_schema *schema = &audit->plain->schema;
     const po_estimate stalled = value_of(audit, "capped"), unwon = value_of(audit, "no_winner");
     if (stalled.low > MOST_STALLED)
-        PO_AUDIT_FIND(audit,
-                      {.headline = "Some games never end.",
-                       .text = po_audit_text(
-                           audit, "%s of games ran into a limit that the rulebook does not have.",
-                           percent(audit, stalled)),
-                       .command = po_audit_deeper(audit, "replay", audit->best,
-                                                  PO_WORDS("--find", "capped"))},
-                      "stall", NULL, fmin(10 * stalled.mean, 1));
+        PO_AUDIT_FIND(
+            audit,
+            {.headline = "Some games stall.",
+             .text = po_audit_text(
+                 audit,
+                 "%s of games reach a limit that only the simulation has, and are cut short.",
+                 percent(audit, stalled)),
+             .command =
+                 po_audit_deeper(audit, "replay", audit->best, PO_WORDS("--find", "capped"))},
+            "stall", NULL, fmin(10 * stalled.mean, 1));
     if (schema->layout.contest == PO_NO_WINNER) return;
     if (po_seats_compete(schema)) {
         if (unwon.low - stalled.high > MOST_DRAWN && !schema->payoff)
@@ -107,15 +143,17 @@ static void judge_endings(po_audit *audit) {
     }
     const po_estimate won = po_complement(unwon);
     const char *verdict = won.low > FOREGONE ? "won" : unwon.low > FOREGONE ? "lost" : NULL;
-    PO_AUDIT_FIND(audit,
-                  {.headline = verdict
-                                   ? po_audit_text(audit, "The game is nearly always %s.", verdict)
-                                   : "The game can be won, and lost.",
-                   .text = po_audit_text(audit, "With %s, %s of games are won.", audit->best->title,
-                                         percent(audit, won)),
-                   .figure = po_audit_figure(audit, audit->survey, "wins", NULL),
-                   .command = po_audit_deeper(audit, "run", audit->best, NULL)},
-                  verdict && !schema->payoff ? "difficulty" : NULL, NULL, 0.5);
+    PO_AUDIT_FIND(
+        audit,
+        {.headline = verdict ? po_audit_text(audit, "The game is nearly always %s.", verdict)
+                             : "The game can be won, and lost.",
+         .text = schema->decision_count == 0
+                     ? po_audit_text(audit, "It is won %s of the time.", percent(audit, won))
+                     : po_audit_text(audit, "%s wins %s of games.", audit->best->title,
+                                     percent(audit, won)),
+         .figure = po_audit_figure(audit, audit->survey, "wins", NULL),
+         .command = po_audit_deeper(audit, "run", audit->best, NULL)},
+        verdict && !schema->payoff ? "difficulty" : NULL, NULL, 0.5);
 }
 
 static void judge_lead(po_audit *audit) {
@@ -124,12 +162,14 @@ static void judge_lead(po_audit *audit) {
     const size_t round = (size_t)json_integer_value(json_object_get(leads, "judged_round"));
     const json_t *race = json_array_get(json_object_get(leads, "no_feedback"), round - 1);
     if (!json_is_number(race)) {
-        if (layout->contest == PO_RIVALS && layout->seats > 1)
+        if (layout->contest == PO_RIVALS && layout->seats > 1 &&
+            !(audit->decisions <= layout->seats))
             PO_AUDIT_FIND(audit,
                           {.headline = "Whether the leader runs away is not judged.",
                            .text = layout->round_name
                                        ? "Too few games go on after a round with a sole leader."
-                                       : "The rules do not say who is ahead after each round."});
+                                       : "The rules do not say who is ahead after each round."},
+                          .topic = PO_TOPIC_OPEN);
         return;
     }
     const po_estimate wins =
@@ -140,18 +180,21 @@ static void judge_lead(po_audit *audit) {
         {.headline = runs_away ? "The leader runs away." : "No runaway leader was found.",
          .text = po_audit_text(
              audit,
-             "Whoever is ahead after %s %zu wins %s of the games that go on. If a lead brought no "
-             "further gains, that would be about %s.",
-             layout->round_name, round, percent(audit, wins),
-             po_say_fixed(json_number_value(race), 0, PO_HINT_PERCENT).text),
+             "Whoever is ahead after %s %zu wins %s of the games that go on. The head start alone "
+             "would explain %s %s%s.",
+             layout->round_name, round, percent(audit, wins), runs_away ? "only about" : "about",
+             po_say_fixed(json_number_value(race), 0, PO_HINT_PERCENT).text,
+             runs_away ? ", so a lead feeds on itself" : ""),
          .figure = po_audit_figure(audit, audit->survey, "leader", NULL),
          .command = po_audit_deeper(audit, "run", audit->best, PO_WORDS("--all"))},
-        runs_away ? "leader" : NULL, NULL, 2 * (wins.mean - json_number_value(race)));
+        runs_away ? "leader" : NULL, NULL, 2 * (wins.mean - json_number_value(race)),
+        PO_TOPIC_SKILL);
 }
 
 void po_audit_judge_course(po_audit *audit) {
     if (!audit->survey) return;
     tell_length(audit);
+    if (!po_has_payoff(&audit->plain->schema)) tell_metrics(audit);
     judge_endings(audit);
     judge_lead(audit);
 }

@@ -8,6 +8,8 @@ extern const po_command po_tournament_command;
 
 enum { LADDER_EFFORT = 4, FEWEST_IN_A_SEATING = 200 };
 enum { IMAGINED_EFFORT = 20, SEARCH_EFFORT = 100, FEWEST_SEARCH_GAMES = 50 };
+/* Winning this many times as often as random play is skill, however few wins that makes. */
+static const double RARE_WIN_FACTOR = 1.5;
 
 static const po_audit_player *player_at(const po_audit *audit, unsigned index) {
     return &g_array_index(audit->players, po_audit_player, index);
@@ -84,13 +86,15 @@ static po_status hold(po_audit *audit, const po_audit_player *players, unsigned 
                             result, error);
 }
 
-/* Of players that the games cannot tell apart, one that plays by a solution is taken. */
+/* Of players that the games cannot tell apart, one that plays by a solution is taken. Random play
+ * loses a tie. */
 static const po_audit_player *choose_best(const po_audit *audit) {
     const po_audit_player *best = player_at(audit, 0);
-    PO_FOR_ITEMS (po_audit_player, player, audit->players)
-        if (rating(audit, audit->tournament, player).mean >
-            rating(audit, audit->tournament, best).mean)
-            best = player;
+    PO_FOR_ITEMS (po_audit_player, player, audit->players) {
+        const double lead = rating(audit, audit->tournament, player).mean -
+                            rating(audit, audit->tournament, best).mean;
+        if (lead > 0 || (lead == 0 && best->kind == PO_PLAYER_RANDOM)) best = player;
+    }
     PO_FOR_ITEMS (po_audit_player, player, audit->players)
         if (player->kind == PO_PLAYER_SOLVED && !(gain(audit->tournament, best, player).low > 0))
             return player;
@@ -106,10 +110,12 @@ po_status po_audit_rank_players(po_audit *audit, po_error *error) {
     }
     const double seatings =
         !po_seats_compete(schema) ? 2 * count : count * count * (seats > 2 ? seats : 1);
-    const uint64_t games = MAX(po_audit_games(audit, LADDER_EFFORT / seatings),
-                               MIN(audit->games / 4, FEWEST_IN_A_SEATING));
+    const double fewest =
+        FEWEST_IN_A_SEATING * sqrt(fmin((double)audit->games / PO_AUDIT_GAMES, 1));
+    const uint64_t games = MAX(po_audit_games(audit, LADDER_EFFORT / seatings), (uint64_t)fewest);
     PO_TRY(hold(audit, player_at(audit, 0), count, games, &audit->tournament, error));
     if (audit->tournament) audit->best = choose_best(audit);
+    po_audit_keep_player(audit);
     return PO_OK;
 }
 
@@ -132,7 +138,7 @@ po_status po_audit_challenge(po_audit *audit, po_error *error) {
     po_audit_player pair[] = {
         *audit->best,
         {PO_PLAYER_SEARCHING, .name = "search", .title = "the searching player",
-         .help = po_audit_text(audit, "looks ahead, from the play of %s", audit->best->name)}};
+         .help = po_audit_text(audit, "looks ahead, to improve on %s", audit->best->title)}};
     PO_TRY(name_search(audit, audit->best->agent, &pair[1].agent, error));
     PO_TRY(name_search(audit, audit->best->typed, &pair[1].typed, error));
     /* Alone among the others, and they alone among it, in every seat. */
@@ -178,13 +184,13 @@ static void add_ladder(const po_audit *audit) {
     if (audit->challenge) g_array_append_vals(rungs, (rung[]){place_search(audit)}, 1);
     g_array_sort(rungs, lowest_first);
     const unsigned hints = po_audit_hints(audit);
-    po_sheet *sheet =
-        PO_SHEET(audit->record, "ladder", "The ladder, weakest player first", PO_SHEET_SUMMARY,
-                 {"name", "Player", PO_CELL_TEXT}, {"agent", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN},
-                 {"rating", has_points(audit) ? "Rating" : po_audit_stake(audit), PO_CELL_ESTIMATE,
-                  has_points(audit) ? 0 : hints},
-                 {"against_random", "Against random", PO_CELL_ESTIMATE,
-                  hints | (has_rivals(audit->tournament) ? 0 : PO_HINT_HIDDEN)});
+    po_sheet *sheet = PO_SHEET(
+        audit->record, "ladder", "The ladder, weakest player first", PO_SHEET_SUMMARY,
+        {"name", "Player", PO_CELL_TEXT}, {"agent", NULL, PO_CELL_TEXT, PO_HINT_HIDDEN},
+        {"rating", has_points(audit) ? "Rating" : po_audit_capital(audit, po_audit_stake(audit)),
+         PO_CELL_ESTIMATE, has_points(audit) ? 0 : hints},
+        {"against_random", "Against random", PO_CELL_ESTIMATE,
+         hints | (has_rivals(audit->tournament) ? 0 : PO_HINT_HIDDEN)});
     po_sheet *habits =
         PO_SHEET(audit->record, "players", "How each plays", PO_SHEET_DETAIL,
                  {"name", "Player", PO_CELL_TEXT}, {"help", "Its way", PO_CELL_TEXT});
@@ -206,25 +212,31 @@ static void add_ladder(const po_audit *audit) {
 static const char *tournament_command(const po_audit *audit) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(0, NULL, true);
     PO_FOR_ITEMS (po_audit_player, player, audit->players)
-        if (place_in(audit->tournament, player) >= 0) g_ptr_array_add(words, (void *)player->typed);
+        if (player->typed && place_in(audit->tournament, player) >= 0)
+            g_ptr_array_add(words, (void *)player->typed);
+    if (words->len < 2) return po_audit_deeper(audit, "learn", NULL, NULL);
     return po_audit_deeper(audit, "tournament", NULL, (const void *)words->pdata);
 }
 
 /* A whole sentence. */
 static const char *say_score(const po_audit *audit, const po_record *tournament,
                              const po_audit_player *player, const po_audit_player *field) {
+    const po_estimate level = score(tournament, field, field),
+                      own = score(tournament, player, field);
     const unsigned hints = po_audit_hints(audit);
-    const po_estimate level = score(tournament, field, field);
-    const po_phrase own = po_say_estimate(score(tournament, player, field), hints),
-                    even = level.low == level.high ? po_say_real(level.mean, hints)
-                                                   : po_say_mean(level, hints);
+    const po_phrase even = po_say_rounded(level.mean, po_supported_decimals(own, hints), hints);
     if (!has_rivals(tournament))
-        return po_audit_text(audit, "With %s the %s is %s, and with %s it is %s.", player->title,
-                             po_audit_stake(audit), own.text, field->title, even.text);
-    const char *payoff = audit->plain->schema.payoff_name;
-    return po_audit_text(audit, "Against %s, %s gets %s %s %s, where an equal gets %s.",
-                         field->title, player->title, own.text, payoff ? "in" : "of",
-                         payoff ? payoff : "the wins", even.text);
+        return po_audit_text(audit, "%s %s, against %s for %s.",
+                             po_audit_capital(audit, player->title),
+                             po_audit_say_result(audit, own), even.text, field->title);
+    const char *rivals = audit->plain->schema.layout.seats > 2 ? " in every other seat" : "";
+    if (audit->plain->schema.payoff)
+        return po_audit_text(audit, "Against %s%s, %s %s, where an equal would average %s.",
+                             field->title, rivals, player->title, po_audit_say_result(audit, own),
+                             even.text);
+    return po_audit_text(audit, "Against %s%s, %s takes %s of the wins, where an even share is %s.",
+                         field->title, rivals, player->title, po_say_estimate(own, hints).text,
+                         po_say_rounded(level.mean, 0, hints).text);
 }
 
 /* Whether it is proved that no other player gains more than the margin over this one. */
@@ -242,8 +254,20 @@ static void judge_luck(po_audit *audit) {
     const double margin = po_audit_payoff_margin(audit);
     po_audit_finding found = {{PO_TONE_NEUTRAL, say_score(audit, audit->tournament, best, random),
                                "Whether skill counts is undecided.", "ladder",
-                               tournament_command(audit)}};
-    if (is_unbeaten(audit, random)) {
+                               tournament_command(audit)},
+                              .topic = PO_TOPIC_SKILL};
+    /* Alone against the game, wins may be so rare or so sure that the margin says nothing. */
+    const bool plays_the_game = !has_rivals(audit->tournament) && !audit->plain->schema.payoff;
+    const po_estimate own = score(audit->tournament, best, random),
+                      chance = score(audit->tournament, random, random);
+    if (plays_the_game && (chance.mean > 1 - margin || own.high < margin)) {
+        found.finding.headline = chance.mean > 1 - margin
+                                     ? "Even random moves win, so the wins do not show skill."
+                                     : "Wins are too rare to show skill.";
+    } else if (plays_the_game && own.low > RARE_WIN_FACTOR * chance.high) {
+        found.finding.tone = PO_TONE_GOOD;
+        found.finding.headline = "Skill counts.";
+    } else if (is_unbeaten(audit, random)) {
         found.alarm = "luck";
         found.weight = 0.9;
         found.finding.headline =
@@ -278,8 +302,7 @@ static po_status withstands_reply(po_audit *audit, const po_audit_player *player
     g_autoptr(po_matchup) matchup = NULL;
     g_auto(po_learned) reply = {0};
     g_autoptr(po_record) match = NULL;
-    const po_lesson lesson = {.is_reply = true,
-                              .effort = po_audit_learning_effort(audit) / 2};
+    const po_lesson lesson = {.is_reply = true, .effort = po_audit_learning_effort(audit) / 2};
     PO_TRY(po_matchup_open(audit->context, setup, PO_EVERY_SEAT, (po_goal){0}, &matchup, error));
     PO_TRY(po_learn(matchup, &lesson, &reply, error));
     const po_audit_player pair[] = {*player, {PO_PLAYER_LEARNED, reply.agent}};
@@ -301,54 +324,72 @@ po_status po_audit_reply(po_audit *audit, po_error *error) {
     return PO_OK;
 }
 
+/* "Its way: always defects. ", in words that suit any help text; or "". */
+static const char *say_habit(const po_audit *audit, const po_audit_player *player) {
+    return player->help && *player->help ? po_audit_text(audit, "Its way: %s. ", player->help) : "";
+}
+
 static void judge_strategies(po_audit *audit) {
     const po_audit_player *player = audit->dominant;
-    if (player) {
-        PO_AUDIT_FIND(
-            audit,
-            {.headline = po_audit_text(audit, "One strategy dominates: %s.",
-                                       po_audit_explain(audit, player->name, player->help)),
-             .text = "It clearly beats every other written strategy, and no player found gains "
-                     "much against it. "
-                     "If it is easy to follow, a table that finds it has little left to try.",
-             .figure = "ladder",
-             .command = po_audit_deeper(audit, "exploit", NULL, PO_WORDS(player->typed))},
-            "strategy", player->name, 0.3);
-    }
+    if (!player) return;
+    PO_AUDIT_FIND(
+        audit,
+        {.headline = po_audit_text(audit, "%s dominates.", player->title),
+         .text = po_audit_text(
+             audit,
+             "%sIt clearly beats every other written strategy, and no player found gains much "
+             "against it%s. If it is easy to follow, a table that finds it has little left to try.",
+             say_habit(audit, player),
+             audit->games < PO_AUDIT_GAMES ? ", though a full audit may yet learn an answer" : ""),
+         .figure = "ladder",
+         .command = po_audit_deeper(audit, "exploit", NULL, PO_WORDS(player->typed))},
+        "strategy", player->typed, 0.3);
+}
+
+static const char *say_exploitability(const po_audit *audit) {
+    if (audit->exploitability == 0)
+        return "The game is small enough to solve, and no seat can do better by playing otherwise.";
+    return po_audit_text(
+        audit, "It is near an equilibrium: even the best reply to it gains %s.",
+        audit->exploitability < po_audit_payoff_margin(audit) / 50
+            ? "next to nothing"
+            : po_audit_text(audit, "only %s", po_audit_say_amount(audit, audit->exploitability)));
 }
 
 static void judge_best(po_audit *audit) {
     const po_audit_player *best = audit->best;
-    po_finding found = {
-        PO_TONE_NEUTRAL,
-        "How far it is from best play is not known, and stronger players may find otherwise.",
-        po_audit_text(audit, "The games were played by %s.", best->title),
-        .command = po_audit_deeper(audit, "exploit", NULL, PO_WORDS(best->typed))};
+    po_finding found = {.headline =
+                            po_audit_text(audit, "These findings hold for %s.", best->title),
+                        .command = po_audit_deeper(audit, "exploit", NULL, PO_WORDS(best->typed))};
     if (best->kind == PO_PLAYER_SOLVED) {
         found.command = po_audit_deeper(audit, "solve", NULL, NULL);
-        found.text =
-            audit->exploitability == 0
-                ? "The game is small enough to solve, and no seat can do better by playing "
-                  "otherwise."
+        found.text = say_exploitability(audit);
+    } else {
+        found.text = po_audit_text(
+            audit, "%s%s",
+            best->kind == PO_PLAYER_LEARNED ? "It taught itself, by playing the game. "
+            : best == audit->dominant       ? ""
+                                            : say_habit(audit, best),
+            audit->search_is_stronger
+                ? po_audit_text(audit,
+                                "It can be beaten by looking ahead, which is too slow for all "
+                                "these games. %s",
+                                say_score(audit, audit->challenge, &audit->search, best))
                 : po_audit_text(audit,
-                                "It is near an equilibrium: a best reply adds %s to a seat's %s.",
-                                po_say_real(audit->exploitability, po_audit_hints(audit)).text,
-                                po_audit_stake(audit));
-    } else if (audit->challenge) {
-        found.text =
-            po_audit_text(audit, "%s. %s %s",
-                          audit->search_is_stronger
-                              ? "Looking ahead beats it, but is too slow for all these games"
-                              : "Looking ahead was not shown to beat it",
-                          say_score(audit, audit->challenge, &audit->search, best), found.text);
+                                "It is the best player found%s. A stronger one may still exist, "
+                                "and may see the game otherwise.",
+                                audit->challenge ? ", and looking ahead was not shown to beat it"
+                                                 : ""));
     }
-    PO_AUDIT_FIND(audit, found);
+    PO_AUDIT_FIND(audit, found, .topic = PO_TOPIC_PLAYER);
 }
 
 void po_audit_judge_skill(po_audit *audit) {
     if (!po_has_payoff(&audit->plain->schema)) {
-        PO_AUDIT_FIND(audit, {.headline = "Nobody wins, so skill, seats and moves are not judged.",
-                              .text = "--payoff names a metric that seats play for."});
+        PO_AUDIT_FIND(audit,
+                      {.headline = "Nobody wins, so skill, seats and moves are not judged.",
+                       .text = "To judge them, name a score of each seat with --payoff."},
+                      .topic = PO_TOPIC_OPEN);
     } else if (audit->decisions == 0) {
         PO_AUDIT_FIND(audit,
                       {.headline = "Luck decides: the players have no choices.",

@@ -1,13 +1,14 @@
 /* The moves that dominate, those that a seat cannot do without, and the dead ones. */
 #include "experiments/audit/audit.h"
 
-#include "experiments/common/moves/moves.h"
 #include <math.h>
 #include <string.h>
 
 enum { BANS_EFFORT = 8, MOST_NAMED = 4, MOST_DRAWN = 8 };
 /* A must-have that is taken this often when it is offered leaves no real choice. */
 static const double DOMINANT_RATE = 0.75;
+/* A seat that may not pursue the game's goal loses this much of all its wins. */
+static const double GOAL_LOSS = 0.8;
 
 typedef struct {
     po_audit *audit;
@@ -63,21 +64,59 @@ static bool is_dead_card(const po_moves_review *review, const po_move_review *mo
     return move->verdict == PO_MOVE_DEAD;
 }
 
-static const char *name_of(const reviewed *own, const po_move_review *move) {
-    g_autofree char *name = po_say_move(own->review, move);
-    if (g_str_equal(name, move->usage->move)) return po_audit_text(own->audit, "%s", name);
-    return po_audit_text(own->audit, "%s %s",
-                         po_audit_explain(own->audit, move->usage->choice, NULL),
-                         move->usage->move);
+/* To play a card that one has bought is no second choice of it, so the decision in which it is
+ * taken first speaks for the card. */
+static bool follows_from_another(const po_moves_review *review, const po_move_review *move) {
+    const po_move_counts *own = &move->usage->counts;
+    if (po_audit_is_either_or(review, move->usage)) return false;
+    PO_FOR_ITEMS (po_move_review, other, review->moves) {
+        const po_move_counts *counts = &other->usage->counts;
+        if (is_same_card(move->usage, other->usage) && other->ban.high < 0 && counts->taken > 0 &&
+            (double)counts->progress / (double)counts->taken <
+                (double)own->progress / (double)own->taken)
+            return true;
+    }
+    return false;
 }
 
+/* What players work towards is always taken too, like the card that scores. But it is seldom on
+ * offer, and hardly ever at the start, so it crowds nothing out; and nobody wins without it. */
+static bool is_goal(const reviewed *own, const po_move_review *move) {
+    const po_schema *schema = &own->audit->plain->schema;
+    const po_move_counts *counts = &move->usage->counts;
+    if (schema->payoff) return false;
+    uint64_t decisions = 0;
+    PO_FOR_ITEMS (po_move_review, other, own->review->moves)
+        if (g_str_equal(other->usage->choice, move->usage->choice))
+            decisions += other->usage->counts.taken;
+    const double won = 1 - po_read_estimate(po_run_value(own->audit->survey, "no_winner")).mean;
+    return -move->ban.mean >
+               GOAL_LOSS * won / (po_seats_compete(schema) ? schema->layout.seats : 1) &&
+           2 * counts->offered < decisions &&
+           4 * counts->offered_in[0] < counts->offered_in[PO_GAME_PARTS - 1];
+}
+
+typedef enum { ORDINARY, DOMINANT, GOAL } move_role;
+
+static move_role role_of(const reviewed *own, const po_move_review *move) {
+    if (!is_dominant(own->review, move) || follows_from_another(own->review, move)) return ORDINARY;
+    return is_goal(own, move) ? GOAL : DOMINANT;
+}
+
+static const char *name_of(const reviewed *own, const po_move_review *move) {
+    return po_audit_say_move(own->audit, own->review, move->usage);
+}
+
+/* A card goes by its own name, whatever the decision. */
 static const char *card_of(const reviewed *own, const po_move_review *move) {
-    return is_number(move->usage) ? name_of(own, move) : move->usage->move;
+    const po_move_usage *usage = move->usage;
+    const bool is_card = !is_number(usage) && !strchr(usage->move, '.') &&
+                         !strchr(usage->choice, '.') && !po_audit_is_either_or(own->review, usage);
+    return is_card ? usage->move : name_of(own, move);
 }
 
 static const char *quoted(const reviewed *own, const po_move_review *move) {
-    const char *name = card_of(own, move);
-    const char *note = po_audit_note_on(own->audit, move->usage->move);
+    const char *name = card_of(own, move), *note = po_audit_note_on_move(own->audit, move->usage);
     return note && *note ? po_audit_text(own->audit, "“%s” (%s)", name, note)
                          : po_audit_text(own->audit, "“%s”", name);
 }
@@ -99,6 +138,22 @@ static const char *ban_figure(const reviewed *own) {
     return "bans";
 }
 
+/* The dead moves, below the most missed ones to compare them with. */
+static const char *use_figure(const reviewed *own) {
+    po_record *record = own->audit->record;
+    po_sheet *sheet = PO_SHEET(record, "taken", "How often a move is taken", PO_SHEET_DATA,
+                               {"move", "Move", PO_CELL_TEXT},
+                               {"rate", "Taken when on offer", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
+    PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
+        const bool is_dead = is_dead_card(own->review, move);
+        if (!isnan(move->ban.mean) && sheet->rows < (is_dead ? 2 * MOST_DRAWN : MOST_NAMED))
+            PO_PUT(sheet, name_of(own, move), move->rate);
+    }
+    PO_FIGURE(record, PO_FIGURE_BARS, "taken", sheet->title, .sheet = sheet, .x = "move",
+              .y = "rate");
+    return "taken";
+}
+
 static const char *command_for(const reviewed *own, const po_move_review *move) {
     const char *pattern =
         move ? po_audit_text(own->audit, "%s:%s", move->usage->choice, move->usage->move) : NULL;
@@ -106,81 +161,141 @@ static const char *command_for(const reviewed *own, const po_move_review *move) 
                            move ? PO_WORDS("--move", pattern) : NULL);
 }
 
+/* Such a help, as "which card to play", can be a part of a sentence. */
+static bool is_question(const char *help) {
+    return help && g_regex_match_simple("^(which|whether|what|where|who|how) [^;:,]*$", help, 0, 0);
+}
+
 static void find_dominant(const reviewed *own, const po_move_review *move) {
     po_audit *audit = own->audit;
-    const po_schema *schema = &audit->plain->schema;
-    const int decision = po_find_decision(schema, move->usage->choice);
-    const char *help = decision < 0 ? NULL : schema->decisions[decision].decision.help;
+    const char *help = po_audit_help_on_choice(audit, move->usage),
+               *headline = po_audit_text(audit, "%s dominates.", quoted(own, move)),
+               *rate = po_audit_text(audit, "%s of the time that they can",
+                                     po_say_rounded(move->rate.mean, 0, PO_HINT_PERCENT).text),
+               *use = is_question(help)
+                          ? po_audit_text(audit, "In choosing %s, players pick it %s", help, rate)
+                      : help ? po_audit_text(audit, "Players pick it %s (%s)", rate, help)
+                             : po_audit_text(audit, "Players pick it %s", rate);
+    if (is_question(help) && po_audit_is_either_or(own->review, move->usage)) {
+        headline = po_audit_text(audit, "%s is hardly a choice.", help);
+        use = po_audit_text(audit, "Players pick “%s” %s", move->usage->move, rate);
+    }
+    PO_AUDIT_FIND(audit,
+                  {.headline = headline,
+                   .text = po_audit_text(audit, "%s. A seat that may never pick it %s.", use,
+                                         po_audit_say_change(audit, move->ban)),
+                   .figure = ban_figure(own),
+                   .command = command_for(own, move)},
+                  "dominant", move->usage->move,
+                  -move->ban.mean / own->review->margin * audit->margin);
+}
+
+static void find_goal(const reviewed *own, const po_move_review *move) {
+    po_audit *audit = own->audit;
     PO_AUDIT_FIND(
         audit,
-        {.headline = po_audit_text(audit, "%s dominates.", quoted(own, move)),
+        {.headline = po_audit_text(audit, "Games are won through %s.", quoted(own, move)),
          .text = po_audit_text(
              audit,
-             "Where it is an option of %s, it is taken %s of the time. If a seat may never take "
-             "it, its %s falls by %s.",
-             po_audit_explain(audit, po_audit_text(audit, "“%s”", move->usage->choice), help),
-             po_say_fixed(move->rate.mean, 0, PO_HINT_PERCENT).text, po_audit_stake(audit),
-             po_say_estimate(po_negated(move->ban), po_audit_hints(audit)).text),
+             "Players work up to it, and then pick it %s of the time that they can. A seat that "
+             "may never pick it hardly wins at all. That suits the goal of a game, and is a flaw "
+             "only if other ways to win are meant to rival it.",
+             po_say_rounded(move->rate.mean, 0, PO_HINT_PERCENT).text),
          .figure = ban_figure(own),
          .command = command_for(own, move)},
-        "dominant", move->usage->move, -move->ban.mean / own->review->margin * audit->margin);
+        .topic = PO_TOPIC_MOVES);
 }
 
 static void find_dead(const reviewed *own) {
     po_audit *audit = own->audit;
     g_autoptr(GPtrArray) names = g_ptr_array_new(),
                          plain = g_ptr_array_new_null_terminated(0, NULL, true);
+    const po_move_review *last = NULL;
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         if (!is_dead_card(own->review, move)) continue;
-        g_ptr_array_add(names, (void *)quoted(own, move));
-        g_ptr_array_add(plain, (void *)card_of(own, move));
+        g_ptr_array_add(names, (void *)po_audit_text(audit, "“%s”", card_of(own, move)));
+        g_ptr_array_add(plain, (void *)card_of(own, last = move));
     }
-    if (names->len == 0) return;
+    if (!last) return;
     g_autofree char *list = po_say_list(names, MOST_NAMED),
                     *all = g_strjoinv(", ", (char **)plain->pdata);
     const bool is_one = names->len == 1;
-    PO_AUDIT_FIND(audit,
-                  {.headline = po_audit_text(audit, "%s %s dead.", list, is_one ? "is" : "are"),
-                   .text = po_audit_text(
-                       audit,
-                       "%s taken less than once in 50 offers, and a seat that may never take %s "
-                       "loses next to nothing. %s",
-                       is_one ? "It is" : "Each is", is_one ? "it" : "one",
-                       audit->best->kind == PO_PLAYER_SOLVED
-                           ? "It may be as good as another move, but best play does without."
-                           : "A better player might find a use."),
-                   .figure = po_audit_figure(audit, own->drawn, "taken", NULL),
-                   .command = command_for(own, NULL)},
-                  "dead", po_audit_text(audit, "%s", all), audit->margin);
+    const po_player_kind kind = audit->best->kind;
+    PO_AUDIT_FIND(
+        audit,
+        {.headline = is_one ? po_audit_text(audit, "%s is dead.", quoted(own, last))
+                            : po_audit_text(audit, "%s are dead.", list),
+         .text = po_audit_text(
+             audit,
+             "Players pick %s less than once in 50 chances, and a seat that may never "
+             "pick %s loses next to nothing. %s",
+             is_one ? "it" : "each", is_one ? "it" : "one",
+             kind == PO_PLAYER_SOLVED ? "Best play does without, though it may do no worse with it."
+             : kind == PO_PLAYER_OWN
+                 ? po_audit_text(audit, "But %s follows a fixed plan, and may overlook a use.",
+                                 audit->best->title)
+                 : "A better player might find a use."),
+         .figure = use_figure(own),
+         .command = command_for(own, NULL)},
+        "dead", po_audit_text(audit, "%s", all), audit->margin);
+}
+
+typedef struct {
+    int tested, undecided, failed, told;
+} move_tally;
+
+static const char *say_tested(const po_audit *audit, move_tally tally) {
+    const char *open =
+        tally.undecided == 0 ? ""
+        : tally.undecided == tally.tested
+            ? " No move was played often enough to tell."
+            : po_audit_text(audit, " Of the %d moves tested, %d %s more games to tell.",
+                            tally.tested, tally.undecided, tally.undecided == 1 ? "needs" : "need");
+    return tally.failed
+               ? po_audit_text(audit, "%s %d could not be tested, since a game fails without %s.",
+                               open, tally.failed, tally.failed == 1 ? "it" : "them")
+               : open;
 }
 
 static void find_others(const reviewed *own) {
     po_audit *audit = own->audit;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
-    int tested = 0, undecided = 0, dominant = 0, failed = 0;
+    move_tally tally = {0};
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
-        tested += !isnan(move->ban.mean);
-        dominant += is_dominant(own->review, move);
-        failed += move->verdict == PO_MOVE_FAILED;
-        undecided += move->verdict == PO_MOVE_UNDECIDED;
-        if (move->verdict == PO_MOVE_MUST_HAVE && !is_dominant(own->review, move))
-            g_ptr_array_add(needed, (void *)po_audit_text(audit, "“%s”", name_of(own, move)));
+        const bool is_told = role_of(own, move) != ORDINARY;
+        tally.tested += !isnan(move->ban.mean);
+        tally.told += is_told;
+        tally.failed += move->verdict == PO_MOVE_FAILED;
+        tally.undecided += move->verdict == PO_MOVE_UNDECIDED;
+        if (move->verdict == PO_MOVE_MUST_HAVE && !is_told &&
+            !follows_from_another(own->review, move))
+            g_ptr_array_add(needed, (void *)po_audit_text(audit, "“%s”", card_of(own, move)));
     }
+    if (needed->len == 0 && tally.told && !tally.undecided && !tally.failed) return;
     g_autofree char *list = po_say_list(needed, MOST_NAMED);
-    PO_AUDIT_FIND(
-        audit,
-        {.headline = needed->len ? po_audit_text(audit, "A seat cannot do without %s.", list)
-                     : dominant  ? "No other move was shown to be a must-have."
-                                 : "No move was shown to be a must-have.",
-         .text = po_audit_text(
-             audit, "A must-have is worth over %s of a seat's %s. Moves tested: %d%s.%s",
-             po_say_real(own->review->margin, po_audit_hints(audit)).text, po_audit_stake(audit),
-             tested, undecided ? po_audit_text(audit, ", with %d undecided", undecided) : "",
-             failed
-                 ? po_audit_text(audit, " Left out, since a game fails without them: %d.", failed)
-                 : ""),
-         .figure = ban_figure(own),
-         .command = command_for(own, NULL)});
+    const char *margin = po_audit_say_amount(audit, own->review->margin);
+    po_finding found = {.headline = tally.undecided == tally.tested
+                                        ? "Which moves matter is undecided."
+                                    : tally.told ? "No other move was shown to be a must-have."
+                                                 : "No move was shown to be a must-have.",
+                        .text = po_audit_text(audit, "A must-have is worth over %s to a seat.%s",
+                                              margin, say_tested(audit, tally)),
+                        .figure = tally.undecided == tally.tested ? NULL : ban_figure(own),
+                        .command = command_for(own, NULL)};
+    if (needed->len) {
+        found.headline = po_audit_text(audit, "%s %s.", list,
+                                       needed->len == 1 ? "is a must-have" : "are must-haves");
+        found.text = po_audit_text(audit, "A seat that may never pick %s loses over %s.%s",
+                                   needed->len == 1 ? "it" : "one of them", margin,
+                                   say_tested(audit, tally));
+    }
+    PO_AUDIT_FIND(audit, found, .topic = needed->len ? PO_TOPIC_MOVES : PO_TOPIC_OPEN);
+}
+
+static const char *verdict_of(const reviewed *own, const po_move_review *move, const char *usual) {
+    const move_role role = role_of(own, move);
+    if (role != ORDINARY) return role == GOAL ? "the goal" : "dominant";
+    return move->usage->counts.taken == 0 && move->verdict != PO_MOVE_DEAD ? "unused" : usual;
 }
 
 /* The review's own table, with only the columns that fit a phone. */
@@ -188,16 +303,19 @@ static void tabulate(const reviewed *own) {
     const po_sheet *full = po_record_find_sheet(own->drawn, "moves");
     po_sheet *sheet = PO_SHEET(
         own->audit->record, "moves", "Each move, the most missed first", PO_SHEET_DETAIL,
-        {"move", "Move", PO_CELL_TEXT},
-        {"taken", "Taken", PO_CELL_REAL, PO_HINT_PERCENT | PO_HINT_HIDDEN},
+        {"move", "Move", PO_CELL_TEXT}, {"taken", "Taken", PO_CELL_REAL, PO_HINT_PERCENT},
         {"ban", "If banned", PO_CELL_ESTIMATE, po_audit_hints(own->audit) | PO_HINT_SIGNED},
         {"verdict", "Verdict", PO_CELL_TEXT});
+    po_sheet_note(sheet,
+                  "Taken: of the times that it is on offer. If banned: the change in the %s of a "
+                  "seat that may never pick it.",
+                  po_audit_stake(own->audit));
     size_t row = 0;
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         const char *verdict = po_cell_text(po_sheet_find(full, "verdict"), row++);
         if (!isnan(move->ban.mean))
-            PO_PUT(sheet, name_of(own, move), move->rate.mean, move->ban,
-                   is_dominant(own->review, move) ? "dominant" : verdict);
+            PO_PUT(sheet, name_of(own, move), round(100 * move->rate.mean) / 100, move->ban,
+                   verdict_of(own, move, verdict));
     }
     json_object_set(own->audit->record->answer, "moves",
                     json_object_get(own->drawn->answer, "moves"));
@@ -219,18 +337,25 @@ po_status po_audit_moves(po_audit *audit, po_error *error) {
                                 .alpha = po_audit_alpha(audit, 1)};
     const po_status status = po_review_moves(context, plan, &review, error);
     if (status == PO_BAD_INPUT)
-        PO_AUDIT_FIND(
-            audit, {.headline = "The moves were not tested.",
-                    .text = po_audit_text(audit, "The command moves says: %s.", error->message)});
+        PO_AUDIT_FIND(audit,
+                      {.headline = "The moves were not tested.",
+                       .text = po_audit_text(audit, "The command moves says: %s.", error->message)},
+                      .topic = PO_TOPIC_OPEN);
     if (status != PO_OK || context->stopped) return status == PO_BAD_INPUT ? PO_OK : status;
     g_autoptr(po_record) drawn = po_record_create("moves", "%s", "");
     po_moves_tabulate(review, drawn);
     audit->decisions = po_read_estimate(json_object_get(drawn->answer, "decisions")).mean;
+    if (po_length_outcome(&audit->plain->schema) < 0) {
+        po_figure *counts = po_record_take_figure(audit->record, drawn, "decisions");
+        if (counts) counts->title = "Choices in a game", counts->caption = NULL;
+    }
     if (review->games == 0) return PO_OK;
     const reviewed own = {audit, review, drawn};
     tabulate(&own);
-    PO_FOR_ITEMS (po_move_review, move, review->moves)
-        if (is_dominant(review, move)) find_dominant(&own, move);
+    PO_FOR_ITEMS (po_move_review, move, review->moves) {
+        if (role_of(&own, move) == DOMINANT) find_dominant(&own, move);
+        if (role_of(&own, move) == GOAL) find_goal(&own, move);
+    }
     find_dead(&own);
     find_others(&own);
     return PO_OK;

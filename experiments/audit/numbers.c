@@ -14,6 +14,7 @@ typedef struct {
     const char *quantity; /* as --of takes it */
     const char *label;    /* "the number of rounds" */
     unsigned hints;
+    const char *subject; /* whose result it is: "seat 1"; NULL for the length */
 } question;
 
 /* Adds a "vary" for each number and switch but the player count, and gives the changes they make.
@@ -49,6 +50,27 @@ static po_estimate size_of(const json_t *effect) {
     return po_read_estimate(json_object_get(effect, "difference"));
 }
 
+/* A step below nothing, as from no draws to -1, is seldom a rule that anyone would write. */
+static bool is_sensible(json_t *effect) {
+    const json_t *to = json_object_iter_value(json_object_iter(json_object_get(effect, "set")));
+    return !g_str_equal(json_string_value(json_object_get(effect, "from")), "0") ||
+           *json_string_value(to) != '-';
+}
+
+static const char *say_effect(const po_audit *audit, question asked, json_t *effect) {
+    const po_estimate size = size_of(effect);
+    const char *outcome =
+        asked.subject
+            ? po_audit_text(audit, "%s %s", asked.subject, po_audit_say_change(audit, size))
+            : po_audit_text(audit, "a game is %s %s %s",
+                            po_say_estimate(size.mean < 0 ? po_negated(size) : size, 0).text,
+                            po_audit_explain(audit, asked.quantity, NULL),
+                            size.mean < 0 ? "shorter" : "longer");
+    return po_audit_text(audit, "Change %s %s, and %s.",
+                         po_audit_say_setting(audit, key_of(effect), true),
+                         say_change(audit, effect), outcome);
+}
+
 static void conclude(po_audit *audit, question asked, const json_t *answer) {
     const json_t *effects = json_object_get(answer, "effects");
     const size_t skipped = json_array_size(json_object_get(answer, "skipped"));
@@ -62,7 +84,7 @@ static void conclude(po_audit *audit, question asked, const json_t *answer) {
     json_t *largest = NULL;
     for (size_t i = 0; i < json_array_size(effects) && sheet->rows < MOST_DRAWN; i++) {
         json_t *effect = json_array_get(effects, i);
-        if (!json_is_true(json_object_get(effect, "proved"))) continue;
+        if (!json_is_true(json_object_get(effect, "proved")) || !is_sensible(effect)) continue;
         const char *key = key_of(effect), *name = po_audit_say_setting(audit, key, false);
         PO_SET(PO_PUT(sheet, po_audit_text(audit, "%s %s", name, say_change(audit, effect)),
                       size_of(effect)),
@@ -72,31 +94,29 @@ static void conclude(po_audit *audit, question asked, const json_t *answer) {
             g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
             continue;
         g_ptr_array_add(keys, (void *)key);
-        g_ptr_array_add(names, (void *)name);
+        g_ptr_array_add(names, (void *)po_audit_text(audit, "“%s”", name));
     }
     po_finding found = {
         .headline = po_audit_text(audit, "No number was shown to move %s.", asked.topic),
-        .text = po_audit_text(audit,
-                              "Changes of one step tried: %zu. More games may show small effects.",
-                              json_array_size(effects)),
+        .text = po_audit_text(
+            audit,
+            "Each was changed by one step, which made %zu %s. More games may show small effects.",
+            json_array_size(effects), json_array_size(effects) == 1 ? "variant" : "variants"),
         .command =
             po_audit_deeper(audit, "sensitivity", audit->best, PO_WORDS("--of", asked.quantity))};
     if (largest) {
         g_autofree char *list = po_say_list(names, MOST_NAMED);
         found.headline = po_audit_text(audit, "What matters most to %s: %s.", asked.topic, list);
-        found.text = po_audit_text(
-            audit, "Changing %s %s moves %s by %s.",
-            po_audit_say_setting(audit, key_of(largest), true), say_change(audit, largest),
-            asked.label, po_say_estimate(size_of(largest), asked.hints | PO_HINT_SIGNED).text);
+        found.text = say_effect(audit, asked, largest);
         found.figure = asked.name;
         PO_FIGURE(audit->record, PO_FIGURE_FOREST, asked.name, sheet->title, .sheet = sheet,
                   .x = "change", .y = "effect", .has_reference = true,
                   .reference_label = "no change");
     }
     if (skipped)
-        found.text =
-            po_audit_text(audit, "%s Changes that could not be played: %zu.", found.text, skipped);
-    PO_AUDIT_FIND(audit, found);
+        found.text = po_audit_text(audit, "%s The game could not be played with %zu other %s.",
+                                   found.text, skipped, skipped == 1 ? "change" : "changes");
+    PO_AUDIT_FIND(audit, found, .topic = largest ? PO_TOPIC_NUMBERS : PO_TOPIC_OPEN);
 }
 
 static po_status ask(po_audit *audit, question asked, po_error *error) {
@@ -131,7 +151,10 @@ po_status po_audit_numbers(po_audit *audit, po_error *error) {
                        has_rivals ? po_audit_text(audit, "seat %d's %s", audit->favoured_seat + 1,
                                                   po_audit_stake(audit))
                                   : po_audit_text(audit, "the %s", po_audit_stake(audit)),
-                       po_audit_hints(audit)},
+                       po_audit_hints(audit),
+                       has_rivals                 ? po_audit_say_seat(audit, audit->favoured_seat)
+                       : schema->layout.seats > 1 ? "the table"
+                                                  : "the player"},
             error));
     const int length = po_length_outcome(schema);
     if (length < 0 || audit->context->stopped) return PO_OK;

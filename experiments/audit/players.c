@@ -2,19 +2,22 @@
 #include "experiments/audit/audit.h"
 
 #include "agents/optimal/optimal.h"
+#include "analysis/whole_file.h"
 #include "engine/agent_spec.h"
 #include "experiments/common/learning/learning.h"
+#include <string.h>
 
 /* Every ban and every changed number is solved anew, so only a small game will do. */
 enum { SCRIPT_POSITIONS_A_GAME = 2, POSITIONS_A_GAME = 15, MOST_POSITIONS = 10000000 };
-enum { ITERATIONS = 1000 };
+enum { FEWEST_POSITIONS = 10000, ITERATIONS = 1000 };
 
 static void add_own(po_audit *audit, const char *agent, const char *help) {
     PO_FOR_ITEMS (po_audit_player, known, audit->players)
         if (g_str_equal(known->agent, agent)) return;
-    const char *kept = po_audit_text(audit, "%s", agent);
+    const char *kept = po_audit_text(audit, "%s", agent),
+               *name = strpbrk(agent, ".:") ? kept : po_audit_explain(audit, agent, NULL);
     const po_audit_player player = {
-        PO_PLAYER_OWN, kept, kept, kept, po_audit_text(audit, "the strategy “%s”", agent), help};
+        PO_PLAYER_OWN, kept, kept, name, po_audit_text(audit, "the strategy “%s”", name), help};
     g_array_append_val(audit->players, player);
 }
 
@@ -48,7 +51,8 @@ static const char *optimal_within(const po_audit *audit, uint64_t positions) {
 /* Whether that leaves nothing to learn. */
 static bool add_solved(po_audit *audit) {
     const uint64_t positions =
-        audit->games * (audit->plain->game->open ? SCRIPT_POSITIONS_A_GAME : POSITIONS_A_GAME);
+        MAX(audit->games * (audit->plain->game->open ? SCRIPT_POSITIONS_A_GAME : POSITIONS_A_GAME),
+            FEWEST_POSITIONS);
     po_audit_player player = {PO_PLAYER_SOLVED,    optimal_within(audit, positions),
                               "optimal",           "solved",
                               "the solved player", "best play"};
@@ -73,16 +77,37 @@ static po_status add_learned(po_audit *audit, po_error *error) {
     const po_status status = po_learn(matchup, &lesson, &learned, error);
     if (status == PO_BAD_INPUT) return PO_OK; /* as where there is no choice to learn */
     if (status != PO_OK || context->stopped) return status;
-    const char *path = po_given_text(context->request, "save");
     const po_audit_player player = {PO_PLAYER_LEARNED,
                                     po_audit_text(audit, "%s", learned.agent),
-                                    path ? path : "learned.policy",
+                                    po_given_text(context->request, "save"),
                                     "learned",
                                     "the learned player",
                                     "taught itself by playing"};
     g_array_append_val(audit->players, player);
     context->policy = g_bytes_ref(learned.file);
     return PO_OK;
+}
+
+/* Its name comes from its contents, so a file that has the name already is this player. */
+void po_audit_keep_player(po_audit *audit) {
+    const po_context *context = audit->context;
+    if (!audit->best || audit->best->typed) return;
+    po_audit_player *best =
+        &g_array_index(audit->players, po_audit_player,
+                       audit->best - (po_audit_player *)(void *)audit->players->data);
+    best->typed = best->agent;
+    if (context->history.gap_policy != PO_PLAY_THE_REST ||
+        g_file_test(best->typed, G_FILE_TEST_EXISTS))
+        return;
+    po_error error;
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(context->policy, &size);
+    if (po_file_write(best->typed, bytes, size, false, &error) != PO_OK)
+        PO_AUDIT_FIND(
+            audit,
+            {.headline = "The learned player, which the commands name, was not kept.",
+             .text = po_audit_text(audit, "Choose a file with --save: %s.", error.message)},
+            .topic = PO_TOPIC_OPEN);
 }
 
 po_status po_audit_find_players(po_audit *audit, po_error *error) {

@@ -106,6 +106,10 @@ static const char *label_of(const po_audit *audit, const table *own) {
                : po_audit_text(audit, "%d (%s)", own->seats, own->player->name);
 }
 
+static int fewest_first(const void *a, const void *b) {
+    return ((const table *)a)->seats - ((const table *)b)->seats;
+}
+
 static void tabulate(const po_audit *audit, const GArray *tables) {
     static const char *const verdicts[] = {
         [PO_UNDECIDED] = "undecided", [PO_INSIDE] = "fair", [PO_OUTSIDE] = "unfair"};
@@ -121,17 +125,16 @@ static void tabulate(const po_audit *audit, const GArray *tables) {
     PO_FOR_ITEMS (table, own, tables)
         PO_PUT(sheet, label_of(audit, own), own->seats, own->player->typed, own->best + 1,
                own->worst + 1, own->gap, verdicts[own->verdict]);
-    po_sheet_note(sheet, "The gap is between two seats' %s. Under %s is fair.",
-                  po_audit_stake(audit),
-                  po_say_real(po_audit_payoff_margin(audit), po_audit_hints(audit)).text);
+    po_sheet_note(sheet, "The gap is between the best seat and the worst. Under %s is fair.",
+                  po_audit_say_amount(audit, po_audit_payoff_margin(audit)));
 }
 
 static const char *draw(const po_audit *audit, const table *own) {
     const bool has_payoff = audit->plain->schema.payoff;
-    po_sheet *sheet =
-        PO_SHEET(audit->record, "shares", "What each seat gets", PO_SHEET_DATA,
-                 {"seat", "Seat", PO_CELL_TEXT},
-                 {"share", po_audit_stake(audit), PO_CELL_ESTIMATE, po_audit_hints(audit)});
+    po_sheet *sheet = PO_SHEET(audit->record, "shares", "What each seat gets", PO_SHEET_DATA,
+                               {"seat", "Seat", PO_CELL_TEXT},
+                               {"share", po_audit_capital(audit, po_audit_stake(audit)),
+                                PO_CELL_ESTIMATE, po_audit_hints(audit)});
     double mean = 0;
     for (int seat = 0; seat < own->seats; seat++) {
         PO_PUT(sheet, po_audit_text(audit, "seat %d", seat + 1), own->shares[seat]);
@@ -144,20 +147,50 @@ static const char *draw(const po_audit *audit, const table *own) {
     return "seats";
 }
 
-/* " It is fair with 2 and 3 players.", or "" if no other table has that verdict. */
+/* " With 2 to 5 and 8 players they are fair.", or "" if no other count has that verdict. */
 static const char *say_others(const po_audit *audit, const GArray *tables, const table *shown,
-                              po_verdict verdict, const char *opening) {
-    g_autoptr(GPtrArray) counts = g_ptr_array_new();
+                              po_verdict verdict, const char *ending) {
+    unsigned counts = 0;
     PO_FOR_ITEMS (table, own, tables)
-        if (own != shown && own->verdict == verdict)
-            g_ptr_array_add(counts, (void *)label_of(audit, own));
-    g_autofree char *list = po_say_list(counts, MOST_NAMED);
-    return counts->len ? po_audit_text(audit, " %s with %s players.", opening, list) : "";
+        if (own != shown && own->verdict == verdict && own->player != &audit->search)
+            counts |= 1U << own->seats;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    while (counts) {
+        const int first = __builtin_ctz(counts), length = __builtin_ctz(~(counts >> first)),
+                  last = length > 2 ? first + length - 1 : first;
+        g_ptr_array_add(runs, (void *)(last > first ? po_audit_text(audit, "%d to %d", first, last)
+                                                    : po_audit_text(audit, "%d", first)));
+        counts &= ~1U << last;
+    }
+    g_autofree char *list = po_say_list(runs, MOST_NAMED);
+    return runs->len ? po_audit_text(audit, " With %s players %s.", list, ending) : "";
+}
+
+/* Roles are known only at the user's own player count. */
+static const char *seat_of(const po_audit *audit, const table *own, int seat) {
+    return own->seats == audit->plain->schema.layout.seats
+               ? po_audit_say_seat(audit, seat)
+               : po_audit_text(audit, "seat %d", seat + 1);
+}
+
+static const char *say_table(const po_audit *audit, const GArray *tables, const table *shown) {
+    return po_audit_text(
+        audit, "%s%s %s, and %s %s.%s%s%s%s",
+        shown->player == audit->best ? "" : po_audit_text(audit, "With %s, ", shown->player->title),
+        seat_of(audit, shown, shown->best), po_audit_say_result(audit, shown->shares[shown->best]),
+        seat_of(audit, shown, shown->worst),
+        po_say_estimate(shown->shares[shown->worst], po_audit_hints(audit)).text,
+        shown->verdict == PO_UNDECIDED ? " More games would narrow that down." : "",
+        say_others(audit, tables, shown, PO_OUTSIDE, "the seats are unfair too"),
+        say_others(audit, tables, shown, PO_INSIDE, "the seats are fair"),
+        say_others(audit, tables, shown, PO_UNDECIDED, "it is undecided"));
 }
 
 /* It shows the user's own player count, unless only others are unfair: then the worst of those. */
 static void judge(po_audit *audit, const GArray *tables) {
-    const table *present = (const void *)tables->data, *shown = present;
+    const table *present = (const void *)tables->data;
+    while (present->seats != audit->plain->schema.layout.seats) present++;
+    const table *shown = present;
     bool all_fair = true;
     PO_FOR_ITEMS (table, own, tables) {
         all_fair &= own->verdict == PO_INSIDE || (own->player == &audit->search && !own->verdict);
@@ -165,9 +198,7 @@ static void judge(po_audit *audit, const GArray *tables) {
             (shown == present || own->gap.mean > shown->gap.mean))
             shown = own;
     }
-    const unsigned hints = po_audit_hints(audit);
-    const char *where =
-        tables->len > 1 ? po_audit_text(audit, " with %s players", label_of(audit, shown)) : "";
+    const char *where = audit->counts ? po_audit_text(audit, " with %d players", shown->seats) : "";
     const char *setting = shown->seats == present->seats
                               ? NULL
                               : po_audit_text(audit, "%s=%d", audit->count_setting, shown->seats);
@@ -175,25 +206,20 @@ static void judge(po_audit *audit, const GArray *tables) {
     audit->favoured_seat = present->verdict == PO_OUTSIDE ? present->best : 0;
     PO_AUDIT_FIND(
         audit,
-        {all_fair ? PO_TONE_GOOD : PO_TONE_NEUTRAL,
-         po_audit_text(audit, "Seat %d's %s is %s, and seat %d's is %s.%s%s%s", shown->best + 1,
-                       po_audit_stake(audit),
-                       po_say_estimate(shown->shares[shown->best], hints).text, shown->worst + 1,
-                       po_say_estimate(shown->shares[shown->worst], hints).text,
-                       say_others(audit, tables, shown, PO_OUTSIDE, "The seats are also unfair"),
-                       say_others(audit, tables, shown, PO_INSIDE, "They are fair"),
-                       say_others(audit, tables, shown, PO_UNDECIDED, "It is undecided")),
-         is_unfair ? po_audit_text(audit, "Seat %d has an edge%s.", shown->best + 1, where)
-                   : po_audit_text(audit,
-                                   shown->verdict == PO_INSIDE
-                                       ? "The seats are fair%s."
-                                       : "Whether the seats are fair%s is undecided.",
-                                   where),
+        {all_fair ? PO_TONE_GOOD : PO_TONE_NEUTRAL, say_table(audit, tables, shown),
+         is_unfair
+             ? po_audit_text(audit, "%s has an edge%s.", seat_of(audit, shown, shown->best), where)
+             : po_audit_text(audit,
+                             shown->verdict == PO_INSIDE
+                                 ? "The seats are fair%s."
+                                 : "Whether the seats are fair%s is undecided.",
+                             where),
          draw(audit, shown),
          po_audit_deeper(audit, "run", shown->player, setting ? PO_WORDS("--set", setting) : NULL)},
         is_unfair ? "seats" : NULL, po_audit_text(audit, "%d", shown->seats),
         fmin(shown->gap.mean / po_audit_payoff_margin(audit) * audit->margin, 1) *
-            (setting ? 1 : 2));
+            (setting ? 1 : 2),
+        PO_TOPIC_SEATS);
 }
 
 po_status po_audit_seats(po_audit *audit, po_error *error) {
@@ -205,6 +231,7 @@ po_status po_audit_seats(po_audit *audit, po_error *error) {
         PO_TRY(play_table(audit, &audit->search, present, audit->search_games, tables, error));
     for (int seats = 2; seats <= PO_MAX_SEATS; seats++)
         if (audit->counts >> seats & 1) play_count(audit, seats, tables);
+    g_array_sort(tables, fewest_first);
     tabulate(audit, tables);
     judge(audit, tables);
     return PO_OK;

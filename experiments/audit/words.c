@@ -3,6 +3,7 @@
 
 #include "engine/names.h"
 #include "engine/values/deck.h"
+#include <math.h>
 #include <string.h>
 
 const char *po_audit_text(const po_audit *audit, const char *format, ...) {
@@ -11,6 +12,10 @@ const char *po_audit_text(const po_audit *audit, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return po_keep_text(audit->record->texts, text);
+}
+
+const char *po_audit_capital(const po_audit *audit, const char *text) {
+    return *text ? po_audit_text(audit, "%c%s", g_ascii_toupper(*text), text + 1) : text;
 }
 
 const char *po_audit_explain(const po_audit *audit, const char *name, const char *help) {
@@ -26,7 +31,7 @@ const char *po_audit_say_setting(const po_audit *audit, const char *key, bool ex
     const char *name = po_audit_explain(audit, parameter->name, explained ? parameter->help : NULL),
                *row = strchr(key, '.');
     const int length = row ? (int)strlen(row) - (int)strlen(parameter->name) - 2 : 0;
-    return length > 0 ? po_audit_text(audit, "%s of %.*s", name, length, row + 1) : name;
+    return length > 0 ? po_audit_text(audit, "%.*s's %s", length, row + 1, name) : name;
 }
 
 static const char *note_in(const po_values *values, const po_parameter *table, const char *name) {
@@ -54,12 +59,51 @@ const char *po_audit_note_on(const po_audit *audit, const char *name) {
     return NULL;
 }
 
-const char *po_audit_stake(const po_audit *audit) {
+const char *po_audit_say_seat(const po_audit *audit, int seat) {
     const po_schema *schema = &audit->plain->schema;
-    if (schema->payoff)
-        return po_audit_text(audit, "result in %s",
-                             po_audit_explain(audit, schema->payoff_name, NULL));
-    return po_seats_compete(schema) ? "share of the wins" : "chance to win";
+    for (int i = 0; i < schema->role_count; i++)
+        if (schema->roles[i].seats >> seat & 1)
+            return po_audit_text(audit, "seat %d (%s)", seat + 1,
+                                 po_audit_explain(audit, schema->roles[i].name, NULL));
+    return po_audit_text(audit, "seat %d", seat + 1);
+}
+
+/* NULL if seats play for the win. */
+static const char *payoff_of(const po_audit *audit) {
+    const char *name = audit->plain->schema.payoff_name;
+    return name ? po_audit_explain(audit, name, NULL) : NULL;
+}
+
+const char *po_audit_say_result(const po_audit *audit, po_estimate result) {
+    const po_phrase number = po_say_estimate(result, po_audit_hints(audit));
+    return payoff_of(audit)
+               ? po_audit_text(audit, "averages %s in %s", number.text, payoff_of(audit))
+               : po_audit_text(audit, "wins %s of games", number.text);
+}
+
+const char *po_audit_say_change(const po_audit *audit, po_estimate change) {
+    const bool falls = change.mean < 0;
+    const po_estimate size = falls ? po_negated(change) : change;
+    if (payoff_of(audit))
+        return po_audit_text(audit, "averages %s %s in %s", po_say_estimate(size, 0).text,
+                             falls ? "less" : "more", payoff_of(audit));
+    return po_audit_text(audit, "wins %s %s games in 100",
+                         po_say_estimate(po_scaled(size, 100), 0).text, falls ? "fewer" : "more");
+}
+
+const char *po_audit_say_amount(const po_audit *audit, double amount) {
+    const double shown = payoff_of(audit) ? amount : 100 * amount,
+                 unit = shown > 0 ? pow(10, floor(log10(shown)) - 1) : 1,
+                 rounded = round(shown / unit) * unit;
+    const po_phrase number = po_say_real(rounded, 0);
+    return payoff_of(audit) ? po_audit_text(audit, "%s in %s", number.text, payoff_of(audit))
+                            : po_audit_text(audit, "%s %s in 100 games", number.text,
+                                            g_str_equal(number.text, "1") ? "win" : "wins");
+}
+
+const char *po_audit_stake(const po_audit *audit) {
+    if (payoff_of(audit)) return po_audit_text(audit, "average %s", payoff_of(audit));
+    return po_seats_compete(&audit->plain->schema) ? "share of the wins" : "chance to win";
 }
 
 const char *po_audit_deeper(const po_audit *audit, const char *command,
@@ -73,7 +117,7 @@ const char *po_audit_deeper(const po_audit *audit, const char *command,
             po_append_word(line, *flag);
             po_append_word(line, po_given_item(request, *flag + 2, i));
         }
-    if (player) {
+    if (player && audit->plain->schema.decision_count > 0) {
         po_append_word(line, "--agent");
         po_append_word(line, player->typed);
     }
@@ -89,8 +133,8 @@ const char *po_audit_figure(const po_audit *audit, po_record *from, const char *
 }
 
 void po_audit_find(po_audit *audit, po_audit_finding found) {
-    const char *headline = found.finding.headline;
-    found.finding.headline = po_audit_text(audit, "%c%s", g_ascii_toupper(*headline), headline + 1);
+    found.finding.headline = po_audit_capital(audit, found.finding.headline);
+    found.finding.text = po_audit_capital(audit, found.finding.text);
     found.about = po_keep_text(audit->record->texts, found.about);
     if (found.alarm) found.finding.tone = PO_TONE_WARNING;
     g_array_append_val(audit->findings, found);

@@ -37,20 +37,28 @@ static const char *const tone_classes[] = {[PO_TONE_NEUTRAL] = "",
                                            [PO_TONE_GOOD] = " class=\"good\"",
                                            [PO_TONE_WARNING] = " class=\"warning\""};
 
-/* Such a finding also gets a card of its own, to which the list links. */
-static bool has_evidence(const po_finding *finding) {
-    return finding->headline && (finding->figure || finding->command);
+/* The first finding that shows the same picture, or NULL if this one has none. Each picture gets a
+ * card, to which its findings link. */
+static const po_finding *card_of(const po_record *record, const po_finding *finding) {
+    if (!finding->headline || !po_record_find_figure(record, finding->figure)) return NULL;
+    PO_FOR_ITEMS (po_finding, first, record->findings)
+        if (first->headline && g_strcmp0(first->figure, finding->figure) == 0) return first;
+    return NULL;
+}
+
+static long number_of(const po_record *record, const po_finding *finding) {
+    return finding - (const po_finding *)(void *)record->findings->data + 1;
 }
 
 static void append_findings(const report *r) {
     if (r->record->findings->len == 0) return;
     begin_section(r, "findings", "Findings");
     g_string_append(r->body, "<ul class=\"card findings\">\n");
-    int cards = 0;
     PO_FOR_ITEMS (po_finding, finding, r->record->findings) {
+        const po_finding *card = card_of(r->record, finding);
         g_string_append_printf(r->body, "<li%s>", tone_classes[finding->tone]);
-        if (has_evidence(finding)) {
-            g_string_append_printf(r->body, "<a href=\"#finding%d\">", ++cards);
+        if (card) {
+            g_string_append_printf(r->body, "<a href=\"#finding%ld\">", number_of(r->record, card));
             po_page_text(r->body, "", finding->headline, "</a> ");
         } else if (finding->headline) {
             po_page_text(r->body, "<strong>", finding->headline, "</strong> ");
@@ -82,31 +90,56 @@ static void append_missing_notice(const report *r) {
                      ".</p>");
 }
 
-static void append_evidence(report *r) {
-    int cards = 0;
+static void append_card(report *r, const po_finding *first) {
+    g_autoptr(GString) commands = g_string_new(NULL);
+    g_string_append_printf(
+        r->body, "<article class=\"card evidence\" id=\"finding%ld\"><ul class=\"findings\">",
+        number_of(r->record, first));
     PO_FOR_ITEMS (po_finding, finding, r->record->findings) {
-        if (!has_evidence(finding)) continue;
-        if (cards == 0) begin_section(r, "evidence", "Evidence");
-        g_string_append_printf(
-            r->body,
-            "<article class=\"card evidence\" id=\"finding%d\"><ul class=\"findings\"><li%s>",
-            ++cards, tone_classes[finding->tone]);
-        po_page_text(r->body, "<strong>", finding->headline, "</strong></li></ul>\n");
-        const po_figure *figure = po_record_find_figure(r->record, finding->figure);
-        if (figure) append_figure(r, figure, "<figure>");
+        if (card_of(r->record, finding) != first) continue;
+        g_string_append_printf(r->body, "<li%s>", tone_classes[finding->tone]);
+        po_page_text(r->body, "<strong>", finding->headline, "</strong></li>");
         if (finding->command)
-            po_page_text(r->body, "<dl class=\"commands\"><div><dt>Look deeper</dt><dd>",
-                         finding->command, "</dd></div></dl>");
-        g_string_append(r->body, "</article>\n");
+            po_page_text(commands,
+                         commands->len ? "<div><dt>Or</dt><dd>" : "<div><dt>Look deeper</dt><dd>",
+                         finding->command, "</dd></div>");
     }
-    if (cards == 0) return;
+    g_string_append(r->body, "</ul>\n");
+    append_figure(r, po_record_find_figure(r->record, first->figure), "<figure>");
+    if (commands->len)
+        g_string_append_printf(r->body, "<dl class=\"commands\">%s</dl>", commands->str);
+    g_string_append(r->body, "</article>\n");
+}
+
+static void append_evidence(report *r) {
+    bool has_begun = false;
+    PO_FOR_ITEMS (po_finding, finding, r->record->findings) {
+        if (card_of(r->record, finding) != finding) continue;
+        if (!has_begun) begin_section(r, "evidence", "Evidence");
+        has_begun = true;
+        append_card(r, finding);
+    }
+    if (!has_begun) return;
     append_missing_notice(r);
     g_string_append(r->body, "</section>\n");
 }
 
+/* Those of findings that have no card. */
+static void append_other_commands(const report *r) {
+    g_autoptr(GString) commands = g_string_new(NULL);
+    PO_FOR_ITEMS (po_finding, finding, r->record->findings) {
+        if (!finding->headline || !finding->command || card_of(r->record, finding)) continue;
+        po_page_text(commands, "<div><dt>", finding->headline, "</dt>");
+        po_page_text(commands, "<dd>", finding->command, "</dd></div>\n");
+    }
+    if (commands->len == 0) return;
+    begin_section(r, "deeper", "Look deeper");
+    g_string_append_printf(r->body, "<dl class=\"commands\">\n%s</dl></section>\n", commands->str);
+}
+
 static bool is_evidence(const po_record *record, const po_figure *figure) {
     PO_FOR_ITEMS (po_finding, finding, record->findings)
-        if (has_evidence(finding) && g_strcmp0(finding->figure, figure->name) == 0) return true;
+        if (finding->headline && g_strcmp0(finding->figure, figure->name) == 0) return true;
     return false;
 }
 
@@ -178,6 +211,7 @@ po_status po_render_html(const po_record *record, char **html, po_error *error) 
     append_tables(&r, PO_SHEET_DETAIL, "details", "Details");
     append_fact_section(&r, PO_FACT_RULE, "rules", "Rules changed");
     append_fact_section(&r, PO_FACT_ASSUMPTION, "assumptions", "Assumptions");
+    append_other_commands(&r);
     append_fact_section(&r, PO_FACT_COMMAND, "repeat", "Repeat it");
 
     GString *page = g_string_new(NULL);

@@ -31,6 +31,12 @@ for (const heading of document.querySelectorAll("th:not(.interval)")) {
   heading.append(button);
 }
 
+// A line must not break at the dashes of an option.
+for (const command of document.querySelectorAll(".commands dd")) {
+  command.replaceChildren(...command.textContent.split(/( +)/).map((part, place) =>
+    place % 2 ? part : Object.assign(document.createElement("span"), { textContent: part })));
+}
+
 for (const command of navigator.clipboard ? document.querySelectorAll(".commands dd") : []) {
   const button = document.createElement("button");
   button.className = "tool";
