@@ -134,8 +134,8 @@ const char *po_audit_text(const po_audit *audit, const char *format, ...) PO_PRI
 const char *po_audit_capital(const po_audit *audit, const char *text);
 /* "head start (extra points for seat 2)"; `help` may be NULL. */
 const char *po_audit_explain(const po_audit *audit, const char *name, const char *help);
-/* The same for the key of a setting, or "Smithy's cost" for a cell. */
-const char *po_audit_say_setting(const po_audit *audit, const char *key, bool explained);
+/* "head start" for the key of a setting, or "Smithy's cost" for a cell; and its help, or NULL. */
+const char *po_audit_say_setting(const po_audit *audit, const char *key, const char **help);
 /* What the game says about a card or a thing of that name, or NULL. */
 const char *po_audit_note_on(const po_audit *audit, const char *name);
 /* "seat 2", or "seat 2 (defender)" if it has a role of its own. */

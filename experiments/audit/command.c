@@ -83,10 +83,10 @@ static void describe_players(const po_audit *audit) {
     const char *score = po_given(request, "payoff") ? NULL : other_payoff(schema);
     if (!score || !po_has_payoff(schema)) return;
     const char *name = po_audit_explain(audit, score, NULL);
-    po_record_fact(audit->record, PO_FACT_SETUP, "Played for", "The win, and not for the most %s",
+    po_record_fact(audit->record, PO_FACT_SETUP, "Played for", "The win only, and not for “%s”",
                    name);
     po_record_fact(audit->record, PO_FACT_COMMAND,
-                   po_audit_text(audit, "To play for the most %s", name), "%s",
+                   po_audit_text(audit, "To play for “%s” instead", name), "%s",
                    po_audit_deeper(audit, "audit", NULL, PO_WORDS("--payoff", score)));
 }
 

@@ -73,7 +73,7 @@ static void tell_length(po_audit *audit) {
                  longest = value_of(audit, percentile(audit, 95)).mean;
     const bool varies = shortest != longest;
     const double usual = varies ? round(value_of(audit, metric).mean) : longest;
-    const char *spread = po_audit_text(audit, " Nine in ten last from %s to %s.",
+    const char *spread = po_audit_text(audit, " Nine games in ten last from %s to %s.",
                                        po_say_real(shortest, 0).text, po_say_real(longest, 0).text),
                *choices = audit->decisions > 0
                               ? po_audit_text(audit, " The %s %s.", who, say_choices(audit))
@@ -181,7 +181,7 @@ static void judge_lead(po_audit *audit) {
          .text = po_audit_text(
              audit,
              "Whoever is ahead after %s %zu wins %s of the games that go on. The head start alone "
-             "would explain %s %s%s.",
+             "would be worth %s %s%s.",
              layout->round_name, round, percent(audit, wins), runs_away ? "only about" : "about",
              po_say_fixed(json_number_value(race), 0, PO_HINT_PERCENT).text,
              runs_away ? ", so a lead feeds on itself" : ""),

@@ -10,6 +10,7 @@ enum { LADDER_EFFORT = 4, FEWEST_IN_A_SEATING = 200 };
 enum { IMAGINED_EFFORT = 20, SEARCH_EFFORT = 100, FEWEST_SEARCH_GAMES = 50 };
 /* Winning this many times as often as random play is skill, however few wins that makes. */
 static const double RARE_WIN_FACTOR = 1.5;
+static const double FEW_DRAWS = 0.02;
 
 static const po_audit_player *player_at(const po_audit *audit, unsigned index) {
     return &g_array_index(audit->players, po_audit_player, index);
@@ -192,8 +193,8 @@ static void add_ladder(const po_audit *audit) {
         {"against_random", "Against random", PO_CELL_ESTIMATE,
          hints | (has_rivals(audit->tournament) ? 0 : PO_HINT_HIDDEN)});
     po_sheet *habits =
-        PO_SHEET(audit->record, "players", "How each plays", PO_SHEET_DETAIL,
-                 {"name", "Player", PO_CELL_TEXT}, {"help", "Its way", PO_CELL_TEXT});
+        PO_SHEET(audit->record, "players", "The players", PO_SHEET_DETAIL,
+                 {"name", "Player", PO_CELL_TEXT}, {"help", "How it plays", PO_CELL_TEXT});
     po_answer_rows(audit->record, "ladder", sheet);
     audit->record->main_sheet = sheet;
     PO_FOR_ITEMS (rung, own, rungs) {
@@ -226,17 +227,22 @@ static const char *say_score(const po_audit *audit, const po_record *tournament,
     const unsigned hints = po_audit_hints(audit);
     const po_phrase even = po_say_rounded(level.mean, po_supported_decimals(own, hints), hints);
     if (!has_rivals(tournament))
-        return po_audit_text(audit, "%s %s, against %s for %s.",
-                             po_audit_capital(audit, player->title),
-                             po_audit_say_result(audit, own), even.text, field->title);
+        return po_audit_text(
+            audit, "%s %s than %s, which %s %s.", po_audit_capital(audit, player->title),
+            po_audit_say_change(audit, gain(tournament, player, field)), field->title,
+            audit->plain->schema.payoff ? "averages" : "wins", even.text);
     const char *rivals = audit->plain->schema.layout.seats > 2 ? " in every other seat" : "";
     if (audit->plain->schema.payoff)
         return po_audit_text(audit, "Against %s%s, %s %s, where an equal would average %s.",
                              field->title, rivals, player->title, po_audit_say_result(audit, own),
                              even.text);
-    return po_audit_text(audit, "Against %s%s, %s takes %s of the wins, where an even share is %s.",
+    const bool has_draws =
+        po_read_estimate(po_run_value(audit->survey, "no_winner")).mean > FEW_DRAWS;
+    return po_audit_text(audit,
+                         "Against %s%s, %s takes %s of the wins, where an even share is %s.%s",
                          field->title, rivals, player->title, po_say_estimate(own, hints).text,
-                         po_say_rounded(level.mean, 0, hints).text);
+                         po_say_rounded(level.mean, 0, hints).text,
+                         has_draws ? " A draw counts as a shared win." : "");
 }
 
 /* Whether it is proved that no other player gains more than the margin over this one. */
@@ -264,6 +270,8 @@ static void judge_luck(po_audit *audit) {
         found.finding.headline = chance.mean > 1 - margin
                                      ? "Even random moves win, so the wins do not show skill."
                                      : "Wins are too rare to show skill.";
+        found.finding.text =
+            po_audit_text(audit, "%s %s.", random->title, po_audit_say_result(audit, chance));
     } else if (plays_the_game && own.low > RARE_WIN_FACTOR * chance.high) {
         found.finding.tone = PO_TONE_GOOD;
         found.finding.headline = "Skill counts.";
@@ -324,9 +332,10 @@ po_status po_audit_reply(po_audit *audit, po_error *error) {
     return PO_OK;
 }
 
-/* "Its way: always defects. ", in words that suit any help text; or "". */
+/* "How it plays: always defects. ", in words that suit any help text; or "". */
 static const char *say_habit(const po_audit *audit, const po_audit_player *player) {
-    return player->help && *player->help ? po_audit_text(audit, "Its way: %s. ", player->help) : "";
+    return player->help && *player->help ? po_audit_text(audit, "How it plays: %s. ", player->help)
+                                         : "";
 }
 
 static void judge_strategies(po_audit *audit) {

@@ -3,10 +3,11 @@
 
 #include "experiments/sensitivity/sensitivity.h"
 #include <math.h>
+#include <string.h>
 
 extern const po_command po_sensitivity_command;
 
-enum { CHANGES_EFFORT = 4, MOST_NAMED = 3, MOST_DRAWN = 10 };
+enum { CHANGES_EFFORT = 4, MOST_NAMED = 3, MOST_DRAWN = 10, LONGEST_ASIDE = 40 };
 
 typedef struct {
     const char *name;     /* of its sheet and figure */
@@ -35,11 +36,17 @@ static int list_changes(const po_audit *audit, GPtrArray *words) {
     return changes;
 }
 
+static const char *say_value(const po_audit *audit, const json_t *value) {
+    const char *text = json_string_value(value);
+    if (g_str_equal(text, "true")) return "on";
+    if (g_str_equal(text, "false")) return "off";
+    return *text ? po_audit_explain(audit, text, NULL) : "unset";
+}
+
 static const char *say_change(const po_audit *audit, json_t *effect) {
     void *set = json_object_iter(json_object_get(effect, "set"));
-    const char *from = json_string_value(json_object_get(effect, "from"));
-    return po_audit_text(audit, "from %s to %s", *from ? from : "unset",
-                         json_string_value(json_object_iter_value(set)));
+    return po_audit_text(audit, "from %s to %s", say_value(audit, json_object_get(effect, "from")),
+                         say_value(audit, json_object_iter_value(set)));
 }
 
 static const char *key_of(json_t *effect) {
@@ -66,9 +73,12 @@ static const char *say_effect(const po_audit *audit, question asked, json_t *eff
                             po_say_estimate(size.mean < 0 ? po_negated(size) : size, 0).text,
                             po_audit_explain(audit, asked.quantity, NULL),
                             size.mean < 0 ? "shorter" : "longer");
-    return po_audit_text(audit, "Change %s %s, and %s.",
-                         po_audit_say_setting(audit, key_of(effect), true),
-                         say_change(audit, effect), outcome);
+    const char *help = NULL, *name = po_audit_say_setting(audit, key_of(effect), &help);
+    const bool is_aside = help && strlen(help) <= LONGEST_ASIDE;
+    return po_audit_text(
+        audit, "Change “%s”%s %s, and %s.%s", name,
+        is_aside ? po_audit_text(audit, " (%s)", help) : "", say_change(audit, effect), outcome,
+        help && !is_aside ? po_audit_text(audit, " The rules describe it as “%s”.", help) : "");
 }
 
 static void conclude(po_audit *audit, question asked, const json_t *answer) {
@@ -85,7 +95,8 @@ static void conclude(po_audit *audit, question asked, const json_t *answer) {
     for (size_t i = 0; i < json_array_size(effects) && sheet->rows < MOST_DRAWN; i++) {
         json_t *effect = json_array_get(effects, i);
         if (!json_is_true(json_object_get(effect, "proved")) || !is_sensible(effect)) continue;
-        const char *key = key_of(effect), *name = po_audit_say_setting(audit, key, false);
+        const char *key = key_of(effect), *help = NULL,
+                   *name = po_audit_say_setting(audit, key, &help);
         PO_SET(PO_PUT(sheet, po_audit_text(audit, "%s %s", name, say_change(audit, effect)),
                       size_of(effect)),
                "key", key);

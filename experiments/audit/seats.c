@@ -14,6 +14,7 @@ typedef struct {
     const po_audit_player *player;
     po_estimate shares[PO_MAX_SEATS], gap;
     po_verdict verdict;
+    bool lacks_wins;
 } table;
 
 static po_setup *setup_for(const po_audit *audit, const po_audit_player *player,
@@ -68,7 +69,8 @@ static void read_table(const po_audit *audit, const po_record *run, const po_aud
     read.gap = po_read_estimate(payoff ? json_object_get(run->answer, "payoff_gap")
                                        : po_run_value(run, "seat_gap"));
     /* Wins that are rarer than the margin would pass for fair even if one seat had them all. */
-    if (!isnan(read.gap.mean) && (payoff || won > audit->margin))
+    read.lacks_wins = !payoff && won <= audit->margin;
+    if (!isnan(read.gap.mean) && !read.lacks_wins)
         read.verdict = po_judge(read.gap, -1, po_audit_payoff_margin(audit));
     g_array_append_val(tables, read);
 }
@@ -179,8 +181,10 @@ static const char *say_table(const po_audit *audit, const GArray *tables, const 
         shown->player == audit->best ? "" : po_audit_text(audit, "With %s, ", shown->player->title),
         seat_of(audit, shown, shown->best), po_audit_say_result(audit, shown->shares[shown->best]),
         seat_of(audit, shown, shown->worst),
-        po_say_estimate(shown->shares[shown->worst], po_audit_hints(audit)).text,
-        shown->verdict == PO_UNDECIDED ? " More games would narrow that down." : "",
+        po_audit_say_result(audit, shown->shares[shown->worst]),
+        shown->lacks_wins                ? " Too few games are won to compare them."
+        : shown->verdict == PO_UNDECIDED ? " More games would narrow that down."
+                                         : "",
         say_others(audit, tables, shown, PO_OUTSIDE, "the seats are unfair too"),
         say_others(audit, tables, shown, PO_INSIDE, "the seats are fair"),
         say_others(audit, tables, shown, PO_UNDECIDED, "it is undecided"));
@@ -214,7 +218,7 @@ static void judge(po_audit *audit, const GArray *tables) {
                                  ? "The seats are fair%s."
                                  : "Whether the seats are fair%s is undecided.",
                              where),
-         draw(audit, shown),
+         shown->lacks_wins ? NULL : draw(audit, shown),
          po_audit_deeper(audit, "run", shown->player, setting ? PO_WORDS("--set", setting) : NULL)},
         is_unfair ? "seats" : NULL, po_audit_text(audit, "%d", shown->seats),
         fmin(shown->gap.mean / po_audit_payoff_margin(audit) * audit->margin, 1) *

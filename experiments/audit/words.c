@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LONGEST_NAME = 30 };
+
 const char *po_audit_text(const po_audit *audit, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -24,14 +26,20 @@ const char *po_audit_explain(const po_audit *audit, const char *name, const char
                          : po_audit_text(audit, "%s", spaced);
 }
 
-const char *po_audit_say_setting(const po_audit *audit, const char *key, bool explained) {
+const char *po_audit_say_setting(const po_audit *audit, const char *key, const char **help) {
     const po_parameter *parameter = NULL;
     po_error ignored;
+    *help = NULL;
     if (po_values_find(audit->plain->values, key, &parameter, NULL, &ignored) != PO_OK) return key;
-    const char *name = po_audit_explain(audit, parameter->name, explained ? parameter->help : NULL),
-               *row = strchr(key, '.');
+    const char *name = po_audit_explain(audit, parameter->name, NULL), *row = strchr(key, '.');
     const int length = row ? (int)strlen(row) - (int)strlen(parameter->name) - 2 : 0;
-    return length > 0 ? po_audit_text(audit, "%.*s's %s", length, row + 1, name) : name;
+    if (parameter->help && *parameter->help) *help = parameter->help;
+    if (length > 0) return po_audit_text(audit, "%.*s's %s", length, row + 1, name);
+    /* "holes at the start" says all that "holes" does. */
+    const bool spells_it_out = *help &&
+                               g_str_has_prefix(*help, po_audit_text(audit, "%s ", name)) &&
+                               strlen(*help) <= LONGEST_NAME;
+    return spells_it_out ? g_steal_pointer(help) : name;
 }
 
 static const char *note_in(const po_values *values, const po_parameter *table, const char *name) {

@@ -134,9 +134,8 @@ static void declare_decisions(const fantos_rules *rules, po_schema *schema) {
     po_declare_role(schema, "attacker", rules->campaign ? 0 : 1);
     po_declare_role(schema, "defender", rules->campaign ? 0 : 2);
     /* Only in a lone war does a place always hold the same legacy, and so is worth counting. */
-    const po_field task = {"task", .help = "whether the legacy in this place goes", .high = 1,
-                           .labels = (const char *const[]){"stay", "go"},
-                           .counted = !rules->campaign};
+    po_field task = {"task", .help = "whether to send a legacy to war or harvest", .high = 1,
+                     .labels = (const char *const[]){"stay", "go"}, .counted = !rules->campaign};
 
     po_declare_decision(schema, &(po_decision){"turn", "what to do, and with which legacies",
                                                rules->rounds, false});
@@ -148,6 +147,7 @@ static void declare_decisions(const fantos_rules *rules, po_schema *schema) {
 
     po_declare_decision(schema,
                         &(po_decision){"defence", "which untasked legacies defend", 1, false});
+    task.help = "whether the legacy in this place goes";
     declare_for_each_place(rules, schema, task);
 
     po_declare_decision(schema, &(po_decision){"hire", "which laborer to hire, if any", 1, false});

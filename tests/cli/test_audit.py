@@ -1,5 +1,7 @@
 """The audit of games with one planted flaw each, and of their sound twins."""
+import html
 import pathlib
+import re
 import shlex
 
 import pytest
@@ -49,6 +51,40 @@ agent("rock", "always rock", function() return function() return "rock" end end)
 agent("paper", "always paper", function() return function() return "paper" end end)
 """
 
+# Work earns coins, a crown takes four, and the most crowns win. Nothing has a help text.
+CROWNS = """
+local die_sides = parameter("die_sides", 3, { low = 2, high = 6 })
+game { seats = 2 }
+decision("day_job", { moves = { "farm", "fish", "Crown" } })
+function play()
+  local coins, crowns = { 0, 0 }, { 0, 0 }
+  for _ = 1, 6 do
+    for seat = 1, 2 do
+      local moves = { "farm", "fish", coins[seat] >= 4 and "Crown" or nil }
+      if ask(seat, "day_job", {}, moves) == "Crown" then
+        coins[seat], crowns[seat] = coins[seat] - 4, crowns[seat] + 1
+      else
+        coins[seat] = coins[seat] + roll(die_sides)
+      end
+    end
+  end
+  return best(crowns)
+end
+agent("eager_heir", "", function()
+  return function(_, _, moves) return moves[3] or moves[1] end
+end)
+"""
+
+# Alone against a die: a win takes the right guess, and then one chance in `odds`.
+GUESS = """
+game {{ seats = 1, hidden = false }}
+decision("guess", {{ moves = {{ "a", "b", "c", "d" }} }})
+function play()
+  local is_right = ask(1, "guess", {{}}) == "a" or {forgiving}
+  return is_right and roll({odds}) == 1 and 1 or nil
+end
+"""
+
 
 def alarms(answer):
     return {alarm["kind"]: alarm["about"] for alarm in answer["alarms"]}
@@ -67,7 +103,7 @@ def test_a_small_game_is_solved_and_the_review_is_stored_and_resumed(playout):
     assert {"random", "cover", "optimal"} <= {rung["agent"] for rung in answer["ladder"]}
     assert [table["players"] for table in answer["seats"]] == [2, 3]
     shown = " ".join(playout("show whole.h5").stdout.split())
-    assert "at most a 5% chance" in shown and "playout solve dragonslayer --set mode=fight" in shown
+    assert "Alarms" in shown and "playout solve dragonslayer --set mode=fight" in shown
     assert all(finding in shown for finding in answer["findings"])
 
     cut_short(playout, SMALL)
@@ -121,7 +157,7 @@ def test_a_dominant_strategy_is_an_alarm(playout):
 
     answer = found("high")
     assert alarms(answer)["strategy"] == "bold"
-    assert any("bold (goes for it)" in finding for finding in answer["findings"])
+    assert any("“bold” dominates. How it plays: goes for it." in finding for finding in answer["findings"])
     assert "strategy" not in alarms(found("low"))
 
 
@@ -151,3 +187,77 @@ def test_a_seat_edge_at_another_player_count_is_found(playout):
     assert [table["verdict"] for table in answer["seats"]] == ["fair", "unfair"]
     assert covers(answer["seats"][1]["gap"], 0.5)
     assert alarms(answer) == {"luck": None, "seats": "3"}
+
+
+def commands_in(page):
+    text = pathlib.Path(page).read_text(encoding="utf-8")
+    found = re.findall(r"<dd>(playout [a-z].*?)</dd>", text)
+    return [shlex.split(html.unescape(command))[1:] for command in found]
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("is_learned", [False, True])
+def test_every_command_of_a_report_runs(playout, is_learned):
+    """As it is printed, but for fewer games."""
+    rules = (GAMES / "regatta.lua").read_text()
+    write("boat's race.lua", rules.replace("hidden = false, ", "") if is_learned else rules)
+    flaw = "dominant" if is_learned else "stall --set legs=2"
+    playout(f"audit \"boat's race.lua\" --set flaw={flaw} --seed 1 --games 300 --report a.html")
+    kept = [path.name for path in pathlib.Path().glob("*.policy")]
+    commands = commands_in("a.html")
+    assert len(kept) == is_learned and all(name in commands[0] for name in kept)
+    assert {words[0] for words in commands} == {
+        "run", "moves", "tournament", "sensitivity", "audit",
+        *(["exploit"] if is_learned else ["solve", "replay"])}
+    for words in commands:
+        is_sized = words[0] in ("solve", "replay") or "--games" in words
+        playout(shlex.join(words if is_sized else [*words, "--games", "50"]))
+
+
+@pytest.mark.plain_build
+def test_the_move_that_scores_is_the_goal_and_no_alarm(playout):
+    answer = playout.json(f"audit {write('crowns.lua', CROWNS)} --seed 1 --games 1000")
+    moves = {move["move"]: move for move in answer["moves"]}
+    assert moves["Crown"]["verdict"] == "must-have" and moves["Crown"]["rate"]["low"] > 0.75
+    assert "Crown" not in alarms(answer).values()
+    assert any(text.startswith("Games are won through “Crown”.") for text in answer["findings"])
+    assert not re.search(r"\w_\w|\(\)", " ".join(answer["findings"]))
+
+
+@pytest.mark.plain_build
+def test_choices_go_by_their_help_and_seats_by_their_roles(playout):
+    findings = " ".join(playout.json("audit fantos --seed 1 --games 500")["findings"])
+    assert "Which untasked legacies defend is hardly a choice." in findings
+    assert "Seat 2 (defender) has an edge." in findings
+    assert not re.search(r"[a-z][._][a-z]", findings)
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("forgiving, odds, headline, expected", [
+    ("true", 1, "Even random moves win", {"difficulty"}),
+    ("false", 16, "Skill counts.", set()),  # 6.3% against 1.6%, which is within the margin
+    ("true", 2, "Luck decides", {"luck"}),
+])
+def test_sure_or_rare_wins_are_not_called_luck(playout, forgiving, odds, headline, expected):
+    write("guess.lua", GUESS.format(forgiving=forgiving, odds=odds))
+    answer = playout.json("audit guess.lua --seed 1")
+    assert any(text.startswith(headline) for text in answer["findings"])
+    assert set(alarms(answer)) & {"luck", "difficulty"} == expected
+
+
+@pytest.mark.plain_build
+def test_a_study_and_a_resumed_lesson_give_the_same_review(playout):
+    pathlib.Path("box").mkdir()
+    write("box/secret.lua", (GAMES / "regatta.lua").read_text().replace("hidden = false, ", ""))
+    write("box/review.yaml", "command: audit\ngame: secret.lua\nset: {flaw: dominant}\n"
+                             "seed: 1\ngames: 300\nreport: review.html\n")
+    whole = playout.json("study box/review.yaml")
+    assert whole["agent"] in commands_in("box/review.html")[0]
+    pathlib.Path(whole["agent"]).unlink()
+
+    cut_short(playout, "audit box/secret.lua --set flaw=dominant --seed 1 --games 300")
+    assert playout.json("show cut.h5")["agent"] is None
+    resumed = playout.json("resume cut.h5")
+    for key in ("digest", "findings", "alarms", "agent"):
+        assert resumed[key] == whole[key]
+    assert pathlib.Path(whole["agent"]).exists()

@@ -81,6 +81,14 @@ def test_experiments_decide_as_they_do_alone(playout, mpirun, line):
     assert counts(json.loads(finish(mpirun(f"{line} --json"))[0])) == counts(playout.json(line))
 
 
+def test_an_audit_sends_its_learned_player_to_the_ranks(playout, mpirun):
+    line = f"audit {playout.root / 'examples' / 'pig.lua'} --games 200 --seed 1 --threads 1"
+    answer = json.loads(finish(mpirun(f"{line} --json", ranks=2))[0])
+    assert "learned" in [rung["name"] for rung in answer["ladder"]]
+    alone = playout.json(line)
+    assert (answer["digest"], answer["findings"]) == (alone["digest"], alone["findings"])
+
+
 def test_scripts_are_sent_to_ranks_that_lack_them(playout, mpirun, tmp_path):
     shutil.copy(playout.root / "examples" / "duel.lua", "my duel.lua")
     shutil.copytree(playout.root / "examples" / "duel", "duel")
