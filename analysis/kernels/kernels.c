@@ -10,21 +10,22 @@
 
 static const double ROUNDING = 1e-12;
 
-PO_INLINE void read_lanes(const po_outcomes *outcomes, int outcome, const po_kernels *width,
-                          int32_t *restrict values) {
-    const void *column = outcomes->columns[outcome];
-    const int count = outcomes->count;
-    for (int row = 0; row < count; row++)
-        values[row] =
-            po_outcome_value(outcomes->schema, width, outcome, po_lane_get(width, column, row));
-}
-
+/* What po_outcome_value does, without a choice inside a loop. */
 static void read_outcome(const po_outcomes *outcomes, int outcome, int32_t *restrict values) {
-    static const po_kernels narrow = {.lane_bytes = 2}, broad = {.lane_bytes = 4};
-    if (outcomes->kernels->lane_bytes == 2)
-        read_lanes(outcomes, outcome, &narrow, values);
+    const int16_t *narrow = outcomes->columns[outcome];
+    const int32_t *broad = outcomes->columns[outcome];
+    const bool is_amount = outcomes->schema->outcomes[outcome].kind == PO_AMOUNT;
+    const int32_t kept_bits = is_amount || outcome == PO_OUTCOME_CAPPED ? ~0 : 0xFFFF;
+    const int count = outcomes->count;
+    if (outcomes->kernels->lane_bytes == 4)
+        for (int row = 0; row < count; row++) values[row] = broad[row] & kept_bits;
+    else if (kept_bits == ~0)
+        for (int row = 0; row < count; row++)
+            values[row] = narrow[row] == INT16_MIN ? PO_NOT_RECORDED : narrow[row];
     else
-        read_lanes(outcomes, outcome, &broad, values);
+        for (int row = 0; row < count; row++) values[row] = narrow[row] & kept_bits;
+    for (int row = 0; outcome == PO_OUTCOME_CAPPED && row < count; row++)
+        values[row] = values[row] != 0;
 }
 
 static bool is_in_order(const po_outcomes *outcomes) {
