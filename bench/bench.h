@@ -8,14 +8,22 @@
 #include "runner/request/setup.h"
 #include "scripting/compile/compiling.h"
 
-/* A workload is a scenario that is timed: one of a reference, or one of the examples. */
+/* A command without --games and the options of the machine. */
+typedef struct {
+    const char *words;
+    uint64_t per_asked, per_answered; /* games played for each of --games, and of its JSON */
+} bench_command_words;
+
+/* A workload is a scenario that is timed: a built-in game, or one of the examples. */
 typedef struct {
     char *name; /* "robots/duel", or the path of a user's game */
     ref_words words;
-    const ref_rules *reference; /* NULL if none plays it */
-    bench_question question;    /* if baselines written for it alone exist */
-    const char *missing;        /* an example that it needs, and that this copy lacks */
-    char *path;                 /* of the example, if it was found */
+    const ref_rules *reference;         /* NULL if none plays it */
+    bench_question question;            /* if baselines written for it alone exist */
+    const char *missing;                /* an example that it needs, and that this copy lacks */
+    char *path;                         /* of the example, if it was found */
+    bool only;                          /* it is played as by `run --only` */
+    const bench_command_words *command; /* NULL, or one to time against `run` on the scenario */
 } bench_workload;
 
 /* An array that owns its workloads. The request's names are workloads, games, or paths of games;
@@ -77,14 +85,19 @@ po_status bench_check_wins(const bench_contender *contender, double known,
 po_estimate bench_median(const double values[BENCH_LAPS]);
 po_estimate bench_ratio(const double above[BENCH_LAPS], const double below[BENCH_LAPS]);
 
-/* The engine as `playout run` drives it, with every metric and choice tallied. It must not outlive
+/* The engine as `playout run` drives it, with or without --only. It must not outlive
  * the scenario. Once `stop` is set, a lap may end early. Clear it even after a failure. */
-po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
+po_status bench_engine(const po_scenario *scenario, bool only, po_isa isa, int threads,
                        const _Atomic bool *stop, bench_contender *contender, po_error *error);
 
 /* The digest of `playout run --seed 1 --games N`. */
 po_status bench_engine_digest(const bench_contender *engine, uint64_t games, uint64_t *digest,
                               po_error *error);
+
+/* The workload's command, found among the host's. A lap's `games` become those that it played. */
+bench_contender bench_command_for(const bench_workload *workload, po_isa isa, const po_host *host);
+/* Its words for a lap of about that many games, to g_free. */
+char *bench_command_line(const bench_workload *workload, po_isa isa, uint64_t games);
 
 static inline bool bench_is_fight(const bench_workload *workload) {
     return workload->question == BENCH_FIGHT_A || workload->question == BENCH_FIGHT_B;
@@ -146,10 +159,13 @@ typedef struct {
     double useful_lanes;
 } bench_profile;
 
+/* By outcome, whether a plain `run --only` counts it; to g_free. */
+bool *bench_only_wins(const po_scenario *scenario);
+
 /* Plays `lap_games` at a time for about that long. The scenario is changed meanwhile, so nothing
  * else may be playing it, and only one profile can be taken at a time. */
-po_status bench_take_profile(po_scenario *scenario, po_isa isa, uint64_t lap_games, double seconds,
-                             bench_profile *profile, po_error *error);
+po_status bench_take_profile(po_scenario *scenario, bool only, po_isa isa, uint64_t lap_games,
+                             double seconds, bench_profile *profile, po_error *error);
 
 /* A benchmark case is one workload with all its contenders. */
 typedef struct {
@@ -159,7 +175,7 @@ typedef struct {
     po_scenario *interpreted; /* its twin, if its scripts are compiled */
     po_error not_compiled;    /* has a message if they could not be */
     /* Of bench_contender: the engines, best instruction set first and then by threads, and then the
-     * baselines. */
+     * baselines. With a command, an engine and then the command for each set. */
     GArray *contenders;
     bench_profile profiles[PO_ISA_COUNT];
     uint64_t digest, digest_games;
@@ -177,7 +193,11 @@ void bench_report_case(po_record *record, const bench_case *measured);
 void bench_report_skipped(po_record *record, const char *what, const char *reason);
 void bench_report_end(po_record *record);
 
-/* An estimate in a result's JSON; all 0 if there is none. */
+/* The findings of a finished report, which follow from its answer. */
+void bench_say_findings(po_record *record);
+
+/* A part of a result's JSON; all 0 or empty if there is none. */
+const char *bench_text_in(const json_t *object, const char *key);
 po_estimate bench_estimate_in(const json_t *object, const char *key);
 
 /* Compares two files that `playout bench --json` wrote. */

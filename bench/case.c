@@ -5,11 +5,15 @@
 /* Enough for the runner to share out between threads, on many lanes and on one. */
 enum { DIGEST_GAMES = 5000, SCRIPTED_DIGEST_GAMES = 200 };
 
+/* A command sets up its scenarios and writes its result in every lap. */
+static const double COMMAND_LAP_FACTOR = 4;
+
 /* Seat 1's chances, as `run --exact` gives them. */
 static const double KNOWN_WINS[] = {[BENCH_NO_QUESTION] = NAN,
                                     [BENCH_FIGHT_A] = 0.7151405342,
                                     [BENCH_FIGHT_B] = 0.5749589699,
-                                    [BENCH_PIG] = 0.534698};
+                                    [BENCH_PIG] = 0.534698,
+                                    [BENCH_BRAWL] = NAN};
 
 static void enter_baseline(bench_case *measured, bench_contender baseline) {
     baseline.threads = 1;
@@ -40,7 +44,8 @@ static po_status build(bench_case *measured, po_compile_mode mode, const po_host
 static po_status enter_interpreter(bench_case *measured, po_isa isa, const po_host *host,
                                    po_error *error) {
     bench_contender engine;
-    po_status status = bench_engine(measured->interpreted, isa, 1, host->stop, &engine, error);
+    po_status status =
+        bench_engine(measured->interpreted, false, isa, 1, host->stop, &engine, error);
     engine.name = bench_baseline_names[BENCH_INTERPRETER];
     engine.only_that_isa = true;
     enter_baseline(measured, engine);
@@ -60,8 +65,8 @@ static po_status enter_contenders(bench_case *measured, const bench_plan *plan,
         for (int threads = 1; used[isa] && threads <= PO_MAX_THREADS; threads++) {
             if (!plan->threads[threads]) continue;
             bench_contender engine;
-            po_status status =
-                bench_engine(scenario, (po_isa)isa, threads, host->stop, &engine, error);
+            po_status status = bench_engine(scenario, workload->only, (po_isa)isa, threads,
+                                            host->stop, &engine, error);
             g_array_append_val(measured->contenders, engine);
             PO_TRY(status);
         }
@@ -75,6 +80,19 @@ static po_status enter_contenders(bench_case *measured, const bench_plan *plan,
             PO_TRY(enter_interpreter(measured, (po_isa)isa, host, error));
     for (int baseline = 0; baseline < BENCH_BASELINES; baseline++)
         enter_baseline(measured, bench_python_for(workload, pythons[baseline]));
+    return PO_OK;
+}
+
+static po_status enter_command(bench_case *measured, const bench_plan *plan, const po_host *host,
+                               po_error *error) {
+    for (int isa = PO_ISA_COUNT - 1; isa >= 0; isa--) {
+        if (!plan->isas[isa]) continue;
+        bench_contender pair[2] = {[1] = bench_command_for(measured->workload, (po_isa)isa, host)};
+        po_status status =
+            bench_engine(measured->scenario, false, (po_isa)isa, 1, host->stop, &pair[0], error);
+        g_array_append_vals(measured->contenders, pair, 2);
+        PO_TRY(status);
+    }
     return PO_OK;
 }
 
@@ -103,7 +121,9 @@ static po_status warm_up(bench_case *measured, double lap_seconds, po_error *err
     for (unsigned i = 0; i < measured->contenders->len; i++) {
         bench_contender *contender = &g_array_index(measured->contenders, bench_contender, i);
         if (contender->threads == 1) {
-            PO_TRY(bench_warm_up(contender, lap_seconds, error));
+            const bool is_command = measured->workload->command && contender->name;
+            PO_TRY(bench_warm_up(contender, lap_seconds * (is_command ? COMMAND_LAP_FACTOR : 1),
+                                 error));
             games_alone = contender->lap_games;
             continue;
         }
@@ -121,8 +141,6 @@ static po_status take_laps(bench_case *measured, const po_host *host, po_error *
             if (host->stop && *host->stop) return PO_FAIL(error, "interrupted");
             PO_TRY(bench_take_lap(&all[i], lap, error));
         }
-    PO_FOR_ITEMS (bench_contender, one, measured->contenders)
-        PO_TRY(bench_check_wins(one, KNOWN_WINS[measured->workload->question], &all[0], error));
     return PO_OK;
 }
 
@@ -131,14 +149,20 @@ po_status bench_case_measure(bench_case *measured, const bench_plan *plan,
     measured->contenders = g_array_new(false, false, sizeof(bench_contender));
     g_array_set_clear_func(measured->contenders, bench_contender_clear);
     PO_TRY(build(measured, plan->compile, host, error));
-    PO_TRY(enter_contenders(measured, plan, pythons, host, error));
+    const bench_workload *workload = measured->workload;
+    PO_TRY(workload->command ? enter_command(measured, plan, host, error)
+                             : enter_contenders(measured, plan, pythons, host, error));
     PO_TRY(check_digests(measured, error));
     PO_TRY(warm_up(measured, plan->seconds / BENCH_LAPS, error));
     PO_TRY(take_laps(measured, host, error));
-    PO_FOR_ITEMS (bench_contender, engine, measured->contenders)
-        if (!engine->name && engine->threads == 1)
-            PO_TRY(bench_take_profile(measured->scenario, engine->isa, engine->lap_games,
-                                      plan->seconds / 2, &measured->profiles[engine->isa], error));
+    if (workload->command) return PO_OK;
+    const bench_contender *first = (const void *)measured->contenders->data;
+    PO_FOR_ITEMS (bench_contender, one, measured->contenders) {
+        PO_TRY(bench_check_wins(one, KNOWN_WINS[workload->question], first, error));
+        if (!one->name && one->threads == 1)
+            PO_TRY(bench_take_profile(measured->scenario, workload->only, one->isa, one->lap_games,
+                                      plan->seconds / 2, &measured->profiles[one->isa], error));
+    }
     return PO_OK;
 }
 

@@ -103,7 +103,7 @@ const po_command bench_command = {
     .details = "It takes about a minute. Lists are written a/b/c.",
     .examples = "playout bench\n"
                 "playout bench A B robots --isa all --threads 1 --baseline ceiling/reference\n"
-                "playout bench lua --threads 1\n"
+                "playout bench commands default lua --threads 1\n"
                 "playout bench --json > new.json\n"
                 "playout bench --compare old.json new.json",
     .groups = PO_OPTIONS_PRINTING,

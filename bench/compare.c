@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *text_in(const json_t *object, const char *key) {
+const char *bench_text_in(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
@@ -29,7 +29,7 @@ static bool holds_results(const json_t *answer) {
     size_t number = 0;
     json_t *result = NULL;
     json_array_foreach(json_object_get(answer, "results"), number, result) {
-        if (!*text_in(result, "workload") ||
+        if (!*bench_text_in(result, "workload") ||
             !is_positive(bench_estimate_in(result, "games_per_second")))
             return false;
     }
@@ -48,6 +48,7 @@ static po_status load(const char *path, json_t **answer, po_error *error) {
     fclose(file);
     if (!*answer)
         return PO_REFUSE(error, "%s, line %d, is not JSON: %s", path, cause.line, cause.text);
+    json_array_extend(json_object_get(*answer, "results"), json_object_get(*answer, "commands"));
     return holds_results(*answer)
                ? PO_OK
                : PO_REFUSE(error, "%s holds no results of 'playout bench --json'", path);
@@ -57,8 +58,8 @@ static const json_t *counterpart(const json_t *answer, const json_t *of) {
     size_t number = 0;
     json_t *result = NULL;
     json_array_foreach(json_object_get(answer, "results"), number, result) {
-        if (strcmp(text_in(result, "workload"), text_in(of, "workload")) == 0 &&
-            strcmp(text_in(result, "isa"), text_in(of, "isa")) == 0 &&
+        if (strcmp(bench_text_in(result, "workload"), bench_text_in(of, "workload")) == 0 &&
+            strcmp(bench_text_in(result, "isa"), bench_text_in(of, "isa")) == 0 &&
             threads_of(result) == threads_of(of))
             return result;
     }
@@ -93,12 +94,12 @@ typedef struct {
 } comparison;
 
 static void add_row(comparison *c, const json_t *before, const json_t *after) {
-    const char *workload = text_in(after, "workload"), *isa = text_in(after, "isa");
+    const char *workload = bench_text_in(after, "workload"), *isa = bench_text_in(after, "isa");
     po_estimate from = bench_estimate_in(before, "games_per_second");
     po_estimate to = bench_estimate_in(after, "games_per_second");
     po_estimate plain = change(from, to), relative = change_in_ratio(before, after);
     po_estimate judged = isnan(relative.mean) ? plain : relative;
-    bool same_digest = strcmp(text_in(before, "digest"), text_in(after, "digest")) == 0;
+    bool same_digest = strcmp(bench_text_in(before, "digest"), bench_text_in(after, "digest")) == 0;
     c->faster += judged.low > 0;
     c->slower += judged.high < 0;
     if (!same_digest && !strstr(c->other_digests->str, workload))
@@ -138,9 +139,9 @@ static void conclude(po_record *record, const comparison *c, const json_t *befor
         po_record_finding(record, PO_TONE_WARNING,
                           "The digest differs, and so do the games, in %s.",
                           c->other_digests->str + 2);
-    if (strcmp(text_in(before, "processor"), text_in(after, "processor")) != 0)
+    if (strcmp(bench_text_in(before, "processor"), bench_text_in(after, "processor")) != 0)
         po_record_finding(record, PO_TONE_WARNING, "The processors differ: %s, then %s.",
-                          text_in(before, "processor"), text_in(after, "processor"));
+                          bench_text_in(before, "processor"), bench_text_in(after, "processor"));
     if (unmatched > 2 * rows)
         po_record_finding(record, PO_TONE_NEUTRAL, "Left out, as only one file has them: %zu.",
                           unmatched - 2 * rows);

@@ -33,7 +33,7 @@ static po_status play(const bench_contender *self, bench_lap *lap, po_error *err
     return PO_OK;
 }
 
-po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
+po_status bench_engine(const po_scenario *scenario, bool only, po_isa isa, int threads,
                        const _Atomic bool *stop, bench_contender *contender, po_error *error) {
     run *own = g_new0(run, 1);
     own->host.stop = stop;
@@ -42,7 +42,8 @@ po_status bench_engine(const po_scenario *scenario, po_isa isa, int threads,
     own->context.isa = isa;
     own->context.threads = threads;
     own->task = po_task_new(&own->context, 0, 0);
-    own->task->leads = true;
+    own->task->only = only;
+    own->task->leads = !only;
     *contender = (bench_contender){NULL, play, own, release, .threads = threads, .isa = isa};
     return po_task_survey(own->task, scenario, error);
 }

@@ -143,9 +143,11 @@ static po_status split_time(const po_scenario *scenario, po_isa isa, po_job job,
                             bench_profile *profile, po_error *error) {
     g_autoptr(po_player) player = NULL;
     PO_TRY(po_player_create(scenario, isa, &player, error));
-    g_autoptr(po_tally) tally = po_tally_for(&scenario->schema);
+    g_autoptr(po_tally) tally =
+        job.reads ? po_tally_of(&scenario->schema, job.reads) : po_tally_for(&scenario->schema);
     if (!tally) return PO_FAIL(error, "out of memory");
-    job.tally = &(po_tally){.choice_count = tally->choice_count, .choices = tally->choices};
+    po_tally choices = {.choice_count = tally->choice_count, .choices = tally->choices};
+    job.tally = job.reads ? NULL : &choices;
     job.take = tally_outcomes;
     job.context = tally;
     timer_t timer;
@@ -173,10 +175,18 @@ static po_status count_lanes(const po_scenario *scenario, po_isa isa, po_job job
     return PO_OK;
 }
 
-po_status bench_take_profile(po_scenario *scenario, po_isa isa, uint64_t lap_games, double seconds,
-                             bench_profile *profile, po_error *error) {
+bool *bench_only_wins(const po_scenario *scenario) {
+    bool *wins = g_new0(bool, (size_t)scenario->schema.outcome_count);
+    wins[PO_OUTCOME_WINNERS] = wins[PO_OUTCOME_CAPPED] = true;
+    return wins;
+}
+
+po_status bench_take_profile(po_scenario *scenario, bool only, po_isa isa, uint64_t lap_games,
+                             double seconds, bench_profile *profile, po_error *error) {
     po_job job = {.seed = BENCH_SEED, .first = PO_WATCHED_GAMES, .count = lap_games};
     PO_TRY(count_lanes(scenario, isa, job, profile, error));
+    g_autofree bool *wins = bench_only_wins(scenario);
+    job.reads = only ? wins : NULL;
     attach(scenario, isa);
     po_status status = split_time(scenario, isa, job, seconds, profile, error);
     detach(scenario, isa);

@@ -1,6 +1,5 @@
 #include "bench/bench.h"
 
-#include "analysis/render/numbers.h"
 #include "analysis/stats/intervals.h"
 #include <inttypes.h>
 #include <math.h>
@@ -51,7 +50,16 @@ static void declare_sheets(po_record *record) {
     po_sheet *sheet = begin_sheet(record, "speed", "One thread", PO_SHEET_SUMMARY);
     declare_median(sheet, "million_games", "M games/s");
     PO_HEADINGS(sheet, {"million_decisions", "M decisions/s", PO_CELL_REAL},
-                {"useful_lanes", "Useful lanes", PO_CELL_REAL, PO_HINT_PERCENT});
+                {"useful_lanes", "Useful lanes", PO_CELL_REAL, PO_HINT_PERCENT},
+                {"against_scalar", "× scalar C", PO_CELL_REAL},
+                {"scalar_baseline", "Which", PO_CELL_TEXT});
+    po_sheet_note(sheet,
+                  "'scalar' is tuned for one question and counts only wins; 'reference' keeps "
+                  "every metric.");
+
+    sheet = begin_sheet(record, "commands", "Other commands, on one thread", PO_SHEET_SUMMARY);
+    declare_median(sheet, "million_games", "M games/s");
+    declare_median(sheet, "against_run", "Times run's pace");
 
     sheet = begin_sheet(record, "ratios", "Against the baselines", PO_SHEET_SUMMARY);
     PO_HEADINGS(sheet, {"baseline", "Baseline", PO_CELL_TEXT},
@@ -90,6 +98,7 @@ po_record *bench_report_begin(const bench_plan *plan) {
     PO_SET(record->answer, "seconds", plan->seconds, "laps", BENCH_LAPS, "busy", json_false());
     PO_SET(record->answer, "results", json_array(), "baselines", json_array(), "skipped",
            json_array());
+    PO_SET(record->answer, "commands", json_array());
     po_record_fact(record, PO_FACT_SETUP, "Machine", "%s, %d cores", processor,
                    po_allowed_threads());
     po_record_fact(record, PO_FACT_SETUP, "Timing",
@@ -139,6 +148,20 @@ static void add_ratios(po_record *record, const bench_case *measured, const benc
     PO_SET(result, "ratios", ratios);
 }
 
+/* The engine's ratio to the faster of the baselines in scalar C, if it has either. */
+static void add_fastest_scalar(po_sheet *speed, json_t *result) {
+    const json_t *ratios = json_object_get(result, "ratios");
+    const char *fastest = NULL;
+    po_estimate least = {NAN};
+    for (int baseline = BENCH_SCALAR; baseline <= BENCH_REFERENCE; baseline++) {
+        const po_estimate ratio = bench_estimate_in(ratios, bench_baseline_names[baseline]);
+        if (ratio.mean > 0 && !(ratio.mean > least.mean))
+            least = ratio, fastest = bench_baseline_names[baseline];
+    }
+    PO_PUT(speed, least.mean, fastest ? fastest : "");
+    if (fastest) PO_SET(result, "fastest_scalar", PO_OBJECT("baseline", fastest, "ratio", least));
+}
+
 static void add_profile(po_record *record, const bench_case *measured, po_isa isa, double rate,
                         json_t *result) {
     const bench_profile *profile = &measured->profiles[isa];
@@ -173,6 +196,7 @@ static void add_engine(po_record *record, const bench_case *measured, const benc
     if (engine == alone) {
         put_median(sheet, po_scaled(rate, 1 / MILLION));
         PO_PUT(sheet, rate.mean * profile->decisions / MILLION, profile->useful_lanes);
+        add_fastest_scalar(sheet, result);
         add_profile(record, measured, engine->isa, rate.mean, result);
         if (bench_ratio(engine->clock_rates, engine->rates).mean < QUIET_SHARE)
             PO_SET(record->answer, "busy", json_true());
@@ -185,12 +209,30 @@ static void add_engine(po_record *record, const bench_case *measured, const benc
     PO_SET(result, "speedup", speedup);
 }
 
-void bench_report_case(po_record *record, const bench_case *measured) {
+static void add_command(po_record *record, const bench_case *measured) {
+    const bench_contender *pair = (const void *)measured->contenders->data;
+    for (unsigned i = 0; i < measured->contenders->len; i += 2, pair += 2) {
+        const po_estimate rate = bench_median(pair[1].rates),
+                          share = bench_ratio(pair[1].rates, pair[0].rates);
+        po_sheet *sheet = begin_row(record, "commands", measured, pair->isa);
+        put_median(sheet, po_scaled(rate, 1 / MILLION));
+        put_median(sheet, share);
+        g_autofree char *words =
+                            bench_command_line(measured->workload, pair->isa, pair[1].lap_games),
+                        *command = g_strconcat("playout ", words, NULL);
+        json_t *result = PO_OBJECT("workload", measured->workload->name, "command", command);
+        PO_SET(result, "isa", po_isa_name(pair->isa), "threads", 1, "games_per_second", rate);
+        PO_SET(result, "ratios", PO_OBJECT("run", share));
+        json_array_append_new(json_object_get(record->answer, "commands"), result);
+    }
+}
+
+static void add_run(po_record *record, const bench_case *measured) {
     const char *name = measured->workload->name;
     g_autofree char *digest = g_strdup_printf("%016" PRIx64, measured->digest);
-    g_autofree char *command =
-        g_strdup_printf("playout run %s --seed %d --games %" PRIu64, measured->scenario->label,
-                        BENCH_SEED, measured->digest_games);
+    g_autofree char *command = g_strdup_printf(
+        "playout run %s%s --seed %d --games %" PRIu64, measured->scenario->label,
+        measured->workload->only ? " --only" : "", BENCH_SEED, measured->digest_games);
     PO_PUT(po_record_find_sheet(record, "digests"), name, digest, command);
 
     if (measured->not_compiled.message[0]) {
@@ -218,31 +260,13 @@ void bench_report_case(po_record *record, const bench_case *measured) {
     }
 }
 
+void bench_report_case(po_record *record, const bench_case *measured) {
+    (measured->workload->command ? add_command : add_run)(record, measured);
+}
+
 void bench_report_skipped(po_record *record, const char *what, const char *reason) {
     json_array_append_new(json_object_get(record->answer, "skipped"),
                           PO_OBJECT("name", what, "reason", reason));
-}
-
-static void say_fastest(po_record *record, const po_sheet *speed) {
-    const po_cells *rates = po_sheet_find(speed, "million_games");
-    size_t best = 0;
-    for (size_t row = 1; row < speed->rows; row++)
-        if (po_cell_number(rates, row).mean > po_cell_number(rates, best).mean) best = row;
-    po_record_finding(record, PO_TONE_NEUTRAL, "One thread plays %s%s games a second (%s, %s).",
-                      speed->rows > 1 ? "up to " : "",
-                      po_say_integer((int64_t)(po_cell_number(rates, best).mean * MILLION)).text,
-                      po_cell_text(po_sheet_find(speed, "workload"), best),
-                      po_cell_text(po_sheet_find(speed, "isa"), best));
-}
-
-static void say_gain_of_compiling(po_record *record) {
-    const json_t *all = json_object_get(record->answer, "compiled_games");
-    const size_t count = json_array_size(json_object_get(all, "workloads"));
-    if (count < 2) return;
-    po_record_finding(record, PO_TONE_NEUTRAL,
-                      "Compiled, the %zu games in Lua play %.3g times as fast as in the "
-                      "interpreter, in the geometric mean.",
-                      count, bench_estimate_in(all, "speedup").mean);
 }
 
 static void draw(po_record *record, const char *sheet, po_figure figure) {
@@ -269,22 +293,8 @@ static void draw_figures(po_record *record, const char *best_isa) {
 
 void bench_report_end(po_record *record) {
     const po_sheet *speed = po_record_find_sheet(record, "speed");
-    if (speed->rows > 0) {
-        say_fastest(record, speed);
-        say_gain_of_compiling(record);
-        draw_figures(record, po_cell_text(po_sheet_find(speed, "isa"), 0));
-    }
-    if (json_is_true(json_object_get(record->answer, "busy")))
-        po_record_finding(record, PO_TONE_WARNING,
-                          "Other programs were using the cores. Figures for one thread count only "
-                          "its own time, but those for more threads cannot be trusted.");
-    size_t number = 0;
-    json_t *skipped = NULL;
-    json_array_foreach(json_object_get(record->answer, "skipped"), number, skipped) {
-        po_record_finding(record, PO_TONE_WARNING, "Skipped %s: %s.",
-                          json_string_value(json_object_get(skipped, "name")),
-                          json_string_value(json_object_get(skipped, "reason")));
-    }
+    if (speed->rows > 0) draw_figures(record, po_cell_text(po_sheet_find(speed, "isa"), 0));
+    bench_say_findings(record);
     for (unsigned i = 0; i < record->sheets->len; i++) {
         po_sheet *sheet = record->sheets->pdata[i];
         if (sheet->rows == 0) sheet->visibility = PO_SHEET_DATA;

@@ -2,7 +2,6 @@
 
 #include "engine/names.h"
 #include "runner/request/request.h"
-#include <string.h>
 
 static void free_workload(void *item) {
     bench_workload *workload = item;
@@ -43,16 +42,55 @@ static void locate(bench_workload *workload, const char **word) {
         workload->missing = *word;
 }
 
+static bench_question question_of(const char *name) {
+    return g_str_equal(name, "dragonslayer/A")    ? BENCH_FIGHT_A
+           : g_str_equal(name, "dragonslayer/B")  ? BENCH_FIGHT_B
+           : g_str_equal(name, "robots/brawlers") ? BENCH_BRAWL
+                                                  : BENCH_NO_QUESTION;
+}
+
+static void add_game(GPtrArray *all, const ref_rules *rules) {
+    for (const ref_workload *own = rules->workloads; own->name; own++) {
+        g_autofree char *name = g_strconcat(rules->game, "/", own->name, NULL),
+                        *with_only = g_strconcat(name, "-only", NULL);
+        bench_workload *made = add(all, name, own->words, question_of(name));
+        made->reference = rules;
+        if (bench_is_fight(made)) add(all, with_only, own->words, made->question)->only = true;
+    }
+    g_autofree char *name = g_strconcat(rules->game, "/default", NULL);
+    add(all, name, rules->game, BENCH_NO_QUESTION);
+}
+
+/* On the two fights, where the games take the least of the time. The search is a small one, so that
+ * a candidate gets as many games in a short lap as it would in a usual search. */
+static void add_commands(GPtrArray *all) {
+    static const struct {
+        const char *name, *words;
+        bench_command_words command;
+    } commands[] = {
+        {"commands/compare",
+         "dragonslayer mode=fight :ascending",
+         {"compare dragonslayer --set mode=fight --seat 1 --against ascending ascending descending "
+          "--precision 1e-7",
+          2, 2}},
+        {"commands/optimize",
+         "dragonslayer mode=fight 1:random :cover",
+         {"optimize dragonslayer --set mode=fight --seat 2 --agent 1=random --against cover "
+          "cover:factor=0..4:0.25",
+          100, 1}},
+        {"commands/tournament",
+         "dragonslayer mode=fight :ascending",
+         {"tournament dragonslayer --set mode=fight ascending descending --max-positions 1", 4,
+          1}}};
+    for (int i = 0; i < PO_COUNT(commands); i++)
+        add(all, commands[i].name, commands[i].words, BENCH_NO_QUESTION)->command =
+            &commands[i].command;
+}
+
 static GPtrArray *all_workloads(void) {
     GPtrArray *all = g_ptr_array_new_with_free_func(free_workload);
-    for (const ref_rules *const *rules = ref_all; *rules; rules++)
-        for (const ref_workload *own = (*rules)->workloads; own->name; own++) {
-            g_autofree char *name = g_strconcat((*rules)->game, "/", own->name, NULL);
-            bench_question question = strcmp(name, "dragonslayer/A") == 0   ? BENCH_FIGHT_A
-                                      : strcmp(name, "dragonslayer/B") == 0 ? BENCH_FIGHT_B
-                                                                            : BENCH_NO_QUESTION;
-            add(all, name, own->words, question)->reference = *rules;
-        }
+    for (const ref_rules *const *rules = ref_all; *rules; rules++) add_game(all, *rules);
+    add_commands(all);
     bench_workload *made = add(all, "pig/plug-in", "pig/pig.so :hold:at=20", BENCH_PIG);
     locate(made, &made->words.recipe.game);
     made = add(all, "pig/lua", "pig.lua :hold:at=20", BENCH_PIG);

@@ -1,4 +1,5 @@
 #include "bench/bench.h"
+#include "engine/play/play.h"
 #include "tests/support/assertions.h"
 #include <math.h>
 
@@ -32,7 +33,7 @@ static uint64_t digest_of(const po_scenario *scenario) {
     po_error error;
     bench_contender engine;
     uint64_t digest = 0;
-    assert_int_equal(bench_engine(scenario, po_isa_best(), 1, NULL, &engine, &error), PO_OK);
+    assert_int_equal(bench_engine(scenario, false, po_isa_best(), 1, NULL, &engine, &error), PO_OK);
     assert_int_equal(bench_engine_digest(&engine, 1000, &digest, &error), PO_OK);
     bench_contender_clear(&engine);
     return digest;
@@ -53,11 +54,31 @@ static void a_profile_counts_decisions_and_leaves_the_scenario_as_it_was(void **
     const po_agent *agent = scenario->seats[2]->code.by_isa[isa];
 
     bench_profile profile;
-    assert_int_equal(bench_take_profile(scenario, isa, 1024, 0.001, &profile, &error), PO_OK);
+    assert_int_equal(bench_take_profile(scenario, false, isa, 1024, 0.001, &profile, &error),
+                     PO_OK);
     assert_true(profile.decisions == 3 && profile.useful_lanes == 1);
     assert_ptr_equal(scenario->library->game.by_isa[isa], game);
     assert_ptr_equal(scenario->seats[2]->code.by_isa[isa], agent);
     assert_int_equal(digest_of(scenario), digest);
+}
+
+static void the_scalar_duel_lasts_as_long_as_the_engines(void **state) {
+    (void)state;
+    enum { GAMES = 400000 };
+    po_error error;
+    g_autofree bench_workload *workload = g_new0(bench_workload, 1);
+    g_autoptr(po_inputs) inputs = po_inputs_new(NULL);
+    g_autoptr(po_scenario) scenario = NULL;
+    ref_read_words("robots mode=duel :brawler", &workload->words);
+    assert_int_equal(bench_build(workload, inputs, &scenario, &error), PO_OK);
+    po_tally *tally = po_tally_for(&scenario->schema);
+    assert_int_equal(po_play_range(scenario, 1, 0, GAMES, po_isa_best(), 1, tally, &error), PO_OK);
+    const po_moments rounds =
+        po_histogram_moments(&tally->outcomes[po_find_outcome(&scenario->schema, "rounds")]);
+    po_tally_free(tally);
+    const double scalar = (double)bench_scalar_brawls(0, 10 * GAMES).rounds / (10 * GAMES);
+    /* The rounds have a deviation of 1.31, so this is four standard errors. */
+    assert_true(fabs(scalar - (double)rounds.sum / GAMES) < 0.0087);
 }
 
 int main(void) {
@@ -65,6 +86,7 @@ int main(void) {
         cmocka_unit_test(the_median_ignores_one_lap_at_each_end),
         cmocka_unit_test(a_change_of_pace_cancels_in_a_ratio),
         cmocka_unit_test(a_baseline_that_plays_another_game_is_caught),
+        cmocka_unit_test(the_scalar_duel_lasts_as_long_as_the_engines),
         cmocka_unit_test(a_profile_counts_decisions_and_leaves_the_scenario_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,9 +25,36 @@ def test_every_workload_runs_against_its_baseline(playout):
     assert set(results["robots/duel"]["ratios"]) == {"reference"}
     assert set(results["pig/plug-in"]["ratios"]) == {"scalar"}
     assert (results["pig/lua"]["isa"], results["pig/lua"]["useful_lanes"]) == ("scalar", 1)
+    assert {name for name in results if name.endswith("/default")} == {
+        f"{game['name']}/default" for game in playout.json("games")["games"]}
+    default = playout.json("run robots --seed 1 --games 5000")
+    assert results["robots/default"]["digest"] == default["digest"]
+    assert "fastest_scalar" not in results["robots/default"]
+    ratios = results["robots/brawlers"]["ratios"]
+    fastest = min("scalar", "reference", key=lambda name: ratios[name]["mean"])
+    assert results["robots/brawlers"]["fastest_scalar"] == {"baseline": fastest,
+                                                            "ratio": ratios[fastest]}
+    only = results["dragonslayer/B-only"]
+    again = playout.json(only["command"].removeprefix("playout "))
+    assert again["only"]
+    assert again["digest"] == only["digest"] != results["dragonslayer/B"]["digest"]
+    assert [(row["workload"], row["command"].split()[1], list(row["ratios"]))
+            for row in answer["commands"]] == [
+        (f"commands/{name}", name, ["run"]) for name in ("compare", "optimize", "tournament")]
     for result in results.values():
         assert sum(result["split"].values()) == pytest.approx(1)
         assert 0 < result["useful_lanes"] <= 1
+
+
+def test_the_findings_name_the_set_and_whoever_is_ahead(playout):
+    text = " ".join(playout(f"bench A {QUICK} --threads 1 --isa scalar --out b.h5 "
+                            "--baseline scalar/reference").stdout.split())
+    [result] = playout.json("show b.h5")["results"]
+    fastest = result["fastest_scalar"]
+    assert f"With scalar it is {fastest['ratio']['mean']:.2g} (dragonslayer/A) times" in text
+    for baseline, ratio in result["ratios"].items():
+        ahead = f"{baseline} in dragonslayer/A ({1 / ratio['mean']:.2g}×)"
+        assert (ahead in text) == (ratio["mean"] < 1)
 
 
 def test_compiled_scripts_are_timed_against_the_interpreter(playout):
@@ -141,9 +168,11 @@ def test_a_comparison_tells_a_faster_program_from_a_faster_machine(playout):
 
 
 def test_it_compares_its_own_output(playout):
-    pathlib.Path("a.json").write_text(playout(f"bench duel {QUICK} --threads 1 --json").stdout)
-    [change] = playout.json("bench --compare a.json a.json")["changes"]
-    assert (change["workload"], change["change"]["mean"]) == ("robots/duel", 0)
+    pathlib.Path("a.json").write_text(
+        playout(f"bench duel compare {QUICK} --threads 1 --json").stdout)
+    changes = playout.json("bench --compare a.json a.json")["changes"]
+    assert [(change["workload"], change["change"]["mean"]) for change in changes] == [
+        ("robots/duel", 0), ("commands/compare", 0)]
 
 
 def test_refusals(playout):

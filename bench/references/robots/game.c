@@ -150,6 +150,7 @@ const ref_rules ref_robots = {
     .agents = (const char *const[]){"brawler", "flailer", NULL},
     .workloads = (const ref_workload[]){{"tournament", "robots :brawler"},
                                         {"duel", "robots mode=duel 1:brawler 2:flailer"},
+                                        {"brawlers", "robots mode=duel :brawler"},
                                         {0}},
     .setup_size = sizeof(setup),
     .configure = robots_configure,

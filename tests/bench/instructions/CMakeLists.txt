@@ -7,7 +7,7 @@ endif()
 
 # It stands beside the program, to find the same examples.
 add_executable(play_workloads play_workloads.c)
-target_link_libraries(play_workloads PRIVATE playout_bench)
+target_link_libraries(play_workloads PRIVATE playout_bench playout_experiments)
 set_target_properties(play_workloads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(play_workloads pig)
 

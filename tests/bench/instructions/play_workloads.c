@@ -1,20 +1,42 @@
 /* Plays each of the benchmark's workloads twice with AVX2, and has callgrind write its counts under
- * the label "NAME GAMES". The runner is left out, since it sizes its pieces by the clock. */
+ * the label "NAME GAMES". The runner sizes its pieces by the clock, so only the whole commands have
+ * it, where that moves their counts by about 1%. */
 #include "bench/bench.h"
-#include "engine/play/play.h"
+#include "engine/play/player.h"
+#include "experiments/commands.h"
 #include <stdio.h>
 #include <valgrind/callgrind.h>
 
-enum { WIDE_GAMES = 1024, SCRIPTED_GAMES = 32, EXIT_SKIPPED = 77 };
+enum { WIDE_GAMES = 1024, SCRIPTED_GAMES = 32, COMMAND_GAMES = 1 << 17, EXIT_SKIPPED = 77 };
 
-static po_status play(const char *name, const po_scenario *scenario, int games, po_error *error) {
+static po_status play(const char *name, const po_scenario *scenario, bool only, int games,
+                      po_error *error) {
     g_autofree char *label = g_strdup_printf("%s %d", name, games);
-    po_tally *tally = po_tally_for(&scenario->schema);
+    g_autofree bool *wins = bench_only_wins(scenario);
+    po_tally *tally = only ? po_tally_of(&scenario->schema, wins) : po_tally_for(&scenario->schema);
+    const po_job job = {1, PO_WATCHED_GAMES, (uint64_t)games, .tally = tally, .reads = wins};
+    po_player *player = NULL;
     CALLGRIND_ZERO_STATS;
-    po_status status =
-        po_play_range(scenario, 1, PO_WATCHED_GAMES, (uint64_t)games, PO_ISA_AVX2, 1, tally, error);
+    po_status status = po_player_create(scenario, PO_ISA_AVX2, &player, error);
+    if (status == PO_OK) status = po_player_play(player, &job, error);
     if (games > 1) CALLGRIND_DUMP_STATS_AT(label);
+    po_player_free(player);
     po_tally_free(tally);
+    return status;
+}
+
+static po_status play_command(const bench_workload *workload, po_error *error) {
+    bench_contender command =
+        bench_command_for(workload, PO_ISA_AVX2, &(po_host){.commands = po_commands});
+    po_status status = PO_OK;
+    for (int size = 0; size < 3 && status == PO_OK; size++) {
+        bench_lap lap = {.games = (uint64_t)(size * size * COMMAND_GAMES)};
+        CALLGRIND_ZERO_STATS;
+        status = command.play(&command, &lap, error);
+        g_autofree char *label = g_strdup_printf("%s %d", workload->name, (int)lap.games);
+        if (size > 0) CALLGRIND_DUMP_STATS_AT(label);
+    }
+    bench_contender_clear(&command);
     return status;
 }
 
@@ -26,6 +48,7 @@ static bool is_counted_interpreted(const bench_workload *workload) {
 
 static po_status play_workload(const bench_workload *workload, po_compile_mode mode,
                                po_error *error) {
+    if (workload->command) return play_command(workload, error);
     g_autoptr(po_inputs) inputs = bench_inputs_new(mode);
     g_autoptr(po_scenario) scenario = NULL;
     PO_TRY(bench_build(workload, inputs, &scenario, error));
@@ -34,9 +57,9 @@ static po_status play_workload(const bench_workload *workload, po_compile_mode m
     /* Setting up a script varies a little with Lua's hash seed, so quick games must be many. */
     int games = scenario->game->open || mode == PO_COMPILE_NEVER ? SCRIPTED_GAMES : WIDE_GAMES;
     /* A first game pays for what happens only once, such as binding symbols. */
-    PO_TRY(play(name, scenario, 1, error));
-    PO_TRY(play(name, scenario, games, error));
-    return play(name, scenario, 5 * games, error);
+    PO_TRY(play(name, scenario, workload->only, 1, error));
+    PO_TRY(play(name, scenario, workload->only, games, error));
+    return play(name, scenario, workload->only, 5 * games, error);
 }
 
 static po_status play_all(po_error *error) {
