@@ -110,13 +110,12 @@ static po_status configure_scenario(po_scenario *scenario, const po_recipe *reci
     return seat_agents(scenario, recipe, error);
 }
 
-/* The same inputs may serve a second game, which does not have that agent. */
-static void keep_stored_default(po_library *library, const po_file_source *files) {
+/* A stored result may be compared with a second game, which does not have that agent. */
+static void keep_stored_default(po_library *library, const char *agent) {
     po_agent_code code;
     po_error ignored;
-    if (files && files->default_agent &&
-        library->find_agent(library, files->default_agent, &code, &ignored) == PO_OK)
-        library->default_agent = files->default_agent;
+    if (agent && library->find_agent(library, agent, &code, &ignored) == PO_OK)
+        library->default_agent = agent;
 }
 
 po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_scenario **scenario,
@@ -128,7 +127,7 @@ po_status po_scenario_assemble(po_library *library, const po_recipe *recipe, po_
     }
     made->library = library;
     library->scenario = made;
-    keep_stored_default(library, recipe->files);
+    keep_stored_default(library, recipe->default_agent);
     made->game = library->game.by_isa[PO_ISA_SCALAR];
     made->files = recipe->files;
     made->watch = recipe->watch;

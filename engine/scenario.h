@@ -31,7 +31,8 @@ typedef struct {
     const po_setting *settings;
     int setting_count;
     const char *agents[PO_MAX_SEATS];
-    const char *other_agents; /* for the seats left NULL; if NULL too, the game's default */
+    const char *other_agents;  /* for the seats left NULL; if NULL too, the game's default */
+    const char *default_agent; /* as a stored result had it; NULL for the game's present one */
     const po_grant_request *grants;
     int grant_count;
     const po_ban_request *bans;

@@ -16,8 +16,6 @@ typedef struct {
     po_status (*read)(void *context, const char *path, const char **bytes, size_t *size,
                       po_error *error);
     void *context;
-    /* A result also holds the default agent that it had. NULL for the game's present one. */
-    const char *default_agent;
 } po_file_source;
 
 enum { PO_MAX_FILE_MIB = 16 };

@@ -49,8 +49,8 @@ static GVariant *pack_assignment(const po_dealer *dealer, po_follower *follower)
     return g_variant_new(PO_ASSIGNMENT_TYPE, dealer->experiment, dealer->play,
                          dealer->workers->settings.seed, follower->capacity.threads,
                          po_given(dealer->request, "isa") ? (int)dealer->workers->settings.isa : -1,
-                         po_compiler_mode(dealer->inputs->compiler),
-                         dealer->inputs->source.default_agent, &inputs, &pieces);
+                         po_compiler_mode(dealer->inputs->compiler), dealer->inputs->default_agent,
+                         &inputs, &pieces);
 }
 
 static bool send_assignment(const po_dealer *dealer, int rank) {

@@ -92,7 +92,7 @@ static GVariant *read_assignment(follower *f, GVariant *assignment) {
                   &f->threads, &isa, &mode, &default_agent, &inputs, &pieces);
     f->settings.isa = isa >= 0 && po_isa_available((po_isa)isa) ? (po_isa)isa : po_isa_best();
     begin_play(f, experiment, play, (po_compile_mode)mode);
-    f->inputs->source.default_agent = g_intern_string(default_agent);
+    f->inputs->default_agent = g_intern_string(default_agent);
     for (const char *path = NULL; g_variant_iter_next(inputs, "(^&ay@ay)", &path, &content);) {
         po_inputs_add(f->inputs, path, g_variant_get_data(content), g_variant_get_size(content));
         g_variant_unref(content);

@@ -51,7 +51,7 @@ po_inputs *po_inputs_new(const po_record *stored) {
                           !stored,
                           .warnings = g_ptr_array_new_with_free_func(g_free)};
     if (!stored) return inputs;
-    inputs->source.default_agent = po_default_agent_restore(stored->request);
+    inputs->default_agent = po_default_agent_restore(stored->request);
     PO_FOR_ITEMS (po_attachment, copy, stored->attachments)
         po_inputs_add(inputs, copy->path, copy->bytes, copy->size);
     return inputs;
@@ -82,7 +82,7 @@ void po_inputs_advise(const po_inputs *inputs, const po_host *host, bool is_fina
 }
 
 void po_inputs_attach(const po_inputs *inputs, po_record *record) {
-    po_default_agent_store(inputs->source.default_agent, record->request);
+    po_default_agent_store(inputs->default_agent, record->request);
     for (unsigned i = 0; i < inputs->paths->len; i++) {
         const GString *content = g_hash_table_lookup(inputs->by_path, inputs->paths->pdata[i]);
         po_record_attach(record, inputs->paths->pdata[i], content->str, content->len);
@@ -91,9 +91,9 @@ void po_inputs_attach(const po_inputs *inputs, po_record *record) {
 
 /* A script or plug-in brings its own default, and the result holds a copy of it. */
 static void note_default_agent(po_inputs *inputs, const po_scenario *scenario) {
-    for (int i = 0; !inputs->source.default_agent && po_catalog_game(i); i++)
+    for (int i = 0; !inputs->default_agent && po_catalog_game(i); i++)
         if (po_catalog_game(i) == scenario->game)
-            inputs->source.default_agent = scenario->library->default_agent;
+            inputs->default_agent = scenario->library->default_agent;
 }
 
 void po_inputs_take_warnings(po_inputs *inputs, const po_scenario *scenario) {

@@ -153,6 +153,7 @@ po_status po_setup_build(const po_setup *setup, po_scenario **scenario, po_error
                         .settings = (const void *)setup->settings->data,
                         .setting_count = (int)setup->settings->len,
                         .other_agents = setup->other_agents,
+                        .default_agent = setup->inputs->default_agent,
                         .grants = (const void *)setup->grants->data,
                         .grant_count = (int)setup->grants->len,
                         .bans = (const void *)setup->bans->data,

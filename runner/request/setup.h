@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *warnings;          /* of all scenarios that were built from them, each once */
     void (*notice)(const char *line); /* NULL, or where to say each warning as it is found */
     const po_agent *const *guests;    /* the host's */
+    const char *default_agent;        /* of a built-in game, which a result keeps too; or NULL */
 } po_inputs;
 
 /* With `stored`, its copies take the place of the disk. */
