@@ -1,4 +1,4 @@
-/* Saving, restoring and copying states. */
+/* Saving and restoring states. */
 #include "engine/state/internal.h"
 
 /* What a snapshot at chance's turn ends with, before the fixed draws themselves. */
@@ -121,37 +121,6 @@ po_status po_stage_fill(po_stage *stage, const po_state *from, const po_bytes *s
             fill_column(stage, po_stage_column(stage, *kept), lane);
     }
     return PO_OK;
-}
-
-static po_status copy_borrowed(po_state *to, const po_state *from, po_error *error) {
-    po_bytes *saved = &to->stepper->before;
-    saved->count = 0;
-    if (from->stage->game->save) PO_TRY(po_save_game(from->stage, saved, error));
-    po_state_reset(to);
-    to->stage->imagined = true;
-    to->stage->abandon = from->stage->abandon;
-    to->turn = from->turn;
-    PO_TRY(po_stage_fill(to->stage, from, saved, error));
-    po_stage_ask(to->stage);
-    return PO_OK;
-}
-
-po_status po_state_copy(po_state *to, const po_state *from, po_error *error) {
-    const po_stepper *ours = to->stepper, *theirs = from->stepper;
-    if (to->stage->scenario != from->stage->scenario ||
-        (theirs && (ours->column_bytes != theirs->column_bytes ||
-                    ours->options.recall != theirs->options.recall ||
-                    ours->options.explicit_chance != theirs->options.explicit_chance)))
-        return PO_REFUSE(error, "a state can be copied only to one of its scenario and options");
-    if (!theirs) return copy_borrowed(to, from, error);
-    to->stage->key = from->stage->key;
-    to->stage->page = from->stage->page;
-    to->stage->imagined = from->stage->imagined;
-    po_bytes saved = {0};
-    po_status status = po_state_save(from, &saved, error);
-    if (status == PO_OK) status = po_state_restore(to, po_snapshot_at(&saved, 0), error);
-    free(saved.at);
-    return status;
 }
 
 void po_snapshot_forget_laps(po_snapshot *snapshot, const po_state *like) {

@@ -168,33 +168,6 @@ po_status po_state_agent_move(po_state *state, int32_t *move, po_error *error) {
     return PO_OK;
 }
 
-static void forget_other_seats(po_state *state) {
-    const po_stage *stage = state->stage;
-    for (int seat = 0; seat < stage->scenario->schema.layout.seats; seat++) {
-        if (seat == state->turn) continue;
-        const po_seated_agent *seated = &stage->seated[stage->seated_at[seat]];
-        state->stepper->recall[seat] = (po_fingerprint){0};
-        memset(seated->notes, 0,
-               (size_t)seated->strategy->setup.notes * stage->kernels->column_bytes);
-    }
-}
-
-po_status po_state_redraw(po_state *state, uint64_t seed, po_error *error) {
-    PO_TRY(po_require_seat(state, error));
-    po_stage *stage = state->stage;
-    PO_TRY(po_require_redraw(stage->scenario, error));
-    po_state_seed(state, seed, 0);
-    stage->imagined = true;
-    if (!stage->game->redraw) return PO_OK;
-    forget_other_seats(state);
-    stage->dice_override.choose = NULL;
-    stage->game->redraw(stage->scenario->rules, &stage->batch, state->turn);
-    po_stage_ask(stage);
-    PO_TRY(po_stage_status(stage, error));
-    if (!stage->kernels->any(stage->ask.who, 1)) return po_state_run(state, NULL, error);
-    return po_state_arrive(state, PO_ASK, error);
-}
-
 int32_t po_state_outcome(const po_state *state, int outcome) {
     const po_stage *stage = state->stage;
     return po_outcome_value(

@@ -1,4 +1,4 @@
-/* One game as a state that can be stepped, copied and searched, whatever the game is written in.
+/* One game as a state that can be stepped, saved and searched, whatever the game is written in.
  * Solvers and searching agents use the rules only through this. A state belongs to one thread.
  *
  * A move is a row of po_move_width numbers: one for each field of the decision, and 0 for a field
@@ -53,12 +53,8 @@ void po_state_reset(po_state *state);
 /* From now on the rules and the agents roll the dice of that game of a run with that seed. */
 void po_state_seed(po_state *state, uint64_t seed, uint64_t game);
 
-/* Makes `to` an independent copy, dice included. Both have the same scenario and options. Or `from`
- * is borrowed: then `to` becomes an imagined game with its own dice, and no notes or recall yet. */
-po_status po_state_copy(po_state *to, const po_state *from, po_error *error);
-
 /* For an agent: borrows each game that it is asked in. Zero `state` first; false after the last.
- * A borrowed state can be looked at, copied and answered, but not stepped or saved. */
+ * A borrowed state can be looked at and answered, but not stepped or saved. */
 bool po_turn_next_state(const po_turn *turn, po_state *state);
 void po_turn_answer(const po_turn *turn, const po_state *state, const int32_t *move);
 /* A number below `count` from a slot that the agent has declared, which exact answers can follow.
@@ -104,11 +100,6 @@ po_status po_state_apply(po_state *state, const int32_t *move, po_error *error);
 int po_state_chance_outcomes(const po_state *state);
 double po_state_chance_probability(const po_state *state, int outcome);
 po_status po_state_apply_chance(po_state *state, int outcome, po_error *error);
-
-/* Replaces the dice by imagined ones from `seed`, and with them draws anew all that the seat whose
- * turn it is cannot see. The other seats lose their notes and recall, and in a sealed decision they
- * decide again, so the turn may pass to one of them. Refuses a hidden game without a `redraw`. */
-po_status po_state_redraw(po_state *state, uint64_t seed, po_error *error);
 
 /* ---- At a seat's turn ---- */
 

@@ -59,36 +59,10 @@ static void the_visits_add_up_to_the_effort(void **state) {
     }
 }
 
-/* The redraw is then part of the history, which a copy goes through again. */
-static void a_redrawn_script_can_be_copied(void **state) {
-    (void)state;
-    ranking made =
-        rank_after("../../examples/skirmish.lua :mcts:effort=1", (const int32_t[]){1, 0});
-    po_state *copy;
-    po_error error;
-    assert_ok(po_state_create(made.scenario, (po_state_options){0}, &copy, &error), error);
-    assert_int_equal(made.state->turn, 1);
-    assert_ok(po_state_redraw(made.state, 5, &error), error);
-    assert_int_equal(made.state->turn, 0);
-    while (made.state->turn != PO_AT_END) {
-        g_autoptr(GString) view = g_string_new(NULL), copied = g_string_new(NULL);
-        po_state_reset(copy);
-        assert_ok(po_state_play_on(copy, &error), error);
-        assert_ok(po_state_copy(copy, made.state, &error), error);
-        assert_ok(po_state_describe_view(made.state, view, &error), error);
-        assert_ok(po_state_describe_view(copy, copied, &error), error);
-        assert_string_equal(view->str, copied->str);
-        assert_ok(po_state_apply(made.state, (const int32_t[]){1}, &error), error);
-    }
-    po_state_free(copy);
-    release(&made);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_proves_that_only_the_block_draws),
         cmocka_unit_test(the_visits_add_up_to_the_effort),
-        cmocka_unit_test(a_redrawn_script_can_be_copied),
     };
     return cmocka_run_group_tests(tests, enter_folder, NULL);
 }

@@ -1,4 +1,5 @@
 /* The interface to a game's state, for built-in, Lua and plug-in games. */
+#include "engine/state/guided.h"
 #include "solvers/index.h"
 #include "tests/solvers/answers.h"
 
@@ -181,8 +182,6 @@ static void chance_and_views_are_as_the_rules_say(void **unused) {
     assert_view(state, "{hand={-3, 0.5, \"a\\034\", [9]=true}, luck=\"good\"}");
     assert_int_equal(po_state_apply(state, (int32_t[]){2}, &error), PO_BAD_INPUT);
     assert_contains(error.message, "not a legal move for seat 1");
-    assert_int_equal(po_state_redraw(state, 1, &error), PO_BAD_INPUT);
-    assert_contains(error.message, "cannot draw it anew");
     OK(po_state_apply(state, (int32_t[]){1}, &error));
     assert_view(state, "{count=7}; moves {\"only\"}");
     assert_int_equal(po_state_observe(state, 0, 0), 7);
@@ -224,7 +223,11 @@ static void assert_copies_play_the_games_of_a_run(const char *words) {
         for (uint64_t moves = game % 7; moves > 0 && state->turn >= 0; moves--)
             let_agent_move(state);
         const po_fingerprint before = key_of(scenario, state);
-        OK(po_state_copy(copy, state, &error));
+        po_bytes saved = {0};
+        OK(po_state_save(state, &saved, &error));
+        po_state_seed(copy, TEST_SEED, game);
+        OK(po_state_restore(copy, po_snapshot_at(&saved, 0), &error));
+        free(saved.at);
         while (copy->turn >= 0) let_agent_move(copy);
         assert_int_equal(key_of(scenario, state).high, before.high);
         while (state->turn >= 0) let_agent_move(state);
@@ -250,25 +253,51 @@ static void copies_are_independent_and_keep_the_dice(void **unused) {
     assert_copies_play_the_games_of_a_run(PIG " goal=20");
 }
 
+/* Notes how an imagined game looks when it comes to the real game's decision. */
+typedef struct {
+    po_guide guide;
+    const po_scenario *scenario;
+    GString *view;
+    po_fingerprint position;
+} witness;
+
+static void begin_to_watch(po_guide *guide) {
+    g_string_truncate(((witness *)guide)->view, 0);
+}
+
+static po_status watch(po_guide *guide, const po_guided_turn *turn, po_error *cause) {
+    witness *own = (witness *)guide;
+    if (!turn->is_root) return PO_OK;
+    guide->is_done = true;
+    own->position = key_of(own->scenario, &turn->state);
+    return po_state_describe_view(&turn->state, own->view, cause);
+}
+
+static bool is_changed_by_a_redraw(const po_scenario *scenario, const po_state *state,
+                                   uint64_t seed) {
+    g_autoptr(GString) real = g_string_new(NULL), imagined = g_string_new(NULL);
+    witness seen = {{begin_to_watch, watch}, scenario, imagined};
+    po_guided_games *games;
+    po_guided_result result;
+    OK(po_guided_create(scenario->seats[0], (po_goal){0}, &games, &error));
+    OK(po_guided_begin(games, state, seed, &error));
+    OK(po_guided_play(games, 0, &seen.guide, &result, &error));
+    po_guided_free(games);
+    OK(po_state_describe_view(state, real, &error));
+    assert_string_equal(imagined->str, real->str);
+    return seen.position.high != key_of(scenario, state).high;
+}
+
 static void a_redraw_changes_only_what_the_seat_cannot_see(void **unused) {
     (void)unused;
     for (int i = 0; i < PO_COUNT(built_in); i++) {
         po_scenario *scenario = scenario_from("%s :random", built_in[i]);
         int changed = 0;
         for (uint64_t game = 0; game < 40; game++) {
-            po_state *state = new_game(scenario, (po_state_options){.recall = true}, game);
+            po_state *state = new_game(scenario, (po_state_options){0}, game);
             for (uint64_t moves = game; moves > 0 && state->turn >= 0; moves--)
                 let_agent_move(state);
-            const int seat = state->turn;
-            if (seat >= 0) {
-                const po_fingerprint position = key_of(scenario, state),
-                                     known = information_of(state, seat);
-                OK(po_state_redraw(state, game, &error));
-                while (state->turn != seat) let_agent_move(state);
-                require(information_of(state, seat).high == known.high, "%s, game %d", built_in[i],
-                        (int)game);
-                changed += key_of(scenario, state).high != position.high;
-            }
+            changed += state->turn >= 0 && is_changed_by_a_redraw(scenario, state, game);
             po_state_free(state);
         }
         assert_int_equal(changed > 0, scenario->schema.layout.hidden);
@@ -334,44 +363,6 @@ static void successors_follow_an_agents_mixed_strategy(void **unused) {
     po_scenario_free(scenario);
 }
 
-/* Plays the first legal move, after playing out a copy of each game that it is asked in. */
-static po_state *scratch;
-
-static po_status copy_and_answer(const void *plan, const po_turn *turn) {
-    (void)plan;
-    for (po_state state = {0}; po_turn_next_state(turn, &state);) {
-        g_autoptr(GString) view = g_string_new(NULL);
-        po_move_list legal = {0};
-        OK(po_state_describe_view(&state, view, &error));
-        OK(po_state_copy(scratch, &state, &error));
-        assert_view(scratch, view->str);
-        while (scratch->turn >= 0) let_agent_move(scratch);
-        OK(po_state_legal_moves(&state, 0, &legal, &error));
-        po_turn_answer(turn, &state, legal.at);
-        free(legal.at);
-    }
-    return PO_OK;
-}
-
-static void an_agent_can_copy_the_games_that_it_is_asked_in(void **unused) {
-    (void)unused;
-    const char *games[] = {"dragonslayer mode=fight", "fantos", LUA "leduc.lua", PIG " goal=10"};
-    const po_agent copier = {.name = "copier", .decide = copy_and_answer};
-    for (int i = 0; i < PO_COUNT(games); i++) {
-        po_scenario *scenario = scenario_from("%s :random", games[i]);
-        scratch = new_game(scenario, (po_state_options){0}, 0);
-        const po_agent_code real = scenario->seats[0]->code;
-        for (int isa = 0; isa < PO_ISA_COUNT; isa++)
-            if (real.by_isa[isa]) scenario->seats[0]->code.by_isa[isa] = &copier;
-        po_tally *tally = tally_of(scenario, 40);
-        assert_int_equal(tally->games, 40);
-        scenario->seats[0]->code = real;
-        po_tally_free(tally);
-        po_state_free(scratch);
-        po_scenario_free(scenario);
-    }
-}
-
 /* Appends every move that choosing field by field can reach. */
 static void choose_fields(const po_state *state, size_t width, int32_t *move, int chosen,
                           GArray *reached) {
@@ -432,7 +423,6 @@ int main(void) {
         cmocka_unit_test(a_redraw_changes_only_what_the_seat_cannot_see),
         cmocka_unit_test(looking_at_moves_leaves_the_position_alone),
         cmocka_unit_test(successors_follow_an_agents_mixed_strategy),
-        cmocka_unit_test(an_agent_can_copy_the_games_that_it_is_asked_in),
     };
     return cmocka_run_group_tests(tests, enter_folder, NULL);
 }
