@@ -173,6 +173,13 @@ static po_status load_agent(catalog *to, const char *name, po_agent_code *code, 
     return PO_OK;
 }
 
+/* For a script that was named without its ending. */
+static void suggest_script(po_suggestion *suggestion) {
+    g_autofree char *script = g_strconcat(suggestion->typed, ".lua", NULL);
+    if (g_file_test(script, G_FILE_TEST_IS_REGULAR))
+        g_strlcpy(suggestion->nearest, script, sizeof suggestion->nearest);
+}
+
 static po_status find_agent(po_library *library, const char *name, po_agent_code *code,
                             po_error *error) {
     catalog *from = (catalog *)library;
@@ -191,6 +198,7 @@ static po_status find_agent(po_library *library, const char *name, po_agent_code
         *code = agent_numbered(from, i);
         return PO_OK;
     }
+    suggest_script(&suggestion);
     return po_refuse_unknown(&suggestion, "agent", library->game.by_isa[PO_ISA_SCALAR]->name,
                              error);
 }
@@ -207,7 +215,8 @@ static po_status add_builtin(catalog *to, const char *name, po_error *error) {
     }
     if (ends_in(name, ".yaml") || ends_in(name, ".yml"))
         return PO_REFUSE(error, "%s is a study, not a game; run it with 'playout study'", name);
-    if (strpbrk(name, "./"))
+    suggest_script(&suggestion);
+    if (strpbrk(name, "./") && !ends_in(suggestion.nearest, ".lua"))
         return PO_REFUSE(error,
                          "unknown game '%s': a game's file is a .lua script, or the .so that is "
                          "built from its C source",

@@ -11,7 +11,7 @@ const po_command *const *program_commands(void);
 char *general_help(void);
 char *command_help(const po_command *command);
 /* "playout run GAME [OPTIONS]" */
-char *command_usage(const po_command *command);
+
 char *command_about(const po_command *command);
 /* "--games N" */
 char *option_label(const po_option *option);

@@ -32,25 +32,14 @@ char *general_help(void) {
     }
     g_string_append(
         help, "\nExamples:\n"
-              "  playout games\n"
-              "  playout run dragonslayer --report dragonslayer.html\n\n"
+              "  playout run dragonslayer --report dragonslayer.html\n"
+              "  playout new game mygame\n"
+              "  playout play mygame.lua --seat 1\n"
+              "  playout audit mygame.lua --report mygame.html\n\n"
               "'playout COMMAND --help' gives a command's options and examples; 'playout "
               "--version' the version.\n"
               "Exit status: 0 done, 1 failed, 2 bad input, 3 undecided check, 130 interrupted.\n");
     return g_string_free(help, false);
-}
-
-char *command_usage(const po_command *command) {
-    GString *usage = g_string_new("playout ");
-    g_string_append(usage, command->name);
-    PO_FOR_OPTIONS (option, command) {
-        if (option->bare)
-            g_string_append_printf(usage, option->required ? " %s%s" : " [%s%s]", option->value,
-                                   option->repeats ? "..." : "");
-        else if (option->required)
-            g_string_append_printf(usage, " --%s %s", option->name, option->value);
-    }
-    return g_string_free(g_string_append(usage, " [OPTIONS]"), false);
 }
 
 char *command_about(const po_command *command) {
@@ -64,7 +53,7 @@ char *option_label(const po_option *option) {
 }
 
 char *command_help(const po_command *command) {
-    g_autofree char *usage = command_usage(command);
+    g_autofree char *usage = po_command_usage(command);
     GString *help = g_string_new(NULL);
     g_string_printf(help, "Usage: %s\n\n", usage);
     g_autofree char *about = command_about(command);

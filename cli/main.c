@@ -1,4 +1,5 @@
 #include "analysis/render/render.h"
+#include "catalog/catalog.h"
 #include "cli/cli.h"
 #include "engine/isa.h"
 #include "runner/experiment.h"
@@ -109,6 +110,20 @@ static int perform_on_ranks(const po_command *command, int argc, const char *con
     return exit_status;
 }
 
+/* The command, or NULL. What belongs after a command may have been put first. */
+static const po_command *find_command(const char *word, po_error *error) {
+    const po_command *command = po_find_command(program_commands(), word, error);
+    bool is_game = strpbrk(word, "./") != NULL;
+    for (int i = 0; po_catalog_game(i); i++) is_game |= g_str_equal(word, po_catalog_game(i)->name);
+    if (g_regex_match_simple("^(-v|-?version)$", word, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        po_error_set(error, "unknown command '%s'; did you mean --version?", word);
+    else if (is_game || word[0] == '-')
+        po_error_set(error,
+                     "a command comes first, as in 'playout run %s%s'; 'playout --help' lists them",
+                     is_game ? "" : "GAME ", word);
+    return command;
+}
+
 int main(int argc, char **argv) {
     /* A closed pipe and a file size limit become errors that can be reported. */
     signal(SIGPIPE, SIG_IGN);
@@ -117,7 +132,7 @@ int main(int argc, char **argv) {
     if (help && argc < 3) return print_and_free(general_help());
     if (strcmp(argv[1], "--version") == 0) return print_and_free(version());
     po_error error;
-    const po_command *command = po_find_command(program_commands(), argv[help ? 2 : 1], &error);
+    const po_command *command = find_command(argv[help ? 2 : 1], &error);
     for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++) help |= asks_for_help(argv[i]);
     if (!help) return perform_on_ranks(command, argc, (const char *const *)argv, &error);
     return command ? print_and_free(command_help(command)) : fail(PO_BAD_INPUT, &error);

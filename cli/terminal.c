@@ -94,9 +94,12 @@ static void show_progress(const po_progress *progress) {
         g_string_append(line, cell < BAR_WIDTH * progress->done / progress->total ? "█" : "░");
     if (bounded) g_string_append_printf(line, " %.0f%%, ", 100 * progress->done / progress->total);
     append_amount(line, progress->done);
-    g_string_append_printf(line, " %s at ", progress->unit);
-    append_amount(line, rate);
-    g_string_append(line, "/s");
+    g_string_append_printf(line, " %s", progress->unit);
+    if (rate > 0) {
+        g_string_append(line, " at ");
+        append_amount(line, rate);
+        g_string_append(line, "/s");
+    }
     if (bounded && rate > 0) append_time_left(line, (progress->total - progress->done) / rate);
     /* Wrapping is switched off meanwhile, or a narrow terminal would scroll. */
     fprintf(stderr, on_terminal ? "\r\033[?7l%s\033[K\033[?7h" : "%s\n", line->str);

@@ -23,6 +23,9 @@ static char *unbracketed(char *value) {
 
 static po_status add_setting(po_agent_spec *spec, char *pair, po_error *error) {
     char *equals = strchr(pair, '=');
+    if (!equals && g_ascii_string_to_unsigned(spec->name, 10, 1, G_MAXUINT8, NULL, NULL))
+        return PO_REFUSE(error, "a seat and its agent are joined by =, as in %s=%s", spec->name,
+                         pair);
     if (!equals || equals == pair || pair + strcspn(pair, "()") < equals)
         return PO_REFUSE(error, "agent %s: '%s' is not KEY=VALUE (lists are written a/b/c)",
                          spec->name, pair);

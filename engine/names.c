@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { COMPARED_CHARACTERS = 64 };
+enum { COMPARED_CHARACTERS = 64, MOST_LISTED = 16 };
 
 /* Reads one character, in lower case and narrow. */
 static gunichar next_folded(const char **text) {
@@ -62,32 +62,34 @@ static int edit_distance(const folded_name *from, const folded_name *to) {
     return edits[from->length][to->length];
 }
 
-/* The distance to a name worth suggesting, else -1. An abbreviation ranks below a small slip. */
+/* The distance to a name worth suggesting, else -1. An abbreviation, or a longer form such
+ * as output for out, ranks below a small slip. */
 static int nearness(const char *typed_text, const char *name_text) {
     folded_name typed = fold_name(typed_text);
     folded_name name = fold_name(name_text);
     int distance = edit_distance(&typed, &name);
     if (distance <= (typed.length + 1) / 3) return distance;
-    bool abbreviates =
-        typed.length >= 3 && typed.length < name.length &&
-        memcmp(typed.characters, name.characters, (size_t)typed.length * sizeof(uint32_t)) == 0;
-    return abbreviates ? distance : -1;
+    const int shared = MIN(typed.length, name.length);
+    bool begins_alike =
+        shared >= 3 && typed.length <= 2 * name.length &&
+        memcmp(typed.characters, name.characters, (size_t)shared * sizeof(uint32_t)) == 0;
+    return begins_alike ? distance : -1;
 }
 
+/* Until one does not fit. */
 static void list_name(po_suggestion *suggestion, const char *name) {
-    static const char more[] = ", ...";
     size_t used = strlen(suggestion->known);
     size_t room = sizeof suggestion->known - used;
-    if (strstr(suggestion->known, more)) return;
-    if (strlen(name) + strlen(", ") + sizeof more <= room)
-        snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "", name);
-    else if (used)
-        snprintf(suggestion->known + used, room, "%s", more);
+    if (suggestion->listed < suggestion->count || suggestion->listed == MOST_LISTED ||
+        strlen(name) + sizeof ", " > room)
+        return;
+    snprintf(suggestion->known + used, room, "%s%s", used ? ", " : "", name);
+    suggestion->listed++;
 }
 
 void po_suggestion_add(po_suggestion *suggestion, const char *name) {
-    suggestion->count++;
     list_name(suggestion, name);
+    suggestion->count++;
     int distance = nearness(suggestion->typed, name);
     if (distance < 0 || strlen(name) >= sizeof suggestion->nearest) return;
     if (suggestion->nearest[0] && distance >= suggestion->distance) return;
@@ -103,5 +105,12 @@ po_status po_refuse_unknown(const po_suggestion *suggestion, const char *kind, c
     if (suggestion->nearest[0])
         return PO_REFUSE(error, "%s; did you mean '%s'?", unknown.message, suggestion->nearest);
     if (suggestion->count == 0) return PO_REFUSE(error, "%s; there are none", unknown.message);
-    return PO_REFUSE(error, "%s; choose from %s", unknown.message, suggestion->known);
+    const int unlisted = suggestion->count - suggestion->listed;
+    if (unlisted == 0)
+        return PO_REFUSE(error, "%s; choose from %s", unknown.message, suggestion->known);
+    if (suggestion->listed_by)
+        return PO_REFUSE(error, "%s; '%s' lists them", unknown.message, suggestion->listed_by);
+    if (suggestion->listed == 0) return PO_REFUSE(error, "%s", unknown.message);
+    return PO_REFUSE(error, "%s; choose from %s and %d more", unknown.message, suggestion->known,
+                     unlisted);
 }

@@ -16,7 +16,8 @@ uint32_t po_name_hash(const char *name);
  * `(po_suggestion){.typed = name}`. */
 typedef struct {
     const char *typed;
-    int count, distance;
+    const char *listed_by; /* NULL, or a command to name in place of a long list */
+    int count, listed, distance;
     char nearest[128];
     char known[256];
 } po_suggestion;

@@ -62,9 +62,9 @@ static void say_undecided(const comparison *c, const char *place, po_record *rec
     double needed = fmin(po_games_to_settle(c->difference, -c->margin, c->margin, (double)games),
                          po_games_to_settle(c->difference, 0, 0, (double)games));
     po_record_finding(record, PO_TONE_WARNING,
-                      "Undecided after %s games: %s, the %s of %s minus that of %s is %s. %s",
-                      po_say_integer((int64_t)games).text, place, po_matchup_label(c->matchup),
-                      c->agents[FIRST], c->agents[SECOND],
+                      "Undecided after %s: %s, the %s of %s minus that of %s is %s. %s",
+                      po_say_count((int64_t)games, "game").text, place,
+                      po_matchup_label(c->matchup), c->agents[FIRST], c->agents[SECOND],
                       po_say_estimate(c->difference, c->matchup->hints | PO_HINT_SIGNED).text,
                       po_say_games_to_settle(needed, "games").text);
     PO_SET(record->answer, "games_to_settle", isnan(needed) ? PO_MISSING_INTEGER : (int64_t)needed);
@@ -192,7 +192,8 @@ const po_command po_compare_command = {
     .options =
         (const po_option[]){
             {"first", PO_TAKES_TEXT, "AGENT", "the first agent", .bare = true, .required = true},
-            {"second", PO_TAKES_TEXT, "OTHER_AGENT", "the second", .bare = true, .required = true},
+            {"second", PO_TAKES_TEXT, "OTHER_AGENT", "the second agent", .bare = true,
+             .required = true},
             PO_MATCHUP_OPTIONS,
             {"margin", PO_TAKES_NUMBER, "M",
              "the two are equal if they are provably this close; default: 0.001", 0, 1e9},

@@ -1,4 +1,5 @@
 /* The commands that tell what there is: games and describe. */
+#include "analysis/render/numbers.h"
 #include "engine/values/deck.h"
 #include "runner/request/request.h"
 #include "runner/request/setup.h"
@@ -79,8 +80,8 @@ static void describe_parameters(po_record *record, const po_scenario *scenario) 
             add_parameter(&rules, "", rule, po_text(scenario->values, rule->name));
     for (const po_parameter *table = scenario->game->parameters; table && table->name; table++) {
         if (table->type != PO_TABLE) continue;
-        g_autofree char *rows =
-            g_strdup_printf("%d rows", po_length(scenario->values, table->name));
+        const int length = po_length(scenario->values, table->name);
+        g_autofree char *rows = g_strdup(po_say_count(length, "row").text);
         g_autofree char *owner = g_strconcat(table->name, ".ROW.", NULL);
         add_parameter(&tables, "", table, rows);
         const bool has_names = !po_deck_of(table) || table->columns[0].type == PO_TEXT;
@@ -113,20 +114,34 @@ static void describe_seats(po_record *record, const po_scenario *scenario) {
     }
 }
 
-static void describe_agents(po_record *record, const po_scenario *scenario) {
+static void add_agent_parameters(listing *list, const po_agent *agent) {
+    g_autofree char *owner = g_strconcat(agent->name, ":", NULL);
+    for (const po_parameter *own = agent->parameters; own && own->name; own++)
+        add_parameter(list, owner, own, own->preset);
+}
+
+/* The searches' parameters are the same in every game, and would bury what is said of a small one.
+ * So the summary has a sheet without them, which the answer leaves out. */
+static void describe_agents(po_record *record, const po_scenario *scenario, bool in_detail) {
     listing agents = {record,
                       "agents",
                       "Agents (--agent NAME:KEY=VALUE,KEY=VALUE; the first is the default)",
                       {"name", "idea"}};
-    listing parameters = {
+    listing all = {
         record, "agent_parameters", "Agents' parameters", {"name", "default", "range", "meaning"}};
+    listing own = all;
+    own.name = "own_agent_parameters";
     const po_agent *agent = NULL;
     for (int number = 0; (agent = po_catalog_agent(scenario, number)); number++) {
         ROW(&agents, agent->name, agent->help);
-        g_autofree char *owner = g_strconcat(agent->name, ":", NULL);
-        for (const po_parameter *own = agent->parameters; own && own->name; own++)
-            add_parameter(&parameters, owner, own, own->preset);
+        add_agent_parameters(&all, agent);
+        const po_agent_traits traits = po_agent_traits_of(agent);
+        if (!in_detail && !traits.solves && !traits.inner_agent) add_agent_parameters(&own, agent);
     }
+    if (in_detail || !all.sheet) return;
+    all.sheet->visibility = PO_SHEET_DETAIL;
+    json_object_del(record->answer, own.name);
+    po_sheet_note(agents.sheet, "--all also lists the parameters of rollout, optimal and mcts.");
 }
 
 static char *values_of(const po_field *field) {
@@ -210,11 +225,11 @@ static po_status describe(const po_request *request, const po_host *host, po_rep
         return PO_OK;
     }
     const po_game *game = scenario->game;
-    reply->record = po_record_create("describe", "%s%s%s", game->name, game->help ? ": " : "",
-                                     game->help ? game->help : "");
+    const char *help = game->help ? game->help : "";
+    reply->record = po_record_create("describe", "%s%s%s", game->name, *help ? ": " : "", help);
     describe_parameters(reply->record, scenario);
     describe_seats(reply->record, scenario);
-    describe_agents(reply->record, scenario);
+    describe_agents(reply->record, scenario, po_given(request, "all"));
     describe_decisions(reply->record, &scenario->schema);
     describe_outcomes(reply->record, &scenario->schema);
     po_inputs_record_warnings(inputs, reply->record);

@@ -67,6 +67,11 @@ static po_status write_script(const project *work, GString *text, po_error *erro
     PO_TRY(write_from(work->game ? po_template_game_lua : po_template_agent_lua, work->name, file,
                       error));
     g_string_printf(text, "Wrote %s. Next:\n", file);
+    if (work->game) {
+        g_string_append(text, "  playout play");
+        po_append_word(text, file);
+        g_string_append(text, " --seat 1\n");
+    }
     append_first_run(text, work, file);
     return PO_OK;
 }
@@ -129,13 +134,13 @@ const po_command po_new_command = {
         "builds a plug-in that plays many games at once, and so much faster. No file is ever "
         "replaced.",
     .examples = "playout new game race\nplayout new agent bold\nplayout new game race --lang c",
-    .options =
-        (const po_option[]){
-            {"kind", PO_TAKES_TEXT, "game|agent", "a game, or a strategy to play one with",
-             .bare = true, .required = true},
-            {"name", PO_TAKES_PATH, "NAME", "of the game or agent, and of its file or folder",
-             .bare = true, .required = true},
-            {"lang", PO_TAKES_TEXT, "lua|c", "default: lua"},
-            {0}},
+    .options = (const po_option[]){{"kind", PO_TAKES_TEXT, "game|agent",
+                                    "a game, or a strategy to play one with", .bare = true,
+                                    .required = true},
+                                   {"name", PO_TAKES_PATH, "NAME",
+                                    "the name of the game or agent, and of its file or folder",
+                                    .bare = true, .required = true},
+                                   {"lang", PO_TAKES_TEXT, "lua|c", "default: lua"},
+                                   {0}},
     .act = write_new,
 };

@@ -62,8 +62,8 @@ static po_status play_to_precision(po_context *context, po_task *task, const po_
     else
         po_record_finding(
             record, PO_TONE_WARNING,
-            "The limit of %s games came before a precision of ±%s: the widest %sinterval is ±%s.",
-            po_say_integer((int64_t)limit).text, po_say_real(precision, hints).text,
+            "The limit of %s came before a precision of ±%s: the widest %sinterval is ±%s.",
+            po_say_count((int64_t)limit, "game").text, po_say_real(precision, hints).text,
             has_winners ? "win " : "", po_say_real(half_width, hints).text);
     return PO_OK;
 }

@@ -1,20 +1,19 @@
 #include "runner/experiment.h"
-#include "analysis/render/page/page.h"
 
 #include "agents/policy/file.h"
-#include "analysis/render/numbers.h"
+#include "analysis/render/page/page.h"
 #include "analysis/store/store.h"
 #include "runner/destination.h"
 #include "runner/exact.h"
 #include "runner/failures.h"
+#include "runner/provenance.h"
 #include "runner/shared_win.h"
 #include "scripting/compile/compiling.h"
 #include <gsl/gsl_errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
-enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 10000, MOST_GAPS_SAID = 8 };
+enum { USUAL_CHECKPOINT_SECONDS = 30, MOST_SHARDS = 10000 };
 
 typedef struct {
     po_context context; /* first, so that save_checkpoint can reach the rest */
@@ -69,6 +68,17 @@ static po_status spare_history(po_outputs *outputs, const po_history *history, p
     return PO_OK;
 }
 
+/* The name of a file does not choose its format, as one might expect. */
+static void warn_of_ending(const po_context *context, const char *flag, const char *endings,
+                           const char *advice) {
+    const char *path = po_given_text(context->request, flag);
+    if (!path || !context->host->notice ||
+        !g_regex_match_simple(endings, path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return;
+    g_autofree char *line = g_strdup_printf("warning: %s will be %s", path, advice);
+    context->host->notice(line);
+}
+
 static po_status claim_outputs(session *s, const po_history *history, po_error *error) {
     const po_request *request = s->context.request;
     if (!po_given(request, "out") && po_given(request, "checkpoint"))
@@ -87,6 +97,9 @@ static po_status claim_outputs(session *s, const po_history *history, po_error *
         PO_TRY(po_outputs_add(s->outputs, "--save", policy, po_output_kind_of(request), error));
     PO_TRY(po_outputs_spare_request(s->outputs, request, error));
     PO_TRY(spare_history(s->outputs, history, error));
+    warn_of_ending(&s->context, "out", "\\.(csv|tsv|xlsx?|json|html?|txt)$",
+                   "an HDF5 file; --csv, --json and --report give other formats");
+    warn_of_ending(&s->context, "report", "\\.(pdf|md|docx?|txt)$", "an HTML page");
     s->context.inputs->outputs = s->outputs;
     /* The context gathers rows beside its --out, and they belong with the checkpoints. */
     if (s->files.out) PO_TRY(po_request_add(s->context.request, "out", s->files.checkpoint, error));
@@ -193,79 +206,6 @@ static po_status prepare(session *s, const po_history *history, po_error *error)
     return po_setup_read(context->request, context->inputs, &context->setup, error);
 }
 
-static void report_gaps(const po_context *context, po_record *record) {
-    if (context->gaps->len == 0) return;
-    g_autoptr(GString) list = g_string_new(NULL);
-    json_t *gaps = json_array();
-    PO_FOR_ITEMS (po_range, gap, context->gaps) {
-        if (json_array_size(gaps) < MOST_GAPS_SAID)
-            g_string_append_printf(list, "%s%" PRIu64 " to %" PRIu64, list->len ? ", " : "",
-                                   gap->from, gap->to - 1);
-        json_array_append_new(gaps, json_pack("{sIsI}", "first", (json_int_t)gap->from, "last",
-                                              (json_int_t)gap->to - 1));
-    }
-    if (context->gaps->len > MOST_GAPS_SAID)
-        g_string_append_printf(list, " and %u more ranges", context->gaps->len - MOST_GAPS_SAID);
-    json_object_set_new(record->answer, "gaps", gaps);
-    po_record_finding(
-        record, PO_TONE_WARNING,
-        "There are gaps: games %s are missing. Merge the other shards in, or resume to play them.",
-        list->str);
-}
-
-static void tell_speed(const po_context *context, const char *isa, int threads, double seconds,
-                       po_record *record) {
-    const int ranks = po_ranks_count(context->host->ranks);
-    const double compiled = round(100 * po_compiled_share(context->inputs->compiler));
-    g_autoptr(GString) means = g_string_new(NULL);
-    g_string_printf(means, "%s, %d thread%s", isa, threads, threads == 1 ? "" : "s");
-    if (ranks > 1) g_string_append_printf(means, " in %d ranks", ranks);
-    if (compiled == 100)
-        g_string_append(means, ", compiled");
-    else if (compiled > 0)
-        g_string_append_printf(means, ", %.0f%% compiled", compiled);
-    if (context->learning_seconds > 0)
-        g_string_append_printf(means, "; besides %.3g s of learning", context->learning_seconds);
-    seconds -= context->learning_seconds;
-    po_record_fact(record, PO_FACT_PROVENANCE, "Speed", "%s games in %.3g s, %s a second (%s)",
-                   po_say_integer((int64_t)context->games_played).text, seconds,
-                   po_say_integer((int64_t)(context->games_played / seconds)).text, means->str);
-}
-
-static void add_provenance(const po_context *context, po_record *record) {
-    double seconds = po_seconds() - context->began;
-    g_autofree char *digest = g_strdup_printf("%016" PRIx64, context->digest);
-    const char *isa = po_isa_name(context->games_known > 0 ? context->isa_used : context->isa);
-    const char *seed = po_given_text(context->request, "seed");
-    const int threads =
-                  context->threads + po_ranks_other_threads(context->host->ranks, context->request),
-              ranks = po_ranks_count(context->host->ranks);
-    json_t *answer =
-        json_pack("{s:O?,s:s,s:I,s:s,s:s,s:i,s:f,s:f}", "game",
-                  json_object_get(context->rules, "game"), "seed", seed ? seed : "0", "games",
-                  (json_int_t)context->games_known, "digest", digest, "isa", isa, "threads",
-                  threads, "seconds", round(seconds * 1e6) / 1e6, "confidence", record->confidence);
-    if (ranks > 1) json_object_set_new(answer, "ranks", json_integer(ranks));
-    const double compiled = po_compiled_share(context->inputs->compiler);
-    if (compiled >= 0) json_object_set_new(answer, "compiled", json_real(compiled));
-    if (po_given(context->request, "only")) json_object_set_new(answer, "only", json_true());
-    json_object_update(answer, record->answer);
-    json_decref(record->answer);
-    record->answer = answer;
-    if (po_given(context->request, "where"))
-        po_record_fact(record, PO_FACT_SETUP, "Where", "%s",
-                       po_given_text(context->request, "where"));
-    if (po_given(context->request, "only"))
-        po_record_fact(record, PO_FACT_SETUP, "Counted", "only the wins and what was asked for");
-    if (context->shards > 1)
-        po_record_fact(record, PO_FACT_SETUP, "Shard", "%s",
-                       po_given_text(context->request, "shard"));
-    if (seed && context->games_known > 0) po_record_fact(record, PO_FACT_SETUP, "Seed", "%s", seed);
-    po_record_fact(record, PO_FACT_PROVENANCE, "Digest", "%s", digest);
-    if (context->games_played > 0) tell_speed(context, isa, threads, seconds, record);
-    po_record_fact(record, PO_FACT_PROVENANCE, "Version", "playout %s", PLAYOUT_VERSION);
-}
-
 bool po_keeps_earlier(const char *path, bool is_unfinished, const po_host *host) {
     if (!path || !is_unfinished || !g_file_test(path, G_FILE_TEST_EXISTS)) return false;
     g_autofree char *line =
@@ -326,9 +266,9 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     po_inputs_record_warnings(context->inputs, record);
     po_warn_of_shared_win(context, record);
     po_report_failures(context, record);
-    report_gaps(context, record);
+    po_report_gaps(context, record);
     po_context_tell_caveats(context, record);
-    add_provenance(context, record);
+    po_add_provenance(context, record);
     make_repeatable(context, record);
     reply->record = g_steal_pointer(&record);
     reply->exit_status = context->stopped && history->gap_policy == PO_PLAY_THE_REST

@@ -35,6 +35,13 @@ char **po_wrap(const char *text, int width) {
     return g_strsplit(lines->str, "\n", -1);
 }
 
+bool po_column_is_shown(const po_cells *column, size_t rows) {
+    if (column->hints & PO_HINT_HIDDEN) return false;
+    bool is_empty = column->type == PO_CELL_TEXT && rows > 0;
+    for (size_t row = 0; is_empty && row < rows; row++) is_empty = !*po_cell_text(column, row);
+    return !is_empty;
+}
+
 po_column_look po_column_look_of(const po_cells *column, size_t rows) {
     po_column_look look = {.column = column, .fewest_decimals = INT_MAX};
     for (size_t row = 0; row < rows; row++) {
@@ -87,7 +94,7 @@ po_shown_number po_show_number(const po_column_look *look, size_t row) {
     int decimals = decimals_in_column(look, number);
     shown.value = po_say_rounded(number.mean, decimals, hints);
     shown.interval = shown.margin = po_say_interval(number, hints);
-    if (!(number.low < number.high)) return shown;
+    if (!(number.low < number.high) || (isinf(number.low) && isinf(number.high))) return shown;
     g_snprintf(shown.interval.text, sizeof shown.interval.text, "%s to %s",
                po_say_rounded(number.low, decimals, hints).text,
                po_say_rounded(number.high, decimals, hints).text);

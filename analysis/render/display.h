@@ -17,6 +17,9 @@ int po_display_width(const char *text);
 /* Lines of at most `width` columns, broken only at blanks, to g_strfreev. */
 char **po_wrap(const char *text, int width);
 
+/* Whether people see the column: it is not hidden, and holds more than empty texts. */
+bool po_column_is_shown(const po_cells *column, size_t rows);
+
 /* What the rows of a column of numbers have in common. */
 typedef struct {
     const po_cells *column;

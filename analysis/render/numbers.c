@@ -31,6 +31,13 @@ po_phrase po_say_integer(int64_t value) {
     return grouped(digits, "");
 }
 
+po_phrase po_say_count(int64_t count, const char *noun) {
+    po_phrase phrase;
+    g_snprintf(phrase.text, sizeof phrase.text, "%s %s%s", po_say_integer(count).text, noun,
+               count == 1 ? "" : "s");
+    return phrase;
+}
+
 po_phrase po_say_fixed(double value, int decimals, unsigned hints) {
     if (isnan(value)) return (po_phrase){"–"};
     if (isinf(value)) return value > 0 ? (po_phrase){"∞"} : (po_phrase){"-∞"};
@@ -86,7 +93,7 @@ po_phrase po_say_mean(po_estimate estimate, unsigned hints) {
 }
 
 po_phrase po_say_interval(po_estimate estimate, unsigned hints) {
-    if (isnan(estimate.low) && isnan(estimate.high)) return (po_phrase){"no interval"};
+    if (!isfinite(estimate.low) && !isfinite(estimate.high)) return (po_phrase){"no interval"};
     int decimals = po_supported_decimals(estimate, hints);
     po_phrase phrase;
     g_snprintf(phrase.text, sizeof phrase.text, "%s to %s",

@@ -19,6 +19,9 @@ po_phrase po_say_mean(po_estimate estimate, unsigned hints);     /* 52.3% */
 po_phrase po_say_interval(po_estimate estimate, unsigned hints); /* 52.1% to 52.6% */
 po_phrase po_say_estimate(po_estimate estimate, unsigned hints); /* 52.3% (52.1% to 52.6%) */
 
+/* "1 game", "1,000 games", for a noun whose plural adds an s. */
+po_phrase po_say_count(int64_t count, const char *noun);
+
 /* A whole sentence for a result of po_games_to_settle. `unit` is "games", or says more. */
 po_phrase po_say_games_to_settle(double games, const char *unit);
 

@@ -194,7 +194,7 @@ size_t po_text_sheet(GString *out, const po_record *record, const po_sheet *shee
     layout l = {.columns = columns, .rows = rows_to_show(sheet, style), .style = style};
     for (int i = 0; i < sheet->column_count; i++) {
         const po_cells *column = &sheet->columns[i];
-        if (column->hints & PO_HINT_HIDDEN) continue;
+        if (!po_column_is_shown(column, l.rows)) continue;
         po_column_look look = po_column_look_of(column, l.rows);
         bool is_text = column->type == PO_CELL_TEXT;
         add_column(&l, is_text ? PRINTS_TEXT : PRINTS_NUMBER, look, column->label);

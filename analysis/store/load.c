@@ -18,7 +18,10 @@ static herr_t note_truncation(unsigned depth, const H5E_error2_t *entry, void *i
 static po_status open_hdf5(const char *path, hid_t *file, po_error *error) {
     struct stat info;
     if (stat(path, &info) != 0 || access(path, R_OK) != 0)
-        return PO_REFUSE(error, "cannot read %s: %s", path, g_strerror(errno));
+        return PO_REFUSE(error, "cannot read %s: %s%s", path, g_strerror(errno),
+                         errno == ENOENT && !g_str_has_suffix(path, ".h5")
+                             ? "; name a result that --out saved"
+                             : "");
     if (!S_ISREG(info.st_mode))
         return PO_REFUSE(error, "cannot read %s: it is %s", path,
                          S_ISDIR(info.st_mode) ? "a folder" : "not an ordinary file");

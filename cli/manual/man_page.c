@@ -27,7 +27,7 @@ static bool is_shared_flag(const po_option *option) {
 }
 
 static void append_command(GString *page, const po_command *command) {
-    g_autofree char *usage = command_usage(command), *about = command_about(command);
+    g_autofree char *usage = po_command_usage(command), *about = command_about(command);
     g_autoptr(GString) shared = g_string_new(NULL);
     append_line(page, ".SS ", usage);
     append_line(page, "", about);

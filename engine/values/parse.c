@@ -35,11 +35,22 @@ static po_status parse_mixed(const po_values *values, po_binding *value, po_erro
     return PO_OK;
 }
 
+/* For what is no number, but a usual slip on the command line. */
+static const char *advice_for(const char *text) {
+    if (strchr(text, '=')) return "; each setting needs a flag of its own";
+    if (strstr(text, "..")) return "; a range belongs in --vary, as for 'playout sweep'";
+    if (g_regex_match_simple("^[0-9.]+ *(-|:|to) *[0-9.]+$", text, G_REGEX_RAW, 0))
+        return "; --vary takes a range as LOW..HIGH";
+    return "";
+}
+
 static po_status parse_number(const po_values *values, const po_binding *value, const char *text,
                               item *parsed, po_error *error) {
     const po_parameter *parameter = value->parameter;
     double number = 0;
-    PO_TRY(po_read_cell_number(values, text, style_of(values, value), &number, error));
+    if (po_read_cell_number(values, text, style_of(values, value), &number, error) != PO_OK)
+        return PO_REFUSE(error, "%s%s", error ? error->message : "",
+                         value->given || !values->table ? advice_for(text) : "");
     if (parameter->type != PO_REAL && (number != trunc(number) || strchr(text, '%')))
         return PO_REFUSE(error, "%s is not a whole number", text);
 

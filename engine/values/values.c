@@ -14,7 +14,7 @@ static po_binding *value_typed(const po_values *values, const char *name) {
 static po_binding *value_or_refusal(const po_values *values, const char *name, po_error *error) {
     po_binding *value = value_typed(values, name);
     if (value) return value;
-    po_suggestion suggestion = {.typed = name};
+    po_suggestion suggestion = {name, "playout describe GAME"};
     for (int i = 0; i < values->count; i++)
         po_suggestion_add(&suggestion, values->parameters[i].name);
     if (values->table)

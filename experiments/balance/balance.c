@@ -46,7 +46,7 @@ static po_status confirm(const po_balance_search *search, po_balance_candidate *
     if (context->stopped || choice->fails) return PO_OK;
     if (c.present->failure)
         po_context_note_failure(context, "The present design", c.present->failure);
-    po_design_summarize_games(design, c.chosen->task->games, "fresh ones to confirm", record);
+    po_design_summarize_games(design, c.chosen->task->games, "to confirm, on fresh dice", record);
     po_summarize_confirmation(&c, record);
     return PO_OK;
 }

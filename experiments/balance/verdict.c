@@ -64,9 +64,9 @@ static void find_failure(const po_confirmation *c, const char *targets, const ch
                           "No value in these ranges meets %s. The closest is %s.", targets, point);
     else
         po_record_finding(record, PO_TONE_WARNING,
-                          "No value was found that meets %s, among the %s designs tried. The "
+                          "No value was found that meets %s, among the %s tried. The "
                           "closest is %s.",
-                          targets, po_say_integer(tried).text, point);
+                          targets, po_say_count(tried, "design").text, point);
 }
 
 static void find_verdict(const po_confirmation *c, po_verdict verdict, po_record *record) {

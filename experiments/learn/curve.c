@@ -84,9 +84,8 @@ static void add_seeds(const po_learning_job *job) {
     g_autofree char *opening = say_opening(job, &history->seeds[history->best].progress);
     PO_SET(job->record->answer, "decisions", decisions);
     po_record_fact(job->record, PO_FACT_SETUP, "Practice",
-                   "%s decisions from %d seed%s; the best began with %s",
-                   po_say_integer(decisions).text, job->learned.seeds,
-                   job->learned.seeds == 1 ? "" : "s", opening);
+                   "%s decisions from %s; the best began with %s", po_say_integer(decisions).text,
+                   po_say_count(job->learned.seeds, "seed").text, opening);
 }
 
 void po_report_training(const po_learning_job *job) {

@@ -134,9 +134,8 @@ void po_report_race(const po_optimization *job, const po_race *race) {
                      po_space_size(race->space), "listed", json_boolean(race->listed), "games",
                      race->played));
     if (race->listed)
-        po_record_finding(record, PO_TONE_NEUTRAL,
-                          "%s candidate%s raced on the same dice, in %s games.",
-                          po_say_integer(tried).text, tried == 1 ? "" : "s",
+        po_record_finding(record, PO_TONE_NEUTRAL, "%s raced on the same dice, in %s games.",
+                          po_say_count(tried, "candidate").text,
                           po_say_integer((int64_t)race->played).text);
     else
         po_record_finding(record, PO_TONE_NEUTRAL,

@@ -216,10 +216,9 @@ static void report_verdict(const self_play *run, const po_task *task,
     PO_SET(record->answer, "exploitability_is_lower_bound", json_true(), "exploitability_at_least",
            least);
     unsigned rounds = run->population->len - 1;
-    po_record_finding(
-        record, PO_TONE_NEUTRAL,
-        "After %u round%s of self-play, the reply that the population exploits least is %s.",
-        rounds, rounds == 1 ? "" : "s", run->result->agent);
+    po_record_finding(record, PO_TONE_NEUTRAL,
+                      "After %s of self-play, the reply that the population exploits least is %s.",
+                      po_say_count(rounds, "round").text, run->result->agent);
     const bool lacks_winners =
         po_task_lacks_winners(task, g_array_index(task->arms, po_arm, RESULT).quantity);
     if (lacks_winners) po_warn_of_no_winners(record);

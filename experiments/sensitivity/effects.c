@@ -148,11 +148,11 @@ static void find_largest(const po_effects *all, po_record *record) {
         if (!assumed && is_proved(effect) && effect->factor->assumed) assumed = effect;
     }
     po_record_finding(record, PO_TONE_NEUTRAL,
-                      "As the game stands, %s is %s. %d of %d change%s "
-                      "provably move%s it.",
+                      "As the game stands, %s is %s. Of %s tried, %s provably move%s it.",
                       all->quantity->text,
-                      po_say_estimate(all->baseline, po_hints_for(all->quantity)).text, proved,
-                      measured, measured == 1 ? "" : "s", proved == 1 ? "s" : "");
+                      po_say_estimate(all->baseline, po_hints_for(all->quantity)).text,
+                      po_say_count(measured, "change").text,
+                      proved ? po_say_integer(proved).text : "none", proved <= 1 ? "s" : "");
     if (largest && largest != assumed)
         find_effect(all, largest, PO_TONE_NEUTRAL, "What matters most is", record);
     if (assumed)
@@ -167,21 +167,18 @@ static void find_largest(const po_effects *all, po_record *record) {
 }
 
 static void find_idle(const po_effects *all, po_record *record) {
-    g_autoptr(GString) names = g_string_new(NULL);
-    int count = 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     PO_FOR_ITEMS (po_factor, factor, all->design->space->factors) {
         int tried = 0, idle = 0;
         PO_FOR_ITEMS (po_effect, effect, all->effects) {
             tried += effect->factor == factor && (is_measured(effect) || effect->variant->failure);
             idle += effect->factor == factor && effect->changed_no_game;
         }
-        if (tried > 0 && idle == tried && count++ < MOST_NAMED)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", factor->key);
+        if (tried > 0 && idle == tried) g_ptr_array_add(names, (void *)factor->key);
     }
-    if (count > MOST_NAMED) g_string_append_printf(names, " and %d more", count - MOST_NAMED);
-    if (count > 0)
-        po_record_finding(record, PO_TONE_NEUTRAL, "These made no difference at all: %s.",
-                          names->str);
+    g_autofree char *list = po_say_list(names, MOST_NAMED);
+    if (names->len > 0)
+        po_record_finding(record, PO_TONE_NEUTRAL, "Changing %s made no difference at all.", list);
 }
 
 void po_effects_summarize(const po_effects *all, po_record *record) {

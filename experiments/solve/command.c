@@ -149,8 +149,8 @@ static po_status tell_play(po_context *context, po_record *record, const po_scen
                            const po_solution *solution, const po_induction *induction,
                            po_error *error) {
     PO_SET(record->answer, "solved_positions", solution->positions);
-    po_record_fact(record, PO_FACT_SETUP, "Solved", "%s positions",
-                   po_say_integer((int64_t)solution->positions).text);
+    po_record_fact(record, PO_FACT_SETUP, "Solved", "%s",
+                   po_say_count((int64_t)solution->positions, "position").text);
     size_t ends[PO_MAX_SEATS] = {0};
     po_advice advice = {0};
     context->activity = "Solving";

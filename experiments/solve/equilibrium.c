@@ -94,9 +94,9 @@ void po_tell_equilibrium(po_record *record, const po_scenario *scenario,
     const double value = value_of(goal, equilibrium->payoffs[MAX(seat, 0)]);
     PO_SET(record->answer, "value", value, "solved_positions", form->positions, "information_sets",
            form->sets.count);
-    po_record_fact(record, PO_FACT_SETUP, "Solved", "%s positions in %s information sets",
-                   po_say_integer((int64_t)form->positions).text,
-                   po_say_integer((int64_t)form->sets.count).text);
+    po_record_fact(record, PO_FACT_SETUP, "Solved", "%s in %s",
+                   po_say_count((int64_t)form->positions, "position").text,
+                   po_say_count((int64_t)form->sets.count, "information set").text);
     if (seat < 0)
         tell_all_seats(record, &scenario->schema, equilibrium);
     else

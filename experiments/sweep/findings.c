@@ -64,10 +64,9 @@ static void find_best(const po_sweep *sweep) {
     PO_FOR_ITEMS (po_estimate, other, track->values)
         rivals += other->high >= best.low && other->low <= best.high;
     g_autofree char *text = say_at(sweep, track, row);
-    g_autofree char *caveat =
-        rivals > 0 ? g_strdup_printf(" The intervals of %s other point%s overlap it.",
-                                     po_say_integer(rivals).text, rivals == 1 ? "" : "s")
-                   : g_strdup("");
+    g_autofree char *caveat = rivals > 0 ? g_strdup_printf(" The intervals of %s overlap it.",
+                                                           po_say_count(rivals, "other point").text)
+                                         : g_strdup("");
     po_record_finding(sweep->record, PO_TONE_GOOD, "The %s %s is %s.%s",
                       highest ? "highest" : "lowest", name, text, caveat);
     json_t *answer = sweep->record->answer;
@@ -93,9 +92,9 @@ static void find_stalls(const po_sweep *sweep) {
     if (points == 0) return;
     g_autofree char *text = say_at(sweep, capped, extremes_of(capped).highest);
     po_record_finding(sweep->record, PO_TONE_WARNING,
-                      "Over %s of games stall at %s point%s; the worst is %s.",
+                      "Over %s of games stall at %s; the worst is %s.",
                       po_say_real(WORRYING_STALLS, PO_HINT_PERCENT).text,
-                      po_say_integer(points).text, points == 1 ? "" : "s", text);
+                      po_say_count(points, "point").text, text);
 }
 
 void po_sweep_add_findings(const po_sweep *sweep) {

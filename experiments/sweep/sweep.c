@@ -178,10 +178,11 @@ static po_status report_skipped(const po_sweep *sweep, unsigned planned, po_erro
     if (json_array_size(skipped) == 0) return PO_OK;
     const char *reason = json_string_value(json_object_get(json_array_get(skipped, 0), "reason"));
     if (json_array_size(skipped) == planned) return PO_REFUSE(error, "%s", reason);
-    po_record_finding(sweep->record, PO_TONE_WARNING,
-                      "%s of the %s points cannot be played and are left out. The first: %s.",
-                      po_say_integer((int64_t)json_array_size(skipped)).text,
-                      po_say_integer(planned).text, reason);
+    po_record_finding(
+        sweep->record, PO_TONE_WARNING,
+        "The sweep leaves out %s of its %s points, which cannot be played. The first: %s.",
+        po_say_integer((int64_t)json_array_size(skipped)).text, po_say_integer(planned).text,
+        reason);
     return PO_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "runner/request/request.h"
 
+#include "analysis/render/numbers.h"
 #include "engine/play/scheduler.h"
 
 const po_option po_shared_options[] = {
@@ -76,12 +77,17 @@ po_status po_option_check(const po_option *option, const char *value, po_error *
     if (option->kind == PO_TAKES_COUNT && option->high != 0 &&
         (!po_parse_count(value, &count) || count < (uint64_t)option->low ||
          count > (uint64_t)option->high))
-        return PO_REFUSE(error, "--%s must be a whole number from %.15g to %.15g, not '%s'",
-                         option->name, option->low, option->high, value);
+        return PO_REFUSE(error, "--%s must be a whole number from %s to %s, not '%s'", option->name,
+                         po_say_integer((int64_t)option->low).text,
+                         po_say_integer((int64_t)option->high).text, value);
     if (option->kind == PO_TAKES_NUMBER &&
         (!po_parse_number(value, &number) || number < option->low || number > option->high))
-        return PO_REFUSE(error, "--%s must be a number from %.15g to %.15g, not '%s'", option->name,
-                         option->low, option->high, value);
+        return PO_REFUSE(error, "--%s must be a number from %.15g to %.15g, not '%s'%s",
+                         option->name, option->low, option->high, value,
+                         option->high <= 1 && number / 100 >= option->low &&
+                                 number / 100 <= option->high && number > option->high
+                             ? "; write a percentage with its %"
+                             : "");
     if (option->kind != PO_TAKES_NOTHING && !*value)
         return PO_REFUSE(error, "%s%s is empty", option->bare ? "" : "--",
                          option->bare ? option->value : option->name);

@@ -7,7 +7,7 @@ const po_command po_setup_options = {"a set-up", .groups = PO_OPTIONS_RULES | PO
 
 const po_command *po_find_command(const po_command *const *commands, const char *name,
                                   po_error *error) {
-    po_suggestion suggestion = {.typed = name};
+    po_suggestion suggestion = {name, "playout --help"};
     for (; *commands; commands++) {
         if (strcmp((*commands)->name, name) == 0) return *commands;
         po_suggestion_add(&suggestion, (*commands)->name);
@@ -85,7 +85,15 @@ const po_option *po_command_find_option(const po_command *command, const char *n
     po_suggestion suggestion = {.typed = name};
     PO_FOR_OPTIONS (option, command)
         if (!option->bare) po_suggestion_add(&suggestion, option->name);
-    po_refuse_unknown(&suggestion, "option", command->name, error);
+    if (suggestion.nearest[0])
+        po_error_set(error, "%s has no option --%s; did you mean --%s?", command->name, name,
+                     suggestion.nearest);
+    else
+        po_error_set(error, "%s has no option --%s; 'playout %s --help' lists them%s",
+                     command->name, name, command->name,
+                     command->groups & PO_OPTIONS_RULES
+                         ? ", and --set NAME=VALUE changes a game's parameter"
+                         : "");
     return NULL;
 }
 
@@ -122,18 +130,26 @@ const po_option *po_request_unshardable(const po_request *request) {
     return NULL;
 }
 
-po_status po_request_check(const po_request *request, po_error *error) {
-    const char *command = request->command->name;
-    PO_FOR_OPTIONS (option, request->command) {
-        if (!option->required || po_given(request, option->name)) continue;
-        if (option->bare)
-            return PO_REFUSE(error, "%s needs %s: %s%s", command, option->value, option->help,
-                             strstr(option->value, "AGENT") && po_given(request, "agent")
-                                 ? "; give it without a flag, since --agent fills the other seats"
-                                 : "");
-        return PO_REFUSE(error, "%s needs --%s %s: %s", command, option->name, option->value,
+/* An earlier argument may be the one that was left out, so an example shows them all. */
+static po_status refuse_missing(const po_request *request, const po_option *option,
+                                po_error *error) {
+    const po_command *command = request->command;
+    if (!option->bare)
+        return PO_REFUSE(error, "%s needs --%s %s: %s", command->name, option->name, option->value,
                          option->help);
-    }
+    if (strstr(option->value, "AGENT") && po_given(request, "agent"))
+        return PO_REFUSE(
+            error, "%s needs %s: %s; give it without a flag, since --agent fills the other seats",
+            command->name, option->value, option->help);
+    const char *example = command->examples ? command->examples : "";
+    return PO_REFUSE(error, "%s needs %s: %s%s%.*s", command->name, option->value, option->help,
+                     *example ? ". For example: " : "", (int)strcspn(example, "\n"), example);
+}
+
+po_status po_request_check(const po_request *request, po_error *error) {
+    PO_FOR_OPTIONS (option, request->command)
+        if (option->required && !po_given(request, option->name))
+            return refuse_missing(request, option, error);
     if (po_given(request, "json") && (po_given(request, "csv") || po_given(request, "sheet")))
         return PO_REFUSE(error, "choose either --json or CSV");
     return PO_OK;

@@ -165,6 +165,8 @@ po_status po_request_restore(const po_command *const *commands, const json_t *st
 
 void po_reply_release(po_reply *reply);
 
+/* "playout run GAME [OPTIONS]", to g_free. */
+char *po_command_usage(const po_command *command);
 /* The command that repeats it, to g_free. */
 char *po_request_command_line(const po_request *request);
 /* Appends a space and the word, quoted for a shell if it needs that. */

@@ -56,7 +56,7 @@ end)
 
 def test_choices_are_judged_against_offers(playout):
     text = said(playout, OFFERS, "--games 2000 --seed 1")
-    assert "'way', these agents never choose 'swim', though it is offered." in text
+    assert "'way', these agents never choose 'swim', though they could." in text
     assert "'way', the rules never offered 'fly' in the first 256 games" in text
     assert "'toll', the rules never offered 'haggle'" in text
     assert "always" not in text  # forced moves are no habit

@@ -115,7 +115,7 @@ def test_replay_finds_and_narrates_the_tallied_game(playout):
     ("run dragonslayer --set playrs=2", "'players'"),
     ("run dragonslayer --set players=9", "2 to 3"),
     ("run dragonslayer players=2", "--set players=2"),
-    ("run dragonslayer --gams 5", "'games'"),
+    ("run dragonslayer --gams 5", "did you mean --games?"),
     ("run dragonslayer --games", "needs a value"),
     ("run dragonslayer --games 0", "from 1"),
     ("run dragonslayer --games 1.5", "whole number"),

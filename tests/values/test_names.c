@@ -54,6 +54,7 @@ static void the_nearest_name_is_suggested(void **state) {
     assert_advice("covr", "; did you mean 'cover'?");
     assert_advice("RADNMO", "; did you mean 'random'?");
     assert_advice("big", "; did you mean 'biggest-first'?");
+    assert_advice("randomly", "; did you mean 'random'?");
     assert_advice("zzz", "; choose from random, hover, cover, biggest-first");
 }
 
@@ -63,7 +64,7 @@ static void a_long_list_of_names_is_cut_between_names(void **state) {
     for (int i = 0; i < 100; i++) po_suggestion_add(&suggestion, "дракон");
     po_error error;
     po_refuse_unknown(&suggestion, "row", "dragons", &error);
-    assert_string_equal(strrchr(error.message, ','), ", ...");
+    assert_string_equal(strrchr(error.message, ','), ", дракон and 84 more");
     assert_true(g_utf8_validate(error.message, -1, NULL));
 }
 

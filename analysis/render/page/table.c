@@ -79,7 +79,7 @@ void po_page_table(GString *page, const po_record *record, const po_sheet *sheet
     g_autoptr(GArray) looks = g_array_new(false, false, sizeof(po_column_look));
     for (int i = 0; i < sheet->column_count; i++) {
         po_column_look look = po_column_look_of(&sheet->columns[i], rows);
-        if (!(look.column->hints & PO_HINT_HIDDEN)) g_array_append_val(looks, look);
+        if (po_column_is_shown(look.column, rows)) g_array_append_val(looks, look);
     }
     g_string_append_printf(page, "<article class=\"card%s\"><header>",
                            rows > LONG_TABLE ? " long" : "");

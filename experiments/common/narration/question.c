@@ -40,8 +40,9 @@ static void note_observation(po_question *question, int number) {
     g_string_append_printf(line, ": %s%d", are_equal ? "all " : "", first);
     for (int i = 1; !are_equal && i < seen->count; i++)
         g_string_append_printf(line, " %d", po_state_observe(&question->state, number, i));
-    g_autofree char *full =
-        seen->help ? g_strdup_printf("%s  (%s)", line->str, seen->help) : g_strdup(line->str);
+    g_autofree char *full = seen->help && *seen->help
+                                ? g_strdup_printf("%s  (%s)", line->str, seen->help)
+                                : g_strdup(line->str);
     po_question_note(question, 0, line->str, full);
 }
 

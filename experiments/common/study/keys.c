@@ -48,7 +48,8 @@ static po_status find_command(const po_command *const *commands, const po_yaml_n
 }
 
 static po_status refuse_key(const po_command *command, const po_yaml_node *node, po_error *error) {
-    po_suggestion suggestion = {.typed = node->key};
+    g_autofree char *help = g_strdup_printf("playout %s --help", command->name);
+    po_suggestion suggestion = {node->key, help};
     po_suggestion_add(&suggestion, "command");
     PO_FOR_OPTIONS (option, command) po_suggestion_add(&suggestion, option->name);
     if (g_str_equal(command->name, "run")) po_suggestion_add(&suggestion, "expect");

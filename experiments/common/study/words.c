@@ -19,7 +19,7 @@ char *po_builtin_study_path(const po_builtin_file *file) {
 
 /* A file comes before a built-in study of the same name. */
 static po_status find_study(const char *word, char **path, po_error *error) {
-    po_suggestion suggestion = {.typed = word};
+    po_suggestion suggestion = {word, "playout study"};
     bool is_file = g_file_test(word, G_FILE_TEST_EXISTS) && !g_file_test(word, G_FILE_TEST_IS_DIR);
     for (const po_builtin_file *file = po_builtin_files; !is_file && file->name; file++) {
         g_autofree char *name = po_builtin_study_name(file);

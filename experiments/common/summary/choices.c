@@ -1,54 +1,34 @@
-/* What the seats chose, by role and round, and which options dominate or go unused. */
-#include "experiments/common/summary/summary.h"
+/* What the seats chose, by role and round, as sheets and figures. */
+#include "experiments/common/summary/choices.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { FEW_OPTIONS = 16, MOST_FIGURES = 8, MOST_REMARKS = 5, MOST_NAMED = 6 };
-enum { ENOUGH_CHOICES = 1000, ENOUGH_OFFERS = 100, EVERY_ROLE = -1 };
-static const double DOMINANT_SHARE = 0.9, UNUSED_SHARE = 0.001, VISIBLE_SHARE = 0.02;
+enum { MOST_FIGURES = 8, EVERY_ROLE = -1 };
+static const double VISIBLE_SHARE = 0.02;
 
-/* How often each option of a field was chosen, by one role or by all. The items of a field (task.1,
- * task.2) are counted together. */
-typedef struct {
-    const po_decision_entry *decision;
-    const po_field_entry *entry;
-    int role, options, items, rounds;
-    uint64_t *counts; /* by round, then option */
-    uint64_t *totals, in_round[PO_MAX_ROUNDS], all;
-} choice;
-
-typedef struct {
-    const po_summary *summary;
-    const po_schema *schema;
-    po_sheet *by_seat, *by_round, *means;
-    GArray *plotted; /* of choice */
-    int remarks;
-    po_pool pool;
-} choice_report;
-
-static choice begin_choice(choice_report *out, const po_decision_entry *decision,
-                           const po_field_entry *entry, int role, int items) {
+static po_choice begin_choice(po_choice_report *out, const po_decision_entry *decision,
+                              const po_field_entry *entry, int role, int items) {
     const size_t row = ((size_t)entry->field.high + 1) * sizeof(uint64_t);
-    return (choice){decision,
-                    entry,
-                    role,
-                    entry->field.high + 1,
-                    items,
-                    .counts = po_pool_take(&out->pool, row * (size_t)decision->decision.rounds),
-                    .totals = po_pool_take(&out->pool, row)};
+    return (po_choice){decision,
+                       entry,
+                       role,
+                       entry->field.high + 1,
+                       items,
+                       .counts = po_pool_take(&out->pool, row * (size_t)decision->decision.rounds),
+                       .totals = po_pool_take(&out->pool, row)};
 }
 
-static uint64_t count_in_round(const choice *c, int round, int option) {
+static uint64_t count_in_round(const po_choice *c, int round, int option) {
     return round < c->rounds ? c->counts[round * c->options + option] : 0;
 }
 
-static char *option_name(const po_field_entry *entry, int role, int option) {
+char *po_choice_option_name(const po_field_entry *entry, int role, int option) {
     const char *label = po_field_label(&entry->field, MAX(role, 0), option);
     return label ? g_strdup(label) : g_strdup_printf("%d", option);
 }
 
-static void count_item(const choice_report *out, choice *c, const po_field_entry *entry) {
+static void count_item(const po_choice_report *out, po_choice *c, const po_field_entry *entry) {
     const po_schema *schema = out->schema;
     const uint64_t *counts = out->summary->task->counts->tallies[0]->choices;
     const int decision = (int)(c->decision - schema->decisions),
@@ -63,7 +43,7 @@ static void count_item(const choice_report *out, choice *c, const po_field_entry
                 c->rounds = MAX(c->rounds, round + 1);
                 c->counts[round * c->options + option] += count;
                 c->in_round[round] += count;
-                g_autofree char *name = option_name(entry, c->role, option);
+                g_autofree char *name = po_choice_option_name(entry, c->role, option);
                 PO_PUT(out->by_seat, c->decision->decision.name, entry->name,
                        schema->role_count ? schema->roles[c->role].name : "", round + 1, seat + 1,
                        name, count);
@@ -81,18 +61,18 @@ static bool same_options(const po_field_entry *first, int first_role, const po_f
     return same;
 }
 
-static bool is_named_like_its_decision(const choice *c) {
+bool po_choice_is_its_decision(const po_choice *c) {
     return c->decision->field_count == 1 ||
            strcmp(c->entry->field.name, c->decision->decision.name) == 0;
 }
 
-static const char *role_name(const choice_report *out, const choice *c) {
+const char *po_choice_role_name(const po_choice_report *out, const po_choice *c) {
     return c->role != EVERY_ROLE && out->schema->role_count > 1 ? out->schema->roles[c->role].name
                                                                 : NULL;
 }
 
-/* Adds up the choice's items and roles, to g_free. All is 0 without a sample. */
-static po_offers *offers_of(const choice_report *out, const choice *c, const po_sample *sample) {
+po_offers *po_choice_offers(const po_choice_report *out, const po_choice *c,
+                            const po_sample *sample) {
     const int decision = (int)(c->decision - out->schema->decisions),
               first = (int)(c->entry - c->decision->fields);
     po_offers *sum = g_malloc0(sizeof *sum + (size_t)c->options * sizeof *sum->options);
@@ -113,122 +93,23 @@ static po_offers *offers_of(const choice_report *out, const choice *c, const po_
     return sum;
 }
 
-static double share_of(const choice *c, int option) {
-    return (double)c->totals[option] / (double)c->all;
-}
-
-/* Among many options each is rare, so it takes more choices to judge them. */
-static double crowding(const choice *c) {
-    return fmax(1, (double)c->options / FEW_OPTIONS);
-}
-
-/* "always choose 'keep'", to g_free; NULL if no option dominates where there is a choice. */
-static char *say_favourite(const choice *c, const po_offers *offers) {
-    for (int option = 0; option < c->options; option++) {
-        const double open = (double)offers->options[option].open;
-        if (share_of(c, option) < DOMINANT_SHARE || open == 0 ||
-            (double)offers->options[option].taken < DOMINANT_SHARE * open)
-            continue;
-        g_autofree char *name = option_name(c->entry, c->role, option);
-        if (c->totals[option] == c->all) return g_strdup_printf("always choose '%s'", name);
-        return g_strdup_printf(
-            "nearly always (%s) choose '%s'",
-            po_say_fixed(fmin(share_of(c, option), 0.999), 1, PO_HINT_PERCENT).text, name);
-    }
-    return NULL;
-}
-
-typedef enum { USED, NEVER_OFFERED, NEVER_TAKEN, HARDLY_TAKEN, NEVER_PLAYED } usage;
-
-static usage usage_of(const choice *c, const po_offers *offers, int option) {
-    const uint64_t open = offers->options[option].open;
-    if (c->totals[option] == 0)
-        return offers->asked == 0              ? NEVER_PLAYED
-               : offers->options[option].legal ? NEVER_TAKEN
-                                               : NEVER_OFFERED;
-    const double share_open = (double)open / (double)MAX(offers->asked, 1);
-    return open >= ENOUGH_OFFERS && share_of(c, option) * crowding(c) < UNUSED_SHARE * share_open
-               ? HARDLY_TAKEN
-               : USED;
-}
-
-/* "'left' or 'back'", to g_free; NULL if no option is used so. */
-static char *say_options(const choice *c, const po_offers *offers, usage wanted) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (int option = 0; option < c->options; option++) {
-        g_autofree char *name = option_name(c->entry, c->role, option);
-        if (usage_of(c, offers, option) == wanted)
-            g_ptr_array_add(names, g_strdup_printf("'%s'", name));
-    }
-    if (names->len == 0) return NULL;
-    g_autofree char *list = po_say_list(names, MOST_NAMED);
-    return g_strconcat(names->len > 1 ? "any of " : "", list, NULL);
-}
-
-/* Takes over `what`, which may be NULL. */
-static void tell(choice_report *out, const choice *c, const char *before, char *what,
-                 const char *after) {
-    if (!what) return;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "In the decision '%s'", c->decision->decision.name);
-    if (role_name(out, c)) g_string_append_printf(text, " as %s", role_name(out, c));
-    g_string_append_printf(text, ", %s %s", before, what);
-    if (!is_named_like_its_decision(c))
-        g_string_append_printf(text, " as the '%s'", c->entry->field.name);
-    po_record_finding(out->summary->record, PO_TONE_NEUTRAL, "%s%s.", text->str, after);
-    out->remarks++;
-    g_free(what);
-}
-
-static bool stands_out(const choice *c) {
-    bool any = false;
-    for (int option = 0; option < c->options; option++)
-        any |= share_of(c, option) >= DOMINANT_SHARE || share_of(c, option) < UNUSED_SHARE;
-    return any;
-}
-
-/* A move that was not on offer says nothing of the agents. The sample can prove that a move is
- * offered, but not that it never is. */
-static bool remark(choice_report *out, const choice *c) {
-    if ((double)c->all < ENOUGH_CHOICES * crowding(c) || c->options < 2 ||
-        out->remarks >= MOST_REMARKS || !stands_out(c))
-        return false;
-    const po_sample *sample = po_summary_sample(out->summary);
-    g_autofree const po_offers *offers = offers_of(out, c, sample);
-    const int earlier = out->remarks;
-    tell(out, c, "these agents", say_favourite(c, offers), "");
-    if (out->remarks == earlier) {
-        tell(out, c, "these agents never choose", say_options(c, offers, NEVER_TAKEN),
-             ", though it is offered");
-        tell(out, c, "these agents hardly ever choose", say_options(c, offers, HARDLY_TAKEN),
-             ", though it is offered");
-    }
-    g_autofree char *proof =
-        g_strdup_printf(" in the first %s games, and no seat played that in any game counted",
-                        po_say_integer(sample ? (int64_t)sample->games : 0).text);
-    tell(out, c, "the rules never offered", say_options(c, offers, NEVER_OFFERED), proof);
-    tell(out, c, "no seat played", say_options(c, offers, NEVER_PLAYED),
-         "; whether it is ever offered is not known");
-    return out->remarks > earlier;
-}
-
 /* Whether the last round that is counted apart may hold later ones. */
-static bool gathers_later_rounds(const choice_report *out, const choice *c) {
+static bool gathers_later_rounds(const po_choice_report *out, const po_choice *c) {
     if (c->rounds < MIN(c->decision->decision.rounds, PO_MAX_ROUNDS)) return false;
     if (c->rounds == 1) return true;
-    g_autofree const po_offers *offers = offers_of(out, c, po_summary_sample(out->summary));
-    return offers->in_later_rounds > 0 || offers->in_last_round < ENOUGH_OFFERS;
+    g_autofree const po_offers *offers = po_choice_offers(out, c, po_summary_sample(out->summary));
+    return offers->in_later_rounds > 0 || offers->in_last_round < PO_ENOUGH_OFFERS;
 }
 
-static double share_in_round(const choice *c, int round, int option) {
+static double share_in_round(const po_choice *c, int round, int option) {
     return (double)count_in_round(c, round, option) / (double)MAX(c->in_round[round], 1);
 }
 
 /* A picture must show more than one colour, and differ from the earlier ones. */
-static bool is_worth_a_figure(const choice_report *out, const choice *c) {
+static bool is_worth_a_figure(const po_choice_report *out, const po_choice *c) {
     for (int option = 0; option < c->options; option++)
-        if ((double)c->totals[option] >= (1 - UNUSED_SHARE) * (double)c->all) return false;
-    PO_FOR_ITEMS (choice, other, out->plotted) {
+        if ((double)c->totals[option] >= (1 - PO_UNUSED_SHARE) * (double)c->all) return false;
+    PO_FOR_ITEMS (po_choice, other, out->plotted) {
         bool alike = same_options(c->entry, c->role, other->entry, other->role);
         for (int round = 0; alike && round < MAX(c->rounds, other->rounds); round++)
             for (int option = 0; option < c->options; option++)
@@ -246,24 +127,25 @@ static int commonest_first(const void *a, const void *b, void *totals) {
 }
 
 /* A figure joins its last series into one, so of many options the rarest come last. */
-static int *options_in_order(choice_report *out, const choice *c) {
+static int *options_in_order(po_choice_report *out, const po_choice *c) {
     int *order = po_pool_take(&out->pool, (size_t)c->options * sizeof *order);
     for (int option = 0; option < c->options; option++) order[option] = option;
-    if (c->options > FEW_OPTIONS)
+    if (c->options > PO_FEW_OPTIONS)
         g_qsort_with_data(order, c->options, sizeof *order, commonest_first, c->totals);
     return order;
 }
 
-static void add_rounds(choice_report *out, const choice *c) {
+static void add_rounds(po_choice_report *out, const po_choice *c) {
     g_autoptr(GString) name = g_string_new(c->decision->decision.name);
-    if (!is_named_like_its_decision(c)) g_string_append_printf(name, " %s", c->entry->field.name);
-    if (role_name(out, c)) g_string_append_printf(name, " as %s", role_name(out, c));
+    if (!po_choice_is_its_decision(c)) g_string_append_printf(name, " %s", c->entry->field.name);
+    if (po_choice_role_name(out, c))
+        g_string_append_printf(name, " as %s", po_choice_role_name(out, c));
     const size_t first_row = out->by_round->rows;
     const bool gathers = gathers_later_rounds(out, c);
     const int *order = options_in_order(out, c);
     for (int place = 0; place < c->options; place++) {
         const int option = order[place];
-        g_autofree char *label = option_name(c->entry, c->role, option);
+        g_autofree char *label = po_choice_option_name(c->entry, c->role, option);
         for (int round = 0; c->totals[option] && round < c->rounds; round++) {
             PO_PUT(out->by_round, name->str, round + 1, label, count_in_round(c, round, option));
             po_put_format(out->by_round, "%d%s", round + 1,
@@ -275,7 +157,7 @@ static void add_rounds(choice_report *out, const choice *c) {
     g_autofree char *file = g_strconcat("choices_", name->str, NULL),
                     *title = g_strconcat("Choices: ", name->str, NULL);
     const char *rounds = gathers ? "rounds" : "round";
-    const char *help = is_named_like_its_decision(c) ? NULL : c->entry->field.help;
+    const char *help = po_choice_is_its_decision(c) ? NULL : c->entry->field.help;
     PO_FIGURE(out->summary->record, PO_FIGURE_STACKED, file, title,
               help ? help : c->decision->decision.help, out->by_round,
               c->rounds > 1 ? rounds : "choice", "count", "option", .first_row = first_row,
@@ -283,15 +165,15 @@ static void add_rounds(choice_report *out, const choice *c) {
 }
 
 /* A habit that all roles share is told once. */
-static void add_field(choice_report *out, const po_decision_entry *decision,
+static void add_field(po_choice_report *out, const po_decision_entry *decision,
                       const po_field_entry *first, int items) {
     const int roles = po_counted_roles(out->schema);
-    g_autofree choice *by_role = g_new0(choice, (size_t)roles + 1);
-    choice *together = &by_role[roles];
+    g_autofree po_choice *by_role = g_new0(po_choice, (size_t)roles + 1);
+    po_choice *together = &by_role[roles];
     *together = begin_choice(out, decision, first, EVERY_ROLE, items);
     bool comparable = true;
     for (int role = 0; role < roles; role++) {
-        choice *c = &by_role[role];
+        po_choice *c = &by_role[role];
         *c = begin_choice(out, decision, first, role, items);
         for (int item = 0; item < items; item++) count_item(out, c, first + item);
         add_rounds(out, c);
@@ -303,12 +185,12 @@ static void add_field(choice_report *out, const po_decision_entry *decision,
     if (together->all == 0 && decision->field_count == 1)
         po_record_finding(out->summary->record, PO_TONE_NEUTRAL, "The decision '%s' never came up.",
                           decision->decision.name);
-    if (comparable && remark(out, together)) return;
-    for (int role = 0; role < roles; role++) remark(out, &by_role[role]);
+    if (comparable && po_remark_on_choice(out, together)) return;
+    for (int role = 0; role < roles; role++) po_remark_on_choice(out, &by_role[role]);
 }
 
 /* NAN if the seat never chose it. */
-static double mean_choice(const choice_report *out, int decision, int field, int seat) {
+static double mean_choice(const po_choice_report *out, int decision, int field, int seat) {
     const po_decision_entry *entry = &out->schema->decisions[decision];
     double sum = 0, all = 0;
     for (int role = 0; role < po_counted_roles(out->schema); role++)
@@ -325,14 +207,14 @@ static double mean_choice(const choice_report *out, int decision, int field, int
 }
 
 /* A field without labels holds an amount, of which the mean tells more than each value's share. */
-static void add_amounts(choice_report *out, int number) {
+static void add_amounts(po_choice_report *out, int number) {
     const po_decision_entry *decision = &out->schema->decisions[number];
     const size_t first_row = out->means ? out->means->rows : 0;
     for (int field = 0; field < decision->field_count; field++) {
         const po_field_entry *entry = &decision->fields[field];
         if (!entry->field.counted || entry->field.labels) continue;
         for (int role = 0; role < po_counted_roles(out->schema); role++) {
-            choice c = begin_choice(out, decision, entry, role, 1);
+            po_choice c = begin_choice(out, decision, entry, role, 1);
             count_item(out, &c, entry);
         }
         if (!out->means)
@@ -363,8 +245,8 @@ static bool is_further_item(const po_field_entry *first, const po_field_entry *e
 void po_summarize_choices(const po_summary *summary) {
     const po_schema *schema = &summary->scenario->schema;
     if (schema->choice_count == 0) return;
-    g_autoptr(GArray) plotted = g_array_new(false, false, sizeof(choice));
-    choice_report out = {summary, schema, .plotted = plotted};
+    g_autoptr(GArray) plotted = g_array_new(false, false, sizeof(po_choice));
+    po_choice_report out = {summary, schema, .plotted = plotted};
     out.by_seat = PO_SHEET(summary->record, "choices", "What each seat chose", PO_SHEET_DATA,
                            {"decision", "Decision", PO_CELL_TEXT}, {"field", "Field", PO_CELL_TEXT},
                            {"role", "Role", PO_CELL_TEXT}, {"round", "Round", PO_CELL_INTEGER},

@@ -259,7 +259,7 @@ static void tell_length(const po_summary *summary) {
     const int outcome = po_length_outcome(schema);
     if (outcome < 0) return;
     const po_measurement length = value_of(summary, outcome);
-    if (!isnan(length.median) && length.sd != 0)
+    if (!isnan(length.median) && length.sd > 0)
         po_record_finding(summary->record, PO_TONE_NEUTRAL,
                           "A game lasts %s %s on average, and nine in ten last from %s.",
                           po_say_mean(length.estimate, 0).text, schema->outcomes[outcome].name,

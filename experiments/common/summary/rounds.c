@@ -117,7 +117,7 @@ static void tabulate(const po_summary *summary, const char *name, const course *
                                {"p10", "10%", PO_CELL_REAL}, {"median", "Median", PO_CELL_REAL},
                                {"p90", "90%", PO_CELL_REAL},
                                {"band", name, PO_CELL_ESTIMATE, PO_HINT_HIDDEN, PO_NO_KEY});
-    po_sheet_note(sheet, "Among the first %s games, those that reach it.",
+    po_sheet_note(sheet, "Each row counts the games that reach it, out of the first %s.",
                   po_say_integer((int64_t)own->games).text);
     sheet->objects = json_incref(rows);
     const spread *all = (const void *)words->data;

@@ -158,9 +158,8 @@ static void add_positions(const po_summary *summary) {
     PO_SET(record->answer, "exact", json_true());
     if (summary->context->stopped) return;
     PO_SET(record->answer, "positions", evaluation->positions);
-    po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly (%s position%s)",
-                   po_say_integer((int64_t)evaluation->positions).text,
-                   evaluation->positions == 1 ? "" : "s");
+    po_record_fact(record, PO_FACT_SETUP, "Games", "all, exactly (%s)",
+                   po_say_count((int64_t)evaluation->positions, "position").text);
     tell_what_is_missing(summary, evaluation);
     if (!task->where) return;
     PO_SET(record->answer, "where",
