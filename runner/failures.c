@@ -140,7 +140,8 @@ static po_status attempt_exactly(po_context *context, po_task *task, po_error *e
     mark(task, entry,
          status == PO_BAD_INPUT
              ? g_strdup(error->message)
-             : g_strdup_printf("%s; to see it: playout run %s --exact", error->message,
+             : g_strdup_printf("%s%s see it: playout run %s --exact", error->message,
+                               g_str_has_suffix(error->message, "?") ? " To" : "; to",
                                g_array_index(task->entries, po_entry, entry).scenario->label));
     return PO_OK;
 }

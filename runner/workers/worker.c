@@ -82,8 +82,9 @@ static po_status play_job(po_worker *worker, po_player *player, po_job job, po_e
     po_status status = po_player_play(player, &job, error);
     uint64_t game = 0;
     if (status != PO_OK && po_player_failed_game(player, &game))
-        po_error_set(error, "%s; to see it: playout replay %s --seed %" PRIu64 " --game %" PRIu64,
-                     error->message, worker->entry->scenario->label, job.seed, game);
+        po_error_set(error, "%s%s see it: playout replay %s --seed %" PRIu64 " --game %" PRIu64,
+                     error->message, g_str_has_suffix(error->message, "?") ? " To" : "; to",
+                     worker->entry->scenario->label, job.seed, game);
     return status;
 }
 

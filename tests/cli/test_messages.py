@@ -82,6 +82,11 @@ def test_a_usual_slip_is_told_how_to_mend_it(playout, line, advice):
     playout.refuses(line, advice)
 
 
+def test_a_question_ends_its_sentence(playout):
+    pathlib.Path("slip.lua").write_text(BARE.replace("roll(4)", "rol(4)"))
+    playout.refuses("run slip.lua --seed 1", "'roll'? To see it: playout replay", status=1)
+
+
 def test_a_misleading_ending_gets_a_warning(playout):
     assert "x.csv will be an HDF5 file" in playout("run bare.lua --games 1 --out x.csv").stderr
     assert playout("run bare.lua --games 1 --out x.h5").stderr == ""
