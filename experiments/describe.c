@@ -1,5 +1,4 @@
 /* The commands that tell what there is: games and describe. */
-#include "analysis/render/numbers.h"
 #include "engine/values/deck.h"
 #include "runner/request/request.h"
 #include "runner/request/setup.h"
@@ -81,7 +80,7 @@ static void describe_parameters(po_record *record, const po_scenario *scenario) 
     for (const po_parameter *table = scenario->game->parameters; table && table->name; table++) {
         if (table->type != PO_TABLE) continue;
         const int length = po_length(scenario->values, table->name);
-        g_autofree char *rows = g_strdup(po_say_count(length, "row").text);
+        g_autofree char *rows = g_strdup_printf("%d row%s", length, length == 1 ? "" : "s");
         g_autofree char *owner = g_strconcat(table->name, ".ROW.", NULL);
         add_parameter(&tables, "", table, rows);
         const bool has_names = !po_deck_of(table) || table->columns[0].type == PO_TEXT;

@@ -83,7 +83,7 @@ def test_a_usual_slip_is_told_how_to_mend_it(playout, line, advice):
 
 
 def test_a_question_ends_its_sentence(playout):
-    pathlib.Path("slip.lua").write_text(BARE.replace("roll(4)", "rol(4)"))
+    pathlib.Path("slip.lua").write_text(BARE.replace("roll(4)", "rolls(4)"))
     playout.refuses("run slip.lua --seed 1", "'roll'? To see it: playout replay", status=1)
 
 
