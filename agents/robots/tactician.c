@@ -12,8 +12,13 @@ typedef struct {
     po_wide spikes, red, entering_spot, resting, enemy_trap;
     po_wide delay;          /* for each step that keeps it from attacking */
     po_wide near, farthest; /* tiles, as seen from the enemy */
-    po_wide trapped;        /* the tiles from which the enemy's magnet pulls it onto the spikes */
 } prices;
+
+/* All that matters about a tile. */
+typedef struct {
+    po_mask apart, farthest; /* from the enemy */
+    po_mask spot;
+} place;
 
 /* Sixteenths of an HP, as a share of the HP that a robot has left. */
 PO_INLINE po_wide share_of_hp(po_wide sixteenths, po_wide per_hp) {
@@ -37,7 +42,7 @@ PO_INLINE po_wide own_gain(const prices *p, po_wide sixteenths) {
 PO_INLINE prices price_up(const situation *s) {
     const tactician_plan *plan = (const tactician_plan *)s->plan;
     const robots_rules *rules = s->plan->rules;
-    const po_wide enemy = s->enemy.tile, opposite = TILES - 1 - enemy;
+    const po_wide enemy = s->enemy.tile;
     prices p = {.s = s,
                 .per_own_hp = po_divide(po_all(PO_LANE_MAX), s->own.hp),
                 .per_enemy_hp = po_divide(po_all(PO_LANE_MAX), s->enemy.hp),
@@ -55,39 +60,43 @@ PO_INLINE prices price_up(const situation *s) {
     p.red = worth_of_damage(red_damage(s), &s->own, p.per_own_hp);
     p.enemy_trap = po_only_if(scaled(po_min(p.spikes, po_all(KNOCKOUT)), plan->caution),
                               has(&s->enemy, MAGNET));
-    p.trapped =
-        po_bit(opposite) | po_only_if(tiles_beside(opposite) & ~(1 << CENTRE), is_edge(enemy));
     const po_mask healing = ring_is(s, RING_HEALING);
     p.entering_spot = po_only_if(own_gain(&p, po_all(rules->entry_healing << HP_SHIFT)), healing);
     p.resting = po_only_if(own_gain(&p, po_all(rules->rest_healing << HP_SHIFT)), healing);
     return p;
 }
 
-/* The actions that a robot needs to get within reach; `here` is a set of one tile. From the far
- * corner, one that can only walk straight needs two, or three around the spikes. */
-PO_INLINE po_wide steps_needed(const prices *p, const fighter *f, po_wide here) {
-    const po_mask apart = ~overlap(here, p->near) & ~has(f, RANGED);
+PO_INLINE place place_of(const prices *p, po_wide tile) {
+    return (place){~is_among(tile, p->near), is_among(tile, p->farthest), tile == p->s->spot};
+}
+
+/* The actions that a robot needs to get within reach. From the far corner, one that can only walk
+ * straight needs two, or three around the spikes. */
+PO_INLINE po_wide steps_needed(const prices *p, const fighter *f, place here) {
     const po_mask slow =
         ~overlap(f->traits, po_all(1 << IMPROVED_MOVEMENT | 1 << MAGNET | 1 << TELEPORT));
     const po_wide more = 1 + po_one_if(ring_is(p->s, RING_SPIKES));
-    return po_only_if(1 + po_only_if(more, slow & overlap(here, p->farthest)), apart);
+    return po_only_if(1 + po_only_if(more, slow & here.farthest), here.apart & ~has(f, RANGED));
 }
 
 PO_INLINE po_wide threat_of_attacks(const prices *p, po_wide steps) {
     return p->enemy_attack * po_max(po_all(p->s->plan->rules->actions) - steps, po_all(0));
 }
 
-PO_INLINE po_wide threat_of_trap(const prices *p, po_wide here) {
-    return po_only_if(p->enemy_trap, overlap(here, p->trapped) & ~has(&p->s->own, WEIGHTED));
+/* The enemy's magnet pulls it onto the spikes from the opposite corner, or from the opposite side.
+ */
+PO_INLINE po_wide threat_of_trap(const prices *p, place here) {
+    const po_mask across = here.farthest | (here.apart & is_edge(p->s->enemy.tile));
+    return po_only_if(p->enemy_trap, across & ~has(&p->s->own, WEIGHTED));
 }
 
-/* What it is worth to end the turn on a tile, with `actions` attacks or steps still to take. */
-PO_INLINE po_wide worth_of_place(const prices *p, po_wide tile, int actions) {
+/* What it is worth to end the turn in a place, with `actions` attacks or steps still to take. */
+PO_INLINE po_wide worth_of_place(const prices *p, place here, int actions) {
     const situation *s = p->s;
-    const po_wide here = po_bit(tile), own_steps = steps_needed(p, &s->own, here);
+    const po_wide own_steps = steps_needed(p, &s->own, here);
     const po_wide threat = threat_of_attacks(p, steps_needed(p, &s->enemy, here));
-    const po_wide staying = po_only_if(p->resting, tile == s->spot) - threat -
-                            threat_of_trap(p, here) - p->delay * own_steps;
+    const po_wide staying =
+        po_only_if(p->resting, here.spot) - threat - threat_of_trap(p, here) - p->delay * own_steps;
     if (actions == 0) return staying;
     const po_wide attacks = p->attack * po_max(po_all(actions) - own_steps, po_all(0));
     const po_wide closing_in = attacks - threat_of_attacks(p, po_all(0));
@@ -112,20 +121,41 @@ PO_INLINE void consider_action(const prices *p, best_so_far *best, int action, p
     consider(best, useful & may(p->s, action), worth - p->red, (choice){po_all(action), po_all(0)});
 }
 
-PO_INLINE po_wide without_lowest(po_wide tiles) {
-    return tiles & (tiles - 1);
+/* Tiles that are all worth the same to go to. */
+typedef struct {
+    po_wide tiles, worth;
+} destination;
+
+/* Of tiles that are one and the same place. On a red tile, walking beats a teleport. */
+PO_INLINE destination destination_at(const prices *p, po_wide tiles, place there,
+                                     int actions_after) {
+    const po_wide entering = po_only_if(p->entering_spot - p->spikes, there.spot);
+    const po_wide walked = tiles & p->s->steps;
+    const po_mask teleports = walked == 0;
+    const po_wide worth =
+        entering + worth_of_place(p, there, actions_after) - po_only_if(p->red, teleports);
+    return (destination){po_select(teleports | (p->red == 0), tiles, walked),
+                         po_select(tiles == 0, po_all(INT16_MIN), worth)};
 }
 
+/* There are only four kinds of tile to weigh. Of those that are worth most, it takes the lowest. */
 PO_INLINE void consider_travel(const prices *p, best_so_far *best, int actions_after) {
     const situation *s = p->s;
-    for (po_wide tiles = s->reach; po_any(tiles != 0); tiles = without_lowest(tiles)) {
-        const po_wide tile = po_lowest_bit(tiles);
-        const po_mask walks = is_among(tile, s->steps);
-        const po_wide entering = po_only_if(p->entering_spot - p->spikes, tile == s->spot);
-        consider(best, tiles != 0,
-                 entering + worth_of_place(p, tile, actions_after) - po_only_if(p->red, ~walks),
-                 (choice){po_select(walks, po_all(DO_MOVE), po_all(DO_TELEPORT)), tile});
-    }
+    const po_mask yes = po_when(true), no = po_when(false);
+    const po_wide spot = po_bit(s->spot), plain = s->reach & ~spot;
+    const destination kinds[] = {
+        destination_at(p, plain & p->near, (place){no, no, no}, actions_after),
+        destination_at(p, plain & ~(p->near | p->farthest), (place){yes, no, no}, actions_after),
+        destination_at(p, plain & p->farthest, (place){yes, yes, no}, actions_after),
+        destination_at(p, s->reach & spot, place_of(p, s->spot), actions_after)};
+    po_wide worth = kinds[0].worth, tiles = {0};
+    for (int i = 1; i < PO_COUNT(kinds); i++) worth = po_max(worth, kinds[i].worth);
+    for (int i = 0; i < PO_COUNT(kinds); i++)
+        tiles |= po_only_if(kinds[i].tiles, kinds[i].worth == worth);
+    const po_wide tile = po_lowest_bit(tiles);
+    const po_mask walks = is_among(tile, s->steps);
+    consider(best, yes, worth,
+             (choice){po_select(walks, po_all(DO_MOVE), po_all(DO_TELEPORT)), tile});
 }
 
 /* The magnet ends with the robots adjacent, whatever else it does. */
@@ -154,8 +184,8 @@ PO_INLINE bool any_may_use_a_feature(const situation *s) {
 PO_INLINE best_so_far best_last_action(const prices *p) {
     const situation *s = p->s;
     const po_mask always = po_when(true);
-    const po_wide here = po_bit(s->own.tile), staying = worth_of_place(p, s->own.tile, 0);
-    const po_wide trap = threat_of_trap(p, here);
+    const place here = place_of(p, s->own.tile);
+    const po_wide staying = worth_of_place(p, here, 0), trap = threat_of_trap(p, here);
     const po_wide hidden = staying + trap + threat_of_attacks(p, steps_needed(p, &s->enemy, here));
     best_so_far best = {{po_all(DO_PASS), po_all(0)}, staying};
     consider_action(p, &best, DO_ATTACK, always, staying + p->attack);
@@ -174,14 +204,13 @@ PO_INLINE best_so_far best_last_action(const prices *p) {
  * are taken as cover only with the last action. */
 PO_INLINE choice choose(const situation *s) {
     const prices p = price_up(s);
-    const best_so_far last = best_last_action(&p);
-    if (s->actions_left == 1) return last.chosen;
+    if (s->actions_left == 1) return best_last_action(&p).chosen;
 
     const int actions_after = s->actions_left - 1;
     const po_mask always = po_when(true);
     const po_wide later_attacks =
         po_only_if(p.attack, may(s, DO_ATTACK)) * po_all(actions_after - 1);
-    const po_wide rest = last.worth + later_attacks;
+    const po_wide rest = best_last_action(&p).worth + later_attacks;
     best_so_far best = {{po_all(DO_PASS), po_all(0)}, rest};
     consider_action(&p, &best, DO_ATTACK, always, rest + p.attack);
     consider_travel(&p, &best, actions_after);
@@ -189,8 +218,8 @@ PO_INLINE choice choose(const situation *s) {
     consider_magnet(&p, &best, actions_after);
     consider_action(&p, &best, DO_REPAIR, always, rest + worth_of_repair(&p));
     consider_action(&p, &best, DO_FLIGHT, has(&s->own, WEIGHT) & s->adjacent,
-                    worth_of_place(&p, s->own.tile, 0) + worth_of_crash(&p) + later_attacks -
-                        p.red);
+                    worth_of_place(&p, place_of(&p, s->own.tile), 0) + worth_of_crash(&p) +
+                        later_attacks - p.red);
     return best.chosen;
 }
 

@@ -17,7 +17,12 @@ void read_strategy(strategy *plan, const po_agent_setup *setup) {
     for (int attack = 1; attack <= rules->attack_die; attack++)
         for (int dodge = 1; dodge <= rules->dodge_die; dodge++)
             ways[attack - dodge - plan->lowest_lead]++;
-    for (int i = 0; i < plan->leads; i++) plan->lead_chance[i] = (int)lround(256 * ways[i] / pairs);
+    for (int k = plan->leads - 1, excess = 0; k >= 0; k--) {
+        plan->excess[0][k] = (uint8_t)excess;
+        plan->excess[1][k] = (uint8_t)(excess >> 8);
+        plan->certainty += (int)lround(256 * ways[k] / pairs);
+        excess += plan->certainty;
+    }
 }
 
 void build_by_strategy(const strategy *plan, const po_turn *turn) {

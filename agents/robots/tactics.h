@@ -6,13 +6,17 @@
 
 /* Mean damage is counted in sixteenths of an HP, and a single blow as at most MOST_BLOW HP. */
 enum { HP_SHIFT = 4, MOST_BLOW = 100 };
+enum { MOST_LEADS = (2 * MOST_SIDES + 15) / 16 * 16 };
 
 typedef struct {
     const robots_rules *rules;
     blueprint build, spikes_build;
     bool has_spikes_build;
-    /* The chance, of 256, that the attack die beats the dodge die by lowest_lead + i. */
-    int lowest_lead, leads, lead_chance[2 * MOST_SIDES];
+    /* The attack die beats the dodge die by lowest_lead + i, with an i below `leads`. By k, this is
+     * the mean of i - k where that is above 0, in 256ths: its low byte and its high byte. */
+    int lowest_lead, leads;
+    uint8_t excess[2][MOST_LEADS];
+    int certainty; /* the sum of the rounded chances, about 256 */
 } strategy;
 
 void read_strategy(strategy *plan, const po_agent_setup *setup);
@@ -92,16 +96,30 @@ PO_INLINE po_wide counted_damage(po_wide damage, const fighter *target) {
     return po_min(damage, po_min(target->hp, po_all(MOST_BLOW))) << (int)HP_SHIFT;
 }
 
-/* Of one attack, in sixteenths of an HP and without overkill. */
+/* The mean of what the attack die's lead has above `bar`, in 256ths. */
+PO_INLINE po_wide mean_excess(const strategy *plan, po_wide bar) {
+    const po_wide k = bar - po_all(plan->lowest_lead), sure = po_min(k, po_all(0));
+    const po_wide entry = po_min(k - sure, po_all(plan->leads - 1));
+    const po_wide unsure =
+        plan->leads <= 16
+            ? po_look_up(plan->excess[0], entry) | po_look_up(plan->excess[1], entry) << 8
+            : po_look_up_long(plan->excess[0], plan->leads, entry) |
+                  po_look_up_long(plan->excess[1], plan->leads, entry) << 8;
+    return unsure - sure * po_all(plan->certainty);
+}
+
+/* Of one attack, in sixteenths of an HP and without overkill. Every hit deals the least damage, and
+ * then what the lead has above that, less what it has above the most. */
 PO_INLINE po_wide mean_damage(const strategy *plan, const fighter *attacker,
                               const fighter *target) {
-    const po_wide defense = defense_against(attacker, target, po_all(plan->rules->piercing));
-    const po_wide least = po_all(plan->rules->min_damage);
+    const po_wide miss = target->maneuver - attacker->offense; /* the highest lead that misses */
+    const po_wide harmless =
+        miss + defense_against(attacker, target, po_all(plan->rules->piercing));
     const po_wide most = po_min(target->hp, po_all(MOST_BLOW));
-    po_wide margin = attacker->offense - target->maneuver + po_all(plan->lowest_lead), sum = {0};
-    for (int i = 0; i < plan->leads; i++, margin += 1)
-        sum += po_only_if(po_clamp(margin - defense, least, most), margin > 0) *
-               po_all(plan->lead_chance[i]);
+    const po_wide least = po_min(po_all(plan->rules->min_damage), most);
+    po_wide sum = mean_excess(plan, harmless + least) - mean_excess(plan, harmless + most);
+    if (plan->rules->min_damage > 0)
+        sum += least * (mean_excess(plan, miss) - mean_excess(plan, miss + 1));
     return (sum + 15) >> (8 - HP_SHIFT);
 }
 
