@@ -14,42 +14,53 @@ enum { STRIDE = PO_LANES > PO_PIECE_LANES ? PO_LANES : PO_PIECE_LANES };
 #ifdef PO_LISTS_SIXTEEN
 enum { GROUP = 16 };
 
-PO_INLINE size_t list_group(uint64_t bits, int first, uint16_t *list) {
-    po_list_sixteen((uint16_t)bits, first, list);
+PO_INLINE size_t list_group(uint64_t bits, size_t first, uint16_t *list) {
+    po_list_sixteen((uint16_t)bits, (int)first, list);
     return (size_t)__builtin_popcount((uint16_t)bits);
 }
 #else
 enum { GROUP = 4 };
 
-PO_INLINE size_t list_group(uint64_t bits, int first, uint16_t *list) {
+PO_INLINE size_t list_group(uint64_t bits, size_t first, uint16_t *list) {
     static const uint16_t places[16][GROUP] = {
         {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     static const uint8_t place_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     uint64_t four;
     memcpy(&four, places[bits & 15], sizeof four);
-    four += (uint64_t)first * 0x0001000100010001;
+    four += first * 0x0001000100010001;
     memcpy(list, &four, sizeof four);
     return place_counts[bits & 15];
 }
 #endif
 
-void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selection) {
-    size_t count = 0;
-    for (int first = 0; first < lanes; first += STRIDE) {
-        uint64_t bits = 0;
-        for (int at = 0; at < STRIDE && first + at < lanes; at += PO_LANES)
-            bits |= (uint64_t)po_mask_bits(((const po_mask *)masks)[(first + at) / PO_LANES] ^
-                                           po_when(!wanted))
-                    << at;
-        if (lanes - first < STRIDE) bits &= (1ULL << (lanes - first)) - 1;
+/* Lists the lanes from `first` on that `bits` marks, after the `count` before them. */
+PO_INLINE size_t list_stride(uint64_t bits, size_t first, size_t count, po_selection *selection) {
 #pragma GCC unroll 8
-        for (int at = 0; at < STRIDE; at += GROUP, bits >>= GROUP) {
-            if (at % PO_PIECE_LANES == 0)
-                selection->before_piece[(first + at) / PO_PIECE_LANES] = (uint16_t)count;
-            count += list_group(bits, first + at, selection->lanes + count);
-        }
+    for (size_t at = 0; at < STRIDE; at += GROUP, bits >>= GROUP) {
+        if (at % PO_PIECE_LANES == 0)
+            selection->before_piece[first / PO_PIECE_LANES + at / PO_PIECE_LANES] = (uint16_t)count;
+        count += list_group(bits, first + at, selection->lanes + count);
     }
+    return count;
+}
+
+PO_INLINE uint64_t bits_of(const po_mask *masks, size_t first, size_t lanes) {
+    uint64_t bits = 0;
+    for (size_t at = 0; at < lanes; at += PO_LANES)
+        bits |= (uint64_t)po_mask_bits(masks[(first + at) / PO_LANES]) << at;
+    return bits;
+}
+
+void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selection) {
+    const uint64_t flip = wanted ? 0 : UINT64_MAX;
+    const size_t rest = (size_t)lanes % STRIDE, whole = (size_t)lanes - rest;
+    size_t count = 0;
+    for (size_t first = 0; first < whole; first += STRIDE)
+        count = list_stride(bits_of(masks, first, STRIDE) ^ flip, first, count, selection);
+    if (rest)
+        count = list_stride((bits_of(masks, whole, rest) ^ flip) & ((1ULL << rest) - 1), whole,
+                            count, selection);
     selection->count = (int)count;
     selection->of = lanes;
 }
@@ -60,13 +71,7 @@ enum { AT_ONCE = 4 };
 
 /* Each piece is stored whole, and the next one overwrites what it did not need. */
 PO_INLINE void gather_columns(const po_selection *selection, const po_piece *orders, long pieces,
-                              const void *const *from, void *const *to, int first, int columns) {
-    const po_piece *source[AT_ONCE];
-    po_lane *target[AT_ONCE];
-    for (int c = 0; c < columns; c++) {
-        source[c] = from[c];
-        target[c] = (po_lane *)to[c] + first;
-    }
+                              const po_piece *const *source, po_lane *const *target, int columns) {
 #pragma GCC unroll 2
     for (long i = 0; i < pieces; i++) {
         const po_piece order = orders[i];
@@ -79,17 +84,39 @@ PO_INLINE void gather_columns(const po_selection *selection, const po_piece *ord
     }
 }
 
-/* Several columns at once share the reading of each piece's order and place. */
+static bool is_zero(const po_wide *column, int lanes) {
+    if (po_any(column[0])) return false;
+    po_wide bits = {0};
+#pragma GCC unroll 8
+    for (long v = 1; v * PO_LANES < lanes; v++) bits |= column[v];
+    return !po_any(bits);
+}
+
+/* Several columns at once share the reading of each piece's order and place. Columns of zeros are
+ * common, as for things that nobody owns, and much cheaper to recognize than to rearrange. */
 void gather(const po_selection *selection, const void *const *from, void *const *to, int first,
             int columns) {
     const long pieces = (selection->of + PO_PIECE_LANES - 1) / PO_PIECE_LANES;
     po_piece orders[PO_MAX_LANES / PO_PIECE_LANES];
     for (long i = 0; i < pieces; i++)
         orders[i] = po_piece_order(selection->lanes + selection->before_piece[i]);
-    int c = 0;
-    for (; c + AT_ONCE <= columns; c += AT_ONCE)
-        gather_columns(selection, orders, pieces, from + c, to + c, first, AT_ONCE);
-    for (; c < columns; c++) gather_columns(selection, orders, pieces, from + c, to + c, first, 1);
+    const po_piece *sources[AT_ONCE];
+    po_lane *targets[AT_ONCE];
+    int waiting = 0;
+    for (int c = 0; c < columns; c++) {
+        po_lane *target = (po_lane *)to[c] + first;
+        if (is_zero(from[c], selection->of)) {
+            if (target != from[c]) memset(target, 0, (size_t)selection->count * sizeof *target);
+            continue;
+        }
+        sources[waiting] = from[c];
+        targets[waiting] = target;
+        if (++waiting < AT_ONCE) continue;
+        gather_columns(selection, orders, pieces, sources, targets, AT_ONCE);
+        waiting = 0;
+    }
+    for (int c = 0; c < waiting; c++)
+        gather_columns(selection, orders, pieces, sources + c, targets + c, 1);
 }
 
 #else

@@ -88,25 +88,32 @@ void allow_builds(const table *t, const po_ask *ask, po_form *form) {
     const int granted = t->rules->start[t->at->seat].features;
     const po_wide least = po_all(least_durability(t->rules));
     po_wide *limit = t->s->limit;
+    /* Each field's loop first pays for the field before it. */
+    const po_wide *before = t->s->points, *bought = before;
+    po_wide price = {0};
     po_column left;
-    PO_EACH (v, t->batch) left[v] = t->s->points[v] - least;
 
     for (int feature = 0; feature < FEATURES; feature++) {
         const bool owned = granted >> feature & 1;
         const po_wide cost = po_all(t->rules->cost[feature]), most = po_all(owned ? 0 : 1);
-        PO_EACH (v, t->batch) limit[v] = po_only_if(most, cost <= left[v]);
+#pragma GCC unroll 4
+        PO_EACH (v, t->batch) {
+            left[v] = before[v] - price * bought[v];
+            limit[v] = po_only_if(most, left[v] >= cost + least);
+        }
         po_allow(form, feature,
                  &(po_domain){.high = limit,
                               .rule = owned ? "the robot was granted this feature already"
                                             : "the points left must pay for it, and for 1 HP"});
-        PO_EACH (v, t->batch) left[v] -= cost * ask->move[feature][v];
+        before = left, bought = ask->move[feature], price = cost;
     }
 
-    PO_EACH (v, t->batch) left[v] += least;
     for (int field = FIRST_ATTRIBUTE_FIELD; field < BUILD_FIELDS; field++) {
+#pragma GCC unroll 4
+        PO_EACH (v, t->batch) left[v] -= price * bought[v];
         po_allow(form, field,
                  &(po_domain){.high = left, .rule = "a build cannot cost more than the budget"});
-        PO_EACH (v, t->batch) left[v] -= ask->move[field][v];
+        bought = ask->move[field], price = po_all(1);
     }
 }
 

@@ -105,8 +105,8 @@ static void move_spots(const table *t) {
                       healing = s->ring[v] == (po_lane)RING_HEALING;
         const po_mask due =
             t->batch->playing[v] & (red | healing) & (divide(s->round[v], period).remainder == 0);
-        const po_wide old = po_select(red, po_all(NO_TILE), s->spot[v]);
-        const po_wide spot = po_select(due, draw_outer_tile(draw, v, due, old), old);
+        po_wide spot = po_select(red, po_all(NO_TILE), s->spot[v]);
+        if (po_any(due)) po_set_if(&spot, draw_outer_tile(draw, v, due, spot), due);
         s->spot[v] = spot;
         /* A robot that begins the round on the healing spot rests there until it leaves. */
         for (robot *r = s->robot; r < s->robot + 2; r++)
@@ -134,14 +134,18 @@ void begin_round(const table *t) {
 }
 
 /* A whole round on the healing spot restores rest_healing HP, if the battle goes on. */
-static void heal_resting(const table *t, robot *r) {
+static void heal_resting(const table *t) {
+    state *s = t->s;
     const po_wide healing = po_all(t->rules->rest_healing);
     PO_EACH (v, t->batch) {
-        const po_mask rested = po_has_bit(r->built.traits[v], RESTING) & both_stand(t->s, v);
-        r->hp[v] = po_min(r->hp[v] + po_only_if(healing, rested), r->built.full_hp[v]);
-        lose_trait(&r->built.traits[v], RESTING, po_when(true));
-        PO_TELL(t->batch, rested, "    seat %d has rested on the spot, and has %d HP",
-                r->seat[0][0] + 1, r->hp[0][0]);
+        const po_mask goes_on = both_stand(s, v);
+        for (robot *r = s->robot; r < s->robot + 2; r++) {
+            const po_mask rested = po_has_bit(r->built.traits[v], RESTING) & goes_on;
+            r->hp[v] = po_min(r->hp[v] + po_only_if(healing, rested), r->built.full_hp[v]);
+            lose_trait(&r->built.traits[v], RESTING, po_when(true));
+            PO_TELL(t->batch, rested, "    seat %d has rested on the spot, and has %d HP",
+                    r->seat[0][0] + 1, r->hp[0][0]);
+        }
     }
 }
 
@@ -196,8 +200,7 @@ static void judge_battles(const table *t) {
 }
 
 void end_round(const table *t) {
-    if (t->rules->ring >= RING_HEALING)
-        for (int side = 0; side < 2; side++) heal_resting(t, &t->s->robot[side]);
+    if (t->rules->ring >= RING_HEALING) heal_resting(t);
     if (t->batch->watched && t->rules->duel) report_health(t);
     judge_battles(t);
     record_battles(t);
