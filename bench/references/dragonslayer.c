@@ -62,25 +62,23 @@ static int metric_place(const void *memory, const char *name) {
     return family < 0 ? ref_place_in(whole, name) : REROLLS + family * 3 + ref_seat_of(name);
 }
 
-static int step_of(const setup *s, const fight *f, int piece) {
+REF_INLINE int step_of(const setup *s, const fight *f, int piece) {
     return f->round + (piece == s->players ? 8 : 0);
 }
 
-static int covering_die(const setup *s, const fight *f, int piece, double factor) {
+REF_INLINE int covering_die(const setup *s, const fight *f, int piece, double factor) {
     int rival = f->total[0];
     if (piece == 0)
         rival =
             f->alive[1] && (!f->alive[2] || f->total[1] > f->total[2]) ? f->total[1] : f->total[2];
-    double needed = factor * (rival - f->total[piece]) - 1e-9;
-    int die = 0;
-    for (unsigned hand = f->hand[piece]; hand; hand &= hand - 1) {
-        die = __builtin_ctz(hand);
-        if (s->sides[piece > 0][die] >= needed) break;
-    }
-    return die;
+    const double needed = factor * (rival - f->total[piece]) - 1e-9;
+    int too_small = 0;
+    for (int die = 0; die < s->dice; die++) too_small += s->sides[piece > 0][die] < needed;
+    const unsigned hand = f->hand[piece], enough = hand >> too_small << too_small;
+    return __builtin_ctz(enough | 1U << (31 - __builtin_clz(hand)));
 }
 
-static int choose_die(const setup *s, const fight *f, int piece, ref_game *game) {
+REF_INLINE int choose_die(const setup *s, const fight *f, int piece, ref_game *game) {
     const agent *player = &s->agents[f->seat[piece]];
     unsigned hand = f->hand[piece];
     if (player->kind == ASCENDING) return __builtin_ctz(hand);
@@ -97,7 +95,7 @@ static int choose_die(const setup *s, const fight *f, int piece, ref_game *game)
     return die;
 }
 
-static bool takes_reroll(const setup *s, const fight *f, int piece, int roll, ref_game *game) {
+REF_INLINE bool takes_reroll(const setup *s, const fight *f, int piece, int roll, ref_game *game) {
     int seat = f->seat[piece];
     if (s->reroll == NOBODY || game->metrics[POINTS + seat] == 0) return false;
     bool dying = piece > 0 && f->total[piece] + roll < f->total[0];
@@ -108,7 +106,7 @@ static bool takes_reroll(const setup *s, const fight *f, int piece, int roll, re
     return s->agents[seat].rerolls && dying;
 }
 
-static void take_turn(const setup *s, fight *f, int piece, ref_game *game) {
+REF_INLINE void take_turn(const setup *s, fight *f, int piece, ref_game *game) {
     int die = choose_die(s, f, piece, game), slot = f->round * 3 + piece;
     uint32_t sides = (uint32_t)s->sides[piece > 0][die];
     int roll = 1 + ref_below(game, f->number, slot, sides);
@@ -122,9 +120,9 @@ static void take_turn(const setup *s, fight *f, int piece, ref_game *game) {
     f->alive[piece] = f->total[piece] >= f->total[0];
 }
 
-static unsigned scoring_survivors(const setup *s, const fight *f) {
+REF_INLINE unsigned scoring_survivors(const setup *s, const fight *f) {
     unsigned scorers = 0;
-    for (int piece = 1; piece < s->pieces; piece++)
+    for (int piece = 1; piece < 3; piece++)
         if (f->alive[piece] &&
             (s->both_score || !f->alive[3 - piece] || f->total[piece] >= f->total[3 - piece]))
             scorers |= 1U << f->seat[piece];
@@ -134,16 +132,18 @@ static unsigned scoring_survivors(const setup *s, const fight *f) {
 /* Returns the seats that score; none after an instant win. */
 static unsigned play_fight(const setup *s, int number, int dragon, ref_game *game) {
     fight f = {.number = number};
-    for (int piece = 0, seat = dragon; piece < s->pieces; piece++) {
+#pragma GCC unroll 3
+    for (int piece = 0, seat = dragon; piece < 3; piece++) {
         if (piece > 0 && piece < s->players) seat = seat + 1 == s->players ? 0 : seat + 1;
         f.seat[piece] = seat;
         f.total[piece] = s->edge[seat] + (piece ? s->head_start : 0);
         f.hand[piece] = (1U << s->dice) - 1;
-        f.alive[piece] = true;
+        f.alive[piece] = piece < s->pieces;
     }
     for (; f.round < s->dice; f.round++) {
         game->metrics[ROUNDS]++;
-        for (int piece = 0; piece < s->pieces; piece++) {
+#pragma GCC unroll 3
+        for (int piece = 0; piece < 3; piece++) {
             if (!f.alive[piece]) continue;
             take_turn(s, &f, piece, game);
             if (!s->instant_win || f.total[piece] < s->instant_win) continue;

@@ -14,6 +14,7 @@
 enum { REF_MOST_SEATS = 16, REF_MOST_METRICS = 2048 };
 
 #define REF_MISSING INT32_MIN
+#define REF_INLINE static inline __attribute__((always_inline))
 
 typedef struct {
     int seat; /* from 0 */
