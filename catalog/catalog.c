@@ -190,14 +190,12 @@ static po_status find_agent(po_library *library, const char *name, po_agent_code
     }
     if (ends_in(name, ".lua") || po_names_policy(name) || plugin_path_length(name) > 0)
         return load_agent(from, name, code, error);
+    for (int i = 0; (*code = agent_numbered(from, i)).by_isa[PO_ISA_SCALAR]; i++)
+        if (po_same_name(name, code->by_isa[PO_ISA_SCALAR]->name)) return PO_OK;
+    /* Only now, as a search builds thousands of scenarios, and suggesting is slow. */
     po_suggestion suggestion = {.typed = name};
-    for (int i = 0; agent_numbered(from, i).by_isa[PO_ISA_SCALAR]; i++) {
-        const char *known = agent_numbered(from, i).by_isa[PO_ISA_SCALAR]->name;
-        po_suggestion_add(&suggestion, known);
-        if (!po_same_name(name, known)) continue;
-        *code = agent_numbered(from, i);
-        return PO_OK;
-    }
+    for (int i = 0; agent_numbered(from, i).by_isa[PO_ISA_SCALAR]; i++)
+        po_suggestion_add(&suggestion, agent_numbered(from, i).by_isa[PO_ISA_SCALAR]->name);
     suggest_script(&suggestion);
     return po_refuse_unknown(&suggestion, "agent", library->game.by_isa[PO_ISA_SCALAR]->name,
                              error);

@@ -4,6 +4,7 @@
 #include "engine/isa.h"
 #include "runner/experiment.h"
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -124,7 +125,18 @@ static const po_command *find_command(const char *word, po_error *error) {
     return command;
 }
 
+/* A tournament makes and frees a batch for every few thousand games. glibc would hand that memory
+ * back each time, and taking it again costs as much as the games. */
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    enum { KEPT_BYTES = 8 << 20 };
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BYTES);
+#endif
+}
+
 int main(int argc, char **argv) {
+    keep_freed_memory();
     /* A closed pipe and a file size limit become errors that can be reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

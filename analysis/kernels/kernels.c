@@ -98,7 +98,8 @@ static void to_numbers(const int32_t *scores, int count, double unit, double *re
     }
 }
 
-static bool to_scores(const double *numbers, int count, double unit, int32_t *restrict scores) {
+PO_INLINE bool to_scores_of(double unit, const double *numbers, int count,
+                            int32_t *restrict scores) {
     int64_t too_large = 0;
     for (int row = 0; row < count; row++) {
         const double score = rounded(numbers[row] / unit);
@@ -106,6 +107,12 @@ static bool to_scores(const double *numbers, int count, double unit, int32_t *re
         too_large |= fabs(score) > INT32_MAX ? 1 : 0;
     }
     return !too_large;
+}
+
+/* Most units are 1, and then the slow division falls away. */
+static bool to_scores(const double *numbers, int count, double unit, int32_t *scores) {
+    return unit == 1 ? to_scores_of(1, numbers, count, scores)
+                     : to_scores_of(unit, numbers, count, scores);
 }
 
 /* A sum is cleared of what rounding leaves, so that 0.3-3*0.1 is 0. */
@@ -116,6 +123,8 @@ static void combine(double *restrict left, char operation, const double *right, 
         for (int row = 0; row < count; row++) left[row] *= right[row];
     else if (operation == '/')
         for (int row = 0; row < count; row++) left[row] /= right[row] == 0 ? NAN : right[row];
+    else if (unit == 1)
+        for (int row = 0; row < count; row++) left[row] = rounded(left[row] + sign * right[row]);
     else if (unit > 0)
         for (int row = 0; row < count; row++)
             left[row] = rounded((left[row] + sign * right[row]) / unit) * unit;
@@ -126,17 +135,24 @@ static void combine(double *restrict left, char operation, const double *right, 
         }
 }
 
-/* The tolerance lets three steps of 0.1 equal 0.3. */
-static void compare(const double *left, int accepted, const double *right, int count,
-                    bool *restrict holds) {
+/* The tolerance lets three steps of 0.1 equal 0.3. Only NaN is none of the three. */
+PO_INLINE void compare_for(int accepted, const double *left, const double *right, int count,
+                           uint8_t *restrict holds) {
     for (int row = 0; row < count; row++) {
         const double gap = left[row] - right[row], tolerance = ROUNDING * fabs(right[row]);
-        const double relation = gap < -tolerance         ? PO_LESS
-                                : gap > tolerance        ? PO_GREATER
-                                : fabs(gap) <= tolerance ? PO_EQUAL
-                                                         : 0;
-        ((uint8_t *)holds)[row] = ((int)relation & accepted) != 0;
+        holds[row] = accepted == PO_LESS                   ? gap < -tolerance
+                     : accepted == PO_GREATER              ? gap > tolerance
+                     : accepted == PO_EQUAL                ? fabs(gap) <= tolerance
+                     : accepted == (PO_LESS | PO_EQUAL)    ? gap <= tolerance
+                     : accepted == (PO_GREATER | PO_EQUAL) ? gap >= -tolerance
+                                                           : fabs(gap) > tolerance;
     }
+}
+
+static void compare(const double *left, int accepted, const double *right, int count, bool *holds) {
+#pragma GCC unroll 6
+    for (int each = PO_LESS; each <= (PO_GREATER | PO_EQUAL); each++)
+        if (each == accepted) compare_for(each, left, right, count, (uint8_t *)holds);
 }
 
 /* gcc vectorizes bytes, but not bools. */

@@ -112,11 +112,29 @@ static void scores_round_halves_away_from_zero(void **state) {
     }
 }
 
+static void a_comparison_allows_for_rounding_and_fails_on_nan(void **state) {
+    (void)state;
+    const double cases[] = {0.2, 3 * 0.1, 0.3, 0.31, NAN};
+    const int relations[] = {PO_LESS, PO_EQUAL, PO_EQUAL, PO_GREATER, 0};
+    enum { COUNT = 15 * PO_COUNT(cases) };
+    double left[COUNT], right[COUNT];
+    for (int row = 0; row < COUNT; row++)
+        left[row] = cases[row % PO_COUNT(cases)], right[row] = 0.3;
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++)
+        for (int accepted = 1; po_isa_available((po_isa)isa) && accepted < 7; accepted++) {
+            bool holds[COUNT];
+            po_score_kernels_for((po_isa)isa)->compare(left, accepted, right, COUNT, holds);
+            for (int row = 0; row < COUNT; row++)
+                assert_int_equal(holds[row], (relations[row % PO_COUNT(cases)] & accepted) != 0);
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_exact_at_every_size),
         cmocka_unit_test(every_set_of_winners_shares_the_win),
         cmocka_unit_test(scores_round_halves_away_from_zero),
+        cmocka_unit_test(a_comparison_allows_for_rounding_and_fails_on_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
