@@ -111,7 +111,8 @@ po_phrase po_say_estimate(po_estimate estimate, unsigned hints) {
 }
 
 po_phrase po_say_games_to_settle(double games, const char *unit) {
-    po_phrase phrase = {"No number of games is sure to settle it: it may lie on the very edge."};
+    po_phrase phrase = {"There is no telling how many games would settle it: these are too few, or "
+                        "it lies on the very edge."};
     if (!isnan(games))
         g_snprintf(phrase.text, sizeof phrase.text, "About %s %s should settle it.",
                    po_say_integer((int64_t)games).text, unit);

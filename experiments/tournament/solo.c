@@ -96,9 +96,9 @@ po_status po_play_solo(po_tournament *tournament, po_error *error) {
     PO_TRY(po_given_goal_with_of(context->request, &solo.goal, error));
     if (!solo.goal.quantity) solo.goal = po_payoff_goal(&tournament->plain->schema);
     if (!solo.goal.quantity && tournament->plain->schema.layout.contest == PO_NO_WINNER)
-        return PO_REFUSE(error,
-                         "%s has no winner: say what to rank by, with --maximize or --minimize",
-                         tournament->plain->game->name);
+        return PO_REFUSE(
+            error, "%s has no winner, so say what counts with --payoff, --maximize or --minimize",
+            tournament->plain->game->name);
     PO_TRY(po_tournament_size(tournament, count, error));
     g_autoptr(po_task) task = solo.task = po_task_new(context, 0, tournament->games);
     for (int entrant = 0; entrant < count; entrant++)

@@ -76,7 +76,7 @@ def test_a_value_on_the_edge_gets_no_number_of_games(playout):
     share = playout.json(f"{line} --expect 'win.1>0.1'")["values"]["win.1"]["mean"]
     line += f" --expect 'win.1<{share + 1e-6}'"
     assert playout.json(line, 3)["expectations"][0]["games_to_settle"] is None
-    assert "No number of games" in playout(line, 3).stdout
+    assert "no telling how many games" in playout(line, 3).stdout
 
 
 @pytest.mark.parametrize("shift, span", [(0, 12), (3, 6)])

@@ -99,8 +99,8 @@ bool po_remark_on_choice(po_choice_report *out, const po_choice *c) {
              ", though they could");
     }
     g_autofree char *proof =
-        g_strdup_printf(" in the first %s games, and no seat played that in any game counted",
-                        po_say_integer(sample ? (int64_t)sample->games : 0).text);
+        g_strdup_printf(" in the first %s, and no seat played that in any game counted",
+                        po_say_count(sample ? (int64_t)sample->games : 0, "game").text);
     tell(out, c, "the rules never offered", say_options(c, offers, NEVER_OFFERED), proof);
     tell(out, c, "no seat played", say_options(c, offers, NEVER_PLAYED),
          "; whether it is ever offered is not known");
