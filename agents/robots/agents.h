@@ -38,13 +38,30 @@ enum { MOST_WEIGHT = 100 };
     {name, PO_INT, #preset, 0, 40, .help = "a feature is skipped unless it leaves this many points"}
 /* clang-format on */
 
+/* Weights by attribute, with what it takes to divide by their sum. */
+typedef struct {
+    po_wide of[ATTRIBUTES], sum, reciprocal;
+} weights;
+
+PO_INLINE weights weights_of(const po_wide *of) {
+    const po_wide sum =
+        po_max(of[DURABILITY] + of[OFFENSE] + of[DEFENSE] + of[MANEUVER], po_all(1));
+    return (weights){{of[0], of[1], of[2], of[3]}, sum, po_divide(po_all(PO_LANE_MAX), sum)};
+}
+
+/* Rounded down. The product with the reciprocal is right, or 1 short. */
+PO_INLINE po_wide share_of(po_wide points, const weights *w, int attribute) {
+    const po_wide weighted = points * w->of[attribute];
+    po_wide share = po_high_product(weighted + weighted, w->reciprocal);
+    po_increment_if(&share, weighted - share * w->sum >= w->sum);
+    return share;
+}
+
 /* Shares out the points that features leave. Durability takes what rounding leaves over. */
-PO_INLINE void share_points(const robots_rules *rules, po_wide left, const po_wide *weight,
+PO_INLINE void share_points(const robots_rules *rules, po_wide left, const weights *w,
                             po_column *move, long v) {
-    const po_wide sum = weight[DURABILITY] + weight[OFFENSE] + weight[DEFENSE] + weight[MANEUVER];
-    const po_wide offense = po_divide(left * weight[OFFENSE], sum),
-                  defense = po_divide(left * weight[DEFENSE], sum),
-                  maneuver = po_divide(left * weight[MANEUVER], sum);
+    const po_wide offense = share_of(left, w, OFFENSE), defense = share_of(left, w, DEFENSE),
+                  maneuver = share_of(left, w, MANEUVER);
     const po_wide durability = left - offense - defense - maneuver;
 
     /* A robot without HP takes a point from its first largest attribute. */

@@ -26,18 +26,18 @@ PO_INLINE po_wide step_towards(po_wide tile, po_wide target, po_mask diagonal) {
 static void brawl(const po_turn *turn) {
     const po_wide *actions = po_seen(turn, SEE_ACTIONS, 0), *traits = po_seen(turn, SEE_TRAITS, 0);
     const po_wide *tile = po_seen(turn, SEE_TILE, 0), *target = po_seen(turn, ENEMY + SEE_TILE, 0);
-    const po_mask *adjacent = po_seen(turn, SEE_ADJACENT, 0);
+    const po_mask *adjacent = po_seen(turn, SEE_ADJACENT, 0), *who = turn->who;
     po_column *move = turn->move;
     PO_EACH (v, turn) {
         const po_mask attacks = po_has_bit(actions[v], DO_ATTACK);
-        const po_mask walks =
-            turn->who[v] & ~(attacks | adjacent[v]) & po_has_bit(actions[v], DO_MOVE);
-        po_wide step = {0};
-        if (po_any(walks))
-            step = step_towards(tile[v], target[v], po_has_bit(traits[v], IMPROVED_MOVEMENT));
-        move[TILE_FIELD][v] = po_only_if(step, walks);
-        move[ACTION_FIELD][v] =
-            po_only_if(po_all(DO_ATTACK), attacks) | po_only_if(po_all(DO_MOVE), walks);
+        move[ACTION_FIELD][v] = po_only_if(po_all(DO_ATTACK), attacks);
+        move[TILE_FIELD][v] = po_all(0);
+        const po_mask apart = who[v] & ~adjacent[v];
+        if (!po_any(apart)) continue;
+        const po_mask walks = apart & ~attacks & po_has_bit(actions[v], DO_MOVE);
+        move[ACTION_FIELD][v] |= po_only_if(po_all(DO_MOVE), walks);
+        move[TILE_FIELD][v] = po_only_if(
+            step_towards(tile[v], target[v], po_has_bit(traits[v], IMPROVED_MOVEMENT)), walks);
     }
 }
 

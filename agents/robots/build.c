@@ -50,7 +50,8 @@ static void spend_points(const blueprint *plan, const po_turn *turn, po_column *
     po_wide weight[ATTRIBUTES];
     for (int attribute = 0; attribute < ATTRIBUTES; attribute++)
         weight[attribute] = po_all(plan->weight[attribute]);
-    PO_EACH (v, turn) share_points(plan->rules, buy_features(plan, turn, v, move), weight, move, v);
+    const weights w = weights_of(weight);
+    PO_EACH (v, turn) share_points(plan->rules, buy_features(plan, turn, v, move), &w, move, v);
 }
 
 void build_robot(const blueprint *plan, const po_turn *turn) {

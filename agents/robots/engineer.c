@@ -125,7 +125,8 @@ static void build(const engineer_plan *plan, const po_turn *turn) {
         }
         for (int attribute = 0; attribute < ATTRIBUTES; attribute++)
             weight[attribute] = po_look_up_long(plan->points[attribute], DESIGNS, drawn);
-        share_points(rules, left, weight, turn->move, v);
+        const weights w = weights_of(weight);
+        share_points(rules, left, &w, turn->move, v);
     }
 }
 

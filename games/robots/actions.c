@@ -182,11 +182,13 @@ PO_INLINE void attack(const action_in_play *c, long v, po_mask attacks) {
          own.offense[0], dodge_roll[0], enemy.maneuver[0], hits[0] ? "hits" : "misses");
 
     /* A hit deals the difference less defense, and at least min_damage. */
-    const po_wide defense = defense_against(&own, &enemy, c->piercing);
+    const bool has_weapons = po_any(own.traits & (1 << ARMOR_PIERCING | 1 << KNOCKBACK));
+    const po_wide defense =
+        has_weapons ? defense_against(&own, &enemy, c->piercing) : enemy.defense;
     hurt(c, c->enemy, v, hits, po_max(margin - defense, c->min_damage), "the hit");
 
     /* With knockback it also pushes a target that survives, unless weight guards that. */
-    if (!po_any(own.traits & member_if(KNOCKBACK, hits))) return;
+    if (!has_weapons || !po_any(hits & has(&own, KNOCKBACK))) return;
     const po_mask pushes =
         hits & has(&own, KNOCKBACK) & (c->enemy->hp[v] > 0) & ~has(&enemy, WEIGHTED);
     displace_enemy(c, v, pushes, pushed_tile(own.tile, enemy.tile), "pushed");
@@ -204,6 +206,7 @@ PO_INLINE void take_cover(const action_in_play *c, long v, po_mask flies, po_mas
 
 /* A magnet holds the enemy and pulls it closer, unless weight guards it. */
 PO_INLINE void use_magnet(const action_in_play *c, long v, po_mask uses) {
+    if (!po_any(uses)) return;
     const po_mask holds = uses & ~has_trait(c->enemy, v, WEIGHTED);
     TELL(c, uses, c->own, "uses its magnet, %s", holds[0] ? "which holds" : "in vain");
     gain_trait(&c->enemy->built.traits[v], HELD, holds);
@@ -212,12 +215,14 @@ PO_INLINE void use_magnet(const action_in_play *c, long v, po_mask uses) {
 
 /* A teleport breaks a magnet's hold. */
 PO_INLINE void teleport(const action_in_play *c, long v, po_mask teleports) {
+    if (!po_any(teleports)) return;
     lose_trait(&c->own->built.traits[v], HELD, teleports);
     travel(c, v, teleports, "teleports");
 }
 
 /* A repair restores a die of HP. */
 PO_INLINE void repair(const action_in_play *c, long v, po_mask repairs) {
+    if (!po_any(repairs)) return;
     heal(c, c->own, v, repairs, po_roll(c->draw, v, repairs, c->repair_die), "repairs itself");
 }
 
@@ -232,38 +237,50 @@ PO_INLINE void use_weight(const action_in_play *c, long v, po_mask uses) {
          "the crash");
 }
 
-/* Returns a bit for each kind of action that some lane has chosen. */
-PO_INLINE po_wide resolve_attacks(const action_in_play *c) {
-    po_wide kinds = {0};
+PO_INLINE bool any_tile_is_red(const action_in_play *c) {
+    po_mask red = {0};
+    PO_EACH (v, c->batch) {
+        red |= (c->s->ring[v] == (po_lane)RING_RED_TILE) & (c->s->spot[v] < (po_lane)NO_TILE);
+        if (v % 8 == 0 && po_any(red)) break;
+    }
+    return po_any(red);
+}
+
+typedef struct {
+    bool moves, features;
+} still_to_resolve;
+
+PO_INLINE still_to_resolve resolve_attacks(const action_in_play *c) {
+    const bool red = any_tile_is_red(c);
+    po_mask moves = {0};
+    po_wide highest = {0};
     PO_EACH (v, c->batch) {
         const po_wide action = chosen_action(c, v);
         const po_mask attacks = action == (po_lane)DO_ATTACK;
-        kinds |= po_bit(action);
+        moves |= action == (po_lane)DO_MOVE;
+        highest = po_max(highest, action);
         TELL(c, both_stand(c->s, v) & (action == (po_lane)DO_PASS), c->own, "%s", "passes");
         attack(c, v, attacks);
-        pay_for_red(c, v, attacks & is_on_spot(c, c->own, v, RING_RED_TILE));
+        if (red) pay_for_red(c, v, attacks & is_on_spot(c, c->own, v, RING_RED_TILE));
     }
-    return kinds;
+    return (still_to_resolve){po_any(moves), po_any(highest > (po_lane)DO_ATTACK)};
 }
 
 PO_INLINE void resolve_moves(const action_in_play *c) {
     PO_EACH (v, c->batch) travel(c, v, chosen_action(c, v) == (po_lane)DO_MOVE, "moves");
 }
 
-PO_INLINE void resolve_features(const action_in_play *c, po_wide kinds) {
-    const bool magnets = po_any(kinds & 1 << DO_MAGNET),
-               teleports = po_any(kinds & 1 << DO_TELEPORT),
-               repairs = po_any(kinds & 1 << DO_REPAIR), weights = po_any(kinds & 1 << DO_WEIGHT);
+PO_INLINE void resolve_features(const action_in_play *c) {
     PO_EACH (v, c->batch) {
         const po_wide action = chosen_action(c, v);
         const po_mask uses = action > (po_lane)DO_ATTACK;
         if (!po_any(uses)) continue;
         const po_mask on_red = uses & is_on_spot(c, c->own, v, RING_RED_TILE);
         take_cover(c, v, action == (po_lane)DO_FLIGHT, action == (po_lane)DO_BARRIER);
-        if (magnets) use_magnet(c, v, action == (po_lane)DO_MAGNET);
-        if (teleports) teleport(c, v, action == (po_lane)DO_TELEPORT);
-        if (repairs) repair(c, v, action == (po_lane)DO_REPAIR);
-        if (weights) use_weight(c, v, action == (po_lane)DO_WEIGHT);
+        use_magnet(c, v, action == (po_lane)DO_MAGNET);
+        teleport(c, v, action == (po_lane)DO_TELEPORT);
+        repair(c, v, action == (po_lane)DO_REPAIR);
+        use_weight(c, v, action == (po_lane)DO_WEIGHT);
         pay_for_red(c, v, on_red);
     }
 }
@@ -296,8 +313,8 @@ void take_action(const table *t) {
                               .spike_damage = po_all(rules->spike_damage),
                               .red_damage = po_all(rules->red_damage),
                               .entry_healing = po_all(rules->entry_healing)};
-    const po_wide kinds = resolve_attacks(&c);
-    if (po_any(kinds & 1 << DO_MOVE)) resolve_moves(&c);
-    if (po_any(kinds >> (int)DO_FLIGHT)) resolve_features(&c, kinds);
+    const still_to_resolve rest = resolve_attacks(&c);
+    if (rest.moves) resolve_moves(&c);
+    if (rest.features) resolve_features(&c);
     if (t->at->action == rules->actions - 1) end_turn(&c);
 }
