@@ -47,6 +47,19 @@ void po_outcomes_read(const po_outcomes *outcomes, int outcome, int32_t *values)
             po_outcome_value(schema, &kernels, outcome, po_lane_get(&kernels, column, row));
 }
 
+static void add_owners(po_histogram *histogram, const po_outcomes *outcomes, const void *owners) {
+    const po_kernels *kernels = outcomes->kernels;
+    const int games = outcomes->count;
+    if (kernels->all_equal(owners, games, 0)) {
+        po_histogram_add(histogram, 0, (uint64_t)games);
+        return;
+    }
+    _Alignas(CACHE_LINE) int16_t codes[PO_MAX_LANES];
+    kernels->code_owners(owners, outcomes->columns[PO_OUTCOME_WINNERS],
+                         po_vectors_for(kernels, games), codes);
+    po_histogram_add_column(histogram, kernels, codes, games);
+}
+
 static void add_outcome(po_histogram *histogram, const po_outcomes *outcomes, int outcome) {
     const po_kernels *kernels = outcomes->kernels;
     const void *column = outcomes->columns[outcome];
@@ -62,10 +75,7 @@ static void add_outcome(po_histogram *histogram, const po_outcomes *outcomes, in
         po_outcomes_read(outcomes, outcome, winners);
         for (int row = 0; row < games; row++) po_histogram_add(histogram, winners[row], 1);
     } else if (outcomes->schema->outcomes[outcome].kind == PO_OWNER_BITS) {
-        _Alignas(CACHE_LINE) int16_t codes[PO_MAX_LANES];
-        kernels->code_owners(column, outcomes->columns[PO_OUTCOME_WINNERS],
-                             po_vectors_for(kernels, games), codes);
-        po_histogram_add_column(histogram, kernels, codes, games);
+        add_owners(histogram, outcomes, column);
     } else {
         po_histogram_add_column(histogram, kernels, column, games);
     }
