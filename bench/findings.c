@@ -39,20 +39,25 @@ static double against_scalar(const json_t *result) {
     return bench_estimate_in(json_object_get(result, "fastest_scalar"), "ratio").mean;
 }
 
-static void say_against_scalar(po_record *record, po_isa isa) {
+/* Over the workloads in which that baseline is the fastest in scalar C. */
+static void say_against_scalar(po_record *record, po_isa isa, bench_baseline baseline) {
     const json_t *result = NULL, *least = NULL, *most = NULL;
     for (size_t i = 0; (result = item_of(record, "results", i)); i++) {
-        if (!is_native_on(result, isa) || against_scalar(result) == 0) continue;
+        const char *fastest = bench_text_in(json_object_get(result, "fastest_scalar"), "baseline");
+        if (!is_native_on(result, isa) || !g_str_equal(fastest, bench_baseline_names[baseline]))
+            continue;
         if (!least || against_scalar(result) < against_scalar(least)) least = result;
         if (against_scalar(result) > against_scalar(most)) most = result;
     }
     if (!least) return;
     g_autofree char *up_to =
-        g_strdup_printf(" to %.2g (%s)", against_scalar(most), bench_text_in(most, "workload"));
-    po_record_finding(record, PO_TONE_NEUTRAL,
-                      "With %s it is %.2g (%s)%s times as fast as the fastest scalar C measured.",
+        g_strdup_printf(" to %.2f× (%s)", against_scalar(most), bench_text_in(most, "workload"));
+    po_record_finding(record, PO_TONE_NEUTRAL, "With %s it has %.2f× (%s)%s the speed of %s.",
                       po_isa_name(isa), against_scalar(least), bench_text_in(least, "workload"),
-                      least == most ? "" : up_to);
+                      least == most ? "" : up_to,
+                      baseline == BENCH_SCALAR
+                          ? "scalar C that is tuned for one question"
+                          : "the reference in plain C, where no faster scalar code was timed");
 }
 
 static void say_who_is_ahead(po_record *record, po_isa isa) {
@@ -66,7 +71,7 @@ static void say_who_is_ahead(po_record *record, po_isa isa) {
                     .mean;
             if (!is_native_on(result, isa) || ratio == 0 || ratio >= 1) continue;
             if (!is_named) g_string_append_printf(all, "; %s in", bench_baseline_names[baseline]);
-            g_string_append_printf(all, "%s %s (%.2g×)", is_named ? "," : "",
+            g_string_append_printf(all, "%s %s (%.2f×)", is_named ? "," : "",
                                    bench_text_in(result, "workload"), 1 / ratio);
             is_named = true;
         }
@@ -89,7 +94,8 @@ static void say_gain_of_compiling(po_record *record) {
 void bench_say_findings(po_record *record) {
     say_fastest(record);
     for (int isa = PO_ISA_COUNT - 1; isa >= 0; isa--) {
-        say_against_scalar(record, (po_isa)isa);
+        say_against_scalar(record, (po_isa)isa, BENCH_SCALAR);
+        say_against_scalar(record, (po_isa)isa, BENCH_REFERENCE);
         say_who_is_ahead(record, (po_isa)isa);
     }
     say_gain_of_compiling(record);

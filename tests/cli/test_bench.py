@@ -51,9 +51,9 @@ def test_the_findings_name_the_set_and_whoever_is_ahead(playout):
                             "--baseline scalar/reference").stdout.split())
     [result] = playout.json("show b.h5")["results"]
     fastest = result["fastest_scalar"]
-    assert f"With scalar it is {fastest['ratio']['mean']:.2g} (dragonslayer/A) times" in text
+    assert f"With scalar it has {fastest['ratio']['mean']:.2f}× (dragonslayer/A) the" in text
     for baseline, ratio in result["ratios"].items():
-        ahead = f"{baseline} in dragonslayer/A ({1 / ratio['mean']:.2g}×)"
+        ahead = f"{baseline} in dragonslayer/A ({1 / ratio['mean']:.2f}×)"
         assert (ahead in text) == (ratio["mean"] < 1)
 
 
