@@ -8,7 +8,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(fast_references PRIVATE -mpopcnt)
 endif()
 
-set(scripts serve.py with_numpy.py with_numba.py with_callback.py)
+set(scripts serve.py with_numpy.py with_numba.py with_numba_exact.py with_callback.py)
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/baselines/)
 playout_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c bench_ ${scripts})
 

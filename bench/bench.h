@@ -106,8 +106,8 @@ static inline bool bench_is_fight(const bench_workload *workload) {
 /* A Python process that plays the two fights. */
 typedef struct bench_python bench_python;
 
-/* `library` is "numpy", "numba" or "callback". Without a `program`, the first python3 that has the
- * library. NULL, with the cause in `error`, if there is none. */
+/* `library` is the name of a baseline in Python. Without a `program`, the first python3 that has
+ * the library. NULL, with the cause in `error`, if there is none. */
 bench_python *bench_python_start(const char *program, const char *library, po_error *error);
 void bench_python_stop(bench_python *python);
 
@@ -125,6 +125,7 @@ typedef enum {
     BENCH_INTERPRETER,
     BENCH_NUMPY,
     BENCH_NUMBA,
+    BENCH_NUMBA_EXACT,
     BENCH_CALLBACK,
     BENCH_BASELINES
 } bench_baseline;

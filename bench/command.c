@@ -119,8 +119,8 @@ const po_command bench_command = {
             {"threads", PO_TAKES_TEXT, "LIST", "thread counts to time beside one; default: 2",
              .repeats = true},
             {"baseline", PO_TAKES_TEXT, "LIST",
-             "of ceiling, scalar, reference, interpreter, numpy, numba and callback, or none; "
-             "default: all",
+             "of ceiling, scalar, reference, interpreter, numpy, numba, numba-exact and callback, "
+             "or none; default: all",
              .repeats = true},
             {"compile", PO_TAKES_TEXT, "auto|always|never",
              "time scripts as native code: if they can be compiled, or else fail, or not at all; "

@@ -5,7 +5,7 @@
 static const double USUAL_SECONDS = 0.3;
 
 const char *const bench_baseline_names[BENCH_BASELINES] = {
-    "ceiling", "scalar", "reference", "interpreter", "numpy", "numba", "callback"};
+    "ceiling", "scalar", "reference", "interpreter", "numpy", "numba", "numba-exact", "callback"};
 
 typedef po_status item_reader(bench_plan *plan, const char *item, po_error *error);
 

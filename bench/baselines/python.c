@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 
 extern const char bench_serve_py[], bench_with_numpy_py[], bench_with_numba_py[],
-    bench_with_callback_py[];
+    bench_with_numba_exact_py[], bench_with_callback_py[];
 
 struct bench_python {
     const char *library;
@@ -26,9 +26,10 @@ void bench_python_stop(bench_python *python) {
 /* It runs in the root folder, since Python would import any numpy.py from the user's. */
 static bench_python *start(const char *name, const char *library, po_error *error) {
     g_autofree char *program = g_find_program_in_path(name);
-    const char *source = strcmp(library, "numpy") == 0   ? bench_with_numpy_py
-                         : strcmp(library, "numba") == 0 ? bench_with_numba_py
-                                                         : bench_with_callback_py;
+    const char *source = strcmp(library, "numpy") == 0         ? bench_with_numpy_py
+                         : strcmp(library, "numba") == 0       ? bench_with_numba_py
+                         : strcmp(library, "numba-exact") == 0 ? bench_with_numba_exact_py
+                                                               : bench_with_callback_py;
     g_autofree char *own = g_file_read_link("/proc/self/exe", NULL);
     const char *words[] = {program, "-Bc", bench_serve_py, source, own ? own : "", NULL};
     bench_python made = {library};

@@ -1,4 +1,5 @@
 """The benchmark, with laps too short to time anything."""
+import csv
 import importlib.util
 import json
 import os
@@ -6,6 +7,7 @@ import pathlib
 import runpy
 import shutil
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -111,6 +113,29 @@ def test_the_baselines_in_python_find_the_known_answers(playout, monkeypatch):
             for name in "AB":
                 assert dragon_wins(name == "B", 0, games) / games == pytest.approx(
                     KNOWN[f"dragonslayer/{name}"], abs=2 / games ** 0.5)
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="needs Numba")
+def test_numba_on_equal_terms_counts_what_the_engine_counts(playout, monkeypatch):
+    """Among this many games, hundreds of draws need more than 16 bits."""
+    monkeypatch.setenv("NUMBA_OPT", "0")
+    source = playout.root / "bench" / "baselines" / "with_numba_exact.py"
+    counted = subprocess.run(
+        [sys.executable, "-c", f"""{source.read_text()}
+print([[part.tolist() for part in tally(is_b, 0, 100_000)] for is_b in (False, True)])"""],
+        check=True, capture_output=True).stdout
+    for agents, (winners, choices, rounds) in zip(("ascending", "1=random --agent cover"),
+                                                  json.loads(counted), strict=True):
+        line = f"run dragonslayer --set mode=fight --agent {agents} --seed 1 --games 1e5 --csv"
+        rows = list(csv.reader(playout(f"{line} --sheet distributions").stdout.splitlines()))
+        for name, counts in ("winners", winners), ("rounds", [0, *rounds]):
+            assert {int(row[2]): int(row[3]) for row in rows if row[1] == name} == {
+                value: games for value, games in enumerate(counts) if games}
+        rows = list(csv.reader(playout(f"{line} --sheet choices").stdout.splitlines()))[1:]
+        assert {(int(row[3]), int(row[4]), row[5]): int(row[6]) for row in rows if int(row[6])} == {
+            (lap, seat, f"d{sides}"): count
+            for lap, seats in enumerate(choices, 1) for seat, dice in enumerate(seats, 1)
+            for sides, count in zip((4, 6, 8, 10, 12, 20), dice) if count}
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("numpy"), reason="needs NumPy")
