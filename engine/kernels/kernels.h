@@ -6,6 +6,7 @@
 #include "engine/generator.h"
 #include <playout/game.h>
 #include <playout/isa.h>
+#include <playout/spending.h>
 #include <stddef.h>
 
 enum { PO_MAX_LANES = 1024, PO_GROUP_GAMES = 16 };
@@ -68,6 +69,10 @@ typedef struct {
     /* Zeroes the move outside `who`, and returns the first illegal lane or -1. */
     int (*check)(const po_field *field, const po_domain *domain, const void *who, int vectors,
                  void *move);
+    /* The same for all the fields of a spending, none of which may pass `most`. It only tells
+     * whether they are surely legal. */
+    bool (*check_spending)(const po_spending *spending, int32_t most, const void *who, int vectors,
+                           void *move);
     void (*count_choices)(const po_choice_count *request, int vectors, uint64_t *counts);
     /* These look at the first `lanes`, and INT32_MIN stands for a missing value. `counts`, of the
      * values from `low` on, needs room for three more than `range`. */

@@ -55,6 +55,7 @@ const po_kernels PO_ENTRY = {
     .with_seats = with_seats,
     .copy_where = copy_where,
     .check = check,
+    .check_spending = check_spending,
     .count_choices = count_choices,
     .count_range = count_range,
     .count_equal = count_equal,

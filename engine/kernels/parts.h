@@ -9,6 +9,8 @@ void generate_group(const po_key *key, uint64_t first, uint32_t third, uint32_t 
                     uint32_t words[4][PO_GROUP_GAMES]);
 int check(const po_field *shared, const po_domain *domain, const void *who, int vectors,
           void *move);
+bool check_spending(const po_spending *spending, int32_t most, const void *who, int vectors,
+                    void *move);
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts);
 void count_range(const void *column, int lanes, int32_t low, int range, uint16_t *counts);
 int count_equal(const void *column, int lanes, int32_t value);

@@ -91,6 +91,21 @@ static void check_field(po_form *form, int field, const po_field *declared, cons
     }
 }
 
+/* Whatever is unusual or suspect is left to check_field. */
+bool po_spending_is_checked(po_form *form, const po_spending *spending) {
+    if (form->visit != check_field) return false;
+    const po_stage *stage = form->stage;
+    const po_decision_entry *decision = &stage->scenario->schema.decisions[form->ask->decision];
+    int32_t most = INT16_MAX;
+    for (int i = 0; i < spending->count; i++) {
+        const po_field *declared = &decision->fields[spending->expenses[i].field].field;
+        if (declared->low != 0 || declared->counted) return false;
+        if (declared->high < most) most = declared->high;
+    }
+    return stage->kernels->check_spending(spending, most, form->ask->who, stage->batch.vectors,
+                                          form->ask->move);
+}
+
 static inline void check_move(po_stage *stage) {
     if (stage->failed) return;
     po_form check = {.visit = check_field};

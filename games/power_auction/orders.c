@@ -1,6 +1,8 @@
 /* What a seat is shown, and which bids and orders it may give. */
 #include "state.h"
 
+#include <playout/spending.h>
+
 void ask(const void *rules, po_batch *batch, po_ask *ask) {
     const table t = {rules, batch, batch->state, batch->cursor};
     const int round = t.at->round, *sizes = t.rules->pool_size;
@@ -38,6 +40,7 @@ typedef struct {
     const auction_rules *rules;
     const po_batch *batch;
     state *s;
+    const po_ask *ask;
     int seat;
     po_column *move;
     po_form *form;
@@ -80,23 +83,16 @@ static void allow_purges(const move_draft *draft) {
     const int bads = rules->pool_size[BAD];
     const po_wide cost = po_all(rules->purge_cost);
     state *s = draft->s;
-    PO_EACH (v, draft->batch) {
-        s->count_left[v] =
-            rules->purge_cost ? po_divide(s->health_left[v], cost) : po_all(MOST_AMOUNT);
-        s->health_left[v] -= s->count_left[v] * cost; /* what goes unused comes back below */
-        s->high[v] = po_min(s->count_left[v], s->bad[draft->seat][v]);
-    }
-    for (int bad = 0;; bad++) {
-        allow_up_to(draft, rules->field.purge + bad, s->high,
-                    "a player purges only what it holds, and must be left with at least 1 health");
-        const po_wide *purged = draft->move[rules->field.purge + bad];
-        if (bad + 1 == bads) {
-            PO_EACH (v, draft->batch) s->health_left[v] += (s->count_left[v] - purged[v]) * cost;
-            return;
-        }
-        const po_wide *next_held = s->bad[(bad + 1) * rules->players + draft->seat];
-        PO_EACH (v, draft->batch) s->high[v] = po_min(s->count_left[v] -= purged[v], next_held[v]);
-    }
+    po_expense purges[MOST_IN_POOL];
+    for (int bad = 0; bad < bads; bad++)
+        purges[bad] = (po_expense){
+            rules->field.purge + bad, s->bad[bad * rules->players + draft->seat],
+            "a player purges only what it holds, and must be left with at least 1 health"};
+    po_wide *affordable = s->high;
+    PO_EACH (v, draft->batch) affordable[v] = purges_for(rules, s->health_left[v]);
+    po_allow_spending(draft->form, draft->batch, draft->ask,
+                      &(po_spending){affordable, s->count_left, purges, bads});
+    PO_EACH (v, draft->batch) s->health_left[v] -= (affordable[v] - s->count_left[v]) * cost;
 }
 
 /* The answers that name a living opponent, as a bit for each. Answers count seats from 1. */
@@ -124,7 +120,7 @@ static void allow_cast(const move_draft *draft, int active) {
     PO_EACH (v, draft->batch) {
         po_wide health = s->health_left[v] - health_cost;
         po_wide energy = s->energy_left[v] - energy_cost + po_only_if(health, may_burn);
-        po_mask can_cast = (uses[v] > 0) & (po_min(health, energy) >= 0);
+        po_mask can_cast = ((uses[v] - 1) | health | energy) > -1; /* none is negative */
         s->high[v] = at_one ? po_only_if(opponent_bits(s, seat, v), can_cast) | 1 << HOLD
                             : po_one_if(can_cast);
     }
@@ -162,20 +158,20 @@ static void allow_burning(const move_draft *draft) {
 /* The energy that is left may go to the defence, and to attacks on living opponents. Those are
  * filled in from the next seat on, so that random play favours no seat. */
 static void allow_defence_and_attacks(const move_draft *draft) {
-    static const char rule[] =
-        "attacks go to living opponents, and spending may not exceed the energy";
+    const order_fields *field = &draft->rules->field;
     const int players = draft->rules->players;
     state *s = draft->s;
-    int field = draft->rules->field.defend;
-    allow_up_to(draft, field, s->energy_left, "spending may not exceed the energy");
-    for (int further = 1; further < players; further++) {
-        const int target = (draft->seat + further) % players;
-        const po_wide *spent = draft->move[field], *alive = s->alive[target];
-        PO_EACH (v, draft->batch) s->high[v] = po_only_if(s->energy_left[v] -= spent[v], alive[v]);
-        field = draft->rules->field.attack + target;
-        allow_up_to(draft, field, s->high, rule);
+    po_expense uses[1 + MOST_PLAYERS];
+    uses[0] =
+        (po_expense){field->defend, s->alive[draft->seat], "spending may not exceed the energy"};
+    for (int further = 1, target = draft->seat; further <= players; further++) {
+        if (++target == players) target = 0;
+        uses[further] =
+            (po_expense){field->attack + target, target == draft->seat ? nothing : s->alive[target],
+                         "attacks go to living opponents, and spending may not exceed the energy"};
     }
-    allow_up_to(draft, draft->rules->field.attack + draft->seat, nothing, rule);
+    po_allow_spending(draft->form, draft->batch, draft->ask,
+                      &(po_spending){s->energy_left, s->count_left, uses, 1 + players});
 }
 
 /* A player keeps one bad and one good draw, and gives the other two to one living opponent. */
@@ -190,7 +186,7 @@ static void allow_sharing_minors(const move_draft *draft) {
 }
 
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form) {
-    const move_draft draft = {rules, batch, batch->state, ask->seat, ask->move, form};
+    const move_draft draft = {rules, batch, batch->state, ask, ask->seat, ask->move, form};
     const int round = ask->facts[SEE_ROUND];
     if (ask->decision == DECIDE_BIDS) {
         allow_bids(&draft);

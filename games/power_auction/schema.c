@@ -39,6 +39,7 @@ static po_status read_rules(auction_rules *rules, const po_values *values, po_er
     rules->rounds = po_int(values, "rounds");
     rules->max_bids = po_int(values, "max_bids");
     rules->purge_cost = po_int(values, "purge_cost");
+    if (rules->purge_cost > 0) rules->purges_per_health = UINT16_MAX / rules->purge_cost;
     rules->minors_from = po_int(values, "minors_from");
     rules->pricing = po_int(values, "pricing");
     rules->ties_copy = po_int(values, "tied_bids") == 0;

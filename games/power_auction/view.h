@@ -98,6 +98,7 @@ typedef struct {
 
 typedef struct {
     int players, health, rounds, max_bids, purge_cost, minors_from;
+    int purges_per_health; /* in 65536ths, rounded down; for purges_for */
     int pricing, burn;
     bool ties_copy;                  /* each top bidder wins a copy */
     int offered;                     /* how many major powers are for sale */
@@ -144,6 +145,16 @@ PO_INLINE po_mask names_seat(po_wide answer, int seat) {
 
 PO_INLINE po_wide at_least_0(po_wide x) {
     return po_max(x, po_all(0));
+}
+
+/* How many purges that much health pays for, from 0 to 16383. A product is faster than a division,
+ * and at most 1 short. */
+PO_INLINE po_wide purges_for(const auction_rules *rules, po_wide health) {
+    const po_wide cost = po_all(rules->purge_cost);
+    if (rules->purge_cost == 0) return po_all(MOST_AMOUNT);
+    po_wide count = po_high_product(health, po_all(rules->purges_per_health));
+    po_increment_if(&count, health - count * cost > cost - 1);
+    return count;
 }
 
 /* One step of selection sampling (Knuth's Algorithm S): true with the chance wanted / left. The
