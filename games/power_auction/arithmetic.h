@@ -15,18 +15,33 @@ typedef uint32_t products __attribute__((vector_size(PO_WIDE_BYTES)));
 PO_INLINE products at_most_lane_max(products x) {
     return (x | (products)(x > PO_LANE_MAX)) & PO_LANE_MAX;
 }
+
+/* In 65536ths, and never too small, however the division rounds. */
+PO_INLINE lane_pairs ratio_of(lane_pairs amount, lane_pairs total) {
+    const pair_reals scaled =
+        __builtin_convertvector(amount, pair_reals) * (65536 * (1 + 0x1p-22F));
+    return __builtin_convertvector(scaled / __builtin_convertvector(total, pair_reals),
+                                   lane_pairs) +
+           1;
+}
 #endif
 
-/* (x * percent + rounding) / 100, for a product below 65536 and rounding below 100. It halves
- * the sum so that it fits, and divides by 50 as a product with 2^21 / 50. */
+/* Not 0 where x * percent may be too large for small_hundredths. */
+PO_INLINE po_wide outgrows_lane(po_wide x, po_wide percent) {
+    return po_high_product(x + 10, percent + 10);
+}
+
+/* (x * percent + rounding) / 100, for a product below 65436 and rounding below 100. It multiplies
+ * by 2^22 / 100, rounded down, which 1 more in the dividend makes up for. */
 PO_INLINE po_wide small_hundredths(po_wide x, po_wide percent, int rounding) {
-    unsigned_wide product = (unsigned_wide)(x * percent);
-    unsigned_wide half = (rounding % 2 ? product - (product >> 1) : product >> 1);
-    return po_high_product((po_wide)half + po_all(rounding / 2), po_all(41944)) >> 5;
+    return (po_wide)((unsigned_wide)po_high_product(x * percent + po_all(rounding + 1),
+                                                    po_all(41943)) >>
+                     6);
 }
 
 /* The same for any factors that are not negative, up to at most PO_LANE_MAX. */
-PO_INLINE po_wide large_hundredths(po_wide x, po_wide percent, int rounding) {
+static __attribute__((noinline, const, unused)) po_wide large_hundredths(po_wide x, po_wide percent,
+                                                                         int rounding) {
 #if PO_LANES == 1
     const int exact = (x[0] * percent[0] + rounding) / 100;
     return po_all(exact < PO_LANE_MAX ? exact : PO_LANE_MAX);
@@ -40,7 +55,7 @@ PO_INLINE po_wide large_hundredths(po_wide x, po_wide percent, int rounding) {
 }
 
 /* An amount to be shared out among parts that add up to `total`. One division serves all the parts:
- * `whole` and `fraction` (in 65536ths) are amount / total, or a shade less. */
+ * `whole` and `fraction` (in 65536ths) are amount / total, or a shade more. */
 typedef struct {
     po_wide amount, total, whole, fraction;
 } sharing;
@@ -49,29 +64,31 @@ typedef struct {
 PO_INLINE sharing share_out(po_wide amount, po_wide total) {
     total = po_max(total, po_all(1));
 #if PO_LANES == 1
-    int ratio = amount[0] * 65536 / total[0];
+    int ratio = amount[0] * 65536 / total[0] + 1;
     return (sharing){amount, total, po_all(ratio >> 16), po_all(ratio)};
 #else
-    const float scale = 65536 * (1 - 0x1p-20F);
     const lane_pairs amounts = (lane_pairs)amount, totals = (lane_pairs)total;
-    lane_pairs even =
-        __builtin_convertvector(__builtin_convertvector(amounts & 0xFFFF, pair_reals) * scale /
-                                    __builtin_convertvector(totals & 0xFFFF, pair_reals),
-                                lane_pairs);
-    lane_pairs odd =
-        __builtin_convertvector(__builtin_convertvector(amounts >> 16, pair_reals) * scale /
-                                    __builtin_convertvector(totals >> 16, pair_reals),
-                                lane_pairs);
-    return (sharing){amount, total, (po_wide)(even >> 16 | (odd & ~0xFFFF)),
-                     (po_wide)((even & 0xFFFF) | odd << 16)};
+    const lane_pairs even = ratio_of(amounts & 0xFFFF, totals & 0xFFFF);
+    const lane_pairs odd = ratio_of(amounts >> 16, totals >> 16);
+    return (sharing){amount, total, po_interleave((po_wide)(even >> 16), (po_wide)odd),
+                     po_interleave((po_wide)even, (po_wide)(odd << 16))};
 #endif
 }
 
-/* amount * part / total. The estimate is at most 1 over, and the remainder tells when. */
-PO_INLINE po_wide share_of(const sharing *shared, po_wide part) {
-    po_wide estimate = part * shared->whole + po_high_product(part, shared->fraction) + 1;
-    const po_wide remainder = part * shared->amount - estimate * shared->total;
-    po_decrement_if(&estimate, remainder < 0);
+/* amount * part / total, or 1 more. */
+PO_INLINE po_wide rough_share(const sharing *shared, po_wide part) {
+    return part * shared->whole + po_high_product(part, shared->fraction);
+}
+
+/* Whether rough_share is exact for parts up to `largest`. Its error must be below 1 / total. */
+PO_INLINE bool rough_is_exact(const sharing *shared, po_wide largest) {
+    return !po_any(po_high_product(largest, shared->total + (shared->amount >> 5) + 1));
+}
+
+/* amount * part / total. The remainder tells when the estimate is over. */
+PO_INLINE po_wide exact_share(const sharing *shared, po_wide part) {
+    po_wide estimate = rough_share(shared, part);
+    po_decrement_if(&estimate, part * shared->amount - estimate * shared->total < 0);
     return estimate;
 }
 

@@ -12,43 +12,36 @@ typedef struct {
     state *s;
     long v;
     int round;
-    const char *too_large;
+    const char *too_large; /* the first quantity that grew too large, */
+    po_mask too_large_in;  /* and where */
 
     unsigned effects_cast; /* a bit for each effect whose row of `from_casts` is filled in */
-    po_wide from_casts[EFFECTS][MOST_PLAYERS];     /* by caster */
-    po_wide aimed_in[EFFECTS][MOST_PLAYERS];       /* by target */
-    po_wide hit[MOST_PLAYERS][MOST_PLAYERS];       /* by attacker, then target */
-    po_wide exposure[MOST_PLAYERS], most_exposure; /* 100 + taken_pct; 0 for the dead */
+    po_wide from_casts[EFFECTS][MOST_PLAYERS];              /* by caster */
+    po_wide aimed_in[EFFECTS][MOST_PLAYERS];                /* by target */
+    po_wide hit[MOST_PLAYERS][MOST_PLAYERS];                /* by attacker, then target */
+    po_wide exposure[MOST_PLAYERS], most_exposure;          /* 100 + taken_pct; 0 for the dead */
+    po_wide hardest[MOST_PLAYERS];                          /* of the hits on a seat */
+    po_wide taken[MOST_PLAYERS], thrown_back[MOST_PLAYERS]; /* of those hits, and by its thorns */
     po_wide health[MOST_PLAYERS], unspent[MOST_PLAYERS];
     po_wide credit[MOST_PLAYERS], pierce_sent[MOST_PLAYERS]; /* damage that a seat caused */
     po_wide thorns[MOST_PLAYERS];                            /* that it suffers */
 } combat;
 
 /* Notes the first quantity that grows too large to count, which will stop the run. */
-static __attribute__((noinline, cold)) void note_too_large(combat *c, po_mask lanes,
-                                                           const char *quantity) {
-    if (c->too_large) return;
-    c->too_large = quantity;
-    PO_EACH (v, c->batch) c->s->too_large[v] = lanes & po_when(v == c->v);
-}
-
 PO_INLINE void refuse_where(combat *c, po_mask too_large, const char *quantity) {
-    if (__builtin_expect(po_any(too_large), 0)) note_too_large(c, too_large, quantity);
-}
-
-static __attribute__((noinline)) po_wide checked_hundredths(combat *c, po_wide x, po_wide percent,
-                                                            int rounding, const char *quantity) {
-    po_wide result = large_hundredths(x, percent, rounding);
-    refuse_where(c, result > MOST_AMOUNT, quantity);
-    return result;
+    if (__builtin_expect(!po_any(too_large), 1) || c->too_large) return;
+    c->too_large = quantity;
+    c->too_large_in = too_large;
 }
 
 /* (x * percent + rounding) / 100, for factors that are not negative. */
 PO_INLINE po_wide hundredths(combat *c, po_wide x, po_wide percent, int rounding,
                              const char *quantity) {
-    if (__builtin_expect(po_any(po_high_product(x, percent)), 0))
-        return checked_hundredths(c, x, percent, rounding, quantity);
-    return small_hundredths(x, percent, rounding);
+    if (__builtin_expect(!po_any(outgrows_lane(x, percent)), 1))
+        return small_hundredths(x, percent, rounding);
+    const po_wide result = large_hundredths(x, percent, rounding);
+    refuse_where(c, result > MOST_AMOUNT, quantity);
+    return result;
 }
 
 /* A percentage rounds to the nearest, halves up. A negative amount or percent counts as 0. */
@@ -72,9 +65,16 @@ PO_INLINE bool was_cast(const combat *c, int effect) {
  * aimed effect, this is the part that goes to every opponent. */
 PO_INLINE po_wide value_of(const combat *c, int effect, int seat) {
     po_wide value = {0};
-    if (effect < FIRST_AIMED || c->rules->passive_sent_to_all)
+    if (effect < FIRST_AIMED)
+        value = c->s->passive[effect][seat][c->v];
+    else if (c->rules->passive_sent_to_all)
         value = po_only_if(c->s->passive[effect][seat][c->v], is_alive(c, seat));
     return was_cast(c, effect) ? value + c->from_casts[effect][seat] : value;
+}
+
+/* The same for an effect that would otherwise act on the dead. */
+PO_INLINE po_wide value_if_alive(const combat *c, int effect, int seat) {
+    return po_only_if(value_of(c, effect, seat), is_alive(c, seat));
 }
 
 /* Step 2: burnt health becomes energy, and the defence is paid for. */
@@ -83,7 +83,7 @@ static void pay_burn_and_defence(combat *c, int seat) {
     const po_wide burnt = ordered(c, seat, rules->field.burn);
     c->health[seat] = c->s->health[seat][c->v] - burnt;
     c->unspent[seat] = c->s->energy[seat][c->v] + burnt - ordered(c, seat, rules->field.defend);
-    c->credit[seat] = c->pierce_sent[seat] = c->thorns[seat] = po_all(0);
+    c->pierce_sent[seat] = po_all(0);
 #pragma GCC unroll 4
     for (int effect = DAMAGE + 1; effect < EFFECTS; effect++) c->aimed_in[effect][seat] = po_all(0);
 }
@@ -153,7 +153,8 @@ static void cast_power(combat *c, int active) {
         EACH_SEAT (seat, players) po_decrement_if(&uses[seat][c->v], casts[seat]);
     }
     po_wide casters[MOST_PLAYERS] = {{0}};
-    if (cast->target == AT_ONE) count_casters(c, field, casters);
+    if (cast->target == AT_ONE && (cast->effects > 1 || cast->effect[0] != DAMAGE))
+        count_casters(c, field, casters);
     for (int i = 0; i < cast->effects; i++) {
         const po_wide amount = po_all(cast->amount[i]);
         if (cast->effect[i] >= FIRST_AIMED && cast->target == AT_ONE)
@@ -193,9 +194,16 @@ PO_INLINE po_wide small_hit(po_wide attack, po_wide might, po_wide damage, po_wi
     return small_hundredths(at_least_0(small_hundredths(attack, might, 50) + damage), exposure, 50);
 }
 
-static __attribute__((noinline)) po_wide large_hit(combat *c, po_wide attack, po_wide might,
-                                                   po_wide damage, po_wide exposure) {
+PO_INLINE po_wide large_hit(combat *c, po_wide attack, po_wide might, po_wide damage,
+                            po_wide exposure) {
     return percentage(c, percentage(c, attack, might, "a hit") + damage, exposure, "a hit");
+}
+
+/* attack_flat goes to the largest attack above 0, and on a tie to the lowest seat. */
+PO_INLINE po_wide with_flat(po_wide attack, po_wide largest, po_wide *flat) {
+    const po_wide bonus = po_only_if(*flat, attack == largest);
+    *flat -= bonus;
+    return attack + bonus;
 }
 
 /* Step 3: one attacker's hits. */
@@ -216,55 +224,70 @@ static void deal_hits(combat *c, int seat) {
     const po_wide most_attack = largest + at_least_0(flat);
     const po_wide most_damage =
         at_least_0(small_hundredths(most_attack, might, 50) + aim_damage(c, seat, damage));
-    const bool small = !po_any(po_high_product(most_attack, might) |
-                               po_high_product(most_damage, c->most_exposure));
-    EACH_SEAT (target, players) {
-        if (target == seat) continue;
-        /* attack_flat goes to the largest attack above 0, and on a tie to the lowest seat. */
-        const po_wide bonus = po_only_if(flat, attacks[target][c->v] == largest);
-        const po_wide attack = at_least_0(attacks[target][c->v] + bonus);
-        flat -= bonus;
-        hits[target] = __builtin_expect(small, 1)
-                           ? small_hit(attack, might, damage[target], c->exposure[target])
-                           : large_hit(c, attack, might, damage[target], c->exposure[target]);
-        PO_TELL(c->batch, hits[target] > 0, "  Seat %d hits seat %d for %d", seat + 1, target + 1,
-                hits[target][0]);
+    const bool small =
+        !po_any(outgrows_lane(most_attack, might) | outgrows_lane(most_damage, c->most_exposure));
+    flat = po_max(flat, -largest); /* no attack falls below 0 */
+    if (__builtin_expect(small, 1)) {
+        EACH_SEAT (target, players)
+            if (target != seat)
+                hits[target] = small_hit(with_flat(attacks[target][c->v], largest, &flat), might,
+                                         damage[target], c->exposure[target]);
+    } else {
+        EACH_SEAT (target, players)
+            if (target != seat)
+                hits[target] = large_hit(c, with_flat(attacks[target][c->v], largest, &flat), might,
+                                         damage[target], c->exposure[target]);
     }
     hits[seat] = po_all(0);
+    for (int target = 0; PO_NARRATED(c->batch) && target < players; target++)
+        PO_TELL(c->batch, hits[target] > 0, "  Seat %d hits seat %d for %d", seat + 1, target + 1,
+                hits[target][0]);
 }
 
-/* Those who hit `seat` share an amount in proportion to their hits, each rounded down. */
-PO_INLINE void share_among_attackers(combat *c, int seat, po_wide incoming, po_wide amount,
-                                     po_wide *shares) {
+/* Step 5: those who hit a seat share its amount in proportion to their hits, each rounded down. */
+PO_INLINE void share_among_attackers(combat *c, const po_wide *amounts, po_wide *shares) {
     const int players = c->rules->players;
-    if (!po_any(amount)) return;
-    const sharing shared = share_out(amount, incoming);
-    EACH_SEAT (attacker, players)
-        if (attacker != seat) shares[attacker] += share_of(&shared, c->hit[attacker][seat]);
+    sharing shared[MOST_PLAYERS];
+    po_wide sums[MOST_PLAYERS] = {{0}}, all_amounts = {0};
+    for (int seat = 0; seat < players; seat++) all_amounts |= amounts[seat];
+    const int defenders = po_any(all_amounts) ? players : 0;
+    for (int seat = 0; seat < defenders; seat++)
+        shared[seat] = share_out(amounts[seat], c->s->incoming[seat][c->v]);
+    for (int seat = 0; seat < defenders; seat++) {
+        if (__builtin_expect(rough_is_exact(&shared[seat], c->hardest[seat]), 1)) {
+            EACH_SEAT (attacker, players)
+                sums[attacker] += rough_share(&shared[seat], c->hit[attacker][seat]);
+        } else {
+            EACH_SEAT (attacker, players)
+                sums[attacker] += exact_share(&shared[seat], c->hit[attacker][seat]);
+        }
+    }
+    EACH_SEAT (attacker, MOST_PLAYERS) shares[attacker] = sums[attacker];
 }
 
-/* Steps 4 to 6, for one defender. */
+/* Steps 4 and 6, for one defender. */
 PO_INLINE void defend(combat *c, int seat, int players) {
-    po_wide incoming = {0};
-    EACH_SEAT (attacker, players) incoming += c->hit[attacker][seat];
+    po_wide incoming = {0}, hardest = {0};
+    EACH_SEAT (attacker, players) {
+        incoming += c->hit[attacker][seat];
+        hardest = po_max(hardest, c->hit[attacker][seat]);
+    }
     c->s->incoming[seat][c->v] = incoming;
+    c->hardest[seat] = hardest;
     /* Step 4: shields are the defence plus `shield`, scaled by shield_pct, less `break`. */
     po_wide raised =
-        percentage(c, ordered(c, seat, c->rules->field.defend) + value_of(c, SHIELD, seat),
+        percentage(c, ordered(c, seat, c->rules->field.defend) + value_if_alive(c, SHIELD, seat),
                    100 + value_of(c, SHIELD_PCT, seat), "a player's shields");
     po_wide shields = at_least_0(raised - c->aimed_in[BREAK][seat]);
     /* They block hits one for one. The rest, less armor, is taken. */
     po_wide blocked = po_min(incoming, shields);
-    po_wide taken = at_least_0(incoming - blocked - value_of(c, ARMOR, seat));
+    po_wide taken = at_least_0(incoming - blocked - value_if_alive(c, ARMOR, seat));
     /* Step 6: unused shields are taxed, rounding up. */
     po_wide rate = at_least_0(po_all(c->rules->shield_tax[c->round]) + value_of(c, TAX_PCT, seat));
     po_wide tax = hundredths(c, shields - blocked, rate, 99, "the shield tax");
     refuse_where(c, incoming > MOST_INCOMING, "the damage aimed at one player");
-    /* Step 5: the attackers share the credit for what is taken, and thorns for what is blocked. */
-    share_among_attackers(c, seat, incoming, taken, c->credit);
-    share_among_attackers(c, seat, incoming,
-                          percentage(c, blocked, value_of(c, THORNS_PCT, seat), "thorns damage"),
-                          c->thorns);
+    c->taken[seat] = taken;
+    c->thrown_back[seat] = percentage(c, blocked, value_of(c, THORNS_PCT, seat), "thorns damage");
     c->health[seat] -= taken + tax;
     c->s->tax[seat][c->v] += tax;
     refuse_where(c, c->s->tax[seat][c->v] > MOST_IN_A_GAME, "the tax paid in a game");
@@ -275,8 +298,8 @@ PO_INLINE void defend(combat *c, int seat, int players) {
 }
 
 PO_INLINE po_mask any_out_of_range(po_wide a, po_wide b, po_wide c, po_wide d) {
-    const po_wide least = po_min(po_min(a, b), po_min(c, d));
-    return (least < 0) | (po_max(po_max(a, b), po_max(c, d)) > MOST_AMOUNT);
+    _Static_assert((MOST_AMOUNT & (MOST_AMOUNT + 1)) == 0, "any higher bit is out of range");
+    return ((a | b | c | d) & ~MOST_AMOUNT) != 0;
 }
 
 /* Step 7: a player gains `heal`, and leech_pct of their credit, which includes the pierce that
@@ -284,7 +307,7 @@ PO_INLINE po_mask any_out_of_range(po_wide a, po_wide b, po_wide c, po_wide d) {
 PO_INLINE void settle_health(combat *c, int seat) {
     const po_wide pierced = c->aimed_in[PIERCE][seat], thorns = c->thorns[seat];
     const po_wide credit = c->credit[seat] + c->pierce_sent[seat];
-    po_wide healed = value_of(c, HEAL, seat) +
+    po_wide healed = value_if_alive(c, HEAL, seat) +
                      percentage(c, credit, value_of(c, LEECH_PCT, seat), "health leeched");
     po_wide caused = c->s->caused[seat][c->v] += credit;
     refuse_where(c, any_out_of_range(c->credit[seat], po_abs(credit), po_abs(pierced), thorns),
@@ -345,6 +368,9 @@ static void fight(combat *c) {
     find_exposures(c);
     for (int seat = 0; seat < players; seat++) deal_hits(c, seat);
     for (int seat = 0; seat < players; seat++) defend(c, seat, players);
+    /* The attackers share the credit for what is taken, and thorns for what is blocked. */
+    share_among_attackers(c, c->taken, c->credit);
+    share_among_attackers(c, c->thrown_back, c->thorns);
     for (int seat = 0; seat < players; seat++) settle_health(c, seat);
     for (int seat = 0; seat < players; seat++) {
         dies[seat] = revive_or_die(c, seat);
@@ -361,9 +387,12 @@ const char *carry_out_orders(table t) {
     c.s = t.s;
     c.round = t.at->round;
     c.too_large = NULL;
-    PO_EACH (v, t.batch) {
-        c.v = v;
-        if (po_any(t.batch->playing[v])) fight(&c);
+    c.too_large_in = po_all(0);
+    for (c.v = 0; c.v < (PO_LANES == 1 ? 1 : t.batch->vectors); c.v++) {
+        if (po_any(t.batch->playing[c.v])) fight(&c);
+        if (!c.too_large) continue;
+        PO_EACH (v, t.batch) t.s->too_large[v] = c.too_large_in & po_when(v == c.v);
+        break;
     }
     return c.too_large;
 }

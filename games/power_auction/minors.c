@@ -8,12 +8,10 @@ void hand_out_granted_minors(table t) {
             for (int seat = 0; seat < players; seat++) {
                 const power *granted = &t.rules->pool[pool][minor];
                 if (!granted->granted[seat]) continue;
-                PO_EACH (v, t.batch) {
-                    po_wide copies =
-                        po_only_if(po_all(granted->granted[seat]), t.batch->playing[v]);
-                    minors_of(t.s, pool, seat)[minor * players][v] = copies;
-                    add_effects(t.s, granted, seat, v, copies);
-                }
+                po_wide *held = minors_of(t.s, pool, seat)[minor * players];
+                PO_EACH (v, t.batch)
+                    held[v] = po_only_if(po_all(granted->granted[seat]), t.batch->playing[v]);
+                add_effects(t, granted, seat, held, 1);
                 PO_TELL(t.batch, t.batch->playing[0], "Seat %d is granted %d of %s", seat + 1,
                         granted->granted[seat], granted->name);
             }
@@ -34,85 +32,100 @@ void draw_minors(table t) {
     }
 }
 
+static void purge_copies(table t, int seat, int bad) {
+    const po_wide *copies = t.s->sealed[seat][t.rules->field.purge + bad];
+    const po_wide cost = po_all(t.rules->purge_cost);
+    const power *purged = &t.rules->pool[BAD][bad];
+    po_wide *held = t.s->bad[bad * t.rules->players + seat], *health = t.s->health[seat];
+    if (!any_in(copies, t.batch)) return;
+    PO_EACH (v, t.batch) {
+        const po_wide count = copies[v];
+        held[v] -= count;
+        health[v] -= count * cost;
+        t.s->purges[v] += count;
+    }
+    add_effects(t, purged, seat, copies, -1);
+}
+
 /* Step 2: each bad power purged costs purge_cost health, and is gone at once. */
 void purge_minors(table t) {
-    const int players = t.rules->players, bads = t.rules->pool_size[BAD];
-    const po_wide cost = po_all(t.rules->purge_cost);
-    for (int seat = 0; seat < players; seat++) {
-        po_column *copies = &t.s->sealed[seat][t.rules->field.purge];
-        po_column *held = minors_of(t.s, BAD, seat);
-        PO_EACH (v, t.batch) {
-            po_wide purged = {0};
-            for (int bad = 0; bad < bads; bad++) purged += copies[bad][v];
-            if (!po_any(purged)) continue;
-            t.s->health[seat][v] -= purged * cost;
-            t.s->purges[v] += purged;
-            for (int bad = 0; bad < bads; bad++) {
-                const po_wide count = copies[bad][v];
-                held[bad * players][v] -= count;
-                add_effects(t.s, &t.rules->pool[BAD][bad], seat, v, -count);
-            }
-        }
-    }
+    for (int seat = 0; seat < t.rules->players; seat++)
+        for (int bad = 0; bad < t.rules->pool_size[BAD]; bad++) purge_copies(t, seat, bad);
 }
 
-/* Nobody gets more than eight of a power in a round. So a count takes four bits, and a lane packs
- * the counts of four powers, which saves a tenth of a game's instructions. */
-enum { COUNT_BITS = 4, COUNTS_PER_LANE = 4 };
+/* Nobody gets more than eight of a power in a round. So a count takes four bits, and two lanes pack
+ * the counts of a page of eight powers. */
+enum { COUNT_BITS = 4, COUNTS_PER_LANE = 4, PAGE = PAGE_HALVES * COUNTS_PER_LANE };
 
-/* The packed counts of the four powers from `first`, for one copy of `minor`. */
-PO_INLINE po_wide as_count(po_wide minor, int first) {
-    const po_wide place = minor & (COUNTS_PER_LANE - 1), group = minor & ~(COUNTS_PER_LANE - 1);
-    return po_only_if(po_bit(place * COUNT_BITS), group == po_all(first));
+/* Writes the counts of the page from `first`, for one copy of `minor`. */
+PO_INLINE void count_one(po_wide minor, int first, po_column *counts, long v) {
+    const po_wide one = po_bit((minor & (COUNTS_PER_LANE - 1)) * COUNT_BITS);
+    const po_wide group = minor & ~(COUNTS_PER_LANE - 1);
+    for (int half = 0; half < PAGE_HALVES; half++)
+        counts[half][v] = po_only_if(one, group == po_all(first + half * COUNTS_PER_LANE));
 }
 
-PO_INLINE po_wide lowest_count(po_wide counts) {
-    return counts & ((1 << COUNT_BITS) - 1);
-}
-
-/* Counts what each seat gets of the four powers from `first`: one that it kept, and any gifts. */
-PO_INLINE void count_arrivals(table t, int pool, int first, long v, po_wide counts[MOST_PLAYERS]) {
+/* A player keeps one of their two draws, and gives the other away. */
+static void part_draws(table t, int pool, int first, int seat) {
     const int keep = pool == BAD ? t.rules->field.keep_bad : t.rules->field.keep_good;
-    const int players = t.rules->players, give = t.rules->field.give;
-    po_column *drawn = &t.s->drawn[pool == BAD ? FIRST_BAD : FIRST_GOOD];
-    EACH_SEAT (giver, players) {
-        const po_wide one = drawn[giver * DRAWS][v], other = drawn[giver * DRAWS + 1][v];
-        /* A player keeps one of the two, and the opponent of their choice gets the other. */
-        const po_mask keeps_other = t.s->sealed[giver][keep][v] > 0;
-        const po_wide kept = as_count(po_select(keeps_other, other, one), first);
-        const po_wide given = as_count(po_select(keeps_other, one, other), first);
-        const po_wide receiver = t.s->sealed[giver][give][v];
-        EACH_SEAT (seat, MOST_PLAYERS)
-            counts[seat] += seat == giver ? kept : po_only_if(given, names_seat(receiver, seat));
+    po_column *drawn = &t.s->drawn[seat * DRAWS + (pool == BAD ? FIRST_BAD : FIRST_GOOD)];
+    PO_EACH (v, t.batch) {
+        const po_wide one = drawn[0][v], other = drawn[1][v];
+        const po_wide swap = (other - one) * t.s->sealed[seat][keep][v];
+        count_one(one + swap, first, t.s->arriving[seat], v);
+        count_one(other - swap, first, t.s->given[seat], v);
     }
-    EACH_SEAT (seat, players) counts[seat] = po_only_if(counts[seat], t.s->alive[seat][v]);
 }
 
-static void deliver_four(table t, int pool, int first) {
-    const int players = t.rules->players, size = t.rules->pool_size[pool];
-    const int end = first + COUNTS_PER_LANE < size ? first + COUNTS_PER_LANE : size;
+/* Gifts go to the opponent of the giver's choice. */
+static void collect_gifts(table t, int seat) {
+    state *s = t.s;
+    const int give = t.rules->field.give;
     PO_EACH (v, t.batch) {
-        po_wide counts[MOST_PLAYERS] = {{0}};
-        count_arrivals(t, pool, first, v, counts);
-        for (int minor = first; minor < end; minor++) {
-            const power *arriving = &t.rules->pool[pool][minor];
-            po_column *held = minors_of(t.s, pool, 0) + minor * players;
-            EACH_SEAT (seat, players) held[seat][v] += lowest_count(counts[seat]);
-            for (int i = 0; i < arriving->effects; i++) {
-                const po_wide amount = po_all(arriving->amount[i]);
-                po_column *passive = t.s->passive[arriving->effect[i]];
-                EACH_SEAT (seat, players) passive[seat][v] += lowest_count(counts[seat]) * amount;
-            }
-            EACH_SEAT (seat, MOST_PLAYERS) counts[seat] >>= COUNT_BITS;
+        po_wide counts[PAGE_HALVES] = {s->arriving[seat][0][v], s->arriving[seat][1][v]};
+        EACH_SEAT (giver, t.rules->players) {
+            const po_mask gives = names_seat(s->sealed[giver][give][v], seat);
+            for (int half = 0; half < PAGE_HALVES; half++)
+                po_add_if(&counts[half], s->given[giver][half][v], gives);
         }
+        for (int half = 0; half < PAGE_HALVES; half++)
+            s->arriving[seat][half][v] = po_only_if(counts[half], s->alive[seat][v]);
+    }
+}
+
+/* `place` is the power's on its page. */
+PO_INLINE void gain_minor(table t, int pool, int minor, int place, int seat) {
+    const power *gained = &t.rules->pool[pool][minor];
+    const po_wide *counts = t.s->arriving[seat][place / COUNTS_PER_LANE];
+    const po_wide amount = po_all(gained->amount[0]), second_amount = po_all(gained->amount[1]);
+    po_wide *held = minors_of(t.s, pool, seat)[minor * t.rules->players];
+    po_wide *value = t.s->passive[gained->effect[0]][seat];
+    po_wide *second_value = t.s->passive[gained->effect[1]][seat];
+    PO_EACH (v, t.batch) {
+        const po_wide count =
+            counts[v] >> place % COUNTS_PER_LANE * COUNT_BITS & ((1 << COUNT_BITS) - 1);
+        held[v] += count;
+        value[v] += count * amount;
+        if (gained->effects > 1) second_value[v] += count * second_amount;
+    }
+}
+
+static void deliver_page(table t, int pool, int first) {
+    const int size = t.rules->pool_size[pool];
+    for (int seat = 0; seat < t.rules->players; seat++) part_draws(t, pool, first, seat);
+    for (int seat = 0; seat < t.rules->players; seat++) {
+        collect_gifts(t, seat);
+#pragma GCC unroll 8
+        for (int place = 0; place < PAGE; place++)
+            if (first + place < size) gain_minor(t, pool, first + place, place, seat);
     }
 }
 
 /* Step 9: minor powers reach the living, even from a giver who died. They stack. */
 void deliver_minors(table t) {
     for (int pool = GOOD; pool <= BAD; pool++)
-        for (int first = 0; first < t.rules->pool_size[pool]; first += COUNTS_PER_LANE)
-            deliver_four(t, pool, first);
+        for (int first = 0; first < t.rules->pool_size[pool]; first += PAGE)
+            deliver_page(t, pool, first);
 }
 
 /* Adds up sizes without their signs: two powers may cancel now, but not after one is purged. */

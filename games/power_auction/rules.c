@@ -126,10 +126,12 @@ static int end_finished_games(table t) {
     return po_sum_bytes(going_on);
 }
 
-/* Moving the unfinished games together is slow. It pays only if it saves several rounds in which
- * half of the lanes would be idle. */
+/* Moving the unfinished games together takes about two thirds as long as a round. It must be repaid
+ * within two rounds, as other games will end meanwhile. */
 static bool worth_packing(table t, int going_on) {
-    return t.rules->rounds - t.at->round >= 4 && 2 * going_on < (t.batch->vectors - 1) * PO_LANES;
+    const int lanes = t.batch->vectors * PO_LANES, saved = lanes - PO_LANES - going_on;
+    const int rounds = t.at->round + 1 < t.rules->rounds ? 2 : 1;
+    return 3 * saved * rounds > 2 * lanes;
 }
 
 static po_step end_round(table t) {
