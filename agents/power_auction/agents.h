@@ -16,29 +16,31 @@ PO_INLINE po_wide percent_of(po_wide x, int percent) {
     return estimate;
 }
 
-/* The seat, counted from 1, of a uniform living opponent among those with the highest score. */
+/* The seat, counted from 1, of a uniform one among those whose score is `wanted`. */
+PO_INLINE po_wide seat_with(const po_turn *turn, int players, const po_wide *scores, po_wide wanted,
+                            po_draw draw, long v) {
+    po_wide tied = {0}, tied_so_far[MOST_PLAYERS] = {{0}}, seat_number = po_all(1);
+    EACH_SEAT (seat, players) {
+        po_increment_if(&tied, scores[seat] == wanted);
+        tied_so_far[seat] = tied;
+    }
+    const po_wide chosen = po_roll(draw, v, turn->who[v], tied);
+    EACH_SEAT (seat, players - 1) po_increment_if(&seat_number, chosen > tied_so_far[seat]);
+    return seat_number;
+}
+
+/* The same among the living opponents with the highest score. */
 PO_INLINE po_wide best_opponent(const po_turn *turn, int players, const po_wide *scores,
                                 po_draw draw, long v) {
     const int own = turn->ask->seat;
-    po_wide best = po_all(PO_MISSING), tied = {0}, seat_number = po_all(players);
-    po_wide eligible[MOST_PLAYERS] = {{0}};
-    po_mask is_best[MOST_PLAYERS] = {{0}};
+    po_wide best = po_all(PO_MISSING), eligible[MOST_PLAYERS] = {{0}};
     EACH_SEAT (seat, players) {
-        po_mask alive = seat == own ? po_all(0) : po_seen(turn, SEE_ALIVE, seat)[v];
-        eligible[seat] = po_select(alive, scores[seat], po_all(PO_MISSING));
+        /* This turns a mask into the greatest number or the least. */
+        const po_wide ceiling = po_seen(turn, SEE_ALIVE, seat)[v] ^ po_all(PO_MISSING);
+        eligible[seat] = seat == own ? po_all(PO_MISSING) : po_min(scores[seat], ceiling);
         best = po_max(best, eligible[seat]);
     }
-    EACH_SEAT (seat, players) {
-        is_best[seat] = eligible[seat] == best;
-        po_increment_if(&tied, is_best[seat]);
-    }
-    /* Passes a random number of the best. From the chosen seat on, the count is below 0. */
-    po_wide to_pass = po_below(draw, v, turn->who[v], tied);
-    EACH_SEAT (seat, players - 1) {
-        po_decrement_if(&to_pass, is_best[seat]);
-        po_decrement_if(&seat_number, to_pass < 0);
-    }
-    return seat_number;
+    return seat_with(turn, players, eligible, best, draw, v);
 }
 
 #endif

@@ -9,8 +9,6 @@
 enum { FINE = 4 };
 /* All powers together must fit a lane. */
 enum { MOST_MENACE = (PO_LANE_MAX - MOST_AMOUNT - 1) / MOST_IN_POOL };
-/* The shared strategy has the first draw of an order. */
-enum { DRAW_TARGET = 1, DRAW_SECOND, ORDER_DRAWS };
 
 typedef struct {
     strategy shared;
@@ -60,7 +58,7 @@ static po_status configure(void *memory, po_agent_setup *setup, po_error *error)
     plan->overkill = po_int(values, "overkill");
     setup->notes = rules->players;
     setup->draws[DECIDE_BIDS] = 2 * rules->pool_size[MAJOR];
-    setup->draws[DECIDE_ORDERS] = ORDER_DRAWS;
+    setup->draws[DECIDE_ORDERS] = plan->shared.order_draws = ORDER_DRAWS;
     return PO_OK;
 }
 
@@ -106,19 +104,18 @@ static void note_powers(const appraiser_plan *plan, const situation *now) {
     po_column *notes = now->turn->notes;
     const po_mask is_new = now->turn->who[now->v] & (notes[0][now->v] == 0);
     if (!po_any(is_new)) return;
-    for (int seat = 0; seat < now->players; seat++) {
-        po_wide sum = po_all(1);
-        for (int major = 0; major < plan->shared.rules->pool_size[MAJOR]; major++)
-            po_add_if(&sum, po_all(plan->menace[major]),
-                      po_has_bit(seen(now, SEE_OWNERS, major), seat));
-        po_set_if(&notes[seat][now->v], sum, is_new);
+    po_wide sums[MOST_PLAYERS] = {{0}};
+    for (int major = 0; major < plan->shared.rules->pool_size[MAJOR]; major++) {
+        const po_wide owners = seen(now, SEE_OWNERS, major), menace = po_all(plan->menace[major]);
+        EACH_SEAT (seat, now->players) po_add_if(&sums[seat], menace, po_has_bit(owners, seat));
     }
+    EACH_SEAT (seat, now->players) po_set_if(&notes[seat][now->v], sums[seat] + 1, is_new);
 }
 
 /* A seat, counted from 1. */
 PO_INLINE po_wide draw_seat(const situation *now, int slot, const po_wide *weights) {
-    const po_draw draw = po_draw_at(now->turn->dice, slot);
-    return 1 + po_weighted(draw, now->v, now->turn->who[now->v], weights, now->players);
+    return 1 + po_weighted(now->draws[slot], now->v, now->turn->who[now->v], weights,
+                           at_most_all_seats(now->players));
 }
 
 /* It expects the others to aim as it does, and so its own share of their energy. */
@@ -132,17 +129,19 @@ static void intend(const strategy *shared, situation *now) {
         all += strength[seat];
         po_add_if(&energy, seen(now, SEE_ENERGY, seat), now->opponent[seat]);
     }
-    const po_wide threat =
-        po_min(times_64ths(energy, in_64ths(strength[now->own], all)), po_all(MOST_AMOUNT));
+    now->shields = po_all(0);
+    if (now->turn->ask->facts[SEE_SHIELD_TAX] <= plan->tax_limit) {
+        const po_wide threat =
+            po_min(times_64ths(energy, in_64ths(strength[now->own], all)), po_all(MOST_AMOUNT));
+        const po_wide wanted = percent_of(now->energy, plan->guard) + scaled(threat, plan->caution);
+        now->shields = po_min(wanted, now->energy);
+    }
     strength[now->own] = po_all(0);
     now->target = draw_seat(now, DRAW_TARGET, strength);
     now->second = draw_seat(now, DRAW_SECOND, strength);
 
-    const po_wide shields = percent_of(now->energy, plan->guard) + scaled(threat, plan->caution);
-    now->shields = po_only_if(po_min(shields, now->energy),
-                              po_when(now->turn->ask->facts[SEE_SHIELD_TAX] <= plan->tax_limit));
     const po_mask is_duel = (now->opponents == 1) & now->turn->who[now->v];
-    if (po_any(is_duel)) po_set_if(&now->shields, shields_in_duel(shared, now), is_duel);
+    if (po_any(is_duel)) po_set_if(&now->shields, shields_in_duel(shared, now, is_duel), is_duel);
 }
 
 static void attack(const strategy *shared, situation *now) {

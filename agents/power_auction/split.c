@@ -71,9 +71,9 @@ static void purge(const split_plan *plan, const po_turn *turn, po_wide *health) 
     po_column *purged = turn->move + rules->field.purge;
     PO_EACH (v, turn) {
         const po_wide spare = at_least_0(health[v] - floor);
-        const po_wide most = rules->purge_cost ? po_divide(spare + cost - 1, cost)
-                                               : po_only_if(po_all(MOST_AMOUNT), spare > 0);
+        const po_wide most = po_only_if(purges_for(rules, spare + cost - 1), spare > 0);
         po_wide left = most;
+#pragma GCC unroll 4
         for (long bad = 0; bad < bads; bad++)
             left -= purged[bad][v] = po_min(held[bad * players][v], left);
         health[v] -= (most - left) * cost;
@@ -94,10 +94,13 @@ static void cast(const auction_rules *rules, const po_turn *turn, int active, po
         return;
     }
     PO_EACH (v, turn) {
-        const po_mask casts =
-            (uses[v] > 0) & (energy[v] >= energy_cost) & (health[v] > health_cost);
+        const po_wide energy_left = energy[v] - energy_cost;
+        po_mask casts = ((uses[v] - 1) | energy_left) > -1; /* neither is negative */
+        if (owned->health_cost) {
+            casts &= health[v] > health_cost;
+            po_subtract_if(&health[v], health_cost, casts);
+        }
         po_subtract_if(&energy[v], energy_cost, casts);
-        po_subtract_if(&health[v], health_cost, casts);
         move[v] = po_only_if(po_min(target[v], most), casts);
     }
 }

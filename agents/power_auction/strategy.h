@@ -55,6 +55,9 @@ typedef struct {
 
 enum { NEUTRAL_RANK = 128 };
 
+/* The draws of an order. A style may declare the last two. */
+enum { DRAW_TIE_BREAK, DRAW_TARGET, DRAW_SECOND, ORDER_DRAWS };
+
 /* What one cast brings, in points of damage. */
 typedef struct {
     int fixed;        /* less its costs */
@@ -70,6 +73,8 @@ typedef struct {
     int purge_until[MOST_IN_POOL];     /* the last round in which purging a bad power pays */
     uint8_t rank[POOLS][MOST_IN_POOL]; /* NEUTRAL_RANK + a minor power's value, within a byte */
     int opening, guard[PLACES];
+    int order_draws;
+    int duel_powers, duel_power[MOST_IN_POOL]; /* the usable powers that count in a duel */
 } strategy;
 
 /* One vector of games, as the deciding seat weighs them. Seat numbers count from 1. */
@@ -77,7 +82,7 @@ typedef struct {
     const po_turn *turn;
     long v;
     int players, own;
-    po_draw tie_break;
+    po_draw draws[ORDER_DRAWS];
     po_mask opponent[MOST_PLAYERS];
     po_wide healths[MOST_PLAYERS];
     po_wide opponents;          /* how many are alive */
@@ -110,8 +115,10 @@ cast_worth estimated_cast(const auction_rules *rules, const power *of, int thrif
 /* market.c */
 int market_value(const auction_rules *rules, const power *of);
 
-/* duel.c: none if it would win an exchange of all-out attacks, and else all that can block. */
-po_wide shields_in_duel(const strategy *plan, const situation *now);
+/* duel.c */
+void plan_duels(strategy *plan);
+/* None if it would win an exchange of all-out attacks, and else all that can block. */
+po_wide shields_in_duel(const strategy *plan, const situation *now, po_mask is_duel);
 
 /* bidding.c */
 void plan_bids(strategy *plan, const po_values *values);
@@ -155,6 +162,7 @@ PO_INLINE void attack_seat(const strategy *plan, situation *now, po_wide number,
     po_column *attacks = now->turn->move + plan->rules->field.attack;
     amount = po_clamp(amount, po_all(0), now->energy);
     now->energy -= amount;
+    if (!po_any(amount)) return;
     EACH_SEAT (seat, now->players)
         po_add_if(&attacks[seat][now->v], amount, names_seat(number, seat));
 }

@@ -96,7 +96,8 @@ static void intend(const strategy *shared, situation *now) {
             po_add_if(&coming, threat[place], po_has_bit(seats[place], seat));
         outlook[seat] = now->healths[seat] - scaled(coming, plan->foresight);
     }
-    now->target = best_opponent(now->turn, now->players, outlook, now->tie_break, now->v);
+    now->target =
+        best_opponent(now->turn, now->players, outlook, now->draws[DRAW_TIE_BREAK], now->v);
     now->shields = po_min(now->shields, now->energy);
     po_clear_if(&now->shields, leads_a_duel(now));
 }
@@ -111,7 +112,8 @@ static void attack(const strategy *shared, situation *now) {
         others[seat] = po_only_if(now->healths[seat], ~is_target);
     }
     attack_seat(shared, now, now->target, scaled(target_health, plan->overkill));
-    attack_seat(shared, now, best_opponent(now->turn, now->players, others, now->tie_break, now->v),
+    attack_seat(shared, now,
+                best_opponent(now->turn, now->players, others, now->draws[DRAW_TIE_BREAK], now->v),
                 now->energy);
 }
 
