@@ -14,7 +14,7 @@ PO_INLINE po_wide other_seat(const po_turn *turn, po_wide index) {
 
 /* The goal field of an order. */
 PO_INLINE po_wide goal_of(po_mask attacks, po_mask clout) {
-    return po_only_if(po_select(clout, po_all(CLOUT), po_all(GLORY)), attacks);
+    return po_only_if(GLORY + po_only_if(po_all(CLOUT - GLORY), clout), attacks);
 }
 
 #endif

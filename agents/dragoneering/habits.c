@@ -8,6 +8,23 @@ enum { DRAW_HUB, DRAW_NEIGHBOUR, DRAW_VICTIM, KNIGHT_DRAWS = 4 };
 /* A town's weight is from 0 to this. */
 enum { HEAVIEST_TOWN = 16 };
 
+/* What decides the free actions, as bits of an index. */
+enum { ATTACKING = 1, TIRED = 2, HUNGRY = 4, NEEDS = 8 };
+
+/* Fills the free actions in order of need: attack, rest, then eating and training. */
+static uint8_t free_actions(const dragoneering_rules *rules, int needs) {
+    const int wanted[] = {needs & ATTACKING ? 1 << ATTACK : 0,
+                          needs & TIRED ? 1 << REST : 0,
+                          needs & HUNGRY ? 1 << EAT : 1 << TRAIN,
+                          1 << TRAIN,
+                          1 << EAT,
+                          1 << REST};
+    unsigned actions = 0;
+    for (int i = 0; __builtin_popcount(actions) < rules->actions; i++)
+        actions |= (unsigned)wanted[i];
+    return (uint8_t)actions;
+}
+
 static void weigh_towns(habits *own, const po_values *values) {
     const dragoneering_rules *rules = own->rules;
     int heaviest = 1;
@@ -36,35 +53,19 @@ void read_habits(habits *own, po_agent_setup *setup) {
                     .hub = po_real(values, "hub"),
                     .neighbour = po_real(values, "neighbour")};
     weigh_towns(own, values);
+    for (int needs = 0; needs < NEEDS; needs++)
+        own->actions_for[needs] = free_actions(own->rules, needs);
     setup->draws[DECIDE_ORDER] = FIRST_WHIM_DRAW + own->rules->places;
     setup->draws[DECIDE_KNIGHT] = KNIGHT_DRAWS;
 }
 
 situation situation_of(const habits *own, const po_turn *turn) {
     situation now = {own, turn, own->rules->places, own->rules->rounds - 1 - turn->ask->round};
+    now.weary = po_all((own->rules->start[turn->ask->seat].health * own->rest_below + 99) / 100);
     now.hire = po_draw_at(turn->dice, DRAW_HIRE);
     for (int place = 0; place < now.places; place++)
         now.whims[place] = po_draw_at(turn->dice, FIRST_WHIM_DRAW + place);
     return now;
-}
-
-/* Adds an action, in the lanes that want it, lack it and have room for it. */
-PO_INLINE void fit_in(po_wide *actions, po_wide *room, po_wide action_bit, po_mask wanted) {
-    const po_mask fits = wanted & (*room > 0) & ((*actions & action_bit) == 0);
-    *actions |= po_only_if(action_bit, fits);
-    po_decrement_if(room, fits);
-}
-
-/* Fills the free actions in order of need: attack, rest, then eating and training. */
-PO_INLINE po_wide free_actions(const habits *own, po_mask attacks, po_mask tired, po_mask hungry) {
-    const po_wide favourite = po_select(hungry, po_all(1 << EAT), po_all(1 << TRAIN));
-    po_wide actions = {0}, room = po_all(own->rules->actions);
-    fit_in(&actions, &room, po_all(1 << ATTACK), attacks);
-    fit_in(&actions, &room, po_all(1 << REST), tired);
-    fit_in(&actions, &room, favourite, po_when(true));
-    fit_in(&actions, &room, favourite ^ (1 << EAT | 1 << TRAIN), po_when(true));
-    fit_in(&actions, &room, po_all(1 << REST), po_when(true));
-    return actions;
 }
 
 void give_order(const situation *now, long v, const wish *wanted) {
@@ -72,11 +73,12 @@ void give_order(const situation *now, long v, const wish *wanted) {
     const dragoneering_rules *rules = own->rules;
     const po_turn *turn = now->turn;
     const po_wide health = seen(now, SEE_HEALTH, v), garnets = seen(now, SEE_GARNETS, v);
-    const int weary = (rules->start[turn->ask->seat].health * own->rest_below + 99) / 100;
-    const po_mask awake = health > 0, tired = health - wanted->damage < po_all(weary);
+    const po_mask awake = health > 0, tired = health - wanted->damage < now->weary;
     const po_mask hungry = wanted->hungry | po_when(now->rounds_left <= own->feast);
     const po_wide dragon = po_only_if(wanted->dragon, awake);
-    const po_wide actions = free_actions(own, dragon > 0, tired, hungry);
+    const po_wide actions = po_look_up(own->actions_for, po_only_if(po_all(ATTACKING), dragon > 0) |
+                                                             po_only_if(po_all(TIRED), tired) |
+                                                             po_only_if(po_all(HUNGRY), hungry));
 
     const po_mask can_pay = awake & (garnets >= po_all(rules->action_cost));
     const po_wide extra_dragon = po_only_if(wanted->extra_dragon, can_pay);

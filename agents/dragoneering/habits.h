@@ -14,6 +14,7 @@ typedef struct {
     int rest_below, feast, splurge, whim;
     double hire, hub, neighbour;
     int town_weight[MOST_TOWNS];
+    uint8_t actions_for[16]; /* the free ones, by its needs */
 } habits;
 
 /* Each strategy has these parameters, with presets of its own. */
@@ -46,6 +47,7 @@ typedef struct {
     const po_turn *turn;
     int places, rounds_left; /* after this one */
     po_draw whims[MOST_PLACES], hire;
+    po_wide weary; /* it rests if it expects less health than this */
 } situation;
 
 situation situation_of(const habits *own, const po_turn *turn);
@@ -98,10 +100,10 @@ PO_INLINE po_wide best_dragon(const situation *now, long v, const po_wide *appea
                               int floor) {
     const po_wide open = places_without(seen(now, SEE_BOARD, v), taken);
     po_wide best = po_all(floor), dragon = {0};
-    for (int place = 0; place < now->places; place++) {
+    EACH_PLACE (place, now->places) {
         const po_mask better = po_has_bit(open, place + 1) & (appeal[place] > best);
         po_set_if(&best, appeal[place], better);
-        po_set_if(&dragon, po_all(place + 1), better);
+        dragon = po_max(dragon, po_only_if(po_all(place + 1), better));
     }
     return dragon;
 }

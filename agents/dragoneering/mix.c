@@ -20,42 +20,47 @@ enum {
 
 enum { FINEST_TOTAL = 32760 };
 
+#define EACH_ACTION(action) EACH_BELOW (action, ACTIONS, ACTIONS)
+
 typedef struct {
     const dragoneering_rules *rules;
     int weight[ACTIONS];
+    bool has_zero; /* among those weights */
     double clout, extra, hire;
 } mix_plan;
 
-/* One of the actions with a bit in `allowed`, by weight; uniformly if all their weights are 0. */
+/* One of the actions that are open, by weight; uniformly if all their weights are 0. */
 PO_INLINE po_wide draw_action(const mix_plan *plan, po_draw draw, long v, po_mask who,
-                              po_wide allowed) {
+                              const po_mask open[ACTIONS]) {
     po_wide weights[ACTIONS], total = {0};
-#pragma GCC unroll 4
-    for (int action = 0; action < ACTIONS; action++)
-        total |= weights[action] = only_if_in(po_all(plan->weight[action]), allowed, action);
-    if (po_any(total == 0))
-#pragma GCC unroll 4
-        for (int action = 0; action < ACTIONS; action++)
-            po_add_if(&weights[action], only_if_in(po_all(1), allowed, action), total == 0);
+    EACH_ACTION (action)
+        total |= weights[action] = po_only_if(po_all(plan->weight[action]), open[action]);
+    if (plan->has_zero && po_any(total == 0)) {
+        EACH_ACTION (action) po_increment_if(&weights[action], open[action] & (total == 0));
+    }
     return po_weighted(draw, v, who, weights, ACTIONS);
 }
 
-/* All actions, but no attack without a place to attack. */
-PO_INLINE po_wide possible_actions(po_wide places) {
-    return ((1 << ACTIONS) - 1) & ~po_only_if(po_all(1 << ATTACK), places == 0);
-}
-
 /* Draws the free actions, and leaves them in the move as a set; none for a player at 0 health. */
-static void choose_actions(const mix_plan *plan, const po_turn *turn) {
+static void choose_actions(const mix_plan *shared, const po_turn *turn) {
+    const mix_plan plan = *shared;
     const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
+    const po_mask *who = turn->who, yes = po_when(true);
     po_wide *chosen = turn->move[ORDER_ACTIONS];
-    PO_EACH (v, turn) chosen[v] = po_all(0);
-    for (int i = 0; i < plan->rules->actions; i++) {
-        const po_draw draw = po_draw_at(turn->dice, i < 2 ? DRAW_FIRST + i : DRAW_THIRD);
+    const po_draw first = po_draw_at(turn->dice, DRAW_FIRST);
+    PO_EACH (v, turn) {
+        const po_mask acts = who[v] & (health[v] > 0);
+        const po_mask open[ACTIONS] = {board[v] > 0, yes, yes, yes};
+        chosen[v] = po_only_if(po_bit(draw_action(&plan, first, v, acts, open)), acts);
+    }
+    for (int i = 1; i < plan.rules->actions; i++) {
+        const po_draw draw = po_draw_at(turn->dice, i == 1 ? DRAW_SECOND : DRAW_THIRD);
         PO_EACH (v, turn) {
-            const po_mask acts = turn->who[v] & (health[v] > 0);
-            const po_wide allowed = possible_actions(board[v]) & ~chosen[v];
-            chosen[v] |= po_only_if(po_bit(draw_action(plan, draw, v, acts, allowed)), acts);
+            const po_mask acts = chosen[v] > 0;
+            po_mask open[ACTIONS];
+            EACH_ACTION (action) open[action] = (chosen[v] & po_all(1 << action)) == 0;
+            open[ATTACK] &= board[v] > 0;
+            chosen[v] |= po_only_if(po_bit(draw_action(&plan, draw, v, acts, open)), acts);
         }
     }
 }
@@ -66,15 +71,18 @@ static void aim(const mix_plan *plan, const po_turn *turn, int wave) {
     const bool bought = wave == BOUGHT_WAVE;
     const double clout = turn->ask->round < plan->rules->rounds - 1 ? plan->clout : 0;
     const po_draw where = po_draw_at(turn->dice, bought ? DRAW_EXTRA_DRAGON : DRAW_DRAGON);
-    const po_draw why = po_draw_at(turn->dice, bought ? DRAW_EXTRA_GOAL : DRAW_GOAL);
     const int width = plan->rules->places + 1;
     po_wide *dragon = turn->move[bought ? ORDER_EXTRA_DRAGON : ORDER_DRAGON];
     po_wide *goal = turn->move[bought ? ORDER_EXTRA_GOAL : ORDER_GOAL];
-    PO_EACH (v, turn) {
-        const po_mask attacks = dragon[v] != 0;
-        dragon[v] = po_only_if(po_one_of(where, v, attacks, dragon[v], width), attacks);
-        goal[v] = goal_of(attacks, po_chance(why, v, attacks, clout));
+    /* Two passes, as the call in a draw would drive the tables out of the registers. */
+    PO_EACH (v, turn) goal[v] = po_below(where, v, dragon[v] > 0, po_bit_count(dragon[v] & 0xFF));
+    PO_EACH (v, turn) dragon[v] = po_only_if(po_nth_bit(dragon[v], width, goal[v]), dragon[v] > 0);
+    if (clout == 0) {
+        PO_EACH (v, turn) goal[v] = goal_of(dragon[v] > 0, po_when(false));
+        return;
     }
+    const po_draw why = po_draw_at(turn->dice, bought ? DRAW_EXTRA_GOAL : DRAW_GOAL);
+    PO_EACH (v, turn) goal[v] = goal_of(dragon[v] > 0, po_chance(why, v, dragon[v] > 0, clout));
 }
 
 static void buy_extra(const mix_plan *plan, const po_turn *turn) {
@@ -88,7 +96,8 @@ static void buy_extra(const mix_plan *plan, const po_turn *turn) {
         const po_mask able = turn->who[v] & (health[v] > 0) & (garnets[v] >= cost);
         const po_mask buys = po_chance(whether, v, able, plan->extra);
         const po_wide places = places_without(board[v], move[ORDER_DRAGON][v]);
-        const po_wide action = draw_action(plan, which, v, buys, possible_actions(places));
+        const po_mask yes = po_when(true), open[ACTIONS] = {places > 0, yes, yes, yes};
+        const po_wide action = draw_action(plan, which, v, buys, open);
         move[ORDER_EXTRA][v] = po_only_if(EXTRA_ATTACK + action, buys);
         attacked |= move[ORDER_EXTRA_DRAGON][v] = po_only_if(places, buys & (action == ATTACK));
     }
@@ -187,6 +196,7 @@ static po_status configure_idle(void *shared, po_agent_setup *setup, po_error *e
 static po_status configure_mix(void *shared, po_agent_setup *setup, po_error *error) {
     mix_plan *plan = shared;
     read_weights(plan, setup->values);
+    EACH_ACTION (action) plan->has_zero |= plan->weight[action] == 0;
     plan->clout = po_real(setup->values, "clout");
     plan->extra = po_real(setup->values, "extra");
     plan->hire = po_real(setup->values, "hire");

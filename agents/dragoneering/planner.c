@@ -19,6 +19,25 @@ typedef struct {
 
 enum { MOST_LIKING = MOST_APPEAL / (2 * MOST_DRAGON_STAT), LIKING_SHIFT = 3 };
 
+/* This round's companies, with each number in every lane. */
+typedef struct {
+    struct {
+        po_wide strength, fighters, odds, odds_per_fighter;
+    } with[MOST_PLAYERS];
+    po_wide all_odds, exposure; /* the sums of the last two */
+} outlook;
+
+static void look_out(const planner_plan *plan, int round, outlook *rivals) {
+    rivals->all_odds = rivals->exposure = po_all(0);
+    for (int i = 0; i < plan->company_count; i++) {
+        const company *with = &plan->companies[i];
+        rivals->with[i].strength = po_all(plan->rival_strength[round][i]);
+        rivals->with[i].fighters = po_all(with->rivals + 1);
+        rivals->all_odds += rivals->with[i].odds = po_all(with->odds);
+        rivals->exposure += rivals->with[i].odds_per_fighter = po_all(with->odds_per_fighter);
+    }
+}
+
 typedef struct {
     po_wide first;  /* the appeal of a free attack, before its renown or its knight */
     po_wide second; /* the appeal of a bought attack */
@@ -30,8 +49,7 @@ PO_INLINE po_wide prize_of(const planner_plan *plan, const situation *now, long 
                            const po_wide *liking) {
     const po_wide towns = seen_at(now, SEE_DRAGON_TOWNS, v, place);
     po_wide liked = {0};
-    for (int town = 0; town < plan->own.rules->towns; town++)
-        liked += only_if_in(liking[town], towns, town);
+    EACH_TOWN (town, plan->own.rules) liked += only_if_in(liking[town], towns, town);
     return seen_at(now, SEE_DRAGON_RENOWN, v, place) *
            po_min(liked >> LIKING_SHIFT, po_all(MOST_LIKING));
 }
@@ -42,9 +60,8 @@ PO_INLINE po_wide cost_of_knockout(const planner_plan *plan, const situation *no
     return po_min(seen(now, SEE_KNIGHTS, v), po_all(8)) * po_all(plan->knight);
 }
 
-PO_INLINE forecast foresee(const planner_plan *plan, const situation *now, long v, int place,
-                           po_wide prize) {
-    const int *rivals_strength = plan->rival_strength[now->turn->ask->round];
+PO_INLINE forecast foresee(const planner_plan *plan, const outlook *rivals, const situation *now,
+                           long v, int place, po_wide prize) {
     const po_wide needed = strength_to_slay(now, v, place), health = seen(now, SEE_HEALTH, v);
     const po_wide shortfall = needed - own_strength(now, v);
     const po_wide attack = seen_at(now, SEE_DRAGON_ATTACK, v, place);
@@ -52,22 +69,21 @@ PO_INLINE forecast foresee(const planner_plan *plan, const situation *now, long 
     /* For a free attack: the odds that the dragon is slain, the seat's mean part of the rewards,
      * and the odds that the seat falls. For a bought one: that it meets the dragon alive, and
      * finishes it. */
-    po_wide slays = {0}, part = {0}, falls = {0}, finishes = {0}, meets = {0};
-    int exposure = 0;
+    po_wide slays = rivals->all_odds, part = rivals->exposure, falls = rivals->all_odds,
+            meets = {0};
+#pragma GCC unroll 1
     for (int i = 0; i < plan->company_count; i++) {
-        const company *with = &plan->companies[i];
-        const po_wide help = po_all(rivals_strength[i]), odds = po_all(with->odds);
-        const po_mask enough = help >= shortfall, survives_them = help < needed;
-        po_add_if(&slays, odds, enough);
-        po_add_if(&part, po_all(with->odds_per_fighter), enough);
-        po_add_if(&falls, odds, attack >= health * po_all(with->rivals + 1));
-        po_add_if(&meets, odds, survives_them);
-        po_add_if(&finishes, odds, survives_them & enough);
-        exposure += with->odds_per_fighter;
+        const po_wide odds = rivals->with[i].odds;
+        const po_mask too_weak = shortfall > rivals->with[i].strength;
+        po_subtract_if(&slays, odds, too_weak);
+        po_subtract_if(&part, rivals->with[i].odds_per_fighter, too_weak);
+        po_subtract_if(&falls, odds, health * rivals->with[i].fighters > attack);
+        po_add_if(&meets, odds, needed > rivals->with[i].strength);
     }
+    const po_wide finishes = meets - (rivals->all_odds - slays);
     const po_wide knockout = 2 * cost_of_knockout(plan, now, v);
     forecast view = {.renown = po_high_product(2 * prize, part),
-                     .damage = part_of(attack, exposure),
+                     .damage = po_high_product(2 * attack, rivals->exposure),
                      .odds_of_slaying = slays};
     view.first = po_high_product(2 * hoard, part) - po_high_product(knockout, falls);
     view.second = po_high_product(2 * (prize + hoard), finishes) -
@@ -75,7 +91,8 @@ PO_INLINE forecast foresee(const planner_plan *plan, const situation *now, long 
     return view;
 }
 
-PO_INLINE wish weigh(const planner_plan *plan, const situation *now, long v) {
+PO_INLINE wish weigh(const planner_plan *plan, const outlook *rivals, const situation *now,
+                     long v) {
     po_wide liking[MOST_TOWNS], first[MOST_PLACES], second[MOST_PLACES];
     po_wide damage[MOST_PLACES], clout[MOST_PLACES];
     for (int town = 0; town < plan->own.rules->towns; town++)
@@ -85,8 +102,10 @@ PO_INLINE wish weigh(const planner_plan *plan, const situation *now, long v) {
     const bool last = now->rounds_left == 0;
     const po_wide knight = po_all(last ? 0 : 2 * plan->knight);
     const po_wide patience = po_all(last ? plan->last_patience : plan->patience);
+#pragma GCC unroll 1
     for (int place = 0; place < now->places; place++) {
-        const forecast view = foresee(plan, now, v, place, prize_of(plan, now, v, place, liking));
+        const forecast view =
+            foresee(plan, rivals, now, v, place, prize_of(plan, now, v, place, liking));
         const po_wide for_clout = po_high_product(knight, view.odds_of_slaying);
         const po_wide worth = view.first + po_max(view.renown, for_clout);
         first[place] = po_select(worth > patience, worth, worth - MOST_APPEAL);
@@ -110,8 +129,10 @@ static po_status decide(const void *shared, const po_turn *turn) {
     const planner_plan *plan = shared;
     if (turn->ask->decision == DECIDE_KNIGHT) return send_knight(&plan->own, turn);
     const situation now = situation_of(&plan->own, turn);
+    outlook rivals;
+    look_out(plan, turn->ask->round, &rivals);
     PO_EACH (v, turn) {
-        const wish wanted = weigh(plan, &now, v);
+        const wish wanted = weigh(plan, &rivals, &now, v);
         give_order(&now, v, &wanted);
     }
     return PO_OK;

@@ -31,23 +31,55 @@ void shuffle_undealt(table t) {
     }
 }
 
-void deal(table t, long v, int place, po_mask vacant) {
+/* No place is dealt to twice in a round. */
+static int most_dealt(table t, int deals) {
+    const int most = deals * t.rules->places;
+    return most < t.rules->dragons.count ? most : t.rules->dragons.count;
+}
+
+int deck_in_play(table t) {
+    return t.rules->dragons.tier_end[most_dealt(t, t.at->round + 1) - 1];
+}
+
+/* The highest row, from 1, that the shuffle can have put among the deck's first positions. */
+static int last_row_among(const dragon_rules *dragons, int positions) {
+    int last = 0;
+    for (int position = 0; position < dragons->tier_end[positions - 1]; position++)
+        if (dragons->unshuffled[position] > last) last = dragons->unshuffled[position];
+    return last + 1;
+}
+
+/* The dragon on top of the deck, which is among its first `reach`; 0 if none is left. */
+PO_INLINE po_wide top_of_deck(const state *s, long v, int reach) {
+    po_wide top = {0}, position = {0};
+#pragma GCC unroll 4
+    for (long i = 0; i < reach; i++, position += 1)
+        top |= po_only_if(s->deck[i][v], s->dealt[v] == position);
+    return top;
+}
+
+void deal(table t, int place, const po_wide *vacant) {
     const dragon_rules *dragons = &t.rules->dragons;
-    state *s = t.s;
-    /* No place is dealt to twice in a round, so the next card is among the first `reach`. */
-    const int reach = (t.at->round + 1 + (t.at->phase != SETTING_UP)) * t.rules->places;
-    const po_wide dragon = po_only_if(
-        po_pick(s->deck, reach < dragons->count ? reach : dragons->count, v, s->dealt[v]), vacant);
-    const card next = card_of(dragons, dragon);
+    const int reach = most_dealt(t, t.at->round + 1 + (t.at->phase != SETTING_UP));
+    const int rows = last_row_among(dragons, reach);
     const po_wide place_bit = po_all(1 << (place + 1));
-    po_increment_if(&s->dealt[v], dragon > 0);
-    s->board[v] &= ~po_only_if(place_bit, vacant);
-    s->board[v] |= po_only_if(place_bit, dragon > 0);
-    po_set_if(&s->dragon[place][v], dragon, vacant);
-    po_set_if(&s->dragon_health[place][v], next.health, vacant);
-    po_set_if(&s->dragon_attack[place][v], next.attack, vacant);
-    po_set_if(&s->dragon_garnets[place][v], next.garnets, vacant);
-    po_set_if(&s->dragon_towns[place][v], next.towns, vacant);
-    /* A dragon's renown is its printed health plus its attack. */
-    po_set_if(&s->dragon_renown[place][v], next.health + next.attack, vacant);
+    state *s = t.s;
+    PO_EACH (v, t.batch) {
+        if (!po_any(vacant[v])) continue;
+        const po_mask stays = vacant[v] == 0;
+        const po_wide dragon = po_only_if(top_of_deck(s, v, reach), ~stays);
+        const card next = card_of(dragons, rows, dragon);
+        po_increment_if(&s->dealt[v], dragon > 0);
+        s->board[v] &= ~po_only_if(place_bit, ~stays);
+        s->board[v] |= po_only_if(place_bit, dragon > 0);
+        /* The card is all 0 where the old dragon stays. */
+        s->dragon[place][v] = po_only_if(s->dragon[place][v], stays) + dragon;
+        s->dragon_health[place][v] = po_only_if(s->dragon_health[place][v], stays) + next.health;
+        s->dragon_attack[place][v] = po_only_if(s->dragon_attack[place][v], stays) + next.attack;
+        s->dragon_garnets[place][v] = po_only_if(s->dragon_garnets[place][v], stays) + next.garnets;
+        s->dragon_towns[place][v] = po_only_if(s->dragon_towns[place][v], stays) + next.towns;
+        /* A dragon's renown is its printed health plus its attack. */
+        s->dragon_renown[place][v] =
+            po_only_if(s->dragon_renown[place][v], stays) + next.health + next.attack;
+    }
 }

@@ -5,9 +5,9 @@
  * as the most that one game has. Beyond a lane's last knight, the sender and the errand are 0. */
 typedef struct {
     po_wide sender, errand; /* the sender is a seat from 1 */
+    po_wide entry;          /* both in one number */
     po_wide turn;           /* the lowest goes first among knights with the same errand */
     po_wide step;           /* its place in that queue, from 0 */
-    po_wide loot;
 } theft;
 
 enum { SENDER_SHIFT = 8, NO_STEP = -1 };
@@ -15,10 +15,6 @@ enum { SENDER_SHIFT = 8, NO_STEP = -1 };
 /* A seat from 1. */
 PO_INLINE po_wide victim_of(const theft *one) {
     return one->errand >> ERRAND_SHIFT;
-}
-
-PO_INLINE po_wide town_of(const theft *one) {
-    return one->errand & (ERRAND_VICTIM - 1);
 }
 
 bool find_knight(table t) {
@@ -42,8 +38,7 @@ void note_errand(table t) {
             t.s->knight_move[KNIGHT_VICTIM][v] * ERRAND_VICTIM + t.s->knight_move[KNIGHT_TOWN][v];
 }
 
-/* Lists the sent knights in seat order. Sender and errand are packed into one number meanwhile,
- * which halves the work of putting a knight in its lane's next free entry. */
+/* Lists the sent knights in seat order. */
 static int list_thefts(table t, long v, theft *thefts) {
     po_wide listed = {0};
     int count = 0;
@@ -52,15 +47,16 @@ static int list_thefts(table t, long v, theft *thefts) {
             const po_wide errand = t.s->errand[seat][knight][v];
             const po_mask sent = errand != 0;
             if (!po_any(sent)) break;
-            if (po_any(sent & (listed == po_all(count)))) thefts[count++].errand = po_all(0);
+            if (po_any(sent & (listed == po_all(count)))) thefts[count++].entry = po_all(0);
             const po_wide entry = po_only_if(errand | po_all((seat + 1) << SENDER_SHIFT), sent);
-            for (int i = 0; i < count; i++)
-                po_add_if(&thefts[i].errand, entry, listed == po_all(i));
+            po_wide place = listed;
+            for (theft *one = thefts; one < thefts + count; one++, place -= 1)
+                po_add_if(&one->entry, entry, place == 0);
             po_increment_if(&listed, sent);
         }
     for (int i = 0; i < count; i++) {
-        thefts[i].sender = thefts[i].errand >> SENDER_SHIFT;
-        thefts[i].errand &= (1 << SENDER_SHIFT) - 1;
+        thefts[i].sender = thefts[i].entry >> SENDER_SHIFT;
+        thefts[i].errand = thefts[i].entry & ((1 << SENDER_SHIFT) - 1);
     }
     return count;
 }
@@ -73,14 +69,15 @@ static void form_queues(table t, theft *thefts, int count) {
         po_wide turn = one->sender - victim_of(one);
         po_add_if(&turn, players, turn < 0);
         /* Each earlier knight of the same sender in the queue puts this one back by a lap. */
+        po_wide laps = {0};
         for (const theft *earlier = thefts; earlier < one; earlier++)
-            po_add_if(&turn, players,
-                      (earlier->errand == one->errand) & (earlier->sender == one->sender));
+            po_increment_if(&laps, earlier->entry == one->entry);
+        turn += laps * players;
         /* Its step is the number of knights ahead of it. */
         po_wide step = po_only_if(po_all(NO_STEP), one->errand == 0);
+        const po_wide queue = one->errand | step; /* no knight is in no queue */
         for (theft *earlier = thefts; earlier < one; earlier++) {
-            const po_mask same_queue = (earlier->errand == one->errand) & (one->errand != 0);
-            const po_mask waits = earlier->turn < turn;
+            const po_mask same_queue = earlier->errand == queue, waits = earlier->turn < turn;
             po_increment_if(&step, same_queue & waits);
             po_increment_if(&earlier->step, same_queue & ~waits);
         }
@@ -89,54 +86,56 @@ static void form_queues(table t, theft *thefts, int count) {
     }
 }
 
-/* A knight takes a share of its victim's renown in the town. Each lane needs a different one of
- * the many columns of renown, so they are read lane by lane. */
-PO_INLINE po_wide loot_of(table t, long v, const theft *one, po_mask due) {
-    const po_wide victim = victim_of(one) - 1, town = town_of(one);
-    po_wide held = {0};
-    for (uint32_t lanes = po_mask_bits(due); lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
-        held[lane] = t.s->renown[victim[lane]][town[lane]][v][lane];
-    }
-    return at_least_a_share(t.rules, po_divide(held, po_all(t.rules->steal_divisor)), held);
+/* Each lane robs a different one of the many columns of renown, so from here on it goes lane by
+ * lane. */
+typedef struct {
+    int16_t lane, thief, town, loot;
+} haul;
+
+PO_INLINE po_lane *in_lane(po_wide *column, long v, int lane) {
+    return (po_lane *)(column + v) + lane;
 }
 
-/* The loot passes from the victim to the knight's sender, in the same town. */
-PO_INLINE void move_loot(table t, long v, const theft *one) {
-    const po_wide victim = victim_of(one) - 1, thief = one->sender - 1, town = town_of(one);
-    state *s = t.s;
-    for (uint32_t lanes = po_mask_bits(one->loot > 0); lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
-        po_wide *from = &s->renown[victim[lane]][town[lane]][v];
-        po_wide *to = &s->renown[thief[lane]][town[lane]][v];
-        (*from)[lane] = (po_lane)((*from)[lane] - one->loot[lane]);
-        (*to)[lane] = (po_lane)((*to)[lane] + one->loot[lane]);
+/* A knight takes a share of its victim's renown in the town. Returns the end of the hauls. */
+PO_INLINE haul *take_loot(table t, long v, const theft *one, int step, haul *next) {
+    const int least_share = t.rules->least_share;
+    for (uint32_t lanes = po_mask_bits(one->step == po_all(step)); lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes), thief = one->sender[lane] - 1;
+        const int victim = (one->errand[lane] >> ERRAND_SHIFT) - 1;
+        const int town = one->errand[lane] & (ERRAND_VICTIM - 1);
+        po_lane *renown = in_lane(t.s->renown[victim][town], v, lane);
+        const int held = *renown > 0 ? *renown : 0, least = held < least_share ? held : least_share;
+        const int share = (int)((uint64_t)held * t.rules->steal_fraction >> STEAL_BITS);
+        const int loot = share > least ? share : least;
+        *renown = (po_lane)(*renown - loot);
+        *next++ = (haul){(int16_t)lane, (int16_t)thief, (int16_t)town, (int16_t)loot};
+        PO_TELL(t.batch, po_when(true), "  Step %d: seat %d's knight takes %d from seat %d in %s",
+                step + 1, thief + 1, loot, victim + 1, t.rules->town[town].name);
     }
-    for (int seat = 0; seat < t.rules->players; seat++) {
-        po_add_if(&s->stolen[seat][v], one->loot, thief == po_all(seat));
-        s->overflow[v] |= s->stolen[seat][v] < 0;
-    }
+    return next;
+}
+
+/* The loot goes to the knight's sender, in the same town. */
+PO_INLINE void bring_home(state *s, long v, haul taken) {
+    po_lane *renown = in_lane(s->renown[taken.thief][taken.town], v, taken.lane);
+    po_lane *stolen = in_lane(s->stolen[taken.thief], v, taken.lane);
+    *renown = (po_lane)(*renown + taken.loot);
+    *stolen = (po_lane)(*stolen + taken.loot);
+    if (*stolen < 0) *in_lane(s->overflow, v, taken.lane) = -1;
 }
 
 /* The first knights of all queues steal at once, then all the second ones, and so on. So all loot
- * of a step is worked out before any moves. */
+ * of a step is taken before any is brought home. */
 void steal_renown(table t, long v) {
     theft thefts[MOST_PLAYERS * MOST_KNIGHTS];
+    haul hauls[MOST_PLAYERS * MOST_TOWNS * PO_LANES]; /* a step has one for each queue */
     const int count = list_thefts(t, v, thefts);
     form_queues(t, thefts, count);
-    for (int step = 0, busy = count; busy; step++) {
-        busy = false;
-        for (theft *one = thefts; one < thefts + count; one++) {
-            const po_mask due = one->step == po_all(step);
-            one->loot = po_all(0);
-            if (!po_any(due)) continue;
-            busy = true;
-            one->loot = loot_of(t, v, one, due);
-            PO_TELL(t.batch, due, "  Step %d: seat %d's knight takes %d from seat %d in %s",
-                    step + 1, one->sender[0], one->loot[0], victim_of(one)[0],
-                    t.rules->town[town_of(one)[0]].name);
-        }
+    for (int step = 0;; step++) {
+        haul *end = hauls;
         for (const theft *one = thefts; one < thefts + count; one++)
-            if (po_any(one->loot)) move_loot(t, v, one);
+            end = take_loot(t, v, one, step, end);
+        if (end == hauls) return;
+        for (const haul *taken = hauls; taken < end; taken++) bring_home(t.s, v, *taken);
     }
 }

@@ -48,7 +48,7 @@ static void imagine_kills(table t, long v, int seat, int rounds_played) {
             guess_below(t, v, seat, REDRAWN_STATS + position, KILLS_PER_CLOUT * rules->places);
         const po_wide dragon = po_only_if(s->deck[position][v], slain & (lot < KILLS_PER_CLOUT));
         const po_mask clout = (dragon > 0) & (lot == 0) & (s->knights[seat][v] < most_knights);
-        const card kill = card_of(dragons, dragon);
+        const card kill = card_of(dragons, dragons->count, dragon);
         const po_wide worth = kill.health + kill.attack;
         const po_wide renown =
             po_only_if(at_least_a_share(rules, po_divide(worth, party), worth), ~clout);

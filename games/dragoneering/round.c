@@ -60,7 +60,7 @@ PO_INLINE battle fight_at(table t, long v, int place, const po_wide *target,
 /* The battle at each lane's target; all 0 for no target. */
 PO_INLINE battle battle_at(const battle *battles, int places, po_wide target) {
     battle own = {0};
-    for (int place = 0; place < places; place++) {
+    EACH_PLACE (place, places) {
         const po_mask here = target == po_all(place + 1);
         po_add_if(&own.damage, battles[place].damage, here);
         po_add_if(&own.garnets, battles[place].garnets, here);
@@ -80,16 +80,14 @@ PO_INLINE void take_outcome(table t, long v, int seat, int wave, battle own) {
 
     /* A fighter at 0 health is knocked out, but still gains what follows. */
     s->health[seat][v] = po_max(health - own.damage, po_all(0));
-    po_increment_if(&s->knockouts[seat][v], (health > 0) & (own.damage >= health));
+    po_increment_if(&s->knockouts[seat][v], (health > 0) & ~(health > own.damage));
     s->damage[seat][v] += own.damage;
     s->garnets[seat][v] += own.garnets;
 
-    /* A kill for Clout brings a knight. One for Glory brings renown in the dragon's towns.
-     */
+    /* A kill for Clout brings a knight. One for Glory brings renown in the dragon's towns. */
     po_increment_if(&s->knights[seat][v], own.won & clout);
     const po_wide renown = po_only_if(own.renown, ~clout);
-    for (int town = 0, count = t.rules->towns; town < count; town++)
-        s->renown[seat][town][v] += only_if_in(renown, own.towns, town);
+    EACH_TOWN (town, t.rules) s->renown[seat][town][v] += only_if_in(renown, own.towns, town);
 }
 
 static void tell_fighter(table t, int seat, int wave, battle own) {
@@ -125,7 +123,7 @@ static void tell_battle(table t, int wave, int place, const po_wide *target, bat
 }
 
 /* All attacks of a wave happen at once. */
-PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
+PO_INLINE void fight_wave(table t, long v, int wave) {
     const int players = t.rules->players, places = t.rules->places;
     state *s = t.s;
     po_wide target[MOST_PLAYERS], strength[MOST_PLAYERS], attacked = {0};
@@ -142,24 +140,24 @@ PO_INLINE void fight_wave(table t, long v, int wave, po_wide *slayers) {
             po_min(s->attack[seat][v] * s->meal[seat][v], po_all(MOST_DRAGON_STAT + 1));
     battle battles[MOST_PLACES];
     for (int place = 0; place < places; place++)
-        battles[place] = fight_at(t, v, place, target, strength, &slayers[place]);
+        battles[place] = fight_at(t, v, place, target, strength, &s->slayers_at[place][v]);
     for (int seat = 0; seat < players; seat++)
         take_outcome(t, v, seat, wave, battle_at(battles, places, target[seat]));
 
     for (int place = 0; PO_NARRATED(t.batch) && place < places; place++) {
         bool named = false;
         for (int seat = 0; seat < players; seat++) named |= target[seat][0] == place + 1;
-        if (named) tell_battle(t, wave, place, target, battles[place], slayers[place][0]);
+        if (named) tell_battle(t, wave, place, target, battles[place], s->slayers_at[place][0][0]);
     }
 }
 
-/* An extra action and a knight are paid for first, and nothing is refunded. */
+/* An extra action and a knight are paid for whatever comes of the fights. */
 PO_INLINE void pay_for_order(table t, long v, int seat) {
     state *s = t.s;
-    const po_wide hire = s->order[seat][ORDER_HIRE][v];
+    const po_wide hire = s->order[seat][ORDER_HIRE][v], extra = s->order[seat][ORDER_EXTRA][v];
+    if (!po_any(hire | extra)) return;
     s->garnets[seat][v] =
-        garnets_after(t.rules, s->garnets[seat][v], s->order[seat][ORDER_EXTRA][v]) -
-        hire * po_all(t.rules->knight_cost);
+        garnets_after(t.rules, s->garnets[seat][v], extra) - hire * po_all(t.rules->knight_cost);
     s->knights[seat][v] += hire;
     s->hired[seat][v] += hire;
 }
@@ -171,8 +169,7 @@ PO_INLINE po_wide times_taken(po_wide actions, po_wide extra, int action) {
     return times;
 }
 
-/* The other actions follow the fights, for a player who still stands or is recovering.
- */
+/* The other actions follow the fights, for a player who still stands or is recovering. */
 PO_INLINE void train_eat_and_rest(table t, long v, int seat) {
     const dragoneering_rules *rules = t.rules;
     state *s = t.s;
@@ -187,9 +184,8 @@ PO_INLINE void train_eat_and_rest(table t, long v, int seat) {
 
     /* The last meal wears off, and a new one multiplies the next round's strength. */
     const po_wide meals = times_taken(actions, extra, EAT);
-    s->meal[seat][v] = po_all(1);
-    po_set_if(&s->meal[seat][v], po_all(rules->meal), meals == 1);
-    po_set_if(&s->meal[seat][v], po_all(rules->double_meal), meals == 2);
+    s->meal[seat][v] = 1 + po_only_if(po_all(rules->meal - 1), meals == 1) +
+                       po_only_if(po_all(rules->double_meal - 1), meals == 2);
 
     /* A rest restores full health. */
     const po_mask rests = times_taken(actions, extra, REST) > 0;
@@ -198,30 +194,41 @@ PO_INLINE void train_eat_and_rest(table t, long v, int seat) {
     for (int field = 0; field < ORDER_FIELDS; field++) s->order[seat][field][v] = po_all(0);
 }
 
-/* New dragons replace the slain in board order, for as long as the deck lasts. */
-PO_INLINE void replace_slain(table t, long v, const po_wide *slayers) {
+static void record_fates(table t) {
+    const po_wide round = po_all((t.at->round + 1) * FATE_ROUND);
+    const int places = t.rules->places, positions = deck_in_play(t);
     state *s = t.s;
-    for (int place = 0; place < t.rules->places; place++) {
-        const po_mask slain = slayers[place] > 0;
-        if (!po_any(slain)) continue;
-        const po_wide dragon = po_only_if(s->dragon[place][v], slain);
-        const po_wide fate = slayers[place] + po_all((t.at->round + 1) * FATE_ROUND);
-        for (int row = 0, count = t.rules->dragons.count; row < count; row++)
-            po_add_if(&s->fate[row][v], fate, dragon == po_all(row + 1));
-        po_increment_if(&s->dragons_slain[v], slain);
-        deal(t, v, place, slain);
+    PO_EACH (v, t.batch) {
+        po_wide slain[MOST_PLACES] = {{0}}, fate[MOST_PLACES] = {{0}};
+        EACH_PLACE (place, places) {
+            const po_wide slayers = s->slayers_at[place][v];
+            slain[place] = po_only_if(s->dragon[place][v], slayers > 0);
+            fate[place] = round + slayers;
+            po_increment_if(&s->dragons_slain[v], slayers > 0);
+        }
+        for (int position = 0; position < positions; position++) {
+            const int row = t.rules->dragons.unshuffled[position];
+            po_wide met = s->fate[row][v];
+            EACH_PLACE (place, places)
+                po_add_if(&met, fate[place], slain[place] == po_all(row + 1));
+            s->fate[row][v] = met;
+        }
     }
 }
 
 void play_round(table t) {
-    const int players = t.rules->players;
+    const int players = t.rules->players, places = t.rules->places;
     for (int seat = 0; PO_NARRATED(t.batch) && seat < players; seat++) tell_order(t, seat);
     PO_EACH (v, t.batch) {
-        po_wide slayers[MOST_PLACES] = {0};
-        for (int seat = 0; seat < players; seat++) pay_for_order(t, v, seat);
-        fight_wave(t, v, FREE_WAVE, slayers);
-        fight_wave(t, v, BOUGHT_WAVE, slayers);
-        for (int seat = 0; seat < players; seat++) train_eat_and_rest(t, v, seat);
-        replace_slain(t, v, slayers);
+        for (int place = 0; place < places; place++) t.s->slayers_at[place][v] = po_all(0);
+        for (int wave = 0; wave < WAVES; wave++) fight_wave(t, v, wave);
     }
+    for (int seat = 0; seat < players; seat++)
+        PO_EACH (v, t.batch) {
+            pay_for_order(t, v, seat);
+            train_eat_and_rest(t, v, seat);
+        }
+    /* New dragons replace the slain in board order, for as long as the deck lasts. */
+    record_fates(t);
+    for (int place = 0; place < places; place++) deal(t, place, t.s->slayers_at[place]);
 }

@@ -18,8 +18,7 @@ static po_step set_up(table t) {
     for (int seat = 0; seat < t.rules->players; seat++) give_starting_stats(t, seat);
     stack_deck(t);
     shuffle_undealt(t);
-    PO_EACH (v, t.batch)
-        for (int place = 0; place < t.rules->places; place++) deal(t, v, place, po_when(true));
+    for (int place = 0; place < t.rules->places; place++) deal(t, place, t.batch->playing);
     return begin_round(t);
 }
 

@@ -122,23 +122,24 @@ static void list_choices(dragoneering_rules *rules) {
 }
 
 void read_rules(dragoneering_rules *rules, const po_values *values) {
-    *rules = (dragoneering_rules){.players = po_int(values, "players"),
-                                  .rounds = po_int(values, "rounds"),
-                                  .places = po_int(values, "board"),
-                                  .actions = po_int(values, "actions"),
-                                  .action_cost = po_int(values, "action_cost"),
-                                  .knight_cost = po_int(values, "knight_cost"),
-                                  .hires = po_int(values, "hires"),
-                                  .steal_divisor = po_int(values, "steal_divisor"),
-                                  .training = po_int(values, "training"),
-                                  .meal = po_int(values, "meal"),
-                                  .double_meal = po_int(values, "double_meal"),
-                                  .slay_margin = po_int(values, "slay"),
-                                  .least_share = po_int(values, "least_share"),
-                                  .crowded_first = po_int(values, "crowded_first"),
-                                  .winners = po_int(values, "winners"),
-                                  .candidates = po_int(values, "candidates"),
-                                  .most_knights = 1};
+    *rules = (dragoneering_rules){
+        .players = po_int(values, "players"),
+        .rounds = po_int(values, "rounds"),
+        .places = po_int(values, "board"),
+        .actions = po_int(values, "actions"),
+        .action_cost = po_int(values, "action_cost"),
+        .knight_cost = po_int(values, "knight_cost"),
+        .hires = po_int(values, "hires"),
+        .steal_fraction = ((1U << STEAL_BITS) - 1) / (uint32_t)po_int(values, "steal_divisor") + 1,
+        .training = po_int(values, "training"),
+        .meal = po_int(values, "meal"),
+        .double_meal = po_int(values, "double_meal"),
+        .slay_margin = po_int(values, "slay"),
+        .least_share = po_int(values, "least_share"),
+        .crowded_first = po_int(values, "crowded_first"),
+        .winners = po_int(values, "winners"),
+        .candidates = po_int(values, "candidates"),
+        .most_knights = 1};
     for (int seat = 0; seat < rules->players; seat++)
         rules->start[seat] = (starting_stats){.health = po_int(values, "health"),
                                               .attack = po_int(values, "attack"),

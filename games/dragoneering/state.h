@@ -9,6 +9,8 @@ enum { MOST_KNIGHTS = WAVES * (MOST_ROUNDS - 1) + MOST_HIRES + MOST_GRANTED_KNIG
 /* The tick is the round. The deck has a slot for each position, and the lots one for each seat. */
 enum { FIRST_LOT_SLOT = MOST_DRAGONS, FIRST_REDRAW_SLOT = FIRST_LOT_SLOT + 16, REDRAWN_STATS = 8 };
 
+enum { STEAL_BITS = 24 }; /* of steal_fraction */
+
 /* An errand is where a knight is sent: its victim times ERRAND_VICTIM, plus its town. It is 0
  * until the knight is sent. */
 enum { ERRAND_SHIFT = 4, ERRAND_VICTIM = 1 << ERRAND_SHIFT };
@@ -43,6 +45,7 @@ typedef struct {
 
     /* Scratch. */
     po_column standing[MOST_PLAYERS], sending, knight_move[KNIGHT_FIELDS], options, overflow;
+    po_column slayers_at[MOST_PLACES]; /* in this round; 0 while the place's dragon lives */
 } state;
 
 enum { SETTING_UP, ORDERING, SENDING_KNIGHTS };
@@ -82,19 +85,21 @@ void give_starting_stats(table t, int seat);
 /* deck.c */
 void stack_deck(table t);
 void shuffle_undealt(table t);
-/* Puts the next dragon, or none if the deck is empty, on that place in the lanes of `vacant`. */
-void deal(table t, long v, int place, po_mask vacant);
+/* How many of the deck's first positions hold all dragons that can have been dealt by now. */
+int deck_in_play(table t);
+/* Puts the next dragon, or none if the deck is empty, on that place where `vacant` is not 0. */
+void deal(table t, int place, const po_wide *vacant);
 
 typedef struct {
     po_wide health, attack, garnets, towns;
 } card;
 
-/* What is printed on the dragon of a row, from 1; all 0 for none. One look-up reads a page of
- * 16 rows. */
-PO_INLINE card card_of(const dragon_rules *dragons, po_wide dragon) {
+/* What is printed on the dragon of a row, from 1 to `rows`; all 0 for none. One look-up reads a
+ * page of 16 rows. */
+PO_INLINE card card_of(const dragon_rules *dragons, int rows, po_wide dragon) {
     const po_wide page = (dragon - 1) & ~15, row = (dragon - 1) & 15;
     card found = {0};
-    for (int first = 0; first < dragons->count; first += 16) {
+    for (int first = 0; first < rows; first += 16) {
         const po_mask here = page == po_all(first);
         const po_wide towns = po_look_up(dragons->towns[0] + first, row) |
                               po_look_up(dragons->towns[1] + first, row) << 8;

@@ -86,9 +86,10 @@ typedef struct {
 
 typedef struct {
     int players, rounds, places, actions;
-    int action_cost, knight_cost, hires, steal_divisor;
+    int action_cost, knight_cost, hires;
     int training, meal, double_meal;
-    int slay_margin; /* by how much the fighters' strength must exceed a dragon's health */
+    int slay_margin;         /* by how much the fighters' strength must exceed a dragon's health */
+    uint32_t steal_fraction; /* 2^24 / steal_divisor, rounded up: exact for any renown */
     int least_share, crowded_first, winners, candidates;
     int most_knights; /* no seat can end with more */
     starting_stats start[MOST_PLAYERS];
@@ -101,6 +102,14 @@ typedef struct {
     int recover;
     uint8_t choice_actions[16], choice_of_actions[16];
 } dragoneering_rules;
+
+/* These loops are unrolled, so that bits and columns are found by constants, and small arrays can
+ * live in registers. The bound only tells the compiler how far they can run. */
+#define EACH_BELOW(i, count, most)                                                           \
+    _Pragma("GCC unroll 16") for (int(i) = 0, i##_end = (count) < (most) ? (count) : (most); \
+                                  (i) < i##_end; (i)++)
+#define EACH_PLACE(place, places) EACH_BELOW (place, places, MOST_PLACES)
+#define EACH_TOWN(town, rules) EACH_BELOW (town, (rules)->towns, MOST_TOWNS)
 
 /* `amount` where the set has that member, and 0 elsewhere. In a loop over the members this takes
  * fewer instructions than po_only_if with po_has_bit. */
