@@ -77,6 +77,18 @@ def test_false_alarms_are_as_rare_as_stated(playout):
     assert 4 <= sum(alarms) <= 26
 
 
+@pytest.mark.plain_build
+@pytest.mark.parametrize("share", [0.002, 0.01, 0.1])
+def test_what_could_have_been_missed_holds_as_often_as_stated(playout, share):
+    """The edit gives seat 1 that share of the games, which it would have lost."""
+    game = "game { seats = 2 } function play() return chance(0.5 + %s) and 1 or 2 end"
+    write("old.lua", game % 0)
+    write("new.lua", game % share)
+    wins = [playout.json(f"diff old.lua new.lua --seed {seed} --games 300 --confidence 0.8 --only "
+                         "--threads 1")["changes"][0] for seed in range(40)]
+    assert sum(not covers(win["difference"], share) for win in wins) <= 8
+
+
 def test_nothing_moved_comes_with_what_could_have_been_seen(playout, duel):
     write("new.lua", "-- reworded\n" + DUEL % (6, 10))
     told = " ".join(playout(f"diff old.lua new.lua {SEED}").stdout.split())

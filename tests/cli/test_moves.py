@@ -9,6 +9,29 @@ POINTS = {"Dragon": 4, "Knight": 1, "Squire": 1, "Pebble": 0}
 FORMS = ["", "--set listed=true", "--set padding=20"]
 
 
+# A game asks one of eight decisions, so a ban of its good move costs an eighth of that move's edge.
+EDGES = """
+game { seats = 1 }
+for i = 1, 8 do decision("turn" .. i, { moves = { "good", "bad" } }) end
+function play() return chance(ask(1, "turn" .. roll(8), {}) == "good" and 0.1 + %s or 0.1) end
+agent("sound", "", function() return function() return "good" end end)
+"""
+
+# Eight charms do nothing. The agent takes each in some games only, but there at all three offers.
+WHIMS = """
+game { seats = 1 }
+for i = 1, 8 do decision("turn" .. i, { moves = { "pass", "charm" } }) end
+function play()
+  for i = 1, 8 do
+    local whim = chance(%s)
+    for _ = 1, 3 do ask(1, "turn" .. i, { whim = whim }) end
+  end
+  return true
+end
+agent("moody", "", function() return function(_, see) return see.whim and "charm" or "pass" end end)
+"""
+
+
 def win(own, other):
     """The share of a seat that picks evenly from `own` against one that does so from `other`."""
     leads = [POINTS[a] + x - POINTS[b] - y
@@ -61,6 +84,24 @@ def test_compiled_bans_play_the_same_games(playout, form):
         assert compiled["compiled"] == 1
         assert (compiled["digest"], compiled["moves"]) == (interpreted["digest"],
                                                            interpreted["moves"])
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("verdict, rules, move, border, clear", [
+    ("must-have", EDGES, "good", 0.4, 0.8), ("replaceable", EDGES, "good", 0.4001, 0.05),
+    ("dead", WHIMS, "charm", 0.02, 0)], ids=["must-have", "replaceable", "dead"])
+def test_verdicts_on_their_border_err_as_seldom_as_stated(playout, verdict, rules, move, border,
+                                                          clear):
+    def count(seed):
+        answer = playout.json(f"moves game.lua --move {move} --games 400 --confidence 0.8 "
+                              f"--threads 1 --seed {seed}")
+        return sum(row["verdict"] == verdict for row in answer["moves"])
+
+    pathlib.Path("game.lua").write_text(rules % clear)
+    assert count(0) >= 6
+    pathlib.Path("game.lua").write_text(rules % border)
+    # Only one end of an interval can err here, so 3 are due; without a correction, 17.
+    assert sum(count(seed) > 0 for seed in range(30)) <= 6
 
 
 def test_an_agent_that_insists_gets_a_random_move(playout):
