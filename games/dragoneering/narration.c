@@ -1,6 +1,7 @@
 /* The longer lines of a replay. They read only the first lane. */
 #include "state.h"
 
+#include <playout/narration.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -34,6 +35,7 @@ static const char *dragon_on(table t, int place) {
 
 void tell_board(table t) {
     const state *s = t.s;
+    po_set_audience(t.batch, PO_EVERY_SEAT);
     po_tell(t.batch, "Round %d", t.at->round + 1);
     if (!s->board[0][0]) po_tell(t.batch, "  No dragon is left");
     for (int place = 0; place < t.rules->places; place++) {
@@ -69,6 +71,7 @@ void tell_order(table t, int seat) {
                    order[ORDER_EXTRA_GOAL]);
     }
     if (order[ORDER_HIRE]) add(&out, "; buys a knight");
+    po_set_audience(t.batch, 1U << seat);
     po_tell(t.batch, "%s", out.text);
 }
 

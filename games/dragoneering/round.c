@@ -1,6 +1,8 @@
 /* One round, once all orders are in. */
 #include "state.h"
 
+#include <playout/narration.h>
+
 /* What each fighter at one place gets from one wave. */
 typedef struct {
     po_wide damage, garnets, renown, towns;
@@ -93,6 +95,7 @@ PO_INLINE void take_outcome(table t, long v, int seat, int wave, battle own) {
 static void tell_fighter(table t, int seat, int wave, battle own) {
     const int health = t.s->health[seat][0][0];
     const bool clout = fights_for_clout(t.s, 0, seat, wave)[0];
+    po_set_audience(t.batch, 1U << seat);
     if (health)
         po_tell(t.batch, "    seat %d takes %d damage, and has %d health", seat + 1, own.damage[0],
                 health);
@@ -109,6 +112,11 @@ static void tell_battle(table t, int wave, int place, const po_wide *target, bat
                         bool slain) {
     const char *name = t.rules->dragons.name[t.s->dragon[place][0][0] - 1];
     const char *when = wave == FREE_WAVE ? "First" : "Second";
+    /* Its fighters learn whether it fell, but not the wounds that tell each other's strength. */
+    unsigned fighters = 0;
+    for (int seat = 0; seat < t.rules->players; seat++)
+        fighters |= (unsigned)(target[seat][0] == place + 1) << seat;
+    po_set_audience(t.batch, slain ? fighters : 0);
     if (slain && !fought.won[0]) {
         po_tell(t.batch, "  %s wave: %s is already slain", when, name);
         return;
@@ -119,7 +127,7 @@ static void tell_battle(table t, int wave, int place, const po_wide *target, bat
         po_tell(t.batch, "  %s wave: %s lives, at %d health", when, name,
                 t.s->dragon_health[place][0][0]);
     for (int seat = 0; seat < t.rules->players; seat++)
-        if (target[seat][0] == place + 1) tell_fighter(t, seat, wave, fought);
+        if (fighters >> seat & 1) tell_fighter(t, seat, wave, fought);
 }
 
 /* All attacks of a wave happen at once. */

@@ -24,6 +24,7 @@ static po_step set_up(table t) {
 
 /* The knights steal, and then the towns give their points. */
 static po_step end_game(table t) {
+    if (PO_NARRATED(t.batch)) po_set_audience(t.batch, PO_EVERY_SEAT);
     PO_TELL(t.batch, t.batch->playing[0], "The end");
     PO_EACH (v, t.batch) {
         t.s->overflow[v] = po_all(0);
@@ -57,7 +58,6 @@ static po_step end_round(table t) {
 
 po_step advance(const void *rules, po_batch *batch) {
     /* Orders are told only once all are given. */
-    if (PO_NARRATED(batch)) po_set_audience(batch, PO_EVERY_SEAT);
     const table t = table_of(rules, batch);
     if (t.at->phase == SETTING_UP) return set_up(t);
     if (t.at->phase == ORDERING) return ++t.at->seat < t.rules->players ? PO_ASK : end_round(t);

@@ -268,6 +268,7 @@ static const po_game dragoneering = {
     .advance = advance,
     .ask = ask,
     .legal = legal,
+    .show = show_view,
     .redraw = redraw,
 };
 

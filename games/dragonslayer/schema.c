@@ -192,6 +192,7 @@ static const po_game dragonslayer = {
     .advance = advance,
     .ask = ask,
     .legal = legal,
+    .show = show_view,
 };
 
 PO_MODULE(.game = &dragonslayer);

@@ -28,5 +28,6 @@ typedef struct {
 po_step advance(const void *rules, po_batch *batch);
 void ask(const void *rules, po_batch *batch, po_ask *ask);
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form);
+void show_view(const void *shared, const po_ask *ask, po_page *page);
 
 #endif

@@ -150,6 +150,7 @@ static const po_game fantos = {
     .advance = advance,
     .ask = ask,
     .legal = legal,
+    .show = show_view,
     .redraw = redraw,
 };
 

@@ -124,6 +124,7 @@ po_step advance(const void *rules, po_batch *batch);
 /* questions.c */
 void ask(const void *rules, po_batch *batch, po_ask *ask);
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form);
+void show_view(const void *shared, const po_ask *ask, po_page *page);
 
 /* narration.c: call these only when PO_NARRATED. */
 void tell_citadels(const table *t);

@@ -228,6 +228,7 @@ static const po_game power_auction = {
     .advance = advance,
     .ask = ask,
     .legal = legal,
+    .show = show_view,
     .redraw = redraw,
 };
 

@@ -108,5 +108,6 @@ po_step advance(const void *rules, po_batch *batch);
 void redraw(const void *rules, po_batch *batch, int seat);
 void ask(const void *rules, po_batch *batch, po_ask *ask);
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form);
+void show_view(const void *shared, const po_ask *ask, po_page *page);
 
 #endif

@@ -121,6 +121,7 @@ static const po_game robots = {
     .advance = advance,
     .ask = ask,
     .legal = legal,
+    .show = show_view,
     .redraw = redraw,
 };
 

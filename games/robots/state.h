@@ -129,6 +129,7 @@ void record_battles(const table *t);
 po_step advance(const void *rules, po_batch *batch);
 void ask(const void *rules, po_batch *batch, po_ask *ask);
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form);
+void show_view(const void *shared, const po_ask *ask, po_page *page);
 
 /* schema.c */
 po_status declare_schema(robots_rules *rules, po_schema *schema, po_error *error);

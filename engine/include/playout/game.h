@@ -58,6 +58,7 @@ typedef struct {
 } po_domain;
 
 typedef struct po_form po_form;
+typedef struct po_page po_page;
 
 /* Afterwards ask->move[field] is within the domain, and 0 in the lanes that were not asked. */
 PO_API void po_allow(po_form *form, int field, const po_domain *domain);
@@ -102,6 +103,8 @@ typedef struct po_game {
                          po_error *error);
     /* The default number of games is divided by this, or by an agent's if that is greater. */
     int slowness;
+    /* One lane: writes what `ask` shows in words, for a person who plays. See narration.h. */
+    void (*show)(const void *rules, const po_ask *ask, po_page *page);
 } po_game;
 
 /* The column of ticks, to be changed at once. A tick (0 at the start, below 65536) is part of every

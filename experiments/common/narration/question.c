@@ -1,5 +1,7 @@
 #include "experiments/common/narration/question.h"
 
+#include "engine/page.h"
+#include "engine/play/stage.h"
 #include <string.h>
 
 enum { SHORT_LIST = 4 };
@@ -20,13 +22,20 @@ void po_question_release(po_question *question) {
     g_ptr_array_unref(question->listed);
     g_ptr_array_unref(question->names);
     g_array_unref(question->values);
+    g_strfreev(question->words);
     g_free(question->move);
     free(question->next.only.at);
 }
 
 void po_question_note(po_question *question, int place, const char *brief, const char *full) {
     g_ptr_array_add(place ? question->listed : question->view, g_utf8_make_valid(brief, -1));
-    if (!place) g_ptr_array_add(question->full_view, g_utf8_make_valid(full, -1));
+    if (place) return;
+    g_autofree char *name = g_strndup(full, strcspn(full, ":"));
+    const int number = po_find_observation(question->schema, name);
+    const char *help = number < 0 ? NULL : question->schema->observations[number].help;
+    g_autofree char *line =
+        help && *help ? g_strdup_printf("%s  (%s)", full, help) : g_strdup(full);
+    g_ptr_array_add(question->full_view, g_utf8_make_valid(line, -1));
 }
 
 static void note_observation(po_question *question, int number) {
@@ -40,10 +49,7 @@ static void note_observation(po_question *question, int number) {
     g_string_append_printf(line, ": %s%d", are_equal ? "all " : "", first);
     for (int i = 1; !are_equal && i < seen->count; i++)
         g_string_append_printf(line, " %d", po_state_observe(&question->state, number, i));
-    g_autofree char *full = seen->help && *seen->help
-                                ? g_strdup_printf("%s  (%s)", line->str, seen->help)
-                                : g_strdup(line->str);
-    po_question_note(question, 0, line->str, full);
+    po_question_note(question, 0, line->str, line->str);
 }
 
 void po_question_begin(po_question *question, const po_turn *turn) {
@@ -52,6 +58,8 @@ void po_question_begin(po_question *question, const po_turn *turn) {
     question->decision = &question->schema->decisions[po_state_decision(&question->state)];
     question->chosen = 0;
     memset(question->move, 0, po_move_width(question->schema) * sizeof *question->move);
+    g_strfreev(question->words);
+    question->words = po_view_in_words(turn->stage->scenario, turn->ask);
     if (question->view->len > 0) return;
     for (int number = 0; number < question->schema->observation_count; number++)
         note_observation(question, number);
@@ -141,7 +149,17 @@ json_t *po_question_json(const po_question *question) {
 }
 
 char *po_question_move_name(const po_question *question, const int32_t *move) {
-    return question->decision->field_count == 1
-               ? name_of(question, &question->decision->fields->field, *move)
-               : po_move_name(question->decision, po_state_role(&question->state), move);
+    const po_decision_entry *decision = question->decision;
+    if (decision->field_count == 1) return name_of(question, &decision->fields->field, *move);
+    g_autofree char *name = po_move_name(decision, po_state_role(&question->state), move);
+    /* That leaves out each 0, but the first label of the field in hand is a choice like any other.
+     */
+    const int field = question->next.field;
+    if (field < 0 || move[field] != 0 || !decision->fields[field].field.labels)
+        return g_steal_pointer(&name);
+    g_autofree char *label = name_of(question, &decision->fields[field].field, 0);
+    bool has_more = false;
+    for (int other = 0; other < decision->field_count; other++) has_more |= move[other] != 0;
+    return g_strdup_printf("%s=%s%s%s", decision->fields[field].name, label, has_more ? " " : "",
+                           has_more ? name : "");
 }

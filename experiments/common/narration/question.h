@@ -10,6 +10,7 @@ typedef struct {
     po_state state;
     const po_decision_entry *decision;
     GPtrArray *view, *full_view; /* lines */
+    char **words;                /* the view as the game words it, or NULL */
     GPtrArray *listed;           /* a script's own list of moves */
 
     int32_t *move; /* so far */
