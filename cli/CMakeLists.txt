@@ -1,5 +1,5 @@
 add_library(playout_commands STATIC program.c help.c play/command.c play/console.c play/dialogue.c
-            play/hint.c play/typing.c)
+            play/hint.c play/rules.c play/typing.c)
 target_link_libraries(playout_commands PUBLIC playout_experiments playout_bench)
 add_executable(playout main.c terminal.c)
 target_link_libraries(playout PRIVATE playout_commands)

@@ -74,6 +74,10 @@ po_status po_mcts_rank_moves(const po_strategy *mcts, const po_state *state, uin
     return status;
 }
 
+po_strategy *po_mcts_base(const po_strategy *mcts) {
+    return ((const po_mcts_plan *)mcts->plan)->base;
+}
+
 static const po_parameter parameters[] = {
     {"base", PO_TEXT, NULL,
      .help = "the agent that plays every seat beyond the tree; unless set, the default"},

@@ -19,4 +19,7 @@ typedef struct {
 po_status po_mcts_rank_moves(const po_strategy *mcts, const po_state *state, uint64_t seed,
                              po_mcts_move **moves, int *count, po_error *error);
 
+/* The agent that plays beyond the tree. It belongs to `mcts`. */
+po_strategy *po_mcts_base(const po_strategy *mcts);
+
 #endif

@@ -144,6 +144,16 @@ static po_status take_seats(session *s, const po_request *request) {
     return PO_OK;
 }
 
+static void print_secrecy(const session *s) {
+    if (!s->question.schema->layout.hidden || s->reveals) return;
+    play_print(
+        "%s; --reveal tells all.",
+        po_replays_history(s->game.scenario)
+            ? "Unless game{} says hidden = false, you hear only your own moves, say_all, and "
+              "say_to your seat"
+            : "The game has secrets, so you hear only what it tells your seat");
+}
+
 static void print_welcome(const session *s) {
     g_autofree char *heading = po_chosen_game_heading(&s->game);
     g_autoptr(GString) seats = g_string_new(NULL);
@@ -151,10 +161,12 @@ static void print_welcome(const session *s) {
         if (s->seats >> seat & 1)
             g_string_append_printf(seats, "%sseat %d", seats->len ? " and " : "", seat + 1);
     play_print("%s", heading);
-    play_print("You play %s. Type a move, or help.", seats->str);
-    if (s->question.schema->layout.hidden && !s->reveals)
-        play_print("The game has secrets, so you hear only what it tells your seat; --reveal tells "
-                   "all.");
+    if (s->question.schema->decision_count == 0) {
+        play_print("The game has no decisions, so it plays itself.");
+    } else {
+        play_print("You play %s. Type a move, or help.", seats->str);
+        print_secrecy(s);
+    }
     play_print("%s", "");
 }
 
@@ -186,7 +198,8 @@ static po_status run_play(const po_request *request, const po_host *host, po_rep
     PO_TRY(po_choose_game(request, host, &game, error));
     session s = {game,
                  .first = po_given_count(request, "from", 1) - 1,
-                 .reveals = po_given(request, "reveal"),
+                 .reveals =
+                     po_given(request, "reveal") || game.scenario->schema.decision_count == 0,
                  .log = g_array_new(false, false, sizeof(logged_move)),
                  .fields = g_array_new(false, false, sizeof(int32_t)),
                  .error = error};

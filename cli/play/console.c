@@ -15,6 +15,9 @@ void play_print(const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *printable = po_printable(text);
+    static bool follows_blank;
+    if (follows_blank && !*printable) return;
+    follows_blank = !*printable;
     const int width = isatty(STDOUT_FILENO) ? po_text_style_for(STDOUT_FILENO).width : 0,
               indent = (int)strspn(printable, " ");
     if (width <= 0 || po_display_width(printable) <= width) {

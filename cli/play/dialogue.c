@@ -6,16 +6,18 @@
 #include <unistd.h>
 
 enum { MOVES_AT_FIRST = 40, SHORT_VIEW = 8, VIEW_WIDTH = 72, MOST_SLIPS_IN_A_PIPE = 1000 };
+enum { MANY_FIELDS = 4 };
 
-typedef enum { HELP, MOVES, VIEW, HINT, AUTO, UNDO, QUIT, NO_COMMAND } command;
+typedef enum { HELP, MOVES, VIEW, RULES, HINT, AUTO, UNDO, QUIT, NO_COMMAND } command;
 
 static const struct {
     const char *name, *argument, *help;
 } commands[NO_COMMAND] = {
     [HELP] = {"help", "", "this list; write /help where a move has a command's name"},
     [MOVES] = {"moves", "[TEXT]", "all legal moves, or those that contain the text"},
-    [VIEW] = {"view", "", "all that your seat sees, in full"},
-    [HINT] = {"hint", "[N]", "each move's prospects, from N imagined games"},
+    [VIEW] = {"view", "", "all that your seat sees, in full, as an agent gets it"},
+    [RULES] = {"rules", "[TEXT]", "the game's numbers and cards, or those that contain the text"},
+    [HINT] = {"hint", "[N]", "each move's prospects, from N imagined games each"},
     [AUTO] = {"auto", "", "let the seat's agent make this move"},
     [UNDO] = {"undo", "", "take back your last move; the dice stay the same"},
     [QUIT] = {"quit", "", "leave the game"},
@@ -72,7 +74,8 @@ static void print_heading(const po_question *question) {
     play_print("%s", "");
     play_print("Seat %d%s to choose %s%s%s", question->state.turn + 1, role, decision->name,
                has_help ? ": " : "", has_help ? decision->help : "");
-    print_view(question->view);
+    if (!question->words) print_view(question->view);
+    for (char **line = question->words; line && *line; line++) play_print("  %s", *line);
 }
 
 static void print_moves(const po_question *question, const char *part, unsigned most) {
@@ -80,6 +83,10 @@ static void print_moves(const po_question *question, const char *part, unsigned 
     const char *advice = g_str_has_suffix(legal, " more") ? "; 'moves [TEXT]' lists them" : "";
     if (question->decision->field_count == 1 || question->next.field < 0) {
         play_print("Moves: %s%s", legal, advice);
+        return;
+    }
+    if (question->next.low == question->next.high) {
+        play_print("There is only one move; Enter takes it.");
         return;
     }
     const char *help = question->decision->fields[question->next.field].field.help;
@@ -122,6 +129,7 @@ static po_status obey(dialogue *talk, command wish, const char *argument, po_err
     if (wish == HELP) print_help(question);
     if (wish == MOVES) print_moves(question, *argument ? argument : NULL, PO_MOST_LABELS);
     if (wish == VIEW) print_lines(question->full_view);
+    if (wish == RULES) play_print_rules(talk->game->scenario, argument);
     if (wish == HINT && play_hint(question, talk->game, argument, error) != PO_OK)
         play_print("No hint: %s", error->message);
     if (wish != UNDO) return PO_OK;
@@ -137,6 +145,9 @@ play_outcome play_ask(po_question *question, const po_chosen_game *game, bool ca
     if (play_first_field(question, error) != PO_OK) return PLAY_FAILED;
     dialogue talk = {question, game, question->chosen};
     print_heading(question);
+    if (question->decision->field_count > MANY_FIELDS && question->next.low < question->next.high)
+        play_print(
+            "Answer field by field (Enter takes the lowest), or all at once: FIELD=VALUE ...");
     if (question->next.field >= 0) print_moves(question, NULL, MOVES_AT_FIRST);
     while (question->next.field >= 0) {
         g_autofree char *line = play_read_line("", game->host);

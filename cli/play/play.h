@@ -29,6 +29,9 @@ typedef enum { PLAY_MOVED, PLAY_AUTO, PLAY_UNDO, PLAY_QUIT, PLAY_FAILED } play_o
 play_outcome play_ask(po_question *question, const po_chosen_game *game, bool can_undo,
                       po_error *error);
 
+/* rules.c: the parameters and the rows of the tables that contain `part`, which may be "". */
+void play_print_rules(const po_scenario *scenario, const char *part);
+
 /* hint.c: `effort` is a number of imagined games as typed, or "". */
 po_status play_hint(const po_question *question, const po_chosen_game *game, const char *effort,
                     po_error *error);

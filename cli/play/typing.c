@@ -43,6 +43,19 @@ static bool is_begun(const char *name, const char *typed) {
     return length && g_str_has_prefix(whole, plain) && !g_ascii_isdigit(plain[length - 1]);
 }
 
+/* The name from its first digit on, or "". The fields that a card is shown with are no part of it.
+ */
+static const char *from_first_digit(const char *name) {
+    const char *digit = name + strcspn(name, "0123456789"), *fields = strstr(name, " {");
+    return fields && digit > fields ? "" : digit;
+}
+
+/* 8 for "d8", or for "at seat 8". */
+static bool is_numbered(const char *name, const char *typed) {
+    const char *digit = from_first_digit(name);
+    return *digit && digit > name && digit[-1] != '-' && g_str_equal(digit, typed);
+}
+
 enum { NO_MATCH = -1, SEVERAL = -2 };
 
 /* Of moves with the same name, it gives the first. */
@@ -69,10 +82,8 @@ bool play_names_value(const po_question *question, const char *text) {
 
 /* "#2", or "2" where no move could be meant by that. */
 static int find_place(const GPtrArray *names, const char *typed) {
-    for (unsigned i = 0; *typed != '#' && i < names->len; i++) {
-        g_autofree char *plain = plain_spelling(names->pdata[i]);
-        if (g_ascii_isdigit(plain[*plain == '-'])) return NO_MATCH;
-    }
+    for (unsigned i = 0; *typed != '#' && i < names->len; i++)
+        if (*from_first_digit(names->pdata[i])) return NO_MATCH;
     g_autofree char *digits = plain_spelling(typed + (*typed == '#'));
     guint64 place = 0;
     return g_ascii_string_to_unsigned(digits, 10, 1, names->len, &place, NULL) ? (int)place - 1
@@ -119,6 +130,7 @@ static po_status read_value(const po_question *question, const char *typed, int3
     }
     int found = find_whole_name(names, typed);
     if (found == NO_MATCH) found = find_place(names, typed);
+    if (found == NO_MATCH && *typed) found = find_name(names, typed, is_numbered);
     if (found == NO_MATCH && !is_label(question, typed)) found = find_name(names, typed, is_begun);
     if (found == NO_MATCH) return refuse_value(question, typed, error);
     if (found == SEVERAL) {
@@ -162,7 +174,7 @@ static po_status refuse_field(const po_question *question, const char *name, po_
     po_suggestion suggestion = {.typed = name};
     for (int field = 0; field < question->decision->field_count; field++) {
         if (po_same_name(question->decision->fields[field].name, name))
-            return PO_REFUSE(error, "%s is chosen already, or is no part of this move", name);
+            return PO_REFUSE(error, "%s is chosen already, or leaves no choice now", name);
         po_suggestion_add(&suggestion, question->decision->fields[field].name);
     }
     return po_refuse_unknown(&suggestion, "field", NULL, error);

@@ -53,6 +53,38 @@ end
 """
 REDRAW = 'on_redraw(function() prize = chance(0.75) and "left" or "right" end)'
 
+# Bet n pays off in n cases of 13, but only for one who then names the right side, as `even` does
+# half the time. A search learns the side, so its own means are far higher.
+BETS = """
+game { seats = 1, hidden = false%s }
+decision("bet")
+decision("side", { moves = { "right", "wrong" } })
+counter("chips", { per_seat = true, step = 0.5 })
+function play()
+  local bet = ask(1, "bet", {}, range(1, 12))
+  local has_won = ask(1, "side", {}) == "right" and roll(13) <= bet
+  add("chips", 1, has_won and 2.5 or 0)
+  return has_won
+end
+agent("even", "", function() return function(_, _, moves) return (pick(moves)) end end)
+"""
+
+# Whoever takes the last stone wins, unless `stop` has ended the game without a winner.
+STONES = """
+game { hidden = false }
+decision("take", { moves = { "one", "two", "stop" } })
+function play()
+  local left, seat = 3, 1
+  while true do
+    local take = ask(seat, "take", { left = left })
+    if take == "stop" then return end
+    left = left - (take == "one" and 1 or 2)
+    if left <= 0 then return seat end
+    seat = 3 - seat
+  end
+end
+"""
+
 
 def play(playout, line, *typed):
     return playout("play " + line, input="".join(f"{text}\n" for text in typed)).stdout
@@ -60,6 +92,11 @@ def play(playout, line, *typed):
 
 def write(name, text):
     pathlib.Path(name).write_text(text)
+
+
+def hints_in(output):
+    rows = re.findall(r"^  \S+ \((\S+?)%? to (\S+?)%?\) +(.+?)(?:  <-.*)?$", output, re.MULTILINE)
+    return [(move, float(low), float(high)) for low, high, move in rows]
 
 
 def result_of(output):
@@ -167,11 +204,93 @@ def test_a_hint_knows_the_odds_and_not_the_secret(playout):
              for game in range(8)]
     assert {"You win" in told for told in games} == {True, False}
     [hint] = {told[told.index("Your chance"):told.index("> left")] for told in games}
-    [(chance, first), _] = re.findall(r"(\d+)% .* (left|right)", hint)
-    assert first == "left" and abs(int(chance) - 75) <= 3
+    [(left, low, high), (right, *_)] = hints_in(hint)
+    assert (left, right) == ("left", "right") and 72 < low < 75 < high < 78
     write("shut.lua", DOORS % "")
     told = play(playout, "shut.lua", "hint", "left")
     assert "No hint" in told and "on_redraw" in told and "Result" in told
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("payoff, prize", [("", 100), (', payoff = "chips"', 2.5)])
+def test_a_hints_intervals_hold_as_often_as_stated(playout, payoff, prize):
+    """A hint always has the same seed, but each round has other dice."""
+    hints = []
+    for rounds in range(20):
+        write("bets.lua", (BETS % payoff).replace(
+            "  local has_won", f"  for _ = 1, {rounds} do end_round() end\n  local has_won"))
+        hints += hints_in(play(playout, "bets.lua", "hint 300"))
+    misses = sum(not low <= prize * int(bet) / 26 <= high for bet, low, high in hints)
+    assert len(hints) == 240 and misses <= 24
+    assert max(high - low for _, low, high in hints) < 0.13 * prize
+
+
+def test_a_hint_tells_what_is_proved_and_calls_no_draw_a_win(playout):
+    write("stones.lua", STONES)
+    assert re.findall(r"(\w+) with best play +(\w+)", play(playout, "stones.lua", "hint")) in (
+        [("ties", "stop"), ("loses", a), ("loses", b)] for a, b in [("one", "two"), ("two", "one")])
+
+
+@pytest.mark.parametrize("game", ["dragoneering", "fantos", "robots", "power-auction"])
+def test_a_hinted_move_can_be_typed_as_it_stands(playout, game):
+    hints = hints_in(play(playout, f"{game} --seed 1", "hint 30"))
+    assert len(hints) > 1
+    for move, *_ in hints[:4]:
+        told = play(playout, f"{game} --seed 1", move)
+        assert told.count(" to choose ") == 2 or "\nResult\n" in told
+
+
+@pytest.mark.parametrize("line, typed, words", [
+    ("dragonslayer --seat 2", [],
+     ["Seat 1's dragon, with a total of 14, has left: d4, d6, d8, d10, d12\n",
+      "Your knight, 14 behind"]),
+    ("dragoneering", ["actions=train+eat hire=yes"],
+     ["You have health 15 of 15, attack 3 (6 with your meal), garnets 0, knights 1"]),
+    ("fantos --seat 2", [], ["Card 2 is Sapper", "seat 1, has a bank of 15 and 2 unused cards"]),
+    ("robots --set mode=duel", ["durability=1 defense=8 maneuver=1"],
+     ["You: 1 of 1 HP, offense 0, defense 8, maneuver 1; features: none\n", "[0 You]"]),
+    ("power-auction", ["bid.Dynamo=40"],
+     ["Seat 1 (you) has 60 health and 75 energy; powers: Dynamo\n"])])
+def test_a_built_in_game_shows_the_position_in_words(playout, line, typed, words):
+    told = play(playout, f"{line} --seed 1", *typed)
+    assert [part for part in words if part not in told] == []
+
+
+def test_dragoneering_tells_a_seat_only_of_its_own_orders_and_battles(playout):
+    def seats_in(told):
+        rounds = told[told.index("Round 1"):told.index("The end")]
+        return set(re.findall(r"^ +[Ss]eat (\d)", rounds, re.MULTILINE))
+
+    told = play(playout, "dragoneering --seed 1 --seat 3", *["auto"] * 99)
+    assert seats_in(told) == {"3"} and "seat 3 takes" in told and "lives, at" not in told
+    assert len(seats_in(playout("replay dragoneering --seed 1").stdout)) == 7
+
+
+@pytest.mark.parametrize("game, secret", [
+    ("robots", "with a budget of"), ("power-auction", "seat 1 bids")])
+def test_sealed_moves_are_told_only_once_all_are_made(playout, game, secret):
+    before, after = play(playout, f"{game} --seed 1 --seat 3", "auto").split("> auto")
+    assert secret not in before and secret in after
+
+
+def test_a_script_that_addresses_nobody_gives_nothing_away(playout):
+    write("mute.lua", re.sub(r"say_to\(.*?, (?=\")|say_all\(", "say(", SECRETS))
+    told = play(playout, "mute.lua --seed 1 --seat 3", "view", "rules", "hint", "Silver")
+    assert "hidden = false" in told and "view of 3" in told and "Result" in told
+    for secret in ("card of", "plot", "deck", "news", "view of 1", "Seat 1, guess", "boast"):
+        assert secret not in told
+
+
+def test_rules_looks_up_numbers_and_cards(playout):
+    told = play(playout, "dragoneering --set knight_cost=3", "rules KNIGHT_", "rules lava",
+                "rules qq")
+    assert "knight_cost: 3" in told and "No parameter or row of a table contains 'qq'" in told
+    assert re.search(r"dragons, Lava: .*health 8, attack 12", told) and "Leaf:" not in told
+
+
+def test_a_number_names_the_die_with_so_many_sides(playout):
+    told = play(playout, "dragonslayer --seed 1", "2", "4")
+    assert "'2' is not legal now" in told and "on the d4" in told.split("> 4")[1].split("\n")[1]
 
 
 def test_on_a_terminal_the_last_move_can_be_undone_and_ctrl_c_leaves(playout):
