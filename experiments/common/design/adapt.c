@@ -22,14 +22,15 @@ static bool adapt_as_one(const po_design *design, const po_setup *setup, const p
 /* Seats the best reply that `agent` can be tuned to. `tuned` is a seat, or PO_EVERY_SEAT. */
 static po_status reply(const po_design *design, po_setup *setup, int tuned, const char *agent,
                        uint64_t games, po_goal goal, bool *changed, po_error *error) {
-    if (po_agent_solves(design->rules, agent) || po_agent_is_policy(agent) ||
-        design->context->stopped)
-        return PO_OK;
+    const bool adapts_itself = po_agent_solves(design->rules, agent) || po_agent_is_policy(agent);
+    if (adapts_itself) g_hash_table_add(design->adapted, g_strdup(agent));
+    if (adapts_itself || design->context->stopped) return PO_OK;
     g_autoptr(po_matchup) matchup = NULL;
     g_autoptr(po_agent_family) family = NULL;
     g_autoptr(po_race) race = NULL;
     PO_TRY(po_matchup_open(design->context, setup, tuned, goal, &matchup, error));
     PO_TRY(po_agent_family_read(matchup, agent, &family, error));
+    if (family->space->width > 0) g_hash_table_add(design->adapted, g_strdup(agent));
     PO_TRY(po_race_run(matchup, family, games, NULL, &race, error));
     const char *best = po_race_winner(race)->agent;
     for (int seat = 0; seat < matchup->plain->schema.layout.seats; seat++) {
@@ -71,6 +72,12 @@ po_status po_adapt(const po_design *design, po_setup *setup, po_error *error) {
 void po_adapt_summarize(const po_design *design, po_record *record) {
     const po_context *context = design->context;
     if (!po_given(context->request, "adapt")) return;
+    if (g_hash_table_size(design->adapted) == 0 && !context->stopped) {
+        po_record_finding(record, PO_TONE_WARNING,
+                          "Nobody adapted, since no agent has a parameter left to tune. Give one "
+                          "some, or seat optimal or a learned policy.");
+        return;
+    }
     bool all_optimal = true, all_policies = true;
     for (int seat = 0; seat < design->rules->schema.layout.seats; seat++) {
         const char *agent = po_design_agent(design, context->setup, seat);

@@ -6,6 +6,7 @@ po_status po_design_new(po_context *context, po_design **design, po_error *error
         (po_design){.context = context,
                     .space = po_space_new(),
                     .asked = g_ptr_array_new(),
+                    .adapted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .watched = g_ptr_array_new_with_free_func((GDestroyNotify)po_quantity_free)};
     /* Agents, grants and bans are left out, since they may be valid only at the varied points. */
     g_autoptr(po_setup) bare = po_setup_copy(context->setup);
@@ -23,6 +24,7 @@ void po_design_free(po_design *design) {
     po_scenario_free(design->rules);
     po_space_free(design->space);
     g_ptr_array_unref(design->asked);
+    g_hash_table_unref(design->adapted);
     g_ptr_array_unref(design->watched);
     g_free(design);
 }

@@ -17,6 +17,7 @@ typedef struct {
     po_space *space;
     GPtrArray *asked;     /* the texts of the quantities to watch, which are not copied */
     GPtrArray *watched;   /* the same as po_quantity, once they are checked */
+    GHashTable *adapted;  /* the agents that po_adapt could change */
     unsigned most_values; /* about how many quantities a point has */
 } po_design;
 
