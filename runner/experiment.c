@@ -3,6 +3,7 @@
 #include "agents/policy/file.h"
 #include "analysis/render/page/page.h"
 #include "analysis/store/store.h"
+#include "runner/bans.h"
 #include "runner/destination.h"
 #include "runner/exact.h"
 #include "runner/failures.h"
@@ -265,6 +266,7 @@ static po_status run(session *s, const po_history *history, po_reply *reply, po_
     record->partial = context->stopped || context->gaps->len > 0;
     po_inputs_record_warnings(context->inputs, record);
     po_warn_of_shared_win(context, record);
+    po_warn_of_unseen_bans(context, record);
     po_report_failures(context, record);
     po_report_gaps(context, record);
     po_context_tell_caveats(context, record);
