@@ -20,21 +20,28 @@ typedef struct {
     po_estimate payoff;
 } prospect;
 
+/* A win together is whole for each seat, though searches give each a share. */
+static bool counts_whole_wins(const po_schema *schema) {
+    return !schema->payoff_name && schema->layout.contest == PO_TOGETHER;
+}
+
 /* All moves meet the same dice. */
 static po_status measure(const po_question *question, po_rollouts *rollouts, int games,
                          prospect *own, po_error *error) {
     PO_TRY(po_rollouts_begin(rollouts, &question->state, FRESH_SEED, error));
     g_autofree double *scores = g_new(double, PO_MOST_ROLLOUTS);
+    const po_schema *schema = question->schema;
     po_histogram counts = {0};
     po_status status = PO_OK;
     for (int left = games; status == PO_OK && left > 0; left -= PO_MOST_ROLLOUTS) {
         const int part = MIN(left, PO_MOST_ROLLOUTS);
         status = po_rollouts_play(rollouts, &own->move->move, 1, part, scores, error);
         for (int i = 0; status == PO_OK && i < part; i++)
-            po_histogram_add(&counts, (int32_t)scores[i], 1);
+            po_histogram_add(
+                &counts,
+                counts_whole_wins(schema) && scores[i] > 0 ? PO_WHOLE_WIN : (int32_t)scores[i], 1);
     }
     po_histogram_sort(&counts);
-    const po_schema *schema = question->schema;
     if (schema->payoff_name)
         own->payoff = po_scaled(po_histogram_mean(&counts, ALPHA),
                                 schema->outcomes[schema->payoff].metric.step);
@@ -52,20 +59,25 @@ static int by_payoff(const void *first, const void *second) {
     return (a->move > b->move) - (a->move < b->move);
 }
 
-/* The search counts a game that nobody wins as a tie, which is no chance to win. */
+/* To the search, a game that nobody wins looks like one that all share. */
 static char *say_prospect(const prospect *own, bool is_chance) {
     const double mean = own->payoff.mean;
     if (!own->move->is_exact)
         return g_strdup(po_say_estimate(own->payoff, is_chance ? PO_HINT_PERCENT : 0).text);
     if (!is_chance) return g_strdup_printf("%s with best play", po_say_real(mean, 0).text);
-    return g_strdup_printf("%s with best play", mean == 0 ? "loses" : mean < 1 ? "ties" : "wins");
+    return g_strdup_printf("%s with best play", mean == 0  ? "lost"
+                                                : mean < 1 ? "drawn or shared"
+                                                           : "won");
 }
 
 static void print_prospects(const po_schema *schema, const char *base, const prospect *prospects,
                             int count, const po_mcts_move *choice) {
     const char *payoff = schema->payoff_name;
     play_print("%s%s, if %s plays on in every seat (95%% intervals):",
-               payoff ? "Your mean " : "Your chance to win", payoff ? payoff : "", base);
+               payoff                      ? "Your mean "
+               : counts_whole_wins(schema) ? "Your chance to win"
+                                           : "Your share of the wins",
+               payoff ? payoff : "", base);
     for (const prospect *own = prospects; own < prospects + count; own++) {
         g_autofree char *said = say_prospect(own, !payoff);
         play_print("  %-24s %s%s", said, own->name,
@@ -85,7 +97,9 @@ static po_status tell_prospects(const po_question *question, po_strategy *base, 
     for (const po_mcts_move *move = moves; move < moves + count; move++) {
         g_autofree char *name = po_question_move_name(question, move->move);
         if (g_hash_table_contains(names, name)) continue;
-        const prospect own = {move, name, po_exactly(move->value)};
+        const prospect own = {
+            move, name,
+            po_exactly(counts_whole_wins(question->schema) ? move->value > 0 : move->value)};
         g_hash_table_add(names, g_steal_pointer(&name));
         if (shown == MOST_SHOWN) continue;
         prospects[shown++] = own;

@@ -227,8 +227,18 @@ def test_a_hints_intervals_hold_as_often_as_stated(playout, payoff, prize):
 
 def test_a_hint_tells_what_is_proved_and_calls_no_draw_a_win(playout):
     write("stones.lua", STONES)
-    assert re.findall(r"(\w+) with best play +(\w+)", play(playout, "stones.lua", "hint")) in (
-        [("ties", "stop"), ("loses", a), ("loses", b)] for a, b in [("one", "two"), ("two", "one")])
+    proved = re.findall(r"^  (.+) with best play +(\w+)", play(playout, "stones.lua", "hint"), re.M)
+    assert proved[0] == ("drawn or shared", "stop")
+    assert sorted(proved[1:]) == [("lost", "one"), ("lost", "two")]
+
+
+def test_a_hint_gives_each_seat_the_whole_of_a_win_together(playout):
+    write("doors.lua", (DOORS % REDRAW).replace("seats = 1", 'seats = 3, contest = "together"'))
+    (_, low, high), _ = hints_in(play(playout, "doors.lua", "hint 4000"))
+    assert low < 75 < high
+    write("sure.lua", STONES.replace("hidden", 'contest = "together", hidden')
+          .replace("return seat", "return true"))
+    assert "won with best play" in play(playout, "sure.lua", "hint")
 
 
 @pytest.mark.parametrize("game", ["dragoneering", "fantos", "robots", "power-auction"])
