@@ -160,11 +160,13 @@ static void ignore_round(po_stage *stage, void *context) {
 
 static void add_game(const counter *own) {
     po_usage *usage = own->usage;
-    g_autofree uint64_t *offered = g_new0(uint64_t, usage->moves->len);
+    g_autofree uint64_t *offered = g_new0(uint64_t, usage->moves->len),
+                        *used = g_new0(uint64_t, usage->moves->len);
     for (unsigned i = 0; i < own->offers->len; i++) {
         const offer *made = &g_array_index(own->offers, offer, i);
         po_move_counts *counts = &g_array_index(usage->moves, po_move_usage, made->move).counts;
         counts->forced += !made->is_open;
+        if (made->is_taken) counts->uses_squared += 2 * used[made->move]++ + 1;
         if (!made->is_open) continue;
         const double progress = (made->decision + 0.5) / own->asked;
         const int part = (int)(progress * PO_GAME_PARTS);
@@ -253,8 +255,9 @@ GArray *po_usage_write(const po_usage *usage) {
     return words;
 }
 
+/* A stored result may lack the last counts. */
 static void unpack(GVariant *packed, void *words, size_t size) {
-    if (g_variant_get_size(packed) == size) g_variant_store(packed, words);
+    if (g_variant_get_size(packed) <= size) g_variant_store(packed, words);
 }
 
 po_usage *po_usage_read(const GArray *words) {

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t offered_in[PO_GAME_PARTS], taken_in[PO_GAME_PARTS];
     /* Sums over the times that it was taken: the round from 0, and millionths of the game. */
     uint64_t rounds, progress;
+    uint64_t uses_squared; /* the sum over games, of the times that it was taken or forced */
 } po_move_counts;
 
 typedef struct {

@@ -137,7 +137,7 @@ static po_status measure(po_effects *all, po_record *record, po_error *error) {
     po_design_summarize_games(all->design, task->counts->games, "for each change, on the same dice",
                               record);
     if (po_task_lacks_winners(task, all->quantity)) po_warn_of_no_winners(record);
-    return PO_OK;
+    return po_effects_count_cards(all, task->games, record, error);
 }
 
 static po_status choose_quantity(po_design *design, po_error *error) {

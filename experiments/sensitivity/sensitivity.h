@@ -30,6 +30,11 @@ po_status po_changes_list(po_design *design, po_error *error);
 /* Whether two scenarios are proved to play alike. False means only that they are not proved to. */
 bool po_compiled_alike(const po_scenario *one, const po_scenario *other);
 
+/* After --vary TABLE.*.COLUMN, adds the sheet "taken" for the rows that are also moves. Each change
+ * was measured in `games`. */
+po_status po_effects_count_cards(const po_effects *all, uint64_t games, po_record *record,
+                                 po_error *error);
+
 /* Sorts the effects, largest first, and fills in the record. */
 void po_effects_summarize(const po_effects *all, po_record *record);
 

@@ -1,6 +1,7 @@
 """`moves` and `--ban`, on a game with a dominant card and a dead one."""
 import itertools
 import pathlib
+import re
 
 import pytest
 
@@ -120,6 +121,25 @@ def test_bans_hold_at_the_table(playout):
     told = playout(f"play {DRAFT} --agent loyal --seat 1 --ban 2=pick:Dragon --seed 1",
                    input="Knight\n").stdout
     assert "Seat 2, pick: " in told and "Seat 2, pick: Dragon" not in told
+
+
+@pytest.mark.parametrize("command", ["run", "sweep --vary padding=0,1"])
+def test_a_misspelt_ban_in_a_scripts_own_list_gets_a_warning(playout, command):
+    def told(move):
+        line = f"{command} {DRAFT} --set listed=true --games 50 --ban 1=pick:{move}"
+        return " ".join(playout(line).stdout.split())
+
+    assert "may do nothing" not in told("Dragon")
+    for slip in ("Dragn", "dragon"):
+        assert re.search(f"pick:{slip} may do nothing.* Did you mean 'Dragon'", told(slip))
+
+
+def test_agents_without_parameters_are_not_said_to_adapt(playout):
+    line = f"moves {DRAFT} --move Dragon --seat 1 --adapt --adapt-games 1000 --games 100 --agent "
+    assert "Nobody adapted" in playout(line + "greedy").stdout
+    assert "Nobody adapted" in playout(line + "loyal:card=Dragon").stdout
+    for agent in ("loyal", "optimal"):
+        assert "Nobody adapted" not in playout(line + agent).stdout
 
 
 def test_adapting_finds_the_next_best_card(playout):

@@ -1,3 +1,5 @@
+import pathlib
+
 import pytest
 from designs import (DUEL, GAMES, SHORT_DUEL, SHORTCUT, TOLL, covers, resumes_to_the_same_digest,
                      shards_merge_to_the_same_answer)
@@ -134,6 +136,40 @@ def test_the_heading_names_the_present_agents(playout):
     text = playout(f"sensitivity {DUEL} --vary agent.1=random --games 100").stdout
     heading = text.split("\n\n")[0]
     assert "cover" in heading and "random" not in heading
+
+
+SHOP = """
+local cards = rows("cards", "name,cost\\nGem,5\\nCrown,7\\nRock,20")
+game { seats = 1 }
+decision("buy")
+function play()
+  for _ = 1, 3 do
+    local coins, moves = roll(6), { "pass" }
+    for _, card in ipairs(cards) do if card.cost <= coins then table.insert(moves, card) end end
+    ask(1, "buy", {}, moves)
+  end
+  return true
+end
+agent("lavish", "", function() return function(_, _, moves) return moves[#moves] end end)
+"""
+
+
+def test_a_star_tells_how_often_each_changed_card_is_taken(playout):
+    pathlib.Path("shop.lua").write_text(SHOP)
+    line = "sensitivity shop.lua --vary 'cards.*.cost' --seed 1 --games 1000 --confidence 0.999"
+    rows = playout.json(line)["taken"]
+    # Of three d6, how many can pay for it and for nothing better.
+    due = {("cards.Gem.cost", "4"): (1, 1.5), ("cards.Gem.cost", "6"): (1, 0.5),
+           ("cards.Crown.cost", "6"): (0, 0.5)}
+    assert {(row["key"], row["to"]) for row in rows} == set(due)
+    for row in rows:
+        before, after = due[row["key"], row["to"]]
+        assert covers(row["before"], before) and covers(row["after"], after)
+        reach = 3.3 * (after * (1 - after / 3) / 1000) ** 0.5
+        assert row["after"]["high"] - row["after"]["mean"] == pytest.approx(reach, rel=0.1)
+    for part in (1, 2):
+        playout(f"{line} --shard {part}/2 --out {part}.h5")
+    assert playout.json("merge 1.h5 2.h5 --out all.h5")["taken"] == rows
 
 
 def test_a_star_changes_a_column_in_every_row(playout):

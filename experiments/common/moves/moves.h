@@ -52,6 +52,10 @@ typedef struct {
     double alpha; /* of one move's test */
 } po_moves_review;
 
+/* po_usage_play, kept in the journal. It leaves `counted` alone if the context stops. */
+po_status po_count_moves(po_context *context, const po_scenario *scenario, unsigned seats,
+                         uint64_t games, po_usage **counted, po_error *error);
+
 /* Plays through the context. If that stops, the review holds what is known. */
 po_status po_review_moves(po_context *context, po_moves_plan plan, po_moves_review **review,
                           po_error *error);

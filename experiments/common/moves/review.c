@@ -28,43 +28,6 @@ static unsigned seats_of(const po_matchup *matchup) {
     return seats;
 }
 
-typedef struct {
-    po_context *context;
-    uint64_t games;
-} counting;
-
-static bool show_counting(void *data, uint64_t games) {
-    const counting *own = data;
-    return po_context_progress(own->context, "games", (double)games, (double)own->games);
-}
-
-static po_status count_usage(po_moves_review *review, uint64_t most_games, po_error *error) {
-    po_context *context = review->context;
-    const po_scenario *scenario = review->matchup->plain;
-    counting own = {context, MIN(MIN(po_context_usual(context, USUAL_COUNTED), MOST_COUNTED),
-                                 most_games ? most_games : UINT64_MAX)};
-    const unsigned seats = seats_of(review->matchup);
-    g_autofree char *key =
-        g_strdup_printf("usage %" G_GUINT64_FORMAT " %u %s", own.games, seats, scenario->label);
-    if (!po_context_recall(context, key) && !context->stopped) {
-        g_autoptr(po_usage) usage = po_usage_new();
-        const po_status status = po_usage_play(scenario, context->seed, own.games, seats,
-                                               (po_watch){show_counting, &own}, usage, error);
-        if (context->stopped) return PO_OK;
-        if (status != PO_OK) { /* a task says how to replay the game that failed */
-            g_autoptr(po_task) task = po_task_new(context, 0, usage->decisions->len + 1);
-            PO_TRY(po_task_survey(task, scenario, error));
-            PO_TRY(po_context_play(context, &task, 1, error));
-            return status;
-        }
-        g_autoptr(GArray) words = po_usage_write(usage);
-        po_context_remember(context, key, (const void *)words->data, words->len);
-    }
-    const GArray *words = po_context_peek(context, key);
-    if (words) review->usage = po_usage_read(words);
-    return PO_OK;
-}
-
 static bool is_number(const po_move_usage *usage) {
     return usage->is_listed &&
            g_ascii_string_to_signed(usage->move, 10, G_MININT64, G_MAXINT64, NULL, NULL);
@@ -277,7 +240,10 @@ po_status po_review_moves(po_context *context, po_moves_plan plan, po_moves_revi
     if (plan.adapt) PO_TRY(po_adapt(plan.adapt, made->setup, error));
     PO_TRY(open_matchup(made, &plan, error));
     context->activity = "Counting moves";
-    PO_TRY(count_usage(made, plan.games, error));
+    const uint64_t counted = MIN(MIN(po_context_usual(context, USUAL_COUNTED), MOST_COUNTED),
+                                 plan.games ? plan.games : UINT64_MAX);
+    PO_TRY(po_count_moves(context, made->matchup->plain, seats_of(made->matchup), counted,
+                          &made->usage, error));
     if (made->usage) {
         PO_TRY(list_moves(made, plan.only, error));
         PO_TRY(test_bans(made, &plan, error));
