@@ -85,6 +85,14 @@ void po_record_add_finding(po_record *record, po_finding finding) {
     g_array_append_val(record->findings, finding);
 }
 
+void po_record_add_caveat(po_record *record, const char *text) {
+    GArray *findings = record->findings;
+    const bool is_ranked = findings->len > 0 && g_array_index(findings, po_finding, 0).headline;
+    const po_finding caveat = {PO_TONE_WARNING, po_keep_text(record->texts, text),
+                               is_ranked ? "Check this before you trust the rest." : NULL};
+    g_array_insert_val(findings, is_ranked ? 0 : findings->len, caveat);
+}
+
 const po_figure *po_record_find_figure(const po_record *record, const char *name) {
     PO_FOR_ITEMS (po_figure, figure, record->figures)
         if (g_strcmp0(figure->name, name) == 0) return figure;

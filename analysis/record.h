@@ -105,6 +105,9 @@ void po_record_fact(po_record *record, po_fact_kind kind, const char *label, con
 /* One or two plain sentences, with a final stop. render/numbers.h words the numbers. */
 void po_record_finding(po_record *record, po_tone tone, const char *format, ...) PO_PRINTF(3, 4);
 void po_record_add_finding(po_record *record, po_finding finding);
+/* A warning that bears on all findings. It goes last, or first where they have headlines, since
+ * those are ranked. */
+void po_record_add_caveat(po_record *record, const char *text);
 /* Replaces an earlier attachment of the same path. */
 void po_record_attach(po_record *record, const char *path, const void *bytes, size_t size);
 

@@ -92,10 +92,10 @@ static const char *give_verdict(const comparison *c, po_record *record) {
     po_estimate lead = c->difference;
     bool first_is_better = (lead.mean > 0) != matchup->goal.minimize;
     if (lead.mean < 0) lead = po_negated(lead);
-    po_record_finding(record, PO_TONE_GOOD, "%s is better than %s %s: its %s is %s by %s.",
+    po_record_finding(record, PO_TONE_GOOD, "%s is better than %s %s: it comes out %s in %s by %s.",
                       c->agents[first_is_better ? FIRST : SECOND],
-                      c->agents[first_is_better ? SECOND : FIRST], place, po_matchup_label(matchup),
-                      matchup->goal.minimize ? "lower" : "higher",
+                      c->agents[first_is_better ? SECOND : FIRST], place,
+                      matchup->goal.minimize ? "lower" : "higher", po_matchup_label(matchup),
                       po_say_estimate(lead, matchup->hints).text);
     return first_is_better ? "first" : "second";
 }

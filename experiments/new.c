@@ -73,6 +73,14 @@ static po_status write_script(const project *work, GString *text, po_error *erro
         g_string_append(text, " --seat 1\n");
     }
     append_first_run(text, work, file);
+    if (work->game) {
+        g_autofree char *page = g_strconcat(work->path, ".html", NULL);
+        g_string_append(text, "  playout audit");
+        po_append_word(text, file);
+        po_append_word(text, "--report");
+        po_append_word(text, page);
+        g_string_append_c(text, '\n');
+    }
     return PO_OK;
 }
 

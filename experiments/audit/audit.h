@@ -44,6 +44,7 @@ typedef enum {
     PO_TOPIC_SKILL,
     PO_TOPIC_MOVES,
     PO_TOPIC_NUMBERS,
+    PO_TOPIC_UNDECIDED, /* the seats or skill, which every review must speak of */
     PO_TOPIC_PLAYER,
     PO_TOPIC_OPEN, /* nothing was found, or could be judged */
 } po_audit_topic;
@@ -78,6 +79,7 @@ typedef struct {
     const char *count_setting; /* the parameter that is the number of seats, or NULL */
     unsigned counts;           /* a bit for each other number of seats that it allows */
     int favoured_seat;         /* from 0; the first unless the seats are unfair */
+    const char *quoted_help;   /* of the last number that a finding described */
 } po_audit;
 
 /* ---- The steps, in their order. None is begun once the context has stopped. ---- */
@@ -154,6 +156,8 @@ static inline unsigned po_audit_hints(const po_audit *audit) {
 /* The command with the user's rules, that player if there is one, and the further words. */
 const char *po_audit_deeper(const po_audit *audit, const char *command,
                             const po_audit_player *player, const char *const *words);
+/* A number for a command. */
+const char *po_audit_typed_number(const po_audit *audit, double number);
 #define PO_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Takes another result's figure under a new title, and gives its name; NULL if it has none. */
@@ -172,6 +176,9 @@ const char *po_audit_say_move(const po_audit *audit, const po_moves_review *revi
 const char *po_audit_note_on_move(const po_audit *audit, const po_move_usage *move);
 /* The help of the choice that the move belongs to, or NULL. */
 const char *po_audit_help_on_choice(const po_audit *audit, const po_move_usage *move);
+/* A card goes by its own name, whatever the decision; any other move as above. */
+const char *po_audit_say_card(const po_audit *audit, const po_moves_review *review,
+                              const po_move_usage *move);
 /* Whether it is one of just two, as yes is beside no. */
 bool po_audit_is_either_or(const po_moves_review *review, const po_move_usage *move);
 

@@ -2,6 +2,7 @@
 #include "experiments/audit/audit.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { USUAL_GAMES = 2000000, FEWEST_GAMES = 10 };
 #define MOST_GAMES 1e9
@@ -90,26 +91,40 @@ static void describe_players(const po_audit *audit) {
                    po_audit_deeper(audit, "audit", NULL, PO_WORDS("--payoff", score)));
 }
 
+/* Other reports list the rules by the keys that --set takes. */
+static void reword_rules(const po_audit *audit) {
+    for (unsigned i = 0; i < audit->record->facts->len; i++) {
+        po_fact *fact = &g_array_index(audit->record->facts, po_fact, i);
+        const char *help = NULL;
+        if (fact->kind != PO_FACT_RULE && fact->kind != PO_FACT_ASSUMPTION) continue;
+        fact->label = strchr(fact->label, '.') ? po_audit_say_setting(audit, fact->label, &help)
+                                               : po_audit_explain(audit, fact->label, NULL);
+    }
+}
+
 static void describe(const po_audit *audit) {
     const po_context *context = audit->context;
     const po_game *game = audit->plain->game;
     po_record *record = audit->record;
-    po_record_title(record, "%s: a design review",
-                    po_audit_capital(audit, po_audit_explain(audit, game->name, NULL)));
+    g_autofree char *title = g_strdelimit(g_strdup(game->name), "-_", ' ');
+    po_record_title(record, "%s: a design review", po_audit_capital(audit, title));
     if (game->help && *game->help)
         po_record_fact(record, PO_FACT_SETUP, "Game", "%s", po_audit_capital(audit, game->help));
     po_summarize_setup(record, context->setup, audit->plain);
+    reword_rules(audit);
     describe_players(audit);
     const size_t alarms = json_array_size(json_object_get(record->answer, "alarms"));
     if (alarms)
-        po_record_fact(
-            record, PO_FACT_SETUP, "Alarms", "%zu, with at most a %s chance that %s false", alarms,
-            po_say_real(context->alpha, PO_HINT_PERCENT).text, alarms == 1 ? "it is" : "any is");
+        po_record_fact(record, PO_FACT_SETUP, "Alarms",
+                       "%zu; at most %s of audits raise a false one", alarms,
+                       po_say_real(context->alpha, PO_HINT_PERCENT).text);
     else
         po_record_fact(record, PO_FACT_SETUP, "Alarms", context->stopped ? "None so far" : "None");
     if (po_given(context->request, "games") && audit->games < PO_AUDIT_GAMES)
-        po_record_fact(record, PO_FACT_SETUP, "Depth",
-                       "A quick look: a full audit settles more, and may find a stronger player");
+        po_record_fact(record, PO_FACT_SETUP, "Depth", "A quick look: a full audit settles more%s",
+                       audit->tournament && audit->best->kind != PO_PLAYER_SOLVED
+                           ? ", and may find a stronger player"
+                           : "");
 }
 
 static po_status review(po_audit *audit, po_error *error) {

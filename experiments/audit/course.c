@@ -42,9 +42,8 @@ static const char *percent(const po_audit *audit, po_estimate share) {
 
 static const char *say_choices(const po_audit *audit) {
     const double choices = fmax(round(audit->decisions), 1);
-    return po_audit_text(audit, "about %s choice%s%s", po_say_real(choices, 0).text,
-                         choices == 1 ? "" : "s",
-                         audit->plain->schema.layout.seats > 1 ? " between them" : "");
+    return po_audit_text(audit, "%s%s", choices == audit->decisions ? "" : "about ",
+                         po_say_count((int64_t)choices, "choice").text);
 }
 
 /* Too many are an alarm of their own. */
@@ -57,14 +56,18 @@ static const char *say_stalls(const po_audit *audit) {
 }
 
 static void tell_length(po_audit *audit) {
-    const char *metric = length_metric(audit),
-               *who = audit->plain->schema.layout.seats > 1 ? "players make" : "player makes";
+    const char *metric = length_metric(audit);
+    const bool is_solo = audit->plain->schema.layout.seats == 1;
     if (!metric || isnan(value_of(audit, metric).mean)) {
         if (audit->decisions > 0)
             PO_AUDIT_FIND(
                 audit,
-                {.headline = po_audit_text(audit, "In a game, the %s %s.", who, say_choices(audit)),
-                 .text = po_audit_text(audit, "Forced moves are not counted.%s", say_stalls(audit)),
+                {.headline = po_audit_text(audit, "A game takes %s.", say_choices(audit)),
+                 .text = po_audit_text(
+                     audit, "%s%s",
+                     is_solo ? "That leaves out forced moves."
+                             : "That counts all players, and leaves out forced moves.",
+                     say_stalls(audit)),
                  .figure = po_record_find_figure(audit->record, "decisions") ? "decisions" : NULL,
                  .command = po_audit_deeper(audit, "moves", audit->best, NULL)});
         return;
@@ -76,7 +79,10 @@ static void tell_length(po_audit *audit) {
     const char *spread = po_audit_text(audit, " Nine games in ten last from %s to %s.",
                                        po_say_real(shortest, 0).text, po_say_real(longest, 0).text),
                *choices = audit->decisions > 0
-                              ? po_audit_text(audit, " The %s %s.", who, say_choices(audit))
+                              ? po_audit_text(audit,
+                                              is_solo ? " The player makes %s."
+                                                      : " The players make %s in all.",
+                                              say_choices(audit))
                               : "",
                *text =
                    po_audit_text(audit, "%s%s%s", varies ? spread : "", choices, say_stalls(audit));
@@ -110,9 +116,24 @@ static void tell_metrics(po_audit *audit) {
                                        po_say_estimate(po_read_estimate(value), 0).text),
              .text = po_audit_text(audit, "At least half of all games reach %s.",
                                    po_say_real(json_number_value(median), 0).text),
+             .figure = po_audit_figure(audit, audit->survey,
+                                       po_audit_text(audit, "distribution_%s", outcome->name),
+                                       "How often each amount comes up"),
              .command =
                  po_audit_deeper(audit, "run", audit->best, PO_WORDS("--of", outcome->name))});
     }
+}
+
+static const char *draw_endings(const po_audit *audit, const char *label, const char *quantity) {
+    const char *name = po_audit_text(audit, "endings_%s", quantity);
+    po_sheet *sheet = PO_SHEET(audit->record, name, "How games end", PO_SHEET_DATA,
+                               {"ending", "Ending", PO_CELL_TEXT},
+                               {"share", "Share of games", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
+    PO_PUT(sheet, label, value_of(audit, quantity));
+    PO_PUT(sheet, "all others", po_complement(value_of(audit, quantity)));
+    PO_FIGURE(audit->record, PO_FIGURE_BARS, name, sheet->title, .sheet = sheet, .x = "ending",
+              .y = "share");
+    return name;
 }
 
 static void judge_endings(po_audit *audit) {
@@ -126,19 +147,21 @@ static void judge_endings(po_audit *audit) {
                  audit,
                  "%s of games reach a limit that only the simulation has, and are cut short.",
                  percent(audit, stalled)),
+             .figure = draw_endings(audit, "cut short", "capped"),
              .command =
                  po_audit_deeper(audit, "replay", audit->best, PO_WORDS("--find", "capped"))},
             "stall", NULL, fmin(10 * stalled.mean, 1));
     if (schema->layout.contest == PO_NO_WINNER) return;
     if (po_seats_compete(schema)) {
         if (unwon.low - stalled.high > MOST_DRAWN && !schema->payoff)
-            PO_AUDIT_FIND(
-                audit,
-                {.headline = "Many games have no winner.",
-                 .text = po_audit_text(audit, "Nobody wins %s of games.", percent(audit, unwon)),
-                 .command = po_audit_deeper(audit, "replay", audit->best,
-                                            PO_WORDS("--find", "no_winner"))},
-                "draws", NULL, unwon.mean);
+            PO_AUDIT_FIND(audit,
+                          {.headline = "Many games have no winner.",
+                           .text = po_audit_text(audit, "%s of games end without one.",
+                                                 percent(audit, unwon)),
+                           .figure = draw_endings(audit, "no winner", "no_winner"),
+                           .command = po_audit_deeper(audit, "replay", audit->best,
+                                                      PO_WORDS("--find", "no_winner"))},
+                          "draws", NULL, unwon.mean);
         return;
     }
     const po_estimate won = po_complement(unwon);
@@ -180,11 +203,11 @@ static void judge_lead(po_audit *audit) {
         {.headline = runs_away ? "The leader runs away." : "No runaway leader was found.",
          .text = po_audit_text(
              audit,
-             "Whoever is ahead after %s %zu wins %s of the games that go on. The head start alone "
-             "would be worth %s %s%s.",
+             "Whoever is ahead after %s %zu wins %s of the games that go on. If later play owed "
+             "nothing to earlier play, that would be %s %s.%s",
              layout->round_name, round, percent(audit, wins), runs_away ? "only about" : "about",
              po_say_fixed(json_number_value(race), 0, PO_HINT_PERCENT).text,
-             runs_away ? ", so a lead feeds on itself" : ""),
+             runs_away ? " So a lead feeds on itself, or comes from a lasting advantage." : ""),
          .figure = po_audit_figure(audit, audit->survey, "leader", NULL),
          .command = po_audit_deeper(audit, "run", audit->best, PO_WORDS("--all"))},
         runs_away ? "leader" : NULL, NULL, 2 * (wins.mean - json_number_value(race)),

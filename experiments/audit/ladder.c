@@ -259,32 +259,32 @@ static void judge_luck(po_audit *audit) {
                           *best = audit->best == random ? player_at(audit, 1) : audit->best;
     const double margin = po_audit_payoff_margin(audit);
     po_audit_finding found = {{PO_TONE_NEUTRAL, say_score(audit, audit->tournament, best, random),
-                               "Whether skill counts is undecided.", "ladder",
-                               tournament_command(audit)},
+                               NULL, "ladder", tournament_command(audit)},
                               .topic = PO_TOPIC_SKILL};
     /* Alone against the game, wins may be so rare or so sure that the margin says nothing. */
     const bool plays_the_game = !has_rivals(audit->tournament) && !audit->plain->schema.payoff;
     const po_estimate own = score(audit->tournament, best, random),
                       chance = score(audit->tournament, random, random);
+    const bool multiplies_wins = plays_the_game && own.low > RARE_WIN_FACTOR * chance.high;
     if (plays_the_game && (chance.mean > 1 - margin || own.high < margin)) {
         found.finding.headline = chance.mean > 1 - margin
                                      ? "Even random moves win, so the wins do not show skill."
                                      : "Wins are too rare to show skill.";
         found.finding.text =
             po_audit_text(audit, "%s %s.", random->title, po_audit_say_result(audit, chance));
-    } else if (plays_the_game && own.low > RARE_WIN_FACTOR * chance.high) {
-        found.finding.tone = PO_TONE_GOOD;
-        found.finding.headline = "Skill counts.";
-    } else if (is_unbeaten(audit, random)) {
+    } else if (!multiplies_wins && is_unbeaten(audit, random)) {
         found.alarm = "luck";
         found.weight = 0.9;
         found.finding.headline =
             "Luck decides: no player found does much better than random moves.";
-    } else if (gain(audit->tournament, best, random).low > margin) {
+    } else if (multiplies_wins || gain(audit->tournament, best, random).low > margin) {
         found.finding.tone = PO_TONE_GOOD;
         found.finding.headline = "Skill counts.";
     } else if (gain(audit->tournament, best, random).low > 0) {
         found.finding.headline = "Skill counts a little.";
+    } else {
+        found.finding.headline = "Whether skill counts is undecided.";
+        found.topic = PO_TOPIC_UNDECIDED;
     }
     po_audit_find(audit, found);
 }

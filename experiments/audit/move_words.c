@@ -2,6 +2,7 @@
 #include "experiments/audit/audit.h"
 
 #include "engine/move_names.h"
+#include <string.h>
 
 typedef struct {
     const po_decision_entry *decision; /* NULL if the game does not declare the move */
@@ -38,11 +39,19 @@ const char *po_audit_say_move(const po_audit *audit, const po_moves_review *revi
                              po_audit_explain(audit, own.field->name, NULL), own.field->item);
     const char *choice = po_audit_explain(
         audit, own.shares_decision ? own.field->name : own.decision->decision.name, NULL);
+    if (g_str_equal(choice, move->move)) return choice;
     if (g_ascii_isdigit(*move->move)) return po_audit_text(audit, "%s %s", choice, move->move);
     PO_FOR_ITEMS (po_move_review, other, review->moves)
         if (!g_str_equal(other->usage->choice, move->choice))
             return po_audit_text(audit, "%s: %s", choice, move->move);
     return move->move;
+}
+
+const char *po_audit_say_card(const po_audit *audit, const po_moves_review *review,
+                              const po_move_usage *move) {
+    const bool is_card = !g_ascii_isdigit(*move->move) && !strchr(move->move, '.') &&
+                         !strchr(move->choice, '.') && !po_audit_is_either_or(review, move);
+    return is_card ? move->move : po_audit_say_move(audit, review, move);
 }
 
 const char *po_audit_note_on_move(const po_audit *audit, const po_move_usage *move) {

@@ -2,7 +2,6 @@
 #include "experiments/audit/audit.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { BANS_EFFORT = 8, MOST_NAMED = 4, MOST_DRAWN = 8 };
 /* A must-have that is taken this often when it is offered leaves no real choice. */
@@ -64,6 +63,16 @@ static bool is_dead_card(const po_moves_review *review, const po_move_review *mo
     return move->verdict == PO_MOVE_DEAD;
 }
 
+/* On offer, and taken in no decision; but not proved to be dead. */
+static bool is_unused_card(const po_moves_review *review, const po_move_review *move) {
+    PO_FOR_ITEMS (po_move_review, other, review->moves)
+        if (is_same_card(move->usage, other->usage) &&
+            (other->usage->counts.taken + other->usage->counts.forced > 0 ||
+             is_dead_card(review, other)))
+            return false;
+    return !isnan(move->ban.mean);
+}
+
 /* To play a card that one has bought is no second choice of it, so the decision in which it is
  * taken first speaks for the card. */
 static bool follows_from_another(const po_moves_review *review, const po_move_review *move) {
@@ -107,12 +116,15 @@ static const char *name_of(const reviewed *own, const po_move_review *move) {
     return po_audit_say_move(own->audit, own->review, move->usage);
 }
 
-/* A card goes by its own name, whatever the decision. */
 static const char *card_of(const reviewed *own, const po_move_review *move) {
-    const po_move_usage *usage = move->usage;
-    const bool is_card = !is_number(usage) && !strchr(usage->move, '.') &&
-                         !strchr(usage->choice, '.') && !po_audit_is_either_or(own->review, usage);
-    return is_card ? usage->move : name_of(own, move);
+    return po_audit_say_card(own->audit, own->review, move->usage);
+}
+
+/* In quotation marks, and only once. */
+static void add_card(const reviewed *own, const po_move_review *move, GPtrArray *names) {
+    const char *name = po_audit_text(own->audit, "“%s”", card_of(own, move));
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (void *)name);
 }
 
 static const char *quoted(const reviewed *own, const po_move_review *move) {
@@ -121,7 +133,7 @@ static const char *quoted(const reviewed *own, const po_move_review *move) {
                          : po_audit_text(own->audit, "“%s”", name);
 }
 
-/* The most missed moves, which come first in the review. */
+/* The most missed moves, which come first in the review, and some traps. */
 static const char *ban_figure(const reviewed *own) {
     po_record *record = own->audit->record;
     if (po_record_find_figure(record, "bans")) return "bans";
@@ -131,22 +143,24 @@ static const char *ban_figure(const reviewed *own) {
                  {"ban", po_audit_text(own->audit, "Change in its %s", po_audit_stake(own->audit)),
                   PO_CELL_ESTIMATE, po_audit_hints(own->audit) | PO_HINT_SIGNED});
     PO_FOR_ITEMS (po_move_review, move, own->review->moves)
-        if (!isnan(move->ban.mean) && sheet->rows < MOST_DRAWN)
+        if (!isnan(move->ban.mean) &&
+            sheet->rows < MOST_DRAWN + (move->verdict == PO_MOVE_TRAP ? MOST_NAMED : 0))
             PO_PUT(sheet, name_of(own, move), move->ban);
     PO_FIGURE(record, PO_FIGURE_FOREST, "bans", sheet->title, .sheet = sheet, .x = "move",
               .y = "ban", .has_reference = true, .reference_label = "no change");
     return "bans";
 }
 
-/* The dead moves, below the most missed ones to compare them with. */
+/* The dead and unused moves, below the most missed ones to compare them with. */
 static const char *use_figure(const reviewed *own) {
     po_record *record = own->audit->record;
+    if (po_record_find_figure(record, "taken")) return "taken";
     po_sheet *sheet = PO_SHEET(record, "taken", "How often a move is taken", PO_SHEET_DATA,
                                {"move", "Move", PO_CELL_TEXT},
                                {"rate", "Taken when on offer", PO_CELL_ESTIMATE, PO_HINT_PERCENT});
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
-        const bool is_dead = is_dead_card(own->review, move);
-        if (!isnan(move->ban.mean) && sheet->rows < (is_dead ? 2 * MOST_DRAWN : MOST_NAMED))
+        const bool is_idle = is_dead_card(own->review, move) || is_unused_card(own->review, move);
+        if (!isnan(move->ban.mean) && sheet->rows < (is_idle ? 2 * MOST_DRAWN : MOST_NAMED))
             PO_PUT(sheet, name_of(own, move), move->rate);
     }
     PO_FIGURE(record, PO_FIGURE_BARS, "taken", sheet->title, .sheet = sheet, .x = "move",
@@ -155,10 +169,17 @@ static const char *use_figure(const reviewed *own) {
 }
 
 static const char *command_for(const reviewed *own, const po_move_review *move) {
-    const char *pattern =
-        move ? po_audit_text(own->audit, "%s:%s", move->usage->choice, move->usage->move) : NULL;
-    return po_audit_deeper(own->audit, "moves", own->audit->best,
-                           move ? PO_WORDS("--move", pattern) : NULL);
+    const po_audit *audit = own->audit;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (move)
+        g_strv_builder_add_many(
+            builder, "--move",
+            po_audit_text(audit, "%s:%s", move->usage->choice, move->usage->move), NULL);
+    if (po_given(audit->context->request, "margin"))
+        g_strv_builder_add_many(builder, "--margin",
+                                po_audit_typed_number(audit, own->review->margin), NULL);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return po_audit_deeper(audit, "moves", audit->best, (const void *)words);
 }
 
 /* Such a help, as "which card to play", can be a part of a sentence. */
@@ -174,16 +195,19 @@ static void find_dominant(const reviewed *own, const po_move_review *move) {
                                      po_say_rounded(move->rate.mean, 0, PO_HINT_PERCENT).text),
                *use = is_question(help)
                           ? po_audit_text(audit, "In choosing %s, players pick it %s", help, rate)
-                      : help ? po_audit_text(audit, "Players pick it %s (%s)", rate, help)
-                             : po_audit_text(audit, "Players pick it %s", rate);
+                          : po_audit_text(audit, "Players pick it %s", rate);
     if (is_question(help) && po_audit_is_either_or(own->review, move->usage)) {
         headline = po_audit_text(audit, "%s is hardly a choice.", help);
         use = po_audit_text(audit, "Players pick “%s” %s", move->usage->move, rate);
     }
     PO_AUDIT_FIND(audit,
                   {.headline = headline,
-                   .text = po_audit_text(audit, "%s. A seat that may never pick it %s.", use,
-                                         po_audit_say_change(audit, move->ban)),
+                   .text = po_audit_text(
+                       audit, "%s. A seat that may never pick it %s.%s", use,
+                       po_audit_say_change(audit, move->ban),
+                       help && !is_question(help)
+                           ? po_audit_text(audit, " The rules describe the choice as “%s”.", help)
+                           : ""),
                    .figure = ban_figure(own),
                    .command = command_for(own, move)},
                   "dominant", move->usage->move,
@@ -213,7 +237,7 @@ static void find_dead(const reviewed *own) {
     const po_move_review *last = NULL;
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         if (!is_dead_card(own->review, move)) continue;
-        g_ptr_array_add(names, (void *)po_audit_text(audit, "“%s”", card_of(own, move)));
+        add_card(own, move, names);
         g_ptr_array_add(plain, (void *)card_of(own, last = move));
     }
     if (!last) return;
@@ -240,6 +264,51 @@ static void find_dead(const reviewed *own) {
         "dead", po_audit_text(audit, "%s", all), audit->margin);
 }
 
+static void find_traps(const reviewed *own) {
+    po_audit *audit = own->audit;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const po_move_review *first = NULL;
+    PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
+        /* A solved player gains from a ban only because the others know of it. */
+        if (move->verdict != PO_MOVE_TRAP || audit->best->kind == PO_PLAYER_SOLVED) continue;
+        add_card(own, move, names);
+        if (!first) first = move;
+    }
+    if (!first) return;
+    g_autofree char *list = po_say_list(names, MOST_NAMED);
+    const bool is_one = names->len == 1;
+    PO_AUDIT_FIND(
+        audit,
+        {.headline = po_audit_text(audit, "%s %s.", list, is_one ? "is a trap" : "are traps"),
+         .text = po_audit_text(
+             audit,
+             "A seat that may never pick %s %s. So %s picks %s too often, and people may too.",
+             is_one ? "it" : (const char *)names->pdata[0], po_audit_say_change(audit, first->ban),
+             audit->best->title, is_one ? "it" : "them"),
+         .figure = ban_figure(own),
+         .command = command_for(own, NULL)},
+        .topic = PO_TOPIC_MOVES);
+}
+
+static void find_unused(const reviewed *own) {
+    po_audit *audit = own->audit;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    PO_FOR_ITEMS (po_move_review, move, own->review->moves)
+        if (is_unused_card(own->review, move)) add_card(own, move, names);
+    if (names->len == 0) return;
+    g_autofree char *list = po_say_list(names, MOST_NAMED);
+    const bool is_one = names->len == 1;
+    PO_AUDIT_FIND(
+        audit,
+        {.headline = po_audit_text(audit, "%s %s never picked.", list, is_one ? "was" : "were"),
+         .text = po_audit_text(
+             audit, "%s passed %s over every time, but these games are too few to call %s dead.",
+             audit->best->title, is_one ? "it" : "them", is_one ? "it" : "them"),
+         .figure = use_figure(own),
+         .command = command_for(own, NULL)},
+        .topic = PO_TOPIC_MOVES);
+}
+
 typedef struct {
     int tested, undecided, failed, told;
 } move_tally;
@@ -248,7 +317,7 @@ static const char *say_tested(const po_audit *audit, move_tally tally) {
     const char *open =
         tally.undecided == 0 ? ""
         : tally.undecided == tally.tested
-            ? " No move was played often enough to tell."
+            ? " These games are too few to tell whether any move is."
             : po_audit_text(audit, " Of the %d moves tested, %d %s more games to tell.",
                             tally.tested, tally.undecided, tally.undecided == 1 ? "needs" : "need");
     return tally.failed
@@ -260,6 +329,7 @@ static const char *say_tested(const po_audit *audit, move_tally tally) {
 static void find_others(const reviewed *own) {
     po_audit *audit = own->audit;
     g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    const po_move_review *most_needed = NULL;
     move_tally tally = {0};
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         const bool is_told = role_of(own, move) != ORDINARY;
@@ -267,9 +337,11 @@ static void find_others(const reviewed *own) {
         tally.told += is_told;
         tally.failed += move->verdict == PO_MOVE_FAILED;
         tally.undecided += move->verdict == PO_MOVE_UNDECIDED;
-        if (move->verdict == PO_MOVE_MUST_HAVE && !is_told &&
-            !follows_from_another(own->review, move))
-            g_ptr_array_add(needed, (void *)po_audit_text(audit, "“%s”", card_of(own, move)));
+        if (move->verdict != PO_MOVE_MUST_HAVE || is_told ||
+            follows_from_another(own->review, move))
+            continue;
+        add_card(own, move, needed);
+        if (!most_needed) most_needed = move;
     }
     if (needed->len == 0 && tally.told && !tally.undecided && !tally.failed) return;
     g_autofree char *list = po_say_list(needed, MOST_NAMED);
@@ -282,12 +354,18 @@ static void find_others(const reviewed *own) {
                                               margin, say_tested(audit, tally)),
                         .figure = tally.undecided == tally.tested ? NULL : ban_figure(own),
                         .command = command_for(own, NULL)};
-    if (needed->len) {
+    if (most_needed) {
         found.headline = po_audit_text(audit, "%s %s.", list,
                                        needed->len == 1 ? "is a must-have" : "are must-haves");
-        found.text = po_audit_text(audit, "A seat that may never pick %s loses over %s.%s",
-                                   needed->len == 1 ? "it" : "one of them", margin,
-                                   say_tested(audit, tally));
+        found.text = po_audit_text(
+            audit, "A seat that may never pick %s %s.%s%s",
+            needed->len == 1 ? "it" : (const char *)needed->pdata[0],
+            po_audit_say_change(audit, most_needed->ban),
+            needed->len == 1
+                ? ""
+                : po_audit_text(audit, " %s is worth over %s.",
+                                needed->len == 2 ? "The other" : "Each of the others", margin),
+            say_tested(audit, tally));
     }
     PO_AUDIT_FIND(audit, found, .topic = needed->len ? PO_TOPIC_MOVES : PO_TOPIC_OPEN);
 }
@@ -349,7 +427,15 @@ po_status po_audit_moves(po_audit *audit, po_error *error) {
         po_figure *counts = po_record_take_figure(audit->record, drawn, "decisions");
         if (counts) counts->title = "Choices in a game", counts->caption = NULL;
     }
-    if (review->games == 0) return PO_OK;
+    if (review->games == 0) {
+        if (audit->decisions > 0)
+            PO_AUDIT_FIND(audit,
+                          {.headline = "The moves are not judged.",
+                           .text = "Only moves with names can be tested, and no choice between "
+                                   "such moves came up."},
+                          .topic = PO_TOPIC_OPEN);
+        return PO_OK;
+    }
     const reviewed own = {audit, review, drawn};
     tabulate(&own);
     PO_FOR_ITEMS (po_move_review, move, review->moves) {
@@ -358,5 +444,7 @@ po_status po_audit_moves(po_audit *audit, po_error *error) {
     }
     find_dead(&own);
     find_others(&own);
+    find_traps(&own);
+    find_unused(&own);
     return PO_OK;
 }

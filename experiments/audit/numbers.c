@@ -64,7 +64,7 @@ static bool is_sensible(json_t *effect) {
            *json_string_value(to) != '-';
 }
 
-static const char *say_effect(const po_audit *audit, question asked, json_t *effect) {
+static const char *say_effect(po_audit *audit, question asked, json_t *effect) {
     const po_estimate size = size_of(effect);
     const char *outcome =
         asked.subject
@@ -74,6 +74,8 @@ static const char *say_effect(const po_audit *audit, question asked, json_t *eff
                             po_audit_explain(audit, asked.quantity, NULL),
                             size.mean < 0 ? "shorter" : "longer");
     const char *help = NULL, *name = po_audit_say_setting(audit, key_of(effect), &help);
+    if (help == audit->quoted_help) help = NULL; /* once is enough */
+    audit->quoted_help = help;
     const bool is_aside = help && strlen(help) <= LONGEST_ASIDE;
     return po_audit_text(
         audit, "Change “%s”%s %s, and %s.%s", name,
@@ -81,7 +83,7 @@ static const char *say_effect(const po_audit *audit, question asked, json_t *eff
         help && !is_aside ? po_audit_text(audit, " The rules describe it as “%s”.", help) : "");
 }
 
-static void conclude(po_audit *audit, question asked, const json_t *answer) {
+static void conclude(po_audit *audit, question asked, uint64_t games, const json_t *answer) {
     const json_t *effects = json_object_get(answer, "effects");
     const size_t skipped = json_array_size(json_object_get(answer, "skipped"));
     g_autoptr(GPtrArray) keys = g_ptr_array_new(), names = g_ptr_array_new();
@@ -109,10 +111,11 @@ static void conclude(po_audit *audit, question asked, const json_t *answer) {
     }
     po_finding found = {
         .headline = po_audit_text(audit, "No number was shown to move %s.", asked.topic),
-        .text = po_audit_text(
-            audit,
-            "Each was changed by one step, which made %zu %s. More games may show small effects.",
-            json_array_size(effects), json_array_size(effects) == 1 ? "variant" : "variants"),
+        .text = po_audit_text(audit,
+                              "Changing one number at a time by a step gave %s, with %s each. More "
+                              "games may show an effect.",
+                              po_say_count((int64_t)json_array_size(effects), "variant").text,
+                              po_say_count((int64_t)games, "game").text),
         .command =
             po_audit_deeper(audit, "sensitivity", audit->best, PO_WORDS("--of", asked.quantity))};
     if (largest) {
@@ -125,8 +128,8 @@ static void conclude(po_audit *audit, question asked, const json_t *answer) {
                   .reference_label = "no change");
     }
     if (skipped)
-        found.text = po_audit_text(audit, "%s The game could not be played with %zu other %s.",
-                                   found.text, skipped, skipped == 1 ? "change" : "changes");
+        found.text = po_audit_text(audit, "%s The rules could not be played with %s.", found.text,
+                                   po_say_count((int64_t)skipped, "other change").text);
     PO_AUDIT_FIND(audit, found, .topic = largest ? PO_TOPIC_NUMBERS : PO_TOPIC_OPEN);
 }
 
@@ -138,13 +141,13 @@ static po_status ask(po_audit *audit, question asked, po_error *error) {
     g_ptr_array_add(words, (void *)asked.quantity);
     g_autoptr(po_setup) setup = po_audit_setup(audit, audit->best);
     g_autoptr(po_record) result = NULL;
-    const po_status status = po_audit_consult(
-        audit,
-        (po_consultation){&po_sensitivity_command, setup,
-                          po_audit_games(audit, fmin((double)CHANGES_EFFORT / changes, 1)),
-                          audit->context->alpha, (const void *)words->pdata},
-        &result, error);
-    if (result) conclude(audit, asked, result->answer);
+    const uint64_t games = po_audit_games(audit, fmin((double)CHANGES_EFFORT / changes, 1));
+    const po_status status =
+        po_audit_consult(audit,
+                         (po_consultation){&po_sensitivity_command, setup, games,
+                                           audit->context->alpha, (const void *)words->pdata},
+                         &result, error);
+    if (result) conclude(audit, asked, games, result->answer);
     return status == PO_BAD_INPUT ? PO_OK : status; /* the game refuses every change */
 }
 

@@ -127,8 +127,12 @@ static void tabulate(const po_audit *audit, const GArray *tables) {
     PO_FOR_ITEMS (table, own, tables)
         PO_PUT(sheet, label_of(audit, own), own->seats, own->player->typed, own->best + 1,
                own->worst + 1, own->gap, verdicts[own->verdict]);
-    po_sheet_note(sheet, "The gap is between the best seat and the worst. Under %s is fair.",
-                  po_audit_say_amount(audit, po_audit_payoff_margin(audit)));
+    bool has_stand_in = false;
+    PO_FOR_ITEMS (table, own, tables) has_stand_in |= own->player != audit->best;
+    po_sheet_note(
+        sheet, "The gap is between the best seat and the worst. A gap under %s is fair.%s",
+        po_audit_say_amount(audit, po_audit_payoff_margin(audit)),
+        has_stand_in ? " A name in brackets is that of another player, who played there." : "");
 }
 
 static const char *draw(const po_audit *audit, const table *own) {
@@ -165,7 +169,9 @@ static const char *say_others(const po_audit *audit, const GArray *tables, const
         counts &= ~1U << last;
     }
     g_autofree char *list = po_say_list(runs, MOST_NAMED);
-    return runs->len ? po_audit_text(audit, " With %s players %s.", list, ending) : "";
+    return runs->len ? po_audit_text(audit, " With %s players %s%s.", list, ending,
+                                     verdict == shown->verdict ? " too" : "")
+                     : "";
 }
 
 /* Roles are known only at the user's own player count. */
@@ -175,19 +181,31 @@ static const char *seat_of(const po_audit *audit, const table *own, int seat) {
                : po_audit_text(audit, "seat %d", seat + 1);
 }
 
+static const char *say_shares(const po_audit *audit, const table *shown) {
+    if (shown->lacks_wins) return "too few games are won to compare them.";
+    return po_audit_text(
+        audit, "%s %s, and %s %s.%s", seat_of(audit, shown, shown->best),
+        po_audit_say_result(audit, shown->shares[shown->best]), seat_of(audit, shown, shown->worst),
+        po_audit_say_result(audit, shown->shares[shown->worst]),
+        shown->verdict == PO_UNDECIDED ? " More games would narrow that down." : "");
+}
+
 static const char *say_table(const po_audit *audit, const GArray *tables, const table *shown) {
     return po_audit_text(
-        audit, "%s%s %s, and %s %s.%s%s%s%s",
+        audit, "%s%s%s%s%s",
         shown->player == audit->best ? "" : po_audit_text(audit, "With %s, ", shown->player->title),
-        seat_of(audit, shown, shown->best), po_audit_say_result(audit, shown->shares[shown->best]),
-        seat_of(audit, shown, shown->worst),
-        po_audit_say_result(audit, shown->shares[shown->worst]),
-        shown->lacks_wins                ? " Too few games are won to compare them."
-        : shown->verdict == PO_UNDECIDED ? " More games would narrow that down."
-                                         : "",
-        say_others(audit, tables, shown, PO_OUTSIDE, "the seats are unfair too"),
+        say_shares(audit, shown),
+        say_others(audit, tables, shown, PO_OUTSIDE, "the seats are unfair"),
         say_others(audit, tables, shown, PO_INSIDE, "the seats are fair"),
         say_others(audit, tables, shown, PO_UNDECIDED, "it is undecided"));
+}
+
+/* With the audit's margin, since run's own is narrower and would call fair seats unfair. */
+static const char *run_command(const po_audit *audit, const table *shown, const char *setting) {
+    const char *margin = po_audit_typed_number(audit, po_audit_payoff_margin(audit));
+    return po_audit_deeper(audit, "run", shown->player,
+                           setting ? PO_WORDS("--set", setting, "--margin", margin)
+                                   : PO_WORDS("--margin", margin));
 }
 
 /* It shows the user's own player count, unless only others are unfair: then the worst of those. */
@@ -218,17 +236,33 @@ static void judge(po_audit *audit, const GArray *tables) {
                                  ? "The seats are fair%s."
                                  : "Whether the seats are fair%s is undecided.",
                              where),
-         shown->lacks_wins ? NULL : draw(audit, shown),
-         po_audit_deeper(audit, "run", shown->player, setting ? PO_WORDS("--set", setting) : NULL)},
+         shown->lacks_wins ? NULL : draw(audit, shown), run_command(audit, shown, setting)},
         is_unfair ? "seats" : NULL, po_audit_text(audit, "%d", shown->seats),
         fmin(shown->gap.mean / po_audit_payoff_margin(audit) * audit->margin, 1) *
             (setting ? 1 : 2),
-        PO_TOPIC_SEATS);
+        shown->verdict == PO_UNDECIDED ? PO_TOPIC_UNDECIDED : PO_TOPIC_SEATS);
+}
+
+/* Without rivals there are no seats to compare, and each player count is a game of its own. */
+static void point_to_other_counts(po_audit *audit) {
+    const char *setting =
+        po_audit_text(audit, "%s=%d", audit->count_setting, __builtin_ctz(audit->counts));
+    PO_AUDIT_FIND(
+        audit,
+        {.headline = "Other player counts are not judged.",
+         .text = po_audit_text(
+             audit, "These findings are for %s. Each other count needs an audit of its own.",
+             po_say_count(audit->plain->schema.layout.seats, "player").text),
+         .command = po_audit_deeper(audit, "audit", NULL, PO_WORDS("--set", setting))},
+        .topic = PO_TOPIC_OPEN);
 }
 
 po_status po_audit_seats(po_audit *audit, po_error *error) {
     const int present = audit->plain->schema.layout.seats;
-    if (!po_seats_compete(&audit->plain->schema)) return PO_OK;
+    if (!po_seats_compete(&audit->plain->schema)) {
+        if (audit->counts) point_to_other_counts(audit);
+        return PO_OK;
+    }
     g_autoptr(GArray) tables = g_array_new(false, false, sizeof(table));
     read_table(audit, audit->survey, audit->best, present, tables);
     if (audit->search_is_stronger)

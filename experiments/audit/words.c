@@ -133,6 +133,11 @@ const char *po_audit_deeper(const po_audit *audit, const char *command,
     return po_audit_text(audit, "%s", line->str);
 }
 
+const char *po_audit_typed_number(const po_audit *audit, double number) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return po_audit_text(audit, "%s", g_ascii_formatd(text, sizeof text, "%.3g", number));
+}
+
 const char *po_audit_figure(const po_audit *audit, po_record *from, const char *name,
                             const char *title) {
     po_figure *figure = po_record_take_figure(audit->record, from, name);

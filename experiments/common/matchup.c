@@ -153,9 +153,9 @@ static char *say_others(const po_matchup *matchup) {
 char *po_matchup_say_place(const po_matchup *matchup) {
     g_autofree char *seats = po_matchup_say_seats(matchup), *others = say_others(matchup);
     if (!*others) return g_strdup("in solitaire");
-    return g_strdup_printf("in %s %s %s", seats,
-                           matchup->plain->schema.layout.contest == PO_RIVALS ? "against" : "with",
-                           others);
+    const char *beside = matchup->plain->schema.layout.contest == PO_RIVALS ? "against" : "with";
+    return matchup->seat_count == 1 ? g_strdup_printf("in %s %s %s", seats, beside, others)
+                                    : g_strdup_printf("%s %s (in %s)", beside, others, seats);
 }
 
 void po_matchup_summarize(const po_matchup *matchup, po_record *record) {

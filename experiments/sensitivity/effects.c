@@ -159,7 +159,7 @@ static void find_largest(const po_effects *all, po_record *record) {
         find_effect(all, assumed, PO_TONE_WARNING,
                     assumed == largest
                         ? "What matters most is a rule that the rulebook leaves open,"
-                        : "Of the rules that the rulebook leaves open, settle first",
+                        : "Of the rules that the rulebook leaves open, the first to settle is",
                     record);
     else if (assumptions > 0)
         po_record_finding(record, PO_TONE_GOOD, "No assumed rule has a proved effect on %s.",

@@ -31,15 +31,15 @@ int po_dominator_of(const po_standings *standings, int entrant) {
 void po_report_dominated(const po_standings *standings, const int *dominators) {
     const int count = standings->tournament->count;
     for (int best = 0; best < count; best++) {
-        g_autoptr(GString) names = g_string_new(NULL);
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
         for (int place = 0; place < count; place++)
             if (dominators[standings->order[place]] == standings->order[best])
-                g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                                       po_name_at(standings, standings->order[place]));
+                g_ptr_array_add(names, (void *)po_name_at(standings, standings->order[place]));
+        g_autofree char *list = po_say_list(names, names->len);
         if (names->len)
             po_record_finding(standings->tournament->record, PO_TONE_NEUTRAL,
-                              "Dominated by %s, which does better against every entrant: %s.",
-                              po_name_at(standings, standings->order[best]), names->str);
+                              "%s dominates %s: it does better against every entrant.",
+                              po_name_at(standings, standings->order[best]), list);
     }
 }
 

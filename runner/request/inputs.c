@@ -114,7 +114,7 @@ void po_inputs_record_warnings(const po_inputs *inputs, po_record *record) {
     json_t *list = json_array();
     for (unsigned i = 0; i < inputs->warnings->len; i++) {
         const char *warning = inputs->warnings->pdata[i];
-        po_record_finding(record, PO_TONE_WARNING, "%s", warning);
+        po_record_add_caveat(record, warning);
         json_array_append_new(list, po_json_text(warning));
     }
     json_object_set_new(record->answer, "warnings", list);

@@ -85,6 +85,31 @@ function play()
 end
 """
 
+# Too large to solve. Only the agent can work out the password, but it hedges in half of its games.
+HABIT = """
+game { seats = 1 }
+decision("password", "say it")
+decision("bet", { moves = { "hedge", "raise", "fold" } })
+function play()
+  local riddle = roll(30000)
+  if ask(1, "password", { riddle = riddle }, range(0, 96)) ~= riddle % 97 then return false end
+  return ask(1, "bet", {}) ~= "hedge"
+end
+agent("keeper", "", function()
+  return function(decision, see, moves)
+    if decision == "password" then return see.riddle % 97 end
+    return chance(0.5) and moves[1] or "raise"
+  end
+end)
+"""
+
+CREW = """
+local crew = parameter("crew_size", 2, { low = 2, high = 3, assumed = true })
+game { seats = crew, contest = "together", hidden = false }
+decision("effort", "how hard to pull")
+function play() return ask(1, "effort", {}, range(1, 40)) >= roll(80) end
+"""
+
 
 def alarms(answer):
     return {alarm["kind"]: alarm["about"] for alarm in answer["alarms"]}
@@ -157,7 +182,8 @@ def test_a_dominant_strategy_is_an_alarm(playout):
 
     answer = found("high")
     assert alarms(answer)["strategy"] == "bold"
-    assert any("“bold” dominates. How it plays: goes for it." in finding for finding in answer["findings"])
+    assert any("“bold” dominates. How it plays: goes for it." in finding
+               for finding in answer["findings"])
     assert "strategy" not in alarms(found("low"))
 
 
@@ -243,6 +269,75 @@ def test_sure_or_rare_wins_are_not_called_luck(playout, forgiving, odds, headlin
     answer = playout.json("audit guess.lua --seed 1")
     assert any(text.startswith(headline) for text in answer["findings"])
     assert set(alarms(answer)) & {"luck", "difficulty"} == expected
+
+
+def card_of(page, headline):
+    """The part of a report that has the picture and the command of that finding."""
+    cards = pathlib.Path(page).read_text(encoding="utf-8").split('<article class="card evidence"')
+    [card] = [card.split("</article>")[0] for card in cards[1:]
+              if headline in card.split("</ul>")[0]]
+    return card
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("rules, headline, label", [
+    ('function play() return chance(0.5) and "capped" or roll(2) end', "Some games stall.",
+     "cut short"),
+    ("function play() if chance(0.5) then return roll(2) end end", "have no winner.", "no winner"),
+    ('game { seats = 1, contest = "none" } counter("hits") '
+     'function play() add("hits", roll("3d6")) end', "Hits: 10.", "hits"),
+])
+def test_endings_and_amounts_have_their_pictures(playout, rules, headline, label):
+    playout(f"audit {write('game.lua', rules)} --seed 1 --games 2000 --report a.html")
+    assert label in card_of("a.html", headline).split("<svg", 1)[1].split("</svg>")[0]
+
+
+@pytest.mark.plain_build
+def test_the_deeper_look_at_the_seats_agrees_with_the_audit(playout):
+    """A gap of 2% is within the audit's margin, and beyond that of a plain run."""
+    write("coin.lua", COIN.format(most=2, chance=510))
+    answer = playout.json("audit coin.lua --seed 1 --games 50k --report a.html")
+    assert answer["seats"][0]["verdict"] == "fair"
+    [words] = [words for words in commands_in("a.html") if words[0] == "run"]
+    assert playout.json(shlex.join(words) + " --games 200k --seed 2")["fairness"] == "fair"
+    assert playout.json("run coin.lua --games 200k --seed 2")["fairness"] == "unfair"
+
+
+@pytest.mark.plain_build
+def test_what_is_found_comes_before_what_is_undecided(playout):
+    findings = playout.json(f"audit {write('crowns.lua', CROWNS)} --seed 1 --games 300")["findings"]
+    starts = [" ".join(text.split()[:3]) for text in findings]
+    assert starts.index("Games are won") < starts.index("Whether the seats")
+
+
+@pytest.mark.plain_build
+def test_traps_and_moves_that_nobody_picks_are_named(playout):
+    write("habit.lua", HABIT)
+    findings = playout.json("audit habit.lua --seed 1 --games 100")["findings"]
+    assert any(text.startswith("“hedge” is a trap. A seat that may never pick it wins ")
+               for text in findings)
+    assert any(text.startswith("“fold” was never picked.") for text in findings)
+
+
+@pytest.mark.plain_build
+def test_what_is_not_judged_is_said_and_rules_go_by_plain_names(playout):
+    write("crew.lua", CREW)
+    answer = playout.json("audit crew.lua --set crew_size=3 --seed 1 --games 200 --report a.html")
+    assert any(text.startswith("The moves are not judged.") for text in answer["findings"])
+    assert any("These findings are for 3 players." in text for text in answer["findings"])
+    other = "audit crew.lua --set crew_size=3 --set crew_size=2"
+    assert other.split() in commands_in("a.html")
+    assert any("are for 2 players." in text
+               for text in playout.json(f"{other} --games 50")["findings"])
+    page = pathlib.Path("a.html").read_text(encoding="utf-8")
+    assert page.count("<dt>crew size</dt>") == 2 and "<dt>crew_size" not in page
+
+
+def test_a_warning_about_the_rules_comes_before_all_findings(playout):
+    write("slip.lua", "local a = { 1, 2 } function play() return #{ pick(a), pick(a) } - 1 end")
+    playout("audit slip.lua --seed 1 --games 100 --report a.html")
+    first = re.search(r"<li.*?</li>", pathlib.Path("a.html").read_text(encoding="utf-8"))[0]
+    assert "Check this before you trust the rest." in first and "slip.lua" in first
 
 
 @pytest.mark.plain_build

@@ -30,7 +30,7 @@ def test_what_never_happens_is_a_finding(playout, options, scope):
     text = said(playout, ZEROS, options)
     tables, findings = text.split("Findings")
     assert "thirteen 0" in tables and "snow 0" in tables and "sun 100" in tables
-    assert f"Never other than 0 in {scope}: thirteen." in findings
+    assert f"Never anything but 0 in {scope}: thirteen." in findings
     assert f"Never recorded in {scope}: forgotten." in findings
     assert f"Never occurs in {scope}: sky=snow." in findings
 

@@ -9,8 +9,10 @@ import pytest
                                         ("game", "Würfel"), ("agent", "'my games/bold'")])
 def test_the_next_command_runs_the_new_script(playout, kind, name):
     os.mkdir("my games")
-    command = playout(f"new {kind} {name}").stdout.splitlines()[-1]
-    assert command.startswith("  playout run ")
+    lines = playout(f"new {kind} {name}").stdout.splitlines()
+    [command] = [line for line in lines if line.startswith("  playout run ")]
+    if name == "race":
+        assert lines[-1] == "  playout audit race.lua --report race.html"
     answer = playout.json(command.removeprefix("  playout ") + " --games 50")
     assert answer["game"] == (name if kind == "game" else "dragonslayer")
     [script] = pathlib.Path().rglob("*.lua")

@@ -39,7 +39,7 @@ def test_habits_owners_and_only_the_plots_that_differ(playout):
     assert "In the decision 'path', these agents never choose 'back'" in text
     assert "Owners of lamp fared best, with 100" in text and "owners of rope worst, with 0" in text
     assert "loot (any seat)" in text and "loot.1" not in text
-    assert "rank.4" in text and "Never other than 0 in any game played: curses." in text
+    assert "rank.4" in text and "Never anything but 0 in any game played: curses." in text
     assert "loot.1" in playout("show fair.h5 --all").stdout
     owners = playout.json("show fair.h5")["owners"]
     wins = {one["name"]: one["owners_win"]["mean"] for one in owners}

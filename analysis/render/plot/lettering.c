@@ -40,7 +40,8 @@ static char *abridged(const po_canvas *canvas, const char *text, double width) {
 
 static const char *best_break(const char *text, const char *end) {
     for (const char *after = end; *end && after > text + 1; after--)
-        if (*after == ' ' || strchr(",:/_.", after[-1]) != NULL) {
+        if (*after == ' ' || strchr(",:/_.", after[-1]) != NULL ||
+            (after[-1] == '-' && g_ascii_isalpha(after[-2]))) {
             bool is_in_number = g_ascii_isdigit(*after) && g_ascii_isdigit(after[-2]);
             if (!is_in_number) return after;
         }

@@ -53,8 +53,10 @@ static void draw_rounds(const po_summary *summary, const po_sample *sample, int 
     }
     if (sheet->rows == 0) return;
     PO_FIGURE(summary->record, PO_FIGURE_CURVES, "leader", "How often the one ahead goes on to win",
-              "Among the games that are still going.", sheet, "round", "win", "race",
-              .has_reference = true, .reference = 1.0 / summary->scenario->schema.layout.seats,
+              "Among the games that are still going. With no feedback, later play owes nothing to "
+              "earlier play.",
+              sheet, "round", "win", "race", .has_reference = true,
+              .reference = 1.0 / summary->scenario->schema.layout.seats,
               .reference_label = "even share");
 }
 

@@ -20,7 +20,7 @@ void po_summarize_setup(po_record *record, const po_setup *setup, const po_scena
         const char *help = rule->help ? rule->help : "";
         if (rule->assumed)
             po_record_fact(record, PO_FACT_ASSUMPTION, rule->name, "%s%s%s",
-                           *value ? value : "unset", *help ? ": " : "", help);
+                           *value ? value : "unset", *help ? " – " : "", help);
         if (!po_values_changed(scenario->values, rule->name)) continue;
         if (rule->type == PO_TABLE)
             summarize_table(record, setup, rule->name);

@@ -63,7 +63,7 @@ void po_summarize_zeros(const po_summary *summary) {
          !summary->task->counts->exact && !summary->task->only && i < schema->thing_count; i++)
         if (po_observe_thing(summary, &schema->things[i]).pick_rate.mean == 0)
             g_ptr_array_add(unowned, (void *)schema->things[i].thing.name);
-    tell(summary, "Never other than 0", zero);
+    tell(summary, "Never anything but 0", zero);
     tell(summary, "Never recorded", unrecorded);
     tell(summary, "Never occurs", absent);
     tell(summary, "Never owned", unowned);
