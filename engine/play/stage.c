@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { ALIGNMENT = 64, SMALLEST_CACHE = 512 * 1024, FEWEST_LANES = 128 };
+enum { ALIGNMENT = 64, MOST_BATCH_BYTES = 1536 * 1024, FEWEST_LANES = 128 };
 
 static int seat_agents(po_stage *stage, po_strategy *const *seats) {
     int notes = 0;
@@ -80,16 +79,12 @@ static size_t lay_out(po_stage *stage, void *memory) {
     return from.used;
 }
 
-/* A game with much state plays fewer lanes at once, to stay in the second-level cache. */
+/* A game with very much state plays fewer lanes at once, to stay in the cache. Short batches cost
+ * more than it saves to fit a small second-level cache. */
 static int choose_capacity(const po_stage *stage) {
     int lanes = stage->kernels->column_lanes;
     const long lane_bytes = (long)stage->kernels->lane_bytes * stage->kept_count;
-    if (lanes * lane_bytes <= SMALLEST_CACHE * 3 / 4) return lanes;
-    long cache = SMALLEST_CACHE;
-#ifdef _SC_LEVEL2_CACHE_SIZE
-    if (sysconf(_SC_LEVEL2_CACHE_SIZE) > cache) cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
-#endif
-    while (lanes > FEWEST_LANES && lanes * lane_bytes > cache * 3 / 4) lanes /= 2;
+    while (lanes > FEWEST_LANES && lanes * lane_bytes > MOST_BATCH_BYTES) lanes /= 2;
     return lanes;
 }
 
