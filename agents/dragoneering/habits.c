@@ -120,9 +120,9 @@ po_status send_knight(const habits *own, const po_turn *turn) {
     const int players = own->rules->players;
     const int back = 1 + (turn->ask->facts[SEE_KNIGHT] - 1) % (players - 1);
     const po_wide neighbour = po_all((turn->ask->seat + players - back) % players + 1);
-    const po_draw hub = po_draw_at(turn->dice, DRAW_HUB);
-    const po_draw near = po_draw_at(turn->dice, DRAW_NEIGHBOUR);
-    const po_draw victim = po_draw_at(turn->dice, DRAW_VICTIM);
+    const po_draw hub = po_draw_among(turn->dice, DRAW_HUB, turn->who);
+    const po_draw near = po_draw_among(turn->dice, DRAW_NEIGHBOUR, turn->who);
+    const po_draw victim = po_draw_among(turn->dice, DRAW_VICTIM, turn->who);
     PO_EACH (v, turn) {
         const po_mask who = turn->who[v], stays_near = po_chance(near, v, who, own->neighbour);
         const po_wide anyone =

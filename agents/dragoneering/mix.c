@@ -76,13 +76,17 @@ static void aim(const mix_plan *plan, const po_turn *turn, int wave) {
     po_wide *goal = turn->move[bought ? ORDER_EXTRA_GOAL : ORDER_GOAL];
     /* Two passes, as the call in a draw would drive the tables out of the registers. */
     PO_EACH (v, turn) goal[v] = po_below(where, v, dragon[v] > 0, po_bit_count(dragon[v] & 0xFF));
-    PO_EACH (v, turn) dragon[v] = po_only_if(po_nth_bit(dragon[v], width, goal[v]), dragon[v] > 0);
+    po_column attacks;
+    PO_EACH (v, turn) {
+        attacks[v] = dragon[v] > 0;
+        dragon[v] = po_only_if(po_nth_bit(dragon[v], width, goal[v]), attacks[v]);
+    }
     if (clout == 0) {
-        PO_EACH (v, turn) goal[v] = goal_of(dragon[v] > 0, po_when(false));
+        PO_EACH (v, turn) goal[v] = goal_of(attacks[v], po_when(false));
         return;
     }
-    const po_draw why = po_draw_at(turn->dice, bought ? DRAW_EXTRA_GOAL : DRAW_GOAL);
-    PO_EACH (v, turn) goal[v] = goal_of(dragon[v] > 0, po_chance(why, v, dragon[v] > 0, clout));
+    const po_draw why = po_draw_among(turn->dice, bought ? DRAW_EXTRA_GOAL : DRAW_GOAL, attacks);
+    PO_EACH (v, turn) goal[v] = goal_of(attacks[v], po_chance(why, v, attacks[v], clout));
 }
 
 static void buy_extra(const mix_plan *plan, const po_turn *turn) {
@@ -130,8 +134,8 @@ static void fill_in_order(const dragoneering_rules *rules, const po_turn *turn) 
 }
 
 static po_status send_anywhere(const dragoneering_rules *rules, const po_turn *turn) {
-    const po_draw victim = po_draw_at(turn->dice, KNIGHT_VICTIM);
-    const po_draw town = po_draw_at(turn->dice, KNIGHT_TOWN);
+    const po_draw victim = po_draw_among(turn->dice, KNIGHT_VICTIM, turn->who);
+    const po_draw town = po_draw_among(turn->dice, KNIGHT_TOWN, turn->who);
     const po_wide others = po_all(rules->players - 1), towns = po_all(rules->towns);
     PO_EACH (v, turn) {
         turn->move[KNIGHT_VICTIM][v] = other_seat(turn, po_below(victim, v, turn->who[v], others));

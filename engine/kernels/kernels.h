@@ -45,6 +45,10 @@ typedef struct {
 
     /* Writes PO_BLOCK_SLOTS columns. */
     void (*generate)(const po_block *block, int vectors, void *columns);
+    /* Writes one of them, in only the lanes of `who`. False, and nothing written, if those are so
+     * many that `generate` is faster. */
+    bool (*generate_among)(const po_block *block, const void *who, int vectors, int slot,
+                           void *column);
     /* One block for each of a group of games, from a multiple of its size: words[word][game]. The
      * counter's last two words are given. */
     void (*generate_group)(const po_key *key, uint64_t first, uint32_t third, uint32_t fourth,

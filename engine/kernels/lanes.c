@@ -46,6 +46,7 @@ const po_kernels PO_ENTRY = {
     .column_lanes = PO_LANES * PO_VECTORS,
     .column_bytes = sizeof(po_column),
     .generate = generate,
+    .generate_among = generate_among,
     .generate_group = generate_group,
     .enrol = enrol,
     .any = any,

@@ -5,6 +5,7 @@
 #include "engine/kernels/kernels.h"
 
 void generate(const po_block *block, int vectors, void *columns);
+bool generate_among(const po_block *block, const void *who, int vectors, int slot, void *column);
 void generate_group(const po_key *key, uint64_t first, uint32_t third, uint32_t fourth,
                     uint32_t words[4][PO_GROUP_GAMES]);
 int check(const po_field *shared, const po_domain *domain, const void *who, int vectors,

@@ -10,7 +10,8 @@ static bool slot_is_declared(const po_dice *dice, int slot) {
     return false;
 }
 
-const void *po_dice_bits(po_dice *dice, int slot) {
+/* Without `who`, for all lanes. */
+PO_INLINE const void *bits_of(po_dice *dice, int slot, const void *who) {
     po_stage *stage = dice->stage;
     if (!slot_is_declared(dice, slot)) return dice->columns;
     if (stage->dice_override.choose) return NULL;
@@ -22,15 +23,32 @@ const void *po_dice_bits(po_dice *dice, int slot) {
     const bool two_slots = place / 2 == dice->last_pair;
     uint64_t tag = (stage->epoch << 2 | (uint64_t)two_slots << 1 | stage->imagined) << 25 |
                    (last_word & ((1U << 25) - 1));
-    if (dice->tags[entry] != tag) {
-        dice->tags[entry] = tag;
-        stage->kernels->generate(&(po_block){stage->key, stage->page,
-                                             po_stage_column(stage, PO_COLUMN_TICKET),
-                                             po_stage_column(stage, PO_COLUMN_TICK), dice->seats,
-                                             dice->stream, last_word, two_slots},
-                                 stage->batch.vectors, columns);
+    const int in_block = (int)(place % PO_BLOCK_SLOTS), vectors = stage->batch.vectors;
+    void *bits = po_column_at(stage->kernels, columns, in_block);
+    if (dice->tags[entry] == tag) return bits;
+    const po_block wanted = {stage->key,
+                             stage->page,
+                             po_stage_column(stage, PO_COLUMN_TICKET),
+                             po_stage_column(stage, PO_COLUMN_TICK),
+                             dice->seats,
+                             dice->stream,
+                             last_word,
+                             two_slots};
+    if (who && stage->kernels->generate_among(&wanted, who, vectors, in_block, bits)) {
+        dice->tags[entry] = 0; /* it now holds no whole block */
+        return bits;
     }
-    return po_column_at(stage->kernels, columns, (int)(place % PO_BLOCK_SLOTS));
+    dice->tags[entry] = tag;
+    stage->kernels->generate(&wanted, vectors, columns);
+    return bits;
+}
+
+const void *po_dice_bits(po_dice *dice, int slot) {
+    return bits_of(dice, slot, NULL);
+}
+
+const void *po_dice_bits_among(po_dice *dice, int slot, const void *who) {
+    return bits_of(dice, slot, who);
 }
 
 static po_address address_of(const po_dice *dice, int slot, int lane) {

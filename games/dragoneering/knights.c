@@ -1,20 +1,27 @@
 /* The knights' thefts, after the last round. */
 #include "state.h"
 
-/* One sent knight in each lane. A lane lists its knights without gaps, so the list is only as long
- * as the most that one game has. Beyond a lane's last knight, the sender and the errand are 0. */
-typedef struct {
-    po_wide sender, errand; /* the sender is a seat from 1 */
-    po_wide entry;          /* both in one number */
-    po_wide turn;           /* the lowest goes first among knights with the same errand */
-    po_wide step;           /* its place in that queue, from 0 */
-} theft;
+enum { MOST_THEFTS = MOST_PLAYERS * MOST_KNIGHTS, HOME_SHIFT = 8, NO_STEP = -1 };
 
-enum { SENDER_SHIFT = 8, NO_STEP = -1 };
+/* The sent knights. A lane lists its own without gaps, so the list is only as long as the most that
+ * one game has. Beyond a lane's last knight, the route is 0. */
+typedef struct {
+    int count;
+    /* The errand, and above it the knight's home: its sender and the same town, in the same form.
+     */
+    po_wide route[MOST_THEFTS];
+    po_wide turn[MOST_THEFTS]; /* the lowest goes first among knights with the same errand */
+    po_wide step[MOST_THEFTS]; /* its place in that queue, from 0 */
+    po_wide loot[MOST_THEFTS];
+} thefts;
+
+PO_INLINE po_wide errand_of(po_wide route) {
+    return route & ((1 << HOME_SHIFT) - 1);
+}
 
 /* A seat from 1. */
-PO_INLINE po_wide victim_of(const theft *one) {
-    return one->errand >> ERRAND_SHIFT;
+PO_INLINE po_wide sender_of(po_wide route) {
+    return route >> (HOME_SHIFT + ERRAND_SHIFT) & 15;
 }
 
 bool find_knight(table t) {
@@ -39,103 +46,122 @@ void note_errand(table t) {
 }
 
 /* Lists the sent knights in seat order. */
-static int list_thefts(table t, long v, theft *thefts) {
+static void list_thefts(table t, long v, thefts *list) {
     po_wide listed = {0};
     int count = 0;
     for (int seat = 0; seat < t.rules->players; seat++)
         for (int knight = 0; knight < t.rules->most_knights; knight++) {
             const po_wide errand = t.s->errand[seat][knight][v];
-            const po_mask sent = errand != 0;
+            const po_mask sent = errand > 0;
             if (!po_any(sent)) break;
-            if (po_any(sent & (listed == po_all(count)))) thefts[count++].entry = po_all(0);
-            const po_wide entry = po_only_if(errand | po_all((seat + 1) << SENDER_SHIFT), sent);
+            const po_wide home =
+                po_all((seat + 1) * ERRAND_VICTIM) | (errand & (ERRAND_VICTIM - 1));
+            const po_wide route = po_only_if(errand | home << HOME_SHIFT, sent);
+            list->route[count] = po_all(0);
+            count += po_any(sent & (listed == po_all(count)));
             po_wide place = listed;
-            for (theft *one = thefts; one < thefts + count; one++, place -= 1)
-                po_add_if(&one->entry, entry, place == 0);
+            for (int i = 0; i < count; i++, place -= 1)
+                po_add_if(&list->route[i], route, place == 0);
             po_increment_if(&listed, sent);
         }
-    for (int i = 0; i < count; i++) {
-        thefts[i].sender = thefts[i].entry >> SENDER_SHIFT;
-        thefts[i].errand = thefts[i].entry & ((1 << SENDER_SHIFT) - 1);
-    }
-    return count;
+    list->count = count;
 }
 
 /* Knights with the same victim and town form a queue. It goes round the seats from the one after
  * the victim, and takes one knight from each sender in each lap. */
-static void form_queues(table t, theft *thefts, int count) {
+static void form_queues(table t, thefts *list) {
     const po_wide players = po_all(t.rules->players);
-    for (theft *one = thefts; one < thefts + count; one++) {
-        po_wide turn = one->sender - victim_of(one);
+    for (int i = 0; i < list->count; i++) {
+        const po_wide route = list->route[i], errand = errand_of(route);
+        po_wide turn = sender_of(route) - (errand >> ERRAND_SHIFT);
         po_add_if(&turn, players, turn < 0);
         /* Each earlier knight of the same sender in the queue puts this one back by a lap. */
         po_wide laps = {0};
-        for (const theft *earlier = thefts; earlier < one; earlier++)
-            po_increment_if(&laps, earlier->entry == one->entry);
+        for (int earlier = 0; earlier < i; earlier++)
+            po_increment_if(&laps, list->route[earlier] == route);
         turn += laps * players;
         /* Its step is the number of knights ahead of it. */
-        po_wide step = po_only_if(po_all(NO_STEP), one->errand == 0);
-        const po_wide queue = one->errand | step; /* no knight is in no queue */
-        for (theft *earlier = thefts; earlier < one; earlier++) {
-            const po_mask same_queue = earlier->errand == queue, waits = earlier->turn < turn;
+        po_wide step = po_only_if(po_all(NO_STEP), route == 0);
+        const po_wide queue = errand | step; /* no knight is in no queue */
+        for (int earlier = 0; earlier < i; earlier++) {
+            const po_mask same_queue = errand_of(list->route[earlier]) == queue;
+            const po_mask waits = list->turn[earlier] < turn;
             po_increment_if(&step, same_queue & waits);
-            po_increment_if(&earlier->step, same_queue & ~waits);
+            po_increment_if(&list->step[earlier], same_queue & ~waits);
         }
-        one->turn = turn;
-        one->step = step;
+        list->turn[i] = turn;
+        list->step[i] = step;
+        list->loot[i] = po_all(0);
     }
 }
 
-/* Each lane robs a different one of the many columns of renown, so from here on it goes lane by
- * lane. */
-typedef struct {
-    int16_t lane, thief, town, loot;
-} haul;
-
-PO_INLINE po_lane *in_lane(po_wide *column, long v, int lane) {
-    return (po_lane *)(column + v) + lane;
+/* Each lane robs a different one of the many columns of renown, so the thefts go one by one. A
+ * knight's number is its place in the list times PO_LANES, plus its lane. Returns how many. */
+PO_INLINE int knights_in_step(const thefts *list, int step, uint16_t *knights) {
+    enum { AT_ONCE = PO_LANES == 1 ? 1 : 64 / PO_LANES };
+    int count = 0;
+    for (int first = 0; first < list->count; first += AT_ONCE) {
+        uint64_t due = 0;
+        for (int i = 0; i < AT_ONCE && first + i < list->count; i++)
+            due |= (uint64_t)po_mask_bits(list->step[first + i] == po_all(step)) << i * PO_LANES;
+        for (; due; due &= due - 1)
+            knights[count++] = (uint16_t)(first * PO_LANES + __builtin_ctzll(due));
+    }
+    return count;
 }
 
-/* A knight takes a share of its victim's renown in the town. Returns the end of the hauls. */
-PO_INLINE haul *take_loot(table t, long v, const theft *one, int step, haul *next) {
+/* `where` is a seat and a town, in the form of an errand. */
+PO_INLINE po_lane *renown_at(state *s, long v, size_t knight, size_t where) {
+    _Static_assert((int)ERRAND_VICTIM == (int)MOST_TOWNS, "errands number the columns of renown");
+    po_column *columns = (po_column *)s->renown;
+    return (po_lane *)&columns[where - ERRAND_VICTIM][v] + knight % PO_LANES;
+}
+
+/* A knight takes a share of its victim's renown in the town, and brings it to its sender there. All
+ * loot of a step is taken before any is brought home. */
+PO_INLINE void steal_at_once(table t, long v, thefts *list, int step, const uint16_t *knights,
+                             int count) {
+    const uint16_t *routes = (const uint16_t *)list->route;
+    const uint64_t fraction = t.rules->steal_fraction;
     const int least_share = t.rules->least_share;
-    for (uint32_t lanes = po_mask_bits(one->step == po_all(step)); lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes), thief = one->sender[lane] - 1;
-        const int victim = (one->errand[lane] >> ERRAND_SHIFT) - 1;
-        const int town = one->errand[lane] & (ERRAND_VICTIM - 1);
-        po_lane *renown = in_lane(t.s->renown[victim][town], v, lane);
+    po_lane *loots = (po_lane *)list->loot;
+    for (int i = 0; i < count; i++) {
+        const size_t knight = knights[i], errand = (uint8_t)routes[knight];
+        po_lane *renown = renown_at(t.s, v, knight, errand);
         const int held = *renown > 0 ? *renown : 0, least = held < least_share ? held : least_share;
-        const int share = (int)((uint64_t)held * t.rules->steal_fraction >> STEAL_BITS);
-        const int loot = share > least ? share : least;
-        *renown = (po_lane)(*renown - loot);
-        *next++ = (haul){(int16_t)lane, (int16_t)thief, (int16_t)town, (int16_t)loot};
+        const int share = (int)((uint64_t)held * fraction >> STEAL_BITS);
+        loots[knight] = (po_lane)(share > least ? share : least);
+        *renown = (po_lane)(*renown - loots[knight]);
         PO_TELL(t.batch, po_when(true), "  Step %d: seat %d's knight takes %d from seat %d in %s",
-                step + 1, thief + 1, loot, victim + 1, t.rules->town[town].name);
+                step + 1, sender_of(list->route[knight])[0], loots[knight],
+                (int)errand >> ERRAND_SHIFT, t.rules->town[errand % ERRAND_VICTIM].name);
     }
-    return next;
+    for (int i = 0; i < count; i++) {
+        const size_t knight = knights[i];
+        po_lane *renown = renown_at(t.s, v, knight, routes[knight] >> HOME_SHIFT);
+        *renown = (po_lane)(*renown + loots[knight]);
+    }
 }
 
-/* The loot goes to the knight's sender, in the same town. */
-PO_INLINE void bring_home(state *s, long v, haul taken) {
-    po_lane *renown = in_lane(s->renown[taken.thief][taken.town], v, taken.lane);
-    po_lane *stolen = in_lane(s->stolen[taken.thief], v, taken.lane);
-    *renown = (po_lane)(*renown + taken.loot);
-    *stolen = (po_lane)(*stolen + taken.loot);
-    if (*stolen < 0) *in_lane(s->overflow, v, taken.lane) = -1;
+static void add_up_loot(table t, long v, const thefts *list) {
+    po_wide stolen[MOST_PLAYERS] = {{0}},
+            signs = {0}; /* a sum that outgrows its lane turns negative */
+    for (int i = 0; i < list->count; i++) {
+        const po_wide sender = sender_of(list->route[i]);
+        EACH_BELOW (seat, t.rules->players, MOST_PLAYERS)
+            signs |= stolen[seat] += po_only_if(list->loot[i], sender == po_all(seat + 1));
+    }
+    EACH_BELOW (seat, t.rules->players, MOST_PLAYERS) t.s->stolen[seat][v] = stolen[seat];
+    t.s->overflow[v] |= signs < 0;
 }
 
-/* The first knights of all queues steal at once, then all the second ones, and so on. So all loot
- * of a step is taken before any is brought home. */
+/* The first knights of all queues steal at once, then all the second ones, and so on. */
 void steal_renown(table t, long v) {
-    theft thefts[MOST_PLAYERS * MOST_KNIGHTS];
-    haul hauls[MOST_PLAYERS * MOST_TOWNS * PO_LANES]; /* a step has one for each queue */
-    const int count = list_thefts(t, v, thefts);
-    form_queues(t, thefts, count);
-    for (int step = 0;; step++) {
-        haul *end = hauls;
-        for (const theft *one = thefts; one < thefts + count; one++)
-            end = take_loot(t, v, one, step, end);
-        if (end == hauls) return;
-        for (const haul *taken = hauls; taken < end; taken++) bring_home(t.s, v, *taken);
-    }
+    thefts list;
+    uint16_t knights[MOST_PLAYERS * MOST_TOWNS * PO_LANES]; /* a step has one for each queue */
+    list_thefts(t, v, &list);
+    form_queues(t, &list);
+    for (int step = 0, count; (count = knights_in_step(&list, step, knights)) > 0; step++)
+        steal_at_once(t, v, &list, step, knights, count);
+    add_up_loot(t, v, &list);
 }

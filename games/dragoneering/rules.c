@@ -57,7 +57,6 @@ static po_step end_round(table t) {
 }
 
 po_step advance(const void *rules, po_batch *batch) {
-    /* Orders are told only once all are given. */
     const table t = table_of(rules, batch);
     if (t.at->phase == SETTING_UP) return set_up(t);
     if (t.at->phase == ORDERING) return ++t.at->seat < t.rules->players ? PO_ASK : end_round(t);

@@ -29,6 +29,27 @@ static void single_draws_equal_random123(void **state) {
     }
 }
 
+/* A few lanes get the same bits as in the `whole` block, and no other lane is written. */
+static void check_few_lanes(const po_kernels *kernels, const po_block *block, void *whole,
+                            void *who) {
+    const int lanes = kernels->column_lanes, vectors = po_vectors_for(kernels, lanes);
+    void *few = po_column_at(kernels, who, 1);
+    for (int slot = 0; slot < PO_BLOCK_SLOTS; slot++) {
+        const uint64_t one_in = slot == 0 ? 1 : 8 * (uint64_t)slot;
+        for (int lane = 0; lane < lanes; lane++) {
+            po_lane_set(kernels, who, lane, -(po_mix((uint64_t)lane) % one_in == 0));
+            po_lane_set(kernels, few, lane, 77);
+        }
+        const bool made = kernels->generate_among(block, who, vectors, slot, few);
+        assert_int_equal(made, lanes > 1 && slot > 0 && !block->seats);
+        const void *bits = po_column_at(kernels, whole, slot);
+        for (int lane = 0; lane < lanes; lane++)
+            assert_int_equal(
+                po_lane_get(kernels, few, lane),
+                made && po_lane_get(kernels, who, lane) ? po_lane_get(kernels, bits, lane) : 77);
+    }
+}
+
 static void check_batch(const po_kernels *kernels) {
     char *memory = aligned_alloc(64, 64 * kernels->column_bytes);
     require(memory, "out of memory");
@@ -56,6 +77,7 @@ static void check_batch(const po_kernels *kernels) {
                 (uint16_t)po_lane_get(kernels, po_column_at(kernels, memory, slot), lane),
                 bits_by_random123(&block.key, &at));
         }
+        check_few_lanes(kernels, &block, memory, po_column_at(kernels, seats, 1));
     }
     free(memory);
 }

@@ -28,10 +28,17 @@ typedef struct {
 /* The engine's side of the functions below. */
 PO_API const void *po_dice_bits(po_dice *dice, int slot);
 PO_API uint32_t po_dice_settle(const po_dice *dice, int slot, int lane, uint32_t n);
+PO_API const void *po_dice_bits_among(po_dice *dice, int slot, const void *who);
 PO_API int po_dice_scripted(po_dice *dice, int slot, int n, const double *odds);
 
 PO_INLINE po_draw po_draw_at(po_dice *dice, int slot) {
     return (po_draw){po_dice_bits(dice, slot), dice, slot};
+}
+
+/* The same numbers, for use in only the lanes of the column `who`. If those are few, it spares the
+ * others the block; but the block's other slots must then pay again. */
+PO_INLINE po_draw po_draw_among(po_dice *dice, int slot, const po_mask *who) {
+    return (po_draw){po_dice_bits_among(dice, slot, who), dice, slot};
 }
 
 PO_INLINE bool po_draw_is_scripted(po_draw draw) {
