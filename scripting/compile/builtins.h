@@ -11,8 +11,11 @@ enum {
     RT_MAY_STOP = 4,          /* a search may take a key during the call */
     RT_MODULE = 8,
     RT_GIVES_REALS = 16,
-    RT_PADS = 32,   /* a missing argument is the same as nil */
-    RT_COUNTS = 64, /* the quick path takes fewer arguments too, after their number */
+    RT_PADS = 32,         /* a missing argument is the same as nil */
+    RT_COUNTS = 64,       /* the quick path takes fewer arguments too, after their number */
+    RT_READS = 128,       /* it changes no table, unless through a metamethod */
+    RT_OF_INTEGERS = 256, /* in simple code its quick path takes and gives only those */
+    RT_OF_A_TABLE = 512,  /* its first argument must be one */
 };
 
 typedef struct {
@@ -45,8 +48,8 @@ typedef struct {
     X("best", best, 1) \
     X("copy", copy_table, 1) \
     X("error", raise_error, 0) \
-    X("ipairs", items_of, -1) \
-    X("pairs", pairs_of, 1) \
+    X("ipairs", items_of, -1, RT_READS) \
+    X("pairs", pairs_of, 1, RT_READS) \
     X("print", do_nothing, 0, RT_NARRATES) \
     X("range", range, 1) \
     X("say", do_nothing, 0, RT_NARRATES) \
@@ -56,21 +59,21 @@ typedef struct {
     X("tonumber", to_number, 1) \
     X("tostring", to_text, 1) \
     X("type", type_name, 1) \
-    X("math.abs", absolute, 1, 0, "rt_abs", 1) \
-    X("math.ceil", round_up, 1) \
+    X("math.abs", absolute, 1, RT_READS | RT_OF_INTEGERS, "rt_abs", 1) \
+    X("math.ceil", round_up, 1, RT_READS) \
     X("math.exp", math_exp, 1, RT_GIVES_REALS) \
-    X("math.floor", round_down, 1) \
+    X("math.floor", round_down, 1, RT_READS) \
     X("math.log", math_log, 1, RT_GIVES_REALS) \
-    X("math.max", maximum, 1, 0, "rt_max", 2) \
-    X("math.min", minimum, 1, 0, "rt_min", 2) \
+    X("math.max", maximum, 1, RT_READS | RT_OF_INTEGERS, "rt_max", 2) \
+    X("math.min", minimum, 1, RT_READS | RT_OF_INTEGERS, "rt_min", 2) \
     X("math.sqrt", math_sqrt, 1, RT_GIVES_REALS) \
     X("string.gmatch", matches_of, 1) \
     X("string.sub", substring, 1) \
     X("table.concat", concatenate, 1) \
-    X("table.insert", insert, 0, 0, "rt_append", 2) \
+    X("table.insert", insert, 0, RT_OF_A_TABLE, "rt_append", 2) \
     X("table.pack", pack, 1) \
-    X("table.remove", remove_item, 1, RT_COUNTS, "rt_remove", 2) \
-    X("table.sort", sort, 0, RT_MAY_STOP) \
+    X("table.remove", remove_item, 1, RT_COUNTS | RT_OF_A_TABLE, "rt_remove", 2) \
+    X("table.sort", sort, 0, RT_MAY_STOP | RT_OF_A_TABLE) \
     X("table.unpack", unpack, -1) \
     X("roll", rt_builtin_roll, 1, RT_MAY_STOP, "rt_roll", 1) \
     X("roll_pool", rt_builtin_roll_pool, 1, RT_MAY_STOP) \

@@ -29,9 +29,31 @@ static bool may_stop(const po_routine *routine, int pc) {
                                            callee.number == rt_builtin_number("finish"));
 }
 
+static int instruction_sets(const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    if (routine->direct[pc]) return routine->direct[pc]->sets;
+    if (calls_script(routine, pc) || i->op == OP_SETTABUP) return RT_SETS_ANYTHING;
+    if (is_call(i))
+        return rt_builtins[po_known_at(routine, pc, i->a).number].traits & (RT_READS | RT_NARRATES)
+                   ? RT_SETS_NOTHING
+                   : RT_SETS_ANYTHING;
+    if (i->op < OP_SETTABLE || i->op > OP_SETFIELD) return RT_SETS_NOTHING;
+    return i->op == OP_SETI ||
+                   (i->op == OP_SETTABLE && po_held_type(routine, pc, i->b) == RT_AN_INTEGER)
+               ? RT_SETS_ITEMS
+               : RT_SETS_ANYTHING;
+}
+
+int po_code_sets(const po_program *program, const po_routine *routine, int first, int end) {
+    int sets = program->has_objects ? RT_SETS_ANYTHING : RT_SETS_NOTHING;
+    for (int pc = first; pc < end; pc++)
+        if (po_is_reached(routine, pc)) sets = MAX(sets, instruction_sets(routine, pc));
+    return sets;
+}
+
 /* Callees come first. A call that closes a circle is not direct, so every circle tests the stack.
  * It recurses no deeper than functions can be in scope at once. */
-static void follow_calls(const po_program *program, po_routine *routine) {
+static void follow_calls(const po_program *program, po_routine *routine, GPtrArray *done) {
     const po_function *function = routine->function;
     if (routine->direct) return;
     routine->direct = po_bytecode_take(program->bytecode, function->size, sizeof(void *));
@@ -43,7 +65,7 @@ static void follow_calls(const po_program *program, po_routine *routine) {
         if (!calls_script(routine, pc)) continue;
         routine->calls_script = true;
         po_routine *callee = is_call(i) ? routine_in(program, routine, pc, i->a) : NULL;
-        if (callee) follow_calls(program, callee);
+        if (callee) follow_calls(program, callee, done);
         if (!callee || !callee->held || callee->function->variadic ||
             i->b <= MIN(callee->function->parameters, RT_PASSED_DIRECTLY)) {
             routine->may_recurse = true;
@@ -56,6 +78,7 @@ static void follow_calls(const po_program *program, po_routine *routine) {
     routine->inlined_weight = weight <= MOST_INLINED ? weight : 0;
     routine->stack_slots = function->registers + deepest;
     po_find_types(program, routine);
+    g_ptr_array_add(done, routine);
 }
 
 /* A function is kept to itself if it has a variable that is never assigned, and is fetched from
@@ -89,13 +112,19 @@ static void count_uses(const po_program *program, const po_routine *routine, int
 void po_find_callers(const po_program *program) {
     const int count = (int)program->bytecode->functions->len;
     g_autofree int *fetches = g_new0(int, (size_t)count);
+    g_autoptr(GPtrArray) callees_first = g_ptr_array_new();
     for (int number = 1; number < count; number++)
         if (program->routines[number].exists && !program->routines[number].is_top_level)
-            follow_calls(program, &program->routines[number]);
+            follow_calls(program, &program->routines[number], callees_first);
     for (const po_routine *routine = program->routines; routine < program->routines + count;
          routine++)
         for (int pc = 0; routine->exists && pc < routine->function->size; pc++)
             if (po_is_reached(routine, pc)) count_uses(program, routine, pc, fetches);
     for (int number = 1; number < count; number++)
         program->routines[number].escapes |= fetches[number] != 0;
+    po_pass_types_down(program, callees_first);
+    for (unsigned n = 0; n < callees_first->len; n++) {
+        po_routine *routine = callees_first->pdata[n];
+        routine->sets = po_code_sets(program, routine, 0, routine->function->size);
+    }
 }

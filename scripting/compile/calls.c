@@ -33,15 +33,45 @@ static void emit_frame(const po_emitter *e, int end) {
                     po_needs_cell(po_local_at(e->function, e->pc, reg)) ? "(rt_value)c" : "r", reg);
 }
 
+/* For `return a.name < b.name` or `return a < b`, either way round. */
+static void emit_sort_by_key(const po_emitter *e, int list, const po_routine *routine) {
+    const po_function *comparison = routine->function;
+    int first = 0;
+    while (comparison->code[first].op >= OP_BURN || !po_is_reached(routine, first) ||
+           comparison->code[first].op == OP_JMP)
+        first++;
+    const po_instruction *i = &comparison->code[first];
+    const bool has_name = i[0].op == OP_GETFIELD && i[1].op == OP_GETFIELD && i[0].c == i[1].c &&
+                          i[0].a == 2 && i[1].a == 3;
+    const po_instruction *test = has_name ? i + 2 : i;
+    const int end = (int)(test - comparison->code) + 4, base = has_name ? 2 : 0;
+    if (comparison->parameters != 2 || end >= comparison->size || test->op != OP_LT || !test->k ||
+        test->a + test->b != 2 * base + 1 || MIN(test->a, test->b) != base ||
+        (has_name && i[0].b + i[1].b != 1) || test[1].b != end - 1 || test[2].op != OP_LFALSESKIP ||
+        test[3].op != OP_LOADTRUE || test[4].op != OP_RETURN || test[4].a != test[3].a ||
+        test[4].b != 2)
+        return;
+    const po_constant *name = has_name ? &comparison->constants[i->c] : NULL;
+    po_emit(e, "if (!rt_sort_by(vm, r%d, %d, %s, %d, %d))", list,
+            name ? po_name_place(e->program->fields, name) : -1,
+            po_word_operand(name ? rt_text_word(name->text, name->size) : RT_NIL).text,
+            has_name ? i[test->a - 2].b : test->a, e->i->line);
+}
+
 /* A comparison that is known, and cannot stop the game, is put into a sort of its own. */
 static void emit_quick_sort(const po_emitter *e, value_list arguments) {
-    if (arguments.open || arguments.count != 2) return;
+    if (arguments.open) return;
+    po_emit(e, "v = RT_NIL;");
+    if (arguments.count == 1)
+        po_emit(e, "if (!rt_sort_by(vm, r%d, -1, RT_NIL, 0, %d))", arguments.first, e->i->line);
+    if (arguments.count != 2) return;
     const po_known fact = po_known_at(e->routine, e->pc, arguments.first + 1);
-    if (fact.kind != PO_A_FUNCTION || e->program->has_objects) return;
+    if (fact.kind != PO_A_FUNCTION) return;
     const po_routine *comparison = &e->program->routines[fact.number];
-    if (po_is_small_leaf(comparison) && !comparison->may_stop)
-        po_emit(e, "v = RT_NIL; if (!rt_sort_few(vm, r%d, r%d, f%d, %d))", arguments.first,
-                arguments.first + 1, fact.number, e->i->line);
+    emit_sort_by_key(e, arguments.first, comparison);
+    if (po_is_small_leaf(comparison) && !comparison->may_stop && !e->program->has_objects)
+        po_emit(e, "if (!rt_sort_few(vm, r%d, r%d, f%d, %d))", arguments.first, arguments.first + 1,
+                fact.number, e->i->line);
 }
 
 /* Each of these two leaves the first result in `v`, and returns how many there are, or -1. */
@@ -83,34 +113,59 @@ static void emit_passing(const po_emitter *e, value_list arguments) {
     po_emit(e, ");");
 }
 
+static bool needs_count(const po_routine *callee, value_list arguments) {
+    return callee->function->variadic || callee->function->parameters > RT_PASSED_DIRECTLY ||
+           arguments.open;
+}
+
+/* Functions never pass from one script to another, so the number tells which it is; but an object's
+ * __call has its number too. */
+static void emit_guessed_calls(const po_emitter *e, value_list arguments) {
+    int guesses[PO_MOST_GUESSES];
+    for (int n = po_guess_callees(e->program, e->function, e->pc, guesses); n-- > 0;) {
+        const po_routine *guess = &e->program->routines[guesses[n]];
+        if (needs_count(guess, arguments)) continue;
+        po_emit(e,
+                e->program->has_objects ? "if (made->code == f%d) {" : "if (made->number == %d) {",
+                guesses[n]);
+        for (int place = 0; place < RT_PASSED_DIRECTLY; place++)
+            po_emit(e, "rt_as(vm, %s, %d, %d);",
+                    place < arguments.count ? REG(arguments.first + place) : "RT_NIL",
+                    po_parameter_type(guess, place), e->i->line);
+        po_emit(e, "v = g%d", guesses[n]);
+        emit_passing(e, arguments);
+        if (guess->results >= 0 && !po_takes_one_result(e->i))
+            po_emit(e, "vm->returned = %d;", guess->results);
+        po_emit(e, "} else");
+    }
+}
+
 static int emit_script_call(const po_emitter *e, int callee, value_list arguments) {
     const po_known fact = po_known_at(e->routine, e->pc, callee);
     const po_routine *known =
         fact.kind == PO_A_FUNCTION ? &e->program->routines[fact.number] : NULL;
-    if (!known || known->function->variadic || known->function->parameters > 4 || arguments.open)
-        emit_arguments(e, arguments, 4);
+    /* An object's __call puts the object among the arguments. */
+    const bool counts_first =
+        known ? needs_count(known, arguments) : arguments.open || e->program->has_objects;
+    if (counts_first) emit_arguments(e, arguments, 4);
     if (known)
         po_emit(e, "made = rt_closure_at(r%d);", callee);
     else
-        po_emit(e, "made = rt_callee(vm, r%d, %d); vm->line = %d;", callee, e->i->line, e->i->line);
+        po_emit(e, "made = rt_callee(vm, r%d, %d);", callee, e->i->line);
     emit_frame(e, e->i->op == OP_TFORCALL ? callee + 3 : callee);
     /* In Lua, a script's function takes the place of one that returns its results. */
     if (e->live && e->i->op == OP_TAILCALL)
         po_emit(e, "if (made->number >= 0) vm->frame = frame.caller;");
-    int guesses[PO_MOST_GUESSES];
-    for (int n = known || e->i->op == OP_TFORCALL
-                     ? 0
-                     : po_guess_callees(e->program, e->function, e->pc, guesses);
-         n-- > 0;) {
-        po_emit(e, "if (made->code == f%d) v = f%d", guesses[n], guesses[n]);
-        emit_passing(e, arguments);
-        po_emit(e, "else");
+    if (known) {
+        po_emit(e, "{ v = %c%d", e->routine->direct[e->pc] ? 'g' : 'f', fact.number);
+    } else {
+        if (e->i->op != OP_TFORCALL) emit_guessed_calls(e, arguments);
+        po_emit(e, "{");
+        if (!counts_first) emit_arguments(e, arguments, 4);
+        po_emit(e, "vm->line = %d; v = made->code", e->i->line);
     }
-    if (known)
-        po_emit(e, "v = %c%d", e->routine->direct[e->pc] ? 'g' : 'f', fact.number);
-    else
-        po_emit(e, "v = made->code");
     emit_passing(e, arguments);
+    po_emit(e, "}");
     return known ? known->results : -1;
 }
 
@@ -127,21 +182,25 @@ static void emit_leaving(const po_emitter *e) {
     if (e->live) po_emit(e, "vm->frame = frame.caller;");
 }
 
+static int loop_sets(const po_emitter *e, int first) {
+    const int sets = po_code_sets(e->program, e->routine, first, e->function->code[first - 1].b);
+    return sets == RT_SETS_ITEMS && !e->is_simple ? RT_SETS_ANYTHING : sets;
+}
+
 /* Over items, the loop's registers hold nil, the table and the bare number of items seen. Over
  * pairs they hold the address of the next rt_key, the table and nil; but where no search looks at
  * them, an rt_visit stands for the first. */
 static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list arguments) {
     const int a = e->i->a, line = e->i->line;
-    if (arguments.open || arguments.count == 0) {
-        emit_arguments(e, arguments, 0);
-        po_emit(e, "r%d = vm->given ? vm->arguments[0] : RT_NIL;", a + 1);
-    }
+    /* Where the arguments are another call's results, the first of them is in its register. */
+    if (!arguments.open && arguments.count == 0) po_emit(e, "r%d = RT_NIL;", a + 1);
     po_emit(e, "r%d = r%d = r%d = RT_NIL;", a, a + 2, a + 3);
-    if (kind == PO_OVER_ITEMS) {
-        if (!e->is_simple || e->i->b != 2)
-            po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
-    } else if (!e->live) {
-        po_emit(e, "rt_begin_visit(vm, &visit%d, &r%d, %d);", a, a + 1, line);
+    if (!e->is_simple || e->i->b != 2)
+        po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
+    if (kind == PO_OVER_ITEMS) return;
+    if (!e->live) {
+        po_emit(e, "rt_begin_visit(vm, &visit%d, &r%d, %d, %d);", a, a + 1, loop_sets(e, e->pc + 2),
+                line);
     } else {
         po_emit(e, "r%d = rt_begin_pairs(vm, &r%d, %d);", a, a + 1, line);
     }
@@ -233,8 +292,8 @@ void po_emit_iteration(const po_emitter *e) {
         po_emit(e, "if (r%d = rt_next_pair(vm, &r%d, r%d, &v, %d)) rt_as(vm, v, %d, %d);", a + 4, a,
                 a + 1, line, type, line);
     else
-        po_emit(e, "r%d = rt_visit_next(vm, &visit%d, r%d, &v, %d, %d);", a + 4, a, a + 1, type,
-                line);
+        po_emit(e, "r%d = rt_visit_next(vm, &visit%d, r%d, &v, %d, %d, %d);", a + 4, a, a + 1,
+                loop_sets(e, e->i[1].b), type, line);
     if (kind == PO_OVER_ITEMS) po_emit_literal_item(e);
     for (int n = 1; n < e->i->c; n++) po_emit(e, "r%d = %s;", a + 4 + n, n == 1 ? "v" : "RT_NIL");
 }

@@ -113,18 +113,20 @@ static void emit_field(const po_emitter *e, bool in_upvalue, int table, int name
         po_emit(e, "slot = rt_field_slot(v, %d, %s);", number, CONSTANT(name));
 }
 
-static bool is_special(const po_emitter *e) {
-    if (e->i->op == OP_GETTABUP && e->routine->upvalues[e->i->b].kind == PO_THE_GLOBALS)
-        return true;
-    const po_constant *name = &e->function->constants[e->i->c];
-    return name->size == 4 &&
-           (memcmp(name->text, "seat", 4) == 0 || memcmp(name->text, "role", 4) == 0);
+static int hope_for_result(const po_emitter *e) {
+    const po_instruction *next = e->i + 1;
+    if (next->op == OP_LEN && next->b == e->i->a) return RT_PERHAPS_A_TABLE;
+    const int tested = next->op == OP_TEST                            ? next->a
+                       : next->op == OP_TESTSET || next->op == OP_NOT ? next->b
+                                                                      : -1;
+    return tested == e->i->a ? RT_PERHAPS_TRUE : RT_ANY_TYPE;
 }
 
 static void emit_get(const po_emitter *e) {
     const po_instruction *i = e->i;
     const po_known result = po_known_at(e->routine, e->pc + 1, i->a);
-    const int type = po_result_type(e->routine, e->pc);
+    const int wanted = po_result_type(e->routine, e->pc),
+              type = wanted || po_reads_special(e->routine, e->pc) ? wanted : hope_for_result(e);
     if (result.kind == PO_A_BUILTIN) {
         po_emit(e, "%s = vm->builtin_value[%d];", REG(i->a), result.number);
     } else if (i->op == OP_GETTABLE || i->op == OP_GETI) {
@@ -134,7 +136,8 @@ static void emit_get(const po_emitter *e) {
     } else {
         emit_field(e, i->op == OP_GETTABUP, i->b, i->c);
         po_emit(e, "%s = rt_get_%s(vm, v, slot, %s, %d, %d);", REG(i->a),
-                is_special(e) ? "special" : "field", CONSTANT(i->c), type, i->line);
+                po_reads_special(e->routine, e->pc) ? "special" : "field", CONSTANT(i->c), type,
+                i->line);
     }
 }
 
@@ -338,6 +341,11 @@ static void emit_control(const po_emitter *e) {
     if (i->op != OP_TBC) po_emit_jump(e, i->b);
 }
 
+static bool is_spent_before_loop(const po_emitter *e) {
+    return e->routine->passes[e->pc] || (!e->live && e->pc && e->i[-1].op == OP_TFORPREP &&
+                                         po_loop_kind_at(e->routine, e->i[-1].b) == PO_OVER_PAIRS);
+}
+
 static void emit_other(po_emitter *e) {
     const po_instruction *i = e->i;
     switch (i->op) {
@@ -358,7 +366,7 @@ static void emit_other(po_emitter *e) {
         /* What a call of a function that calls no other spends is noticed soon enough. */
         if (e->pc == 0 && !e->routine->calls_script)
             po_emit(e, "vm->budget -= RT_BURN_COST;");
-        else if (!e->routine->passes[e->pc]) /* or it is spent before the loop */
+        else if (!is_spent_before_loop(e))
             po_emit(e, "rt_spend(vm, RT_BURN_COST, %d);", i->line);
         break;
     case OP_NEWTABLE:

@@ -120,6 +120,17 @@ static void emit_function(GString *out, const po_program *program, int number, u
     emit_entry(&e);
 }
 
+static void emit_glance(GString *out, const po_program *program, unsigned variant) {
+    g_string_append(out, "RT_INLINE rt_value rt_glance(rt_vm *vm, rt_closure *self, rt_value name, "
+                         "rt_value see) {\n");
+    int guesses[PO_MOST_GUESSES];
+    for (int n = variant ? 0 : po_guess_agents(program, guesses); n-- > 0;)
+        g_string_append_printf(
+            out, "if (RT_OFTEN(self->code == f%d)) return f%d(vm, self, name, see, 0, 0);\n",
+            guesses[n], guesses[n]);
+    g_string_append(out, "return RT_NO_VALUE; }\n");
+}
+
 static bool is_emitted(const po_routine *routine) {
     return routine->exists && !routine->is_top_level;
 }
@@ -146,6 +157,7 @@ char *po_program_in_c(const po_program *program, unsigned variant) {
                                    storage_of(routine, true), number, storage_of(routine, false),
                                    number);
     }
+    emit_glance(out, program, variant);
     for (int number = 1; number < count; number++)
         if (is_emitted(&program->routines[number])) emit_function(out, program, number, variant);
     g_string_append(out, "__attribute__((visibility(\"default\")))\n"

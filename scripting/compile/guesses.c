@@ -56,3 +56,37 @@ int po_guess_callees(const po_program *program, const po_function *function, int
     }
     return count;
 }
+
+/* It has no loop, and whatever it reads must be an integer or a table. So it cannot meet anything
+ * that is hidden from an agent, or that only the host knows. */
+static bool only_glances(const po_routine *routine) {
+    const po_function *function = routine->function;
+    for (int pc = 0; pc < function->size; pc++) {
+        const po_instruction *i = &function->code[pc];
+        const bool reads = i->op >= OP_GETTABUP && i->op <= OP_GETFIELD;
+        if (!po_is_reached(routine, pc) || i->op <= OP_GETUPVAL || i->op >= OP_BURN ||
+            (i->op >= OP_ADDI && i->op <= OP_NOT) || (i->op >= OP_EQ && i->op <= OP_TESTSET) ||
+            i->op == OP_RETURN || (i->op == OP_JMP && i->b > pc) ||
+            (reads && po_result_type(routine, pc) && !po_reads_special(routine, pc)))
+            continue;
+        return false;
+    }
+    return po_is_small_leaf(routine) && function->parameters <= 2 && !function->variadic;
+}
+
+int po_guess_agents(const po_program *program, int guesses[PO_MOST_GUESSES]) {
+    int count = 0;
+    for (unsigned number = 1; !program->has_objects && number < program->bytecode->functions->len;
+         number++) {
+        const po_routine *maker = &program->routines[number];
+        for (int pc = 0; maker->exists && pc < maker->function->size; pc++) {
+            const po_instruction *i = &maker->function->code[pc];
+            if (i->op != OP_CLOSURE || i[1].op != OP_RETURN || !po_is_reached(maker, pc)) continue;
+            const po_function *made = maker->function->children[i->b];
+            if (count < PO_MOST_GUESSES && !program->routines[made->number].is_top_level &&
+                only_glances(&program->routines[made->number]))
+                guesses[count++] = made->number;
+        }
+    }
+    return count;
+}

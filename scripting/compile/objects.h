@@ -36,7 +36,7 @@ RT_INLINE rt_value rt_new_object(rt_vm *vm, const rt_site *site, unsigned items,
 
 /* As rt_look_up, but it follows each __index that is a table. */
 RT_APART __attribute__((pure)) rt_value rt_inherit(const rt_vm *vm, rt_value from, rt_value key) {
-    if (key & RT_SMALL_REAL) return RT_FREE_ENTRY;
+    if (key & RT_SMALL_REAL) return RT_NO_VALUE;
     for (int depth = 0; depth < 32; depth++) {
         const rt_table *table = rt_table_at(from);
         if (!rt_is_table(from) || (table->rest && !rt_is_object(table)))
@@ -46,13 +46,13 @@ RT_APART __attribute__((pure)) rt_value rt_inherit(const rt_vm *vm, rt_value fro
         if (value) return value;
         if (!(from = rt_metamethod_of(table, RT__index))) return RT_NIL;
     }
-    return RT_FREE_ENTRY;
+    return RT_NO_VALUE;
 }
 
 /* Even simple code calls an __index that is a function. */
 RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line) {
     const rt_value value = rt_inherit(vm, from, key);
-    return RT_LIKELY(value != RT_FREE_ENTRY) ? value : vm->host.get(vm, from, key, line);
+    return RT_LIKELY(value != RT_NO_VALUE) ? value : vm->host.get(vm, from, key, line);
 }
 
 /* What an object, its class or that one's parent has in its shape; else nil. */

@@ -283,3 +283,12 @@ po_loop_kind po_loop_kind_at(const po_routine *routine, int pc) {
            : callee.number == rt_builtin_number("pairs") ? PO_OVER_PAIRS
                                                          : PO_OVER_ANYTHING;
 }
+
+bool po_reads_special(const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    if (i->op == OP_GETTABLE || i->op == OP_GETI) return false;
+    if (i->op == OP_GETTABUP && routine->upvalues[i->b].kind == PO_THE_GLOBALS) return true;
+    const po_constant *name = &routine->function->constants[i->c];
+    return name->size == 4 &&
+           (memcmp(name->text, "seat", 4) == 0 || memcmp(name->text, "role", 4) == 0);
+}

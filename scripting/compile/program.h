@@ -2,7 +2,7 @@
 #ifndef SCRIPTING_COMPILE_PROGRAM_H
 #define SCRIPTING_COMPILE_PROGRAM_H
 
-#include "scripting/compile/bytecode.h"
+#include "scripting/compile/builtins.h"
 
 /* meter.c: bounds a script's time by counting down a variable in every loop and function.
  *
@@ -65,6 +65,7 @@ typedef struct po_routine {
     const struct po_routine **direct; /* by place: whose body a call goes straight to, or NULL */
     bool calls_script, may_recurse;
     bool may_stop;      /* in a function of the library's that it calls itself */
+    int sets;           /* as po_code_sets gives it */
     bool escapes;       /* it may be called in another way too */
     int inlined_weight; /* 0 unless it is put in the place of each direct call */
     int stack_slots;    /* of Lua's, for it and its direct calls */
@@ -74,6 +75,7 @@ typedef struct po_routine {
     /* types.c. The first two are for each place and register. */
     uint8_t *wanted, *held, *upvalue_types;
     int result_type;
+    uint8_t given[RT_PASSED_DIRECTLY], *upvalues_given; /* by all its callers, and by its maker */
 } po_routine;
 
 typedef struct po_program {
@@ -117,10 +119,17 @@ typedef enum { PO_OVER_ANYTHING, PO_OVER_ITEMS, PO_OVER_PAIRS } po_loop_kind;
 /* `pc` is that of the call before the loop, or of the loop's OP_TFORCALL. */
 po_loop_kind po_loop_kind_at(const po_routine *routine, int pc);
 
+/* Whether a read of a table may be of a global, or of what `see` has besides the view. */
+bool po_reads_special(const po_routine *routine, int pc);
+
 /* constants.c: sets `constant_until` for the routine's sites. */
 void po_find_constant_tables(const po_program *program, const po_routine *routine);
 
 void po_find_callers(const po_program *program);
+
+/* What the places from `first` to before `end` may do to tables, if their types hold: one of
+ * RT_SETS_NOTHING and the like. */
+int po_code_sets(const po_program *program, const po_routine *routine, int first, int end);
 
 /* Such a function is put in place however it is called. */
 static inline bool po_is_small_leaf(const po_routine *routine) {
@@ -131,6 +140,9 @@ static inline bool po_is_small_leaf(const po_routine *routine) {
 enum { PO_MOST_GUESSES = 3 };
 int po_guess_callees(const po_program *program, const po_function *function, int call,
                      int guesses[PO_MOST_GUESSES]);
+/* Likewise, those that are likely to be an agent's `decide`, and in simple code need nothing but
+ * their arguments; see rt_glance. */
+int po_guess_agents(const po_program *program, int guesses[PO_MOST_GUESSES]);
 
 /* loops.c. Returns how many instructions the function has then, with those that it inlines. */
 int po_plan_loops(const po_program *program, po_routine *routine);
@@ -139,6 +151,8 @@ int po_loop_end(const po_function *function, int first);
 
 /* types.c. Only simple code holds to these; for general code they are hints. */
 void po_find_types(const po_program *program, po_routine *routine);
+/* Finds them anew, with what each function's maker and callers know. */
+void po_pass_types_down(const po_program *program, GPtrArray *callees_first);
 /* What the register must be tested for before the instruction, and what it is already. */
 int po_wanted_type(const po_routine *routine, int pc, int reg);
 int po_held_type(const po_routine *routine, int pc, int reg);

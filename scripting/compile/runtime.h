@@ -168,6 +168,37 @@ RT_INLINE _Bool rt_sort_few(rt_vm *vm, rt_value of, rt_value comparison, rt_code
     return 1;
 }
 
+/* For a comparison of the items' fields with that name, or of the items if it is nil. It is
+ * consistent, so any stable sort gives the interpreter's order, and this one has no branch to
+ * guess. False unless the items are few, and their keys small integers. */
+RT_INLINE _Bool rt_sort_by(rt_vm *vm, rt_value of, int number, rt_value name, _Bool descends,
+                           int line) {
+    enum { FEW = 16 };
+    const rt_table *list = rt_table_at(of);
+    if (!RT_LIKELY(rt_may_change(vm, of) && rt_is_usual_list(list) && list->length <= FEW))
+        return 0;
+    const rt_value count = list->length;
+    rt_value items[FEW], *const listed = list->items + 1;
+    rt_integer order[FEW]; /* of keys, each above its item's place */
+    for (rt_value place = 0; place < count; place++) {
+        rt_value key = items[place] = listed[place];
+        if (name && !RT_LIKELY(rt_is_table(key))) return 0;
+        if (name) key = rt_table_at(key)->fields[rt_field_slot(key, number, name)];
+        if (!RT_LIKELY(key & 1 && (rt_integer)key == (int)key)) return 0;
+        rt_integer carried = (rt_integer)(key * (rt_value)(descends ? -FEW : FEW) + place);
+        for (rt_value at = 0; at < place; at++) {
+            const rt_integer met = order[at];
+            order[at] = met < carried ? met : carried;
+            carried = met < carried ? carried : met;
+        }
+        order[place] = carried;
+    }
+    rt_spend(vm, (rt_integer)(count + 2) * 5 * (RT_STEP_COST + RT_BURN_COST), line);
+    for (rt_value place = 0; place < count; place++)
+        listed[place] = items[(rt_value)order[place] % FEW];
+    return 1;
+}
+
 /* From 0 to n - 1, as po_below gives it. Sixteen bits nearly always settle a draw. */
 RT_INLINE unsigned rt_below(rt_vm *vm, unsigned n, int line) {
     if (__builtin_expect((rt_value)vm->bits % 16 != 0, 1)) {
@@ -241,6 +272,14 @@ RT_INLINE void rt_count_choice(rt_vm *vm, rt_value *count) {
     ++*(*vm->choices_end++ = count);
 }
 
+/* A script defines this. It has those of its agents put in place that only look at the view, and so
+ * need no scope, budget or dice of their own. For any other it gives RT_NO_VALUE. */
+#ifdef RT_IN_SCRIPT
+RT_INLINE rt_value rt_glance(rt_vm *vm, rt_closure *self, rt_value name, rt_value see);
+#else
+#define rt_glance(vm, self, name, see) RT_NO_VALUE
+#endif
+
 /* The simplest question is put at once: all of its named moves are legal, and a script answers it.
  */
 RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, rt_value view,
@@ -258,11 +297,15 @@ RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, 
     }
     vm->questions_left--;
     ++*asking->steps;
-    rt_lend_view(asking, vm->view = view);
-    char *const top = vm->top, *const end = vm->end;
-    const rt_value answer = rt_consult(vm, asking, top, 2, RT_NIL, RT_NIL);
-    vm->top = top;
-    vm->end = end;
+    rt_lend_view(asking, view);
+    rt_value answer = rt_glance(vm, asking->decide, name, rt_table_value(asking->see));
+    if (answer == RT_NO_VALUE) {
+        char *const top = vm->top, *const end = vm->end;
+        vm->view = view;
+        answer = rt_consult(vm, asking, top, 2, RT_NIL, RT_NIL);
+        vm->top = top;
+        vm->end = end;
+    }
     long move = 0;
     while (asking->moves[move] != answer)
         rt_require(vm, ++move < asking->move_count, RT_AN_ERROR, line);
@@ -272,20 +315,21 @@ RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, 
 }
 
 RT_INLINE rt_value rt_min(rt_vm *vm, int builtin, rt_value a, rt_value b, int line) {
-    if (RT_LIKELY(a & b & 1)) return (rt_integer)b < (rt_integer)a ? b : a;
+    if (rt_are_integers(a, b)) return (rt_integer)b < (rt_integer)a ? b : a;
     rt_need_host(vm, line);
     return rt_call_builtin(vm, builtin, 2, a, b, line);
 }
 
 RT_INLINE rt_value rt_max(rt_vm *vm, int builtin, rt_value a, rt_value b, int line) {
-    if (RT_LIKELY(a & b & 1)) return (rt_integer)a < (rt_integer)b ? b : a;
+    if (rt_are_integers(a, b)) return (rt_integer)a < (rt_integer)b ? b : a;
     rt_need_host(vm, line);
     return rt_call_builtin(vm, builtin, 2, a, b, line);
 }
 
 RT_INLINE rt_value rt_abs(rt_vm *vm, int builtin, rt_value a, int line) {
-    if (RT_LIKELY(a & 1 && a != RT_INT(-((rt_integer)1 << 61))))
-        return (rt_integer)a < 0 ? 2 - a : a;
+    rt_integer negated = 0;
+    if (rt_are_integers(a, a) && RT_LIKELY(rt_operate_quickly(RT_UNM, a, a, &negated)))
+        return (rt_integer)a < 0 ? (rt_value)negated : a;
     rt_need_host(vm, line);
     return rt_call_builtin(vm, builtin, 1, a, RT_NIL, line);
 }

@@ -10,19 +10,14 @@ RT_INLINE unsigned rt_bucket(rt_value name) {
     return (unsigned)(name * 0x9E3779B97F4A7C15 >> 57);
 }
 
-/* The slot of a name that is in its own bucket; else more than any. */
-RT_INLINE rt_value rt_quick_slot(const rt_table *table, rt_value name) {
-    return table->shape->entries[rt_bucket(name)] ^ name;
+RT_INLINE rt_value rt_shape_bucket(const rt_shape *shape, rt_value key) {
+    return key * shape->multiplier >> (64 - RT_SHAPE_BITS);
 }
 
-/* For a name that is not in its own bucket. A free entry has upper bytes that no text has. */
-#define RT_FREE_ENTRY ((rt_value)1 << 16)
-RT_INLINE int rt_shape_find(const rt_shape *shape, rt_value name) {
-    for (unsigned bucket = rt_bucket(name);; bucket = (bucket + 1) % RT_BUCKETS) {
-        const rt_value entry = shape->entries[bucket];
-        if ((entry ^ name) <= 0xFF) return (int)(entry ^ name);
-        if (entry == RT_FREE_ENTRY) return -1;
-    }
+/* -1 for any key but its names. */
+RT_INLINE rt_integer rt_shape_find(const rt_shape *shape, rt_value key) {
+    const rt_integer slot = shape->buckets[rt_shape_bucket(shape, key)];
+    return __builtin_expect(shape->names[slot] == key, 1) ? slot : -1;
 }
 
 /* The pair that has the key, or the free one where it belongs. A real key must need no box, and
@@ -36,7 +31,7 @@ RT_INLINE rt_pair *rt_find_pair(const rt_rest *rest, rt_value key) {
 
 /* What a table itself holds for such a key. */
 RT_INLINE rt_value rt_find(const rt_table *table, rt_value key) {
-    const int slot = rt_is_text(key) ? rt_shape_find(table->shape, key) : -1;
+    const rt_integer slot = rt_shape_find(table->shape, key);
     if (slot >= 0) return table->fields[slot];
     if (key & 1 && key >> 2 <= table->length) return table->items[key >> 2];
     return table->rest && table->rest->size ? rt_find_pair(table->rest, key)->value : RT_NIL;
@@ -50,21 +45,20 @@ RT_INLINE _Bool rt_is_object(const rt_table *table) {
     return table->unusual & RT_IS_OBJECT;
 }
 
-/* Gives RT_FREE_ENTRY where only the host can tell. */
+/* Gives RT_NO_VALUE where only the host can tell. */
 RT_APART __attribute__((pure)) rt_value rt_look_up(const rt_vm *vm, rt_value from, rt_value key) {
     if (rt_is_text(from)) from = vm->string_module;
-    if (!rt_is_table(from) || key & RT_SMALL_REAL) return RT_FREE_ENTRY;
+    if (!rt_is_table(from) || key & RT_SMALL_REAL) return RT_NO_VALUE;
     const rt_table *table = rt_table_at(from);
     const rt_value value = rt_find(table, key);
     const rt_rest *rest = table->rest;
     if (rt_is_function(value) && (rt_is_lent(vm, table) || (rest && rest->kind == RT_SEE)))
-        return RT_FREE_ENTRY;
+        return RT_NO_VALUE;
     if (value) return value;
     if (!rest || rest->kind == RT_LENIENT) return RT_NIL;
-    return rest->kind == RT_STRICT && !rest->fallback && rt_is_text(key) &&
-                   rt_shape_find(table->shape, key) >= 0
+    return rest->kind == RT_STRICT && !rest->fallback && rt_shape_find(table->shape, key) >= 0
                ? RT_NIL
-               : RT_FREE_ENTRY;
+               : RT_NO_VALUE;
 }
 
 #if RT_OBJECTS
@@ -76,7 +70,7 @@ RT_INLINE rt_value rt_object_length(rt_vm *vm, rt_value of, int line);
 RT_INLINE rt_value rt_get_otherwise(rt_vm *vm, rt_value from, rt_value key, int line) {
     if (!RT_SIMPLE) return vm->host.get(vm, from, key, line);
     const rt_value value = rt_look_up(vm, from, key);
-    rt_require(vm, value != RT_FREE_ENTRY, RT_NOT_SIMPLE, line);
+    rt_require(vm, value != RT_NO_VALUE, RT_NOT_SIMPLE, line);
     return value;
 }
 #define rt_traps_new_keys(table) 0
@@ -100,21 +94,30 @@ RT_INLINE _Bool rt_is_indexed(rt_value table) {
     return RT_SIMPLE || RT_LIKELY(rt_is_table(table));
 }
 
-RT_APART __attribute__((pure)) rt_integer rt_probe(const rt_shape *shape, rt_value name) {
-    return rt_shape_find(shape, name);
-}
-
 /* -1 if the table has no slot for the name, which has that number unless that is -1. */
 RT_INLINE rt_integer rt_field_slot(rt_value of, int number, rt_value name) {
     if (!rt_is_indexed(of)) return -1;
-    if (number >= 0) return rt_table_at(of)->shape->slots[number];
-    const rt_value slot = rt_quick_slot(rt_table_at(of), name);
-    return RT_LIKELY(slot <= 0xFF) ? (rt_integer)slot : rt_probe(rt_table_at(of)->shape, name);
+    const rt_shape *shape = rt_table_at(of)->shape;
+    return number >= 0 ? shape->slots[number] : rt_shape_find(shape, name);
 }
 
-/* `value` is what was quickly found, and `type` what it is expected to be. */
+/* The C compiler is told what follows, so that the test which comes next goes. */
+RT_INLINE _Bool rt_is_as_hoped(rt_value value, int hope) {
+    const _Bool holds = hope == RT_PERHAPS_A_TABLE
+                            ? RT_LIKELY(rt_is_table(value))
+                            : RT_OFTEN(value & (0xFF ^ RT_FUNCTION ^ RT_FALSE));
+    if (holds && !rt_truth(value)) __builtin_unreachable();
+    return holds;
+}
+
+/* `value` is what was quickly found, and `type` what it is expected or hoped to be. */
 RT_INLINE rt_value rt_settle(rt_vm *vm, rt_value value, rt_value from, rt_value key, int type,
                              int line) {
+    if (type > RT_A_TABLE) {
+        if (rt_is_as_hoped(value, type)) return value;
+        if (RT_LIKELY(!(value | (rt_value)rt_table_at(from)->rest))) return RT_NIL;
+        type = RT_ANY_TYPE;
+    }
     if (type ? RT_LIKELY(rt_is_plainly(value, type)) : __builtin_expect(rt_is_plain(value), 1))
         return value;
     if (!RT_SIMPLE && rt_is_plain(value)) return value;
@@ -158,13 +161,14 @@ RT_INLINE _Bool rt_is_listed(const rt_table *table, rt_value key) {
 RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_type, int type,
                              int line) {
     const rt_table *table = rt_table_at(from);
-    rt_value value = RT_FREE_ENTRY; /* which is no value at all */
-    if (rt_is_indexed(from) && (key_type == RT_AN_INTEGER || key & 1))
-        value = (type ? RT_LIKELY(rt_is_listed(table, key)) : rt_is_listed(table, key))
-                    ? *rt_item(table, key)
-                    : RT_NIL;
-    else if (rt_is_indexed(from) && RT_LIKELY(rt_is_text(key)))
-        value = table->fields[rt_field_slot(from, -1, key)];
+    const _Bool is_sure = type == RT_AN_INTEGER || type == RT_A_TABLE;
+    rt_value value = RT_NIL;
+    if (!rt_is_indexed(from) || (!RT_SIMPLE && !key_type && !RT_LIKELY(!(key & RT_SMALL_REAL))))
+        return rt_get_otherwise(vm, from, key, line);
+    if (key_type != RT_AN_INTEGER && !(key & 1))
+        value = table->fields[rt_shape_find(table->shape, key)];
+    else if (is_sure ? RT_LIKELY(rt_is_listed(table, key)) : RT_OFTEN(rt_is_listed(table, key)))
+        value = *rt_item(table, key);
     return rt_settle(vm, value, from, key, type, line);
 }
 
@@ -233,7 +237,8 @@ RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value va
 RT_INLINE _Bool rt_set_item(rt_table *table, rt_value key, rt_value value) {
     if (rt_is_listed(table, key)) {
         if (!RT_LIKELY(*rt_item(table, key))) return 0;
-    } else if (RT_LIKELY(key == RT_INT(table->length + 1) && table->length + 1 < table->capacity)) {
+    } else if (RT_LIKELY(key == (rt_value)table->length * 4 + 5 &&
+                         table->length + 1 < table->capacity)) {
         table->length++;
     } else {
         return 0;
@@ -251,24 +256,39 @@ RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_val
     if (is_open && (key_type == RT_AN_INTEGER || key & 1)) {
         if ((type || RT_LIKELY(rt_is_plain(value))) && RT_LIKELY(rt_set_item(table, key, value)))
             return;
-    } else if (is_open && RT_LIKELY(rt_is_text(key)) &&
-               RT_LIKELY((slot = rt_field_slot(in, -1, key)) >= 0)) {
+    } else if (is_open && RT_LIKELY((slot = rt_shape_find(table->shape, key)) >= 0)) {
         table->fields[slot] = value;
         return;
     }
     rt_set_otherwise(vm, in, key, value, line);
 }
 
+RT_INLINE rt_value rt_short_length(rt_value text) {
+    return RT_INT((63 - __builtin_clzll(text)) / 8);
+}
+
 RT_APART rt_value rt_other_length(rt_vm *vm, rt_value of, int line) {
     if (RT_OBJECTS && rt_is_table(of) && rt_is_object(rt_table_at(of)))
         return rt_object_length(vm, of, line);
-    if (rt_is_text(of) && of & 0xFF00) return RT_INT((63 - __builtin_clzll(of)) / 8);
-    return of == RT_TEXT ? RT_INT(0) : vm->host.length(vm, of, line);
+    if (rt_is_text(of) && (of & 0xFF00 || of == RT_TEXT)) return rt_short_length(of);
+    return vm->host.length(vm, of, line);
+}
+
+/* It changes nothing, so the C compiler need not read anything anew. Nil is no answer. */
+RT_APART __attribute__((pure)) rt_value rt_simple_length(const rt_vm *vm, rt_value of) {
+    if (rt_is_text(of))
+        return of & 0xFF00 || of == RT_TEXT ? rt_short_length(of)
+                                            : vm->host.length((rt_vm *)vm, of, vm->line);
+    const rt_table *table = rt_table_at(of);
+    return rt_is_table(of) && table->unusual == RT_LISTS_FUNCTIONS && !rt_is_lent(vm, table)
+               ? RT_INT(table->length)
+               : RT_NIL;
 }
 
 RT_INLINE rt_value rt_length(rt_vm *vm, rt_value of, int line) {
     if (RT_LIKELY(rt_is_table(of) && !rt_table_at(of)->unusual))
         return RT_INT(rt_table_at(of)->length);
+    if (RT_SIMPLE && !RT_OBJECTS) return rt_as(vm, rt_simple_length(vm, of), RT_AN_INTEGER, line);
     return rt_other_length(vm, of, line);
 }
 
@@ -285,8 +305,8 @@ RT_INLINE rt_value rt_new_table(rt_vm *vm, const rt_shape *shape, unsigned field
 
 /* For a list that is constant data. Nothing adds to it, so it needs no site. */
 #ifdef RT_IN_SCRIPT
-static const rt_shape rt_no_names = {{[0 ... RT_BUCKETS - 1] = RT_FREE_ENTRY},
-                                     {[0 ... RT_NUMBERED_FIELDS - 1] = -1}};
+static const rt_shape rt_no_names = {.slots = {[0 ... RT_NUMBERED_FIELDS - 1] = -1},
+                                     .names = {RT_NO_VALUE}};
 #define RT_LITERAL(self, items, length) \
     { &rt_no_names, (rt_value *)&self.nil + 1, (rt_value *)items, 0, length, length + 1 }
 #endif
@@ -359,57 +379,67 @@ RT_INLINE rt_value rt_next_pair(rt_vm *vm, rt_value *keys, rt_value of, rt_value
     }
 }
 
+/* What the body of a loop may do to any table. */
+enum { RT_SETS_NOTHING, RT_SETS_ITEMS, RT_SETS_ANYTHING };
+
 /* A loop over pairs. For most tables a bit for each key does, in place of a list. */
 typedef struct {
-    rt_value items, names; /* the second by their sorted places in `shape` */
-    const rt_shape *shape; /* NULL if there is a list */
-    rt_value keys;
+    rt_value items, names;            /* the second only if the body may set anything */
+    const unsigned char *slot, *last; /* in the shape's `sorted` */
+    const rt_shape *shape;
+    rt_value keys; /* 0 unless there is a list */
 } rt_visit;
 
-RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int line) {
+RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int sets, int line) {
     const rt_table *table = rt_table_at(*of);
     *visit = (rt_visit){0};
-    if (!RT_LIKELY(rt_is_table(*of) && rt_is_in_order(table) &&
-                   (table->length < RT_MARKED_GAPS || (table->length < 64 && !table->holes)))) {
+    if (!RT_LIKELY(
+            rt_is_in_order(table) && !(table->unusual & RT_LISTS_FUNCTIONS) &&
+            (RT_LIKELY(table->length < RT_MARKED_GAPS) || (table->length < 64 && !table->holes)))) {
         visit->keys = rt_begin_pairs(vm, of, line);
         return;
     }
     const rt_shape *shape = visit->shape = table->shape;
-    const rt_value gaps = table->unusual >> RT_GAP_SHIFT;
+    const rt_value gaps = table->unusual >> RT_GAP_SHIFT, count = (unsigned)shape->count;
     visit->items = ((((rt_value)2 << table->length) - 2) ^ gaps) | (table->items[0] != RT_NIL);
-    for (rt_integer place = shape->count - 1; place >= 0; place--)
+    visit->slot = shape->sorted;
+    visit->last = shape->sorted + count;
+    for (rt_value place = count; sets == RT_SETS_ANYTHING && place-- > 0;)
         visit->names = 2 * visit->names + (table->fields[shape->sorted[place]] != RT_NIL);
-    rt_spend(vm, RT_KEY_COST * (rt_integer)(table->length + (unsigned)shape->count + 2), line);
+    rt_spend(vm, (RT_KEY_COST + RT_BURN_COST) * (rt_integer)(table->length + count + 2), line);
 }
 
 RT_APART rt_value rt_next_listed_pair(rt_vm *vm, rt_value keys, rt_value of, int line) {
+    rt_spend(vm, RT_BURN_COST, line);
     vm->results[0] = rt_next_pair(vm, &keys, of, &vm->results[1], line);
     return keys;
 }
 
-RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value, int type,
-                                 int line) {
+RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value, int sets,
+                                 int type, int line) {
     for (const rt_table *table = rt_table_at(of);;) {
         rt_value key = RT_NIL;
         if (visit->items) {
-            const unsigned index = (unsigned)__builtin_ctzll(visit->items);
+            const rt_value index = (unsigned)__builtin_ctzll(visit->items);
             visit->items &= visit->items - 1;
             key = RT_INT(index);
-            *value = RT_LIKELY(index <= table->length) ? table->items[index] : RT_NIL;
-        } else if (visit->names) {
-            const int slot = visit->shape->sorted[__builtin_ctzll(visit->names)];
-            visit->names &= visit->names - 1;
-            key = visit->shape->names[slot];
+            *value = !sets || RT_LIKELY(index <= table->length) ? table->items[index] : RT_NIL;
+            if (!sets && !type) return key;
+        } else if (visit->slot != visit->last) {
+            const rt_value slot = *visit->slot++, had = visit->names & 1;
+            visit->names >>= 1;
+            if (sets == RT_SETS_ANYTHING && !had) continue;
+            if (!(key = visit->shape->names[slot])) __builtin_unreachable();
             *value = table->fields[slot];
-        } else if (RT_LIKELY(visit->shape)) {
+        } else if (RT_LIKELY(!visit->keys)) {
             return RT_NIL;
         } else {
             visit->keys = rt_next_listed_pair(vm, visit->keys, of, line);
             if (vm->results[0]) *value = rt_as(vm, vm->results[1], type, line);
             return vm->results[0];
         }
-        if (RT_LIKELY(rt_is_plainly(*value, type))) return key;
-        if (!(*value = rt_get_own(vm, of, key, line))) continue;
+        if (__builtin_expect(rt_is_plainly(*value, type), 1)) return key;
+        if (RT_LIKELY(!*value) || !(*value = rt_get_own(vm, of, key, line))) continue;
         rt_as(vm, *value, type, line);
         return key;
     }

@@ -23,9 +23,11 @@ int po_held_type(const po_routine *routine, int pc, int reg) {
 }
 
 int po_parameter_type(const po_routine *routine, int number) {
-    return number < MIN(routine->function->parameters, RT_PASSED_DIRECTLY)
-               ? po_wanted_type(routine, 0, number)
-               : RT_ANY_TYPE;
+    if (number >= MIN(routine->function->parameters, RT_PASSED_DIRECTLY)) return RT_ANY_TYPE;
+    const int wanted = po_wanted_type(routine, 0, number);
+    return wanted || po_needs_cell(po_local_at(routine->function, 0, number))
+               ? wanted
+               : routine->given[number];
 }
 
 static bool meet(uint8_t *into, const uint8_t *from, int count) {
@@ -55,6 +57,16 @@ static bool is_arithmetic(po_opcode op) {
     return (op >= OP_ADDI && op <= OP_SHR) || op == OP_UNM || op == OP_BNOT;
 }
 
+/* The traits of the library's function that is called there with a known number of arguments. */
+static unsigned traits_called(const po_routine *routine, int pc) {
+    const po_instruction *i = &routine->function->code[pc];
+    if (i->op != OP_CALL && i->op != OP_TAILCALL) return 0;
+    const po_known callee = po_known_at(routine, pc, i->a);
+    if (callee.kind != PO_A_BUILTIN || i->b < 2) return 0;
+    const rt_builtin *builtin = &rt_builtins[callee.number];
+    return builtin->traits & ~(i->b - 1 == builtin->quick_arguments ? 0U : RT_OF_INTEGERS);
+}
+
 static void want_operands(const po_routine *routine, int pc, uint8_t *wanted) {
     const po_instruction *i = &routine->function->code[pc];
     const po_opcode op = i->op;
@@ -68,6 +80,9 @@ static void want_operands(const po_routine *routine, int pc, uint8_t *wanted) {
     if (op >= OP_SETTABLE && op <= OP_SETFIELD) wanted[i->a] = RT_A_TABLE;
     if (op == OP_CALL && i->b == 2 && po_loop_kind_at(routine, pc) != PO_OVER_ANYTHING)
         wanted[i->a + 1] = RT_A_TABLE;
+    if (traits_called(routine, pc) & RT_OF_A_TABLE) wanted[i->a + 1] = RT_A_TABLE;
+    if (traits_called(routine, pc) & RT_OF_INTEGERS)
+        memset(wanted + i->a + 1, RT_AN_INTEGER, (size_t)i->b - 1);
     const po_routine *callee = routine->direct[pc];
     for (int n = 0; callee && n < i->b - 1; n++)
         wanted[i->a + 1 + n] = (uint8_t)po_parameter_type(callee, n);
@@ -153,9 +168,10 @@ static void type_upvalues(const po_routine *routine) {
             meet(types + i->b, &wanted, 1);
     }
     for (int n = 0; n < function->upvalue_count; n++)
-        if (types[n] == UNSEEN || routine->upvalues[n].kind != PO_ANYTHING ||
-            po_needs_cell(function->upvalues[n].local))
+        if (routine->upvalues[n].kind != PO_ANYTHING || po_needs_cell(function->upvalues[n].local))
             types[n] = RT_ANY_TYPE;
+        else if (types[n] == UNSEEN || types[n] == RT_ANY_TYPE)
+            types[n] = routine->upvalues_given[n];
 }
 
 static int type_made(const po_routine *routine, int pc, const uint8_t *before) {
@@ -168,6 +184,7 @@ static int type_made(const po_routine *routine, int pc, const uint8_t *before) {
         return po_known_at(routine, pc + 1, i->a).kind == PO_A_BUILTIN
                    ? RT_ANY_TYPE
                    : po_result_type(routine, pc);
+    if (i->c != 1 && traits_called(routine, pc) & RT_OF_INTEGERS) return RT_AN_INTEGER;
     return i->op == OP_CALL && routine->direct[pc] ? routine->direct[pc]->result_type : RT_ANY_TYPE;
 }
 
@@ -212,12 +229,62 @@ static void find_holds(po_routine *routine) {
     routine->result_type = result == UNSEEN ? RT_ANY_TYPE : result;
 }
 
+static void find_types(po_routine *routine) {
+    find_wants(routine);
+    type_upvalues(routine);
+    find_holds(routine);
+}
+
 void po_find_types(const po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     routine->wanted = po_bytecode_take(program->bytecode, function->size * function->registers, 1);
     routine->held = po_bytecode_take(program->bytecode, function->size * function->registers, 1);
     routine->upvalue_types = po_bytecode_take(program->bytecode, function->upvalue_count, 1);
-    find_wants(routine);
-    type_upvalues(routine);
-    find_holds(routine);
+    routine->upvalues_given = po_bytecode_take(program->bytecode, function->upvalue_count, 1);
+    find_types(routine);
+}
+
+static uint8_t sure_type(const po_routine *routine, int pc, int reg) {
+    const int wanted = po_wanted_type(routine, pc, reg);
+    return (uint8_t)(wanted ? wanted : po_held_type(routine, pc, reg));
+}
+
+static void pass_types(const po_program *program, const po_routine *routine, int pc,
+                       uint8_t (*given)[RT_PASSED_DIRECTLY]) {
+    const po_instruction *i = &routine->function->code[pc];
+    const po_routine *callee = routine->direct[pc];
+    for (int n = 0; callee && n < RT_PASSED_DIRECTLY; n++)
+        meet(&given[callee->function->number][n],
+             &(uint8_t){n < i->b - 1 ? sure_type(routine, pc, i->a + 1 + n) : RT_ANY_TYPE}, 1);
+    if (i->op != OP_CLOSURE) return;
+    const po_function *child = routine->function->children[i->b];
+    if (program->routines[child->number].is_top_level) return;
+    for (int n = 0; n < child->upvalue_count; n++) {
+        const po_upvalue *up = &child->upvalues[n];
+        program->routines[child->number].upvalues_given[n] =
+            !up->in_parent         ? routine->upvalue_types[up->index]
+            : up->local->from > pc ? RT_ANY_TYPE
+                                   : sure_type(routine, pc, up->index);
+    }
+}
+
+void po_pass_types_down(const po_program *program, GPtrArray *callees_first) {
+    enum { ROUNDS = 3 };
+    const unsigned count = program->bytecode->functions->len;
+    g_autofree uint8_t(*given)[RT_PASSED_DIRECTLY] = g_malloc_n(count, sizeof *given);
+    for (int round = 0; round < ROUNDS; round++) {
+        memset(given, UNSEEN, count * sizeof *given);
+        for (unsigned n = 0; n < callees_first->len; n++) {
+            const po_routine *routine = callees_first->pdata[n];
+            for (int pc = 0; pc < routine->function->size; pc++)
+                if (po_is_reached(routine, pc)) pass_types(program, routine, pc, given);
+        }
+        for (unsigned n = 0; n < callees_first->len; n++) {
+            po_routine *routine = callees_first->pdata[n];
+            const uint8_t *types = given[routine->function->number];
+            for (int place = 0; !routine->escapes && place < RT_PASSED_DIRECTLY; place++)
+                routine->given[place] = types[place] == UNSEEN ? RT_ANY_TYPE : types[place];
+            find_types(routine);
+        }
+    }
 }

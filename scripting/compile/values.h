@@ -5,6 +5,7 @@
 #define RT_INLINE static inline __attribute__((always_inline, unused))
 #define RT_APART static __attribute__((noinline, unused))
 #define RT_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.9999)
+#define RT_OFTEN(condition) __builtin_expect_with_probability(!!(condition), 1, 0.7)
 
 /* Simple code knows only integers of 62 bits, and reads only what tables really hold. It gives up
  * on anything else, so no slow path leads back into it, and the C compiler can drop the checks that
@@ -30,10 +31,14 @@ enum { RT_NIL, RT_FUNCTION = 0x08, RT_FALSE = 0x10, RT_TEXT = 0x20, RT_TRUE = 0x
 enum { RT_SMALL_REAL = 2, RT_TABLE = 4, RT_BOXED = 6 };
 #define RT_INT(n) ((rt_value)(rt_integer)(n) << 2 | 1)
 
+#define RT_NO_VALUE ((rt_value)1 << 16)
+
 /* What the compiler may know of a value, or expect of it; see types.c. */
 enum { RT_ANY_TYPE, RT_AN_INTEGER, RT_A_TABLE };
+/* What it tries first, of a value that is read and may be anything. */
+enum { RT_PERHAPS_TRUE = RT_A_TABLE + 1, RT_PERHAPS_A_TABLE };
 
-enum { RT_NUMBERED_FIELDS = 192, RT_PASSED_DIRECTLY = 4 };
+enum { RT_NUMBERED_FIELDS = 192, RT_PASSED_DIRECTLY = 4, RT_SHAPE_BITS = 10 };
 enum { RT_MOST_VALUES = 1024, RT_MOST_FIELDS = 64, RT_BUCKETS = 128, RT_MOST_BUILTINS = 128 };
 /* What these cost of the budget; see native/image.c. They are a loop pass or a call, a key that
  * the interpreter sorts for `pairs`, and a step in the library, with a margin for what the
@@ -46,12 +51,13 @@ typedef struct rt_site rt_site;
 
 /* Tells in which slot a table keeps the value of each name. It never changes. */
 typedef struct {
-    rt_value entries[RT_BUCKETS];    /* a name, with its slot XORed into the low byte */
-    short slots[RT_NUMBERED_FIELDS]; /* by the number that the game gives a name; or -1 */
+    rt_value multiplier; /* of a hash that gives each name a bucket of its own */
     rt_site *site;
     int count;
+    signed char slots[RT_NUMBERED_FIELDS]; /* by the number that the game gives a name; or -1 */
     rt_value names[RT_MOST_FIELDS];
-    unsigned char sorted[RT_MOST_FIELDS]; /* the slots, in the order of `pairs` */
+    unsigned char sorted[RT_MOST_FIELDS];      /* the slots, in the order of `pairs` */
+    unsigned char buckets[1 << RT_SHAPE_BITS]; /* a slot, which is 0 in a free one */
 } rt_shape;
 
 /* A place in the script that makes tables. Its latest shape has every name that any of them was
@@ -174,6 +180,7 @@ typedef rt_value rt_asker(rt_vm *vm, const rt_asking *asking, rt_value view, rt_
 struct rt_asking {
     rt_value name, seat_value; /* the second is nil unless rt_ask can do without the host */
     const rt_value *moves;     /* their names */
+    rt_value numbers;          /* a table of those, by name */
     int move_count;            /* 0 if each asking lists the moves */
     int decision, seat;
     unsigned short *steps; /* how often it was put in this tick */

@@ -107,16 +107,15 @@ static void learn_decision(rt_game *g, int number) {
     const po_lua_decision *own = g->match->rules->decisions.items[number];
     rt_decision *decision = &g->decisions[number];
     decision->fields = rt_learn_fields(m, own, &decision->site);
-    decision->numbers = decision->fields->numbers;
     const int move_count = own->needs_offer ? RT_NEEDS_OFFER
                            : own->fields    ? own->fields->label_count
                                             : 0;
     const rt_value name = rt_name(m, own->decision.name);
     m->vm.askings[rt_bucket(name)] = decision->askings;
     for (int seat = 0; seat < RT_SEATS; seat++)
-        *rt_asking_of(g, number, seat) =
-            (rt_asking){name,   RT_NIL, decision->fields->moves,       move_count,
-                        number, seat,   &g->match->steps[number][seat]};
+        *rt_asking_of(g, number, seat) = (rt_asking){
+            name,   RT_NIL, decision->fields->moves,       decision->fields->numbers, move_count,
+            number, seat,   &g->match->steps[number][seat]};
 }
 
 static void learn_metric(rt_game *g, int number) {
@@ -162,10 +161,11 @@ static void ready_askings(rt_game *g) {
             const rt_agent *agent = g->agents[seat];
             if (asking->move_count > 0 && !g->has_roles && decision->rounds == 1)
                 asking->counts = g->counts + po_choice_index(rules->schema, number, 0, 0, 0, seat);
-            asking->put = agent && agent->arguments == 3 && !agent->takes_copies &&
-                                  !asking->move_count && !g->has_roles
-                              ? rt_put_list_to_script
-                              : rt_put_to_anyone;
+            const bool is_lent_moves =
+                agent && agent->arguments == 3 && !agent->takes_copies && !g->has_roles;
+            asking->put = is_lent_moves && asking->counts        ? rt_put_names_to_script
+                          : is_lent_moves && !asking->move_count ? rt_put_list_to_script
+                                                                 : rt_put_to_anyone;
             if (!agent) continue;
             asking->scope = &agent->script.scope;
             asking->decide = rt_closure_at(agent->script.entry);

@@ -24,7 +24,7 @@ static rt_pair next_in_order(rt_machine *m, const rt_table *table, rt_value afte
         if (is_shown(m, table, table->items[index]) && follows(m, RT_INT(index), after))
             return (rt_pair){RT_INT(index), table->items[index]};
     const rt_shape *shape = table->shape;
-    const int known = rt_is_text(after) ? rt_shape_find(shape, after) : -1;
+    const rt_integer known = rt_shape_find(shape, after);
     int place = 0;
     while (known >= 0 && shape->sorted[place++] != known) continue;
     for (; place < shape->count; place++) {

@@ -166,18 +166,18 @@ static rt_value best(rt_vm *vm) {
     const rt_table *list = rt_check_pile(m, first_argument(vm));
     rt_check(m, list->length || !*rt_table_keys(m, list));
     rt_charge(m, list->length + (size_t)list->shape->count);
-    rt_table *places = rt_list_new(m, 2);
+    rt_table *places = rt_list_new(m, list->length + 1);
+    unsigned count = 0;
     double highest = -HUGE_VAL;
     for (unsigned place = 1; place <= list->length; place++) {
-        const rt_value item = list->items[place];
-        const double value = rt_check_real(m, item);
+        const double value = rt_check_real(m, list->items[place]);
         rt_check(m, !isnan(value));
-        if (value < highest) continue;
-        if (value > highest) places->length = 0;
-        highest = value;
-        if (places->length + 1 == places->capacity) rt_table_reserve(m, places, places->capacity);
-        places->items[++places->length] = RT_INT(place);
+        count &= -(unsigned)(value <= highest); /* without a branch, which would be guessed badly */
+        places->items[count + 1] = RT_INT(place);
+        count += value >= highest;
+        highest = value > highest ? value : highest;
     }
+    places->length = count;
     return rt_table_value(places);
 }
 

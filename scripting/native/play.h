@@ -49,7 +49,6 @@ enum { RT_NEEDS_OFFER = -1 }; /* as an asking's `move_count` */
 
 typedef struct {
     rt_asking askings[RT_SEATS]; /* by the seat's number from 1, with the last at 0 */
-    rt_value numbers;            /* of the named moves, by name */
     rt_field *fields;
     rt_site site; /* of its moves, if they are tables */
 } rt_decision;
@@ -96,9 +95,8 @@ static inline rt_game *rt_game_in_play(rt_vm *vm) {
 /* What a table of numbers by name has for the name. */
 static inline int rt_number_named(rt_machine *m, rt_value numbers, rt_value name) {
     const rt_table *table = rt_table_at(numbers);
-    const rt_value slot = rt_quick_slot(table, name);
-    const rt_value number =
-        rt_is_text(name) && slot <= 0xFF ? table->fields[slot] : rt_table_get(table, name);
+    const rt_integer slot = rt_shape_find(table->shape, name);
+    const rt_value number = RT_LIKELY(slot >= 0) ? table->fields[slot] : rt_table_get(table, name);
     rt_check(m, number);
     return (int)rt_int(number);
 }
@@ -167,8 +165,10 @@ void rt_conclude(rt_game *g, rt_value result);
 /* questions.c and position.c */
 
 rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
-/* The second is for listed moves, no roles, and an agent that is lent them and keeps no notes. */
-rt_asker rt_put_to_anyone, rt_put_list_to_script;
+/* The last two are for a game without roles, and an agent that is lent its moves and keeps no
+ * notes.
+ */
+rt_asker rt_put_to_anyone, rt_put_list_to_script, rt_put_names_to_script;
 rt_value rt_builtin_ask(rt_vm *vm);
 /* Has an agent answer the question in hand. */
 int rt_ask_agent(rt_game *g, rt_agent *agent);

@@ -21,14 +21,12 @@ RT_INLINE unsigned read_moves(rt_game *g, const rt_asking *asking, rt_value move
     const rt_table *list = rt_check_pile(m, moves);
     rt_check(m, list->length - 1 < PO_LUA_MOST_MOVES);
     if (!asking->move_count) return list->length;
-    const rt_value numbers = g->decisions[asking->decision].numbers;
-    const rt_table *known = rt_table_at(numbers);
+    const rt_value numbers = asking->numbers;
+    const rt_shape *known = rt_table_at(numbers)->shape;
     unsigned options = 0;
     for (const rt_value *move = list->items, *last = move + list->length; move++ < last;) {
-        const rt_value slot = rt_quick_slot(known, *move); /* the names were given in order */
-        options |= 1U << (RT_LIKELY(slot <= 0xFF && rt_is_text(*move))
-                              ? (int)slot
-                              : rt_number_of_move(m, numbers, *move));
+        const rt_integer slot = rt_shape_find(known, *move); /* the names were given in order */
+        options |= 1U << (RT_LIKELY(slot >= 0) ? slot : rt_number_of_move(m, numbers, *move));
     }
     return options;
 }
@@ -36,7 +34,9 @@ RT_INLINE unsigned read_moves(rt_game *g, const rt_asking *asking, rt_value move
 /* A fresh list, which the agent may change. */
 RT_INLINE rt_table *list_moves(rt_machine *m, const rt_asking *asking, rt_value moves,
                                unsigned legal) {
-    rt_table *list = rt_list_new(m, asking->move_count ? (unsigned)asking->move_count : legal);
+    const unsigned most = asking->move_count ? (unsigned)asking->move_count : legal;
+    if (!most) __builtin_unreachable();
+    rt_table *list = rt_list_new(m, most);
     rt_value *item = list->items;
     if (asking->move_count) {
         for (; legal; legal &= legal - 1) *++item = asking->moves[__builtin_ctz(legal)];
@@ -64,20 +64,27 @@ consult_with_copies(rt_machine *m, rt_agent *agent, const rt_asking *asking, rt_
                       agent->notes);
 }
 
+RT_INLINE int named_answer(rt_game *g, const rt_asking *asking, unsigned legal, rt_value answer) {
+    const int move = rt_number_named(&g->machine, asking->numbers, answer);
+    rt_check(&g->machine, legal >> move & 1);
+    return move;
+}
+
+RT_INLINE unsigned listed_answer(rt_machine *m, const rt_value *items, unsigned count,
+                                 rt_value answer) {
+    unsigned place = 1;
+    while (!rt_equal(&m->vm, items[place], answer)) rt_check(m, ++place <= count);
+    return place;
+}
+
 RT_INLINE int read_answer(rt_game *g, const rt_agent *agent, const rt_asking *asking,
                           rt_value moves, unsigned legal, rt_value answer) {
     rt_machine *m = &g->machine;
-    if (asking->move_count) {
-        const int move = rt_number_named(m, g->decisions[asking->decision].numbers, answer);
-        rt_check(m, legal >> move & 1);
-        return move;
-    }
+    if (asking->move_count) return named_answer(g, asking, legal, answer);
     const rt_value *items = rt_table_at(moves)->items;
+    if (!agent->takes_copies) return (int)listed_answer(m, items, legal, answer);
     for (unsigned place = 1; answer && place <= legal; place++)
-        if (rt_equal(&m->vm,
-                     agent->takes_copies ? rt_agent_copy_of(m, agent, items[place]) : items[place],
-                     answer))
-            return (int)place;
+        if (rt_equal(&m->vm, rt_agent_copy_of(m, agent, items[place]), answer)) return (int)place;
     rt_fail(m);
 }
 
@@ -352,28 +359,47 @@ rt_value rt_put_to_anyone(rt_vm *vm, const rt_asking *asking, rt_value view, rt_
     return rt_table_at(moves)->items[answer];
 }
 
-rt_value rt_put_list_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
-    rt_game *g = (rt_game *)vm;
+static inline bool is_plain_pile(rt_value moves) {
     const rt_table *list = rt_table_at(moves);
-    if (!RT_LIKELY(vm->scope == vm->quick_scope && rt_is_table(view) && rt_is_table(moves) &&
-                   !list->unusual && !list->rest && !list->items[0] &&
-                   list->length - 1 < PO_LUA_MOST_MOVES))
+    return rt_is_table(moves) && !list->unusual && !list->rest && !list->items[0] &&
+           list->length - 1 < PO_LUA_MOST_MOVES;
+}
+
+/* As rt_put_to_anyone, with fewer cases to tell apart. */
+RT_INLINE rt_value put_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves,
+                                 bool is_named) {
+    rt_game *g = (rt_game *)vm;
+    if (!RT_LIKELY(vm->scope == vm->quick_scope && rt_is_table(view) &&
+                   ((is_named && !moves) || is_plain_pile(moves)) && vm->questions_left > 0 &&
+                   *asking->steps < RT_MOST_STEPS))
         return rt_put_to_anyone(vm, asking, view, moves);
+    if (is_named != (asking->move_count != 0)) __builtin_unreachable();
     count_question(g, asking);
+    const unsigned legal = read_moves(g, asking, moves);
     char *const top = vm->top, *const end = vm->end;
-    rt_table *copy = rt_list_new(&g->machine, list->length);
-    for (size_t place = copy->length = list->length; place > 0; place--)
-        copy->items[place] = list->items[place];
+    const rt_table *list = list_moves(&g->machine, asking, moves, legal);
     rt_lend_view(asking, vm->view = view);
-    const rt_value answer = rt_consult(vm, asking, top, 3, rt_table_value(copy), RT_NIL);
+    const rt_value answer = rt_consult(vm, asking, top, 3, rt_table_value(list), RT_NIL);
     vm->top = top;
     vm->end = end;
-    size_t place = 1;
-    while (!rt_equal(vm, list->items[place], answer))
-        rt_check(&g->machine, ++place <= list->length);
+    if (is_named) {
+        rt_count_choice(vm, asking->counts + named_answer(g, asking, legal, answer));
+        vm->returned = 1;
+        return answer;
+    }
+    const rt_value *items = rt_table_at(moves)->items;
+    const unsigned place = listed_answer(&g->machine, items, legal, answer);
     vm->returned = 2;
     vm->results[1] = RT_INT(place);
-    return list->items[place];
+    return items[place];
+}
+
+rt_value rt_put_list_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
+    return put_to_script(vm, asking, view, moves, false);
+}
+
+rt_value rt_put_names_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
+    return put_to_script(vm, asking, view, moves, true);
 }
 
 rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves) {
@@ -409,16 +435,19 @@ rt_value rt_builtin_ask_all(rt_vm *vm) {
     g->match->is_sealed = true;
     const rt_value answers = rt_table_value(rt_list_new(m, (unsigned)seats)),
                    places = rt_table_value(rt_list_new(m, (unsigned)seats));
+    const bool is_listed = !rt_asking_of(g, decision, 0)->move_count;
+    bool are_plain = true;
     for (int seat = 0; seat < seats; seat++) {
-        if (!rt_truth(views[seat])) continue;
-        vm->line = line;
         const rt_asking *asking = rt_asking_of(g, decision, seat);
-        rt_set(vm, answers, RT_INT(seat + 1), RT_AN_INTEGER,
-               asking->put(vm, asking, views[seat], moves[seat]), RT_ANY_TYPE, line);
-        if (vm->returned > 1)
-            rt_set(vm, places, RT_INT(seat + 1), RT_AN_INTEGER, vm->results[1], RT_AN_INTEGER,
-                   line);
+        vm->line = line;
+        const rt_value answer =
+            rt_truth(views[seat]) ? asking->put(vm, asking, views[seat], moves[seat]) : RT_NIL;
+        rt_table_at(answers)->items[seat + 1] = answer;
+        rt_table_at(places)->items[seat + 1] = answer ? vm->results[1] : RT_NIL;
+        are_plain &= rt_is_plain(answer);
     }
+    rt_end_list(vm, answers, 0, (unsigned)seats, are_plain);
+    if (is_listed) rt_end_list(vm, places, 0, (unsigned)seats, are_plain);
     g->match->is_sealed = false;
     vm->results[1] = places;
     vm->returned = 2;

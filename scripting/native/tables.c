@@ -96,7 +96,7 @@ static size_t numbered_count(const rt_table *table) {
 
 /* False if the shape has no room for the name. */
 static bool set_field(rt_machine *m, rt_table *table, rt_value name, rt_value value) {
-    int slot = rt_shape_find(table->shape, name);
+    rt_integer slot = rt_shape_find(table->shape, name);
     if (slot < 0) {
         rt_site *site = table->shape->site;
         if (!value || (slot = rt_site_add(m, site, name)) < 0) return false;
@@ -273,7 +273,7 @@ static rt_value get_missing(rt_machine *m, const rt_table *table, rt_value key) 
     if (rest->kind == RT_OBJECT) return rt_get_inherited(m, rt_table_value(table), key);
     if (rest->fallback && is_unset_global(m, table, key)) return RT_NIL;
     if (rest->fallback) return rt_get_slowly(&m->vm, rest->fallback, key, m->vm.line);
-    rt_check(m, rt_is_text(key) && rt_shape_find(table->shape, key) >= 0);
+    rt_check(m, rt_shape_find(table->shape, key) >= 0);
     return RT_NIL;
 }
 
@@ -281,7 +281,7 @@ rt_value rt_get_slowly(rt_vm *vm, rt_value from, rt_value key, int line) {
     rt_machine *m = rt_machine_of(vm);
     vm->line = line;
     const rt_value found = rt_look_up(vm, from, key);
-    if (RT_LIKELY(found != RT_FREE_ENTRY)) return found;
+    if (RT_LIKELY(found != RT_NO_VALUE)) return found;
     if (rt_is_text(from)) from = vm->string_module;
     rt_check(m, rt_is_table(from));
     const rt_table *table = rt_table_at(from);
