@@ -15,7 +15,7 @@ enum {
     RT_COUNTS = 64,       /* the quick path takes fewer arguments too, after their number */
     RT_READS = 128,       /* it changes no table, unless through a metamethod */
     RT_OF_INTEGERS = 256, /* in simple code its quick path takes and gives only those */
-    RT_OF_A_TABLE = 512,  /* its first argument must be one */
+    RT_OF_A_TABLE = 512,  /* its first argument must be one, and simple code tests that */
 };
 
 typedef struct {

@@ -88,7 +88,13 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
     if (builtin->traits & RT_MAY_STOP) emit_frame(e, e->i->a);
     /* A live state has the call's arguments, which a quick path keeps to itself. */
     const bool is_keyed = e->live && builtin->traits & RT_MAY_STOP && po_has_live_state(e->program);
-    if (builtin->quick && !is_keyed && !arguments.open &&
+    /* The types of its arguments are known only if their number is. */
+    const bool lacks_types = builtin->traits & (RT_OF_INTEGERS | RT_OF_A_TABLE) && e->i->b < 2;
+    for (int n = 0; lacks_types && builtin->quick && !arguments.open && n < arguments.count; n++)
+        if (n == 0 || builtin->traits & RT_OF_INTEGERS)
+            po_emit(e, "rt_as(vm, %s, %d, %d);", REG(arguments.first + n),
+                    builtin->traits & RT_OF_INTEGERS ? RT_AN_INTEGER : RT_A_TABLE, e->i->line);
+    if (builtin->quick && !is_keyed && !arguments.open && (arguments.count || !lacks_types) &&
         (arguments.count == builtin->quick_arguments ||
          (builtin->traits & (RT_PADS | RT_COUNTS) && arguments.count < builtin->quick_arguments))) {
         po_emit(e, "v = %s(vm, %d,", builtin->quick, number);
@@ -187,7 +193,7 @@ static int loop_sets(const po_emitter *e, int first) {
     return sets == RT_SETS_ITEMS && !e->is_simple ? RT_SETS_ANYTHING : sets;
 }
 
-/* Over items, the loop's registers hold nil, the table and the bare number of items seen. Over
+/* Over items, the loop's registers hold nil, the table and the number of items seen. Over
  * pairs they hold the address of the next rt_key, the table and nil; but where no search looks at
  * them, an rt_visit stands for the first. */
 static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list arguments) {
@@ -197,8 +203,9 @@ static void emit_loop_start(const po_emitter *e, po_loop_kind kind, value_list a
     po_emit(e, "r%d = r%d = r%d = RT_NIL;", a, a + 2, a + 3);
     if (!e->is_simple || e->i->b != 2)
         po_emit(e, "rt_require(vm, rt_is_table(r%d), RT_AN_ERROR, %d);", a + 1, line);
-    if (kind == PO_OVER_ITEMS) return;
-    if (!e->live) {
+    if (kind == PO_OVER_ITEMS) {
+        po_emit(e, "r%d = RT_INT(0);", a + 2);
+    } else if (!e->live) {
         po_emit(e, "rt_begin_visit(vm, &visit%d, &r%d, %d, %d);", a, a + 1, loop_sets(e, e->pc + 2),
                 line);
     } else {
@@ -257,7 +264,7 @@ void po_emit_list(const po_emitter *e) {
     const po_instruction *i = e->i;
     const value_list list = list_from(e, i->a + 1, i->b ? i->b : -1);
     if (i->b == 0) { /* the table may have no room for these yet */
-        po_emit(e, "if (%d || %d >= rt_table_at(r%d)->capacity) {", list.open || !list.count,
+        po_emit(e, "if (%d || %d >= rt_capacity(rt_table_at(r%d))) {", list.open || !list.count,
                 i->c + list.count, i->a);
         emit_arguments(e, list, 0);
         po_emit(e, "vm->line = %d; vm->host.fill_list(vm, r%d, %d); } else", i->line, i->a, i->c);
@@ -285,15 +292,17 @@ void po_emit_iteration(const po_emitter *e) {
         return;
     }
     const int type = po_result_type(e->routine, e->pc);
-    if (kind == PO_OVER_ITEMS)
-        po_emit(e, "r%d = rt_next_item(vm, r%d, r%d++, &v, %d, %d) ? RT_INT(r%d) : RT_NIL;", a + 4,
-                a + 1, a + 2, type, line, a + 2);
-    else if (e->live)
+    if (kind == PO_OVER_ITEMS) {
+        if (!po_emit_literal_item(e))
+            po_emit(e,
+                    "r%d = rt_next_item(vm, r%d, r%d, &v, %d, %d) ? rt_next_index(&r%d) : RT_NIL;",
+                    a + 4, a + 1, a + 2, type, line, a + 2);
+    } else if (e->live) {
         po_emit(e, "if (r%d = rt_next_pair(vm, &r%d, r%d, &v, %d)) rt_as(vm, v, %d, %d);", a + 4, a,
                 a + 1, line, type, line);
-    else
+    } else {
         po_emit(e, "r%d = rt_visit_next(vm, &visit%d, r%d, &v, %d, %d, %d);", a + 4, a, a + 1,
                 loop_sets(e, e->i[1].b), type, line);
-    if (kind == PO_OVER_ITEMS) po_emit_literal_item(e);
+    }
     for (int n = 1; n < e->i->c; n++) po_emit(e, "r%d = %s;", a + 4 + n, n == 1 ? "v" : "RT_NIL");
 }

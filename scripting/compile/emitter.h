@@ -40,8 +40,9 @@ void po_emit_jump(const po_emitter *e, int to);
 void po_emit_literals(const po_emitter *e);
 /* For the constant table that is made from here on. False if it is no such list. */
 bool po_emit_literal(const po_emitter *e);
-/* In an unrolled loop over one, tells the C compiler what the item in `v` is. */
-void po_emit_literal_item(const po_emitter *e);
+/* The next pass of a loop over items, with the item in `v`. False unless the loop is unrolled, and
+ * over such a list. */
+bool po_emit_literal_item(const po_emitter *e);
 
 /* calls.c: for the instructions that pass lists of values. */
 void po_emit_call(po_emitter *e);

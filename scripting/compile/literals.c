@@ -62,12 +62,19 @@ bool po_emit_literal(const po_emitter *e) {
 }
 
 /* gcc does not see through an address that stands among the data as a number. */
-void po_emit_literal_item(const po_emitter *e) {
-    const int body = e->i[1].b, fill = body - 3, list = e->i->a + 1;
-    if (!e->routine->passes[body] || (e->live && po_has_live_state(e->program))) return;
+bool po_emit_literal_item(const po_emitter *e) {
+    const int body = e->i[1].b, fill = body - 3, list = e->i->a + 1,
+              passes = e->routine->passes[body];
+    if (!passes || (e->live && po_has_live_state(e->program))) return false;
     int first = fill;
     while (e->function->code[first].op != OP_NEWTABLE || e->function->code[first].a != list)
         first--;
-    for (int n = 1; filled_at(e, first) == fill && n <= e->routine->passes[body]; n++)
-        po_emit(e, "if (r%d == %d) v = %s;", list + 1, n, item_operand(e, fill, list + n).text);
+    if (filled_at(e, first) != fill) return false;
+    po_emit(e, "r%d = RT_NIL; switch (r%d += 4) {", list + 3, list + 1);
+    for (int n = 1; n <= passes; n++)
+        po_emit(e, "case RT_INT(%d): r%d = r%d; v = rt_as(vm, %s, %d, %d); break;", n, list + 3,
+                list + 1, item_operand(e, fill, list + n).text, po_result_type(e->routine, e->pc),
+                e->i->line);
+    po_emit(e, "}");
+    return true;
 }

@@ -77,7 +77,7 @@ RT_INLINE rt_value rt_get_method(rt_vm *vm, rt_value from, int number, rt_value 
 RT_INLINE rt_value rt_object_length(rt_vm *vm, rt_value of, int line) {
     const rt_table *table = rt_table_at(of);
     return table->unusual == RT_IS_OBJECT && !rt_metamethod_of(table, RT__len)
-               ? RT_INT(table->length)
+               ? table->last
                : rt_as(vm, vm->host.length(vm, of, line), RT_AN_INTEGER, line);
 }
 

@@ -83,28 +83,32 @@ RT_APART rt_value rt_call_builtin(rt_vm *vm, int builtin, int given, rt_value a,
     return vm->builtin[builtin](vm);
 }
 
+/* Simple code has tested the first argument of these, if they are RT_OF_A_TABLE. */
+RT_INLINE _Bool rt_is_open_list(const rt_vm *vm, rt_value list) {
+    return rt_is_indexed(list) && RT_LIKELY(list > (rt_value)vm->writable) &&
+           RT_LIKELY(rt_is_usual_list(rt_table_at(list)));
+}
+
 RT_INLINE rt_value rt_append(rt_vm *vm, int builtin, rt_value to, rt_value item, int line) {
-    rt_table *table = rt_table_at(to);
-    if (!RT_LIKELY(rt_may_change(vm, to) && rt_is_plain(item) && rt_is_usual_list(table) &&
-                   table->length + 1 < table->capacity))
+    if (!rt_is_open_list(vm, to) || !RT_LIKELY(rt_is_plain(item)) ||
+        !RT_LIKELY(rt_has_room(rt_table_at(to))))
         return rt_call_builtin(vm, builtin, 2, to, item, line);
-    table->items[++table->length] = item;
+    rt_push(rt_table_at(to), item);
     return RT_NIL;
 }
 
 RT_INLINE rt_value rt_remove(rt_vm *vm, int builtin, int given, rt_value from, rt_value place,
                              int line) {
     rt_table *table = rt_table_at(from);
-    if (!RT_LIKELY(
-            rt_may_change(vm, from) && rt_is_usual_list(table) && table->length &&
-            (given == 1 || (place & 1 && place != RT_INT(0) && table->length - (place >> 2) < 16))))
+    if (!rt_is_open_list(vm, from) || !RT_LIKELY(table->last != RT_INT(0)) ||
+        !RT_LIKELY(given == 1 || (place & 1 && place != RT_INT(0) && table->last - place < 64)))
         return rt_call_builtin(vm, builtin, given, from, place, line);
-    if (given == 1) return table->items[table->length--];
-    rt_spend(vm, RT_STEP_COST * (rt_integer)(table->length - (place >> 2)), line);
-    rt_value item = RT_NIL;
-    for (rt_value at = table->length--; at >= place >> 2; at--) {
-        const rt_value moved = table->items[at];
-        table->items[at] = item;
+    rt_value item = rt_pop(table);
+    if (given == 1) return item;
+    rt_spend(vm, RT_STEP_COST / 4 * (rt_integer)(table->last + 4 - place), line);
+    for (rt_value at = table->last; at >= place; at -= 4) {
+        const rt_value moved = *rt_item(table, at);
+        *rt_item(table, at) = item;
         item = moved;
     }
     return item;
@@ -138,7 +142,7 @@ RT_INLINE void rt_merge(rt_vm *vm, rt_closure *comparison, rt_code *code, rt_val
  * has room for twice the list. */
 RT_INLINE void rt_sort(rt_vm *vm, rt_table *list, rt_closure *comparison, rt_code *code,
                        rt_value *items, int line) {
-    const rt_value count = list->length;
+    const rt_value count = rt_size(list);
     rt_spend(vm, (rt_integer)(count + 2) * (64 - __builtin_clzll(count)) * RT_STEP_COST, line);
     for (rt_value i = 0; i < count; i++) items[i] = list->items[i + 1];
     for (rt_value i = 1; i < count; i += 2) {
@@ -151,7 +155,7 @@ RT_INLINE void rt_sort(rt_vm *vm, rt_table *list, rt_closure *comparison, rt_cod
         for (rt_value right = width; right < count; right += 2 * width)
             rt_merge(vm, comparison, code, items, right - width, right,
                      right + width < count ? right + width : count, items + count, line);
-    rt_require(vm, list->length == count && !list->holes, RT_SORT_DISTURBED, line);
+    rt_require(vm, rt_size(list) == count && !list->holes, RT_SORT_DISTURBED, line);
     for (rt_value i = 0; i < count; i++) list->items[i + 1] = items[i];
 }
 
@@ -161,10 +165,10 @@ enum { RT_SORTED_ON_STACK = 64 };
 RT_INLINE _Bool rt_sort_few(rt_vm *vm, rt_value of, rt_value comparison, rt_code *code, int line) {
     rt_table *list = rt_table_at(of);
     if (!RT_LIKELY(rt_may_change(vm, of) && rt_is_usual_list(list) &&
-                   list->length <= RT_SORTED_ON_STACK))
+                   rt_size(list) <= RT_SORTED_ON_STACK))
         return 0;
     rt_value room[2 * RT_SORTED_ON_STACK];
-    if (list->length > 1) rt_sort(vm, list, rt_closure_at(comparison), code, room, line);
+    if (rt_size(list) > 1) rt_sort(vm, list, rt_closure_at(comparison), code, room, line);
     return 1;
 }
 
@@ -175,9 +179,9 @@ RT_INLINE _Bool rt_sort_by(rt_vm *vm, rt_value of, int number, rt_value name, _B
                            int line) {
     enum { FEW = 16 };
     const rt_table *list = rt_table_at(of);
-    if (!RT_LIKELY(rt_may_change(vm, of) && rt_is_usual_list(list) && list->length <= FEW))
+    if (!RT_LIKELY(rt_may_change(vm, of) && rt_is_usual_list(list) && rt_size(list) <= FEW))
         return 0;
-    const rt_value count = list->length;
+    const rt_value count = rt_size(list);
     rt_value items[FEW], *const listed = list->items + 1;
     rt_integer order[FEW]; /* of keys, each above its item's place */
     for (rt_value place = 0; place < count; place++) {

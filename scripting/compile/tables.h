@@ -20,6 +20,37 @@ RT_INLINE rt_integer rt_shape_find(const rt_shape *shape, rt_value key) {
     return __builtin_expect(shape->names[slot] == key, 1) ? slot : -1;
 }
 
+RT_INLINE unsigned rt_size(const rt_table *table) {
+    return (unsigned)(table->last >> 2);
+}
+
+RT_INLINE unsigned rt_capacity(const rt_table *table) {
+    return table->beyond >> 2;
+}
+
+/* Of an integer key within the list. */
+RT_INLINE rt_value *rt_item(const rt_table *table, rt_value key) {
+    return (rt_value *)((char *)table->items + 2 * key - 2);
+}
+
+RT_INLINE _Bool rt_is_listed(const rt_table *table, rt_value key) {
+    return key <= table->last;
+}
+
+RT_INLINE _Bool rt_has_room(const rt_table *table) {
+    return (unsigned)table->last + 4 < table->beyond;
+}
+
+/* These two leave the marks of an unusual list to their callers. */
+RT_INLINE void rt_push(rt_table *table, rt_value item) {
+    *rt_item(table, table->last += 4) = item;
+}
+
+RT_INLINE rt_value rt_pop(rt_table *table) {
+    table->last -= 4;
+    return *rt_item(table, table->last + 4);
+}
+
 /* The pair that has the key, or the free one where it belongs. A real key must need no box, and
  * must have a fraction. */
 RT_INLINE rt_pair *rt_find_pair(const rt_rest *rest, rt_value key) {
@@ -33,7 +64,7 @@ RT_INLINE rt_pair *rt_find_pair(const rt_rest *rest, rt_value key) {
 RT_INLINE rt_value rt_find(const rt_table *table, rt_value key) {
     const rt_integer slot = rt_shape_find(table->shape, key);
     if (slot >= 0) return table->fields[slot];
-    if (key & 1 && key >> 2 <= table->length) return table->items[key >> 2];
+    if (key & 1 && rt_is_listed(table, key)) return *rt_item(table, key);
     return table->rest && table->rest->size ? rt_find_pair(table->rest, key)->value : RT_NIL;
 }
 
@@ -149,15 +180,6 @@ RT_INLINE rt_value rt_get_special(rt_vm *vm, rt_value from, rt_integer slot, rt_
     return rt_as(vm, vm->host.get(vm, from, name, line), type, line);
 }
 
-/* Of an integer key within the list. */
-RT_INLINE rt_value *rt_item(const rt_table *table, rt_value key) {
-    return (rt_value *)((char *)table->items + 2 * key - 2);
-}
-
-RT_INLINE _Bool rt_is_listed(const rt_table *table, rt_value key) {
-    return key <= (rt_value)table->length * 4 + 1;
-}
-
 RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_type, int type,
                              int line) {
     const rt_table *table = rt_table_at(from);
@@ -180,14 +202,19 @@ RT_INLINE rt_value rt_get(rt_vm *vm, rt_value from, rt_value key, int line) {
 RT_INLINE _Bool rt_next_item(rt_vm *vm, rt_value of, rt_value index, rt_value *item, int type,
                              int line) {
     const rt_table *table = rt_table_at(of);
-    if (__builtin_expect(index < table->length, 1)) {
-        if (RT_LIKELY(rt_is_plainly(*item = table->items[index + 1], type))) return 1;
+    if (__builtin_expect(index < table->last, 1)) {
+        if (RT_LIKELY(rt_is_plainly(*item = *rt_item(table, index + 4), type))) return 1;
     } else if (RT_LIKELY(!table->rest)) {
         return 0;
     }
-    if (!(*item = rt_get_otherwise(vm, of, RT_INT(index + 1), line))) return 0;
+    if (!(*item = rt_get_otherwise(vm, of, index + 4, line))) return 0;
     rt_as(vm, *item, type, line);
     return 1;
+}
+
+RT_INLINE rt_value rt_next_index(rt_value *index) {
+    if (!(*index += 4)) __builtin_unreachable();
+    return *index | !RT_SIMPLE;
 }
 
 RT_INLINE _Bool rt_may_change(const rt_vm *vm, rt_value table) {
@@ -213,23 +240,23 @@ RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value va
     rt_table *table = rt_table_at(in);
     const rt_value index = key >> 2;
     if (!rt_may_change(vm, in) || rt_traps_new_keys(table) || !(key & 1) || !rt_is_plain(value) ||
-        index >= table->capacity ||
-        (index <= table->length && (table->holes < 2 || !index || table->items[index]))) {
+        index >= rt_capacity(table) ||
+        (index <= rt_size(table) && (table->holes < 2 || !index || table->items[index]))) {
         vm->host.set(vm, in, key, value, line);
         return;
     }
-    if (index <= table->length) {
+    if (index <= rt_size(table)) {
         table->holes--;
         table->unusual &= ~rt_gap_bit(index);
-    } else if (index > table->length + 1) {
-        for (rt_value gap = table->length + 1; gap < index; gap++) {
+    } else if (index > rt_size(table) + 1) {
+        for (rt_value gap = rt_size(table) + 1; gap < index; gap++) {
             table->items[gap] = RT_NIL;
             table->unusual |= rt_gap_bit(gap);
         }
-        table->holes += (unsigned)index - table->length - 1;
+        table->holes += (unsigned)index - rt_size(table) - 1;
         table->unusual |= RT_HAS_GAPS;
     }
-    if (index > table->length) table->length = (unsigned)index;
+    if (key > table->last) table->last = key;
     table->items[index] = value;
 }
 
@@ -237,9 +264,8 @@ RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value va
 RT_INLINE _Bool rt_set_item(rt_table *table, rt_value key, rt_value value) {
     if (rt_is_listed(table, key)) {
         if (!RT_LIKELY(*rt_item(table, key))) return 0;
-    } else if (RT_LIKELY(key == (rt_value)table->length * 4 + 5 &&
-                         table->length + 1 < table->capacity)) {
-        table->length++;
+    } else if (RT_LIKELY(key == table->last + 4 && rt_has_room(table))) {
+        table->last = key;
     } else {
         return 0;
     }
@@ -281,13 +307,13 @@ RT_APART __attribute__((pure)) rt_value rt_simple_length(const rt_vm *vm, rt_val
                                             : vm->host.length((rt_vm *)vm, of, vm->line);
     const rt_table *table = rt_table_at(of);
     return rt_is_table(of) && table->unusual == RT_LISTS_FUNCTIONS && !rt_is_lent(vm, table)
-               ? RT_INT(table->length)
+               ? table->last
                : RT_NIL;
 }
 
 RT_INLINE rt_value rt_length(rt_vm *vm, rt_value of, int line) {
     if (RT_LIKELY(rt_is_table(of) && !rt_table_at(of)->unusual))
-        return RT_INT(rt_table_at(of)->length);
+        return rt_table_at(of)->last | !RT_SIMPLE;
     if (RT_SIMPLE && !RT_OBJECTS) return rt_as(vm, rt_simple_length(vm, of), RT_AN_INTEGER, line);
     return rt_other_length(vm, of, line);
 }
@@ -298,7 +324,8 @@ RT_INLINE rt_value rt_new_table(rt_vm *vm, const rt_shape *shape, unsigned field
     const unsigned capacity = items ? items + 1 : 0;
     rt_table *table = rt_allocate(vm, sizeof *table / sizeof(rt_value) + fields + capacity, line);
     rt_value *slots = (rt_value *)(table + 1);
-    *table = (rt_table){shape, slots, items ? slots + fields : &table->nil, .capacity = capacity};
+    *table = (rt_table){shape, slots, items ? slots + fields : &table->nil, .last = RT_INT(0),
+                        .beyond = (unsigned)RT_INT(capacity)};
     for (unsigned i = 0; i < fields + (items > 0); i++) slots[i] = RT_NIL;
     return rt_table_value(table);
 }
@@ -307,8 +334,11 @@ RT_INLINE rt_value rt_new_table(rt_vm *vm, const rt_shape *shape, unsigned field
 #ifdef RT_IN_SCRIPT
 static const rt_shape rt_no_names = {.slots = {[0 ... RT_NUMBERED_FIELDS - 1] = -1},
                                      .names = {RT_NO_VALUE}};
-#define RT_LITERAL(self, items, length) \
-    { &rt_no_names, (rt_value *)&self.nil + 1, (rt_value *)items, 0, length, length + 1 }
+#define RT_LITERAL(self, items, length)                                                \
+    {                                                                                  \
+        &rt_no_names, (rt_value *)&self.nil + 1, (rt_value *)items, 0, RT_INT(length), \
+            RT_INT(length + 1)                                                         \
+    }
 #endif
 
 /* For a constructor with only a list, which may well grow as earlier ones from there did. */
@@ -326,7 +356,7 @@ RT_APART rt_value rt_new_record(rt_vm *vm, const rt_site *site, int line) {
     for (unsigned slot = 0; slot < fields; slot += 8) __builtin_memset(slots + slot, 0, 64);
     table->items = slots + room;
     table->items[0] = RT_NIL;
-    table->capacity = items + 1;
+    table->beyond = (unsigned)RT_INT(items + 1);
     return rt_table_value(table);
 }
 
@@ -339,9 +369,9 @@ RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) 
 /* Its keys as `pairs` goes through them, unless it has any in its hash. */
 RT_APART const rt_key *rt_list_keys(rt_vm *vm, const rt_table *table, int line) {
     const rt_shape *shape = table->shape;
-    const unsigned most = table->length + (unsigned)shape->count + 2;
+    const unsigned most = rt_size(table) + (unsigned)shape->count + 2;
     rt_key *const keys = rt_allocate(vm, 2 * (__SIZE_TYPE__)most, line), *end = keys;
-    for (unsigned index = 0; index <= table->length; index++)
+    for (unsigned index = 0; index <= rt_size(table); index++)
         if (table->items[index]) *end++ = (rt_key){RT_INT(index), -1};
     for (int place = 0; place < shape->count; place++) {
         const int slot = shape->sorted[place];
@@ -371,9 +401,9 @@ RT_INLINE rt_value rt_next_pair(rt_vm *vm, rt_value *keys, rt_value of, rt_value
         if (!next->key) return RT_NIL;
         *keys += sizeof *next;
         const rt_table *table = rt_table_at(of);
-        *value = next->slot >= 0                                    ? table->fields[next->slot]
-                 : next->key & 1 && next->key >> 2 <= table->length ? table->items[next->key >> 2]
-                                                                    : RT_NIL;
+        *value = next->slot >= 0                                   ? table->fields[next->slot]
+                 : next->key & 1 && rt_is_listed(table, next->key) ? *rt_item(table, next->key)
+                                                                   : RT_NIL;
         if (RT_LIKELY(rt_is_plain(*value)) || (*value = rt_get_own(vm, of, next->key, line)))
             return next->key;
     }
@@ -393,20 +423,20 @@ typedef struct {
 RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int sets, int line) {
     const rt_table *table = rt_table_at(*of);
     *visit = (rt_visit){0};
-    if (!RT_LIKELY(
-            rt_is_in_order(table) && !(table->unusual & RT_LISTS_FUNCTIONS) &&
-            (RT_LIKELY(table->length < RT_MARKED_GAPS) || (table->length < 64 && !table->holes)))) {
+    if (!RT_LIKELY(rt_is_in_order(table) && !(table->unusual & RT_LISTS_FUNCTIONS) &&
+                   (RT_LIKELY(rt_size(table) < RT_MARKED_GAPS) ||
+                    (rt_size(table) < 64 && !table->holes)))) {
         visit->keys = rt_begin_pairs(vm, of, line);
         return;
     }
     const rt_shape *shape = visit->shape = table->shape;
     const rt_value gaps = table->unusual >> RT_GAP_SHIFT, count = (unsigned)shape->count;
-    visit->items = ((((rt_value)2 << table->length) - 2) ^ gaps) | (table->items[0] != RT_NIL);
+    visit->items = ((((rt_value)2 << rt_size(table)) - 2) ^ gaps) | (table->items[0] != RT_NIL);
     visit->slot = shape->sorted;
     visit->last = shape->sorted + count;
     for (rt_value place = count; sets == RT_SETS_ANYTHING && place-- > 0;)
         visit->names = 2 * visit->names + (table->fields[shape->sorted[place]] != RT_NIL);
-    rt_spend(vm, (RT_KEY_COST + RT_BURN_COST) * (rt_integer)(table->length + count + 2), line);
+    rt_spend(vm, (RT_KEY_COST + RT_BURN_COST) * (rt_integer)(rt_size(table) + count + 2), line);
 }
 
 RT_APART rt_value rt_next_listed_pair(rt_vm *vm, rt_value keys, rt_value of, int line) {
@@ -423,7 +453,7 @@ RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_val
             const rt_value index = (unsigned)__builtin_ctzll(visit->items);
             visit->items &= visit->items - 1;
             key = RT_INT(index);
-            *value = !sets || RT_LIKELY(index <= table->length) ? table->items[index] : RT_NIL;
+            *value = !sets || RT_LIKELY(rt_is_listed(table, key)) ? table->items[index] : RT_NIL;
             if (!sets && !type) return key;
         } else if (visit->slot != visit->last) {
             const rt_value slot = *visit->slot++, had = visit->names & 1;
@@ -447,8 +477,8 @@ RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_val
 
 /* Ends a constructor's list, whose items up to `last` are in place. */
 RT_INLINE void rt_end_list(rt_vm *vm, rt_value of, unsigned before, unsigned last, _Bool plain) {
-    if (RT_LIKELY(plain && rt_table_at(of)->length == before))
-        rt_table_at(of)->length = last;
+    if (RT_LIKELY(plain && rt_table_at(of)->last == RT_INT(before)))
+        rt_table_at(of)->last = RT_INT(last);
     else
         vm->host.settle_list(vm, of, last);
 }

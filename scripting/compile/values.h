@@ -93,11 +93,14 @@ typedef struct {
 typedef struct {
     const rt_shape *shape;
     rt_value *fields; /* with nil before them, for the slot -1 */
-    rt_value *items;  /* the values of the keys 0 to `length`, of which the last is not nil */
+    rt_value *items;  /* the values of the keys 0 to `last`, of which that one is not nil */
     rt_rest *rest;    /* usually NULL */
-    unsigned length, capacity;
-    unsigned holes;   /* nils from 1 to `length` */
-    unsigned unusual; /* not 0 if `length` may not be what # gives */
+    /* These two are integer values, so that a key is compared as it is. Being of other types, they
+     * are known to stay when a value is stored. */
+    unsigned long long last;
+    unsigned beyond;  /* the first key that the list has no room for */
+    unsigned unusual; /* not 0 if `last` may not be what # gives */
+    unsigned holes;   /* nils from 1 to `last` */
     rt_value nil;     /* for a table that lacks fields or items to point to */
 } rt_table;
 /* The bits of `unusual`. The first stays once it is set. Those above these mark the first holes. */
@@ -294,6 +297,7 @@ RT_INLINE rt_value rt_as(rt_vm *vm, rt_value v, int type, int line) {
 
 RT_INLINE void rt_spend(rt_vm *vm, rt_integer cost, int line) {
     rt_require(vm, (vm->budget -= cost) >= 0, RT_OUT_OF_TIME, line);
+    __asm__("" : "+m"(vm->budget)); /* or the C compiler spends instructions on keeping a copy */
 }
 
 RT_INLINE void *rt_allocate(rt_vm *vm, __SIZE_TYPE__ words, int line) {

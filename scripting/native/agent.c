@@ -28,7 +28,7 @@ rt_value rt_agent_fetch(rt_machine *m, rt_value value, int depth) {
     rt_require(&m->vm, depth < MOST_DEPTH, RT_TOO_DEEP, m->vm.line);
     const rt_table *table = rt_table_at(value);
     rt_table *copy = rt_table_at(rt_new_table(&m->vm, table->shape, (unsigned)table->shape->count,
-                                              table->length, m->vm.line));
+                                              rt_size(table), m->vm.line));
     rt_table_set(m, copies_of(m), value, rt_table_value(copy));
     for (const rt_value *key = rt_table_keys(m, table); *key; key++)
         rt_table_set(m, copy, rt_agent_fetch(m, *key, depth + 1),
@@ -51,8 +51,7 @@ static rt_value observe(rt_machine *m, const po_lua_seat *seat, int number) {
     const rt_value known = rt_table_get(copies_of(m), RT_INT(number));
     if (known) return known;
     rt_table *list = rt_list_new(m, (unsigned)observation->count);
-    for (int i = 0; i < observation->count; i++)
-        list->items[++list->length] = in_column(seat, number, i);
+    for (int i = 0; i < observation->count; i++) rt_push(list, in_column(seat, number, i));
     rt_table_set(m, copies_of(m), RT_INT(number), rt_table_value(list));
     return rt_table_value(list);
 }

@@ -220,9 +220,8 @@ rt_value rt_bridge_matches(rt_machine *m) {
         const int count = call(m, lua, 0);
         if (count == 0) break;
         rt_table *captures = rt_list_new(m, (unsigned)count);
-        for (int i = -count; i < 0; i++)
-            captures->items[++captures->length] = rt_import_plain(m, lua, i);
-        rt_table_set(m, matches, RT_INT(matches->length + 1), rt_table_value(captures));
+        for (int i = -count; i < 0; i++) rt_push(captures, rt_import_plain(m, lua, i));
+        rt_table_set(m, matches, RT_INT(rt_size(matches) + 1), rt_table_value(captures));
         lua_pop(lua, count);
     }
     lua_pop(lua, 1);

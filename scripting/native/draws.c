@@ -187,7 +187,7 @@ rt_value rt_builtin_roll_pool(rt_vm *vm) {
     else
         po_dice_pool_make(roll, (po_drawer){draw_die, m}, &pool);
     rt_table *list = rt_list_new(m, (unsigned)pool.count);
-    for (int i = 0; i < pool.count; i++) list->items[++list->length] = RT_INT(pool.faces[i]);
+    for (int i = 0; i < pool.count; i++) rt_push(list, RT_INT(pool.faces[i]));
     return rt_table_value(list);
 }
 
@@ -201,7 +201,7 @@ rt_value rt_builtin_chance(rt_vm *vm) {
 
 static rt_table *check_pile(rt_machine *m) {
     rt_table *pile = rt_check_pile(m, rt_argument(m, 0));
-    rt_check(m, pile->length > 0);
+    rt_check(m, rt_size(pile) > 0);
     return pile;
 }
 
@@ -218,7 +218,7 @@ static bool pools_cards(const rt_machine *m) {
 
 static uint32_t draw_pooled(rt_machine *m, const rt_table *pile, const double *weights,
                             bool is_unordered) {
-    const po_lua_cards cards = {(void *)pile, pile->length, are_equal, is_unordered};
+    const po_lua_cards cards = {(void *)pile, rt_size(pile), are_equal, is_unordered};
     uint32_t place = 0;
     rt_check(m, !po_lua_card_event(m->game->match, &cards, weights, &place));
     return place;
@@ -233,7 +233,7 @@ static bool takes_one_result(const rt_machine *m) {
 /* They are put in `few`, or else on top of the heap. */
 static const double *check_weights(rt_machine *m, unsigned count, double few[PO_MAX_WEIGHTS]) {
     const rt_table *listed = rt_check_list(m, m->vm.arguments[1]);
-    rt_check(m, listed->length == count);
+    rt_check(m, rt_size(listed) == count);
     double *weights = few, total = 0;
     if (count > PO_MAX_WEIGHTS) {
         rt_charge(m, count);
@@ -253,10 +253,10 @@ rt_value rt_builtin_pick(rt_vm *vm) {
     const rt_table *pile = check_pile(m);
     char *const top = vm->top;
     double few[PO_MAX_WEIGHTS];
-    const double *weights = rt_argument(m, 1) ? check_weights(m, pile->length, few) : NULL;
+    const double *weights = rt_argument(m, 1) ? check_weights(m, rt_size(pile), few) : NULL;
     const unsigned place =
         1 + (pools_cards(m) && takes_one_result(m) ? draw_pooled(m, pile, weights, true)
-                                                   : draw(m, pile->length, weights));
+                                                   : draw(m, rt_size(pile), weights));
     vm->top = top;
     vm->results[1] = RT_INT(place);
     vm->returned = 2;
@@ -269,7 +269,8 @@ rt_value rt_builtin_draw(rt_vm *vm) {
     rt_table *pile = check_pile(m);
     rt_check_writable(m, pile);
     return rt_take_item(
-        m, pile, 1 + (pools_cards(m) ? draw_pooled(m, pile, NULL, false) : below(m, pile->length)));
+        m, pile,
+        1 + (pools_cards(m) ? draw_pooled(m, pile, NULL, false) : below(m, rt_size(pile))));
 }
 
 rt_value rt_builtin_shuffle(rt_vm *vm) {
@@ -278,9 +279,9 @@ rt_value rt_builtin_shuffle(rt_vm *vm) {
     const rt_table *pile = rt_check_list(m, rt_argument(m, 0));
     rt_check(m, rt_agent_of(m) || !m->game->match->sandbox.hides_nothing);
     rt_check_writable(m, pile);
-    rt_charge(m, pile->length);
+    rt_charge(m, rt_size(pile));
     rt_value *items = pile->items;
-    for (unsigned last = pile->length; last > 1; last--) {
+    for (unsigned last = rt_size(pile); last > 1; last--) {
         const unsigned other = rt_below(vm, last, vm->line) + 1;
         const rt_value item = items[last];
         items[last] = items[other];

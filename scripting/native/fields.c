@@ -54,10 +54,10 @@ static void read_labels(rt_game *g, int field, rt_value moves) {
     po_lua_offer *offer = &g->match->offer;
     const po_lua_field *own = &offer->decision->fields[field];
     const rt_table *list = rt_check_pile(m, moves);
-    rt_check(m, (list->length > 0 || !po_lua_offered_parts(offer, own)) &&
-                    list->length <= PO_LUA_MOST_MOVES);
+    rt_check(m, (rt_size(list) > 0 || !po_lua_offered_parts(offer, own)) &&
+                    rt_size(list) <= PO_LUA_MOST_MOVES);
     po_wide *options = po_lua_offer_no_label(offer, own);
-    for (unsigned place = 1; place <= list->length; place++)
+    for (unsigned place = 1; place <= rt_size(list); place++)
         po_lua_allow_label(
             options, rt_number_of_move(m, g->offered->fields[field].numbers, list->items[place]));
 }
@@ -75,7 +75,7 @@ static void narrow_field(rt_game *g, int field, rt_value table) {
         if (!(value = member(&limits, word(po_lua_term_names[term])))) continue;
         const rt_table *list = own->count && rt_is_table(value) ? rt_check_list(m, value) : NULL;
         const rt_integer for_all = list ? 0 : rt_check_integer(m, value);
-        rt_check(m, !list || list->length == count);
+        rt_check(m, !list || rt_size(list) == count);
         for (unsigned item = 0; item < count; item++)
             rt_check(m,
                      po_lua_part_set(offer->parts + own->first_part + item, term,
@@ -128,7 +128,7 @@ rt_value rt_fields_value(rt_game *g, int parts) {
         const int count = CLAMP(parts - own->first_part, 0, po_lua_offered_parts(offer, own));
         rt_table *list = own->count ? rt_list_new(m, (unsigned)count) : NULL;
         for (int item = 0; list && item < count; item++)
-            list->items[++list->length] = part_value(&fields[i], values[item]);
+            rt_push(list, part_value(&fields[i], values[item]));
         if (list || count)
             rt_table_set(m, move, fields[i].name,
                          list ? rt_table_value(list) : part_value(&fields[i], *values));
@@ -162,7 +162,7 @@ static rt_value list_values(rt_game *g, const rt_field *field, po_legal legal) {
     rt_table *list = rt_list_new(m, (unsigned)count);
     for (int value = legal.low, seen = 0; seen++ < count; value = po_legal_from(legal, value + 1))
         if (!po_is_barred(g->stage, 0, g->part, legal, value))
-            list->items[++list->length] = part_value(field, value);
+            rt_push(list, part_value(field, value));
     return rt_table_value(list);
 }
 

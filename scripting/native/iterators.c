@@ -20,7 +20,7 @@ static bool follows(rt_machine *m, rt_value key, rt_value after) {
 /* Among the list's items and the shape's names, which are in order already. */
 static rt_pair next_in_order(rt_machine *m, const rt_table *table, rt_value after) {
     const rt_integer first = after & 1 ? MAX(rt_int(after) + 1, 0) : 0;
-    for (rt_integer index = first; !rt_is_text(after) && index <= table->length; index++)
+    for (rt_integer index = first; !rt_is_text(after) && index <= rt_size(table); index++)
         if (is_shown(m, table, table->items[index]) && follows(m, RT_INT(index), after))
             return (rt_pair){RT_INT(index), table->items[index]};
     const rt_shape *shape = table->shape;
@@ -42,7 +42,7 @@ rt_value rt_builtin_next(rt_vm *vm) {
     const rt_table *table = rt_check_contents(m, rt_argument(m, 0));
     const unsigned pairs = table->rest ? table->rest->size : 0;
     check_order(m, after);
-    rt_charge(m, 1 + (table->length + (size_t)table->shape->count + pairs) / 4);
+    rt_charge(m, 1 + (rt_size(table) + (size_t)table->shape->count + pairs) / 4);
     rt_pair least = next_in_order(m, table, after);
     for (unsigned i = 0; i < pairs; i++) {
         const rt_pair pair = table->rest->pairs[i];

@@ -129,9 +129,9 @@ static rt_value next_match(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1
                            rt_value r3) {
     (void)r0, (void)r1, (void)r2, (void)r3;
     const rt_table *matches = rt_table_at(self->upvalues[0]);
-    if (self->upvalues[1] == matches->length) return rt_return_values(vm, NULL, 0);
+    if (self->upvalues[1] == rt_size(matches)) return rt_return_values(vm, NULL, 0);
     const rt_table *captures = rt_table_at(matches->items[++self->upvalues[1]]);
-    return rt_return_values(vm, captures->items + 1, (int)captures->length);
+    return rt_return_values(vm, captures->items + 1, (int)rt_size(captures));
 }
 
 static rt_value matches_of(rt_vm *vm) {
@@ -156,20 +156,20 @@ static rt_value range(rt_vm *vm) {
     if (first < -far || first > far || last < -far || last > first + (1 << 24))
         rt_give_up(m, "a range is huge");
     rt_table *list = rt_list_new(m, (unsigned)MAX(last - first + 1, 0));
-    for (rt_integer item = first; item <= last; item++) list->items[++list->length] = RT_INT(item);
-    rt_charge(m, list->length);
+    for (rt_integer item = first; item <= last; item++) rt_push(list, RT_INT(item));
+    rt_charge(m, rt_size(list));
     return rt_table_value(list);
 }
 
 static rt_value best(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     const rt_table *list = rt_check_pile(m, first_argument(vm));
-    rt_check(m, list->length || !*rt_table_keys(m, list));
-    rt_charge(m, list->length + (size_t)list->shape->count);
-    rt_table *places = rt_list_new(m, list->length + 1);
+    rt_check(m, rt_size(list) || !*rt_table_keys(m, list));
+    rt_charge(m, rt_size(list) + (size_t)list->shape->count);
+    rt_table *places = rt_list_new(m, rt_size(list) + 1);
     unsigned count = 0;
     double highest = -HUGE_VAL;
-    for (unsigned place = 1; place <= list->length; place++) {
+    for (unsigned place = 1; place <= rt_size(list); place++) {
         const double value = rt_check_real(m, list->items[place]);
         rt_check(m, !isnan(value));
         count &= -(unsigned)(value <= highest); /* without a branch, which would be guessed badly */
@@ -177,7 +177,7 @@ static rt_value best(rt_vm *vm) {
         count += value >= highest;
         highest = value > highest ? value : highest;
     }
-    places->length = count;
+    places->last = RT_INT(count);
     return rt_table_value(places);
 }
 
@@ -191,7 +191,7 @@ static rt_value insert(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *list = list_to_change(m);
     rt_check(m, vm->given == 2 || vm->given == 3);
-    const rt_integer end = list->length + 1,
+    const rt_integer end = rt_size(list) + 1,
                      place = vm->given == 3 ? rt_check_integer(m, vm->arguments[1]) : end;
     const rt_value item = vm->arguments[vm->given - 1];
     rt_check(m, place >= 1 && place <= end);
@@ -199,10 +199,10 @@ static rt_value insert(rt_vm *vm) {
     if (place < end) {
         rt_charge(m, (size_t)(end - place));
         memmove(list->items + place + 1, list->items + place, (size_t)(end - place) * sizeof item);
-        list->length++;
+        list->last = RT_INT(end);
     }
     if (place == end && rt_is_plain(item))
-        list->items[++list->length] = item;
+        rt_push(list, item);
     else
         rt_table_set(m, list, RT_INT(place), item);
     return RT_NIL;
@@ -210,15 +210,16 @@ static rt_value insert(rt_vm *vm) {
 
 rt_value rt_take_item(rt_machine *m, rt_table *list, unsigned place) {
     const rt_value item = list->items[place];
-    rt_charge(m, list->length - place);
-    memmove(list->items + place, list->items + place + 1, (list->length-- - place) * sizeof item);
+    rt_charge(m, rt_size(list) - place);
+    memmove(list->items + place, list->items + place + 1, (rt_size(list) - place) * sizeof item);
+    rt_pop(list);
     return item;
 }
 
 static rt_value remove_item(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *list = list_to_change(m);
-    const rt_integer size = list->length,
+    const rt_integer size = rt_size(list),
                      place = rt_argument(m, 1) ? rt_check_integer(m, vm->arguments[1]) : size;
     rt_check(m, place == size || (place >= 1 && place <= size + 1));
     if (place >= 1 && place <= size) return rt_take_item(m, list, (unsigned)place);
@@ -231,7 +232,7 @@ static rt_value sort(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *list = list_to_change(m);
     rt_closure *comparison = rt_argument(m, 1) ? rt_callee(vm, vm->arguments[1], vm->line) : NULL;
-    const size_t count = list->length;
+    const size_t count = rt_size(list);
     if (count < 2) return RT_NIL;
     rt_value few[2 * RT_SORTED_ON_STACK];
     rt_value *items = count <= RT_SORTED_ON_STACK ? few : rt_words(m, 2 * count);
@@ -247,7 +248,7 @@ static rt_value unpack(rt_vm *vm) {
     rt_check(m, rt_is_table(list));
     const rt_integer first = rt_argument(m, 1) ? rt_check_integer(m, vm->arguments[1]) : 1,
                      last = rt_argument(m, 2) ? rt_check_integer(m, vm->arguments[2])
-                                              : rt_check_list(m, list)->length;
+                                              : rt_size(rt_check_list(m, list));
     const uint64_t count = last < first ? 0 : (uint64_t)last - (uint64_t)first + 1;
     rt_require(vm, last < first || count - 1 < RT_MOST_VALUES, RT_TOO_MANY, vm->line);
     rt_charge(m, count);
@@ -273,12 +274,12 @@ static rt_value concatenate(rt_vm *vm) {
     const rt_table *list = rt_check_list(m, first_argument(vm));
     const rt_integer first = rt_argument(m, 2) ? rt_check_integer(m, vm->arguments[2]) : 1,
                      last =
-                         rt_argument(m, 3) ? rt_check_integer(m, vm->arguments[3]) : list->length;
+                         rt_argument(m, 3) ? rt_check_integer(m, vm->arguments[3]) : rt_size(list);
     const rt_value separator =
         rt_argument(m, 1) ? rt_join(m, vm->arguments + 1, 1, RT_NIL) : RT_NIL;
-    rt_charge(m, list->length);
+    rt_charge(m, rt_size(list));
     if (first > last) return RT_TEXT;
-    rt_check(m, first >= 0 && last <= list->length);
+    rt_check(m, first >= 0 && last <= rt_size(list));
     return rt_join(m, list->items + first, (size_t)(last - first + 1), separator);
 }
 

@@ -54,9 +54,8 @@ static bool write_frame(rt_game *g, const rt_frame *frame) {
         fits = held.kind == PO_HOLDS_VALUE   ? write_value(g, at[0])
                : held.kind == PO_HOLDS_CELL  ? write_cell(g, at[0])
                : held.kind == PO_HOLDS_COUNT ? write_count(g, at[0], at[1], at[2])
-               : held.kind == PO_HOLDS_PAIRS
-                   ? write_pairs(g, (const rt_key *)at[0], at[1])
-                   : write_value(g, at[1]) && write_value(g, RT_INT(at[2]));
+               : held.kind == PO_HOLDS_PAIRS ? write_pairs(g, (const rt_key *)at[0], at[1])
+                                             : write_value(g, at[1]) && write_value(g, at[2]);
     }
     return fits;
 }

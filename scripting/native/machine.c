@@ -88,7 +88,7 @@ static rt_value concatenate(rt_vm *vm) {
 static void fill_list(rt_vm *vm, rt_value of, unsigned before) {
     rt_table *table = rt_table_at(of);
     rt_table_reserve(rt_machine_of(vm), table, before + (unsigned)vm->given);
-    for (unsigned i = table->length + 1; i <= before; i++) table->items[i] = RT_NIL;
+    for (unsigned i = rt_size(table) + 1; i <= before; i++) table->items[i] = RT_NIL;
     bool plain = true;
     for (int i = 0; i < vm->given; i++)
         plain &= rt_is_plain(table->items[before + (unsigned)i + 1] = vm->arguments[i]);

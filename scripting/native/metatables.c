@@ -57,7 +57,7 @@ void rt_set_in_object(rt_machine *m, rt_table *table, rt_value key, rt_value val
 rt_value rt_length_of_object(rt_machine *m, rt_value object) {
     const rt_value method = rt_metamethod(m, object, RT_ON_LEN);
     return method ? rt_call_back(m, method, 2, object, object)
-                  : RT_INT(rt_check_raw_list(m, rt_table_at(object))->length);
+                  : rt_check_raw_list(m, rt_table_at(object))->last;
 }
 
 void rt_check_plain_list(rt_machine *m, rt_value object) {
@@ -229,5 +229,5 @@ rt_value rt_builtin_rawlen(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     const rt_value of = rt_argument(m, 0);
     return rt_is_text(of) ? rt_length_slowly(vm, of, vm->line)
-                          : RT_INT(rt_check_raw_list(m, rt_check_contents(m, of))->length);
+                          : rt_check_raw_list(m, rt_check_contents(m, of))->last;
 }

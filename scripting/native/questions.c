@@ -19,12 +19,12 @@ RT_INLINE unsigned read_moves(rt_game *g, const rt_asking *asking, rt_value move
     rt_machine *m = &g->machine;
     if (!moves && asking->move_count) return (1U << asking->move_count) - 1;
     const rt_table *list = rt_check_pile(m, moves);
-    rt_check(m, list->length - 1 < PO_LUA_MOST_MOVES);
-    if (!asking->move_count) return list->length;
+    rt_check(m, rt_size(list) - 1 < PO_LUA_MOST_MOVES);
+    if (!asking->move_count) return rt_size(list);
     const rt_value numbers = asking->numbers;
     const rt_shape *known = rt_table_at(numbers)->shape;
     unsigned options = 0;
-    for (const rt_value *move = list->items, *last = move + list->length; move++ < last;) {
+    for (const rt_value *move = list->items, *last = move + rt_size(list); move++ < last;) {
         const rt_integer slot = rt_shape_find(known, *move); /* the names were given in order */
         options |= 1U << (RT_LIKELY(slot >= 0) ? slot : rt_number_of_move(m, numbers, *move));
     }
@@ -46,7 +46,7 @@ RT_INLINE rt_table *list_moves(rt_machine *m, const rt_asking *asking, rt_value 
         for (const rt_value *move = rt_table_at(moves)->items, *last = move + legal; move < last;)
             *++item = *++move;
     }
-    list->length = (unsigned)(item - list->items);
+    list->last = RT_INT(item - list->items);
     return list;
 }
 
@@ -55,7 +55,7 @@ consult_with_copies(rt_machine *m, rt_agent *agent, const rt_asking *asking, rt_
     rt_vm *vm = &m->vm;
     agent->copies = NULL;
     vm->scope = asking->scope;
-    for (unsigned i = 1; list && i <= list->length; i++)
+    for (unsigned i = 1; list && i <= rt_size(list); i++)
         list->items[i] = rt_agent_fetch(m, list->items[i], 0);
     vm->scope = &m->game->script.scope;
     if (agent->arguments == PO_LUA_WITH_NOTES && !agent->notes)
@@ -136,8 +136,8 @@ static rt_value consult_under_bans(rt_game *g, rt_agent *agent, const rt_asking 
     left->unusual |= rt_table_at(g->moves)->unusual & RT_LISTS_FUNCTIONS;
     for (int place = 1; place <= (int)legal; place++)
         if (!po_is_barred(g->stage, 0, 0, (po_legal){1, (int)legal}, place))
-            left->items[++left->length] = rt_table_at(g->moves)->items[place];
-    return consult(g, agent, asking, rt_table_value(left), left->length);
+            rt_push(left, rt_table_at(g->moves)->items[place]);
+    return consult(g, agent, asking, rt_table_value(left), rt_size(left));
 }
 
 int rt_ask_agent(rt_game *g, rt_agent *agent) {
@@ -362,7 +362,7 @@ rt_value rt_put_to_anyone(rt_vm *vm, const rt_asking *asking, rt_value view, rt_
 static inline bool is_plain_pile(rt_value moves) {
     const rt_table *list = rt_table_at(moves);
     return rt_is_table(moves) && !list->unusual && !list->rest && !list->items[0] &&
-           list->length - 1 < PO_LUA_MOST_MOVES;
+           rt_size(list) - 1 < PO_LUA_MOST_MOVES;
 }
 
 /* As rt_put_to_anyone, with fewer cases to tell apart. */

@@ -53,7 +53,7 @@ RT_INLINE rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal le
                 !po_is_barred(stage, seat->lane, seat->field, legal, value))
                 *++item = labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
     }
-    list->length = (unsigned)(item - list->items);
+    list->last = RT_INT(item - list->items);
     return rt_table_value(list);
 }
 

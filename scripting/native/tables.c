@@ -17,7 +17,7 @@ static void note_gaps(rt_table *table) {
     const bool has_gaps = table->holes || (table->rest && table->rest->numbered);
     table->unusual &= RT_LISTS_FUNCTIONS | RT_IS_OBJECT;
     if (has_gaps) table->unusual |= RT_HAS_GAPS;
-    for (unsigned index = 1; table->holes && index < MIN(table->length, RT_MARKED_GAPS); index++)
+    for (unsigned index = 1; table->holes && index < MIN(rt_size(table), RT_MARKED_GAPS); index++)
         if (!table->items[index]) table->unusual |= rt_gap_bit(index);
 }
 
@@ -57,29 +57,29 @@ static void set_pair(rt_machine *m, rt_table *table, rt_value key, rt_value valu
 }
 
 static void set_item(rt_table *table, unsigned index, rt_value value) {
-    if (index > table->length) {
+    if (index > rt_size(table)) {
         if (!value) return;
-        table->holes += index - table->length - 1;
-        while (++table->length < index) table->items[table->length] = RT_NIL;
+        table->holes += index - rt_size(table) - 1;
+        while (rt_size(table) < index) rt_push(table, RT_NIL);
     } else if (index > 0) {
         table->holes += (unsigned)(!value - !table->items[index]);
     }
     table->items[index] = value;
-    for (; table->length > 0 && !table->items[table->length]; table->length--) table->holes--;
+    for (; rt_size(table) > 0 && !table->items[rt_size(table)]; rt_pop(table)) table->holes--;
     if (rt_is_function(value)) table->unusual |= RT_LISTS_FUNCTIONS;
     note_gaps(table);
 }
 
 /* The hash never has an integer key that the list has room for. */
 void rt_table_reserve(rt_machine *m, rt_table *table, size_t items) {
-    if (items < table->capacity) return;
+    if (items < rt_capacity(table)) return;
     rt_site *site = table->shape->site;
-    const size_t wanted = MAX(items + 1, 2 * (size_t)table->capacity), capacity = MAX(wanted, 4);
+    const size_t wanted = MAX(items + 1, 2 * (size_t)rt_capacity(table)), capacity = MAX(wanted, 4);
     if (capacity <= SHORT_LIST) site->usual_items = MAX(site->usual_items, (unsigned)capacity - 1);
     rt_value *larger = rt_words(m, capacity);
-    for (unsigned i = 0; i <= table->length; i++) larger[i] = table->items[i];
+    for (unsigned i = 0; i <= rt_size(table); i++) larger[i] = table->items[i];
     table->items = larger;
-    table->capacity = (unsigned)capacity;
+    table->beyond = (unsigned)RT_INT(capacity);
     rt_rest *rest = table->rest;
     for (unsigned i = 0; rest && rest->numbered && i < rest->size; i++) {
         const rt_pair pair = rest->pairs[i];
@@ -91,7 +91,7 @@ void rt_table_reserve(rt_machine *m, rt_table *table, size_t items) {
 }
 
 static size_t numbered_count(const rt_table *table) {
-    return table->length - table->holes + (table->rest ? table->rest->numbered : 0);
+    return rt_size(table) - table->holes + (table->rest ? table->rest->numbered : 0);
 }
 
 /* False if the shape has no room for the name. */
@@ -117,7 +117,7 @@ void rt_table_set(rt_machine *m, rt_table *table, rt_value key, rt_value value) 
     rt_check(m, key && rt_equal(&m->vm, key, key));
     if (key & 1 && value && key >> 2 <= 4 * numbered_count(table) + SHORT_LIST)
         rt_table_reserve(m, table, key >> 2);
-    if (key & 1 && key >> 2 < table->capacity)
+    if (key & 1 && key >> 2 < rt_capacity(table))
         set_item(table, (unsigned)(key >> 2), value);
     else if (key & RT_SMALL_REAL && value &&
              ((key & 7) == RT_BOXED || fabs(rt_check_real(m, key)) >= 0x1p61))
@@ -128,12 +128,13 @@ void rt_table_set(rt_machine *m, rt_table *table, rt_value key, rt_value value) 
 
 void rt_settle_list(rt_vm *vm, rt_value of, unsigned last) {
     rt_table *table = rt_table_at(of);
-    last = MAX(last, table->length);
+    last = MAX(last, rt_size(table));
     rt_charge(rt_machine_of(vm), last / 16);
-    table->length = table->holes = 0;
+    table->last = RT_INT(0);
+    table->holes = 0;
     for (unsigned index = 1, holes = 0; index <= last; index++) {
         holes += !table->items[index];
-        if (table->items[index]) table->length = index, table->holes = holes;
+        if (table->items[index]) table->last = RT_INT(index), table->holes = holes;
         if (rt_is_function(table->items[index])) table->unusual |= RT_LISTS_FUNCTIONS;
     }
     note_gaps(table);
@@ -180,10 +181,10 @@ rt_table *rt_check_contents(rt_machine *m, rt_value value) {
 rt_value *rt_table_keys(rt_machine *m, const rt_table *table) {
     const rt_shape *shape = table->shape;
     const rt_rest *rest = table->rest;
-    const size_t most = table->length + (size_t)shape->count + (rest ? rest->used : 0) + 2;
+    const size_t most = rt_size(table) + (size_t)shape->count + (rest ? rest->used : 0) + 2;
     rt_value *keys = rt_words(m, most), *end = keys;
     bool has_functions = table->unusual & RT_LISTS_FUNCTIONS;
-    for (unsigned index = 0; index <= table->length; index++) {
+    for (unsigned index = 0; index <= rt_size(table); index++) {
         *end = RT_INT(index);
         end += table->items[index] != RT_NIL;
     }
@@ -233,7 +234,7 @@ rt_value *rt_table_sorted_keys(rt_machine *m, const rt_table *table) {
 }
 
 rt_table *rt_table_copy(rt_machine *m, const rt_table *table) {
-    const unsigned fields = (unsigned)table->shape->count, items = table->length;
+    const unsigned fields = (unsigned)table->shape->count, items = rt_size(table);
     const bool lists = items || table->items[0];
     rt_table *copy =
         rt_table_at(rt_new_table(&m->vm, table->shape, fields, lists ? items + 1 : 0, m->vm.line));
@@ -241,7 +242,7 @@ rt_table *rt_table_copy(rt_machine *m, const rt_table *table) {
     for (unsigned slot = 0; slot < fields; slot++)
         has_functions |= rt_is_function(copy->fields[slot] = table->fields[slot]);
     if (lists) memcpy(copy->items, table->items, (items + 1) * sizeof *copy->items);
-    copy->length = items;
+    copy->last = table->last;
     copy->holes = table->holes;
     copy->unusual = table->unusual;
     note_gaps(copy);
@@ -305,7 +306,7 @@ rt_value rt_length_slowly(rt_vm *vm, rt_value of, int line) {
     vm->line = line;
     if (rt_is_table(of) && rt_is_object(rt_table_at(of)))
         return rt_length_of_object(rt_machine_of(vm), of);
-    if (!rt_is_text(of)) return RT_INT(rt_check_list(rt_machine_of(vm), of)->length);
+    if (!rt_is_text(of)) return rt_check_list(rt_machine_of(vm), of)->last;
     rt_text_view view;
     rt_view_text(rt_machine_of(vm), of, &view);
     return RT_INT(view.size);

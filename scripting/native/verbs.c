@@ -71,7 +71,7 @@ static inline void report_standing(rt_game *g, const rt_table *standing) {
     po_batch *batch = g->match->batch;
     po_column *columns = (po_column *)batch->state + PO_LUA_COLUMN_STANDING;
     for (unsigned seat = 0; seat < g->machine.vm.seats; seat++) {
-        const rt_value item = seat < standing->length ? standing->items[seat + 1] : RT_NIL;
+        const rt_value item = seat < rt_size(standing) ? standing->items[seat + 1] : RT_NIL;
         const rt_integer place = RT_LIKELY(item & 1)
                                      ? rt_int(item)
                                      : standing_of(&g->machine, rt_table_value(standing), seat);
@@ -96,7 +96,7 @@ rt_value rt_builtin_end_round(rt_vm *vm) {
     rt_game *g = (rt_game *)vm;
     const rt_table *standing = rt_table_at(vm->arguments[0]);
     if (vm->scope != vm->quick_scope || !g->ignores_standings || !vm->given ||
-        !rt_is_table(vm->arguments[0]) || standing->length < vm->seats)
+        !rt_is_table(vm->arguments[0]) || rt_size(standing) < vm->seats)
         return end_any_round(vm);
     const rt_value bound = (rt_value)1 << 32;
     for (size_t seat = vm->seats; seat > 0; seat--)
@@ -120,8 +120,8 @@ void rt_conclude(rt_game *g, rt_value result) {
     int winners = result == RT_TRUE ? (1 << g->match->rules->layout.seats) - 1 : 0;
     if (rt_is_table(result)) {
         const rt_table *list = rt_check_pile(m, result);
-        rt_check(m, !list->rest && (list->length || !*rt_table_keys(m, list)));
-        for (unsigned i = 1; i <= list->length; i++) winners |= seats_named(g, list->items[i]);
+        rt_check(m, !list->rest && (rt_size(list) || !*rt_table_keys(m, list)));
+        for (unsigned i = 1; i <= rt_size(list); i++) winners |= seats_named(g, list->items[i]);
     } else if (result && !capped && !is_truth) {
         winners = seats_named(g, result);
     }

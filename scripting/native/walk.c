@@ -52,7 +52,7 @@ static inline void take(listing *list, uint64_t key, rt_value value) {
 static int list_table(const po_view_walk *walk, uintptr_t handle, po_view_item *items, int most) {
     const rt_table *table = rt_table_at(handle);
     listing list = {&game_of(walk)->machine, items, 0, most};
-    for (unsigned i = 0; i <= table->length && list.count <= most; i++)
+    for (unsigned i = 0; i <= rt_size(table) && list.count <= most; i++)
         take(&list, po_integer_word(i), table->items[i]);
     for (int slot = 0; slot < table->shape->count; slot++)
         take(&list, table->shape->names[slot], table->fields[slot]);
