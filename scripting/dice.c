@@ -24,11 +24,18 @@ po_weighting po_weigh(const double *weights, uint32_t n) {
     return weighting;
 }
 
-uint32_t po_weighted_outcome(po_weighting weighting, const double *weights, uint32_t n,
-                             uint32_t even) {
-    double point = weighting.is_whole ? even : (even + 0.5) / PO_FINEST_DRAW * weighting.total;
+static double point_of(po_weighting weighting, uint32_t even) {
+    return weighting.is_whole ? even : (even + 0.5) / PO_FINEST_DRAW * weighting.total;
+}
+
+int64_t po_weighted_outcome(po_weighting weighting, const double *weights, uint32_t n,
+                            uint32_t least, uint32_t most) {
+    double low = point_of(weighting, least), high = point_of(weighting, most);
     uint32_t index = 0;
-    while (index + 1 < n && (point -= weights[index]) >= 0) index++;
+    for (; index + 1 < n; index++) {
+        high -= weights[index];
+        if ((low -= weights[index]) < 0) return high < 0 ? (int64_t)index : -1;
+    }
     return index;
 }
 
@@ -40,9 +47,13 @@ int64_t po_lua_draw_at(po_dice *dice, int slot, int lane, uint32_t n, const doub
                       : (uint32_t)po_dice_scripted(dice, slot, (int)n, NULL);
 
     const po_weighting weighting = po_weigh(weights, n);
-    if (column)
-        return po_weighted_outcome(weighting, weights, n,
-                                   below(dice, column, slot, lane, weighting.span));
+    if (column) {
+        const int64_t outcome = po_outcome_of_bits(
+            weighting, weights, n, (uint16_t)po_lane_get(dice->stage->kernels, column, lane));
+        if (outcome >= 0) return outcome;
+        const uint32_t even = po_dice_settle(dice, slot, lane, weighting.span);
+        return po_weighted_outcome(weighting, weights, n, even, even);
+    }
     g_autofree double *odds = g_new(double, n);
     for (uint32_t i = 0; i < n; i++) odds[i] = weights[i] / weighting.total;
     return po_dice_scripted(dice, slot, (int)n, odds);

@@ -121,7 +121,8 @@ static inline bool po_lua_merges_itself(const po_lua_match *match) {
 void po_lua_match_rewind(po_lua_match *match, po_lua_bookmark goal);
 void po_lua_set_table(po_lua_match *match);
 static inline void po_lua_clear_steps(po_lua_match *match) {
-    for (int decision = match->rules->decisions.count; decision-- > 0;)
+    memset(match->steps[0], 0, sizeof match->steps[0]);
+    for (int decision = match->rules->decisions.count; decision-- > 1;)
         memset(match->steps[decision], 0, sizeof match->steps[decision]);
 }
 

@@ -188,8 +188,7 @@ static int key_rank(lua_State *lua, int key) {
     int type = lua_type(lua, key);
     if (type == LUA_TNUMBER || type == LUA_TSTRING) return type == LUA_TSTRING;
     if (type == LUA_TBOOLEAN) return 2 + lua_toboolean(lua, key);
-    po_lua_fail(lua, "a key that is a %s has no fixed order: use its name or number as the key",
-                lua_typename(lua, type));
+    po_lua_fail(lua, "a table or a function as a key has no fixed order: use its name or number");
 }
 
 static bool key_comes_first(lua_State *lua, int unused) {

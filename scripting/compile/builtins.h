@@ -77,7 +77,7 @@ typedef struct {
     X("table.unpack", unpack, -1) \
     X("roll", rt_builtin_roll, 1, RT_MAY_STOP, "rt_roll", 1) \
     X("roll_pool", rt_builtin_roll_pool, 1, RT_MAY_STOP) \
-    X("chance", rt_builtin_chance, 1, RT_MAY_STOP) \
+    X("chance", rt_builtin_chance, 1, RT_MAY_STOP, "rt_chance", 1) \
     X("pick", rt_builtin_pick, 2, RT_MAY_STOP) \
     X("draw", rt_builtin_draw, 1, RT_MAY_STOP) \
     X("shuffle", rt_builtin_shuffle, 1, RT_MAY_STOP) \

@@ -101,7 +101,7 @@ RT_INLINE rt_value rt_remove(rt_vm *vm, int builtin, int given, rt_value from, r
                              int line) {
     rt_table *table = rt_table_at(from);
     if (!rt_is_open_list(vm, from) || !RT_LIKELY(table->last != RT_INT(0)) ||
-        !RT_LIKELY(given == 1 || (place & 1 && place != RT_INT(0) && table->last - place < 64)))
+        !RT_LIKELY(given == 1 || (place & 1 && (rt_integer)place > 1 && table->last - place < 64)))
         return rt_call_builtin(vm, builtin, given, from, place, line);
     rt_value item = rt_pop(table);
     if (given == 1) return item;
@@ -203,11 +203,13 @@ RT_INLINE _Bool rt_sort_by(rt_vm *vm, rt_value of, int number, rt_value name, _B
     return 1;
 }
 
+enum { RT_BITS = 0x10000 }; /* their values, in one draw */
+
 /* From 0 to n - 1, as po_below gives it. Sixteen bits nearly always settle a draw. */
 RT_INLINE unsigned rt_below(rt_vm *vm, unsigned n, int line) {
     if (__builtin_expect((rt_value)vm->bits % 16 != 0, 1)) {
         const rt_value product = (rt_value)*vm->bits * n;
-        if (RT_LIKELY((product & 0xFFFF) + n <= 0x10000)) {
+        if (RT_LIKELY(product % RT_BITS + n <= RT_BITS)) {
             vm->bits++;
             return (unsigned)(product >> 16);
         }
@@ -217,9 +219,23 @@ RT_INLINE unsigned rt_below(rt_vm *vm, unsigned n, int line) {
 }
 
 RT_INLINE rt_value rt_roll(rt_vm *vm, int builtin, rt_value sides, int line) {
-    if (sides & 1 && RT_LIKELY(sides - RT_INT(1) < RT_INT(0x10000)))
+    if (sides & 1 && RT_LIKELY(sides - RT_INT(1) < RT_INT(RT_BITS)))
         return RT_INT(rt_below(vm, (unsigned)(sides >> 2), line) + 1);
     return rt_call_builtin(vm, builtin, 1, sides, RT_NIL, line);
+}
+
+/* Unless the bits come close to the chance, rounding cannot matter. */
+RT_INLINE rt_value rt_chance(rt_vm *vm, int builtin, rt_value chance, int line) {
+    double p = 0;
+    if (__builtin_expect((rt_value)vm->bits % 16 != 0, 1) &&
+        RT_LIKELY(rt_read_ordinary(chance, &p)) && RT_LIKELY(p >= 0 && p <= 1)) {
+        const int distance = (int)(p * RT_BITS) - *vm->bits;
+        if (RT_LIKELY((unsigned)(distance + 1) > 2)) {
+            vm->bits++;
+            return rt_boolean(distance > 0);
+        }
+    }
+    return rt_call_builtin(vm, builtin, 1, chance, RT_NIL, line);
 }
 
 /* False unless it is a whole number, for a metric that counts in those. */

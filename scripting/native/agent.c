@@ -36,18 +36,42 @@ rt_value rt_agent_fetch(rt_machine *m, rt_value value, int depth) {
     return rt_table_value(copy);
 }
 
-static rt_value in_column(const po_lua_seat *seat, int number, int index) {
+static inline rt_value in_column(const po_lua_seat *seat, int number, int index) {
     const int32_t value =
         po_lua_in_lane(seat, po_column_at(seat->kernels, seat->turn->ask->seen[number], index));
     return seat->schema->observations[number].sight == PO_MASKS ? rt_boolean(value) : RT_INT(value);
 }
 
+static inline rt_value single_number(const po_lua_seat *seat, int number) {
+    if (seat->schema->observations[number].sight == PO_FACT)
+        return RT_INT(seat->turn->ask->facts[number]);
+    return seat->turn->ask->seen[number] ? in_column(seat, number, 0) : RT_NIL;
+}
+
+void rt_agent_look(rt_agent *agent) {
+    for (int i = 0; i < agent->looked_at_count; i++)
+        agent->see->fields[agent->looked_at[i].slot] =
+            single_number(agent->seat, agent->looked_at[i].number);
+}
+
+static void look_ahead_for(rt_agent *agent, int number, rt_value name) {
+    for (int i = 0; i < agent->looked_at_count; i++)
+        if (agent->looked_at[i].number == number) return;
+    const int slot = (int)rt_shape_find(agent->see->shape, name);
+    if (slot < 0) return;
+    agent->looked_at[agent->looked_at_count].number = number;
+    agent->looked_at[agent->looked_at_count++].slot = slot;
+}
+
+static bool is_single(const po_observation *observation) {
+    return observation->sight == PO_FACT || observation->count == 0;
+}
+
 static rt_value observe(rt_machine *m, const po_lua_seat *seat, int number) {
     const po_observation *observation = &seat->schema->observations[number];
     if (m->game) return RT_NIL;
-    if (observation->sight == PO_FACT) return RT_INT(seat->turn->ask->facts[number]);
+    if (is_single(observation)) return single_number(seat, number);
     if (!seat->turn->ask->seen[number]) return RT_NIL;
-    if (observation->count == 0) return in_column(seat, number, 0);
     const rt_value known = rt_table_get(copies_of(m), RT_INT(number));
     if (known) return known;
     rt_table *list = rt_list_new(m, (unsigned)observation->count);
@@ -111,8 +135,13 @@ static rt_value see_numbered(rt_machine *m, int number) {
 static rt_value see_one(rt_machine *m, rt_value key) {
     const rt_value view = m->game ? m->vm.view : RT_NIL,
                    value = view && rt_is_text(key) ? rt_table_get(rt_table_at(view), key) : RT_NIL;
-    return value ? rt_agent_fetch(m, value, 0)
-                 : see_numbered(m, rt_number_named(m, rt_agent_of(m)->sights, key));
+    if (value) return rt_agent_fetch(m, value, 0);
+    rt_agent *agent = rt_agent_of(m);
+    const int number = rt_number_named(m, agent->sights, key);
+    if (!m->game && number < PO_LUA_SEE_SEAT &&
+        is_single(&agent->seat->schema->observations[number]))
+        look_ahead_for(agent, number, key);
+    return see_numbered(m, number);
 }
 
 static rt_value see_all(rt_machine *m) {
@@ -139,14 +168,15 @@ static void furnish(rt_machine *m, void *data) {
     const po_schema *schema = agent->seat->schema;
     m->sight = &sight;
     rt_site_begin(m, &agent->notes_site);
-    agent->see = rt_list_new(m, 0);
-    agent->see->unusual = RT_HAS_GAPS;
-    rt_table_rest(m, agent->see)->kind = RT_SEE;
     agent->sights = rt_numbering_new(m);
     for (int number = PO_LUA_SEE_SEAT; number < PO_LUA_SEE_END; number++)
         rt_numbering_add(m, agent->sights, po_lua_see_extras[number - PO_LUA_SEE_SEAT], number);
     for (int number = 0; number < schema->observation_count; number++)
         rt_numbering_add(m, agent->sights, schema->observations[number].name, number);
+    const rt_shape *shape = m->game ? m->lists.first : rt_table_at(agent->sights)->shape;
+    agent->see = rt_table_at(rt_new_table(&m->vm, shape, (unsigned)shape->count, 0, 0));
+    agent->see->unusual = RT_HAS_GAPS;
+    rt_table_rest(m, agent->see)->kind = RT_SEE;
 }
 
 rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functions,

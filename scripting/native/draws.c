@@ -70,27 +70,39 @@ uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t
     return scaled(&g->dice, &address, bits[slot % PO_BLOCK_SLOTS], n);
 }
 
+static inline rt_stream *stream_in_use(rt_game *g) {
+    return g->machine.vm.scope == g->machine.vm.quick_scope ? &g->stream : &g->agent_stream;
+}
+
+static inline int bits_left(const rt_vm *vm) {
+    return (int)(-(uintptr_t)vm->bits % (PO_BLOCK_SLOTS * sizeof *vm->bits) / sizeof *vm->bits);
+}
+
+static inline po_address next_address(rt_game *g) {
+    const rt_vm *vm = &g->machine.vm;
+    const bool is_agent = vm->scope != vm->quick_scope;
+    return (po_address){g->dice.game,
+                        is_agent ? vm->asking->seat + 1 : 0,
+                        is_agent ? vm->asking->decision : 0,
+                        g->match->tick,
+                        stream_in_use(g)->slot - bits_left(vm),
+                        g->dice.imagined};
+}
+
 static __attribute__((noinline)) unsigned draw_any(rt_vm *vm, unsigned n) {
     rt_machine *m = rt_machine_of(vm);
     if (!vm->quick_scope) return m->draw(m, n, NULL);
     rt_game *g = m->game;
-    const rt_asking *question = vm->asking;
-    const bool is_agent = vm->scope != vm->quick_scope;
-    rt_stream *stream = is_agent ? &g->agent_stream : &g->stream;
-    const int left = (int)(-(uintptr_t)vm->bits % sizeof stream->bits / sizeof *vm->bits);
-    if (is_agent) {
-        const int first = (*question->steps - 1) * PO_LUA_AGENT_DRAWS;
+    rt_stream *stream = stream_in_use(g);
+    const int left = bits_left(vm);
+    if (stream == &g->agent_stream) {
+        const int first = (*vm->asking->steps - 1) * PO_LUA_AGENT_DRAWS;
         if (!vm->bits) stream->slot = first;
         rt_check(m, stream->slot - left < first + PO_LUA_AGENT_DRAWS);
     } else if (stream->slot - left == PO_LUA_SLOTS) {
         rt_new_tick(g);
     }
-    const po_address address = {g->dice.game,
-                                is_agent ? question->seat + 1 : 0,
-                                is_agent ? question->decision : 0,
-                                g->match->tick,
-                                stream->slot - left,
-                                g->dice.imagined};
+    const po_address address = next_address(g);
     if (!left) {
         read_block(&g->dice, &address, stream->bits);
         vm->bits = stream->bits + (unsigned)stream->slot % PO_BLOCK_SLOTS;
@@ -113,7 +125,7 @@ unsigned rt_draw_slowly(rt_vm *vm, unsigned n) {
         return draw_any(vm, n);
     copy_block(&g->dice, entry, g->stream.bits);
     const uint64_t product = (uint64_t)g->stream.bits[0] * n;
-    if ((product & 0xFFFF) + n > 0x10000) return draw_any(vm, n);
+    if (product % RT_BITS + n > RT_BITS) return draw_any(vm, n);
     g->stream.slot += PO_BLOCK_SLOTS;
     vm->bits = g->stream.bits + 1;
     return (unsigned)(product >> 16);
@@ -124,7 +136,13 @@ static uint32_t draw(void *machine, uint32_t n, const double *weights) {
     if (!m->vm.quick_scope) return m->draw(m, n, weights);
     if (!weights) return rt_below(&m->vm, n, m->vm.line);
     const po_weighting weighting = po_weigh(weights, n);
-    return po_weighted_outcome(weighting, weights, n, rt_below(&m->vm, weighting.span, m->vm.line));
+    const int64_t outcome = po_outcome_of_bits(weighting, weights, n,
+                                               (uint16_t)rt_below(&m->vm, RT_BITS, m->vm.line));
+    if (RT_LIKELY(outcome >= 0)) return (uint32_t)outcome;
+    po_address address = next_address(m->game);
+    address.slot--;
+    const uint32_t even = settled(&m->game->dice, address, weighting.span);
+    return (uint32_t)po_weighted_outcome(weighting, weights, n, even, even);
 }
 
 static uint32_t below(rt_machine *m, rt_integer n) {

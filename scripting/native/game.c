@@ -38,6 +38,7 @@ static void go_live(rt_game *g) {
     g->stream.slot = g->match->slot;
     g->ignores_standings = g->match->rules->layout.round_name && !g->match->batch->watched;
     g->machine.vm.quick_scope = &g->script.scope;
+    if (!g->machine.vm.questions_left) rt_look_at_limits(g);
 }
 
 void rt_reach_goal(rt_game *g, po_lua_pause pause) {
@@ -150,6 +151,12 @@ static void learn_names(rt_machine *m, void *unused) {
     for (int i = 0; i < rules->decisions.count; i++) learn_decision(g, i);
 }
 
+static rt_asker *asker_for(const rt_game *g, const rt_asking *asking, const rt_agent *agent) {
+    if (!agent || agent->takes_copies || g->has_roles) return rt_put_to_anyone;
+    if (asking->counts) return agent->arguments > 2 ? rt_put_names_to_script : rt_put_view_to_script;
+    return !asking->move_count && agent->arguments > 2 ? rt_put_list_to_script : rt_put_to_anyone;
+}
+
 /* Readies the askings for the stage's counts, and for what the agents are known to need. */
 static void ready_askings(rt_game *g) {
     const po_lua_rules *rules = g->match->rules;
@@ -161,17 +168,13 @@ static void ready_askings(rt_game *g) {
             const rt_agent *agent = g->agents[seat];
             if (asking->move_count > 0 && !g->has_roles && decision->rounds == 1)
                 asking->counts = g->counts + po_choice_index(rules->schema, number, 0, 0, 0, seat);
-            const bool is_lent_moves =
-                agent && agent->arguments == 3 && !agent->takes_copies && !g->has_roles;
-            asking->put = is_lent_moves && asking->counts        ? rt_put_names_to_script
-                          : is_lent_moves && !asking->move_count ? rt_put_list_to_script
-                                                                 : rt_put_to_anyone;
+            asking->put = asker_for(g, asking, agent);
             if (!agent) continue;
             asking->scope = &agent->script.scope;
             asking->decide = rt_closure_at(agent->script.entry);
             asking->see = agent->see;
             asking->budget = agent->script.budget;
-            asking->seat_value = asking->counts && agent->arguments == 2 && !agent->takes_copies
+            asking->seat_value = asking->put == rt_put_view_to_script
                                      ? RT_INT(seat + 1)
                                      : RT_NIL;
         }

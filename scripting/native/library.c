@@ -2,6 +2,7 @@
  * rest is the interpreter's, by way of bridge.c. */
 #include "scripting/native/play.h"
 
+#include "engine/text_word.h"
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ rt_closure *rt_new_builtin(rt_machine *m, rt_code *code, int number, unsigned up
 static rt_value call_by_value(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2,
                               rt_value r3) {
     const rt_builtin *builtin = &rt_builtins[-1 - self->number];
-    memcpy(vm->arguments, (rt_value[]){r0, r1, r2, r3}, 4 * sizeof r0);
+    vm->arguments[0] = r0, vm->arguments[1] = r1, vm->arguments[2] = r2, vm->arguments[3] = r3;
     const rt_value first = vm->builtin[-1 - self->number](vm);
     if (builtin->results >= 0) vm->returned = builtin->results;
     return first;
@@ -47,17 +48,19 @@ static rt_value assert_truth(rt_vm *vm) {
     return rt_return_values(vm, vm->arguments, vm->given);
 }
 
+#define WORD(short_text) po_text_word(short_text, sizeof(short_text) - 1)
+
 static rt_value type_name(rt_vm *vm) {
     const rt_value v = first_argument(vm);
     const bool is_see =
         rt_is_table(v) && rt_table_at(v)->rest && rt_table_at(v)->rest->kind == RT_SEE;
-    return rt_name(rt_machine_of(vm), v & (1 | RT_SMALL_REAL) ? "number"
-                                      : is_see                ? "userdata"
-                                      : rt_is_table(v)        ? "table"
-                                      : rt_is_text(v)         ? "string"
-                                      : rt_is_function(v)     ? "function"
-                                      : v                     ? "boolean"
-                                                              : "nil");
+    return v & (1 | RT_SMALL_REAL) ? WORD("number")
+           : is_see                ? rt_name(rt_machine_of(vm), "userdata")
+           : rt_is_table(v)        ? WORD("table")
+           : rt_is_text(v)         ? WORD("string")
+           : rt_is_function(v)     ? rt_name(rt_machine_of(vm), "function")
+           : v                     ? WORD("boolean")
+                                   : WORD("nil");
 }
 
 static rt_value select_arguments(rt_vm *vm) {
@@ -347,7 +350,9 @@ static rt_value substring(rt_vm *vm) {
     const rt_integer size = (rt_integer)text.size,
                      first = MAX(rt_int(from) < 0 ? size + rt_int(from) + 1 : rt_int(from), 1),
                      last = MIN(rt_int(to) < 0 ? size + rt_int(to) + 1 : rt_int(to), size);
-    return first > last ? RT_TEXT : rt_text(m, text.bytes + first - 1, (size_t)(last - first + 1));
+    if (first > last) return RT_TEXT;
+    if (size > RT_SHORT_TEXT) return rt_text(m, text.bytes + first - 1, (size_t)(last - first + 1));
+    return (text.held & ~(~UINT64_C(0) << 8 * last)) >> 8 * (first - 1) << 8 | RT_TEXT;
 }
 
 #define DEFINE(module, name, results)                                \
@@ -357,6 +362,7 @@ static rt_value substring(rt_vm *vm) {
 RT_BRIDGED_BUILTINS(DEFINE)
 
 static rt_value to_number(rt_vm *vm) {
+    if (vm->given == 1 && vm->arguments[0] & (1 | RT_SMALL_REAL)) return vm->arguments[0];
     return rt_bridge_call(rt_machine_of(vm), "tonumber");
 }
 

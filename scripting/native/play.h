@@ -30,6 +30,11 @@ typedef struct rt_agent {
     po_lua_seat *seat; /* the interpreter's, which also has the decision in hand */
     rt_table *see;
     rt_value sights; /* for each name in `see` that is not the view's: its number */
+    /* Beside a game in C: the single numbers that it has looked at, which `see` then holds. */
+    struct {
+        int number, slot;
+    } looked_at[PO_MAX_OBSERVATIONS];
+    int looked_at_count;
     rt_site notes_site;
     rt_value notes; /* nil until this game's first decision */
     /* It is lent the game's own tables, until it first tries to change one. */
@@ -118,11 +123,15 @@ static inline int rt_check_seat(rt_game *g, rt_value value) {
 _Noreturn void rt_stop(rt_game *g);
 /* At the history's last stop. Returns only if the run goes on. */
 void rt_reach_goal(rt_game *g, po_lua_pause pause);
+static inline void rt_restart_draws(rt_game *g) {
+    g->stream.slot = 0;
+    g->machine.vm.bits = NULL;
+}
+
 static inline void rt_new_tick(rt_game *g) {
     /* In a quick game the engine rolls no dice. */
     rt_check(&g->machine, g->is_quick ? po_lua_count_tick(g->match) : po_lua_next_tick(g->match));
-    g->stream.slot = 0;
-    g->machine.vm.bits = NULL;
+    rt_restart_draws(g);
 }
 
 void rt_note_event(rt_game *g, int32_t event);
@@ -165,10 +174,11 @@ void rt_conclude(rt_game *g, rt_value result);
 /* questions.c and position.c */
 
 rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
-/* The last two are for a game without roles, and an agent that is lent its moves and keeps no
- * notes.
- */
-rt_asker rt_put_to_anyone, rt_put_list_to_script, rt_put_names_to_script;
+/* All but the first are for a game without roles, and an agent that is lent the view and keeps no
+ * notes: with listed moves, with named ones, and with named ones that it does not take. */
+rt_asker rt_put_to_anyone, rt_put_list_to_script, rt_put_names_to_script, rt_put_view_to_script;
+/* The match counts the questions in advance, a few at a time. */
+void rt_look_at_limits(rt_game *g);
 rt_value rt_builtin_ask(rt_vm *vm);
 /* Has an agent answer the question in hand. */
 int rt_ask_agent(rt_game *g, rt_agent *agent);
@@ -221,6 +231,8 @@ rt_agent *rt_agent_load(rt_machine *m, po_lua_seat *seat, rt_code *const *functi
 rt_value rt_agent_fetch(rt_machine *m, rt_value value, int depth);
 rt_value rt_agent_copy_of(const rt_machine *m, const rt_agent *agent, rt_value value);
 
+/* Beside a game in C, readies `see` for the lane in hand. */
+void rt_agent_look(rt_agent *agent);
 uint32_t rt_agent_draw(rt_machine *m, uint32_t n, const double *weights);
 
 /* game.c, questions.c and seat.c: the parts of po_native_backend. */

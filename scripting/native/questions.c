@@ -251,8 +251,7 @@ static int answer_from_column(rt_game *g) {
     return answer;
 }
 
-/* The match counts the questions in advance, a few at a time. */
-static __attribute__((noinline)) void look_at_limits(rt_game *g) {
+__attribute__((noinline)) void rt_look_at_limits(rt_game *g) {
     enum { BETWEEN_LOOKS = 250 };
     rt_check(&g->machine, (g->match->asked += BETWEEN_LOOKS) <= PO_LUA_MOST_QUESTIONS);
     if (g->stage->abandon && *g->stage->abandon) rt_give_up(&g->machine, NULL);
@@ -260,7 +259,7 @@ static __attribute__((noinline)) void look_at_limits(rt_game *g) {
 }
 
 static inline void count_question(rt_game *g, const rt_asking *asking) {
-    if (!RT_LIKELY(g->machine.vm.questions_left > 0)) look_at_limits(g);
+    if (!RT_LIKELY(g->machine.vm.questions_left > 0)) rt_look_at_limits(g);
     g->machine.vm.questions_left--;
     if (!RT_LIKELY(*asking->steps < RT_MOST_STEPS)) rt_new_tick(g);
     ++*asking->steps;
@@ -367,7 +366,7 @@ static inline bool is_plain_pile(rt_value moves) {
 
 /* As rt_put_to_anyone, with fewer cases to tell apart. */
 RT_INLINE rt_value put_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves,
-                                 bool is_named) {
+                                 bool is_named, int arguments) {
     rt_game *g = (rt_game *)vm;
     if (!RT_LIKELY(vm->scope == vm->quick_scope && rt_is_table(view) &&
                    ((is_named && !moves) || is_plain_pile(moves)) && vm->questions_left > 0 &&
@@ -377,9 +376,9 @@ RT_INLINE rt_value put_to_script(rt_vm *vm, const rt_asking *asking, rt_value vi
     count_question(g, asking);
     const unsigned legal = read_moves(g, asking, moves);
     char *const top = vm->top, *const end = vm->end;
-    const rt_table *list = list_moves(&g->machine, asking, moves, legal);
+    const rt_value list = arguments > 2 ? rt_table_value(list_moves(&g->machine, asking, moves, legal)) : RT_NIL;
     rt_lend_view(asking, vm->view = view);
-    const rt_value answer = rt_consult(vm, asking, top, 3, rt_table_value(list), RT_NIL);
+    const rt_value answer = rt_consult(vm, asking, top, arguments, list, RT_NIL);
     vm->top = top;
     vm->end = end;
     if (is_named) {
@@ -395,11 +394,15 @@ RT_INLINE rt_value put_to_script(rt_vm *vm, const rt_asking *asking, rt_value vi
 }
 
 rt_value rt_put_list_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
-    return put_to_script(vm, asking, view, moves, false);
+    return put_to_script(vm, asking, view, moves, false, 3);
 }
 
 rt_value rt_put_names_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
-    return put_to_script(vm, asking, view, moves, true);
+    return put_to_script(vm, asking, view, moves, true, 3);
+}
+
+rt_value rt_put_view_to_script(rt_vm *vm, const rt_asking *asking, rt_value view, rt_value moves) {
+    return put_to_script(vm, asking, view, moves, true, 2);
 }
 
 rt_value rt_ask_seat(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves) {

@@ -2,7 +2,7 @@
  * a move field by field. */
 #include "scripting/native/play.h"
 
-enum { MOST_LISTED = 1 << 16, KNOWN_NAMES = 256 };
+enum { MOST_LISTED = 1 << 16 };
 
 typedef struct rt_seat {
     rt_machine machine; /* first */
@@ -12,57 +12,45 @@ typedef struct rt_seat {
     rt_value *orders;
     bool has_order[PO_MAX_LANES], has_orders;
     bool has_failed;
-    /* The schema's names stay where they are, so their addresses can stand for them. */
-    struct {
-        const char *name;
-        rt_value text;
-    } known[KNOWN_NAMES];
+    rt_value decision;      /* the name of the one in hand */
+    const rt_value *values; /* of the field in hand, as the script has them; NULL without labels */
+    GHashTable *known;      /* such lists, by the address of the field */
 } rt_seat;
 
-static inline rt_value text_of(rt_seat *own, const char *name) {
-    const unsigned place = rt_bucket((rt_value)name) * 2 + ((rt_value)name & 1);
-    if (own->known[place].name != name) {
-        own->known[place].text = rt_name(&own->machine, name);
-        own->known[place].name = name;
-    }
-    return own->known[place].text;
-}
-
-/* NULL if the field in hand has none. */
-RT_INLINE const char *const *labels_of(const po_lua_seat *seat) {
+static const rt_value *values_of(rt_seat *own, const po_lua_seat *seat) {
     const po_field *field = &seat->decision->fields[seat->field].field;
     if (!field->labels) return NULL;
-    return field->labels + (field->labels_by_role ? seat->turn->ask->role * (field->high + 1) : 0);
+    rt_value *values = g_hash_table_lookup(own->known, field);
+    const size_t count = (size_t)field->high + 1,
+                 roles = field->labels_by_role ? (size_t)seat->schema->role_count : 1;
+    if (!values) {
+        values = rt_machine_take(&own->machine, roles * count, sizeof *values);
+        for (size_t i = 0; i < roles * count; i++)
+            values[i] =
+                field->labels[i] ? rt_name(&own->machine, field->labels[i]) : RT_INT(i % count);
+        g_hash_table_insert(own->known, (void *)field, values);
+    }
+    return values + (field->labels_by_role ? (size_t)seat->turn->ask->role * count : 0);
 }
 
 RT_INLINE rt_value list_moves(rt_seat *own, const po_lua_seat *seat, po_legal legal) {
-    const int64_t count = po_legal_count(legal);
-    rt_check(&own->machine, count >= 1 && count <= MOST_LISTED);
-    const char *const *labels = labels_of(seat);
-    rt_table *list = rt_list_new(&own->machine, (unsigned)count);
-    const po_stage *stage = seat->turn->stage;
+    const int64_t most = (int64_t)legal.high - legal.low + 1;
+    rt_check(&own->machine, most >= 1 && most <= MOST_LISTED);
+    rt_table *list = rt_list_new(&own->machine, (unsigned)most);
     rt_value *item = list->items;
-    if (labels && legal.options && !legal.columns && !stage->scenario->bans) {
-        for (unsigned bits = legal.options; bits; bits &= bits - 1) {
-            const int value = __builtin_ctz(bits);
-            *++item = labels[value] ? text_of(own, labels[value]) : RT_INT(value);
-        }
-    } else {
-        for (int value = legal.low; value <= legal.high; value++)
-            if (po_legal_allows(legal, value) &&
-                !po_is_barred(stage, seat->lane, seat->field, legal, value))
-                *++item = labels && labels[value] ? text_of(own, labels[value]) : RT_INT(value);
+    for (int value = legal.low;; value = po_legal_from(legal, value + 1)) {
+        if (!po_is_barred(seat->turn->stage, seat->lane, seat->field, legal, value))
+            *++item = own->values ? own->values[value] : RT_INT(value);
+        if (value == legal.high) break;
     }
     list->last = RT_INT(item - list->items);
     return rt_table_value(list);
 }
 
-RT_INLINE int read_answer(rt_seat *own, const po_lua_seat *seat, po_legal legal, rt_value answer) {
-    const char *const *labels = labels_of(seat);
-    if (labels && rt_is_text(answer))
+RT_INLINE int read_answer(rt_seat *own, po_legal legal, rt_value answer) {
+    if (own->values && rt_is_text(answer))
         for (int value = legal.low; value <= legal.high; value++)
-            if (po_legal_allows(legal, value) && text_of(own, labels[value]) == answer)
-                return value;
+            if (own->values[value] == answer && po_legal_allows(legal, value)) return value;
     rt_check(&own->machine, !rt_is_text(answer));
     const rt_integer value = rt_check_integer(&own->machine, answer);
     rt_check(&own->machine, po_legal_allows(legal, value));
@@ -76,7 +64,7 @@ static void keep_order(rt_seat *own, const po_lua_seat *seat, const rt_table *ta
     size_t named = 0;
     for (int field = 0; field < seat->decision->field_count; field++) {
         const rt_value value =
-            rt_table_get(table, text_of(own, seat->decision->fields[field].name));
+            rt_table_get(table, rt_name(m, seat->decision->fields[field].name));
         order[field] =
             !value || rt_is_text(value)
                 ? value
@@ -112,19 +100,22 @@ static int answer_lane(rt_seat *own, po_lua_seat *seat) {
         if (!goes_on) rt_enter(m, &agent->script, m->vm.heap), agent->notes = RT_NIL;
         m->vm.budget = agent->script.budget;
         agent->copies = NULL;
+        rt_agent_look(agent);
         const rt_value moves = seat->arguments > 2 ? list_moves(own, seat, legal) : RT_NIL,
                        answer =
-                           decide(m, agent, text_of(own, seat->decision->decision.name), moves);
-        if (!rt_is_table(answer)) return read_answer(own, seat, legal, answer);
+                           decide(m, agent, own->decision, moves);
+        if (!rt_is_table(answer)) return read_answer(own, legal, answer);
         keep_order(own, seat, rt_table_at(answer), order);
     }
-    return order[seat->field] ? read_answer(own, seat, legal, order[seat->field]) : legal.low;
+    return order[seat->field] ? read_answer(own, legal, order[seat->field]) : legal.low;
 }
 
 static void answer_field(rt_machine *m, void *data) {
     rt_seat *own = (rt_seat *)m;
     po_lua_seat *seat = data;
     const int lanes = seat->turn->vectors * seat->kernels->vector_lanes;
+    own->decision = rt_name(m, seat->decision->decision.name);
+    own->values = values_of(own, seat);
     for (seat->lane = 0; seat->lane < lanes; seat->lane++)
         po_lane_set(seat->kernels, own->move, seat->lane,
                     po_lua_in_lane(seat, seat->turn->who) ? answer_lane(own, seat) : 0);
@@ -138,7 +129,9 @@ static void choose(po_lua_seat *seat, void *move) {
 }
 
 void po_native_close_seat(po_lua_seat *seat) {
-    if (seat->native.seat) rt_machine_close(&seat->native.seat->machine);
+    if (!seat->native.seat) return;
+    rt_machine_close(&seat->native.seat->machine);
+    g_hash_table_unref(seat->native.seat->known);
     g_free(g_steal_pointer(&seat->native.seat));
 }
 
@@ -151,6 +144,7 @@ static bool is_ready(po_lua_seat *seat) {
     if (!functions) return false;
     rt_seat *own = seat->native.seat = g_new0(rt_seat, 1);
     rt_machine *m = &own->machine;
+    own->known = g_hash_table_new(NULL, NULL);
     if (rt_machine_open(m) && (own->agent = rt_agent_load(m, seat, functions, PO_GENERAL))) {
         static const rt_asking nobody[RT_SEATS];
         for (int bucket = 0; bucket < RT_BUCKETS; bucket++) m->vm.askings[bucket] = nobody;

@@ -99,11 +99,11 @@ rt_value rt_builtin_end_round(rt_vm *vm) {
         !rt_is_table(vm->arguments[0]) || rt_size(standing) < vm->seats)
         return end_any_round(vm);
     const rt_value bound = (rt_value)1 << 32;
-    for (size_t seat = vm->seats; seat > 0; seat--)
-        if (((standing->items[seat] + bound) & (~(2 * bound - 1) | 1)) != 1)
-            return end_any_round(vm);
+    rt_value stray = 0;
+    for (size_t seat = vm->seats; seat > 0; seat--) stray |= (standing->items[seat] + bound) ^ 1;
+    if (stray & (~(2 * bound - 1) | 1) || !po_lua_count_tick(g->match)) return end_any_round(vm);
     g->match->round++;
-    rt_new_tick(g);
+    rt_restart_draws(g);
     return RT_NIL;
 }
 

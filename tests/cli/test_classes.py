@@ -96,7 +96,7 @@ def test_modules_load_once_a_game_and_may_need_each_other(playout):
     ("setmetatable(rows('c', 'name\\nA')[1], {})", 2, "give the metatable to a copy(...)"),
     ("rawset(math, 'pi', 3)", 2, "lib/m.lua:1: the library's 'math' is read-only"),
     ("setmetatable(_ENV, nil)", 2, "the globals cannot have a metatable"),
-    ("next{ [{}] = 1 }", 2, "a key that is a table has no fixed order"),
+    ("next{ [{}] = 1 }", 2, "a table or a function as a key has no fixed order"),
     ("local t = {} setmetatable(t, { __index = t }) return t.x", 2, "chain too long"),
 ])
 def test_errors_name_their_file_and_line(playout, module, status, message):

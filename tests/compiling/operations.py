@@ -63,6 +63,10 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     table.remove(t, i)
     table.sort(t)
     table.sort(t, function(a, b) return roll(2) == 1 end)
+    table.sort(t, function(a, b) return a > b end)
+    table.sort(t, function(a, b) return b.hp < a.hp end)
+    table.sort(t, function(a, b) return a.hp < b.hp end), table.sort(t, function(a, b)
+      return a.hp < a.hp end)
     pick(t)
     pick(t, r)
     draw(t), draw(t)
@@ -72,6 +76,12 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
       s}] = roll(3) > 1 and 1 or nil end end)()
     (function() for k = 1, 40 do t[roll(45)] = k % 4 > 0 and k or nil end; return t[i] end)()
     (function() for k in pairs(t) do t[k], t[i] = nil, v end end)()
+    (function() local n = 0; for _ in pairs(t) do n = n + 1 end return n end)()
+    (function() local n; for k, u in pairs(t) do if u ~= v then n = k end end return n end)()
+    (function() local n = 0; for _, u in pairs(t) do n = n + 1; t[n + 1] = nil; t[-n] = u end
+      return n end)()
+    (function() t.z = 1; t.z = nil; local n = 0; for _ in pairs(t) do n, t.z = n + 1, 2 end
+      return n end)()
     {[i] = v, w, [j] = x, nil, table.unpack(r)}
     (function() local n = {}; for k = x, y, i do n[#n + 1] = k;
       if n[4] then break end end return n end)()
@@ -121,7 +131,8 @@ local function some_table(cards)
     {[0] = 1, 2}, {[0] = 5}, {1, nil, 3}, {1, 2, nil}, {[2] = 1, [1] = 2}, {1, [100] = 2},
     {[-1] = 1, [true] = 3, [false] = 4, z = 5, 6}, {{1}, {name = "pass"}}, {all, 1}, {a = all},
     {false, true}, {[{}] = 1}, range(1, 70), cards, cards[1], cards[2], {name = "x", a = "b"},
-    {objects}})
+    {{hp = 2}, {hp = x}, {hp = 2, z = 1}, {hp = -1}}, {{hp = 1}, {hp = 1, z = 1}, {}},
+    {{hp = 3}, {hp = 1}, {hp = 3, z = 1}, {hp = 1, z = 2}}, {objects}})
 end
 local function anything(cards)
   return (pick{pick(numbers), pick(texts), some_table(cards), true, false, all, {}, "nil"})

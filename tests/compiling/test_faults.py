@@ -92,3 +92,20 @@ def test_an_agent_sees_a_long_chain_and_no_function_as_a_key(tmp_path, notes):
           return sum == 7 + 300 * 301 and 2 or 1
         end''')
     assert not found.errors
+
+
+@pytest.mark.parametrize("view, error", [
+    ("{stake = roll(6)}", None), ("{stake = roll(6) .. ''}", "compare"), ("{}", "stake"),
+    ("{stake = print}", "with nil"), ("{stake = roll(6), pot = 1}", None)])
+def test_an_agent_that_only_looks_at_the_view(tmp_path, view, error):
+    (tmp_path / "game.lua").write_text("""
+        game{seats = 1, contest = "none"}; counter("held"); decision("go", {moves = {"on", "hold"}})
+        function play() if ask(1, "go", %s) == "hold" then add("held", 1) end end
+        agent("wary", "", function()
+          return function(_, see) return see.stake > 3 and "hold" or "on" end
+        end)""" % view)
+    found = compare(tmp_path, 20, ["game.lua"])[0]
+    if error:
+        assert len(found.errors) == 20 and error in found.errors[0]
+    else:
+        found.assert_all_compiled()
