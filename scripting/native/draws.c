@@ -81,12 +81,9 @@ static inline int bits_left(const rt_vm *vm) {
 static inline po_address next_address(rt_game *g) {
     const rt_vm *vm = &g->machine.vm;
     const bool is_agent = vm->scope != vm->quick_scope;
-    return (po_address){g->dice.game,
-                        is_agent ? vm->asking->seat + 1 : 0,
-                        is_agent ? vm->asking->decision : 0,
-                        g->match->tick,
-                        stream_in_use(g)->slot - bits_left(vm),
-                        g->dice.imagined};
+    return (po_address){
+        g->dice.game,   is_agent ? vm->asking->seat + 1 : 0,    is_agent ? vm->asking->decision : 0,
+        g->match->tick, stream_in_use(g)->slot - bits_left(vm), g->dice.imagined};
 }
 
 static __attribute__((noinline)) unsigned draw_any(rt_vm *vm, unsigned n) {
@@ -136,8 +133,8 @@ static uint32_t draw(void *machine, uint32_t n, const double *weights) {
     if (!m->vm.quick_scope) return m->draw(m, n, weights);
     if (!weights) return rt_below(&m->vm, n, m->vm.line);
     const po_weighting weighting = po_weigh(weights, n);
-    const int64_t outcome = po_outcome_of_bits(weighting, weights, n,
-                                               (uint16_t)rt_below(&m->vm, RT_BITS, m->vm.line));
+    const int64_t outcome =
+        po_outcome_of_bits(weighting, weights, n, (uint16_t)rt_below(&m->vm, RT_BITS, m->vm.line));
     if (RT_LIKELY(outcome >= 0)) return (uint32_t)outcome;
     po_address address = next_address(m->game);
     address.slot--;

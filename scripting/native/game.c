@@ -153,7 +153,8 @@ static void learn_names(rt_machine *m, void *unused) {
 
 static rt_asker *asker_for(const rt_game *g, const rt_asking *asking, const rt_agent *agent) {
     if (!agent || agent->takes_copies || g->has_roles) return rt_put_to_anyone;
-    if (asking->counts) return agent->arguments > 2 ? rt_put_names_to_script : rt_put_view_to_script;
+    if (asking->counts)
+        return agent->arguments > 2 ? rt_put_names_to_script : rt_put_view_to_script;
     return !asking->move_count && agent->arguments > 2 ? rt_put_list_to_script : rt_put_to_anyone;
 }
 
@@ -174,9 +175,7 @@ static void ready_askings(rt_game *g) {
             asking->decide = rt_closure_at(agent->script.entry);
             asking->see = agent->see;
             asking->budget = agent->script.budget;
-            asking->seat_value = asking->put == rt_put_view_to_script
-                                     ? RT_INT(seat + 1)
-                                     : RT_NIL;
+            asking->seat_value = asking->put == rt_put_view_to_script ? RT_INT(seat + 1) : RT_NIL;
         }
     }
 }

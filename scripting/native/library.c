@@ -351,7 +351,8 @@ static rt_value substring(rt_vm *vm) {
                      first = MAX(rt_int(from) < 0 ? size + rt_int(from) + 1 : rt_int(from), 1),
                      last = MIN(rt_int(to) < 0 ? size + rt_int(to) + 1 : rt_int(to), size);
     if (first > last) return RT_TEXT;
-    if (size > RT_SHORT_TEXT) return rt_text(m, text.bytes + first - 1, (size_t)(last - first + 1));
+    if (text.bytes != (const char *)&text.held)
+        return rt_text(m, text.bytes + first - 1, (size_t)(last - first + 1));
     return (text.held & ~(~UINT64_C(0) << 8 * last)) >> 8 * (first - 1) << 8 | RT_TEXT;
 }
 

@@ -376,7 +376,8 @@ RT_INLINE rt_value put_to_script(rt_vm *vm, const rt_asking *asking, rt_value vi
     count_question(g, asking);
     const unsigned legal = read_moves(g, asking, moves);
     char *const top = vm->top, *const end = vm->end;
-    const rt_value list = arguments > 2 ? rt_table_value(list_moves(&g->machine, asking, moves, legal)) : RT_NIL;
+    const rt_value list =
+        arguments > 2 ? rt_table_value(list_moves(&g->machine, asking, moves, legal)) : RT_NIL;
     rt_lend_view(asking, vm->view = view);
     const rt_value answer = rt_consult(vm, asking, top, arguments, list, RT_NIL);
     vm->top = top;

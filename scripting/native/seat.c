@@ -63,8 +63,7 @@ static void keep_order(rt_seat *own, const po_lua_seat *seat, const rt_table *ta
     rt_check(m, !table->rest || table->rest->kind == RT_LENIENT);
     size_t named = 0;
     for (int field = 0; field < seat->decision->field_count; field++) {
-        const rt_value value =
-            rt_table_get(table, rt_name(m, seat->decision->fields[field].name));
+        const rt_value value = rt_table_get(table, rt_name(m, seat->decision->fields[field].name));
         order[field] =
             !value || rt_is_text(value)
                 ? value
@@ -102,8 +101,7 @@ static int answer_lane(rt_seat *own, po_lua_seat *seat) {
         agent->copies = NULL;
         rt_agent_look(agent);
         const rt_value moves = seat->arguments > 2 ? list_moves(own, seat, legal) : RT_NIL,
-                       answer =
-                           decide(m, agent, own->decision, moves);
+                       answer = decide(m, agent, own->decision, moves);
         if (!rt_is_table(answer)) return read_answer(own, legal, answer);
         keep_order(own, seat, rt_table_at(answer), order);
     }

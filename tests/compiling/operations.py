@@ -31,7 +31,7 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     select(i, v, w, x)
     select(s, v)
     assert(v, w, x)
-    s:sub(i), s:sub(i, j), s:sub(x, y)
+    s:sub(i), s:sub(i, j), s:sub(x, y), ("a\\0bc"):sub(i), ("abcdefg"):sub(i, j)
     s:byte(i, j), s:len(), s:upper(), s:lower(), s:reverse()
     s:rep(i, u), string.char(i + 4)
     s:find(p, i), s:find(p, 1, true), s:match(p)
