@@ -254,9 +254,24 @@ static bool is_unbeaten(const po_audit *audit, const po_audit_player *field) {
     return !audit->search_is_stronger;
 }
 
-static void judge_luck(po_audit *audit) {
+/* The best player, unless another shows skill more clearly: an equilibrium does not try to profit
+ * from the mistakes of random play. */
+static const po_audit_player *most_skilful(const po_audit *audit) {
     const po_audit_player *random = player_at(audit, 0),
-                          *best = audit->best == random ? player_at(audit, 1) : audit->best;
+                          *found = audit->best == random ? player_at(audit, 1) : audit->best;
+    double proved = fmax(gain(audit->tournament, found, random).low, 0);
+    if (proved > po_audit_payoff_margin(audit)) return found;
+    PO_FOR_ITEMS (po_audit_player, player, audit->players) {
+        const double own = gain(audit->tournament, player, random).low;
+        if (!(own > proved)) continue;
+        found = player;
+        proved = own;
+    }
+    return found;
+}
+
+static void judge_luck(po_audit *audit) {
+    const po_audit_player *random = player_at(audit, 0), *best = most_skilful(audit);
     const double margin = po_audit_payoff_margin(audit);
     po_audit_finding found = {{PO_TONE_NEUTRAL, say_score(audit, audit->tournament, best, random),
                                NULL, "ladder", tournament_command(audit)},
@@ -281,7 +296,7 @@ static void judge_luck(po_audit *audit) {
         found.finding.tone = PO_TONE_GOOD;
         found.finding.headline = "Skill counts.";
     } else if (gain(audit->tournament, best, random).low > 0) {
-        found.finding.headline = "Skill counts a little.";
+        found.finding.headline = "Skill counts, though perhaps only a little.";
     } else {
         found.finding.headline = "Whether skill counts is undecided.";
         found.topic = PO_TOPIC_UNDECIDED;

@@ -271,7 +271,7 @@ static void find_traps(const reviewed *own) {
     PO_FOR_ITEMS (po_move_review, move, own->review->moves) {
         /* A solved player gains from a ban only because the others know of it. */
         if (move->verdict != PO_MOVE_TRAP || audit->best->kind == PO_PLAYER_SOLVED) continue;
-        add_card(own, move, names);
+        g_ptr_array_add(names, (void *)po_audit_text(audit, "“%s”", name_of(own, move)));
         if (!first) first = move;
     }
     if (!first) return;
@@ -317,7 +317,7 @@ static const char *say_tested(const po_audit *audit, move_tally tally) {
     const char *open =
         tally.undecided == 0 ? ""
         : tally.undecided == tally.tested
-            ? " These games are too few to tell whether any move is."
+            ? " These games are too few to find one."
             : po_audit_text(audit, " Of the %d moves tested, %d %s more games to tell.",
                             tally.tested, tally.undecided, tally.undecided == 1 ? "needs" : "need");
     return tally.failed
@@ -425,7 +425,11 @@ po_status po_audit_moves(po_audit *audit, po_error *error) {
     audit->decisions = po_read_estimate(json_object_get(drawn->answer, "decisions")).mean;
     if (po_length_outcome(&audit->plain->schema) < 0) {
         po_figure *counts = po_record_take_figure(audit->record, drawn, "decisions");
-        if (counts) counts->title = "Choices in a game", counts->caption = NULL;
+        if (counts) {
+            counts->title = "Choices in a game";
+            counts->x_label = "Choices";
+            counts->caption = NULL;
+        }
     }
     if (review->games == 0) {
         if (audit->decisions > 0)

@@ -157,19 +157,18 @@ po_status po_audit_numbers(po_audit *audit, po_error *error) {
                is_shared = schema->layout.contest == PO_TOGETHER && !schema->payoff;
     const char *seat = po_audit_text(audit, "%s.%d", schema->payoff ? schema->payoff_name : "win",
                                      audit->favoured_seat + 1);
+    /* Not "the balance": a seat's share also moves if there are fewer seats, or more draws. */
+    const char *stake = has_rivals ? po_audit_text(audit, "seat %d's %s", audit->favoured_seat + 1,
+                                                   po_audit_stake(audit))
+                                   : po_audit_text(audit, "the %s", po_audit_stake(audit));
     if (po_has_payoff(schema))
-        PO_TRY(ask(
-            audit,
-            (question){"balance_effects", has_rivals ? "the balance of the seats" : "the result",
-                       is_shared ? "win" : seat,
-                       has_rivals ? po_audit_text(audit, "seat %d's %s", audit->favoured_seat + 1,
-                                                  po_audit_stake(audit))
-                                  : po_audit_text(audit, "the %s", po_audit_stake(audit)),
-                       po_audit_hints(audit),
-                       has_rivals                 ? po_audit_say_seat(audit, audit->favoured_seat)
-                       : schema->layout.seats > 1 ? "the table"
-                                                  : "the player"},
-            error));
+        PO_TRY(ask(audit,
+                   (question){"balance_effects", stake, is_shared ? "win" : seat, stake,
+                              po_audit_hints(audit),
+                              has_rivals ? po_audit_say_seat(audit, audit->favoured_seat)
+                              : schema->layout.seats > 1 ? "the table"
+                                                         : "the player"},
+                   error));
     const int length = po_length_outcome(schema);
     if (length < 0 || audit->context->stopped) return PO_OK;
     const char *metric = schema->outcomes[length].name;

@@ -190,14 +190,20 @@ static const char *say_shares(const po_audit *audit, const table *shown) {
         shown->verdict == PO_UNDECIDED ? " More games would narrow that down." : "");
 }
 
+/* The other counts with the same verdict come first. */
 static const char *say_table(const po_audit *audit, const GArray *tables, const table *shown) {
-    return po_audit_text(
-        audit, "%s%s%s%s%s",
-        shown->player == audit->best ? "" : po_audit_text(audit, "With %s, ", shown->player->title),
-        say_shares(audit, shown),
-        say_others(audit, tables, shown, PO_OUTSIDE, "the seats are unfair"),
-        say_others(audit, tables, shown, PO_INSIDE, "the seats are fair"),
-        say_others(audit, tables, shown, PO_UNDECIDED, "it is undecided"));
+    static const char *const endings[] = {[PO_UNDECIDED] = "it is undecided",
+                                          [PO_INSIDE] = "the seats are fair",
+                                          [PO_OUTSIDE] = "the seats are unfair"};
+    const char *text = say_shares(audit, shown);
+    if (shown->player != audit->best)
+        text = po_audit_text(audit, "With %s, %s", shown->player->title, text);
+    for (int i = 0; i < PO_COUNT(endings); i++) {
+        const po_verdict verdict = (po_verdict)(((int)shown->verdict + i) % PO_COUNT(endings));
+        text = po_audit_text(audit, "%s%s", text,
+                             say_others(audit, tables, shown, verdict, endings[verdict]));
+    }
+    return text;
 }
 
 /* With the audit's margin, since run's own is narrower and would call fair seats unfair. */

@@ -255,6 +255,7 @@ def test_choices_go_by_their_help_and_seats_by_their_roles(playout):
     findings = " ".join(playout.json("audit fantos --seed 1 --games 500")["findings"])
     assert "Which untasked legacies defend is hardly a choice." in findings
     assert "Seat 2 (defender) has an edge." in findings
+    assert "seat 2's share of the wins" in findings
     assert not re.search(r"[a-z][._][a-z]", findings)
 
 
@@ -313,7 +314,8 @@ def test_what_is_found_comes_before_what_is_undecided(playout):
 @pytest.mark.plain_build
 def test_traps_and_moves_that_nobody_picks_are_named(playout):
     write("habit.lua", HABIT)
-    findings = playout.json("audit habit.lua --seed 1 --games 100")["findings"]
+    findings = playout.json("audit habit.lua --seed 1 --games 100 --report a.html")["findings"]
+    assert card_of("a.html", "is a trap.").count("playout moves") == 1
     assert any(text.startswith("“hedge” is a trap. A seat that may never pick it wins ")
                for text in findings)
     assert any(text.startswith("“fold” was never picked.") for text in findings)
@@ -331,6 +333,14 @@ def test_what_is_not_judged_is_said_and_rules_go_by_plain_names(playout):
                for text in playout.json(f"{other} --games 50")["findings"])
     page = pathlib.Path("a.html").read_text(encoding="utf-8")
     assert page.count("<dt>crew size</dt>") == 2 and "<dt>crew_size" not in page
+
+
+@pytest.mark.plain_build
+def test_skill_is_shown_by_whoever_gains_most_from_random_play(playout):
+    """In Kuhn poker, always betting takes 3/8 of a chip from it: more than an equilibrium does."""
+    kuhn = playout.root / "examples" / "kuhn.lua"
+    findings = playout.json(f"audit {kuhn} --seed 1 --games 1000")["findings"]
+    assert any(text.startswith("Skill counts") and "“maniac”" in text for text in findings)
 
 
 def test_a_warning_about_the_rules_comes_before_all_findings(playout):

@@ -91,6 +91,7 @@ static void append_missing_notice(const report *r) {
 }
 
 static void append_card(report *r, const po_finding *first) {
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) commands = g_string_new(NULL);
     g_string_append_printf(
         r->body, "<article class=\"card evidence\" id=\"finding%ld\"><ul class=\"findings\">",
@@ -99,7 +100,7 @@ static void append_card(report *r, const po_finding *first) {
         if (card_of(r->record, finding) != first) continue;
         g_string_append_printf(r->body, "<li%s>", tone_classes[finding->tone]);
         po_page_text(r->body, "<strong>", finding->headline, "</strong></li>");
-        if (finding->command)
+        if (finding->command && g_hash_table_add(shown, (void *)finding->command))
             po_page_text(commands,
                          commands->len ? "<div><dt>Or</dt><dd>" : "<div><dt>Look deeper</dt><dd>",
                          finding->command, "</dd></div>");
