@@ -4,7 +4,8 @@
 #include <string.h>
 
 #define DESCRIBE(name, function, ...) {name, __VA_ARGS__},
-#define DESCRIBE_BRIDGED(module, name, results) {#module "." #name, results, RT_MAY_STOP},
+#define DESCRIBE_BRIDGED(module, name, results) \
+    {#module "." #name, results, RT_RECALLED(RT_MAY_STOP)},
 const rt_builtin rt_builtins[] = {RT_BUILTINS(DESCRIBE) RT_BRIDGED_BUILTINS(DESCRIBE_BRIDGED){0}};
 
 _Static_assert(G_N_ELEMENTS(rt_builtins) <= RT_MOST_BUILTINS, "rt_vm has room for each");

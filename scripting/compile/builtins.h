@@ -16,6 +16,7 @@ enum {
     RT_READS = 128,       /* it changes no table, unless through a metamethod */
     RT_OF_INTEGERS = 256, /* in simple code its quick path takes and gives only those */
     RT_OF_A_TABLE = 512,  /* its first argument must be one, and simple code tests that */
+    RT_REMEMBERED = 1024, /* numbers and texts as its arguments decide its results */
 };
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
     const char *quick; /* in runtime.h, for a call with so many arguments */
     int quick_arguments;
 } rt_builtin;
+
+#define RT_RECALLED(traits) RT_REMEMBERED | RT_COUNTS | (traits), "rt_recall", 3
 
 /* For each: its name, its function in native/library.c, and the rest of its rt_builtin. The
  * function takes rt_vm's `arguments`, and returns its first result or nil. Unless it always has no
@@ -56,19 +59,20 @@ typedef struct {
     X("say_all", do_nothing, 0, RT_NARRATES) \
     X("say_to", do_nothing, 0, RT_NARRATES) \
     X("select", select_arguments, -1) \
-    X("tonumber", to_number, 1) \
+    X("tonumber", to_number, 1, RT_RECALLED(0)) \
     X("tostring", to_text, 1) \
     X("type", type_name, 1) \
     X("math.abs", absolute, 1, RT_READS | RT_OF_INTEGERS, "rt_abs", 1) \
     X("math.ceil", round_up, 1, RT_READS) \
     X("math.exp", math_exp, 1, RT_GIVES_REALS) \
-    X("math.floor", round_down, 1, RT_READS) \
+    X("math.floor", round_down, 1, RT_READS, "rt_floor", 1) \
     X("math.log", math_log, 1, RT_GIVES_REALS) \
     X("math.max", maximum, 1, RT_READS | RT_OF_INTEGERS, "rt_max", 2) \
     X("math.min", minimum, 1, RT_READS | RT_OF_INTEGERS, "rt_min", 2) \
     X("math.sqrt", math_sqrt, 1, RT_GIVES_REALS) \
+    X("string.format", rt_builtin_format, 1, RT_RECALLED(RT_MAY_STOP)) \
     X("string.gmatch", matches_of, 1) \
-    X("string.sub", substring, 1) \
+    X("string.sub", rt_builtin_sub, 1, RT_RECALLED(RT_READS)) \
     X("table.concat", concatenate, 1) \
     X("table.insert", insert, 0, RT_OF_A_TABLE, "rt_append", 2) \
     X("table.pack", pack, 1) \
@@ -98,7 +102,7 @@ typedef struct {
     X(math, acos, 1) X(math, asin, 1) X(math, atan, 1) X(math, cos, 1) X(math, deg, 1) \
     X(math, fmod, 1) X(math, modf, -1) X(math, rad, 1) X(math, sin, 1) X(math, tan, 1) \
     X(math, tointeger, 1) X(math, type, 1) X(math, ult, 1) \
-    X(string, byte, -1) X(string, char, 1) X(string, find, -1) X(string, format, 1) \
+    X(string, byte, -1) X(string, char, 1) X(string, find, -1) \
     X(string, gsub, -1) X(string, len, 1) X(string, lower, 1) X(string, match, -1) \
     X(string, rep, 1) X(string, reverse, 1) X(string, upper, 1) \
     X(utf8, char, 1) X(utf8, codepoint, -1) X(utf8, len, -1) X(utf8, offset, 1)

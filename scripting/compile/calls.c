@@ -104,7 +104,11 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
         po_emit(e, "%d); }", e->i->line);
     } else {
         emit_arguments(e, arguments, 0);
-        po_emit(e, "vm->line = %d; v = vm->builtin[%d](vm); }", e->i->line, number);
+        po_emit(e,
+                builtin->traits & RT_REMEMBERED
+                    ? "vm->line = %d; v = vm->host.remember(vm, vm->builtin[%d]); }"
+                    : "vm->line = %d; v = vm->builtin[%d](vm); }",
+                e->i->line, number);
     }
     return builtin->results;
 }
@@ -144,6 +148,17 @@ static void emit_guessed_calls(const po_emitter *e, value_list arguments) {
             po_emit(e, "vm->returned = %d;", guess->results);
         po_emit(e, "} else");
     }
+}
+
+/* As in `card:sub(1, 1)`. */
+static void emit_guessed_string_call(const po_emitter *e, value_list arguments) {
+    const po_instruction *fetch = po_fetch_for(e->function, e->pc);
+    const int number = fetch && !e->live ? po_string_method(e->function, fetch) : -1;
+    if (number < 0) return;
+    po_emit(e, "if (r%d == vm->builtin_value[%d]) {", e->i->a, number);
+    const int results = emit_builtin_call(e, number, arguments);
+    if (results >= 0) po_emit(e, "vm->returned = %d;", results);
+    po_emit(e, "} else");
 }
 
 static int emit_script_call(const po_emitter *e, int callee, value_list arguments) {
@@ -224,8 +239,11 @@ void po_emit_call(po_emitter *e) {
     const po_known callee = po_known_at(e->routine, e->pc, i->a);
     const bool is_builtin =
         callee.kind == PO_A_BUILTIN && !(rt_builtins[callee.number].traits & RT_MODULE);
+    if (!is_builtin) emit_guessed_string_call(e, arguments);
+    po_emit(e, "{");
     const int known = is_builtin ? emit_builtin_call(e, callee.number, arguments)
                                  : emit_script_call(e, i->a, arguments);
+    po_emit(e, "}");
     if (i->op == OP_TAILCALL) {
         if (known >= 0) po_emit(e, "vm->returned = %d;", known);
         emit_leaving(e);
@@ -280,8 +298,14 @@ void po_emit_concatenation(const po_emitter *e) {
     po_emit(e, "v = RT_TEXT; if (1");
     for (int n = 0; n < e->i->b; n++) po_emit(e, "&& rt_extend_text(&v, %s)", REG(e->i->a + n));
     po_emit(e, ") { rt_spend(vm, %d * RT_STEP_COST, %d); } else {", e->i->b, e->i->line);
-    emit_arguments(e, list_from(e, e->i->a, e->i->b), 0);
-    po_emit(e, "vm->line = %d; v = vm->host.concatenate(vm); } r%d = v;", e->i->line, e->i->a);
+    if (e->i->b <= 3) {
+        po_emit(e, "v = rt_recall_of(vm, vm->host.concatenate, %d, r%d, r%d, %s, %d);", e->i->b,
+                e->i->a, e->i->a + 1, e->i->b == 3 ? REG(e->i->a + 2) : "RT_NIL", e->i->line);
+    } else {
+        emit_arguments(e, list_from(e, e->i->a, e->i->b), 0);
+        po_emit(e, "vm->line = %d; v = vm->host.remember(vm, vm->host.concatenate);", e->i->line);
+    }
+    po_emit(e, "} r%d = v;", e->i->a);
 }
 
 void po_emit_iteration(const po_emitter *e) {

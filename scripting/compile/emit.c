@@ -144,6 +144,9 @@ static void emit_get(const po_emitter *e) {
 static void emit_method(const po_emitter *e) {
     const po_instruction *i = e->i;
     po_emit(e, "v = %s;", REG(i->b));
+    const int of_strings = po_string_method(e->function, i);
+    if (of_strings >= 0)
+        po_emit(e, "if (rt_is_text(v)) r%d = vm->builtin_value[%d]; else", i->a, of_strings);
     if (e->program->has_objects && i->k)
         po_emit(e, "r%d = rt_get_method(vm, v, %d, %s, %d);", i->a,
                 po_name_place(e->program->fields, &e->function->constants[i->c]), THIRD, i->line);

@@ -136,7 +136,11 @@ static inline bool po_is_small_leaf(const po_routine *routine) {
     return routine->inlined_weight && !routine->calls_script;
 }
 
-/* guesses.c: the numbers of the functions that the call at that place is likely to reach. */
+/* guesses.c: the instruction that fetched a call's function, unless that took more than one. */
+const po_instruction *po_fetch_for(const po_function *function, int call);
+/* The builtin that it fetches, if it looks up a method and its object is a text; else -1. */
+int po_string_method(const po_function *function, const po_instruction *fetch);
+/* The numbers of the functions that the call at that place is likely to reach. */
 enum { PO_MOST_GUESSES = 3 };
 int po_guess_callees(const po_program *program, const po_function *function, int call,
                      int guesses[PO_MOST_GUESSES]);

@@ -83,6 +83,46 @@ RT_APART rt_value rt_call_builtin(rt_vm *vm, int builtin, int given, rt_value a,
     return vm->builtin[builtin](vm);
 }
 
+RT_INLINE rt_value rt_memo_call(rt_library_code *function, int given) {
+    return (rt_value)function << 3 | (unsigned)given;
+}
+
+/* An older call may have moved to the next place. */
+RT_INLINE rt_memo *rt_memo_place(const rt_vm *vm, rt_value call, int given,
+                                 const rt_value *arguments) {
+    rt_value hash = call;
+    for (int i = 0; i < given; i++) hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15 + arguments[i];
+    return vm->memos + ((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> (64 - RT_MEMO_BITS));
+}
+
+RT_INLINE _Bool rt_memo_fits(const rt_memo *memo, rt_value call, int given,
+                             const rt_value *arguments) {
+    rt_value difference = memo->call ^ call;
+    for (int i = 0; i < given; i++) difference |= memo->arguments[i] ^ arguments[i];
+    return !difference;
+}
+
+RT_INLINE rt_value rt_repeat(rt_vm *vm, const rt_memo *memo, int line) {
+    rt_spend(vm, memo->cost, line);
+    rt_require(vm, vm->top <= (vm->end -= memo->room), RT_OUT_OF_MEMORY, line);
+    vm->returned = memo->returned;
+    vm->results[1] = memo->second;
+    return memo->first;
+}
+
+RT_INLINE rt_value rt_recall_of(rt_vm *vm, rt_library_code *function, int given, rt_value a,
+                                rt_value b, rt_value c, int line) {
+    const rt_value call = rt_memo_call(function, given), arguments[] = {a, b, c};
+    const rt_memo *memo = rt_memo_place(vm, call, given, arguments);
+    if (RT_LIKELY(rt_memo_fits(memo, call, given, arguments))) return rt_repeat(vm, memo, line);
+    vm->arguments[0] = a, vm->arguments[1] = b, vm->arguments[2] = c;
+    vm->given = given;
+    vm->line = line;
+    return vm->host.remember(vm, function);
+}
+
+#define rt_recall(vm, number, ...) rt_recall_of(vm, (vm)->builtin[number], __VA_ARGS__)
+
 /* Simple code has tested the first argument of these, if they are RT_OF_A_TABLE. */
 RT_INLINE _Bool rt_is_open_list(const rt_vm *vm, rt_value list) {
     return rt_is_indexed(list) && RT_LIKELY(list > (rt_value)vm->writable) &&
@@ -334,16 +374,26 @@ RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, 
     return answer;
 }
 
+RT_INLINE _Bool rt_are_numbers(rt_value a, rt_value b) {
+    return rt_are_integers(a, b) || (a & (1 | RT_SMALL_REAL) && b & (1 | RT_SMALL_REAL));
+}
+
 RT_INLINE rt_value rt_min(rt_vm *vm, int builtin, rt_value a, rt_value b, int line) {
-    if (rt_are_integers(a, b)) return (rt_integer)b < (rt_integer)a ? b : a;
-    rt_need_host(vm, line);
+    if (rt_are_numbers(a, b)) return rt_less(vm, RT_LT, b, a, line) ? b : a;
     return rt_call_builtin(vm, builtin, 2, a, b, line);
 }
 
 RT_INLINE rt_value rt_max(rt_vm *vm, int builtin, rt_value a, rt_value b, int line) {
-    if (rt_are_integers(a, b)) return (rt_integer)a < (rt_integer)b ? b : a;
-    rt_need_host(vm, line);
+    if (rt_are_numbers(a, b)) return rt_less(vm, RT_LT, a, b, line) ? b : a;
     return rt_call_builtin(vm, builtin, 2, a, b, line);
+}
+
+RT_INLINE rt_value rt_floor(rt_vm *vm, int builtin, rt_value a, int line) {
+    if (a & 1) return a;
+    const double real = rt_small_real(a);
+    if (!RT_LIKELY((a & 7) == RT_SMALL_REAL && __builtin_fabs(real) < 0x1p52))
+        return rt_call_builtin(vm, builtin, 1, a, RT_NIL, line);
+    return RT_INT((rt_integer)real - ((double)(rt_integer)real > real));
 }
 
 RT_INLINE rt_value rt_abs(rt_vm *vm, int builtin, rt_value a, int line) {

@@ -48,6 +48,7 @@ enum { RT_BURN_COST = 108, RT_KEY_COST = 384, RT_STEP_COST = 64 };
 typedef struct rt_vm rt_vm;
 typedef struct rt_closure rt_closure;
 typedef struct rt_site rt_site;
+typedef rt_value rt_library_code(rt_vm *vm); /* see builtins.h */
 
 /* Tells in which slot a table keeps the value of each name. It never changes. */
 typedef struct {
@@ -146,7 +147,8 @@ typedef struct {
     unsigned (*draw)(rt_vm *vm, unsigned n);
     rt_value (*ask)(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
     /* These take `arguments`, and `line` must be set. */
-    rt_value (*concatenate)(rt_vm *vm);
+    rt_library_code *concatenate;
+    rt_value (*remember)(rt_vm *vm, rt_library_code *function);
     void (*fill_list)(rt_vm *vm, rt_value table, unsigned before);
     void (*prepare_loop)(rt_vm *vm); /* turns a start, limit and step into ones of the same type */
     const rt_key *(*list_keys)(rt_vm *vm); /* `results[0]` is then the table to read */
@@ -205,6 +207,15 @@ typedef struct {
 } rt_metric;
 enum { RT_SEATS = 16, RT_MOST_STEPS = 1024 };
 
+/* A call that need not be made again; see native/memos.c. */
+enum { RT_MEMO_ARGUMENTS = 4, RT_MEMO_BITS = 12 };
+typedef struct {
+    rt_value call, arguments[RT_MEMO_ARGUMENTS], first, second;
+    int cost;
+    unsigned short room; /* that its long texts took */
+    unsigned char returned;
+} rt_memo;
+
 struct rt_vm {
     char *top, *end;  /* of the free memory */
     char *writable;   /* whatever lies below is constant, or lent to an agent */
@@ -218,11 +229,12 @@ struct rt_vm {
     int questions_left;          /* until the host looks at the limits */
     rt_value **choices_end;      /* of a list of the counts that this game has raised */
     rt_value string_module;
+    rt_memo *memos;
     char *stack_limit;
     const rt_frame *frame;
     int line, given, returned;
     rt_host host;
-    rt_value (*builtin[RT_MOST_BUILTINS])(rt_vm *vm);
+    rt_library_code *builtin[RT_MOST_BUILTINS];
     rt_value builtin_value[RT_MOST_BUILTINS];
     const rt_asking *askings[RT_BUCKETS]; /* for each seat, by the bucket of a decision's name */
     const rt_metric *metrics[RT_BUCKETS]; /* likewise */
@@ -330,9 +342,14 @@ RT_INLINE double rt_small_real(rt_value value) {
     return real;
 }
 
-/* False unless it is such a real, or an integer that a real holds exactly. */
+/* False unless it is a real, or an integer that a real holds exactly. */
 RT_INLINE _Bool rt_read_ordinary(rt_value value, double *real) {
     const rt_value limit = (rt_value)1 << 55;
+    if ((value & 7) == RT_BOXED) { /* as math.huge is */
+        const rt_value *box = (const rt_value *)(value - RT_BOXED);
+        __builtin_memcpy(real, box, sizeof *real);
+        return !box[1];
+    }
     *real = value & 1 ? (double)rt_int(value) : rt_small_real(value);
     return value & 1 ? value + limit < 2 * limit : (value & 7) == RT_SMALL_REAL;
 }

@@ -1,25 +1,14 @@
-/* Calls the interpreter's own library, in a sandbox that runs no script. A function's results
- * depend on its arguments alone, so the latest are remembered. */
+/* Calls the interpreter's own library, in a sandbox that runs no script. */
 #include "scripting/native/machine.h"
 
-#include "engine/generator.h"
 #include "scripting/library.h"
 #include <string.h>
 
-enum { MEMO_SIZE = 1024, MEMO_ARGUMENTS = 4, MEMO_RESULTS = 2 };
 enum { EXPORTED_DEPTH = 5 }; /* more than tostring shows */
-
-typedef struct {
-    const char *name;
-    rt_value arguments[MEMO_ARGUMENTS], results[MEMO_RESULTS];
-    short given, returned;
-    int cost;
-} memo;
 
 typedef struct rt_bridge {
     po_sandbox sandbox;
     bool has_le_by_lt;
-    memo memos[MEMO_SIZE];
 } rt_bridge;
 
 void rt_bridge_close(rt_bridge *bridge) {
@@ -158,46 +147,19 @@ static int call_by_name(rt_machine *m, lua_State *lua, const char *name) {
     return call(m, lua, given);
 }
 
-static bool lasts(rt_value value) {
-    return value & 1 || (!(value & RT_TABLE) && !rt_is_function(value));
-}
-
-/* NULL if the call cannot be remembered. */
-static memo *memo_for(rt_machine *m, const char *name, memo *wanted) {
-    if (m->vm.given > MEMO_ARGUMENTS || !m->bridge) return NULL;
-    *wanted = (memo){name, .given = (short)m->vm.given};
-    uint64_t hash = (uintptr_t)name;
-    for (int i = 0; i < m->vm.given; i++) {
-        if (!lasts(wanted->arguments[i] = m->vm.arguments[i])) return NULL;
-        hash = po_mix(hash ^ wanted->arguments[i]);
-    }
-    return &m->bridge->memos[hash % MEMO_SIZE];
-}
-
 rt_value rt_bridge_call(rt_machine *m, const char *name) {
     rt_vm *vm = &m->vm;
-    memo wanted, *kept = memo_for(m, name, &wanted);
-    if (kept && kept->name == name && kept->given == wanted.given &&
-        memcmp(kept->arguments, wanted.arguments, sizeof wanted.arguments) == 0) {
-        rt_spend(vm, kept->cost, vm->line);
-        return rt_return_values(vm, kept->results, kept->returned);
-    }
-    const rt_integer budget = vm->budget;
-    const char *const end = vm->end;
     lua_State *lua = bridge_of(m);
     const int count = call_by_name(m, lua, name);
     rt_require(vm, count <= RT_MOST_VALUES, RT_TOO_MANY, vm->line);
-    bool is_kept = kept && count <= MEMO_RESULTS;
-    for (int i = 0; i < count; i++) {
-        vm->results[i] = rt_import_plain(m, lua, i - count);
-        is_kept = is_kept && lasts(wanted.results[i] = vm->results[i]);
-    }
+    for (int i = 0; i < count; i++) vm->results[i] = rt_import_plain(m, lua, i - count);
     lua_pop(lua, count);
-    wanted.returned = (short)count;
-    wanted.cost = (int)(budget - vm->budget);
-    if (is_kept && end - vm->end < 32) *kept = wanted; /* a long text takes room each time */
     vm->returned = count;
     return count ? vm->results[0] : RT_NIL;
+}
+
+static rt_value to_text(rt_vm *vm) {
+    return rt_bridge_call(rt_machine_of(vm), "tostring");
 }
 
 rt_value rt_bridge_text(rt_machine *m, rt_value value) {
@@ -205,7 +167,7 @@ rt_value rt_bridge_text(rt_machine *m, rt_value value) {
     const int given = m->vm.given;
     m->vm.arguments[0] = value;
     m->vm.given = 1;
-    const rt_value text = rt_bridge_call(m, "tostring");
+    const rt_value text = rt_remember(&m->vm, to_text);
     m->vm.arguments[0] = first;
     m->vm.given = given;
     return text;

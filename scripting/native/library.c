@@ -14,7 +14,9 @@ static rt_value call_by_value(rt_vm *vm, rt_closure *self, rt_value r0, rt_value
                               rt_value r3) {
     const rt_builtin *builtin = &rt_builtins[-1 - self->number];
     vm->arguments[0] = r0, vm->arguments[1] = r1, vm->arguments[2] = r2, vm->arguments[3] = r3;
-    const rt_value first = vm->builtin[-1 - self->number](vm);
+    rt_library_code *function = vm->builtin[-1 - self->number];
+    const rt_value first =
+        builtin->traits & RT_REMEMBERED ? rt_remember(vm, function) : function(vm);
     if (builtin->results >= 0) vm->returned = builtin->results;
     return first;
 }
@@ -341,21 +343,6 @@ OF_A_REAL(sqrt)
 OF_A_REAL(exp)
 OF_A_REAL(log)
 
-static rt_value substring(rt_vm *vm) {
-    rt_machine *m = rt_machine_of(vm);
-    const rt_value from = rt_argument(m, 1), to = vm->given > 2 ? vm->arguments[2] : RT_INT(-1);
-    if (!(from & to & 1) || !rt_is_text(vm->arguments[0])) return rt_bridge_call(m, "string.sub");
-    rt_text_view text;
-    rt_view_text(m, vm->arguments[0], &text);
-    const rt_integer size = (rt_integer)text.size,
-                     first = MAX(rt_int(from) < 0 ? size + rt_int(from) + 1 : rt_int(from), 1),
-                     last = MIN(rt_int(to) < 0 ? size + rt_int(to) + 1 : rt_int(to), size);
-    if (first > last) return RT_TEXT;
-    if (text.bytes != (const char *)&text.held)
-        return rt_text(m, text.bytes + first - 1, (size_t)(last - first + 1));
-    return (text.held & ~(~UINT64_C(0) << 8 * last)) >> 8 * (first - 1) << 8 | RT_TEXT;
-}
-
 #define DEFINE(module, name, results)                                \
     static rt_value module##_##name(rt_vm *vm) {                     \
         return rt_bridge_call(rt_machine_of(vm), #module "." #name); \
@@ -371,8 +358,8 @@ static rt_value to_number(rt_vm *vm) {
 #define BRIDGED_FUNCTION(module, name, results) module##_##name,
 
 void rt_open_library(rt_machine *m) {
-    static rt_value (*const functions[])(rt_vm *) = {RT_BUILTINS(FUNCTION)
-                                                         RT_BRIDGED_BUILTINS(BRIDGED_FUNCTION)};
+    static rt_library_code *const functions[] = {RT_BUILTINS(FUNCTION)
+                                                     RT_BRIDGED_BUILTINS(BRIDGED_FUNCTION)};
     for (int number = 0; rt_builtins[number].name; number++) {
         if (!(m->vm.builtin[number] = functions[number])) continue;
         m->vm.builtin_value[number] = rt_closure_value(rt_new_builtin(m, call_by_value, number, 0));

@@ -133,7 +133,10 @@ bool rt_machine_open(rt_machine *m) {
     char *memory = mmap(NULL, CONSTANT_BYTES + HEAP_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return false;
-    m->memory = m->constants_top = memory;
+    m->memory = memory;
+    m->vm.memos = (rt_memo *)memory;
+    m->recent_texts = (rt_kept_text *)(m->vm.memos + (1 << RT_MEMO_BITS) + 1);
+    m->constants_top = (char *)(m->recent_texts + RT_RECENT_TEXTS);
     m->vm.top = m->vm.writable = m->vm.heap = memory + CONSTANT_BYTES;
     m->vm.end = m->vm.heap + HEAP_BYTES / 2;
     m->stack_bytes = 1 << 20;
@@ -149,6 +152,7 @@ bool rt_machine_open(rt_machine *m) {
                            .draw = rt_draw_slowly,
                            .ask = rt_ask_seat,
                            .concatenate = concatenate,
+                           .remember = rt_remember,
                            .fill_list = fill_list,
                            .prepare_loop = rt_prepare_loop,
                            .list_keys = list_keys,

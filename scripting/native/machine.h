@@ -43,6 +43,12 @@ typedef struct {
     po_roll_spec roll;
 } rt_known_dice;
 
+enum { RT_RECENT_TEXTS = 1024 };
+typedef struct {
+    rt_value text;
+    const char *kept;
+} rt_kept_text;
+
 /* Those of the operations come first. */
 enum {
     RT_ON_INDEX = RT_OPERATIONS,
@@ -65,7 +71,7 @@ struct rt_machine {
     size_t stack_bytes;
     int depth; /* of calls from the library back into the script */
 
-    /* Constants come first in memory, then the game's tables, then an agent's. */
+    /* Caches and constants come first in memory, then the game's tables, then an agent's. */
     char *memory, *constants_top;
     struct {
         char *top, *end, *writable;
@@ -73,6 +79,7 @@ struct rt_machine {
     GPtrArray *owned; /* to g_free */
 
     GHashTable *long_texts;
+    rt_kept_text *recent_texts; /* a cache of that table */
     GStringChunk *text_bytes;
     size_t text_size;
     const rt_shape *no_names;
@@ -201,6 +208,12 @@ void rt_view_text(const rt_machine *m, rt_value text, rt_text_view *view);
 int rt_compare_texts(const rt_machine *m, rt_value a, rt_value b);
 /* Joins texts and numbers, with `separator` between them unless that is nil. */
 rt_value rt_join(rt_machine *m, const rt_value *pieces, size_t count, rt_value separator);
+rt_library_code rt_builtin_sub, rt_builtin_format;
+
+/* memos.c */
+
+/* Calls a function that is RT_REMEMBERED, unless its results are known. It sets `returned`. */
+rt_value rt_remember(rt_vm *vm, rt_library_code *function);
 
 /* tables.c and shapes.c */
 

@@ -13,10 +13,14 @@ static bool is_long(rt_value text) {
 
 /* The size stands before the bytes. */
 static const char *kept_bytes(const rt_machine *m, rt_value text, size_t *size) {
-    const char *kept = g_hash_table_lookup(m->long_texts, (void *)(text >> 16));
-    if (!kept) return NULL;
-    memcpy(size, kept, sizeof *size);
-    return kept + sizeof *size;
+    rt_kept_text *recent = &m->recent_texts[(text >> 16) % RT_RECENT_TEXTS];
+    if (!RT_LIKELY(recent->text == text)) {
+        const char *kept = g_hash_table_lookup(m->long_texts, (void *)(text >> 16));
+        if (!kept) return NULL;
+        *recent = (rt_kept_text){text, kept};
+    }
+    memcpy(size, recent->kept, sizeof *size);
+    return recent->kept + sizeof *size;
 }
 
 rt_value rt_text(rt_machine *m, const char *bytes, size_t size) {
@@ -106,4 +110,50 @@ rt_value rt_join(rt_machine *m, const rt_value *pieces, size_t count, rt_value s
     rt_charge(m, size / 16);
     m->vm.top = top;
     return rt_text(m, bytes, size);
+}
+
+rt_value rt_builtin_sub(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    const rt_value from = rt_argument(m, 1), to = vm->given > 2 ? vm->arguments[2] : RT_INT(-1);
+    if (!(from & to & 1) || !rt_is_text(vm->arguments[0])) return rt_bridge_call(m, "string.sub");
+    rt_text_view text;
+    rt_view_text(m, vm->arguments[0], &text);
+    const rt_integer size = (rt_integer)text.size,
+                     first = MAX(rt_int(from) < 0 ? size + rt_int(from) + 1 : rt_int(from), 1),
+                     last = MIN(rt_int(to) < 0 ? size + rt_int(to) + 1 : rt_int(to), size);
+    if (first > last) return RT_TEXT;
+    if (text.bytes != (const char *)&text.held)
+        return rt_text(m, text.bytes + first - 1, (size_t)(last - first + 1));
+    return (text.held & ~(~UINT64_C(0) << 8 * last)) >> 8 * (first - 1) << 8 | RT_TEXT;
+}
+
+/* Nil unless it has only %d and %s, without flags, for as many integers and texts. */
+static rt_value format_plainly(rt_machine *m, const rt_value *arguments, int given) {
+    rt_text_view format, piece;
+    rt_view_text(m, arguments[0], &format);
+    char bytes[MOST_ON_STACK];
+    size_t size = 0;
+    int used = 1;
+    for (const char *c = format.bytes; c < format.bytes + format.size; c++) {
+        if (size == sizeof bytes) return RT_NIL;
+        if (*c != '%' || *++c == '%') {
+            bytes[size++] = *c;
+            continue;
+        }
+        const rt_value value = used < given ? arguments[used++] : RT_NIL;
+        if (value & 1 ? *c != 'd' && *c != 's' : *c != 's' || !rt_is_text(value)) return RT_NIL;
+        rt_view_text(m, as_text(m, value), &piece);
+        if (piece.size > sizeof bytes - size) return RT_NIL;
+        memcpy(bytes + size, piece.bytes, piece.size);
+        size += piece.size;
+    }
+    rt_charge(m, (size_t)given + size / 16);
+    return used == given ? rt_text(m, bytes, size) : RT_NIL;
+}
+
+rt_value rt_builtin_format(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
+    const rt_value text =
+        rt_is_text(rt_argument(m, 0)) ? format_plainly(m, vm->arguments, vm->given) : RT_NIL;
+    return text ? text : rt_bridge_call(m, "string.format");
 }

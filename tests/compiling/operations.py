@@ -41,6 +41,9 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     all(s:gmatch(p))
     string.format(pick{"%d", "%5.2f", "%s", "%q", "%x", "%g", "%-4s|", "%c"}, x)
     string.format("%s %s", v, t)
+    ("%s: %d%% of %s"):format(s, x, y), s:format(), string.format("%s", u, v)
+    string.format(pick{"%d%", "%s%d", "%d", ("%s"):rep(2, ("-"):rep(250))}, i, s)
+    s .. u, x .. s .. y, s .. i .. u .. j, s .. u .. s .. u .. s
     all(pairs(t))
     next(t), next(t, v)
     all(next, t)

@@ -109,3 +109,22 @@ def test_an_agent_that_only_looks_at_the_view(tmp_path, view, error):
         assert len(found.errors) == 20 and error in found.errors[0]
     else:
         found.assert_all_compiled()
+
+
+def test_a_game_without_reals_meets_one_that_its_agent_read_before(tmp_path):
+    agreement(tmp_path, '''
+        function play()
+          ask(1, "go", {}, {1})
+          assert(tonumber("1.0") == 1)
+        end''', '''
+        function decide() tonumber("7") return tonumber("1.0") end
+        ''').assert_all_compiled()
+
+
+def test_texts_that_are_built_again_and_again_count_towards_the_limits(tmp_path):
+    found = agreement(tmp_path, '''
+        local kept, long = {}, ("x"):rep(1000)
+        function play()
+          for n = 1, 80000 do kept[n] = long .. "y" end
+        end''')
+    assert len(found.errors) == 5 and "64 MiB" in found.errors[0]
