@@ -30,7 +30,7 @@ static void draw_lane(operation chosen, operands *in, int lane, uint64_t *state)
     int32_t *a = &in->a[lane], *b = &in->b[lane], *c = &in->c[lane];
     *a = any_value(in->bits, state), *b = any_value(in->bits, state),
     *c = any_value(in->bits, state);
-    if (chosen == LOOK_UP) *a &= 15;
+    if (chosen == LOOK_UP || chosen == LOOK_UP_FROM_ZERO || chosen == LOOK_UP_LONG_OF_16) *a &= 15;
     if (chosen == LOOK_UP_LONG || chosen == GATHER) *a = abs(*a) % PROBE_TABLE;
     if (chosen == PICK) *a %= PROBE_COLUMNS + 2;
     if (chosen == BIT) *a &= in->bits - 1;
@@ -78,7 +78,9 @@ static int32_t in_plain_c(operation chosen, const operands *in, int lane) {
     case ABS:
         return abs(a);
     case LOOK_UP:
+    case LOOK_UP_FROM_ZERO:
     case LOOK_UP_LONG:
+    case LOOK_UP_LONG_OF_16:
         return in->table[a];
     case GATHER:
         return in->table[a] * -100;
@@ -86,6 +88,10 @@ static int32_t in_plain_c(operation chosen, const operands *in, int lane) {
         return a == 0 ? b : a == 1 ? c : a == 2 ? b ^ c : 0;
     case BIT:
         return in_lane(in->bits, 1ULL << a);
+    case SMALL_BIT:
+        return 1 << (a & 7);
+    case SMALL_BIT_COUNT:
+        return __builtin_popcount((unsigned)a & 255);
     case HAS_BIT:
         return -(a < 0) - 2 * (a >> 3 & 1);
     case BIT_COUNT:
@@ -105,6 +111,7 @@ static void check_operation(const probe *build, po_isa isa, int bits, operation 
     uint64_t state = 0;
     operands in = {bits, build->lanes};
     for (int i = 0; i < PROBE_TABLE; i++) in.table[i] = (uint8_t)po_mix((uint64_t)i);
+    in.table[0] = chosen == LOOK_UP_FROM_ZERO ? 0 : 77;
     for (int trial = 0; trial < TRIALS; trial++) {
         int32_t result[MOST_LANES];
         for (int lane = 0; lane < in.lanes; lane++) draw_lane(chosen, &in, lane, &state);

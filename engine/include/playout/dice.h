@@ -27,8 +27,10 @@ typedef struct {
 
 /* The engine's side of the functions below. */
 PO_API const void *po_dice_bits(po_dice *dice, int slot);
-PO_API uint32_t po_dice_settle(const po_dice *dice, int slot, int lane, uint32_t n);
 PO_API const void *po_dice_bits_among(po_dice *dice, int slot, const void *who);
+/* Being pure, it lets a loop that may call it keep its tables and pointers in registers. */
+PO_API __attribute__((pure)) uint32_t po_dice_settle(const po_dice *dice, int slot, int lane,
+                                                     uint32_t n);
 PO_API int po_dice_scripted(po_dice *dice, int slot, int n, const double *odds);
 
 PO_INLINE po_draw po_draw_at(po_dice *dice, int slot) {
@@ -58,7 +60,7 @@ PO_INLINE po_wide po_draw_roughly(po_wide bits, po_wide n, po_mask *unsure) {
 #endif
 }
 
-static __attribute__((noinline, cold, unused)) po_wide
+static __attribute__((noinline, cold, pure, unused)) po_wide
 po_draw_settled(const po_dice *dice, int slot, long v, po_mask unsure, po_wide n, po_wide value) {
     for (uint32_t lanes = po_mask_bits(unsure & (n > 0)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
@@ -74,7 +76,7 @@ PO_INLINE po_wide po_below(po_draw draw, long v, po_mask who, po_wide n) {
         return po_all(po_any(who) ? po_dice_scripted(draw.dice, draw.slot, n[0], 0) : 0);
     po_mask unsure;
 #ifdef PO_TESTS_CARRIES
-    /* The common case, without the detour from a mask register to a vector and back. */
+    /* The common case, without working out which lanes are unsure. */
     if (__builtin_expect(!po_any_carry(draw.bits[v] * n, n & who), 1))
         return po_high_product(draw.bits[v], n);
 #endif

@@ -23,6 +23,9 @@
 #define PO_EACH(v, batch) \
     for (long v##_end = PO_LANES == 1 ? 1 : (batch)->vectors, (v) = 0; (v) < v##_end; (v)++)
 
+/* Before a PO_EACH whose body is so short that counting the vectors would take as long. */
+#define PO_UNROLLED _Pragma("GCC unroll 4")
+
 /* A mask that is the same in every lane. */
 PO_INLINE po_mask po_when(bool condition) {
     return po_all(-(int)condition);
@@ -84,11 +87,21 @@ PO_INLINE po_wide po_look_up(const uint8_t table[16], po_wide index) {
 #endif
 }
 
+/* The same for a table whose first entry is 0, which saves an instruction. */
+PO_INLINE po_wide po_look_up_from_zero(const uint8_t table[16], po_wide index) {
+#ifdef PO_SHUFFLES_BYTES
+    return po_shuffle_bytes(table, index);
+#else
+    return po_look_up(table, index);
+#endif
+}
+
 /* table[index], for an index below `count`, at a shuffle for every 16 entries. The table's size
  * must be a multiple of 16. */
 PO_INLINE po_wide po_look_up_long(const uint8_t *table, int count, po_wide index) {
     po_wide found = {0};
 #ifdef PO_SHUFFLES_BYTES
+    if (count <= 16) return po_look_up(table, index);
     for (int first = 0; first < count; first += 16)
         found |= po_look_up(table + first, index & 15) & ((index & ~15) == po_all(first));
 #else
@@ -133,6 +146,16 @@ PO_INLINE po_wide po_bit(po_wide index) {
 #endif
 }
 
+/* The same for an index below 8, which takes fewer instructions. */
+PO_INLINE po_wide po_small_bit(po_wide index) {
+#if PO_LANE_BITS == 16 && defined(PO_SHUFFLES_BYTES)
+    static const uint8_t bits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return po_look_up(bits, index);
+#else
+    return po_bit(index);
+#endif
+}
+
 PO_INLINE po_mask po_has_bit(po_wide bits, int index) {
     po_wide bit = po_all((int)(1U << index));
     return (bits & bit) == bit;
@@ -149,6 +172,16 @@ PO_INLINE po_wide po_bit_count(po_wide bits) {
     bits = (bits + (bits >> 4)) & 0x0F0F;
 #endif
     return (bits + (bits >> 8)) & 31;
+}
+
+/* The same for a number below 256. */
+PO_INLINE po_wide po_small_bit_count(po_wide bits) {
+#ifdef PO_SHUFFLES_BYTES
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return po_shuffle_bytes(counts, bits & 15) + po_shuffle_bytes(counts, bits >> 4);
+#else
+    return po_bit_count(bits);
+#endif
 }
 
 /* The index of the lowest set bit among the low 16; 16 if there is none. */

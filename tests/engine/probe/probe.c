@@ -8,6 +8,8 @@ static po_wide from_tables(operation chosen, po_wide a, po_wide b, po_wide c,
     for (int i = 0; i < PROBE_TABLE; i++) large[i] = (po_lane)(table[i] * -100);
     po_column columns[PROBE_COLUMNS] = {{b}, {c}, {b ^ c}};
     if (chosen == LOOK_UP) return po_look_up(table, a);
+    if (chosen == LOOK_UP_FROM_ZERO) return po_look_up_from_zero(table, a);
+    if (chosen == LOOK_UP_LONG_OF_16) return po_look_up_long(table, 16, a);
     if (chosen == LOOK_UP_LONG) return po_look_up_long(table, PROBE_TABLE, a);
     return chosen == GATHER ? po_gather(large, PROBE_TABLE, a)
                             : po_pick(columns, PROBE_COLUMNS, 0, a);
@@ -35,6 +37,10 @@ static po_wide result_of(operation chosen, po_wide a, po_wide b, po_wide c, cons
         return po_all(po_sum_bytes(a));
     case BIT:
         return po_bit(a);
+    case SMALL_BIT:
+        return po_small_bit(a & 7);
+    case SMALL_BIT_COUNT:
+        return po_small_bit_count(a & 255);
     case HAS_BIT:
         return po_has_bit(a, PO_LANE_BITS - 1) + 2 * po_has_bit(a, 3);
     case BIT_COUNT:

@@ -10,7 +10,9 @@
 
 /* A piece is the most lanes that one instruction can rearrange. po_piece_order turns the lane
  * numbers that the result is to take, in whichever piece of a column, into that instruction's form.
- * po_sum_eights adds each eight bytes into a quad, and po_sum_quads adds those. */
+ * po_narrow puts two vectors' 16-bit numbers into the bytes of one, saturated and in a fixed but
+ * mixed order. po_max_bytes takes them as unsigned. po_sum_eights adds each eight bytes into a
+ * quad, and po_sum_quads adds those. */
 typedef uint64_t po_quads __attribute__((vector_size(PO_WIDE_BYTES)));
 
 #if defined(PO_BUILD_AVX512)
@@ -24,6 +26,14 @@ PO_INLINE po_piece po_piece_order(const uint16_t *lanes) {
 PO_INLINE po_piece po_piece_rearrange(po_piece piece, po_piece order) {
     return PO_LANE_BITS == 16 ? _mm512_permutexvar_epi16(order, piece)
                               : _mm512_permutexvar_epi32(order, piece);
+}
+
+PO_INLINE po_wide po_max_bytes(po_wide a, po_wide b) {
+    return (po_wide)_mm512_max_epu8((__m512i)a, (__m512i)b);
+}
+
+PO_INLINE po_wide po_narrow(po_wide a, po_wide b) {
+    return (po_wide)_mm512_packs_epi16((__m512i)a, (__m512i)b);
 }
 
 PO_INLINE po_quads po_sum_eights(po_wide bytes) {
@@ -82,6 +92,14 @@ PO_INLINE po_piece po_piece_rearrange(po_piece piece, po_piece order) {
 }
 #endif
 
+PO_INLINE po_wide po_max_bytes(po_wide a, po_wide b) {
+    return (po_wide)_mm256_max_epu8((__m256i)a, (__m256i)b);
+}
+
+PO_INLINE po_wide po_narrow(po_wide a, po_wide b) {
+    return (po_wide)_mm256_packs_epi16((__m256i)a, (__m256i)b);
+}
+
 PO_INLINE po_quads po_sum_eights(po_wide bytes) {
     return (po_quads)_mm256_sad_epu8((__m256i)bytes, _mm256_setzero_si256());
 }
@@ -102,6 +120,14 @@ PO_INLINE po_piece po_piece_order(const uint16_t *lanes) {
 
 PO_INLINE po_piece po_piece_rearrange(po_piece piece, po_piece order) {
     return vqtbl1q_u8(piece, order);
+}
+
+PO_INLINE po_wide po_max_bytes(po_wide a, po_wide b) {
+    return (po_wide)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+PO_INLINE po_wide po_narrow(po_wide a, po_wide b) {
+    return (po_wide)vqmovn_high_s16(vqmovn_s16((int16x8_t)a), (int16x8_t)b);
 }
 
 PO_INLINE po_quads po_sum_eights(po_wide bytes) {

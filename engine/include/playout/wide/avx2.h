@@ -48,6 +48,12 @@ PO_INLINE po_mask po_reaches_top(po_wide a, po_wide b) {
     return (po_wide)_mm256_adds_epu16((__m256i)a, (__m256i)b) == -1;
 }
 
+/* It may also be true where a sum is just 65535. */
+PO_INLINE bool po_any_carry(po_wide a, po_wide b) {
+    return _mm256_movemask_epi8((__m256i)po_reaches_top(a, b)) != 0;
+}
+#define PO_TESTS_CARRIES
+
 PO_INLINE po_wide po_interleave(po_wide even, po_wide odd) {
     return (po_wide)_mm256_blend_epi16((__m256i)even, (__m256i)odd, 0xAA);
 }
