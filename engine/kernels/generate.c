@@ -14,7 +14,7 @@ PO_INLINE void set_counter(const po_block *block, po_words ticket, po_words tick
     counter[3] = (po_words){0} + block->last_word;
 }
 
-PO_INLINE po_wide streams_at(const po_block *block, int v) {
+PO_INLINE po_wide streams_at(const po_block *block, long v) {
     return block->seats ? ((const po_wide *)block->seats)[v] + 1 : po_all(block->stream);
 }
 
@@ -68,35 +68,58 @@ PO_INLINE po_wide po_high_halves(po_wide even, po_wide odd) {
 }
 #endif
 
+enum { AT_ONCE = 2 }; /* vectors; a column has room for an even number */
+
 /* The even lanes are one chain and the odd lanes another, so nothing moves across a word. */
-PO_INLINE void generate_words(const po_block block, int words, int vectors, po_column *out) {
+PO_INLINE void generate_words(const po_block block, int words, bool one_tick, int vectors,
+                              po_column *out) {
     const po_wide *tickets = block.tickets, *ticks = block.ticks;
+    const po_words first_tick = (po_words){0} + (uint16_t)ticks[0][0];
     po_words key[5];
     spread_key(&block, key);
-    for (int v = 0; v < vectors; v++) {
-        po_words ticket = (po_words)tickets[v], tick = (po_words)ticks[v];
-        po_words stream = (po_words)streams_at(&block, v), x[2][4];
-        set_counter(&block, ticket & 0xFFFF, tick & 0xFFFF, stream, x[0]);
-        set_counter(&block, ticket >> 16, tick >> 16, stream >> 16, x[1]);
-        po_threefry(key, x, 2);
-#pragma GCC unroll 4
-        for (long i = 0; i < words; i++) {
-            out[2 * i][v] = po_low_halves((po_wide)x[0][i], (po_wide)x[1][i]);
-            out[2 * i + 1][v] = po_high_halves((po_wide)x[0][i], (po_wide)x[1][i]);
+    for (long v = 0; v < vectors; v += AT_ONCE) {
+        po_words x[2 * AT_ONCE][4];
+#pragma GCC unroll 2
+        for (long c = 0; c < AT_ONCE; c++) {
+            const po_words ticket = (po_words)tickets[v + c], tick = (po_words)ticks[v + c];
+            const po_words stream = (po_words)streams_at(&block, v + c);
+            set_counter(&block, ticket & 0xFFFF, one_tick ? first_tick : tick & 0xFFFF, stream,
+                        x[2 * c]);
+            set_counter(&block, ticket >> 16, one_tick ? first_tick : tick >> 16, stream >> 16,
+                        x[2 * c + 1]);
+        }
+        po_threefry(key, x, 2 * AT_ONCE);
+#pragma GCC unroll 8
+        for (long i = 0; i < words * AT_ONCE; i++) {
+            const long word = i / AT_ONCE, c = i % AT_ONCE;
+            const po_wide even = (po_wide)x[2 * c][word], odd = (po_wide)x[2 * c + 1][word];
+            out[2 * word][v + c] = po_low_halves(even, odd);
+            out[2 * word + 1][v + c] = po_high_halves(even, odd);
         }
     }
+}
+
+/* As when all the games began together. The first vector usually shows if they did not. */
+static bool has_one_tick(const po_block *block, int vectors) {
+    const po_wide *ticks = block->ticks;
+    return !po_any(ticks[0] != ticks[0][0]) && all_equal(ticks, vectors * PO_LANES, ticks[0][0]);
 }
 
 /* In each call the compiler drops the work that its constants make needless. */
 void generate(const po_block *block, int vectors, void *columns) {
     po_block one_stream = *block;
     one_stream.seats = NULL;
+    const bool one_tick = has_one_tick(block, vectors);
     if (block->seats)
-        generate_words(*block, 4, vectors, columns);
+        generate_words(*block, 4, false, vectors, columns);
+    else if (block->only_two_slots && one_tick)
+        generate_words(one_stream, 1, true, vectors, columns);
     else if (block->only_two_slots)
-        generate_words(one_stream, 1, vectors, columns);
+        generate_words(one_stream, 1, false, vectors, columns);
+    else if (one_tick)
+        generate_words(one_stream, 4, true, vectors, columns);
     else
-        generate_words(one_stream, 4, vectors, columns);
+        generate_words(one_stream, 4, false, vectors, columns);
 }
 
 #else

@@ -50,7 +50,12 @@ static void check_few_lanes(const po_kernels *kernels, const po_block *block, vo
     }
 }
 
-static void check_batch(const po_kernels *kernels) {
+/* The lanes before `alike` have one tick. */
+static int tick_of(int lane, int alike) {
+    return lane < alike ? 65535 : 65534 - 63 * lane;
+}
+
+static void check_batch(const po_kernels *kernels, int alike) {
     char *memory = aligned_alloc(64, 64 * kernels->column_bytes);
     require(memory, "out of memory");
     memset(memory, 0, 64 * kernels->column_bytes);
@@ -58,7 +63,7 @@ static void check_batch(const po_kernels *kernels) {
          *ticks = po_column_at(kernels, tickets, 1), *seats = po_column_at(kernels, ticks, 1);
     for (int lane = 0; lane < kernels->column_lanes; lane++) {
         po_lane_set(kernels, tickets, lane, 32767 - 31 * lane);
-        po_lane_set(kernels, ticks, lane, 65535 - 63 * lane);
+        po_lane_set(kernels, ticks, lane, tick_of(lane, alike));
         po_lane_set(kernels, seats, lane, lane % 16);
     }
     po_block block = {po_key_from_seed(7),           0xABCDEF0123458000, tickets, ticks, NULL, 3,
@@ -70,7 +75,7 @@ static void check_batch(const po_kernels *kernels) {
             po_address at = {block.page + 32767 - 31 * (uint64_t)lane,
                              pass ? lane % 16 + 1 : 3,
                              2,
-                             65535 - 63 * lane,
+                             tick_of(lane, alike),
                              40 + slot,
                              true};
             assert_int_equal(
@@ -85,8 +90,12 @@ static void check_batch(const po_kernels *kernels) {
 static void batches_equal_random123_on_every_instruction_set(void **state) {
     (void)state;
     for (po_isa isa = 0; (int)isa < PO_ISA_COUNT; isa++)
-        for (int bits = 16; bits <= 32 && po_isa_available(isa); bits += 16)
-            check_batch(po_kernels_for(isa, bits));
+        for (int bits = 16; bits <= 32 && po_isa_available(isa); bits += 16) {
+            const po_kernels *kernels = po_kernels_for(isa, bits);
+            check_batch(kernels, 0);
+            check_batch(kernels, kernels->column_lanes - 1);
+            check_batch(kernels, kernels->column_lanes);
+        }
 }
 
 static void every_face_comes_up_equally_often(void **state) {
