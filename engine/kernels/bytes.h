@@ -8,9 +8,17 @@ enum { WINDOW = 16, BYTES_PER_LANE = PO_LANE_BITS / 8 };
 
 typedef int8_t bytes __attribute__((vector_size(PO_WIDE_BYTES)));
 
-/* Puts the low byte of each lane of `more` into byte number `place` of the same lane. */
-PO_INLINE po_wide with_byte(po_wide lanes, po_wide more, int place) {
-    return (lanes & po_all((1 << 8 * place) - 1)) | more << 8 * place;
+/* The lanes of BYTES_PER_LANE vectors, each of which must fit a byte, in some fixed order. */
+PO_INLINE bytes as_bytes(const po_wide *vectors) {
+#if defined(PO_CROSSES_LANES) && PO_LANE_BITS == 16
+    return (bytes)po_narrow(vectors[0], vectors[1]);
+#else
+    po_wide lanes = vectors[0];
+#pragma GCC unroll 4
+    for (int i = 1; i < BYTES_PER_LANE; i++)
+        lanes = (lanes & po_all((1 << 8 * i) - 1)) | vectors[i] << 8 * i;
+    return (bytes)lanes;
+#endif
 }
 
 #ifdef PO_CROSSES_LANES

@@ -1,4 +1,5 @@
 #include "engine/kernels/parts.h"
+#include <playout/wide/across.h>
 
 enum { AT_ONCE = 4 };
 
@@ -14,7 +15,7 @@ PO_INLINE int bits_below(int count) {
     return count <= 0 ? 0 : count >= 16 ? 0xFFFF : (1 << count) - 1;
 }
 
-/* Nearly all moves are legal, so these two only gather evidence, and no branch is in their loops.
+/* Nearly all moves are legal, so these only gather evidence, and no branch is in their loops.
  * Without `who` every lane was asked, and the move is only read. */
 PO_INLINE bool options_are_suspect(const po_field *field, const po_wide *options,
                                    const po_mask *who, int vectors, po_wide *move) {
@@ -30,6 +31,24 @@ PO_INLINE bool options_are_suspect(const po_field *field, const po_wide *options
     const int declared = bits_below(field->high + 1) & ~bits_below(field->low);
     return po_any(refused | (chosen & ~po_all(declared)) | (all_values & ~15));
 }
+
+#ifdef PO_CROSSES_LANES
+/* For options from 0 to at most 7, whose bits fit a byte. */
+PO_INLINE bool few_options_are_suspect(const po_field *field, const po_wide *options,
+                                       const po_mask *who, int vectors, po_wide *move) {
+    static const uint8_t bit_of_place[16] = {0, 1, 2, 4, 8, 16, 32, 64, 128};
+    po_wide highest = {0}, refused = {0};
+#pragma GCC unroll 8
+    for (long v = 0; v < vectors; v++) {
+        const po_mask asked = who ? who[v] : po_when(true);
+        const po_wide value = move[v] & asked;
+        refused |= po_look_up_from_zero(bit_of_place, value + po_one_if(asked)) & ~options[v];
+        highest = po_max_bytes(highest, value);
+        if (who) move[v] = value;
+    }
+    return po_any(refused | (highest < 0) | (highest > po_all(field->high)));
+}
+#endif
 
 PO_INLINE bool range_is_suspect(const po_field *field, const po_domain *domain, const po_mask *who,
                                 int vectors, po_wide *move) {
@@ -49,6 +68,10 @@ PO_INLINE bool range_is_suspect(const po_field *field, const po_domain *domain, 
 
 PO_INLINE bool is_suspect(const po_field *field, const po_domain *domain, const po_mask *who,
                           int vectors, po_wide *move) {
+#ifdef PO_CROSSES_LANES
+    if (domain->options && field->low == 0 && field->high < 8)
+        return few_options_are_suspect(field, domain->options, who, vectors, move);
+#endif
     return domain->options ? options_are_suspect(field, domain->options, who, vectors, move)
                            : range_is_suspect(field, domain, who, vectors, move);
 }

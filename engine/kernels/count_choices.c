@@ -17,13 +17,8 @@ PO_INLINE int pack(const po_wide *values, const po_mask *who, int vectors, bytes
     int count = 0;
     long v = 0;
 #pragma GCC unroll 8
-    for (; v + BYTES_PER_LANE <= vectors; v += BYTES_PER_LANE) {
-        po_wide lanes = values[v] | ~who[v];
-#pragma GCC unroll 4
-        for (int i = 1; i < BYTES_PER_LANE; i++)
-            lanes = with_byte(lanes, values[v + i] | ~who[v + i], i);
-        packed[count++] = (bytes)lanes;
-    }
+    for (; v + BYTES_PER_LANE <= vectors; v += BYTES_PER_LANE)
+        packed[count++] = as_bytes(values + v) | ~as_bytes(who + v);
     for (v = vectors - vectors % BYTES_PER_LANE; v < vectors; v++)
         packed[count++] = (bytes)(values[v] | ~who[v] | ~0xFF);
     return count;
@@ -64,11 +59,35 @@ PO_INLINE void count_for_one_seat(const po_choice_count *request, int vectors, u
         add_four(count_four(moves, count, first, options), first, options, counts);
 }
 
+/* Counts the lanes that agree with the first vector. That settles it if all do, as under any fixed
+ * plan, or if there is only one other option. */
+static bool count_by_agreeing(const po_choice_count *request, int vectors, uint64_t *counts) {
+    const po_wide *move = request->move;
+    const po_mask *who = request->who;
+    const uint32_t asked_first = po_mask_bits(who[0]);
+    const po_wide usual = po_all(asked_first ? move[0][__builtin_ctz(asked_first)] : 0);
+    if (request->options > 2 && po_any((move[0] ^ usual) & who[0])) return false;
+    po_wide asked = {0}, equal = {0};
+#pragma GCC unroll 8
+    for (long v = 0; v < vectors; v++) {
+        po_increment_if(&asked, who[v]);
+        po_increment_if(&equal, move[v] == usual);
+    }
+    /* The lanes that were not asked hold 0. */
+    const po_wide agreeing = equal - po_only_if(po_all(vectors) - asked, usual == 0);
+    const int others = po_sum_bytes(asked - agreeing);
+    if (others > 0 && request->options > 2) return false;
+    counts[usual[0]] += (uint64_t)po_sum_bytes(agreeing);
+    if (others > 0) counts[1 - usual[0]] += (uint64_t)others;
+    return true;
+}
+
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts) {
     if (request->seats) {
         count_by_seat(request, vectors, counts);
         return;
     }
+    if (count_by_agreeing(request, vectors, counts)) return;
     /* With a constant length, a full batch's loops are unrolled. */
     if (vectors == PO_VECTORS)
         count_for_one_seat(request, PO_VECTORS, counts);

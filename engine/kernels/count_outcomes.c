@@ -8,11 +8,11 @@ PO_INLINE int pack_window(const po_wide *column, int lanes, int32_t low, bytes *
     int count = 0;
     long v = 0;
     for (; v + BYTES_PER_LANE <= lanes / PO_LANES; v += BYTES_PER_LANE) {
-        po_wide both = po_clamp(column[v], before, after) - first;
+        po_wide clamped[BYTES_PER_LANE];
 #pragma GCC unroll 4
-        for (int i = 1; i < BYTES_PER_LANE; i++)
-            both = with_byte(both, po_clamp(column[v + i], before, after) - first, i);
-        packed[count++] = (bytes)both;
+        for (int i = 0; i < BYTES_PER_LANE; i++)
+            clamped[i] = po_clamp(column[v + i], before, after) - first;
+        packed[count++] = as_bytes(clamped);
     }
     for (; v * PO_LANES < lanes; v++)
         packed[count++] =
@@ -30,6 +30,16 @@ void count_range(const void *column, int lanes, int32_t low, int range, uint16_t
             for (int i = 0; i < 4; i++) counts[done + first + i] = (uint16_t)(four >> 16 * i);
         }
     }
+}
+
+void count_by_index(const void *column, int lanes, int32_t low, int range, uint32_t *counts) {
+    const po_wide *values = column, before = po_all(low - 1), after = po_all(low + range);
+    po_wide places[PO_VECTORS];
+    for (long v = 0; v * PO_LANES < lanes; v++)
+        places[v] = po_clamp(values[v], before, after) - before;
+    const po_lane *place = (const po_lane *)places;
+#pragma GCC unroll 8
+    for (long lane = 0; lane < lanes; lane++) counts[place[lane]]++;
 }
 
 int count_equal(const void *column, int lanes, int32_t value) {

@@ -23,8 +23,8 @@ typedef struct {
 } po_block;
 
 typedef struct {
-    const void *move, *who;
-    const void *seats; /* NULL counts all lanes as seat 0 */
+    const void *move, *who; /* as `check` leaves them */
+    const void *seats;      /* NULL counts all lanes as seat 0 */
     int seat_count, options;
     size_t seat_stride;
 } po_choice_count;
@@ -81,6 +81,9 @@ typedef struct {
     /* These look at the first `lanes`, and INT32_MIN stands for a missing value. `counts`, of the
      * values from `low` on, needs room for three more than `range`. */
     void (*count_range)(const void *column, int lanes, int32_t low, int range, uint16_t *counts);
+    /* Adds to counts[1 + value - low], and for values outside the range to the count on either
+     * side. `low` - 1 and `low` + `range` must fit a lane. */
+    void (*count_by_index)(const void *column, int lanes, int32_t low, int range, uint32_t *counts);
     int (*count_equal)(const void *column, int lanes, int32_t value);
     bool (*all_equal)(const void *column, int lanes, int32_t value);
     /* Writes the seat, counted from 1, whose column is the highest; 0 for a tie. */

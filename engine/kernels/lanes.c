@@ -59,6 +59,7 @@ const po_kernels PO_ENTRY = {
     .check_spending = check_spending,
     .count_choices = count_choices,
     .count_range = count_range,
+    .count_by_index = count_by_index,
     .count_equal = count_equal,
     .all_equal = all_equal,
     .find_leaders = find_leaders,

@@ -14,6 +14,7 @@ bool check_spending(const po_spending *spending, int32_t most, const void *who, 
                     void *move);
 void count_choices(const po_choice_count *request, int vectors, uint64_t *counts);
 void count_range(const void *column, int lanes, int32_t low, int range, uint16_t *counts);
+void count_by_index(const void *column, int lanes, int32_t low, int range, uint32_t *counts);
 int count_equal(const void *column, int lanes, int32_t value);
 bool all_equal(const void *column, int lanes, int32_t value);
 void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selection);

@@ -75,21 +75,15 @@ void po_histogram_add(po_histogram *histogram, int32_t value, uint64_t count) {
     if (histogram->size > PO_MOST_EXACT_VALUES) coarsen(histogram);
 }
 
-static int32_t value_in_window(const po_histogram *histogram, int place) {
-    return place == PO_WINDOW_VALUES ? PO_NOT_RECORDED
-                                     : (int32_t)((uint32_t)histogram->window_low + (uint32_t)place);
-}
-
-static uint32_t pending(const po_histogram *histogram, int place) {
-    return histogram->window[place] - (histogram->window[place] != 0);
+static void add_window(po_histogram *into, const po_histogram *from) {
+    for (int i = 0; from->window_games && i < PO_WINDOW_VALUES; i++)
+        if (from->window[1 + i]) po_histogram_add(into, from->window_low + i, from->window[1 + i]);
 }
 
 void po_histogram_empty_window(po_histogram *histogram) {
-    for (int i = 0; histogram->window_games && i <= PO_WINDOW_VALUES; i++) {
-        if (histogram->window[i] < 2) continue;
-        insert(histogram, value_in_window(histogram, i), pending(histogram, i));
-        histogram->window[i] = 1;
-    }
+    if (histogram->window_games == 0) return;
+    add_window(histogram, histogram);
+    memset(histogram->window + 1, 0, PO_WINDOW_VALUES * sizeof *histogram->window);
     histogram->window_games = 0;
 }
 
@@ -98,8 +92,7 @@ void po_histogram_merge(po_histogram *into, const po_histogram *from) {
     into->sum_lost += from->sum_lost;
     into->squares_lost += from->squares_lost;
     for (int i = 0; i < from->size; i++) po_histogram_add(into, from->values[i], from->counts[i]);
-    for (int i = 0; from->window && i <= PO_WINDOW_VALUES; i++)
-        po_histogram_add(into, value_in_window(from, i), pending(from, i));
+    add_window(into, from);
 }
 
 typedef struct {
@@ -112,7 +105,7 @@ static int by_value(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* The hash table lends its room, so that sorting cannot fail. */
+/* The hash table lends its room. */
 void po_histogram_sort(po_histogram *histogram) {
     po_histogram_empty_window(histogram);
     if (histogram->size < 2) return;

@@ -23,9 +23,8 @@ typedef struct {
     int capacity;
     int32_t *slots; /* a hash table of positions + 1, four times the capacity */
 
-    /* Columns with many values are counted here first, by plain indexing; the last place is for
-     * missing ones. A place holds 0 until its value is listed above, then 1 more than is pending.
-     */
+    /* Columns with many values are counted here first, by plain indexing. Place 1 is for
+     * `window_low`, and there is a spare place at each end. */
     uint32_t *window;
     int32_t window_low;
     uint32_t window_games;

@@ -40,6 +40,10 @@ static void columns_count_like_single_values(void **state) {
             for (int i = 0; i < PO_COUNT(spreads); i++) {
                 check_columns(po_kernels_for(isa, bits), 0, spreads[i]);
                 check_columns(po_kernels_for(isa, bits), i % 2 ? -32767 : 5000, spreads[i]);
+                /* Up to the top of a lane. */
+                check_columns(po_kernels_for(isa, bits),
+                              (bits == 16 ? INT16_MAX : INT32_MAX) - 3 * ((int32_t)spreads[i] - 1),
+                              spreads[i]);
             }
 }
 
