@@ -16,7 +16,7 @@ extern const po_agent ascending_agent, descending_agent, order_agent, cover_agen
 PO_INLINE po_wide largest_die(po_wide dice) {
     static const uint8_t low[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
     static const uint8_t high[16] = {0, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7};
-    return po_max(po_look_up(low, dice & 15), po_look_up(high, dice >> 4));
+    return po_max(po_look_up_from_zero(low, dice & 15), po_look_up_from_zero(high, dice >> 4));
 }
 
 /* A set that holds only the smallest of these dice. */

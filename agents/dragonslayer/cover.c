@@ -2,6 +2,8 @@
  */
 #include "agents.h"
 
+#include <string.h>
+
 typedef struct {
     bool reroll;
     int dice;
@@ -36,7 +38,8 @@ static po_status configure(void *shared, po_agent_setup *setup, po_error *error)
 /* The smallest die in hand that is not too small, or else the largest. */
 PO_INLINE po_wide smallest_other_than(po_wide hand, po_wide too_small) {
     po_wide enough = hand & ~too_small;
-    return largest_die(po_select(enough == 0, hand, only_smallest(enough)));
+    po_wide up_to_smallest = enough ^ (enough - 1); /* all dice, if none is enough */
+    return largest_die(hand & up_to_smallest);
 }
 
 static po_status decide(const void *shared, const po_turn *turn) {
@@ -49,9 +52,12 @@ static po_status decide(const void *shared, const po_turn *turn) {
     const po_wide *hand = po_seen(turn, SEE_HAND, 0), *deficit = po_seen(turn, SEE_DEFICIT, 0);
     po_wide *move = turn->move[0];
     if (plan->tabled[piece]) {
+        uint8_t too_small[16]; /* a copy, which no move can overwrite, stays in a register */
+        memcpy(too_small, plan->too_small[piece], sizeof too_small);
+        PO_UNROLLED
         PO_EACH (v, turn) {
             po_wide row = po_clamp(deficit[v], po_all(0), po_all(15));
-            move[v] = smallest_other_than(hand[v], po_look_up(plan->too_small[piece], row));
+            move[v] = smallest_other_than(hand[v], po_look_up_from_zero(too_small, row));
         }
         return PO_OK;
     }

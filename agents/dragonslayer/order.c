@@ -30,6 +30,7 @@ static po_status decide(const void *shared, const po_turn *turn) {
     }
     const po_wide die = po_all(order[turn->ask->round]);
     po_wide *move = turn->move[0];
+    PO_UNROLLED
     PO_EACH (v, turn) move[v] = die;
     return PO_OK;
 }

@@ -50,13 +50,15 @@ static void choose(po_form *form, int field, const po_field *declared, const po_
     }
     if (options) {
         const po_wide declared_bits = po_all((1 << width) - 1);
-        /* Two passes, because the call in a draw would drive the tables out of the registers. */
-        PO_EACH (v, turn)
-            move[v] = po_below(draw, v, who[v], po_bit_count(options[v] & declared_bits));
         if (width <= FEW_OPTIONS)
-            PO_EACH (v, turn) move[v] = po_nth_bit(options[v], FEW_OPTIONS, move[v]) & who[v];
+            PO_EACH (v, turn) {
+                const po_wide bits = options[v] & declared_bits,
+                              place = po_below(draw, v, who[v], po_small_bit_count(bits));
+                move[v] = po_nth_bit(bits, FEW_OPTIONS, place) & who[v];
+            }
         else
-            PO_EACH (v, turn) move[v] = po_nth_bit(options[v], width, move[v]) & who[v];
+            PO_EACH (v, turn)
+                move[v] = po_one_of(draw, v, who[v], options[v] & declared_bits, width) & who[v];
         return;
     }
     PO_EACH (v, turn) {

@@ -36,26 +36,30 @@ static void begin_fight(table t) {
     const po_wide dragon_start = po_all(t.rules->edge[seat_of(t, DRAGON)]);
     po_wide *tick = po_retick(t.batch);
     PO_EACH (v, t.batch) {
+        const po_mask fights = playing[v];
         tick[v] = t.s->fights[v];
-        po_increment_if(&t.s->fights[v], playing[v]);
+        po_increment_if(&t.s->fights[v], fights);
+        po_increment_if(&t.s->rounds[v], fights);
         t.s->dragon_total[v] = dragon_start;
+        t.s->alive[DRAGON][v] = fights;
+        t.s->hand[DRAGON][v] = po_only_if(all_dice, fights);
     }
-    for (int piece = 0; piece < t.rules->pieces; piece++) {
+    for (int piece = FIRST_FIGHTER; piece < t.rules->pieces; piece++) {
         po_wide deficit =
             dragon_start - po_all(t.rules->head_start + t.rules->edge[seat_of(t, piece)]);
         PO_EACH (v, t.batch) {
-            t.s->alive[piece][v] = playing[v];
-            t.s->hand[piece][v] = po_only_if(all_dice, playing[v]);
-            t.s->deficit[piece][v] = po_only_if(deficit, playing[v]);
+            const po_mask fights = t.s->alive[piece][v] = playing[v];
+            t.s->hand[piece][v] = po_only_if(all_dice, fights);
+            t.s->deficit[piece][v] = po_only_if(deficit, fights);
         }
     }
     PO_TELL(t.batch, playing[0], "Fight %d: seat %d is the dragon", t.s->fights[0][0],
             t.at->dragon_seat + 1);
 }
 
+/* Whatever leads to the round has counted it, which saves a pass over the lanes. */
 static void begin_round(table t) {
-    PO_EACH (v, t.batch) po_increment_if(&t.s->rounds[v], t.s->alive[DRAGON][v]);
-    if (t.batch->watched)
+    if (t.batch->watched && !t.rules->match)
         PO_EACH (v, t.batch) t.s->in_round[v] = t.s->alive[DRAGON][v];
     PO_TELL(t.batch, t.s->alive[DRAGON][0], "  Round %d", t.at->round + 1);
 }
@@ -77,7 +81,7 @@ PO_INLINE po_wide roll_chosen_die(table t, int piece, po_draw draw, long v, po_w
     po_wide die = s->move[v];
     *sides = po_only_if(po_look_up(t.rules->sides[piece], die), rolls);
     po_wide roll = roll_or_zero(draw, v, rolls, *sides);
-    s->hand[piece][v] &= ~po_bit(die);
+    s->hand[piece][v] &= ~po_small_bit(die);
     PO_TELL(t.batch, rolls, "    seat %d's %s rolls %d on the d%d, for a total of %d",
             seat_of(t, piece) + 1, piece_name(t, piece), roll[0], (*sides)[0],
             (total_of(s, piece, 0) + roll)[0]);
@@ -126,7 +130,7 @@ static void reroll(table t) {
 }
 
 /* The match ends on the spot, and the fight gives no point. */
-static void win_at_once(table t, long v, po_mask wins) {
+PO_INLINE void win_at_once(table t, long v, po_mask wins) {
     const int seat = seat_of(t, t.at->piece);
     t.batch->winners[v] |= po_only_if(po_all(1 << seat), wins);
     po_clear_if(&t.batch->playing[v], wins);
@@ -137,8 +141,8 @@ static void win_at_once(table t, long v, po_mask wins) {
 }
 
 /* The dragon's roll puts every living fighter that much further behind. */
-PO_INLINE void dragon_advances(table t, long v, po_wide roll) {
-    if (t.rules->instant_win || PO_NARRATED(t.batch)) t.s->dragon_total[v] += roll;
+PO_INLINE void dragon_advances(table t, bool totals_win, long v, po_wide roll) {
+    if (totals_win || PO_NARRATED(t.batch)) t.s->dragon_total[v] += roll;
     for (int piece = FIRST_FIGHTER; piece < MOST_PIECES; piece++)
         po_add_if(&t.s->deficit[piece][v], roll, t.s->alive[piece][v]);
 }
@@ -151,37 +155,44 @@ PO_INLINE void fighter_strikes_back(table t, int piece, long v, po_wide roll) {
     PO_TELL(t.batch, falls & s->alive[piece][v], "      it is %d short, and falls", deficit[0]);
     po_clear_if(&s->alive[piece][v], falls);
     po_clear_if(&s->hand[piece][v], falls);
-    s->deficit[piece][v] = po_only_if(deficit, ~falls);
+    s->deficit[piece][v] = po_min(deficit, po_all(0));
 }
 
 /* A roll is added to the piece's total. A total of `instant_win` or more wins the match. */
-PO_INLINE void count_roll(table t, int piece, long v, po_wide roll) {
-    if (t.rules->instant_win) {
+PO_INLINE void count_roll(table t, bool totals_win, int piece, long v, po_wide roll) {
+    if (totals_win) {
         po_mask wins =
             t.s->alive[piece][v] & (total_of(t.s, piece, v) + roll >= po_all(t.rules->instant_win));
         if (__builtin_expect(po_any(wins), 0)) win_at_once(t, v, wins);
     }
     if (piece == DRAGON)
-        dragon_advances(t, v, roll);
+        dragon_advances(t, totals_win, v, roll);
     else
         fighter_strikes_back(t, piece, v, roll);
 }
 
-/* A turn with no reroll on offer. The dragon has its own loop, so that neither loop branches. */
-static void roll_and_count(table t) {
+/* A turn with no reroll on offer. Each case has a loop of its own, so that none branches. */
+PO_INLINE void roll_and_count(table t, bool totals_win) {
     const int piece = t.at->piece;
     const po_draw draw = po_draw_at(t.batch->dice, slot_of_roll(t));
+    const dragonslayer_rules rules = *t.rules; /* no lane can overwrite a copy's tables */
+    t.rules = &rules;
     po_wide sides;
-    if (piece == DRAGON)
-        PO_EACH (v, t.batch) count_roll(t, DRAGON, v, roll_chosen_die(t, DRAGON, draw, v, &sides));
-    else
-        PO_EACH (v, t.batch) count_roll(t, piece, v, roll_chosen_die(t, piece, draw, v, &sides));
+    if (piece == DRAGON) {
+        PO_UNROLLED
+        PO_EACH (v, t.batch)
+            count_roll(t, totals_win, DRAGON, v, roll_chosen_die(t, DRAGON, draw, v, &sides));
+    } else {
+        PO_UNROLLED
+        PO_EACH (v, t.batch)
+            count_roll(t, totals_win, piece, v, roll_chosen_die(t, piece, draw, v, &sides));
+    }
 }
 
 static void count_kept_rolls(table t) {
     const int piece = t.at->piece;
     PO_EACH (v, t.batch) {
-        count_roll(t, piece, v, t.s->roll[v]);
+        count_roll(t, t.rules->instant_win, piece, v, t.s->roll[v]);
         t.s->sides[v] = t.s->roll[v] = t.s->offered[v] = po_all(0);
     }
 }
@@ -202,13 +213,16 @@ static void report_fight_standing(table t) {
 /* A fight goes on while a fighter lives and dice are left. Returns whether any does. */
 static bool end_round(table t) {
     state *s = t.s;
+    const bool dice_left = ++t.at->round < t.rules->dice;
     po_mask any = {0};
+    PO_UNROLLED
     PO_EACH (v, t.batch) {
-        s->alive[DRAGON][v] = s->alive[FIRST_FIGHTER][v] | s->alive[SECOND_FIGHTER][v];
-        any |= s->alive[DRAGON][v];
+        const po_mask alive = s->alive[FIRST_FIGHTER][v] | s->alive[SECOND_FIGHTER][v];
+        any |= s->alive[DRAGON][v] = alive;
+        if (dice_left) po_increment_if(&s->rounds[v], alive);
     }
     if (t.batch->watched && !t.rules->match) report_fight_standing(t);
-    return ++t.at->round < t.rules->dice && po_any(any);
+    return dice_left && po_any(any);
 }
 
 /* A bit for each seat that scores. The dragon does if no fighter lasted, and otherwise those who
@@ -303,8 +317,10 @@ po_step advance(const void *rules, po_batch *batch) {
         roll_and_offer_reroll(t);
         t.at->phase = OFFERING_REROLL;
         return PO_ASK;
+    } else if (t.rules->instant_win) {
+        roll_and_count(t, true);
     } else {
-        roll_and_count(t);
+        roll_and_count(t, false);
     }
     return next_turn(t);
 }
@@ -313,6 +329,7 @@ po_step advance(const void *rules, po_batch *batch) {
  * at most 0 and a fallen one's is 0, so the fallen need no special case. */
 static void work_out_dragon_deficit(table t) {
     const po_wide *first = t.s->deficit[FIRST_FIGHTER], *last = t.s->deficit[t.rules->pieces - 1];
+    PO_UNROLLED
     PO_EACH (v, t.batch) t.s->deficit[DRAGON][v] = -po_min(first[v], last[v]);
 }
 
