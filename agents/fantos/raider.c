@@ -53,12 +53,15 @@ static void hire_first_that_leads(const fantos_rules *rules, const po_turn *turn
     const int hand = rules->hand;
     PO_EACH (v, turn) {
         const po_wide behind = -seen(turn, SEE_LEAD, 0, v);
+        const po_mask not_ahead = turn->who[v] & (behind >= 0);
+        turn->move[0][v] = po_all(0);
+        if (!po_any(not_ahead)) continue;
         best_so_far first = {.worth = po_all(-MOST_LABORER_ROWS)};
         for (int place = 0; place < hand; place++) {
             const labor_card card = card_at(rules, turn, place, v);
             consider(&first, card.playable & (card.boost > behind), -card.row, po_all(place + 1));
         }
-        turn->move[0][v] = po_only_if(first.choice, behind >= 0);
+        turn->move[0][v] = po_only_if(first.choice, not_ahead);
     }
 }
 

@@ -24,8 +24,11 @@ static void look_up_stats(const table *t, const seat_state *own, int place) {
         own->shards[place][v] = po_look_up_long(rules->shards, rows, legacy[v]);
     }
     const po_wide owner = po_all(1 << own->seat);
-    for (int row = 0; row < rows; row++)
-        PO_EACH (v, t->batch) t->s->owners[row][v] |= po_only_if(owner, legacy[v] == po_all(row));
+    for (int row = 0; row < rows; row++) {
+        po_wide *owners = t->s->owners[row];
+        PO_UNROLLED
+        PO_EACH (v, t->batch) owners[v] |= po_only_if(owner, legacy[v] == po_all(row));
+    }
 }
 
 /* A named legacy is the same in all lanes, which saves the look-ups. */

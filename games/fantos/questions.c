@@ -72,22 +72,21 @@ void ask(const void *rules, po_batch *batch, po_ask *ask) {
     if (ask->decision == DECIDE_DAMAGE) ask->seen[SEE_DUE] = t.s->due;
 }
 
-/* A war or a harvest tasks at least one legacy, so the last must go if none has yet.
- */
+/* A war or a harvest tasks at least one legacy, so the last must go if none has yet. `left` is the
+ * set of legacies from this place on, with a further bit above them once one has gone. */
 static void allow_turn(const table *t, const seat_state *own, const po_ask *ask, po_form *form) {
     state *s = t->s;
     const po_mask only_war = po_when(!t->rules->campaign);
+    const po_wide *action = ask->move[FIELD_ACTION];
     if (t->rules->campaign) po_allow(form, FIELD_ACTION, &(po_domain){0});
     for (int place = 0; place < own->places; place++) {
         const po_wide *before = ask->move[FIELD_FIRST_TASK + place - 1];
         PO_EACH (v, t->batch) {
-            po_mask acts = (ask->move[FIELD_ACTION][v] != ACT_PASS) | only_war;
-            po_wide from_here = po_only_if(own->ready[v], acts) >> place;
-            po_mask none_yet = s->left[v] =
-                place == 0 ? po_when(true) : s->left[v] & (before[v] == 0);
-            po_mask is_last = from_here == 1;
-            s->high[v] = bit_at(from_here, 0);
-            s->low[v] = po_one_if(is_last & none_yet);
+            const po_wide left = s->left[v] =
+                place == 0 ? po_only_if(own->ready[v], (action[v] > ACT_PASS) | only_war)
+                           : s->left[v] >> 1 | before[v] << (int)MOST_PLACES;
+            s->high[v] = bit_at(left, 0);
+            s->low[v] = po_one_if(left == 1);
         }
         po_allow(form, FIELD_FIRST_TASK + place,
                  &(po_domain){s->low, s->high,
@@ -106,8 +105,9 @@ static void allow_defence(const table *t, const seat_state *own, po_form *form) 
 }
 
 /* Option 0 is to pass, and option n to play the card in place n, counted from 1. */
-static void allow_hire(const table *t, const seat_state *own, po_form *form) {
-    PO_EACH (v, t->batch) t->s->high[v] = affordable_cards(t->rules, own, v) << 1 | 1;
+static void allow_hire(const table *t, const seat_state *own, const po_ask *ask, po_form *form) {
+    PO_EACH (v, t->batch)
+        if (po_any(ask->who[v])) t->s->high[v] = affordable_cards(t->rules, own, v) << 1 | 1;
     po_allow(form, 0,
              &(po_domain){.options = t->s->high,
                           .rule = "a laborer needs an unused card, and its cost in the bank"});
@@ -139,6 +139,6 @@ void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form)
     const seat_state own = state_of_seat(&t, ask->seat);
     if (ask->decision == DECIDE_TURN) allow_turn(&t, &own, ask, form);
     if (ask->decision == DECIDE_DEFENCE) allow_defence(&t, &own, form);
-    if (ask->decision == DECIDE_HIRE) allow_hire(&t, &own, form);
+    if (ask->decision == DECIDE_HIRE) allow_hire(&t, &own, ask, form);
     if (ask->decision == DECIDE_DAMAGE) allow_damage(&t, &own, ask, form);
 }

@@ -14,10 +14,10 @@ static void begin_turn(const table *t) {
     }
     PO_EACH (v, t->batch) {
         po_wide ready = {0};
-        for (int place = 0; place < own.places; place++)
-            ready |= po_only_if(po_all(1 << place), own.shards[place][v] > 0);
+        for (int place = own.places - 1; place >= 0; place--)
+            ready = with_bit_below(ready, own.shards[place][v] > 0);
         own.ready[v] = po_only_if(ready, t->batch->playing[v]);
-        t->s->asked[v] = own.ready[v] != 0;
+        t->s->asked[v] = own.ready[v] > 0;
     }
     PO_TELL(t->batch, po_when(t->rules->campaign && own.seat == 0), "Round %d", t->at->round + 1);
 }
@@ -48,13 +48,11 @@ static po_wide roll_scripted(const fantos_rules *rules, po_draw draw, po_mask wh
     return po_all(number[po_weighted(draw, 0, who, faces_showing, numbers)[0]]);
 }
 
-/* 0 outside `who`. */
+/* Outside `who` it gives some value. */
 PO_INLINE po_wide roll_shard_die(const fantos_rules *rules, int faces, po_draw draw, long v,
                                  po_mask who) {
-    if (po_draw_is_scripted(draw)) return po_only_if(roll_scripted(rules, draw, who), who);
-    po_wide face = po_below(draw, v, who, po_all(faces));
-    if (faces > 16) return po_only_if(po_look_up_long(rules->face, faces, face), who);
-    return po_only_if(po_look_up(rules->face, face), who);
+    if (po_draw_is_scripted(draw)) return roll_scripted(rules, draw, who);
+    return po_look_up_long(rules->face, faces, po_below(draw, v, who, po_all(faces)));
 }
 
 /* Adds the stat and the dice of each tasked legacy to `total`. */
@@ -73,7 +71,7 @@ static void add_stats_and_dice(const table *t, int side, const po_wide *tasked, 
             PO_EACH (v, t->batch) {
                 po_mask rolls = po_has_bit(tasked[v], place);
                 po_wide roll = roll_shard_die(rules, faces, draw, v, rolls);
-                total[v] += roll + po_only_if(stats[place][v], rolls & first_die);
+                po_add_if(&total[v], roll + po_only_if(stats[place][v], first_die), rolls);
                 PO_TELL(t->batch, rolls, "    seat %d's %s rolls %d", own.seat + 1,
                         rules->legacy_name[own.legacy[place][0][0]], roll[0]);
             }
@@ -139,10 +137,11 @@ static void roll_for_undefended(const table *t) {
     for (int die = 0; die < t->rules->undefended_dice; die++) {
         const po_draw draw = draw_for(t, DEFENDER, 0, die);
         PO_EACH (v, t->batch) {
-            po_wide roll = roll_shard_die(t->rules, faces, draw, v, is_undefended(s, v));
-            s->score[DEFENDER][v] += roll;
-            PO_TELL(t->batch, is_undefended(s, v), "    seat %d's citadel rolls %d",
-                    seat_of(t, DEFENDER) + 1, roll[0]);
+            po_mask rolls = is_undefended(s, v);
+            po_wide roll = roll_shard_die(t->rules, faces, draw, v, rolls);
+            po_add_if(&s->score[DEFENDER][v], roll, rolls);
+            PO_TELL(t->batch, rolls, "    seat %d's citadel rolls %d", seat_of(t, DEFENDER) + 1,
+                    roll[0]);
         }
     }
 }
@@ -205,6 +204,7 @@ static void pay_laborers(const table *t) {
     const int rows = rules->laborer_rows;
     PO_EACH (v, t->batch) {
         po_mask hires = s->move[0][v] > 0;
+        if (!po_any(hires)) continue; /* hires are rare */
         po_wide row = {0};
         for (int place = 0; place < own.cards; place++) {
             po_mask played = s->move[0][v] == po_all(place + 1);
@@ -229,7 +229,7 @@ static bool hire(const table *t) {
     po_wide any_hires = {0}, any_open = {0};
     PO_EACH (v, t->batch) {
         po_mask hires = s->move[0][v] > 0;
-        any_hires |= hires;
+        any_hires |= s->move[0][v];
         po_decrement_if(&s->passes[v], s->asked[v]);
         po_set_if(&s->passes[v], po_all(PASSES_TO_END), hires);
         any_open |= s->passes[v];
@@ -243,48 +243,49 @@ static bool hire(const table *t) {
 
 /* The loser owes the difference in scores: from its legacies in the war, and then from its bank
  * until that is empty. The winner banks it at once; the loser splits its legacies' part later. */
-static void pay_spoils(const table *t, int loser_side) {
+PO_INLINE void pay_spoils(const table *t, const seat_state *loser, int winner, long v, po_wide army,
+                          po_wide damage) {
     state *s = t->s;
-    const seat_state loser = state_of_seat(t, seat_of(t, loser_side));
-    const int winner = seat_of(t, !loser_side);
-    const po_wide direction = po_all(loser_side == DEFENDER ? 1 : -1);
-    PO_EACH (v, t->batch) {
-        const po_wide damage = po_max(s->lead[v] * direction, po_all(0));
-        const po_wide due = po_min(damage, shards_in(&loser, s->army[loser_side][v], v));
-        const po_wide plunder = po_min(damage - due, loser.bank[v]);
-        s->due[v] += due;
-        loser.bank[v] -= plunder;
-        s->bank[winner][v] += due + plunder;
-        s->spoils[winner][v] += due + plunder;
-        s->plunder[v] += plunder;
-        po_increment_if(&s->wars_won[winner][v], damage > 0);
-        PO_TELL(t->batch, damage > 0,
-                "    seat %d wins by %d, and takes %d from legacies and %d from the bank",
-                winner + 1, damage[0], due[0], plunder[0]);
-    }
+    const po_wide due = po_min(damage, shards_in(loser, army, v));
+    const po_wide plunder = po_min(damage - due, loser->bank[v]);
+    s->due[v] += due;
+    s->plunder[v] += plunder;
+    loser->bank[v] -= plunder;
+    s->bank[winner][v] += due + plunder;
+    s->spoils[winner][v] += due + plunder;
+    po_increment_if(&s->wars_won[winner][v], damage > 0);
+    PO_TELL(t->batch, damage > 0,
+            "    seat %d wins by %d, and takes %d from legacies and %d from the bank", winner + 1,
+            damage[0], due[0], plunder[0]);
 }
 
 /* The higher score wins, and a tie changes nothing. Only the loser's army stays, to take damage. */
 static void settle_war(const table *t) {
     state *s = t->s;
+    const seat_state attacker = state_of_seat(t, seat_of(t, ATTACKER)),
+                     defender = state_of_seat(t, seat_of(t, DEFENDER));
     PO_TELL(t->batch, (s->army[ATTACKER][0] != 0) & (s->lead[0] == 0),
             "    a tie: nothing changes hands");
-    pay_spoils(t, ATTACKER);
-    pay_spoils(t, DEFENDER);
     PO_EACH (v, t->batch) {
-        po_mask attacker_won = s->lead[v] > 0, defender_won = s->lead[v] < 0;
-        s->damage[v] += po_abs(s->lead[v]);
-        po_increment_if(&s->attacks_won[v], attacker_won);
-        po_clear_if(&s->army[ATTACKER][v], ~defender_won);
-        po_clear_if(&s->army[DEFENDER][v], ~attacker_won);
-        s->lead[v] = po_all(0);
+        const po_wide lead = s->lead[v], none = {0};
+        const po_wide beaten_attackers = s->army[ATTACKER][v] &=
+            lead<0, beaten_defenders = s->army[DEFENDER][v] &= lead> 0;
+        pay_spoils(t, &attacker, defender.seat, v, beaten_attackers, po_max(-lead, none));
+        pay_spoils(t, &defender, attacker.seat, v, beaten_defenders, po_max(lead, none));
+        s->damage[v] += po_abs(lead);
+        po_increment_if(&s->attacks_won[v], lead > 0);
+        s->lead[v] = none;
     }
 }
 
 /* Returns whether the side lost anywhere with legacies in the war. */
 static bool demand_damage(const table *t, int side) {
-    po_mask any = {0};
-    PO_EACH (v, t->batch) any |= t->s->asked[v] = t->s->army[side][v] != 0;
+    po_wide any = {0};
+    PO_UNROLLED
+    PO_EACH (v, t->batch) {
+        any |= t->s->army[side][v];
+        t->s->asked[v] = t->s->army[side][v] > 0;
+    }
     *t->at = (cursor){TAKING_DAMAGE, t->at->round, t->at->seat, .side = side};
     return po_any(any);
 }
@@ -329,16 +330,22 @@ static po_step end_game(const table *t) {
     return PO_DONE;
 }
 
-/* Marks, in `low`, the lanes where a count has outgrown its lane and turned negative. No turn adds
- * enough to make it positive again, and no other count is larger than these four. */
-static bool overflows(const table *t) {
-    state *s = t->s;
+/* Negative where a count has outgrown its lane. No turn adds enough to make it positive again, and
+ * no other count is larger than these four. */
+PO_INLINE po_wide overflow_signs(const table *t, long v) {
+    const state *s = t->s;
     const int seat = t->at->seat, foe = seat_of(t, DEFENDER);
-    po_wide any = {0};
-    PO_EACH (v, t->batch)
-        any |= s->low[v] =
-            (s->bank[seat][v] | s->bank[foe][v] | s->harvested[seat][v] | s->damage[v]) < 0;
-    return po_any(any);
+    return s->bank[seat][v] | s->bank[foe][v] | s->harvested[seat][v] | s->damage[v];
+}
+
+/* If so, it marks the lanes in `low`. */
+static bool overflows(const table *t) {
+    po_wide signs = {0};
+    PO_UNROLLED
+    PO_EACH (v, t->batch) signs |= overflow_signs(t, v);
+    if (!po_any(signs < 0)) return false;
+    PO_EACH (v, t->batch) t->s->low[v] = overflow_signs(t, v) < 0;
+    return true;
 }
 
 static po_step open_turn(const table *t) {

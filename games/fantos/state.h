@@ -97,12 +97,17 @@ PO_INLINE seat_state state_of_seat(const table *t, int seat) {
                         .held = s->held[seat]};
 }
 
+/* Builds a set from its last place down, which needs no constant for each place. */
+PO_INLINE po_wide with_bit_below(po_wide set, po_mask has_place) {
+    return set + set + po_one_if(has_place);
+}
+
 /* The cards that a seat holds and can pay for. */
 PO_INLINE po_wide affordable_cards(const fantos_rules *rules, const seat_state *own, long v) {
     po_wide too_dear = {0};
-    for (int i = 0; i < own->cards; i++)
-        too_dear |=
-            po_only_if(po_all(1 << i), po_look_up(rules->cost, own->card[i][v]) > own->bank[v]);
+    for (int i = own->cards - 1; i >= 0; i--)
+        too_dear =
+            with_bit_below(too_dear, po_look_up(rules->cost, own->card[i][v]) > own->bank[v]);
     return own->held[v] & ~too_dear;
 }
 
