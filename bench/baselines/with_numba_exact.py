@@ -131,9 +131,10 @@ def draw(address: Any, bits: Array, sides: Array, faces: Array) -> None:
 
 
 @compiled
-def widen(row: Array, wide: Array) -> None:
+def convert(row: Array, other: Array) -> None:
+    """To another width, which would slow down any longer loop."""
     for i in range(len(row)):
-        wide[i] = row[i]
+        other[i] = row[i]
 
 
 @compiled
@@ -244,7 +245,7 @@ def generate_rolls(key: Any, first: int, bits: Array) -> None:
 
 @compiled
 def batch_of_b(key: Any, first: int, bits: Array, room: Any, choices: Array) -> None:
-    hands, alive, deficits, chosen, sides, faces, unused = room
+    hands, alive, deficits, places, chosen, sides, faces, unused = room
     generate_rolls(key, first, bits)
     generate(key, first, np.int64(DRAGON_SEAT), np.int64(0), rows(bits, PICKS, 8))
     fill(deficits.view(u8), np.int64(0))
@@ -257,14 +258,15 @@ def batch_of_b(key: Any, first: int, bits: Array, room: Any, choices: Array) -> 
         if piece == 0:
             fill(sides, DICE - lap)
             draw((key, first, np.int64(DRAGON_SEAT), lap), rows(bits, PICKS + lap, 1), sides, faces)
-            pick(hand, lives, faces, chosen)
+            convert(faces, places)
+            pick(hand, lives, places, chosen)
         else:
             cover(hand, lives, rows(deficits, piece, 1), chosen)
         for die in range(DICE):
             left = count_bit(rows(hand, die, 1), A_BIT_OF_SIDES[die])
             choices[lap, piece, die] += unused[piece * DICE + die] - left
             unused[piece * DICE + die] = left
-        widen(chosen, sides)
+        convert(chosen, sides)
         draw((key, first, np.int64(RULES), turn), rows(bits, turn, 1), sides, faces)
         if piece == 0:
             dragon_advances(faces, deficits)
@@ -362,7 +364,7 @@ def count_a(first: int, count: int, winners: Array, choices: Array) -> None:
 
 def count_b(first: int, count: int, winners: Array, choices: Array) -> None:
     room = (aligned(PIECES * DICE, u8), aligned(PIECES, u8), aligned(PIECES, i8), aligned(1, u8),
-            aligned(1, u16), aligned(1, u16), np.empty(PIECES * DICE, np.int64))
+            aligned(1, u8), aligned(1, u16), aligned(1, u16), np.empty(PIECES * DICE, np.int64))
     play_b(key_of(SEED), first, count, aligned(PICKS + 8, u16), room, (winners, choices))
 
 
