@@ -74,7 +74,16 @@ static void emit_quick_sort(const po_emitter *e, value_list arguments) {
                 fact.number, e->i->line);
 }
 
-/* Each of these two leaves the first result in `v`, and returns how many there are, or -1. */
+static void emit_quick_call(const po_emitter *e, int number, value_list arguments) {
+    const rt_builtin *builtin = &rt_builtins[number];
+    po_emit(e, "v = %s(vm, %d,", builtin->quick, number);
+    if (builtin->traits & RT_COUNTS) po_emit(e, "%d,", arguments.count);
+    for (int n = 0; n < builtin->quick_arguments; n++)
+        po_emit(e, "%s,", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
+    po_emit(e, "%d); }", e->i->line);
+}
+
+/* This and emit_script_call leave the first result in `v`, and return how many there are, or -1. */
 static int emit_builtin_call(const po_emitter *e, int number, value_list arguments) {
     const rt_builtin *builtin = &rt_builtins[number];
     if (builtin->traits & RT_NARRATES) {
@@ -97,11 +106,7 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
     if (builtin->quick && !is_keyed && !arguments.open && (arguments.count || !lacks_types) &&
         (arguments.count == builtin->quick_arguments ||
          (builtin->traits & (RT_PADS | RT_COUNTS) && arguments.count < builtin->quick_arguments))) {
-        po_emit(e, "v = %s(vm, %d,", builtin->quick, number);
-        if (builtin->traits & RT_COUNTS) po_emit(e, "%d,", arguments.count);
-        for (int n = 0; n < builtin->quick_arguments; n++)
-            po_emit(e, "%s,", n < arguments.count ? REG(arguments.first + n) : "RT_NIL");
-        po_emit(e, "%d); }", e->i->line);
+        emit_quick_call(e, number, arguments);
     } else {
         emit_arguments(e, arguments, 0);
         po_emit(e,

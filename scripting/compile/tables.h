@@ -445,6 +445,14 @@ RT_APART rt_value rt_next_listed_pair(rt_vm *vm, rt_value keys, rt_value of, int
     return keys;
 }
 
+RT_INLINE rt_value rt_visit_listed(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value,
+                                   int type, int line) {
+    if (RT_LIKELY(!visit->keys)) return RT_NIL;
+    visit->keys = rt_next_listed_pair(vm, visit->keys, of, line);
+    if (vm->results[0]) *value = rt_as(vm, vm->results[1], type, line);
+    return vm->results[0];
+}
+
 RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value, int sets,
                                  int type, int line) {
     for (const rt_table *table = rt_table_at(of);;) {
@@ -461,12 +469,8 @@ RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_val
             if (sets == RT_SETS_ANYTHING && !had) continue;
             if (!(key = visit->shape->names[slot])) __builtin_unreachable();
             *value = table->fields[slot];
-        } else if (RT_LIKELY(!visit->keys)) {
-            return RT_NIL;
         } else {
-            visit->keys = rt_next_listed_pair(vm, visit->keys, of, line);
-            if (vm->results[0]) *value = rt_as(vm, vm->results[1], type, line);
-            return vm->results[0];
+            return rt_visit_listed(vm, visit, of, value, type, line);
         }
         if (__builtin_expect(rt_is_plainly(*value, type), 1)) return key;
         if (RT_LIKELY(!*value) || !(*value = rt_get_own(vm, of, key, line))) continue;
