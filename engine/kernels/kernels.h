@@ -32,6 +32,8 @@ typedef struct {
 /* Some lanes of a batch, rising. The arrays have room for whole vectors to be read and written. */
 typedef struct {
     int count, of;
+    const void *masks; /* what they were chosen by, which `gather` reads again */
+    bool wanted;
     uint16_t lanes[PO_MAX_LANES + 64];
     uint16_t before_piece[PO_MAX_LANES / 4];
 } po_selection;

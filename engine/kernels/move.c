@@ -63,6 +63,8 @@ void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selec
                             count, selection);
     selection->count = (int)count;
     selection->of = lanes;
+    selection->masks = masks;
+    selection->wanted = wanted;
 }
 
 #ifdef PO_CROSSES_LANES
@@ -70,32 +72,73 @@ void select_lanes(const void *masks, bool wanted, int lanes, po_selection *selec
 enum { AT_ONCE = 4 };
 
 /* Each piece is stored whole, and the next one overwrites what it did not need. */
-PO_INLINE void gather_columns(const po_selection *selection, const po_piece *orders, long pieces,
-                              const po_piece *const *source, po_lane *const *target, int columns) {
-#pragma GCC unroll 2
-    for (long i = 0; i < pieces; i++) {
-        const po_piece order = orders[i];
-        const long place = selection->before_piece[i];
+PO_INLINE void gather_pieces(const po_piece *orders, const uint16_t *places, long first, int pieces,
+                             const po_piece *const *source, po_lane *const *target, int columns) {
+    po_piece order[AT_ONCE];
+    long place[AT_ONCE];
+    for (int i = 0; i < pieces; i++) order[i] = orders[first + i], place[i] = places[first + i];
 #pragma GCC unroll 4
-        for (int c = 0; c < columns; c++) {
-            const po_piece chosen = po_piece_rearrange(source[c][i], order);
-            memcpy(target[c] + place, &chosen, sizeof chosen);
-        }
+    for (int c = 0; c < columns; c++) {
+        po_piece chosen[AT_ONCE];
+#pragma GCC unroll 4
+        for (int i = 0; i < pieces; i++)
+            chosen[i] = po_piece_rearrange(source[c][first + i], order[i]);
+#pragma GCC unroll 4
+        for (int i = 0; i < pieces; i++) memcpy(target[c] + place[i], &chosen[i], sizeof *chosen);
     }
 }
 
-static bool is_zero(const po_wide *column, int lanes) {
-    if (po_any(column[0])) return false;
-    po_wide bits = {0};
-#pragma GCC unroll 8
-    for (long v = 1; v * PO_LANES < lanes; v++) bits |= column[v];
-    return !po_any(bits);
+/* Stores are quicker if several in a row go to one cache line. */
+PO_INLINE void gather_columns(const po_selection *selection, const po_piece *orders, long pieces,
+                              const po_piece *const *source, po_lane *const *target, int columns) {
+    long i = 0;
+    for (; i + AT_ONCE <= pieces; i += AT_ONCE)
+        gather_pieces(orders, selection->before_piece, i, AT_ONCE, source, target, columns);
+    for (; i < pieces; i++)
+        gather_pieces(orders, selection->before_piece, i, 1, source, target, columns);
 }
 
-/* Several columns at once share the reading of each piece's order and place. Columns of zeros are
- * common, as for things that nobody owns, and much cheaper to recognize than to rearrange. */
+typedef enum { VARIED, SAME_WHERE_CHOSEN, SAME_THROUGHOUT } sameness;
+
+/* Most columns vary, which a first few vectors show. */
+PO_INLINE sameness compare_lanes(const po_wide *column, po_wide value, const po_mask *chosen,
+                                 long vectors) {
+    enum { FIRST_FEW = 4 };
+    po_wide anywhere = {0}, where_chosen = {0};
+    long v = 0;
+    for (; v < vectors && v < FIRST_FEW; v++) {
+        anywhere |= column[v] ^ value;
+        where_chosen |= (column[v] ^ value) & chosen[v];
+    }
+    if (po_any(where_chosen)) return VARIED;
+    if (!po_any(anywhere)) {
+#pragma GCC unroll 8
+        for (long w = v; w < vectors; w++) anywhere |= column[w] ^ value;
+        if (!po_any(anywhere)) return SAME_THROUGHOUT;
+    }
+#pragma GCC unroll 8
+    for (; v < vectors; v++) where_chosen |= (column[v] ^ value) & chosen[v];
+    return po_any(where_chosen) ? VARIED : SAME_WHERE_CHOSEN;
+}
+
+PO_INLINE void fill(po_lane *target, po_wide value, long lanes) {
+    memcpy(target, &value, sizeof value);
+    const long aligned = PO_LANES - (long)((uintptr_t)target % sizeof value / sizeof *target);
+#pragma GCC unroll 4
+    for (long at = aligned; at < lanes; at += PO_LANES) memcpy(target + at, &value, sizeof value);
+}
+
+/* Several columns at once share the reading of each piece's order and place. Many have one value in
+ * all the chosen lanes, as for things that nobody owns or results that are not yet known, and that
+ * is much cheaper to recognize than to rearrange. */
 void gather(const po_selection *selection, const void *const *from, void *const *to, int first,
             int columns) {
+    if (selection->count == 0) return;
+    const long vectors = (selection->of + PO_LANES - 1) / PO_LANES;
+    po_column chosen;
+    for (long v = 0; v < vectors; v++)
+        chosen[v] = (((const po_mask *)selection->masks)[v] ^ po_when(!selection->wanted)) &
+                    lanes_before(v, selection->of);
     const long pieces = (selection->of + PO_PIECE_LANES - 1) / PO_PIECE_LANES;
     po_piece orders[PO_MAX_LANES / PO_PIECE_LANES];
     for (long i = 0; i < pieces; i++)
@@ -105,8 +148,11 @@ void gather(const po_selection *selection, const void *const *from, void *const 
     int waiting = 0;
     for (int c = 0; c < columns; c++) {
         po_lane *target = (po_lane *)to[c] + first;
-        if (is_zero(from[c], selection->of)) {
-            if (target != from[c]) memset(target, 0, (size_t)selection->count * sizeof *target);
+        const po_wide value = po_all(((const po_lane *)from[c])[selection->lanes[0]]);
+        const sameness found = compare_lanes(from[c], value, chosen, vectors);
+        if (found != VARIED) {
+            if (found != SAME_THROUGHOUT || target != from[c])
+                fill(target, value, selection->count);
             continue;
         }
         sources[waiting] = from[c];
