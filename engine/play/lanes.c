@@ -6,6 +6,7 @@
 static void set_lanes(po_stage *stage, int lanes) {
     stage->lanes = lanes;
     stage->batch.vectors = po_vectors_for(stage->kernels, lanes);
+    stage->batch.shortcuts = 0;
     stage->epoch++;
 }
 

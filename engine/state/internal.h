@@ -114,6 +114,7 @@ static inline po_status po_state_rewind(const po_state *state, const po_snapshot
                                     (const uint8_t *)(to + 1) + columns, to->game_size, error));
     memcpy(stage->cursor, to->cursor, PO_CURSOR_BYTES);
     memcpy(stage->columns, to + 1, columns);
+    stage->batch.shortcuts = 0;
     stage->epoch++;
     return PO_OK;
 }

@@ -8,6 +8,10 @@ PO_INLINE po_wide feature_actions(po_wide traits) {
     return traits >> 1 & po_all((1 << ACTIONS) - (1 << DO_FLIGHT));
 }
 
+static bool may_have_traits(const table *t) {
+    return !(t->batch->shortcuts & NO_TRAITS);
+}
+
 static void show_robot(const robot *r, const po_wide **seen) {
     seen[SEE_HP] = r->hp;
     seen[SEE_FULL_HP] = r->built.full_hp;
@@ -38,14 +42,13 @@ PO_INLINE void apply_traits(options *may, po_wide traits, po_wide enemy_traits, 
 /* Any robot may pass, step to a free tile beside its own, or attack an adjacent enemy. */
 static void list_options(const table *t, const robot *own, const robot *enemy) {
     state *s = t->s;
+    const bool traits = may_have_traits(t);
     PO_EACH (v, t->batch) {
-        const po_wide traits = own->built.traits[v], enemy_traits = enemy->built.traits[v];
         const po_wide tile = own->tile[v], taken = po_bit(enemy->tile[v]);
         const po_mask adjacent = are_adjacent(tile, enemy->tile[v]);
         options may = {1 << DO_PASS | 1 << DO_MOVE | member_if(DO_ATTACK, adjacent),
                        tiles_beside(tile)};
-        if (po_any((traits | enemy_traits) & ~(1 << RESTING)))
-            apply_traits(&may, traits, enemy_traits, tile);
+        if (traits) apply_traits(&may, own->built.traits[v], enemy->built.traits[v], tile);
 
         s->acting[v] = both_stand(s, v);
         s->adjacent[v] = adjacent;
@@ -83,11 +86,12 @@ void allow_actions(const table *t, const po_ask *ask, po_form *form) {
                           .rule = "an action needs its feature (flight and barrier work once a "
                                   "battle), a move a robot that no magnet holds, and an attack or "
                                   "a magnet a target within reach"});
+    const bool traits = may_have_traits(t);
     PO_EACH (v, t->batch) {
         /* A teleport goes to any free tile. Actions that go nowhere name tile 0. */
         const po_mask teleports = action[v] == (po_lane)DO_TELEPORT;
         po_wide tiles = po_select(action[v] == (po_lane)DO_MOVE, s->steps[v], po_all(1 << 0));
-        if (po_any(teleports))
+        if (traits && po_any(teleports))
             po_set_if(&tiles, free_tiles(own->tile[v], enemy->tile[v]), teleports);
         s->tiles[v] = tiles;
     }
@@ -171,7 +175,7 @@ PO_INLINE void travel(const action_in_play *c, long v, po_mask who, const char *
     enter(c, c->own, v, who, tile);
 }
 
-PO_INLINE void attack(const action_in_play *c, long v, po_mask attacks) {
+PO_INLINE void attack(const action_in_play *c, long v, po_mask attacks, bool traits) {
     /* The attack die plus offense must beat the dodge die plus maneuver. */
     const division rolls = divide(po_below(c->draw, v, attacks, c->roll_pairs), c->dodge_die);
     const fighter own = fighter_of(c->own, v), enemy = fighter_of(c->enemy, v);
@@ -182,7 +186,7 @@ PO_INLINE void attack(const action_in_play *c, long v, po_mask attacks) {
          own.offense[0], dodge_roll[0], enemy.maneuver[0], hits[0] ? "hits" : "misses");
 
     /* A hit deals the difference less defense, and at least min_damage. */
-    const bool has_weapons = po_any(own.traits & (1 << ARMOR_PIERCING | 1 << KNOCKBACK));
+    const bool has_weapons = traits && po_any(own.traits & (1 << ARMOR_PIERCING | 1 << KNOCKBACK));
     const po_wide defense =
         has_weapons ? defense_against(&own, &enemy, c->piercing) : enemy.defense;
     hurt(c, c->enemy, v, hits, po_max(margin - defense, c->min_damage), "the hit");
@@ -237,21 +241,12 @@ PO_INLINE void use_weight(const action_in_play *c, long v, po_mask uses) {
          "the crash");
 }
 
-PO_INLINE bool any_tile_is_red(const action_in_play *c) {
-    po_mask red = {0};
-    PO_EACH (v, c->batch) {
-        red |= (c->s->ring[v] == (po_lane)RING_RED_TILE) & (c->s->spot[v] < (po_lane)NO_TILE);
-        if (v % 8 == 0 && po_any(red)) break;
-    }
-    return po_any(red);
-}
-
 typedef struct {
     bool moves, features;
 } still_to_resolve;
 
-PO_INLINE still_to_resolve resolve_attacks(const action_in_play *c) {
-    const bool red = any_tile_is_red(c);
+PO_INLINE still_to_resolve resolve_attacks(const action_in_play *c, bool traits) {
+    const bool red = !(c->batch->shortcuts & NO_RED_TILE);
     po_mask moves = {0};
     po_wide highest = {0};
     PO_EACH (v, c->batch) {
@@ -260,10 +255,10 @@ PO_INLINE still_to_resolve resolve_attacks(const action_in_play *c) {
         moves |= action == (po_lane)DO_MOVE;
         highest = po_max(highest, action);
         TELL(c, both_stand(c->s, v) & (action == (po_lane)DO_PASS), c->own, "%s", "passes");
-        attack(c, v, attacks);
+        attack(c, v, attacks, traits);
         if (red) pay_for_red(c, v, attacks & is_on_spot(c, c->own, v, RING_RED_TILE));
     }
-    return (still_to_resolve){po_any(moves), po_any(highest > (po_lane)DO_ATTACK)};
+    return (still_to_resolve){po_any(moves), traits && po_any(highest > (po_lane)DO_ATTACK)};
 }
 
 PO_INLINE void resolve_moves(const action_in_play *c) {
@@ -313,8 +308,10 @@ void take_action(const table *t) {
                               .spike_damage = po_all(rules->spike_damage),
                               .red_damage = po_all(rules->red_damage),
                               .entry_healing = po_all(rules->entry_healing)};
-    const still_to_resolve rest = resolve_attacks(&c);
+    /* With a constant, the compiler makes a shorter loop for robots without traits. */
+    const bool traits = may_have_traits(t);
+    const still_to_resolve rest = traits ? resolve_attacks(&c, true) : resolve_attacks(&c, false);
     if (rest.moves) resolve_moves(&c);
     if (rest.features) resolve_features(&c);
-    if (t->at->action == rules->actions - 1) end_turn(&c);
+    if (traits && t->at->action == rules->actions - 1) end_turn(&c);
 }

@@ -98,6 +98,7 @@ PO_INLINE po_wide draw_outer_tile(po_draw draw, long v, po_mask who, po_wide old
  * moves to another outer tile. */
 static void move_spots(const table *t) {
     state *s = t->s;
+    po_mask any_red = {0}, any_healing = {0};
     const po_draw draw = po_draw_at(t->batch->dice, SPOT_SLOT);
     const divisor period = divisor_of(t->rules->ring_period);
     PO_EACH (v, t->batch) {
@@ -105,14 +106,28 @@ static void move_spots(const table *t) {
                       healing = s->ring[v] == (po_lane)RING_HEALING;
         const po_mask due =
             t->batch->playing[v] & (red | healing) & (divide(s->round[v], period).remainder == 0);
+        if (!po_any(due | ((red | healing) & (s->spot[v] < (po_lane)NO_TILE)))) continue;
         po_wide spot = po_select(red, po_all(NO_TILE), s->spot[v]);
         if (po_any(due)) po_set_if(&spot, draw_outer_tile(draw, v, due, spot), due);
         s->spot[v] = spot;
+        any_red |= red & due;
+        any_healing |= healing;
         /* A robot that begins the round on the healing spot rests there until it leaves. */
         for (robot *r = s->robot; r < s->robot + 2; r++)
             gain_trait(&r->built.traits[v], RESTING, healing & (r->tile[v] == spot));
         PO_TELL(t->batch, due, "    tile %d %s", spot[0], red[0] ? "turns red" : "starts to heal");
     }
+    if (po_any(any_red)) t->batch->shortcuts &= ~(unsigned)NO_RED_TILE;
+    if (po_any(any_healing)) t->batch->shortcuts &= ~(unsigned)NO_HEALING_SPOT;
+}
+
+/* Only features give traits, so robots that begin a round without any stay so. */
+static bool any_has_traits(const table *t) {
+    const robot *r = t->s->robot;
+    po_wide traits = {0};
+#pragma GCC unroll 4
+    PO_EACH (v, t->batch) traits |= r[0].built.traits[v] | r[1].built.traits[v];
+    return po_any(traits & ~(1 << RESTING));
 }
 
 void begin_round(const table *t) {
@@ -130,6 +145,7 @@ void begin_round(const table *t) {
     }
     if (po_any(any_begins)) begin_battles(t);
     PO_TELL(t->batch, playing[0], "  Round %d", s->round[0][0]);
+    t->batch->shortcuts = NO_RED_TILE | NO_HEALING_SPOT | (any_has_traits(t) ? 0 : NO_TRAITS);
     if (t->rules->ring > RING_SPIKES) move_spots(t);
 }
 
@@ -200,7 +216,7 @@ static void judge_battles(const table *t) {
 }
 
 void end_round(const table *t) {
-    if (t->rules->ring >= RING_HEALING) heal_resting(t);
+    if (!(t->batch->shortcuts & NO_HEALING_SPOT)) heal_resting(t);
     if (t->batch->watched && t->rules->duel) report_health(t);
     judge_battles(t);
     record_battles(t);

@@ -49,6 +49,9 @@ typedef struct {
     int phase, seat, side, action;
 } cursor;
 
+/* The batch's shortcuts: what no game has in this round. RESTING does not count as a trait. */
+enum { NO_TRAITS = 1, NO_RED_TILE = 2, NO_HEALING_SPOT = 4 };
+
 /* All that a step of the rules works on. */
 typedef struct {
     const robots_rules *rules;

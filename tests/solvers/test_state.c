@@ -253,6 +253,26 @@ static void copies_are_independent_and_keep_the_dice(void **unused) {
     assert_copies_play_the_games_of_a_run(PIG " goal=20");
 }
 
+/* Robots skip the rules for features in a round in which nobody has one. */
+static void a_restored_state_takes_no_shortcut_of_the_one_before(void **unused) {
+    (void)unused;
+    po_scenario *scenario = scenario_from("robots mode=duel budget=20");
+    po_state *states[2];
+    for (int ranged = 0; ranged < 2; ranged++) {
+        const int32_t build[14] = {ranged, [10] = 5};
+        states[ranged] = new_game(scenario, (po_state_options){0}, 0);
+        for (int seat = 0; seat < 2; seat++) OK(po_state_apply(states[ranged], build, &error));
+    }
+    po_bytes saved = {0};
+    OK(po_state_save(states[1], &saved, &error));
+    OK(po_state_restore(states[0], po_snapshot_at(&saved, 0), &error));
+    const int32_t attack_from_afar[14] = {2};
+    OK(po_state_apply(states[0], attack_from_afar, &error));
+    free(saved.at);
+    for (int i = 0; i < 2; i++) po_state_free(states[i]);
+    po_scenario_free(scenario);
+}
+
 /* Notes how an imagined game looks when it comes to the real game's decision. */
 typedef struct {
     po_guide guide;
@@ -420,6 +440,7 @@ int main(void) {
         cmocka_unit_test(a_plug_in_can_be_stepped),
         cmocka_unit_test(fields_in_turn_reach_the_legal_moves),
         cmocka_unit_test(copies_are_independent_and_keep_the_dice),
+        cmocka_unit_test(a_restored_state_takes_no_shortcut_of_the_one_before),
         cmocka_unit_test(a_redraw_changes_only_what_the_seat_cannot_see),
         cmocka_unit_test(looking_at_moves_leaves_the_position_alone),
         cmocka_unit_test(successors_follow_an_agents_mixed_strategy),

@@ -23,6 +23,9 @@ typedef struct {
     void *worker; /* from `open` */
     bool watched; /* standings are wanted */
     bool narrated;
+    /* Bits for the rules to note what is true of every lane, so that they can skip work. They are
+     * no part of a position: the engine clears them whenever it fills or moves lanes. */
+    unsigned shortcuts;
 } po_batch;
 
 typedef enum {
