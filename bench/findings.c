@@ -2,6 +2,7 @@
 #include "bench/bench.h"
 
 #include "analysis/render/numbers.h"
+#include <math.h>
 
 /* NULL after the last. */
 static const json_t *item_of(const po_record *record, const char *list, size_t place) {
@@ -24,8 +25,11 @@ static void say_fastest(po_record *record) {
         if (is_alone(result) && rate_of(result) > rate_of(best)) best = result;
     }
     if (!best) return;
+    /* A timing is good to three digits at most. */
+    const double unit = pow(10, fmax(floor(log10(rate_of(best))) - 2, 0));
+    const int64_t rate = llround(round(rate_of(best) / unit) * unit);
     po_record_finding(record, PO_TONE_NEUTRAL, "One thread plays %s%s games a second (%s, %s).",
-                      count > 1 ? "up to " : "", po_say_integer((int64_t)rate_of(best)).text,
+                      count > 1 ? "up to " : "", po_say_integer(rate).text,
                       bench_text_in(best, "workload"), bench_text_in(best, "isa"));
 }
 

@@ -52,6 +52,8 @@ def test_the_findings_name_the_set_and_whoever_is_ahead(playout):
     text = " ".join(playout(f"bench A {QUICK} --threads 1 --isa scalar --out b.h5 "
                             "--baseline scalar/reference").stdout.split())
     [result] = playout.json("show b.h5")["results"]
+    rate = float(f"{result['games_per_second']['mean']:.3g}")
+    assert f"One thread plays {rate:,.0f} games a second (dragonslayer/A, scalar)." in text
     fastest = result["fastest_scalar"]
     assert f"With scalar it has {fastest['ratio']['mean']:.2f}× (dragonslayer/A) the" in text
     for baseline, ratio in result["ratios"].items():
