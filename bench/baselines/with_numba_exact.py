@@ -29,7 +29,7 @@ inlined = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, force
 
 
 def key_of(seed: int) -> tuple[Any, ...]:
-    words = []
+    words: list[int] = []
     for step in 1, 2:
         bits = (seed + step * 0x9E3779B97F4A7C15) % 2**64
         bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
@@ -108,7 +108,7 @@ def scale(bits: Array, sides: Array, faces: Array) -> bool:
 
 
 @compiled
-def count_bit(row: Array, bit: int) -> int:
+def count_bit(row: Array, bit: int) -> Any:
     """How many bytes have that bit, eight at a time."""
     words, sums = row.view(u64), u64(0)
     for w in range(BATCH // 8):
