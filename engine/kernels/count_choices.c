@@ -88,11 +88,7 @@ void count_choices(const po_choice_count *request, int vectors, uint64_t *counts
         return;
     }
     if (count_by_agreeing(request, vectors, counts)) return;
-    /* With a constant length, a full batch's loops are unrolled. */
-    if (vectors == PO_VECTORS)
-        count_for_one_seat(request, PO_VECTORS, counts);
-    else
-        count_for_one_seat(request, vectors, counts);
+    count_for_one_seat(request, vectors, counts);
 }
 
 #endif

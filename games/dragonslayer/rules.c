@@ -29,30 +29,38 @@ PO_INLINE po_wide total_of(const state *s, int piece, long v) {
     return piece == DRAGON ? s->dragon_total[v] : s->dragon_total[v] - s->deficit[piece][v];
 }
 
-/* Every piece starts alive, with all its dice. Its total is 0, plus any head start or edge. */
+/* A new game is all zeros, so its first fight seldom has a total to set. */
+static void start_column(table t, po_wide *column, int value) {
+    if (value == 0 && t.at->phase == SETTING_UP) return;
+    PO_UNROLLED
+    PO_EACH (v, t.batch) column[v] = po_only_if(po_all(value), t.batch->playing[v]);
+}
+
+/* Every piece starts alive, with all its dice. Its total is 0, plus any head start or edge. The
+ * tick counts the earlier fights. */
 static void begin_fight(table t) {
     const po_mask *playing = t.batch->playing;
-    const po_wide all_dice = po_all((1 << t.rules->dice) - 1);
-    const po_wide dragon_start = po_all(t.rules->edge[seat_of(t, DRAGON)]);
-    po_wide *tick = po_retick(t.batch);
-    PO_EACH (v, t.batch) {
-        const po_mask fights = playing[v];
-        tick[v] = t.s->fights[v];
-        po_increment_if(&t.s->fights[v], fights);
-        po_increment_if(&t.s->rounds[v], fights);
-        t.s->dragon_total[v] = dragon_start;
-        t.s->alive[DRAGON][v] = fights;
-        t.s->hand[DRAGON][v] = po_only_if(all_dice, fights);
+    const int dragon_start = t.rules->edge[seat_of(t, DRAGON)];
+    if (t.at->phase != SETTING_UP) {
+        po_wide *tick = po_retick(t.batch);
+        PO_EACH (v, t.batch) tick[v] = t.s->fights[v];
     }
-    for (int piece = FIRST_FIGHTER; piece < t.rules->pieces; piece++) {
-        po_wide deficit =
-            dragon_start - po_all(t.rules->head_start + t.rules->edge[seat_of(t, piece)]);
+    PO_EACH (v, t.batch) {
+        po_increment_if(&t.s->fights[v], playing[v]);
+        po_increment_if(&t.s->rounds[v], playing[v]);
+    }
+    const po_wide all_dice = po_all((1 << t.rules->dice) - 1);
+    for (int piece = 0; piece < t.rules->pieces; piece++) {
+        PO_UNROLLED
         PO_EACH (v, t.batch) {
             const po_mask fights = t.s->alive[piece][v] = playing[v];
             t.s->hand[piece][v] = po_only_if(all_dice, fights);
-            t.s->deficit[piece][v] = po_only_if(deficit, fights);
         }
     }
+    start_column(t, t.s->dragon_total, dragon_start);
+    for (int piece = FIRST_FIGHTER; piece < t.rules->pieces; piece++)
+        start_column(t, t.s->deficit[piece],
+                     dragon_start - t.rules->head_start - t.rules->edge[seat_of(t, piece)]);
     PO_TELL(t.batch, playing[0], "Fight %d: seat %d is the dragon", t.s->fights[0][0],
             t.at->dragon_seat + 1);
 }
