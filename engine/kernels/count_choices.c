@@ -52,13 +52,6 @@ static __attribute__((noinline)) void count_by_seat(const po_choice_count *reque
     }
 }
 
-PO_INLINE void count_for_one_seat(const po_choice_count *request, int vectors, uint64_t *counts) {
-    bytes moves[PO_VECTORS];
-    const int count = pack(request->move, request->who, vectors, moves), options = request->options;
-    for (int first = 0; first < options; first += 4)
-        add_four(count_four(moves, count, first, options), first, options, counts);
-}
-
 /* Counts the lanes that agree with the first vector. That settles it if all do, as under any fixed
  * plan, or if there is only one other option. */
 static bool count_by_agreeing(const po_choice_count *request, int vectors, uint64_t *counts) {
@@ -88,7 +81,10 @@ void count_choices(const po_choice_count *request, int vectors, uint64_t *counts
         return;
     }
     if (count_by_agreeing(request, vectors, counts)) return;
-    count_for_one_seat(request, vectors, counts);
+    bytes moves[PO_VECTORS];
+    const int count = pack(request->move, request->who, vectors, moves), options = request->options;
+    for (int first = 0; first < options; first += 4)
+        add_four(count_four(moves, count, first, options), first, options, counts);
 }
 
 #endif
