@@ -16,6 +16,14 @@ PO_INLINE void task(po_column *fields, int places, long v, po_wide set) {
     for (int place = 0; place < places; place++, set >>= 1) fields[place][v] = bit_at(set, 0);
 }
 
+/* The same for a column of sets. */
+PO_INLINE void task_each(const po_turn *turn, po_column *fields, int places, const po_wide *sets) {
+    for (int place = 0; place < places; place++) {
+        PO_UNROLLED
+        PO_EACH (v, turn) fields[place][v] = bit_at(sets[v], place);
+    }
+}
+
 /* The choice of highest worth among those considered, and the first of them on a tie. */
 typedef struct {
     po_wide worth, choice;

@@ -36,7 +36,7 @@ static void task_all_but_last(const raider_plan *plan, const po_turn *turn) {
     const po_wide *ready = po_seen(turn, SEE_READY, 0);
     po_column *tasks = turn->move + FIELD_FIRST_TASK;
     if (home == 0) {
-        PO_EACH (v, turn) task(tasks, places, v, ready[v]);
+        task_each(turn, tasks, places, ready);
         return;
     }
     PO_EACH (v, turn) {

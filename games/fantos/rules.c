@@ -4,6 +4,7 @@
 #include <playout/narration.h>
 
 enum { PASSES_TO_END = 2 };
+enum { FEW_FACES = 16 }; /* as many as one look-up holds */
 
 /* A turn begins by untasking the seat's legacies. A seat that has lost them all must pass. */
 static void begin_turn(const table *t) {
@@ -48,19 +49,18 @@ static po_wide roll_scripted(const fantos_rules *rules, po_draw draw, po_mask wh
     return po_all(number[po_weighted(draw, 0, who, faces_showing, numbers)[0]]);
 }
 
-/* Outside `who` it gives some value. */
-PO_INLINE po_wide roll_shard_die(const fantos_rules *rules, int faces, po_draw draw, long v,
+/* Outside `who` it gives some value. `most_faces` is a constant, so that no loop branches on it. */
+PO_INLINE po_wide roll_shard_die(const fantos_rules *rules, int most_faces, po_draw draw, long v,
                                  po_mask who) {
     if (po_draw_is_scripted(draw)) return roll_scripted(rules, draw, who);
-    return po_look_up_long(rules->face, faces, po_below(draw, v, who, po_all(faces)));
+    return po_look_up_long(rules->face, most_faces, po_below(draw, v, who, po_all(rules->faces)));
 }
 
 /* Adds the stat and the dice of each tasked legacy to `total`. */
-static void add_stats_and_dice(const table *t, int side, const po_wide *tasked, po_column *stats,
-                               int dice, po_wide *total) {
+PO_INLINE void add_rolls(const table *t, int side, const po_wide *tasked, po_column *stats,
+                         int dice, int most_faces, po_wide *total) {
     const fantos_rules *rules = t->rules;
     const seat_state own = state_of_seat(t, seat_of(t, side));
-    const int faces = rules->faces;
     for (int place = 0; place < own.places; place++) {
         if (dice == 0)
             PO_EACH (v, t->batch)
@@ -70,13 +70,21 @@ static void add_stats_and_dice(const table *t, int side, const po_wide *tasked, 
             const po_mask first_die = po_when(die == 0);
             PO_EACH (v, t->batch) {
                 po_mask rolls = po_has_bit(tasked[v], place);
-                po_wide roll = roll_shard_die(rules, faces, draw, v, rolls);
+                po_wide roll = roll_shard_die(rules, most_faces, draw, v, rolls);
                 po_add_if(&total[v], roll + po_only_if(stats[place][v], first_die), rolls);
                 PO_TELL(t->batch, rolls, "    seat %d's %s rolls %d", own.seat + 1,
                         rules->legacy_name[own.legacy[place][0][0]], roll[0]);
             }
         }
     }
+}
+
+static void add_stats_and_dice(const table *t, int side, const po_wide *tasked, po_column *stats,
+                               int dice, po_wide *total) {
+    if (t->rules->faces <= FEW_FACES)
+        add_rolls(t, side, tasked, stats, dice, FEW_FACES, total);
+    else
+        add_rolls(t, side, tasked, stats, dice, MOST_FACES, total);
 }
 
 /* The bank gains the Harvest stats of the tasked legacies, plus their dice. */
@@ -127,18 +135,17 @@ static void task_defenders(const table *t) {
 }
 
 PO_INLINE po_mask is_undefended(const state *s, long v) {
-    return (s->army[ATTACKER][v] != 0) & (s->army[DEFENDER][v] == 0);
+    return (s->army[ATTACKER][v] > 0) & (s->army[DEFENDER][v] == 0);
 }
 
 /* A defender with no legacy in the war still rolls for its citadel. */
-static void roll_for_undefended(const table *t) {
+PO_INLINE void roll_for_undefended(const table *t, int most_faces) {
     state *s = t->s;
-    const int faces = t->rules->faces;
     for (int die = 0; die < t->rules->undefended_dice; die++) {
         const po_draw draw = draw_for(t, DEFENDER, 0, die);
         PO_EACH (v, t->batch) {
             po_mask rolls = is_undefended(s, v);
-            po_wide roll = roll_shard_die(t->rules, faces, draw, v, rolls);
+            po_wide roll = roll_shard_die(t->rules, most_faces, draw, v, rolls);
             po_add_if(&s->score[DEFENDER][v], roll, rolls);
             PO_TELL(t->batch, rolls, "    seat %d's citadel rolls %d", seat_of(t, DEFENDER) + 1,
                     roll[0]);
@@ -160,7 +167,10 @@ static void roll_scores(const table *t) {
     for (int side = ATTACKER; side < (po_any(any_defenders) ? SIDES : DEFENDER); side++)
         add_stats_and_dice(t, side, s->army[side], state_of_seat(t, seat_of(t, side)).war,
                            t->rules->war_dice, s->score[side]);
-    if (po_any(any_undefended)) roll_for_undefended(t);
+    if (po_any(any_undefended) && t->rules->faces <= FEW_FACES)
+        roll_for_undefended(t, FEW_FACES);
+    else if (po_any(any_undefended))
+        roll_for_undefended(t, MOST_FACES);
     PO_EACH (v, t->batch) {
         s->lead[v] = s->score[ATTACKER][v] - s->score[DEFENDER][v];
         s->passes[v] = po_only_if(po_all(PASSES_TO_END), s->army[ATTACKER][v] != 0);
@@ -184,7 +194,8 @@ static bool offer_laborers(const table *t) {
         po_wide any_asked = {0}, any_open = {0};
         PO_EACH (v, t->batch) {
             const po_mask open = s->passes[v] > 0;
-            const po_mask able = (army[v] > 0) & (affordable_cards(t->rules, &own, v) > 0);
+            po_mask able = army[v] > 0;
+            if (po_any(army[v])) able &= affordable_cards(t->rules, &own, v) > 0;
             any_asked |= s->asked[v] = open & able;
             po_decrement_if(&s->passes[v], open & ~able);
             any_open |= s->passes[v];
@@ -246,7 +257,7 @@ static bool hire(const table *t) {
 PO_INLINE void pay_spoils(const table *t, const seat_state *loser, int winner, long v, po_wide army,
                           po_wide damage) {
     state *s = t->s;
-    const po_wide due = po_min(damage, shards_in(loser, army, v));
+    const po_wide due = po_any(army) ? po_min(damage, shards_in(loser, army, v)) : po_all(0);
     const po_wide plunder = po_min(damage - due, loser->bank[v]);
     s->due[v] += due;
     s->plunder[v] += plunder;
