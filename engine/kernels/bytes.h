@@ -30,13 +30,15 @@ PO_INLINE po_quads count_pair(const bytes *packed, int count, int value) {
     const uint8_t *table = marks + WINDOW - value;
     const po_wide low_halves = po_all((int)0x0F0F0F0F);
     po_quads sums = {0};
-    for (int first = 0; first < count; first += 8) {
+    for (long first = 0; first < count; first += 8) {
         po_wide both = {0};
         if (first + 8 <= count) {
 #pragma GCC unroll 8
-            for (int i = 0; i < 8; i++) both += po_shuffle_bytes(table, (po_wide)packed[first + i]);
+            for (long i = 0; i < 8; i++)
+                both += po_shuffle_bytes(table, (po_wide)packed[first + i]);
         } else {
-            for (int i = first; i < count; i++) both += po_shuffle_bytes(table, (po_wide)packed[i]);
+            for (long i = first; i < count; i++)
+                both += po_shuffle_bytes(table, (po_wide)packed[i]);
         }
         sums += po_sum_eights(both & low_halves) + (po_sum_eights(both & ~low_halves) << 12);
     }

@@ -14,14 +14,13 @@ void count_choices(const po_choice_count *request, int vectors, uint64_t *counts
 /* Packs values below 128 into bytes, in no order, and returns how many vectors they fill. Lanes
  * outside `who` become -1. */
 PO_INLINE int pack(const po_wide *values, const po_mask *who, int vectors, bytes *packed) {
-    int count = 0;
-    long v = 0;
+    long count = 0, v = 0;
 #pragma GCC unroll 8
     for (; v + BYTES_PER_LANE <= vectors; v += BYTES_PER_LANE)
         packed[count++] = as_bytes(values + v) | ~as_bytes(who + v);
     for (v = vectors - vectors % BYTES_PER_LANE; v < vectors; v++)
         packed[count++] = (bytes)(values[v] | ~who[v] | ~0xFF);
-    return count;
+    return (int)count;
 }
 
 PO_INLINE void add_four(uint64_t four, int first, int options, uint64_t *counts) {
@@ -30,18 +29,27 @@ PO_INLINE void add_four(uint64_t four, int first, int options, uint64_t *counts)
         if (first + i < options) counts[first + i] += four >> 16 * i & 0xFFFF;
 }
 
+/* How many options need counting: often all moves are among the first four. */
+PO_INLINE int bound_of(const bytes *moves, long count, int options) {
+    bytes late = {0};
+#pragma GCC unroll 8
+    for (long i = 0; i < count; i++) late |= (bytes)(moves[i] > 3);
+    return options > 4 && !po_any((po_wide)late) ? 4 : options;
+}
+
 /* The last seat gets what the others leave, and options that nobody chose are passed over. */
 static __attribute__((noinline)) void count_by_seat(const po_choice_count *request, int vectors,
                                                     uint64_t *counts) {
     bytes moves[PO_VECTORS], seats[PO_VECTORS], of_seat[PO_VECTORS];
-    const int count = pack(request->move, request->who, vectors, moves), options = request->options;
+    const int count = pack(request->move, request->who, vectors, moves),
+              options = bound_of(moves, count, request->options);
     pack(request->seats, request->who, vectors, seats);
     uint64_t left[WINDOW / 4] = {0};
     for (int first = 0; first < options; first += 4)
         left[first / 4] = count_four(moves, count, first, options);
     for (int seat = 0; seat < request->seat_count; seat++, counts += request->seat_stride) {
         const bool last = seat == request->seat_count - 1;
-        for (int i = 0; !last && i < count; i++)
+        for (long i = 0; !last && i < count; i++)
             of_seat[i] = moves[i] | (bytes)(seats[i] != (int8_t)seat);
         for (int first = 0; first < options; first += 4) {
             if (!left[first / 4]) continue;

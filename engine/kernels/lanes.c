@@ -13,7 +13,7 @@ static bool any(const void *masks, int vectors) {
 
 static void find_leaders(const void *standings, int seats, int vectors, void *leaders) {
     const po_column *standing = standings;
-    for (int v = 0; v < vectors; v++) {
+    for (long v = 0; v < vectors; v++) {
         po_wide best = standing[0][v], leader = po_all(1);
         for (int seat = 1; seat < seats; seat++) {
             leader = po_select(standing[seat][v] > best, po_all(seat + 1),
@@ -27,7 +27,7 @@ static void find_leaders(const void *standings, int seats, int vectors, void *le
 static bool with_seats(const void *who, const void *seats, unsigned seat_bits, int vectors,
                        void *out) {
     po_mask some = {0};
-    for (int v = 0; v < vectors; v++) {
+    for (long v = 0; v < vectors; v++) {
         po_mask theirs = (po_bit(((const po_wide *)seats)[v]) & po_all((int)seat_bits)) != 0;
         some |= ((po_mask *)out)[v] = theirs & ((const po_mask *)who)[v];
     }
@@ -35,7 +35,7 @@ static bool with_seats(const void *who, const void *seats, unsigned seat_bits, i
 }
 
 static void copy_where(const void *who, const void *from, int vectors, void *to) {
-    for (int v = 0; v < vectors; v++)
+    for (long v = 0; v < vectors; v++)
         ((po_wide *)to)[v] =
             po_select(((const po_mask *)who)[v], ((const po_wide *)from)[v], ((po_wide *)to)[v]);
 }

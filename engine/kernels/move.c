@@ -136,9 +136,10 @@ void gather(const po_selection *selection, const void *const *from, void *const 
     if (selection->count == 0) return;
     const long vectors = (selection->of + PO_LANES - 1) / PO_LANES;
     po_column chosen;
-    for (long v = 0; v < vectors; v++)
-        chosen[v] = (((const po_mask *)selection->masks)[v] ^ po_when(!selection->wanted)) &
-                    lanes_before(v, selection->of);
+    const po_mask *masks = selection->masks, flip = po_when(!selection->wanted);
+    const long last = vectors - 1;
+    for (long v = 0; v < last; v++) chosen[v] = masks[v] ^ flip;
+    chosen[last] = (masks[last] ^ flip) & lanes_before(last, selection->of);
     const long pieces = (selection->of + PO_PIECE_LANES - 1) / PO_PIECE_LANES;
     po_piece orders[PO_MAX_LANES / PO_PIECE_LANES];
     for (long i = 0; i < pieces; i++)

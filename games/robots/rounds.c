@@ -125,7 +125,7 @@ static void move_spots(const table *t) {
 static bool any_has_traits(const table *t) {
     const robot *r = t->s->robot;
     po_wide traits = {0};
-#pragma GCC unroll 4
+    PO_UNROLLED
     PO_EACH (v, t->batch) traits |= r[0].built.traits[v] | r[1].built.traits[v];
     return po_any(traits & ~(1 << RESTING));
 }
