@@ -13,7 +13,11 @@ static int place_among_usables(const auction_rules *rules, int major) {
 static void gain_major(table t, int major, int seat, const po_wide *copies) {
     const power *gained = &t.rules->pool[MAJOR][major];
     const int usable = place_among_usables(t.rules, major);
-    if (!gained->active) add_effects(t, gained, seat, copies, 1);
+    for (int i = 0; !gained->active && i < gained->effects; i++) {
+        po_wide *value = t.s->passive[gained->effect[i]][seat];
+        const po_wide amount = po_all(gained->amount[i]);
+        PO_EACH (v, t.batch) value[v] += copies[v] * amount;
+    }
     if (usable < 0) return;
     const po_wide given = po_all(gained->uses ? gained->uses : t.rules->rounds);
     po_wide *uses = t.s->uses[usable * t.rules->players + seat];

@@ -15,6 +15,7 @@ typedef struct {
     const char *too_large; /* the first quantity that grew too large, */
     po_mask too_large_in;  /* and where */
 
+    unsigned actives_cast; /* a bit for each active power that anyone in the batch casts */
     unsigned effects_cast; /* a bit for each effect whose row of `from_casts` is filled in */
     po_wide from_casts[EFFECTS][MOST_PLAYERS];              /* by caster */
     po_wide aimed_in[EFFECTS][MOST_PLAYERS];                /* by target */
@@ -178,7 +179,9 @@ PO_INLINE po_wide aim_damage(const combat *c, int seat, po_wide damage[MOST_PLAY
     po_wide most = value_of(c, DAMAGE, seat);
     EACH_SEAT (target, MOST_PLAYERS) damage[target] = most;
     for (int i = 0; i < c->rules->damage_casts; i++) {
-        const po_wide chosen = ordered(c, seat, c->rules->damage_cast[i].field);
+        const int field = c->rules->damage_cast[i].field;
+        if (!(c->actives_cast >> (field - c->rules->field.cast) & 1)) continue;
+        const po_wide chosen = ordered(c, seat, field);
         if (!po_any(chosen)) continue;
         const po_wide amount = po_all(c->rules->damage_cast[i].amount);
         EACH_SEAT (target, MOST_PLAYERS)
@@ -362,7 +365,8 @@ static void fight(combat *c) {
     po_mask dies[MOST_PLAYERS];
     c->effects_cast = 0;
     for (int seat = 0; seat < players; seat++) pay_burn_and_defence(c, seat);
-    for (int active = 0; active < c->rules->actives; active++) cast_power(c, active);
+    for (int active = 0; active < c->rules->actives; active++)
+        if (c->actives_cast >> active & 1) cast_power(c, active);
     for (int effect = DAMAGE + 1; effect < EFFECTS; effect++)
         if (c->rules->sent_to_all[effect]) aim_at_all(c, effect);
     find_exposures(c);
@@ -380,12 +384,22 @@ static void fight(combat *c) {
         collect_bounty_and_carry(c, seat, dies[seat], deaths);
 }
 
+static unsigned find_actives_cast(table t) {
+    unsigned found = 0;
+    for (int active = 0; active < t.rules->actives; active++)
+        for (int seat = 0; seat < t.rules->players && !(found >> active & 1); seat++)
+            found |= (unsigned)any_in(t.s->sealed[seat][t.rules->field.cast + active], t.batch)
+                     << active;
+    return found;
+}
+
 const char *carry_out_orders(table t) {
     combat c;
     c.rules = t.rules;
     c.batch = t.batch;
     c.s = t.s;
     c.round = t.at->round;
+    c.actives_cast = find_actives_cast(t);
     c.too_large = NULL;
     c.too_large_in = po_all(0);
     for (c.v = 0; c.v < (PO_LANES == 1 ? 1 : t.batch->vectors); c.v++) {

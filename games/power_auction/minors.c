@@ -1,6 +1,27 @@
 /* How players come by their minor powers, and get rid of them. */
 #include "state.h"
 
+/* A seat's copies of one minor power, and its values of that power's effects. */
+typedef struct {
+    po_wide *held, *value[2];
+    po_wide amount[2];
+    bool two_effects;
+} holding;
+
+PO_INLINE holding holding_of(table t, int pool, int minor, int seat) {
+    const power *of = &t.rules->pool[pool][minor];
+    return (holding){minors_of(t.s, pool, seat)[minor * t.rules->players],
+                     {t.s->passive[of->effect[0]][seat], t.s->passive[of->effect[1]][seat]},
+                     {po_all(of->amount[0]), po_all(of->amount[1])},
+                     of->effects > 1};
+}
+
+PO_INLINE void add_copies(holding to, long v, po_wide count) {
+    to.held[v] += count;
+    to.value[0][v] += count * to.amount[0];
+    if (to.two_effects) to.value[1][v] += count * to.amount[1];
+}
+
 void hand_out_granted_minors(table t) {
     const int players = t.rules->players;
     for (int pool = GOOD; pool <= BAD; pool++)
@@ -8,10 +29,10 @@ void hand_out_granted_minors(table t) {
             for (int seat = 0; seat < players; seat++) {
                 const power *granted = &t.rules->pool[pool][minor];
                 if (!granted->granted[seat]) continue;
-                po_wide *held = minors_of(t.s, pool, seat)[minor * players];
+                const holding to = holding_of(t, pool, minor, seat);
                 PO_EACH (v, t.batch)
-                    held[v] = po_only_if(po_all(granted->granted[seat]), t.batch->playing[v]);
-                add_effects(t, granted, seat, held, 1);
+                    add_copies(to, v,
+                               po_only_if(po_all(granted->granted[seat]), t.batch->playing[v]));
                 PO_TELL(t.batch, t.batch->playing[0], "Seat %d is granted %d of %s", seat + 1,
                         granted->granted[seat], granted->name);
             }
@@ -32,25 +53,27 @@ void draw_minors(table t) {
     }
 }
 
-static void purge_copies(table t, int seat, int bad) {
-    const po_wide *copies = t.s->sealed[seat][t.rules->field.purge + bad];
-    const po_wide cost = po_all(t.rules->purge_cost);
-    const power *purged = &t.rules->pool[BAD][bad];
-    po_wide *held = t.s->bad[bad * t.rules->players + seat], *health = t.s->health[seat];
-    if (!any_in(copies, t.batch)) return;
-    PO_EACH (v, t.batch) {
-        const po_wide count = copies[v];
-        held[v] -= count;
-        health[v] -= count * cost;
-        t.s->purges[v] += count;
-    }
-    add_effects(t, purged, seat, copies, -1);
-}
-
 /* Step 2: each bad power purged costs purge_cost health, and is gone at once. */
 void purge_minors(table t) {
-    for (int seat = 0; seat < t.rules->players; seat++)
-        for (int bad = 0; bad < t.rules->pool_size[BAD]; bad++) purge_copies(t, seat, bad);
+    const po_wide cost = po_all(t.rules->purge_cost);
+    po_wide *purged = t.s->count_left;
+    for (int seat = 0; seat < t.rules->players; seat++) {
+        PO_EACH (v, t.batch) purged[v] = po_all(0);
+        for (int bad = 0; bad < t.rules->pool_size[BAD]; bad++) {
+            const po_wide *copies = t.s->sealed[seat][t.rules->field.purge + bad];
+            if (!any_in(copies, t.batch)) continue;
+            const holding from = holding_of(t, BAD, bad, seat);
+            PO_EACH (v, t.batch) {
+                const po_wide count = copies[v];
+                purged[v] += count;
+                add_copies(from, v, -count);
+            }
+        }
+        PO_EACH (v, t.batch) {
+            t.s->health[seat][v] -= purged[v] * cost;
+            t.s->purges[v] += purged[v];
+        }
+    }
 }
 
 /* Nobody gets more than eight of a power in a round. So a count takes four bits, and two lanes pack
@@ -68,12 +91,13 @@ PO_INLINE void count_one(po_wide minor, int first, po_column *counts, long v) {
 /* A player keeps one of their two draws, and gives the other away. */
 static void part_draws(table t, int pool, int first, int seat) {
     const int keep = pool == BAD ? t.rules->field.keep_bad : t.rules->field.keep_good;
+    const int half = (pool - GOOD) * PAGE_HALVES;
     po_column *drawn = &t.s->drawn[seat * DRAWS + (pool == BAD ? FIRST_BAD : FIRST_GOOD)];
     PO_EACH (v, t.batch) {
         const po_wide one = drawn[0][v], other = drawn[1][v];
         const po_wide swap = (other - one) * t.s->sealed[seat][keep][v];
-        count_one(one + swap, first, t.s->arriving[seat], v);
-        count_one(other - swap, first, t.s->given[seat], v);
+        count_one(one + swap, first, t.s->arriving[seat] + half, v);
+        count_one(other - swap, first, t.s->given[seat] + half, v);
     }
 }
 
@@ -82,50 +106,47 @@ static void collect_gifts(table t, int seat) {
     state *s = t.s;
     const int give = t.rules->field.give;
     PO_EACH (v, t.batch) {
-        po_wide counts[PAGE_HALVES] = {s->arriving[seat][0][v], s->arriving[seat][1][v]};
+        po_wide counts[COUNT_COLUMNS];
+        for (int i = 0; i < COUNT_COLUMNS; i++) counts[i] = s->arriving[seat][i][v];
         EACH_SEAT (giver, t.rules->players) {
+            if (giver == seat) continue;
             const po_mask gives = names_seat(s->sealed[giver][give][v], seat);
-            for (int half = 0; half < PAGE_HALVES; half++)
-                po_add_if(&counts[half], s->given[giver][half][v], gives);
+            for (int i = 0; i < COUNT_COLUMNS; i++)
+                po_add_if(&counts[i], s->given[giver][i][v], gives);
         }
-        for (int half = 0; half < PAGE_HALVES; half++)
-            s->arriving[seat][half][v] = po_only_if(counts[half], s->alive[seat][v]);
+        for (int i = 0; i < COUNT_COLUMNS; i++)
+            s->arriving[seat][i][v] = po_only_if(counts[i], s->alive[seat][v]);
     }
 }
 
 /* `place` is the power's on its page. */
 PO_INLINE void gain_minor(table t, int pool, int minor, int place, int seat) {
-    const power *gained = &t.rules->pool[pool][minor];
-    const po_wide *counts = t.s->arriving[seat][place / COUNTS_PER_LANE];
-    const po_wide amount = po_all(gained->amount[0]), second_amount = po_all(gained->amount[1]);
-    po_wide *held = minors_of(t.s, pool, seat)[minor * t.rules->players];
-    po_wide *value = t.s->passive[gained->effect[0]][seat];
-    po_wide *second_value = t.s->passive[gained->effect[1]][seat];
-    PO_EACH (v, t.batch) {
-        const po_wide count =
-            counts[v] >> place % COUNTS_PER_LANE * COUNT_BITS & ((1 << COUNT_BITS) - 1);
-        held[v] += count;
-        value[v] += count * amount;
-        if (gained->effects > 1) second_value[v] += count * second_amount;
-    }
+    if (minor >= t.rules->pool_size[pool]) return;
+    const po_wide *counts =
+        t.s->arriving[seat][(pool - GOOD) * PAGE_HALVES + place / COUNTS_PER_LANE];
+    const int shift = place % COUNTS_PER_LANE * COUNT_BITS;
+    const holding to = holding_of(t, pool, minor, seat);
+    PO_EACH (v, t.batch) add_copies(to, v, counts[v] >> shift & ((1 << COUNT_BITS) - 1));
 }
 
-static void deliver_page(table t, int pool, int first) {
-    const int size = t.rules->pool_size[pool];
-    for (int seat = 0; seat < t.rules->players; seat++) part_draws(t, pool, first, seat);
+/* The same page of both pools. */
+static void deliver_page(table t, int first) {
+    for (int seat = 0; seat < t.rules->players; seat++)
+        for (int pool = GOOD; pool <= BAD; pool++) part_draws(t, pool, first, seat);
     for (int seat = 0; seat < t.rules->players; seat++) {
         collect_gifts(t, seat);
 #pragma GCC unroll 8
         for (int place = 0; place < PAGE; place++)
-            if (first + place < size) gain_minor(t, pool, first + place, place, seat);
+            for (int pool = GOOD; pool <= BAD; pool++)
+                gain_minor(t, pool, first + place, place, seat);
     }
 }
 
 /* Step 9: minor powers reach the living, even from a giver who died. They stack. */
 void deliver_minors(table t) {
-    for (int pool = GOOD; pool <= BAD; pool++)
-        for (int first = 0; first < t.rules->pool_size[pool]; first += PAGE)
-            deliver_page(t, pool, first);
+    const int *sizes = t.rules->pool_size;
+    for (int first = 0; first < sizes[GOOD] || first < sizes[BAD]; first += PAGE)
+        deliver_page(t, first);
 }
 
 /* Adds up sizes without their signs: two powers may cancel now, but not after one is purged. */

@@ -4,7 +4,8 @@
 
 #include "view.h"
 
-enum { MOST_FIELDS = 2 * MOST_IN_POOL + MOST_PLAYERS + 5, PAGE_HALVES = 2 };
+enum { MOST_FIELDS = 2 * MOST_IN_POOL + MOST_PLAYERS + 5 };
+enum { PAGE_HALVES = 2, COUNT_COLUMNS = 2 * PAGE_HALVES }; /* see minors.c */
 enum { FIRST_OFFER_SLOT = 0, FIRST_TIE_SLOT = MOST_IN_POOL, FIRST_MINOR_SLOT = 2 * MOST_IN_POOL };
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
     /* Scratch. */
     po_column in_round, too_large;
     po_column health_left, energy_left, count_left, low, high; /* while a move is filled in */
-    po_column arriving[MOST_PLAYERS][PAGE_HALVES], given[MOST_PLAYERS][PAGE_HALVES]; /* minors */
+    po_column arriving[MOST_PLAYERS][COUNT_COLUMNS],
+        given[MOST_PLAYERS][COUNT_COLUMNS]; /* minors */
 } state;
 
 enum { SETTING_UP, BIDDING, BETWEEN_ROUNDS, ORDERING };
@@ -56,18 +58,9 @@ PO_INLINE po_column *minors_of(state *s, int pool, int seat) {
     return (pool == GOOD ? s->good : s->bad) + seat;
 }
 
-/* Gives a seat the effects of `copies` of a passive power, or with a `sign` of -1 takes them. */
-PO_INLINE void add_effects(table t, const power *gained, int seat, const po_wide *copies,
-                           int sign) {
-    for (int i = 0; i < gained->effects; i++) {
-        po_wide *value = t.s->passive[gained->effect[i]][seat];
-        const po_wide amount = po_all(sign * gained->amount[i]);
-        PO_EACH (v, t.batch) value[v] += copies[v] * amount;
-    }
-}
-
 /* Whether any lane is not 0. Where the answer is often no, this is faster than po_any_in. */
 PO_INLINE bool any_in(const po_wide *column, const po_batch *batch) {
+    if (po_any(column[0])) return true;
     po_wide bits = {0};
 #pragma GCC unroll 4
     PO_EACH (v, batch) bits |= column[v];

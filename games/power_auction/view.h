@@ -167,9 +167,11 @@ PO_INLINE po_mask is_selected(po_draw draw, long v, po_mask who, po_wide wanted,
 
 /* Whether any of the lanes in `who` has a use left. Powers with few uses are soon spent in all. */
 PO_INLINE bool any_can_use(const po_wide *uses, const po_mask *who, int vectors) {
-    for (int v = 0; v < vectors; v++)
-        if (po_any(po_only_if(uses[v], who[v]))) return true;
-    return false;
+    po_wide left = po_only_if(uses[0], who[0]);
+    if (po_any(left)) return true;
+#pragma GCC unroll 4
+    for (long v = 1; PO_LANES > 1 && v < vectors; v++) left |= po_only_if(uses[v], who[v]);
+    return po_any(left);
 }
 
 static inline const power *usable_power(const auction_rules *rules, int usable) {
