@@ -41,18 +41,31 @@ PO_INLINE po_wide draw_action(const mix_plan *plan, po_draw draw, long v, po_mas
     return po_weighted(draw, v, who, weights, ACTIONS);
 }
 
+/* If all boards have dragons, the weights are the same in every lane, which halves the work. */
+PO_INLINE void draw_first_action(const mix_plan *plan, const po_turn *turn, bool all_have_dragons) {
+    const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
+    const po_mask *who = turn->who, yes = po_when(true);
+    const po_draw draw = po_draw_at(turn->dice, DRAW_FIRST);
+    po_wide *chosen = turn->move[ORDER_ACTIONS];
+    PO_EACH (v, turn) {
+        const po_mask acts = who[v] & (health[v] > 0);
+        const po_mask open[ACTIONS] = {all_have_dragons ? yes : board[v] > 0, yes, yes, yes};
+        chosen[v] = po_only_if(po_bit(draw_action(plan, draw, v, acts, open)), acts);
+    }
+}
+
 /* Draws the free actions, and leaves them in the move as a set; none for a player at 0 health. */
 static void choose_actions(const mix_plan *shared, const po_turn *turn) {
     const mix_plan plan = *shared;
-    const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
-    const po_mask *who = turn->who, yes = po_when(true);
+    const po_wide *board = po_seen(turn, SEE_BOARD, 0);
     po_wide *chosen = turn->move[ORDER_ACTIONS];
-    const po_draw first = po_draw_at(turn->dice, DRAW_FIRST);
-    PO_EACH (v, turn) {
-        const po_mask acts = who[v] & (health[v] > 0);
-        const po_mask open[ACTIONS] = {board[v] > 0, yes, yes, yes};
-        chosen[v] = po_only_if(po_bit(draw_action(&plan, first, v, acts, open)), acts);
-    }
+    po_mask empty = {0};
+#pragma GCC unroll 4
+    PO_EACH (v, turn) empty |= board[v] == 0;
+    if (po_any(empty))
+        draw_first_action(&plan, turn, false);
+    else
+        draw_first_action(&plan, turn, true);
     for (int i = 1; i < plan.rules->actions; i++) {
         const po_draw draw = po_draw_at(turn->dice, i == 1 ? DRAW_SECOND : DRAW_THIRD);
         PO_EACH (v, turn) {

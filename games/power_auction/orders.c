@@ -95,11 +95,6 @@ static void allow_purges(const move_draft *draft) {
     PO_EACH (v, draft->batch) s->health_left[v] -= (affordable[v] - s->count_left[v]) * cost;
 }
 
-/* The answers that name a living opponent, as a bit for each. Answers count seats from 1. */
-PO_INLINE po_wide opponent_bits(const state *s, int seat, long v) {
-    return (s->living[v] & po_all(~(1 << seat))) << 1;
-}
-
 /* A cast needs a use left, and its costs paid. Energy may run into debt here, as far as burning
  * health can make it good. Holding the power back is always legal. */
 static void allow_cast(const move_draft *draft, int active) {
@@ -121,8 +116,8 @@ static void allow_cast(const move_draft *draft, int active) {
         po_wide health = s->health_left[v] - health_cost;
         po_wide energy = s->energy_left[v] - energy_cost + po_only_if(health, may_burn);
         po_mask can_cast = ((uses[v] - 1) | health | energy) > -1; /* none is negative */
-        s->high[v] = at_one ? po_only_if(opponent_bits(s, seat, v), can_cast) | 1 << HOLD
-                            : po_one_if(can_cast);
+        s->high[v] =
+            at_one ? po_only_if(s->opponents[v], can_cast) | 1 << HOLD : po_one_if(can_cast);
     }
     if (at_one)
         po_allow(draft->form, field, &(po_domain){.options = s->high, .rule = rule});
@@ -179,10 +174,9 @@ static void allow_sharing_minors(const move_draft *draft) {
     const order_fields *field = &draft->rules->field;
     po_allow(draft->form, field->keep_bad, &(po_domain){0});
     po_allow(draft->form, field->keep_good, &(po_domain){0});
-    PO_EACH (v, draft->batch) draft->s->high[v] = opponent_bits(draft->s, draft->seat, v);
-    po_allow(
-        draft->form, field->give,
-        &(po_domain){.options = draft->s->high, .rule = "minor powers go to a living opponent"});
+    po_allow(draft->form, field->give,
+             &(po_domain){.options = draft->s->opponents,
+                          .rule = "minor powers go to a living opponent"});
 }
 
 void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form) {
@@ -192,8 +186,10 @@ void legal(const void *rules, po_batch *batch, const po_ask *ask, po_form *form)
         allow_bids(&draft);
         return;
     }
-    /* All health costs together must leave at least 1. */
+    const po_wide others = po_all(~(1 << draft.seat));
     PO_EACH (v, batch) {
+        draft.s->opponents[v] = (draft.s->living[v] & others) << 1; /* answers count from 1 */
+        /* All health costs together must leave at least 1. */
         draft.s->health_left[v] = draft.s->health[draft.seat][v] - 1;
         draft.s->energy_left[v] = draft.s->energy[draft.seat][v];
     }

@@ -30,6 +30,7 @@ typedef struct {
     /* Scratch. */
     po_column in_round, too_large;
     po_column health_left, energy_left, count_left, low, high; /* while a move is filled in */
+    po_column opponents; /* likewise: a bit for each answer that names a living one */
     po_column arriving[MOST_PLAYERS][COUNT_COLUMNS],
         given[MOST_PLAYERS][COUNT_COLUMNS]; /* minors */
 } state;
