@@ -66,6 +66,32 @@ PO_INLINE bool range_is_suspect(const po_field *field, const po_domain *domain, 
     return po_any(outside);
 }
 
+/* Often nobody uses a field. Its 0 needs no clearing, and is quickly found in the domain. */
+PO_INLINE bool is_unused(const po_wide *move, int vectors) {
+    po_wide bits = move[0];
+    if (po_any(bits)) return false;
+#pragma GCC unroll 8
+    for (long v = 0; v < vectors; v++) bits |= move[v];
+    return !po_any(bits);
+}
+
+PO_INLINE bool all_allow_0(const po_field *field, const po_domain *domain, const po_mask *who,
+                           int vectors) {
+    po_wide refused = {0};
+    if (field->low > 0 || field->high < 0) return false;
+    if (domain->options) {
+#pragma GCC unroll 8
+        for (long v = 0; v < vectors; v++) refused |= ~domain->options[v] & who[v];
+        return !po_any(refused & 1);
+    }
+#pragma GCC unroll 4
+    for (long v = 0; v < vectors; v++) {
+        if (domain->low) refused |= (domain->low[v] > 0) & who[v];
+        if (domain->high) refused |= domain->high[v] & who[v];
+    }
+    return !po_any(refused < 0);
+}
+
 PO_INLINE bool is_suspect(const po_field *field, const po_domain *domain, const po_mask *who,
                           int vectors, po_wide *move) {
 #ifdef PO_CROSSES_LANES
@@ -88,6 +114,8 @@ __attribute__((nonnull)) int check(const po_field *shared, const po_domain *doma
                                    int vectors, void *move) {
     const po_field field = {.low = shared->low, .high = shared->high};
     if (PO_LANES == 1) vectors = 1;
+    if (PO_LANES > 1 && is_unused(move, vectors) && all_allow_0(&field, domain, who, vectors))
+        return -1;
     if (all_true(who, vectors) ? !is_suspect(&field, domain, NULL, vectors, move)
                                : !is_suspect(&field, domain, who, vectors, move))
         return -1;

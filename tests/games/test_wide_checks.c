@@ -1,4 +1,5 @@
-/* Fields that share a budget are checked together. Power Auction's orders have two such groups. */
+/* The quick ways of checking moves: fields that share a budget, as two groups in Power Auction's
+ * orders do, and fields that nobody uses. */
 #include "tests/support/games.h"
 
 #include "engine/play/legal.h"
@@ -91,9 +92,43 @@ static void a_move_is_refused_exactly_when_one_of_its_fields_is_illegal(void **s
     }
 }
 
+static void check_zeros(const po_kernels *kernels) {
+    char *who = aligned_alloc(64, 64 * kernels->column_bytes);
+    require(who, "out of memory");
+    void *move = po_column_at(kernels, who, 1), *limit = po_column_at(kernels, who, 2);
+    const int last = kernels->column_lanes - 1, vectors = po_vectors_for(kernels, last + 1);
+    const struct {
+        po_domain domain;
+        int allows_0, refuses_0;
+    } cases[] = {{{.low = limit}, 0, 1}, {{.high = limit}, 0, -1}, {{.options = limit}, 3, 6}};
+    for (int i = 0; i < 2 * PO_COUNT(cases); i++) {
+        const bool asked = i % 2;
+        for (int lane = 0; lane <= last; lane++) {
+            po_lane_set(kernels, who, lane, -(lane < last || asked));
+            po_lane_set(kernels, move, lane, 0);
+            po_lane_set(kernels, limit, lane,
+                        lane < last ? cases[i / 2].allows_0 : cases[i / 2].refuses_0);
+        }
+        assert_int_equal(
+            kernels->check(&(po_field){.high = 3}, &cases[i / 2].domain, who, vectors, move),
+            asked ? last : -1);
+    }
+    assert_int_equal(
+        kernels->check(&(po_field){.low = 1, .high = 3}, &(po_domain){0}, who, vectors, move), 0);
+    free(who);
+}
+
+static void a_field_of_zeros_is_refused_where_0_is_not_allowed(void **state) {
+    (void)state;
+    for (int isa = 0; isa < PO_ISA_COUNT; isa++)
+        for (int bits = 16; bits <= 32 && po_isa_available((po_isa)isa); bits += 16)
+            check_zeros(po_kernels_for((po_isa)isa, bits));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_move_is_refused_exactly_when_one_of_its_fields_is_illegal),
+        cmocka_unit_test(a_field_of_zeros_is_refused_where_0_is_not_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
