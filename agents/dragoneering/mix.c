@@ -41,7 +41,7 @@ PO_INLINE po_wide draw_action(const mix_plan *plan, po_draw draw, long v, po_mas
     return po_weighted(draw, v, who, weights, ACTIONS);
 }
 
-/* If all boards have dragons, the weights are the same in every lane, which halves the work. */
+/* If all boards have dragons, the weights are the same in every lane, which saves work. */
 PO_INLINE void draw_first_action(const mix_plan *plan, const po_turn *turn, bool all_have_dragons) {
     const po_wide *health = po_seen(turn, SEE_HEALTH, 0), *board = po_seen(turn, SEE_BOARD, 0);
     const po_mask *who = turn->who, yes = po_when(true);
@@ -62,7 +62,7 @@ static void choose_actions(const mix_plan *shared, const po_turn *turn) {
     po_mask empty = {0};
 #pragma GCC unroll 4
     PO_EACH (v, turn) empty |= board[v] == 0;
-    if (po_any(empty))
+    if (plan.has_zero || po_any(empty))
         draw_first_action(&plan, turn, false);
     else
         draw_first_action(&plan, turn, true);

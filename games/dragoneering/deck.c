@@ -51,11 +51,17 @@ static int last_row_among(const dragon_rules *dragons, int positions) {
 
 /* The dragon on top of the deck, which is among its first `reach`; 0 if none is left. */
 PO_INLINE po_wide top_of_deck(const state *s, long v, int reach) {
-    po_wide top = {0}, position = {0};
-#pragma GCC unroll 4
-    for (long i = 0; i < reach; i++, position += 1)
-        top |= po_only_if(s->deck[i][v], s->dealt[v] == position);
-    return top;
+    const po_wide dealt = s->dealt[v];
+    const po_mask odd = po_has_bit(dealt, 0), later_pair = po_has_bit(dealt, 1);
+    po_wide top = {0}, first = {0};
+    /* Choosing among four at once takes half the instructions. */
+    for (long i = 0; i < reach; i += 4, first += 4) {
+        const po_column *four = &s->deck[i];
+        const po_wide one = po_select(later_pair, po_select(odd, four[3][v], four[2][v]),
+                                      po_select(odd, four[1][v], four[0][v]));
+        po_set_if(&top, one, first == (dealt & ~3));
+    }
+    return po_only_if(top, dealt < po_all(reach));
 }
 
 void deal(table t, int place, const po_wide *vacant) {

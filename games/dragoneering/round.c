@@ -31,16 +31,15 @@ PO_INLINE po_mask fights_for_clout(const state *s, long v, int seat, int wave) {
     return s->order[seat][wave == FREE_WAVE ? ORDER_GOAL : ORDER_EXTRA_GOAL][v] == CLOUT;
 }
 
-/* The fight at one place. `slayers` is 0 until the place's dragon is slain. */
-PO_INLINE battle fight_at(table t, long v, int place, const po_wide *target,
-                          const po_wide *strength, po_wide *slayers) {
+/* A party is the fighters at one place: their number times FIGHTER, plus their total strength. */
+enum { FIGHTER_SHIFT = 12, FIGHTER = 1 << FIGHTER_SHIFT };
+_Static_assert(MOST_PLAYERS *(MOST_DRAGON_STAT + 1) < FIGHTER, "strength must not carry over");
+
+/* The fight at one place. */
+PO_INLINE battle fight_at(table t, long v, int place, po_wide party) {
     state *s = t.s;
-    po_wide fighters = {0}, total_strength = {0};
-    for (int seat = 0; seat < t.rules->players; seat++) {
-        const po_mask joins = target[seat] == po_all(place + 1);
-        po_increment_if(&fighters, joins);
-        po_add_if(&total_strength, strength[seat], joins);
-    }
+    const po_wide fighters = party >> FIGHTER_SHIFT & 15, total_strength = party & (FIGHTER - 1);
+    po_wide *slayers = &s->slayers_at[place][v];
     /* An attack on a dragon that the first wave slew does nothing. */
     const po_mask fought = (fighters > 0) & (*slayers == 0);
 
@@ -134,7 +133,7 @@ static void tell_battle(table t, int wave, int place, const po_wide *target, bat
 PO_INLINE void fight_wave(table t, long v, int wave) {
     const int players = t.rules->players, places = t.rules->places;
     state *s = t.s;
-    po_wide target[MOST_PLAYERS], strength[MOST_PLAYERS], attacked = {0};
+    po_wide target[MOST_PLAYERS], attacked = {0};
     for (int seat = 0; seat < players; seat++)
         attacked |= target[seat] = target_of(s, v, seat, wave);
     if (!po_any(attacked)) {
@@ -142,21 +141,23 @@ PO_INLINE void fight_wave(table t, long v, int wave) {
             s->battle_damage[seat][wave][v] = s->battle_won[seat][wave][v] = po_all(0);
         return;
     }
-    /* Strength is attack times meal. It is capped at what slays any dragon, so that sums fit. */
-    for (int seat = 0; seat < players; seat++)
-        strength[seat] =
+    po_wide parties[MOST_PLACES] = {{0}};
+    for (int seat = 0; seat < players; seat++) {
+        /* Strength is attack times meal. It is capped at what slays any dragon. */
+        const po_wide strength =
             po_min(s->attack[seat][v] * s->meal[seat][v], po_all(MOST_DRAGON_STAT + 1));
+        EACH_PLACE (place, places)
+            po_add_if(&parties[place], FIGHTER + strength, target[seat] == po_all(place + 1));
+    }
     battle battles[MOST_PLACES];
     for (int place = 0; place < places; place++)
-        battles[place] = fight_at(t, v, place, target, strength, &s->slayers_at[place][v]);
+        battles[place] = fight_at(t, v, place, parties[place]);
     for (int seat = 0; seat < players; seat++)
         take_outcome(t, v, seat, wave, battle_at(battles, places, target[seat]));
 
-    for (int place = 0; PO_NARRATED(t.batch) && place < places; place++) {
-        bool named = false;
-        for (int seat = 0; seat < players; seat++) named |= target[seat][0] == place + 1;
-        if (named) tell_battle(t, wave, place, target, battles[place], s->slayers_at[place][0][0]);
-    }
+    for (int place = 0; PO_NARRATED(t.batch) && place < places; place++)
+        if (parties[place][0])
+            tell_battle(t, wave, place, target, battles[place], s->slayers_at[place][0][0]);
 }
 
 /* An extra action and a knight are paid for whatever comes of the fights. */
