@@ -10,8 +10,6 @@ const po_command *const *program_commands(void);
 /* Help is made from the commands' own declarations. Each text is to g_free. */
 char *general_help(void);
 char *command_help(const po_command *command);
-/* "playout run GAME [OPTIONS]" */
-
 char *command_about(const po_command *command);
 /* "--games N" */
 char *option_label(const po_option *option);

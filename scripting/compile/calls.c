@@ -33,14 +33,18 @@ static void emit_frame(const po_emitter *e, int end) {
                     po_needs_cell(po_local_at(e->function, e->pc, reg)) ? "(rt_value)c" : "r", reg);
 }
 
+/* The first instruction that does something, or a jump back. */
+static const po_instruction *first_step(const po_function *function) {
+    for (int pc = 0;;) {
+        const po_instruction *i = &function->code[pc];
+        if (i->op == OP_JMP ? i->b <= pc : i->op < OP_BURN) return i;
+        pc = i->op == OP_JMP ? i->b : pc + 1;
+    }
+}
+
 /* For `return a.name < b.name` or `return a < b`, either way round. */
-static void emit_sort_by_key(const po_emitter *e, int list, const po_routine *routine) {
-    const po_function *comparison = routine->function;
-    int first = 0;
-    while (comparison->code[first].op >= OP_BURN || !po_is_reached(routine, first) ||
-           comparison->code[first].op == OP_JMP)
-        first++;
-    const po_instruction *i = &comparison->code[first];
+static void emit_sort_by_key(const po_emitter *e, int list, const po_function *comparison) {
+    const po_instruction *i = first_step(comparison);
     const bool has_name = i[0].op == OP_GETFIELD && i[1].op == OP_GETFIELD && i[0].c == i[1].c &&
                           i[0].a == 2 && i[1].a == 3;
     const po_instruction *test = has_name ? i + 2 : i;
@@ -68,7 +72,7 @@ static void emit_quick_sort(const po_emitter *e, value_list arguments) {
     const po_known fact = po_known_at(e->routine, e->pc, arguments.first + 1);
     if (fact.kind != PO_A_FUNCTION) return;
     const po_routine *comparison = &e->program->routines[fact.number];
-    emit_sort_by_key(e, arguments.first, comparison);
+    emit_sort_by_key(e, arguments.first, comparison->function);
     if (po_is_small_leaf(comparison) && !comparison->may_stop && !e->program->has_objects)
         po_emit(e, "if (!rt_sort_few(vm, r%d, r%d, f%d, %d))", arguments.first, arguments.first + 1,
                 fact.number, e->i->line);

@@ -216,8 +216,22 @@ double po_compiled_share(po_compiler *compiler) {
     return compiler && compiler->has_scripts ? po_usage_log_share(&compiler->log) : -1;
 }
 
+/* A build that has failed has said so first. */
+static void note_if_unfinished(void *metered, void *data, void *unused) {
+    (void)metered, (void)unused;
+    const po_unit *unit = data;
+    po_error advice;
+    po_error_set(&advice, "use --compile always once, and later runs start fast");
+    for (const build *b = unit->builds; b < unit->builds + PO_VARIANTS; b++)
+        if (b->is_begun && !b->code)
+            note_trouble(unit, "was not compiled before the run ended", &advice);
+}
+
 char *po_compiler_advice(po_compiler *compiler, bool is_final) {
-    return compiler ? po_usage_log_advice(&compiler->log, is_final) : NULL;
+    if (!compiler) return NULL;
+    if (is_final && po_usage_log_share(&compiler->log) == 0)
+        g_hash_table_foreach(compiler->units, note_if_unfinished, NULL);
+    return po_usage_log_advice(&compiler->log, is_final);
 }
 
 GVariant *po_compiler_take_news(po_compiler *compiler) {

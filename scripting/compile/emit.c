@@ -104,7 +104,7 @@ static void emit_field(const po_emitter *e, bool in_upvalue, int table, int name
                          ? po_name_place(po_site_number(e->program, fact.number)->names, constant)
                          : -1;
     po_emit(e, "v = %s;", in_upvalue ? upvalue_operand(e, table).text : REG(table));
-    if (in_upvalue && !e->routine->upvalue_types[table] &&
+    if (in_upvalue && e->routine->upvalue_types[table] != RT_A_TABLE &&
         e->routine->upvalues[table].kind != PO_THE_GLOBALS)
         po_emit(e, "rt_as(vm, v, RT_A_TABLE, %d);", e->i->line);
     if (slot >= 0)

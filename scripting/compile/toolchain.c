@@ -27,6 +27,10 @@ static po_status compile_in(const char *folder, const char *text, const atomic_b
     g_auto(GStrv) compiler = NULL, flags = g_strsplit(FLAGS, " ", -1);
     if (!g_shell_parse_argv(compiler_words(), NULL, &compiler, NULL))
         return PO_FAIL(error, "cannot read CC, which is '%s'", compiler_words());
+    g_autofree char *program = g_find_program_in_path(compiler[0]);
+    if (!program)
+        return PO_FAIL(error, "cannot run %s: install a C compiler, or name one in CC",
+                       compiler[0]);
     g_autofree char *output = g_build_filename(folder, "script.so", NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)compiler);

@@ -173,21 +173,24 @@ rt_value rt_bridge_text(rt_machine *m, rt_value value) {
     return text;
 }
 
-rt_value rt_bridge_matches(rt_machine *m) {
+rt_value rt_bridge_matches(rt_vm *vm) {
+    rt_machine *m = rt_machine_of(vm);
     lua_State *lua = bridge_of(m);
     call_by_name(m, lua, "string.gmatch");
-    rt_table *matches = rt_list_new(m, 0);
+    char *const first = vm->top;
     for (;;) {
         lua_pushvalue(lua, -1);
         const int count = call(m, lua, 0);
         if (count == 0) break;
-        rt_table *captures = rt_list_new(m, (unsigned)count);
-        for (int i = -count; i < 0; i++) rt_push(captures, rt_import_plain(m, lua, i));
-        rt_table_set(m, matches, RT_INT(rt_size(matches) + 1), rt_table_value(captures));
+        rt_value *words = rt_words(m, (size_t)count + 1);
+        *words++ = (rt_value)count;
+        for (int i = -count; i < 0; i++) *words++ = rt_import_plain(m, lua, i);
         lua_pop(lua, count);
     }
     lua_pop(lua, 1);
-    return rt_table_value(matches);
+    const size_t size = (size_t)(vm->top - first);
+    vm->top = first;
+    return rt_text(m, first, size);
 }
 
 static int operate(lua_State *lua) {

@@ -129,21 +129,27 @@ static rt_value pairs_of(rt_vm *vm) {
     return rt_closure_value(iterator);
 }
 
-/* Its upvalues are the matches and how many it has given. */
+/* Its upvalues are the addresses of the next match and of their end. */
 static rt_value next_match(rt_vm *vm, rt_closure *self, rt_value r0, rt_value r1, rt_value r2,
                            rt_value r3) {
     (void)r0, (void)r1, (void)r2, (void)r3;
-    const rt_table *matches = rt_table_at(self->upvalues[0]);
-    if (self->upvalues[1] == rt_size(matches)) return rt_return_values(vm, NULL, 0);
-    const rt_table *captures = rt_table_at(matches->items[++self->upvalues[1]]);
-    return rt_return_values(vm, captures->items + 1, (int)rt_size(captures));
+    if (self->upvalues[0] == self->upvalues[1]) return rt_return_values(vm, NULL, 0);
+    const char *words = (const char *)self->upvalues[0];
+    rt_value count = 0;
+    memcpy(&count, words, sizeof count);
+    for (size_t i = 0; i < count; i++)
+        memcpy(&vm->results[i], words + (i + 1) * sizeof count, sizeof count);
+    self->upvalues[0] += (count + 1) * sizeof count;
+    vm->returned = (int)count;
+    return vm->results[0];
 }
 
 static rt_value matches_of(rt_vm *vm) {
-    const rt_value matches = rt_bridge_matches(rt_machine_of(vm));
+    rt_text_view matches;
+    rt_view_text(rt_machine_of(vm), rt_remember(vm, rt_bridge_matches), &matches);
     rt_closure *iterator = rt_new_builtin(rt_machine_of(vm), next_match, RT_MOST_BUILTINS, 2);
-    iterator->upvalues[0] = matches;
-    iterator->upvalues[1] = 0;
+    iterator->upvalues[0] = (rt_value)matches.bytes;
+    iterator->upvalues[1] = (rt_value)matches.bytes + matches.size;
     return rt_closure_value(iterator);
 }
 

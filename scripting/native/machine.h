@@ -309,8 +309,9 @@ rt_value rt_builtin_codes(rt_vm *vm);
 
 /* Takes `arguments`, and sets `returned`. `name` must be a constant. */
 rt_value rt_bridge_call(rt_machine *m, const char *name);
-/* string.gmatch: a list with a list of captures for each match. */
-rt_value rt_bridge_matches(rt_machine *m);
+/* string.gmatch, as a text, so that it can be remembered. Its bytes are words: for each match, the
+ * number of captures and then those. */
+rt_library_code rt_bridge_matches;
 rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b);
 /* Fails unless this build of Lua takes `a <= b` without __le for `not (b < a)`. */
 void rt_bridge_check_le_by_lt(rt_machine *m);

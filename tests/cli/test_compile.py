@@ -199,7 +199,13 @@ def test_an_obstacle_is_named(playout):
 def test_a_long_run_says_once_that_there_is_no_compiler(playout, monkeypatch):
     monkeypatch.setenv("CC", "no-such-cc")
     [message] = messages_of(long_run(playout))
-    assert "plays slowly" in message and "no-such-cc" in message
+    assert "plays slowly" in message and "no-such-cc: install a C compiler" in message
+
+
+def test_a_long_run_that_ends_before_the_compiler_says_how_to_fill_the_cache(playout, use_compiler):
+    use_compiler("sleep 1000")
+    [message] = messages_of(long_run(playout))
+    assert "--compile always" in message
 
 
 def cut_short(entry):

@@ -128,3 +128,30 @@ def test_texts_that_are_built_again_and_again_count_towards_the_limits(tmp_path)
           for n = 1, 80000 do kept[n] = long .. "y" end
         end''')
     assert len(found.errors) == 5 and "64 MiB" in found.errors[0]
+
+
+@pytest.mark.parametrize("body, first", [
+    ("goto check ::rising:: do return a < b end ::check:: if a == 0 then goto rising end "
+     "return a > b", 3),
+    ("goto falling do return a < b end ::falling:: return a > b", 3),
+    ("if a == 0 then while true do end end return a < b", 1)])
+def test_a_comparison_that_jumps(tmp_path, body, first):
+    agreement(tmp_path, f'''
+        function play()
+          local list = {{2, 1, 3}}
+          table.sort(list, function(a, b) {body} end)
+          table.sort({{1}}, function(a, b) while true do end end)
+          assert(list[1] == {first})
+        end''').assert_all_compiled()
+
+
+@pytest.mark.parametrize("use", ["return card.power", "card.seen = true", "return card[1]",
+                                 "return #card", "return card:flip()", "table.insert(card, 1)"])
+def test_a_function_takes_its_maker_s_number_for_a_table(tmp_path, use):
+    found = agreement(tmp_path, f'''
+        function play()
+          local card = roll(6) + 0
+          local function slip() if card then {use} end end
+          slip()
+        end''')
+    assert len(found.errors) == 5 and "number" in found.errors[0]
