@@ -20,7 +20,8 @@ enum {
 
 enum { FINEST_TOTAL = 32760 };
 
-#define EACH_ACTION(action) EACH_BELOW (action, ACTIONS, ACTIONS)
+#define EACH_ACTION(action) \
+    _Pragma("GCC unroll 4") for (int(action) = 0; (action) < ACTIONS; (action)++)
 
 typedef struct {
     const dragoneering_rules *rules;
