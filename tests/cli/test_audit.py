@@ -346,7 +346,7 @@ def test_skill_is_shown_by_whoever_gains_most_from_random_play(playout):
 def test_a_warning_about_the_rules_comes_before_all_findings(playout):
     write("slip.lua", "local a = { 1, 2 } function play() return #{ pick(a), pick(a) } - 1 end")
     playout("audit slip.lua --seed 1 --games 100 --report a.html")
-    first = re.search(r"<li.*?</li>", pathlib.Path("a.html").read_text(encoding="utf-8"))[0]
+    first = re.findall(r"<li.*?</li>", pathlib.Path("a.html").read_text(encoding="utf-8"))[0]
     assert "Check this before you trust the rest." in first and "slip.lua" in first
 
 
