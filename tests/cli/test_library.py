@@ -15,8 +15,8 @@ def output_of(*command):
 
 
 def declared_in(headers):
-    return {name for header in headers
-            for name in re.findall(r"^PO_API [^(]*?(\w+)\(", header.read_text(), re.MULTILINE)}
+    declaration = re.compile(r"^PO_API (?:__attribute__\S+ )?[^(]*?(\w+)\(", re.MULTILINE)
+    return {name for header in headers for name in declaration.findall(header.read_text())}
 
 
 def exported_by(file):
