@@ -57,10 +57,11 @@ PO_INLINE bool range_is_suspect(const po_field *field, const po_domain *domain, 
     po_wide outside = {0};
 #pragma GCC unroll 4
     for (long v = 0; v < vectors; v++) {
-        po_wide value = move[v], within = po_clamp(value, least, most);
-        if (low) within = po_max(within, low[v]);
-        if (high) within = po_min(within, high[v]);
-        outside |= who ? (value ^ within) & who[v] : value ^ within;
+        /* A clamp would pass a move that lies on one limit where the limits cross. */
+        po_wide value = move[v], raised = po_max(value, least), lowered = po_min(value, most);
+        if (low) raised = po_max(raised, low[v]);
+        if (high) lowered = po_min(lowered, high[v]);
+        outside |= who ? (raised ^ lowered) & who[v] : raised ^ lowered;
         if (who) move[v] = value & who[v];
     }
     return po_any(outside);

@@ -62,6 +62,25 @@ static void find_one_illegal_move(const po_kernels *kernels, batch *b, uint64_t 
     assert_int_equal(checked(kernels, b), lane);
 }
 
+/* One lane has a move and limits of its own, which may leave it no legal value. */
+static void judge_one_range(const po_kernels *kernels, batch *b, uint64_t *state) {
+    _Alignas(64) int16_t lows[PO_MAX_LANES] = {0}, highs[PO_MAX_LANES];
+    const int lane = (int)below(state, b->lanes), move = (int)below(state, b->high + 5) - 2,
+              low = move + 1 - (int)below(state, 3), high = move - 1 + (int)below(state, 3);
+    for (int other = 0; other < b->lanes; other++) po_lane_set(kernels, highs, other, b->high);
+    po_lane_set(kernels, lows, lane, low);
+    po_lane_set(kernels, highs, lane, high);
+    po_lane_set(kernels, b->who, lane, -1);
+    po_lane_set(kernels, b->move, lane, move);
+    const po_domain domain = {below(state, 2) ? (void *)lows : NULL,
+                              below(state, 2) ? (void *)highs : NULL};
+    const bool legal = move >= 0 && move <= b->high && (!domain.low || move >= low) &&
+                       (!domain.high || move <= high);
+    assert_int_equal(kernels->check(&(po_field){.high = b->high}, &domain, b->who,
+                                    b->lanes / kernels->vector_lanes, b->move),
+                     legal ? -1 : lane);
+}
+
 static void on_each_build(void (*try)(const po_kernels *kernels, batch *b, uint64_t *state)) {
     uint64_t state = 0;
     batch b;
@@ -83,10 +102,16 @@ static void one_illegal_move_is_found(void **state) {
     on_each_build(find_one_illegal_move);
 }
 
+static void a_move_must_be_within_all_limits(void **state) {
+    (void)state;
+    on_each_build(judge_one_range);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(legal_moves_pass_and_are_counted),
         cmocka_unit_test(one_illegal_move_is_found),
+        cmocka_unit_test(a_move_must_be_within_all_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
