@@ -279,8 +279,8 @@ static void settle_war(const table *t) {
             "    a tie: nothing changes hands");
     PO_EACH (v, t->batch) {
         const po_wide lead = s->lead[v], none = {0};
-        const po_wide beaten_attackers = s->army[ATTACKER][v] &=
-            lead<0, beaten_defenders = s->army[DEFENDER][v] &= lead> 0;
+        const po_wide beaten_attackers = s->army[ATTACKER][v] &= lead < 0;
+        const po_wide beaten_defenders = s->army[DEFENDER][v] &= lead > 0;
         pay_spoils(t, &attacker, defender.seat, v, beaten_attackers, po_max(-lead, none));
         pay_spoils(t, &defender, attacker.seat, v, beaten_defenders, po_max(lead, none));
         s->damage[v] += po_abs(lead);
