@@ -51,7 +51,7 @@ PO_INLINE void draw_first_action(const mix_plan *plan, const po_turn *turn, bool
     PO_EACH (v, turn) {
         const po_mask acts = who[v] & (health[v] > 0);
         const po_mask open[ACTIONS] = {all_have_dragons ? yes : board[v] > 0, yes, yes, yes};
-        chosen[v] = po_only_if(po_bit(draw_action(plan, draw, v, acts, open)), acts);
+        chosen[v] = po_only_if(po_small_bit(draw_action(plan, draw, v, acts, open)), acts);
     }
 }
 
@@ -61,7 +61,7 @@ static void choose_actions(const mix_plan *shared, const po_turn *turn) {
     const po_wide *board = po_seen(turn, SEE_BOARD, 0);
     po_wide *chosen = turn->move[ORDER_ACTIONS];
     po_mask empty = {0};
-#pragma GCC unroll 4
+    PO_UNROLLED
     PO_EACH (v, turn) empty |= board[v] == 0;
     if (plan.has_zero || po_any(empty))
         draw_first_action(&plan, turn, false);
@@ -74,7 +74,7 @@ static void choose_actions(const mix_plan *shared, const po_turn *turn) {
             po_mask open[ACTIONS];
             EACH_ACTION (action) open[action] = (chosen[v] & po_all(1 << action)) == 0;
             open[ATTACK] &= board[v] > 0;
-            chosen[v] |= po_only_if(po_bit(draw_action(&plan, draw, v, acts, open)), acts);
+            chosen[v] |= po_only_if(po_small_bit(draw_action(&plan, draw, v, acts, open)), acts);
         }
     }
 }
@@ -85,15 +85,15 @@ static void aim(const mix_plan *plan, const po_turn *turn, int wave) {
     const bool bought = wave == BOUGHT_WAVE;
     const double clout = turn->ask->round < plan->rules->rounds - 1 ? plan->clout : 0;
     const po_draw where = po_draw_at(turn->dice, bought ? DRAW_EXTRA_DRAGON : DRAW_DRAGON);
-    const int width = plan->rules->places + 1;
     po_wide *dragon = turn->move[bought ? ORDER_EXTRA_DRAGON : ORDER_DRAGON];
     po_wide *goal = turn->move[bought ? ORDER_EXTRA_GOAL : ORDER_GOAL];
     /* Two passes, as the call in a draw would drive the tables out of the registers. */
-    PO_EACH (v, turn) goal[v] = po_below(where, v, dragon[v] > 0, po_bit_count(dragon[v] & 0xFF));
+    PO_EACH (v, turn)
+        goal[v] = po_below(where, v, dragon[v] > 0, po_small_bit_count(dragon[v] & 0xFF));
     po_column attacks;
     PO_EACH (v, turn) {
         attacks[v] = dragon[v] > 0;
-        dragon[v] = po_only_if(po_nth_bit(dragon[v], width, goal[v]), attacks[v]);
+        dragon[v] = po_only_if(po_nth_bit(dragon[v], MOST_PLACES + 1, goal[v]), attacks[v]);
     }
     if (clout == 0) {
         PO_EACH (v, turn) goal[v] = goal_of(attacks[v], po_when(false));
@@ -137,6 +137,7 @@ static void hire_knight(const mix_plan *plan, const po_turn *turn) {
 static void fill_in_order(const dragoneering_rules *rules, const po_turn *turn) {
     const po_wide *board = po_seen(turn, SEE_BOARD, 0), recover = po_all(rules->recover);
     po_column *move = turn->move;
+    PO_UNROLLED
     PO_EACH (v, turn) {
         const po_wide chosen = move[ORDER_ACTIONS][v];
         move[ORDER_ACTIONS][v] =
