@@ -17,7 +17,8 @@ PO_INLINE const void *bits_of(po_dice *dice, int slot, const void *who) {
     if (stage->dice_override.choose) return NULL;
 
     unsigned place = (unsigned)(dice->first_slot + slot), block = place / PO_BLOCK_SLOTS;
-    unsigned entry = block < (unsigned)dice->blocks ? block : block % (unsigned)dice->blocks;
+    unsigned entry = block + (unsigned)dice->decision;
+    if (entry >= (unsigned)dice->blocks) entry %= (unsigned)dice->blocks;
     void *columns = po_column_at(stage->kernels, dice->columns, (int)entry * PO_BLOCK_SLOTS);
     uint32_t last_word = po_counter_word((int)block, dice->decision, 0, stage->imagined);
     const bool two_slots = place / 2 == dice->last_pair;

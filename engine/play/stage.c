@@ -23,15 +23,19 @@ static int seat_agents(po_stage *stage, po_strategy *const *seats) {
     return notes;
 }
 
-/* A decision's draws may straddle one more block than they fill. */
+/* A decision's draws may straddle one more block than they fill. Decisions that take turns, as a
+ * roll and a reroll do, should not drive out each other's block. */
 static int blocks_for_agents(const po_stage *stage) {
-    int most = 0;
+    enum { MOST_IN_TURN = 4 };
+    int most = 0, drawing = 1;
     for (int i = 0; i < stage->seated_count; i++)
         for (int decision = 0; decision < PO_MAX_DECISIONS; decision++) {
             int draws = stage->seated[i].strategy->setup.draws[decision];
             if (draws > most) most = draws;
+            if (draws > 0 && decision >= drawing && decision < MOST_IN_TURN) drawing = decision + 1;
         }
-    return most <= 1 ? 1 : (most + 2 * PO_BLOCK_SLOTS - 2) / PO_BLOCK_SLOTS;
+    const int needed = most <= 1 ? 1 : (most + 2 * PO_BLOCK_SLOTS - 2) / PO_BLOCK_SLOTS;
+    return needed > drawing ? needed : drawing;
 }
 
 /* Hands out the stage's one allocation. Run without memory, it only measures. */
