@@ -219,8 +219,8 @@ po_status po_walk_tree(po_form_builder *builder, po_error *error) {
     walker own = {{builder->free_seats, visit},
                   builder,
                   {builder->scenario, .limits = problem->limits, .verb = "solve",
-                   .advice = "; --max-positions raises the limit, and 'playout learn' trains a "
-                             "player for a game of any size"},
+                   .advice = "; --max-positions raises the limit, 'playout learn' trains a player "
+                             "for a game of any size, and the agent mcts searches one"},
                   .key_plan = {PO_WITH_SUMS, .notes = true}};
     if (!problem->limits.most_positions) own.search.limits.most_positions = PO_MOST_TREE_POSITIONS;
     PO_TRY(po_state_create(builder->scenario,

@@ -121,7 +121,8 @@ static void orders_keys_and_ties(void **state) {
                       "  assert(a % 3 < b % 3 or a % 3 == b % 3 and a < b) end");
     assert_body_holds("local t, n = {a=1, b=2, c=3}, 0\n"
                       "for k in pairs(t) do t.b = nil n = n + 1 end assert(n == 2)");
-    assert_body_fails("for k in pairs{[{}] = 1} do end", "2: a key that is a table has no fixed*");
+    assert_body_fails("for k in pairs{[{}] = 1} do end",
+                      "2: a table or a function as a key has no*");
 }
 
 static void prints_no_address(void **state) {
