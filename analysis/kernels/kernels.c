@@ -31,13 +31,13 @@ static void read_outcome(const po_outcomes *outcomes, int outcome, int32_t *rest
 static bool is_in_order(const po_outcomes *outcomes) {
     const int16_t *narrow = outcomes->tickets;
     const int32_t *broad = outcomes->tickets;
-    int16_t gaps = 0;
+    uint16_t gaps = 0;
     if (outcomes->kernels->lane_bytes == 2)
         for (int row = 1; row < outcomes->count; row++)
-            gaps |= (int16_t)(narrow[row] - narrow[row - 1] - 1);
+            gaps |= (uint16_t)(narrow[row] - narrow[row - 1] - 1);
     else
         for (int row = 1; row < outcomes->count; row++)
-            gaps |= (int16_t)(broad[row] - broad[row - 1] - 1);
+            gaps |= (uint16_t)(broad[row] - broad[row - 1] - 1);
     return gaps == 0;
 }
 

@@ -186,7 +186,7 @@ INLINE robot build(const duel_tables *t, int budget, int foes_budget, int tile) 
 
 /* Returns whether both still stand. The two meet in the first round, before any tile is special. */
 INLINE bool act(const duel_tables *t, robot *own, robot *foe, int ring, int red, unsigned dice) {
-    const int step = t->step[own->tile][foe->tile];
+    const int step = (int)t->step[own->tile][foe->tile];
     if (step != NOWHERE) {
         own->tile = step;
         if (step == CENTRE && ring == SPIKES) own->hp -= SPIKE_DAMAGE - own->defense;

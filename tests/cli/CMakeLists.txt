@@ -5,9 +5,9 @@ set(pytest ${PLAYOUT_PYTHON} -B -m pytest -q -p no:cacheprovider)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   list(APPEND pytest -m "not plain_build")
 endif()
-set(plain cli_examples cli_figures cli_findings cli_library cli_manual cli_memory cli_merging
-          cli_mpi cli_python cli_python_agents cli_python_steps cli_report cli_slurm cli_tutorials
-          cli_usual_games)
+set(plain cli_alarms cli_examples cli_figures cli_findings cli_library cli_manual cli_memory
+          cli_merging cli_mpi cli_python cli_python_agents cli_python_steps cli_report cli_slurm
+          cli_tutorials cli_usual_games)
 file(GLOB files CONFIGURE_DEPENDS test_*.py)
 foreach(file ${files})
   get_filename_component(name ${file} NAME_WE)

@@ -118,6 +118,7 @@ def test_the_baselines_in_python_find_the_known_answers(playout, monkeypatch):
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="needs Numba")
+@pytest.mark.plain_build
 def test_numba_on_equal_terms_counts_what_the_engine_counts(playout, monkeypatch):
     """Among this many games, hundreds of draws need more than 16 bits."""
     monkeypatch.setenv("NUMBA_OPT", "0")

@@ -112,6 +112,7 @@ def test_long_names_are_stored(playout, tmp_path):
         assert len(file["raw"]["a" * 70_000 + ".2"]) == 30
 
 
+@pytest.mark.plain_build
 def test_rows_of_the_most_metrics_and_seats_are_stored(playout, tmp_path):
     write_metrics(tmp_path, [f"resource_{i}" for i in range(128)])
     playout("run many.lua --games 2100 --seed 1 --raw --out a.h5")

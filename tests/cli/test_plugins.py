@@ -157,6 +157,10 @@ def test_other_files_are_refused_before_they_run(playout, monkeypatch):
         playout.refuses("run other.so", "other.so", cause)
     playout.refuses("run pig.so --agent other.so", "other.so", "interface version 7")
     playout.refuses("run missing.so", "missing.so", "No such file")
+
+
+@pytest.mark.plain_build  # a sanitized library is too large to be read at all
+def test_the_library_is_no_plug_in(playout):
     playout.refuses(f"run {BUILD}/libplayout.so", "not a playout plug-in")
 
 
