@@ -10,24 +10,6 @@
 
 static const double ROUNDING = 1e-12;
 
-/* What po_outcome_value does, without a choice inside a loop. */
-static void read_outcome(const po_outcomes *outcomes, int outcome, int32_t *restrict values) {
-    const int16_t *narrow = outcomes->columns[outcome];
-    const int32_t *broad = outcomes->columns[outcome];
-    const bool is_amount = outcomes->schema->outcomes[outcome].kind == PO_AMOUNT;
-    const int32_t kept_bits = is_amount || outcome == PO_OUTCOME_CAPPED ? ~0 : 0xFFFF;
-    const int count = outcomes->count;
-    if (outcomes->kernels->lane_bytes == 4)
-        for (int row = 0; row < count; row++) values[row] = broad[row] & kept_bits;
-    else if (kept_bits == ~0)
-        for (int row = 0; row < count; row++)
-            values[row] = narrow[row] == INT16_MIN ? PO_NOT_RECORDED : narrow[row];
-    else
-        for (int row = 0; row < count; row++) values[row] = narrow[row] & kept_bits;
-    for (int row = 0; outcome == PO_OUTCOME_CAPPED && row < count; row++)
-        values[row] = values[row] != 0;
-}
-
 static bool is_in_order(const po_outcomes *outcomes) {
     const int16_t *narrow = outcomes->tickets;
     const int32_t *broad = outcomes->tickets;
@@ -226,7 +208,7 @@ static int count_differing(const int32_t *x, const int32_t *other_x, const int32
 }
 
 const po_score_kernels PO_ENTRY = {
-    .read = read_outcome,
+    .read = po_outcomes_read,
     .is_in_order = is_in_order,
     .win_shares = win_shares,
     .has_any = has_any,

@@ -30,8 +30,24 @@ static inline int32_t po_outcome_value(const po_schema *schema, const po_kernels
     return kernels->lane_bytes == 2 && lane == INT16_MIN ? PO_NOT_RECORDED : lane;
 }
 
-/* Writes `count` such values. */
-void po_outcomes_read(const po_outcomes *outcomes, int outcome, int32_t *values);
+/* Writes `count` such values. No loop has a choice inside, so that each is vectorized. */
+static inline void po_outcomes_read(const po_outcomes *outcomes, int outcome,
+                                    int32_t *restrict values) {
+    const int16_t *narrow = outcomes->columns[outcome];
+    const int32_t *broad = outcomes->columns[outcome];
+    const bool is_amount = outcomes->schema->outcomes[outcome].kind == PO_AMOUNT;
+    const int32_t kept_bits = is_amount || outcome == PO_OUTCOME_CAPPED ? ~0 : 0xFFFF;
+    const int count = outcomes->count;
+    if (outcomes->kernels->lane_bytes == 4)
+        for (int row = 0; row < count; row++) values[row] = broad[row] & kept_bits;
+    else if (kept_bits == ~0)
+        for (int row = 0; row < count; row++)
+            values[row] = narrow[row] == INT16_MIN ? PO_NOT_RECORDED : narrow[row];
+    else
+        for (int row = 0; row < count; row++) values[row] = narrow[row] & kept_bits;
+    for (int row = 0; outcome == PO_OUTCOME_CAPPED && row < count; row++)
+        values[row] = values[row] != 0;
+}
 
 /* A seat's part of one game's win, of PO_WHOLE_WIN. */
 static inline int32_t po_win_share(int32_t winners, int seat) {

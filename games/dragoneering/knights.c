@@ -1,6 +1,8 @@
 /* The knights' thefts, after the last round. */
 #include "state.h"
 
+#include <playout/wide/across.h>
+
 enum { MOST_THEFTS = MOST_PLAYERS * MOST_KNIGHTS, HOME_SHIFT = 8, NO_STEP = -1 };
 
 /* The sent knights. A lane lists its own without gaps, so the list is only as long as the most that
@@ -98,16 +100,9 @@ static void form_queues(table t, thefts *list) {
 /* Each lane robs a different one of the many columns of renown, so the thefts go one by one. A
  * knight's number is its place in the list times PO_LANES, plus its lane. Returns how many. */
 PO_INLINE int knights_in_step(const thefts *list, int step, uint16_t *knights) {
-    enum { AT_ONCE = PO_LANES == 1 ? 1 : 64 / PO_LANES };
-    int count = 0;
-    for (int first = 0; first < list->count; first += AT_ONCE) {
-        uint64_t due = 0;
-        for (int i = 0; i < AT_ONCE && first + i < list->count; i++)
-            due |= (uint64_t)po_mask_bits(list->step[first + i] == po_all(step)) << i * PO_LANES;
-        for (; due; due &= due - 1)
-            knights[count++] = (uint16_t)(first * PO_LANES + __builtin_ctzll(due));
-    }
-    return count;
+    po_mask due[MOST_THEFTS];
+    for (int i = 0; i < list->count; i++) due[i] = list->step[i] == po_all(step);
+    return po_list_lanes(due, list->count, INT32_MAX, knights);
 }
 
 /* `where` is a seat and a town, in the form of an errand. */

@@ -1,9 +1,24 @@
-/* Operations across lanes, for the engine's own loops. Games have no use for them, and they are no
+/* Operations across lanes, for the engine's own loops and the built-in games. They are no
  * part of the stable interface. Without PO_CROSSES_LANES the engine goes lane by lane. */
 #ifndef PLAYOUT_WIDE_ACROSS_H
 #define PLAYOUT_WIDE_ACROSS_H
 
 #include <playout/wide.h>
+
+/* Lists the true lanes of `vectors` masks, each as its vector times PO_LANES plus its lane, and
+ * returns how many. It may stop as soon as it has over `most`. */
+PO_INLINE int po_list_lanes(const po_mask *masks, int vectors, int most, uint16_t *lanes) {
+    enum { VECTORS_PER_WORD = PO_LANES == 1 ? 1 : 64 / PO_LANES };
+    int count = 0;
+    for (int first = 0; first < vectors && count <= most; first += VECTORS_PER_WORD) {
+        uint64_t bits = 0;
+        for (int i = 0; i < VECTORS_PER_WORD && first + i < vectors; i++)
+            bits |= (uint64_t)po_mask_bits(masks[first + i]) << i * PO_LANES;
+        for (; bits; bits &= bits - 1)
+            lanes[count++] = (uint16_t)(first * PO_LANES + __builtin_ctzll(bits));
+    }
+    return count;
+}
 
 #ifdef PO_SHUFFLES_BYTES
 #define PO_CROSSES_LANES
