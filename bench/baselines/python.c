@@ -52,9 +52,17 @@ static bench_python *start(const char *name, const char *library, po_error *erro
     return NULL;
 }
 
+/* Each Python may lack something else, so both causes are told. */
 bench_python *bench_python_start(const char *program, const char *library, po_error *error) {
+    static const char SYSTEM[] = "/usr/bin/python3";
     bench_python *python = start(program ? program : "python3", library, error);
-    return python || program ? python : start("/usr/bin/python3", library, &(po_error){0});
+    if (python || program) return python;
+    po_error second;
+    python = start(SYSTEM, library, &second);
+    if (!python && strcmp(error->message, second.message) != 0)
+        po_error_set(error, "with %s: %s; with python3: %s", SYSTEM, second.message,
+                     error->message);
+    return python;
 }
 
 static po_status play(const bench_contender *self, bench_lap *lap, po_error *error) {

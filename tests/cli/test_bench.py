@@ -156,6 +156,20 @@ def test_what_a_copy_lacks_is_skipped_with_a_note(playout):
     assert "dragonslayer/A" in text
 
 
+def test_a_skipped_baseline_gives_the_cause_in_each_python(playout, monkeypatch):
+    """This copy has no package beside it, and the first Python has no NumPy."""
+    playout.program = shutil.copy(playout.program, os.getcwd())
+    pathlib.Path("python3").write_text("#!/bin/sh\necho the first lacks NumPy\n")
+    pathlib.Path("python3").chmod(0o755)
+    monkeypatch.setenv("PATH", os.getcwd())
+    line = f"bench A {QUICK} --threads 1 --baseline callback"
+    alone = playout.json(f"{line} --python /usr/bin/python3")["skipped"]
+    if not alone:
+        pytest.skip("the system's Python has playout installed")
+    [skipped] = playout.json(line)["skipped"]
+    assert alone[0]["reason"] in skipped["reason"] and "the first lacks NumPy" in skipped["reason"]
+
+
 def test_a_game_of_ones_own_and_its_files(playout):
     shutil.copy(playout.root / "examples" / "craps.lua", "my craps.lua")
     answer = playout.json(f"bench 'my craps.lua' {QUICK} --threads 1 --out b.h5")
