@@ -19,7 +19,7 @@ static const double FIRST_BAR_SECONDS = 0.4, BAR_SECONDS = 0.1, LOG_SECONDS = 10
 static atomic_bool stop, abandon, out_of_grace;
 static atomic_int grace;
 static bool on_terminal, bar_is_shown;
-static double began, next_progress;
+static double next_progress;
 static GPtrArray *notices; /* all that were shown */
 
 /* Once it is interrupted, the mpirun of Open MPI 5 drops all that its ranks print. So a rank that
@@ -83,10 +83,26 @@ static void append_time_left(GString *line, double seconds) {
         g_string_append_printf(line, ", %.1f h left", seconds / 3600);
 }
 
+/* Since this count began, which may be long after the program did. */
+static double rate_of_count(const po_progress *progress) {
+    static struct {
+        char unit[32];
+        double began, first, last;
+    } count;
+    if (progress->done < count.last || !g_str_equal(progress->unit, count.unit)) {
+        g_strlcpy(count.unit, progress->unit, sizeof count.unit);
+        count.began = po_seconds();
+        count.first = progress->done;
+    }
+    count.last = progress->done;
+    return (count.last - count.first) / (po_seconds() - count.began);
+}
+
 static void show_progress(const po_progress *progress) {
+    const double counted = rate_of_count(progress);
     if (po_seconds() < next_progress) return;
     next_progress = po_seconds() + (on_terminal ? BAR_SECONDS : LOG_SECONDS);
-    double rate = progress->rate > 0 ? progress->rate : progress->done / (po_seconds() - began);
+    double rate = progress->rate > 0 ? progress->rate : counted;
     bool bounded = progress->total > 0 && progress->total >= progress->done;
     g_autoptr(GString) line = g_string_new(progress->activity ? progress->activity : "Playing");
     g_string_append_c(line, ' ');
@@ -139,8 +155,7 @@ po_host *open_terminal(bool quiet, bool is_rank) {
     host.progress = quiet ? NULL : show_progress;
     on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     grace = is_rank ? RANK_GRACE_MICROSECONDS : GRACE_MICROSECONDS;
-    began = po_seconds();
-    next_progress = began + (on_terminal ? FIRST_BAR_SECONDS : LOG_SECONDS);
+    next_progress = po_seconds() + (on_terminal ? FIRST_BAR_SECONDS : LOG_SECONDS);
     if (is_rank) find_mpirun();
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_RESTART | SA_SIGINFO};
     sigaction(SIGINT, &action, NULL);
