@@ -139,9 +139,11 @@ static po_status diff(po_context *context, po_record *record, po_error *error) {
 const po_command po_diff_command = {
     .name = "diff",
     .summary = "tell what an edit changed, by playing two versions on the same dice",
-    .details = "The versions are two games, a game and one or two sheets for its table, or a "
-               "stored result and its files as they are today. --set and --agent apply to both. "
-               "The intervals of the changes hold all at once.",
+    .details =
+        "The versions are two games, a game and one or two sheets for its table, or a "
+        "stored result and its files as they are today. A stored result gives its seed, and "
+        "a stored run its games too, unless you give others. --set and --agent apply to both. "
+        "The intervals of the changes hold all at once.",
     .examples = "playout diff old.lua new.lua\n"
                 "playout diff realm.lua old.csv new.csv\n"
                 "playout diff before.h5\n"
@@ -161,5 +163,6 @@ const po_command po_diff_command = {
             {"of", PO_TAKES_TEXT, "QUANTITY", "also compare this", .repeats = true},
             {"only", PO_TAKES_NOTHING, NULL, "compare only the wins and what --of names"},
             {0}},
+    .read_words = po_diff_from_words,
     .experiment = diff,
 };

@@ -36,6 +36,11 @@ void po_report_diff(const po_diff *diff, po_record *record);
 /* versions.c: zero `versions` first, and release them even after a failure. */
 po_status po_versions_build(po_context *context, po_versions *versions, po_error *error);
 void po_versions_release(po_versions *versions);
+/* For po_command's `read_words`: adds the seed and games of a stored result, where none are given.
+ */
+po_status po_diff_from_words(const po_command *const *commands, const po_command *command,
+                             int count, const char *const *words, po_request **request,
+                             po_error *error);
 /* The parameter of that agent which names another agent, or NULL. */
 const char *po_inner_agent_key(const po_scenario *scenario, const char *name);
 

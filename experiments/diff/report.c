@@ -2,6 +2,7 @@
 #include "experiments/diff/diff.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { CHANGES_NAMED = 4, NAMES_SAID = 6, UNMOVED_SHOWN = 12, ROWS_DRAWN = 24, MOST_DECIMALS = 6 };
 
@@ -39,11 +40,25 @@ static po_phrase say_signed(const po_change *own, double value) {
     return po_say_fixed(value, decimals_of(own), own->hints | PO_HINT_SIGNED);
 }
 
+/* Whether an earlier one is the same metric of another seat. */
+static bool repeats_metric(const GPtrArray *moved, unsigned index) {
+    const po_change *own = moved->pdata[index];
+    const char *dot = strrchr(own->text, '.');
+    if (is_win(own) || !dot ||
+        !g_ascii_string_to_unsigned(dot + 1, 10, 1, PO_MAX_SEATS, NULL, NULL))
+        return false;
+    for (unsigned i = 0; i < index; i++)
+        if (strncmp(((const po_change *)moved->pdata[i])->text, own->text,
+                    (size_t)(dot + 1 - own->text)) == 0)
+            return true;
+    return false;
+}
+
 static void say_changes(const GPtrArray *moved, po_record *record) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (unsigned i = 0; i < moved->len; i++) {
         const po_change *own = moved->pdata[i];
-        if (i >= CHANGES_NAMED)
+        if (i - others->len >= CHANGES_NAMED || repeats_metric(moved, i))
             g_ptr_array_add(others, own->text);
         else
             po_record_finding(record, PO_TONE_NEUTRAL, "%s %s from %s to %s: %s (%s to %s).",

@@ -94,6 +94,38 @@ static po_status read_result(po_context *context, const char *result, bool as_it
     return PO_OK;
 }
 
+/* Only a run's games are those of one version; other commands share theirs out. A result that
+ * cannot be used is refused later, when its version is built. */
+static po_status take_dice(const po_command *const *commands, const char *result,
+                           po_request *request, po_error *error) {
+    g_autoptr(po_record) stored = NULL;
+    g_autoptr(po_request) experiment = NULL;
+    po_error ignored;
+    if (po_store_load(result, &stored, &ignored) != PO_OK ||
+        po_request_restore(commands, stored->request, &experiment, &ignored) != PO_OK)
+        return PO_OK;
+    if (!po_given(request, "seed") && po_given(experiment, "seed"))
+        PO_TRY(po_request_add(request, "seed", po_given_text(experiment, "seed"), error));
+    if (po_given(request, "games") || !g_str_equal(experiment->command->name, "run")) return PO_OK;
+    const json_int_t played = json_integer_value(json_object_get(stored->answer, "games"));
+    const bool is_whole = played > 0 && !stored->partial && !po_given(experiment, "shard");
+    g_autofree char *games = is_whole ? g_strdup_printf("%" JSON_INTEGER_FORMAT, played)
+                                      : g_strdup(po_given_text(experiment, "games"));
+    return games ? po_request_add(request, "games", games, error) : PO_OK;
+}
+
+po_status po_diff_from_words(const po_command *const *commands, const po_command *command,
+                             int count, const char *const *words, po_request **request,
+                             po_error *error) {
+    g_autoptr(po_request) made = po_request_new(command);
+    PO_TRY(po_request_add_words(made, count, words, error));
+    const char *old = po_given_text(made, "game"), *new = po_given_item(made, "new", 0),
+               *source = old &&po_names_result(old) ? old : new;
+    if (source && po_names_result(source)) PO_TRY(take_dice(commands, source, made, error));
+    *request = g_steal_pointer(&made);
+    return PO_OK;
+}
+
 static bool names_sheet(const char *word) {
     return word && g_regex_match_simple("\\.(csv|tsv|txt)$", word, G_REGEX_CASELESS, 0);
 }

@@ -135,6 +135,31 @@ def test_a_stored_result_against_todays_files(playout, duel, script):
     assert playout.json("resume diff.h5 --games 5000")["digest"] == longer["digest"]
 
 
+def test_one_metric_of_many_seats_leaves_room_for_others(playout):
+    write("game.lua", """
+local extra = parameter("extra", 0, { low = 0, high = 9 })
+game { seats = 4, contest = "none" }
+counter("cards", { per_seat = true })
+counter("turns")
+function play()
+  for seat = 1, 4 do add("cards", seat, roll(6) + extra) end
+  add("turns", roll(6 + extra))
+end""")
+    told = playout(f"diff game.lua --after extra=5 {SEED}").stdout
+    assert "turns rose from" in told and told.count(" rose from") == 2
+
+
+def test_a_stored_run_gives_its_seed_and_games(playout, duel):
+    run = playout.json("run old.lua --games 700 --out before.h5")
+    write("old.lua", DUEL % (6, 12))
+    answer = playout.json("diff before.h5")
+    assert (answer["seed"], answer["games"]) == (run["seed"], 700)
+    assert answer["changes"][0]["old"]["mean"] == pytest.approx(run["values"]["win.1"]["mean"])
+    assert playout.json("diff old.lua before.h5")["seed"] == run["seed"]
+    other = playout.json("diff before.h5 --seed 5 --games 30")
+    assert (other["seed"], other["games"]) == ("5", 30)
+
+
 def test_a_stored_result_keeps_its_modules_and_agents(playout):
     shutil.copytree(ROOT / "examples" / "duel", "duel")
     shutil.copy(ROOT / "examples" / "duel.lua", ".")
