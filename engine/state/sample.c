@@ -11,6 +11,7 @@ typedef struct {
     int rounds;
     bool went_on; /* after its last whole round */
     int32_t winners;
+    unsigned asked; /* a bit for each seat that has decided in the round in hand */
 } course;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     int seats;
     course now;
     GArray *courses, *standings; /* of course; of int32_t, for each round and seat */
+    GArray *asked;               /* of a course's `asked`, for each round */
     /* As they were when the game in hand began. */
     po_sample *before;
     size_t size;
@@ -80,6 +82,8 @@ static void keep_standing(po_stage *stage, void *context) {
             po_lane_get(stage->kernels, po_stage_column(stage, first + seat), 0);
         g_array_append_val(own->standings, standing);
     }
+    g_array_append_val(own->asked, own->now.asked);
+    own->now.asked = 0;
     own->now.rounds++;
     own->now.went_on = false;
     /* Empties the dice's cache, so that any later draw shows there. */
@@ -89,6 +93,7 @@ static void keep_standing(po_stage *stage, void *context) {
 static void note_decision(po_stage *stage, void *context) {
     sampler *own = context;
     own->now.went_on = true;
+    own->now.asked |= 1U << po_asked_seat(stage, 0);
     po_move_get(stage, 0, own->move);
     po_stage_walk(stage, &stage->ask, &own->form);
 }
@@ -99,6 +104,7 @@ static void forget_game(po_stage *stage, void *context) {
     stage->fields_decided = own->fields_decided;
     own->now = (course){own->now.first_standing};
     g_array_set_size(own->standings, (unsigned)own->now.first_standing);
+    g_array_set_size(own->asked, own->standings->len / (unsigned)own->seats);
 }
 
 /* By whole laps, which a compiled script plays without stopping. */
@@ -179,6 +185,58 @@ static void race_game(const sampler *own, const course *game, uint64_t *random) 
     }
 }
 
+/* Whether the seat decided in that round, or its standing changed. */
+static bool takes_part(const sampler *own, const course *game, int round, int seat) {
+    const size_t at = game->first_standing / (size_t)own->seats + (size_t)round;
+    const int32_t before = round > 0 ? standing_after(own, game, round - 1)[seat] : 0;
+    return g_array_index(own->asked, unsigned, at) >> seat & 1 ||
+           standing_after(own, game, round)[seat] != before;
+}
+
+/* What any seat was seen to come back from. */
+typedef struct {
+    int longest_pause; /* in rounds without taking part */
+    int32_t lowest;    /* standing */
+} comebacks;
+
+static void note_comebacks(const sampler *own, const course *game, int seat, comebacks *seen) {
+    for (int round = 0, pause = 0; round < game->rounds; round++) {
+        const int32_t standing = standing_after(own, game, round)[seat];
+        if (round + 1 < game->rounds ? standing_after(own, game, round + 1)[seat] > standing
+                                     : game->winners >> seat & 1)
+            seen->lowest = MIN(seen->lowest, standing);
+        const bool is_back = takes_part(own, game, round, seat);
+        if (is_back) seen->longest_pause = MAX(seen->longest_pause, pause);
+        pause = is_back ? 0 : pause + 1;
+    }
+}
+
+/* Rules do not say who is out. So a loser counts as out if it stopped taking part before the last
+ * round: for longer than any seat came back from, or at a lower standing. */
+static bool is_knocked_out(const sampler *own, const course *game, int seat, comebacks seen) {
+    int last = game->rounds - 1;
+    while (last >= 0 && !takes_part(own, game, last, seat)) last--;
+    const int pause = game->rounds - 1 - last;
+    return last >= 0 && pause > 0 && !(game->winners >> seat & 1) &&
+           (pause > seen.longest_pause || standing_after(own, game, last)[seat] < seen.lowest);
+}
+
+static uint64_t count_knock_outs(const sampler *own) {
+    if (own->seats < 3) return 0; /* nobody is left to go on against */
+    comebacks seen = {0, INT32_MAX};
+    const course *all = (const void *)own->courses->data;
+    for (unsigned i = 0; i < own->courses->len; i++)
+        for (int seat = 0; seat < own->seats; seat++) note_comebacks(own, &all[i], seat, &seen);
+    uint64_t games = 0;
+    for (unsigned i = 0; i < own->courses->len; i++) {
+        bool has_one = false;
+        for (int seat = 0; seat < own->seats; seat++)
+            has_one |= is_knocked_out(own, &all[i], seat, seen);
+        games += has_one;
+    }
+    return games;
+}
+
 po_status po_sample_play(const po_scenario *scenario, uint64_t seed, uint64_t games, po_watch watch,
                          po_sample *sample, po_error *error) {
     po_state *state = NULL;
@@ -186,8 +244,9 @@ po_status po_sample_play(const po_scenario *scenario, uint64_t seed, uint64_t ga
     g_autofree int32_t *move = g_new0(int32_t, po_move_width(&scenario->schema));
     g_autoptr(GArray) courses = g_array_new(false, false, sizeof(course));
     g_autoptr(GArray) standings = g_array_new(false, false, sizeof(int32_t));
-    sampler own = {{.visit = count_offers}, sample,   move, scenario->schema.layout.seats,
-                   .courses = courses,      standings};
+    g_autoptr(GArray) asked = g_array_new(false, false, sizeof(unsigned));
+    sampler own = {{.visit = count_offers}, sample,    move, scenario->schema.layout.seats,
+                   .courses = courses,      standings, asked};
     po_stage *stage = state->stage;
     stage->shows_views = false; /* as in a run */
     stage->batch.watched = scenario->schema.layout.round_name != NULL;
@@ -204,6 +263,7 @@ po_status po_sample_play(const po_scenario *scenario, uint64_t seed, uint64_t ga
     }
     po_state_free(state);
     g_free(own.before);
+    if (status == PO_OK) sample->knock_outs = count_knock_outs(&own);
     g_array_sort(courses, longest_first);
     uint64_t random = 0;
     for (unsigned i = 0; status == PO_OK && i < courses->len; i++)

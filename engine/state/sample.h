@@ -27,6 +27,7 @@ typedef struct {
 /* It is nothing but uint64_t words, so that it can be saved. */
 typedef struct {
     uint64_t games;
+    uint64_t knock_outs; /* games that seem to have gone on without some seat */
     po_lead_race races[PO_MAX_ROUNDS];
     uint64_t offers[];
 } po_sample;

@@ -198,16 +198,24 @@ static void judge_lead(po_audit *audit) {
     const po_estimate wins =
         po_read_estimate(json_array_get(json_object_get(leads, "still_going"), round - 1));
     const bool runs_away = json_is_true(json_object_get(leads, "runs_away"));
+    const char *headline = "No runaway leader was found.", *reason = "";
+    if (runs_away) {
+        headline = "The leader runs away.";
+        reason = " So a lead feeds on itself, or comes from a lasting advantage.";
+    } else if (json_is_true(json_object_get(leads, "knock_outs"))) {
+        headline = "A lead is safe, perhaps only because players drop out.";
+        reason = " But that figure keeps everyone in to the end, so it cannot tell whether a lead "
+                 "feeds on itself.";
+    }
     PO_AUDIT_FIND(
         audit,
-        {.headline = runs_away ? "The leader runs away." : "No runaway leader was found.",
+        {.headline = headline,
          .text = po_audit_text(
              audit,
              "Whoever is ahead after %s %zu wins %s of the games that go on. If later play owed "
              "nothing to earlier play, that would be %s %s.%s",
              layout->round_name, round, percent(audit, wins), runs_away ? "only about" : "about",
-             po_say_fixed(json_number_value(race), 0, PO_HINT_PERCENT).text,
-             runs_away ? " So a lead feeds on itself, or comes from a lasting advantage." : ""),
+             po_say_fixed(json_number_value(race), 0, PO_HINT_PERCENT).text, reason),
          .figure = po_audit_figure(audit, audit->survey, "leader", NULL),
          .command = po_audit_deeper(audit, "run", audit->best, PO_WORDS("--all"))},
         runs_away ? "leader" : NULL, NULL, 2 * (wins.mean - json_number_value(race)),

@@ -119,9 +119,52 @@ def test_a_race_of_pure_luck_is_no_snowball(playout):
     (race("roll(6) + (s[i] == top and 0 or 2)"), "a lead is less safe here"),
     (race("roll(6)", seats=4), "shows no snowball"),
     (race("roll(6)", seats=4, rounds=99, end="math.max(table.unpack(s)) >= 40"), "no snowball"),
-], ids=["snowball", "catch-up", "luck", "luck to a goal"])
+    (race("(chance(s[i] == top and 0.6 or 0.15) and 1 or 0)", seats=4), "The leader runs away."),
+], ids=["snowball", "catch-up", "luck", "luck to a goal", "snowball with long pauses"])
 def test_feedback_is_told_from_luck(playout, script, verdict):
     assert verdict in said(playout, script, "--games 8192 --seed 1")
+
+
+# Fair coins decide each bout. The winner of the third needs only one of the last two.
+BRACKET = """
+game { seats = 4, round = "bout" }
+function play()
+  local wins, losses = { 0, 0, 0, 0 }, { 0, 0, 0, 0 }
+  local function bout(a, b)
+    if chance(0.5) then a, b = b, a end
+    wins[a], losses[b] = wins[a] + 1, losses[b] + 1
+    if losses[b] == 2 then wins[b] = -1 end
+    end_round(wins)
+    return a, b
+  end
+  local a, b = bout(1, 2)
+  local c, d = bout(3, 4)
+  local unbeaten, second = bout(a, c)
+  local rival = bout(bout(b, d), second)
+  return bout(unbeaten, rival) == unbeaten and unbeaten or (bout(unbeaten, rival))
+end"""
+
+# After half the rounds only the best two go on, and the others keep their points.
+CUT = """
+game { seats = 6, round = "round" }
+function play()
+  local points, left = { 0, 0, 0, 0, 0, 0 }, { 1, 2, 3, 4, 5, 6 }
+  for round = 1, 8 do
+    for _, seat in ipairs(left) do points[seat] = points[seat] + roll(20) end
+    table.sort(left, function(a, b) return points[a] * 8 + a > points[b] * 8 + b end)
+    if round == 4 then left = { left[1], left[2] } end
+    end_round(points)
+  end
+  return best(points)
+end"""
+
+
+@pytest.mark.parametrize("script", [BRACKET, CUT], ids=["bracket", "cut"])
+def test_a_lead_that_knock_outs_make_safe_does_not_run_away(playout, script):
+    text = said(playout, script, "--games 8192 --seed 1 --out a.h5")
+    assert "seats drop out of this game" in text and "runs away" not in text
+    leads = playout.json("show a.h5")["leads"]
+    assert leads["knock_outs"] and not leads["runs_away"]
 
 
 def test_games_that_just_ended_are_left_out(playout):

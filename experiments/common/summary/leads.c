@@ -8,6 +8,9 @@ enum { FEWEST_RACES = 30 };
  * certainty, and by LEAST_EFFECT. The race is only a model, so smaller differences prove nothing.
  */
 static const double RUNAWAY_PART = 0.25, LEAST_EFFECT = 0.05, FRAGILE_BY = 0.1;
+/* Where seats are knocked out in this share of games, the race is no fair measure: in it they go on
+ * gaining, and the leader has no bye. */
+static const double KNOCK_OUT_SHARE = 0.1;
 
 /* After some round. Both are missing where there is no sample to tell. */
 typedef struct {
@@ -130,23 +133,28 @@ static void judge_lead(const po_summary *summary, const po_sample *sample, int r
     const prospect found = prospect_after(summary, sample, round);
     const double race = found.without_feedback;
     const double excess = found.wins.mean - race - fmax(RUNAWAY_PART * (1 - race), LEAST_EFFECT);
-    const bool runs_away =
+    const bool beats_race =
         excess > hypot(found.wins.mean - found.wins.low, (1 - RUNAWAY_PART) * found.race_reach);
+    const bool is_confounded =
+        excess > 0 && (double)sample->knock_outs > KNOCK_OUT_SHARE * (double)sample->games;
+    const bool runs_away = beats_race && !is_confounded;
     if (isnan(found.wins.mean)) return;
     PO_SET(answer, "judged_round", round + 1, "runs_away", json_boolean(runs_away));
+    if (is_confounded) PO_SET(answer, "knock_outs", json_true());
     g_autoptr(GString) text = g_string_new(runs_away ? "The leader runs away. " : "");
     g_string_append_printf(
         text, "In games still going after %s %d, whoever is ahead wins %s of the time.",
         summary->scenario->schema.layout.round_name, round + 1,
         po_say_estimate(found.wins, PO_HINT_PERCENT).text);
     if (!isnan(race))
-        g_string_append_printf(text, " In a race with no feedback it would be about %s%s.",
-                               po_say_fixed(race, 0, PO_HINT_PERCENT).text,
-                               runs_away    ? ""
-                               : excess > 0 ? ", which hints at a snowball but proves none"
-                               : found.wins.high < race - FRAGILE_BY
-                                   ? ", so a lead is less safe here"
-                                   : ", so this shows no snowball");
+        g_string_append_printf(
+            text, " In a race with no feedback it would be about %s%s.",
+            po_say_fixed(race, 0, PO_HINT_PERCENT).text,
+            runs_away       ? ""
+            : is_confounded ? ", but seats drop out of this game, which may be the only reason"
+            : excess > 0    ? ", which hints at a snowball but proves none"
+            : found.wins.high < race - FRAGILE_BY ? ", so a lead is less safe here"
+                                                  : ", so this shows no snowball");
     po_record_finding(summary->record, runs_away ? PO_TONE_WARNING : PO_TONE_NEUTRAL, "%s",
                       text->str);
 }

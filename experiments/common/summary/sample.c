@@ -23,8 +23,9 @@ const po_sample *po_summary_sample(const po_summary *summary) {
     po_context *context = summary->context;
     const uint64_t games = sample_size(summary);
     const size_t words = po_sample_words(&summary->scenario->schema);
-    g_autofree char *key =
-        g_strdup_printf("sample %" G_GUINT64_FORMAT " %s", games, summary->scenario->label);
+    /* With its size, so that a stored sample of another layout is played anew. */
+    g_autofree char *key = g_strdup_printf("sample %zu %" G_GUINT64_FORMAT " %s", words, games,
+                                           summary->scenario->label);
     if (!po_context_peek(context, key) && !context->stopped) {
         g_autofree void *made = g_new0(uint64_t, words);
         po_error ignored;
