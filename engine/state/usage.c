@@ -95,6 +95,8 @@ static int64_t note_offers(counter *own, int field, po_legal legal) {
         const char *name = po_legal_allows(legal, value)
                                ? po_name_value(stage, field, legal, value, &spare)
                                : NULL;
+        if (!name && po_legal_allows(legal, value) && po_legal_count(legal) > 1)
+            own->usage->unnamed |= UINT64_C(1) << stage->ask.decision;
         if (!name) continue;
         const offer made = {number_move(own, stage->ask.decision, field, name), own->asked,
                             po_asked_seat(stage, 0), stage->ask.round};
@@ -252,6 +254,7 @@ GArray *po_usage_write(const po_usage *usage) {
     g_array_append_val(words, size);
     g_array_set_size(words, (unsigned)(2 + size / sizeof size));
     g_variant_store(saved, &g_array_index(words, uint64_t, 1));
+    g_array_append_val(words, usage->unnamed);
     return words;
 }
 
@@ -284,5 +287,6 @@ po_usage *po_usage_read(const GArray *words) {
     const void *each = g_variant_get_fixed_array(decisions, &games, sizeof(uint64_t));
     g_array_append_vals(usage->decisions, each, (unsigned)games);
     unpack(options, usage->options, sizeof usage->options);
+    if (words->len - 2 > all[0] / sizeof *all) usage->unnamed = all[words->len - 1];
     return usage;
 }

@@ -32,6 +32,7 @@ typedef struct {
     GArray *decisions; /* of uint64_t, for each game: how many had more than one legal move */
     /* How many fields had that many legal values. The last holds all that had more. */
     uint64_t options[PO_MOST_OPTIONS_COUNTED + 1];
+    uint64_t unnamed; /* a bit for each decision that offered a move without a name */
 } po_usage;
 
 po_usage *po_usage_new(void);

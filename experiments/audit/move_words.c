@@ -30,28 +30,53 @@ static origin origin_of(const po_schema *schema, const po_move_usage *move) {
     return (origin){0};
 }
 
+/* "bid: Meteor". A number is "attack: seat 7" if the help ends in "that seat", or else "attack #7".
+ */
+static const char *say_item(const po_audit *audit, const po_field *field) {
+    const char *name = po_audit_explain(audit, field->name, NULL),
+               *that = field->help ? g_strrstr(field->help, " that ") : NULL,
+               *noun = that ? that + strlen(" that ") : NULL;
+    if (!g_ascii_isdigit(*field->item))
+        return po_audit_text(audit, "%s: %s", name, po_audit_explain(audit, field->item, NULL));
+    return noun && !strchr(noun, ' ') ? po_audit_text(audit, "%s: %s %s", name, noun, field->item)
+                                      : po_audit_text(audit, "%s #%s", name, field->item);
+}
+
+/* "cast: Meteor or Shockwave" for the label "cast", which those items of the field "cast" have. */
+static const char *say_items_with(const po_audit *audit, origin own, const char *label) {
+    const char *items = NULL;
+    for (int i = 0; i < own.decision->field_count; i++) {
+        const po_field *field = &own.decision->fields[i].field;
+        if (!field->item || !field->labels || !g_str_equal(field->name, own.field->name)) continue;
+        for (int value = field->low; value <= field->high; value++)
+            if (!g_strcmp0(field->labels[value], label))
+                items = items ? po_audit_text(audit, "%s or %s", items, field->item) : field->item;
+    }
+    return items ? po_audit_text(audit, "%s: %s", label, items) : label;
+}
+
 const char *po_audit_say_move(const po_audit *audit, const po_moves_review *review,
                               const po_move_usage *move) {
     const origin own = origin_of(&audit->plain->schema, move);
-    if (!own.decision) return move->move;
-    if (own.is_item)
-        return po_audit_text(audit, g_ascii_isdigit(*own.field->item) ? "%s #%s" : "%s: %s",
-                             po_audit_explain(audit, own.field->name, NULL), own.field->item);
+    const char *name = po_audit_explain(audit, move->move, NULL);
+    if (!own.decision) return name;
+    if (own.is_item) return say_item(audit, own.field);
     const char *choice = po_audit_explain(
         audit, own.shares_decision ? own.field->name : own.decision->decision.name, NULL);
-    if (g_str_equal(choice, move->move)) return choice;
-    if (g_ascii_isdigit(*move->move)) return po_audit_text(audit, "%s %s", choice, move->move);
+    if (g_str_equal(choice, move->move)) return say_items_with(audit, own, choice);
+    if (g_ascii_isdigit(*move->move)) return po_audit_text(audit, "%s %s", choice, name);
     PO_FOR_ITEMS (po_move_review, other, review->moves)
         if (!g_str_equal(other->usage->choice, move->choice))
-            return po_audit_text(audit, "%s: %s", choice, move->move);
-    return move->move;
+            return po_audit_text(audit, "%s: %s", choice, name);
+    return name;
 }
 
 const char *po_audit_say_card(const po_audit *audit, const po_moves_review *review,
                               const po_move_usage *move) {
     const bool is_card = !g_ascii_isdigit(*move->move) && !strchr(move->move, '.') &&
                          !strchr(move->choice, '.') && !po_audit_is_either_or(review, move);
-    return is_card ? move->move : po_audit_say_move(audit, review, move);
+    return is_card ? po_audit_explain(audit, move->move, NULL)
+                   : po_audit_say_move(audit, review, move);
 }
 
 const char *po_audit_note_on_move(const po_audit *audit, const po_move_usage *move) {

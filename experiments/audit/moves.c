@@ -198,7 +198,8 @@ static void find_dominant(const reviewed *own, const po_move_review *move) {
                           : po_audit_text(audit, "Players pick it %s", rate);
     if (is_question(help) && po_audit_is_either_or(own->review, move->usage)) {
         headline = po_audit_text(audit, "%s is hardly a choice.", help);
-        use = po_audit_text(audit, "Players pick “%s” %s", move->usage->move, rate);
+        use = po_audit_text(audit, "Players pick “%s” %s",
+                            po_audit_explain(audit, move->usage->move, NULL), rate);
     }
     PO_AUDIT_FIND(audit,
                   {.headline = headline,
@@ -431,8 +432,15 @@ po_status po_audit_moves(po_audit *audit, po_error *error) {
             counts->caption = NULL;
         }
     }
+    g_autofree char *untested = po_say_untested(review);
+    if (untested)
+        PO_AUDIT_FIND(
+            audit,
+            {.headline = review->games ? "Some moves are not judged." : "The moves are not judged.",
+             .text = po_audit_text(audit, "%s", untested)},
+            .topic = PO_TOPIC_OPEN);
     if (review->games == 0) {
-        if (audit->decisions > 0)
+        if (audit->decisions > 0 && !untested)
             PO_AUDIT_FIND(audit,
                           {.headline = "The moves are not judged.",
                            .text = "Only moves with names can be tested, and no choice between "

@@ -251,6 +251,31 @@ def test_the_move_that_scores_is_the_goal_and_no_alarm(playout):
 
 
 @pytest.mark.plain_build
+def test_a_bracket_is_no_runaway_leader(playout):
+    answer = playout.json("audit robots --set bracket=double --seed 1 --games 200")
+    assert "leader" not in alarms(answer)
+    assert any("only because players drop out" in text for text in answer["findings"])
+
+
+def test_moves_lose_their_underscores_except_in_commands(playout):
+    write("boxes.lua", """
+game { seats = 1, hidden = false }
+decision("box", { moves = { "full_house", "two_pairs", "large_straight" } })
+function play() return ask(1, "box", {}) == "full_house" and chance(0.8) end""")
+    answer = playout.json("audit boxes.lua --seed 1 --games 2000 --report a.html")
+    findings = " ".join(answer["findings"])
+    assert "“full house” dominates" in findings and "large straight" in findings
+    assert "_" not in findings
+    assert any("box:full_house" in command for command in commands_in("a.html"))
+
+
+@pytest.mark.plain_build
+def test_items_go_by_the_games_words(playout):
+    text = playout("audit power-auction --set players=2 --set rounds=2 --seed 1 --games 50 --all")
+    assert "attack: seat 2" in text.stdout and "cast: Shockwave or Bastion" in text.stdout
+
+
+@pytest.mark.plain_build
 def test_choices_go_by_their_help_and_seats_by_their_roles(playout):
     findings = " ".join(playout.json("audit fantos --seed 1 --games 500")["findings"])
     assert "Which untasked legacies defend is hardly a choice." in findings

@@ -216,3 +216,22 @@ def test_mistakes_are_named(playout):
     playout.refuses(f"run {DRAFT} --ban 3=pick:Dragon", "no seat 3")
     playout.refuses(f"run {DRAFT} --ban Dragon", "SEAT=DECISION:MOVE")
     playout.refuses(f"moves {DRAFT} --move Dragn --games 10", "did you mean 'Dragon'")
+
+
+def test_moves_that_are_left_out_are_told(playout):
+    pathlib.Path("game.lua").write_text("""
+game { seats = 1 }
+decision("bid")
+decision("stake")
+decision("side", { moves = { "heads", "tails" } })
+function play()
+  ask(1, "side", {})
+  ask(1, "stake", {}, range(1, 20))
+  return ask(1, "bid", {}, { "call", { n = 1 }, { n = 2 } }) == "call"
+end""")
+    playout("moves game.lua --games 200 --seed 1 --out a.h5")
+    for line in "show a.h5", "resume a.h5", "audit game.lua --games 100 --seed 1":
+        text = " ".join(playout(line).stdout.split())
+        assert "In “bid”, moves without a name are left out" in text
+        assert "In “stake”, the numbers are so many that they are left out" in text
+    assert "left out" not in playout("moves game.lua --move side --games 200 --seed 1").stdout

@@ -47,6 +47,8 @@ typedef struct {
     po_matchup *matchup; /* the scenario without bans, the seats and the goal */
     po_usage *usage;     /* NULL if the context stopped first */
     GArray *moves;       /* of po_move_review: the most missed first, and the untested last */
+    GPtrArray *amounts;  /* the choices whose numbers are too many to be tested unasked */
+    bool is_complete;    /* no pattern chose among the moves */
     uint64_t games;
     double margin;
     double alpha; /* of one move's test */
@@ -64,6 +66,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(po_moves_review, po_moves_review_free)
 
 /* "Smithy", or "buy:Smithy" if the review has several decisions, to g_free. */
 char *po_say_move(const po_moves_review *review, const po_move_review *move);
+
+/* Sentences on the moves that were passed over, to g_free; NULL if none was. */
+char *po_say_untested(const po_moves_review *review);
 
 /* The sheet and the answer "moves", and the figures "bans", "taken", "when", "decisions" and
  * "options". */

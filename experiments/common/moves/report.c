@@ -177,7 +177,39 @@ static void conclude_undecided(const po_moves_review *review, po_record *record)
                           po_say_games_to_settle(games, "games").text);
 }
 
+static char *say_choice(const char *name) {
+    return g_strdelimit(g_strdup_printf("“%s”", name), "_", ' ');
+}
+
+char *po_say_untested(const po_moves_review *review) {
+    const po_schema *schema = &review->matchup->plain->schema;
+    if (!review->usage || !review->is_complete) return NULL;
+    g_autoptr(GPtrArray) unnamed = g_ptr_array_new_with_free_func(g_free),
+                         amounts = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < schema->decision_count; i++)
+        if (review->usage->unnamed >> i & 1)
+            g_ptr_array_add(unnamed, say_choice(schema->decisions[i].decision.name));
+    for (unsigned i = 0; i < review->amounts->len; i++)
+        g_ptr_array_add(amounts, say_choice(review->amounts->pdata[i]));
+    g_autofree char *first = po_say_list(unnamed, MOST_NAMED),
+                    *second = po_say_list(amounts, MOST_NAMED);
+    GString *text = g_string_new(NULL);
+    if (unnamed->len)
+        g_string_printf(
+            text, "In %s, moves without a name are left out; a table can have a field “name”.",
+            first);
+    if (amounts->len)
+        g_string_append_printf(
+            text, "%sIn %s, the numbers are so many that they are left out as amounts.",
+            text->len ? " " : "", second);
+    return g_string_free(text, text->len == 0);
+}
+
 void po_moves_conclude(const po_moves_review *review, po_record *record) {
+    g_autofree char *untested = po_say_untested(review);
+    if (untested)
+        po_record_finding(record, PO_TONE_NEUTRAL, "%s%s", untested,
+                          review->amounts->len ? " --move tests those that it names." : "");
     if (review->games == 0) {
         if (!review->context->stopped)
             po_record_finding(record, PO_TONE_NEUTRAL, "No move with a name could be tested.");

@@ -16,6 +16,7 @@ static void clear_move(void *item) {
 void po_moves_review_free(po_moves_review *review) {
     if (!review) return;
     g_array_unref(review->moves);
+    g_ptr_array_unref(review->amounts);
     po_usage_free(review->usage);
     po_matchup_free(review->matchup);
     po_setup_free(review->setup);
@@ -73,6 +74,9 @@ static po_status list_moves(po_moves_review *review, const char *const *only, po
     PO_FOR_ITEMS (po_move_usage, usage, review->usage->moves) {
         bool is_wanted = !only && !is_amount(review->usage, usage);
         for (int i = 0; only && only[i]; i++) is_wanted |= matches(only[i], usage);
+        if (!is_wanted && !only &&
+            !g_ptr_array_find_with_equal_func(review->amounts, usage->choice, g_str_equal, NULL))
+            g_ptr_array_add(review->amounts, usage->choice);
         if (!is_wanted) continue;
         const po_move_counts *counts = &usage->counts;
         const po_move_review move = {usage, rate_of(counts, review->context->alpha),
@@ -232,8 +236,11 @@ static po_status open_matchup(po_moves_review *review, const po_moves_plan *plan
 po_status po_review_moves(po_context *context, po_moves_plan plan, po_moves_review **review,
                           po_error *error) {
     g_autoptr(po_moves_review) made = g_new(po_moves_review, 1);
-    *made = (po_moves_review){context, po_setup_copy(plan.setup),
+    *made = (po_moves_review){context,
+                              po_setup_copy(plan.setup),
                               .moves = g_array_new(false, false, sizeof(po_move_review)),
+                              .amounts = g_ptr_array_new(),
+                              .is_complete = !plan.only,
                               .margin = NAN};
     g_array_set_clear_func(made->moves, clear_move);
     const char *activity = context->activity;
