@@ -27,7 +27,7 @@ uint16_t po_address_bits(const po_key *key, const po_address *address) {
 }
 
 /* Multiply-high with rejection (Lemire, 2019). All 252 words fail less than once in 2^252. */
-static uint32_t rest_below(const po_key *key, const po_address *address, uint32_t n) {
+uint32_t po_address_rest(const po_key *key, const po_address *address, uint32_t n) {
     for (int attempt = 1; attempt < 64; attempt++) {
         uint32_t words[1][4];
         encipher(key, address, address->slot, attempt, words);
@@ -44,5 +44,5 @@ uint32_t po_address_below(const po_key *key, const po_address *address, uint32_t
     uint16_t bits = po_address_bits(key, address);
     uint32_t least = po_scale(bits, 0, n);
     return least == po_scale(bits, n - 1, n) ? least
-                                             : po_scale(bits, rest_below(key, address, n), n);
+                                             : po_scale(bits, po_address_rest(key, address, n), n);
 }

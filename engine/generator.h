@@ -43,6 +43,8 @@ static inline uint32_t po_counter_word(int place, int decision, int attempt, boo
 }
 
 uint16_t po_address_bits(const po_key *key, const po_address *address);
+/* The `rest` for po_scale, where those bits do not settle a draw. */
+uint32_t po_address_rest(const po_key *key, const po_address *address, uint32_t n);
 
 /* Uniform below n, for n from 1 to 2^31. */
 uint32_t po_address_below(const po_key *key, const po_address *address, uint32_t n);

@@ -63,7 +63,7 @@ typedef struct {
     X("tostring", to_text, 1) \
     X("type", type_name, 1) \
     X("math.abs", absolute, 1, RT_READS | RT_OF_INTEGERS, "rt_abs", 1) \
-    X("math.ceil", round_up, 1, RT_READS) \
+    X("math.ceil", round_up, 1, RT_READS, "rt_ceil", 1) \
     X("math.exp", math_exp, 1, RT_GIVES_REALS) \
     X("math.floor", round_down, 1, RT_READS, "rt_floor", 1) \
     X("math.log", math_log, 1, RT_GIVES_REALS) \
@@ -82,7 +82,7 @@ typedef struct {
     X("roll", rt_builtin_roll, 1, RT_MAY_STOP, "rt_roll", 1) \
     X("roll_pool", rt_builtin_roll_pool, 1, RT_MAY_STOP) \
     X("chance", rt_builtin_chance, 1, RT_MAY_STOP, "rt_chance", 1) \
-    X("pick", rt_builtin_pick, 2, RT_MAY_STOP) \
+    X("pick", rt_builtin_pick, 2, RT_MAY_STOP, "rt_pick", 1) \
     X("draw", rt_builtin_draw, 1, RT_MAY_STOP) \
     X("shuffle", rt_builtin_shuffle, 1, RT_MAY_STOP) \
     X("math.random", rt_builtin_random, 1, RT_MAY_STOP) \

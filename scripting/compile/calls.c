@@ -293,8 +293,10 @@ void po_emit_list(const po_emitter *e) {
     if (i->b == 0) { /* the table may have no room for these yet */
         po_emit(e, "if (%d || %d >= rt_capacity(rt_table_at(r%d))) {", list.open || !list.count,
                 i->c + list.count, i->a);
-        emit_arguments(e, list, 0);
-        po_emit(e, "vm->line = %d; vm->host.fill_list(vm, r%d, %d); } else", i->line, i->a, i->c);
+        const bool only_results = list.open && !list.count;
+        if (!only_results) emit_arguments(e, list, 0);
+        po_emit(e, "vm->line = %d; vm->host.fill_list(vm, r%d, %d, %s); } else", i->line, i->a,
+                i->c, only_results ? "vm->results, vm->returned" : "vm->arguments, vm->given");
     }
     po_emit(e, "{ rt_value *items = rt_table_at(r%d)->items;", i->a);
     for (int n = 1; n <= list.count; n++) po_emit(e, "items[%d] = r%d;", i->c + n, i->a + n);

@@ -88,6 +88,14 @@ static int sure_type(const po_emitter *e, int reg) {
     return !e->is_simple ? RT_ANY_TYPE : wanted ? wanted : po_held_type(e->routine, e->pc, reg);
 }
 
+static int key_type(const po_emitter *e, int reg) {
+    return e->is_simple ? sure_type(e, reg)
+           : po_wanted_type(e->routine, e->pc, reg) == RT_AN_INTEGER ||
+                   po_held_type(e->routine, e->pc, reg) == RT_AN_INTEGER
+               ? RT_PERHAPS_AN_INTEGER
+               : RT_ANY_TYPE;
+}
+
 static void emit_type_tests(const po_emitter *e) {
     for (int reg = 0; e->is_simple && reg < e->function->registers; reg++)
         if (sure_type(e, reg) != po_held_type(e->routine, e->pc, reg))
@@ -132,7 +140,7 @@ static void emit_get(const po_emitter *e) {
     } else if (i->op == OP_GETTABLE || i->op == OP_GETI) {
         po_emit(e, "%s = rt_get_as(vm, %s, %s, %d, %d, %d);", REG(i->a), REG(i->b),
                 i->op == OP_GETI ? WHOLE(i->c) : REG(i->c),
-                i->op == OP_GETI ? RT_AN_INTEGER : sure_type(e, i->c), type, i->line);
+                i->op == OP_GETI ? RT_AN_INTEGER : key_type(e, i->c), type, i->line);
     } else {
         emit_field(e, i->op == OP_GETTABUP, i->b, i->c);
         po_emit(e, "%s = rt_get_%s(vm, v, slot, %s, %d, %d);", REG(i->a),
@@ -160,7 +168,7 @@ static void emit_set(const po_emitter *e) {
     if (i->op == OP_SETTABLE || i->op == OP_SETI) {
         po_emit(e, "rt_set(vm, %s, %s, %d, %s, %d, %d);", REG(i->a),
                 i->op == OP_SETI ? WHOLE(i->b) : REG(i->b),
-                i->op == OP_SETI ? RT_AN_INTEGER : sure_type(e, i->b), THIRD,
+                i->op == OP_SETI ? RT_AN_INTEGER : key_type(e, i->b), THIRD,
                 i->k ? RT_ANY_TYPE : sure_type(e, i->c), i->line);
         return;
     }
@@ -224,8 +232,32 @@ static void emit_closure(const po_emitter *e) {
     po_emit(e, "%s = rt_closure_value(made);", REG(e->i->a));
 }
 
+/* A guess at whether the instruction works on a real, or gives one. */
+static bool is_likely_real(const po_emitter *e) {
+    const po_instruction *i = e->i;
+    if (e->is_simple) return false;
+    if (po_makes_real(e->program, e->routine, e->pc)) return true;
+    if (i->op == OP_CALL) return e->reals[i->a];
+    const bool has_constant = i->op == OP_LOADK || (i->op >= OP_ADDK && i->op <= OP_IDIVK);
+    if (has_constant && e->function->constants[i->op == OP_LOADK ? i->b : i->c].kind == PO_K_REAL)
+        return true;
+    const po_register_set read = po_registers_read(e->function, e->pc);
+    for (int reg = 0; reg < e->function->registers; reg++)
+        if (e->reals[reg] && po_has_register(&read, reg)) return true;
+    return false;
+}
+
+static void note_reals(const po_emitter *e) {
+    const bool is_real = is_likely_real(e);
+    const po_registers written = po_registers_written(e->function, e->pc);
+    for (int reg = written.first; reg <= written.last; reg++)
+        e->reals[reg] = is_real && reg == written.first;
+}
+
 static void emit_operation(const po_emitter *e, int operation, const char *a, const char *b) {
-    po_emit(e, "%s = rt_operate(vm, %d, %s, %s, %d);", REG(e->i->a), operation, a, b, e->i->line);
+    const bool is_quick = operation <= RT_MUL || operation == RT_DIV || operation == RT_UNM;
+    po_emit(e, "%s = rt_operate%s(vm, %d, %s, %s, %d);", REG(e->i->a),
+            is_quick && is_likely_real(e) ? "_real" : "", operation, a, b, e->i->line);
 }
 
 /* With a constant, the next instruction tells what the script wrote, which a metamethod gets. */
@@ -282,7 +314,7 @@ static void emit_condition(const po_emitter *e) {
     else if (i->op == OP_EQ || i->op == OP_EQK || i->op == OP_EQI)
         po_emit(e, "rt_equal(vm, %s, %s)", a.text, b.text);
     else
-        po_emit(e, "rt_less(vm, %d, %s, %s, %d)",
+        po_emit(e, "rt_less%s(vm, %d, %s, %s, %d)", is_likely_real(e) ? "_real" : "",
                 i->op == OP_LT || i->op == OP_LTI || i->op == OP_GTI ? RT_LT : RT_LE,
                 reversed ? b.text : a.text, reversed ? a.text : b.text, i->line);
 }
@@ -304,9 +336,10 @@ static void emit_counting(const po_emitter *e) {
         po_emit(e, "rt_need_host(vm, %d);", line);
         for (int n = 0; n < 3; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, a + n);
         po_emit(e, "vm->line = %d; vm->host.prepare_loop(vm);", line);
-        /* Integers stay as they are, and the C compiler gains by knowing that. */
-        po_emit(e, "if (!(r%d & r%d & 1)) r%d = vm->arguments[0], r%d = vm->arguments[2];", a,
-                a + 2, a, a + 2);
+        /* The C compiler gains by knowing what stays. Only a live state tells a step of 1 from 1.0.
+         */
+        po_emit(e, "if (!(r%d & r%d & 1)) r%d = vm->arguments[0];", a, a + 2, a);
+        if (e->live) po_emit(e, "r%d = vm->arguments[2];", a + 2);
         po_emit(e, "r%d = vm->arguments[1]; }", a + 1);
     } else {
         po_emit(e, "r%d = rt_loop_step(vm, r%d, r%d, %d);", a, a, a + 2, line);
@@ -427,5 +460,6 @@ void po_emit_instruction(po_emitter *e) {
                 e->constant_site);
         e->constant_site = -1;
     }
+    note_reals(e);
     po_emit_cells(e, e->pc + 1);
 }

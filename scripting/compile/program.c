@@ -145,7 +145,10 @@ static void number_field(const po_program *program, const po_function *function,
         add_name(program->fields, RT_NUMBERED_FIELDS, &function->constants[gets ? i->c : i->b]);
 }
 
-static bool makes_real(const po_function *function, const po_instruction *i, po_known result) {
+bool po_makes_real(const po_program *program, const po_routine *routine, int pc) {
+    const po_function *function = routine->function;
+    const po_instruction *i = &function->code[pc];
+    const po_known result = result_of(program, routine, pc);
     if (result.kind == PO_A_BUILTIN) return rt_builtins[result.number].traits & RT_GIVES_REALS;
     return i->op == OP_LOADF || i->op == OP_DIV || i->op == OP_DIVK || i->op == OP_POW ||
            i->op == OP_POWK ||
@@ -180,7 +183,7 @@ static void draw_conclusions(po_program *program, po_routine *routine) {
         note_object(program, routine, pc);
         const po_known result = result_of(program, routine, pc);
         if (result.kind != PO_A_BUILTIN) number_field(program, function, pc);
-        program->is_general |= makes_real(function, i, result);
+        program->is_general |= po_makes_real(program, routine, pc);
         program->names_position |=
             result.kind == PO_A_BUILTIN && result.number == rt_builtin_number("position");
         if (i->op != OP_RETURN && i->op != OP_TAILCALL) continue;

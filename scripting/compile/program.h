@@ -122,6 +122,9 @@ po_loop_kind po_loop_kind_at(const po_routine *routine, int pc);
 /* Whether a read of a table may be of a global, or of what `see` has besides the view. */
 bool po_reads_special(const po_routine *routine, int pc);
 
+/* Whether the instruction fetches or computes a real, or fetches a function that gives them. */
+bool po_makes_real(const po_program *program, const po_routine *routine, int pc);
+
 /* constants.c: sets `constant_until` for the routine's sites. */
 void po_find_constant_tables(const po_program *program, const po_routine *routine);
 

@@ -1,8 +1,8 @@
 /* The quick paths of every operation. Here are those of functions and of the library.
  *
- * The texts of values.h, tables.h and this file head each script's C, which includes nothing.
- * Whatever is not quick goes to the host, through the pointers in rt_vm. The host may hand the game
- * back, and then does not return. */
+ * The texts of values.h, operators.h, tables.h and this file head each script's C, which includes
+ * nothing. Whatever is not quick goes to the host, through the pointers in rt_vm. The host may hand
+ * the game back, and then does not return. */
 #ifndef SCRIPTING_COMPILE_RUNTIME_H
 #define SCRIPTING_COMPILE_RUNTIME_H
 
@@ -60,7 +60,7 @@ RT_INLINE _Bool rt_is_simple_loop(rt_value start, rt_value limit, rt_value step)
 }
 
 RT_INLINE _Bool rt_loop_goes_on(rt_vm *vm, rt_value index, rt_value limit, rt_value step) {
-    if (RT_SIMPLE || RT_LIKELY(step & 1))
+    if (RT_SIMPLE || RT_LIKELY(index & 1))
         return (rt_integer)step > 0 ? (rt_integer)index <= (rt_integer)limit
                                     : (rt_integer)index >= (rt_integer)limit;
     const _Bool rises = rt_less(vm, RT_LT, RT_INT(0), step, 0);
@@ -68,8 +68,8 @@ RT_INLINE _Bool rt_loop_goes_on(rt_vm *vm, rt_value index, rt_value limit, rt_va
 }
 
 RT_INLINE rt_value rt_loop_step(rt_vm *vm, rt_value index, rt_value step, int line) {
-    return RT_SIMPLE || RT_LIKELY(step & 1) ? (index + step - 1) | !RT_SIMPLE
-                                            : rt_operate(vm, RT_ADD, index, step, line);
+    return RT_SIMPLE || RT_LIKELY(index & 1) ? (index + step - 1) | !RT_SIMPLE
+                                             : rt_operate(vm, RT_ADD, index, step, line);
 }
 
 /* The library. Each of these stands for a call of the builtin whose number it is given. */
@@ -81,44 +81,6 @@ RT_APART rt_value rt_call_builtin(rt_vm *vm, int builtin, int given, rt_value a,
     vm->given = given;
     vm->line = line;
     return vm->builtin[builtin](vm);
-}
-
-RT_INLINE rt_value rt_memo_call(rt_library_code *function, int given) {
-    return (rt_value)function << 3 | (unsigned)given;
-}
-
-/* An older call may have moved to the next place. */
-RT_INLINE rt_memo *rt_memo_place(const rt_vm *vm, rt_value call, int given,
-                                 const rt_value *arguments) {
-    rt_value hash = call;
-    for (int i = 0; i < given; i++) hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15 + arguments[i];
-    return vm->memos + ((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> (64 - RT_MEMO_BITS));
-}
-
-RT_INLINE _Bool rt_memo_fits(const rt_memo *memo, rt_value call, int given,
-                             const rt_value *arguments) {
-    rt_value difference = memo->call ^ call;
-    for (int i = 0; i < given; i++) difference |= memo->arguments[i] ^ arguments[i];
-    return !difference;
-}
-
-RT_INLINE rt_value rt_repeat(rt_vm *vm, const rt_memo *memo, int line) {
-    rt_spend(vm, memo->cost, line);
-    rt_require(vm, vm->top <= (vm->end -= memo->room), RT_OUT_OF_MEMORY, line);
-    vm->returned = memo->returned;
-    vm->results[1] = memo->second;
-    return memo->first;
-}
-
-RT_INLINE rt_value rt_recall_of(rt_vm *vm, rt_library_code *function, int given, rt_value a,
-                                rt_value b, rt_value c, int line) {
-    const rt_value call = rt_memo_call(function, given), arguments[] = {a, b, c};
-    const rt_memo *memo = rt_memo_place(vm, call, given, arguments);
-    if (RT_LIKELY(rt_memo_fits(memo, call, given, arguments))) return rt_repeat(vm, memo, line);
-    vm->arguments[0] = a, vm->arguments[1] = b, vm->arguments[2] = c;
-    vm->given = given;
-    vm->line = line;
-    return vm->host.remember(vm, function);
 }
 
 #define rt_recall(vm, number, ...) rt_recall_of(vm, (vm)->builtin[number], __VA_ARGS__)
@@ -264,6 +226,16 @@ RT_INLINE rt_value rt_roll(rt_vm *vm, int builtin, rt_value sides, int line) {
     return rt_call_builtin(vm, builtin, 1, sides, RT_NIL, line);
 }
 
+RT_INLINE rt_value rt_pick(rt_vm *vm, int builtin, rt_value from, int line) {
+    const rt_table *list = rt_table_at(from);
+    if (!RT_LIKELY(vm->quick_scope && rt_is_table(from) && !list->unusual && !list->rest &&
+                   !list->items[0] && rt_size(list)))
+        return rt_call_builtin(vm, builtin, 1, from, RT_NIL, line);
+    const rt_value place = RT_INT(rt_below(vm, rt_size(list), line) + 1);
+    vm->results[1] = place;
+    return *rt_item(list, place);
+}
+
 /* Unless the bits come close to the chance, rounding cannot matter. */
 RT_INLINE rt_value rt_chance(rt_vm *vm, int builtin, rt_value chance, int line) {
     double p = 0;
@@ -388,13 +360,17 @@ RT_INLINE rt_value rt_max(rt_vm *vm, int builtin, rt_value a, rt_value b, int li
     return rt_call_builtin(vm, builtin, 2, a, b, line);
 }
 
-RT_INLINE rt_value rt_floor(rt_vm *vm, int builtin, rt_value a, int line) {
+RT_INLINE rt_value rt_round(rt_vm *vm, int builtin, _Bool up, rt_value a, int line) {
     if (a & 1) return a;
     const double real = rt_small_real(a);
-    if (!RT_LIKELY((a & 7) == RT_SMALL_REAL && __builtin_fabs(real) < 0x1p52))
+    if (!RT_LIKELY(rt_is_small_real(a) && __builtin_fabs(real) < 0x1p52))
         return rt_call_builtin(vm, builtin, 1, a, RT_NIL, line);
-    return RT_INT((rt_integer)real - ((double)(rt_integer)real > real));
+    const rt_integer cut = (rt_integer)real;
+    return RT_INT(up ? cut + ((double)cut < real) : cut - ((double)cut > real));
 }
+
+#define rt_floor(vm, builtin, ...) rt_round(vm, builtin, 0, __VA_ARGS__)
+#define rt_ceil(vm, builtin, ...) rt_round(vm, builtin, 1, __VA_ARGS__)
 
 RT_INLINE rt_value rt_abs(rt_vm *vm, int builtin, rt_value a, int line) {
     rt_integer negated = 0;

@@ -1,9 +1,9 @@
-/* The second part of runtime.h: the quick paths of tables. */
+/* The third part of runtime.h: the quick paths of tables. */
 #ifndef SCRIPTING_COMPILE_TABLES_H
 #define SCRIPTING_COMPILE_TABLES_H
 
-#ifndef SCRIPTING_COMPILE_VALUES_H
-#include "scripting/compile/values.h"
+#ifndef SCRIPTING_COMPILE_OPERATORS_H
+#include "scripting/compile/operators.h"
 #endif
 
 RT_INLINE unsigned rt_bucket(rt_value name) {
@@ -185,7 +185,8 @@ RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_typ
     const rt_table *table = rt_table_at(from);
     const _Bool is_sure = type == RT_AN_INTEGER || type == RT_A_TABLE;
     rt_value value = RT_NIL;
-    if (!rt_is_indexed(from) || (!RT_SIMPLE && !key_type && !RT_LIKELY(!(key & RT_SMALL_REAL))))
+    if (!rt_is_indexed(from) || (key_type == RT_PERHAPS_AN_INTEGER && !RT_LIKELY(key & 1)) ||
+        (!RT_SIMPLE && !key_type && !RT_LIKELY(!(key & RT_SMALL_REAL))))
         return rt_get_otherwise(vm, from, key, line);
     if (key_type != RT_AN_INTEGER && !(key & 1))
         value = table->fields[rt_shape_find(table->shape, key)];
@@ -282,7 +283,8 @@ RT_INLINE void rt_set(rt_vm *vm, rt_value in, rt_value key, int key_type, rt_val
     if (is_open && (key_type == RT_AN_INTEGER || key & 1)) {
         if ((type || RT_LIKELY(rt_is_plain(value))) && RT_LIKELY(rt_set_item(table, key, value)))
             return;
-    } else if (is_open && RT_LIKELY((slot = rt_shape_find(table->shape, key)) >= 0)) {
+    } else if (is_open && key_type != RT_PERHAPS_AN_INTEGER &&
+               RT_LIKELY((slot = rt_shape_find(table->shape, key)) >= 0)) {
         table->fields[slot] = value;
         return;
     }

@@ -1,4 +1,4 @@
-/* The first part of runtime.h: values, the machine as compiled code sees it, and arithmetic. */
+/* The first part of runtime.h: values, and the machine as compiled code sees it. */
 #ifndef SCRIPTING_COMPILE_VALUES_H
 #define SCRIPTING_COMPILE_VALUES_H
 
@@ -36,7 +36,7 @@ enum { RT_SMALL_REAL = 2, RT_TABLE = 4, RT_BOXED = 6 };
 /* What the compiler may know of a value, or expect of it; see types.c. */
 enum { RT_ANY_TYPE, RT_AN_INTEGER, RT_A_TABLE };
 /* What it tries first, of a value that is read and may be anything. */
-enum { RT_PERHAPS_TRUE = RT_A_TABLE + 1, RT_PERHAPS_A_TABLE };
+enum { RT_PERHAPS_TRUE = RT_A_TABLE + 1, RT_PERHAPS_A_TABLE, RT_PERHAPS_AN_INTEGER };
 
 enum { RT_NUMBERED_FIELDS = 192, RT_PASSED_DIRECTLY = 4, RT_SHAPE_BITS = 10 };
 enum { RT_MOST_VALUES = 1024, RT_MOST_FIELDS = 64, RT_BUCKETS = 128, RT_MOST_BUILTINS = 128 };
@@ -144,12 +144,12 @@ typedef struct {
     void (*set)(rt_vm *vm, rt_value table, rt_value key, rt_value value, int line);
     rt_value (*length)(rt_vm *vm, rt_value of, int line);
     void (*settle_list)(rt_vm *vm, rt_value table, unsigned last);
+    void (*fill_list)(rt_vm *vm, rt_value table, unsigned before, const rt_value *items, int count);
     unsigned (*draw)(rt_vm *vm, unsigned n);
     rt_value (*ask)(rt_vm *vm, rt_value seat, rt_value decision, rt_value view, rt_value moves);
     /* These take `arguments`, and `line` must be set. */
-    rt_library_code *concatenate;
+    rt_library_code *concatenate, *power;
     rt_value (*remember)(rt_vm *vm, rt_library_code *function);
-    void (*fill_list)(rt_vm *vm, rt_value table, unsigned before);
     void (*prepare_loop)(rt_vm *vm); /* turns a start, limit and step into ones of the same type */
     const rt_key *(*list_keys)(rt_vm *vm); /* `results[0]` is then the table to read */
     const rt_value *(*keep_arguments)(rt_vm *vm, int first); /* their number, and then those */
@@ -259,6 +259,10 @@ RT_INLINE _Bool rt_is_table(rt_value v) {
     return ((v - RT_TABLE) & 7) == 0;
 }
 
+RT_INLINE _Bool rt_is_small_real(rt_value v) {
+    return ((v - RT_SMALL_REAL) & 7) == 0;
+}
+
 RT_INLINE _Bool rt_is_text(rt_value v) {
     return (v & 0xFF) == RT_TEXT;
 }
@@ -319,151 +323,43 @@ RT_INLINE void *rt_allocate(rt_vm *vm, __SIZE_TYPE__ words, int line) {
     return memory;
 }
 
-/* Arithmetic. */
-
-/* A real fits in a word if it is 0 or its exponent fits in eight bits, as from 1e-38 to 1e38. The
- * sign goes to the lowest bit, which leaves the exponent on top. */
-#define RT_LEAST_EXPONENT ((rt_value)896 << 53)
-RT_INLINE _Bool rt_real_word(double real, rt_value *value) {
-    rt_value bits = 0;
-    __builtin_memcpy(&bits, &real, sizeof bits);
-    bits = bits << 1 | bits >> 63;
-    const rt_value packed = bits <= 1 ? bits : bits - RT_LEAST_EXPONENT;
-    *value = packed << 3 | RT_SMALL_REAL;
-    return bits <= 1 || (packed >> 53 && packed >> 61 == 0);
+/* Simple code has memos of its own, since it must not get a real. */
+RT_INLINE rt_value rt_memo_call(rt_library_code *function, int given, _Bool is_simple) {
+    return ((rt_value)function << 3 | (unsigned)given) << 1 | is_simple;
 }
 
-RT_INLINE double rt_small_real(rt_value value) {
-    rt_value bits = value >> 3;
-    if (bits > 1) bits += RT_LEAST_EXPONENT;
-    bits = bits >> 1 | bits << 63;
-    double real = 0;
-    __builtin_memcpy(&real, &bits, sizeof real);
-    return real;
+/* An older call may have moved to the next place. */
+RT_INLINE rt_memo *rt_memo_place(const rt_vm *vm, rt_value call, int given,
+                                 const rt_value *arguments) {
+    rt_value hash = call;
+    for (int i = 0; i < given; i++) hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15 + arguments[i];
+    return vm->memos + ((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> (64 - RT_MEMO_BITS));
 }
 
-/* False unless it is a real, or an integer that a real holds exactly. */
-RT_INLINE _Bool rt_read_ordinary(rt_value value, double *real) {
-    const rt_value limit = (rt_value)1 << 55;
-    if ((value & 7) == RT_BOXED) { /* as math.huge is */
-        const rt_value *box = (const rt_value *)(value - RT_BOXED);
-        __builtin_memcpy(real, box, sizeof *real);
-        return !box[1];
-    }
-    *real = value & 1 ? (double)rt_int(value) : rt_small_real(value);
-    return value & 1 ? value + limit < 2 * limit : (value & 7) == RT_SMALL_REAL;
+RT_INLINE _Bool rt_memo_fits(const rt_memo *memo, rt_value call, int given,
+                             const rt_value *arguments) {
+    rt_value difference = memo->call ^ call;
+    for (int i = 0; i < given; i++) difference |= memo->arguments[i] ^ arguments[i];
+    return !difference;
 }
 
-/* For two numbers that are not both integers, and for `/`. */
-RT_INLINE rt_value rt_operate_on_reals(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
-    double x = 0, y = 0;
-    rt_value result = RT_NIL;
-    if ((operation == RT_DIV || !(a & b & 1)) && rt_read_ordinary(a, &x) &&
-        rt_read_ordinary(b, &y)) {
-        if (operation >= RT_LT) return rt_boolean(operation == RT_LT ? x < y : x <= y);
-        if (rt_real_word(operation == RT_ADD   ? x + y
-                         : operation == RT_SUB ? x - y
-                         : operation == RT_MUL ? x * y
-                                               : x / y,
-                         &result))
-            return result;
-    }
-    return vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
+RT_INLINE rt_value rt_repeat(rt_vm *vm, const rt_memo *memo, int line) {
+    rt_spend(vm, memo->cost, line);
+    rt_require(vm, vm->top <= (vm->end -= memo->room), RT_OUT_OF_MEMORY, line);
+    vm->returned = memo->returned;
+    vm->results[1] = memo->second;
+    return memo->first;
 }
 
-#define RT_ON_REALS(operation)                                                            \
-    RT_APART rt_value rt_reals_##operation(rt_vm *vm, rt_value a, rt_value b, int line) { \
-        return rt_operate_on_reals(vm, operation, a, b, line);                            \
-    }
-RT_ON_REALS(RT_ADD)
-RT_ON_REALS(RT_SUB)
-RT_ON_REALS(RT_MUL)
-RT_ON_REALS(RT_DIV)
-RT_ON_REALS(RT_LT)
-RT_ON_REALS(RT_LE)
-
-/* By a positive number. Lua rounds down, and C towards 0. */
-RT_INLINE rt_integer rt_divide_down(int operation, rt_integer x, rt_integer y) {
-    const rt_integer rest = x % y;
-    return operation == RT_MOD ? rest + (rest < 0 ? y : 0) : x / y - (rest < 0);
-}
-
-/* False if the result is no integer of 62 bits, or is not quickly had. */
-RT_INLINE _Bool rt_operate_quickly(int operation, rt_value a, rt_value b, rt_integer *z) {
-    const rt_integer x = (rt_integer)a, y = (rt_integer)b;
-    switch (operation) {
-    case RT_ADD:
-        return !__builtin_add_overflow(x, y - 1, z);
-    case RT_SUB:
-        return !__builtin_sub_overflow(x, y - 1, z);
-    case RT_MUL:
-        if (__builtin_mul_overflow(x >> 2, y - 1, z)) return 0;
-        ++*z;
-        return 1;
-    case RT_UNM:
-        return !__builtin_sub_overflow(2, x, z);
-    case RT_MOD:
-    case RT_IDIV:
-        if (y <= 1) return 0;
-        *z = __builtin_constant_p(y) && !(y >> 2 & ((y >> 2) - 1))
-                 ? (operation == RT_MOD ? x >> 2 & ((y >> 2) - 1) : x >> __builtin_ctzll(b - 1))
-                 : rt_divide_down(operation, x >> 2, y >> 2);
-        *z = *z * 4 + 1;
-        return 1;
-    case RT_SHL:
-    case RT_SHR:
-        if (b >= RT_INT(61) || (operation == RT_SHR ? x < 0 : a >> (63 - (b >> 2)) != 0)) return 0;
-        *z = (rt_integer)RT_INT(operation == RT_SHR ? a >> 2 >> (b >> 2) : a >> 2 << (b >> 2));
-        return 1;
-    default:
-        *z = operation == RT_BAND   ? x & y
-             : operation == RT_BOR  ? x | y
-             : operation == RT_BXOR ? (x ^ y) + 1
-                                    : x ^ ~3;
-        return operation >= RT_BAND;
-    }
-}
-
-/* Simple code has tested its operands already, here and wherever it reads or writes a table. */
-RT_INLINE _Bool rt_are_integers(rt_value a, rt_value b) {
-    return RT_SIMPLE || (RT_LIKELY(a & 1) && RT_LIKELY(b & 1));
-}
-
-RT_INLINE rt_value rt_operate(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
-    rt_integer z = 0;
-    if (rt_are_integers(a, b) && RT_LIKELY(rt_operate_quickly(operation, a, b, &z)))
-        return (rt_value)z | !RT_SIMPLE; /* the bit is set, and the C compiler gains by knowing */
-    rt_need_host(vm, line);
-    return operation == RT_ADD   ? rt_reals_RT_ADD(vm, a, b, line)
-           : operation == RT_SUB ? rt_reals_RT_SUB(vm, a, b, line)
-           : operation == RT_MUL ? rt_reals_RT_MUL(vm, a, b, line)
-           : operation == RT_DIV ? rt_reals_RT_DIV(vm, a, b, line)
-                                 : vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
-}
-
-RT_INLINE _Bool rt_less(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
-    if (rt_are_integers(a, b))
-        return operation == RT_LT ? (rt_integer)a < (rt_integer)b : (rt_integer)a <= (rt_integer)b;
-    return (operation == RT_LT ? rt_reals_RT_LT : rt_reals_RT_LE)(vm, a, b, line) == RT_TRUE;
-}
-
-/* Only numbers can be equal without being the same word. */
-RT_INLINE _Bool rt_equal(rt_vm *vm, rt_value a, rt_value b) {
-    return RT_SIMPLE || RT_LIKELY(!((a | b) & RT_SMALL_REAL)) ? a == b : vm->host.equal(a, b);
-}
-
-/* Adds a short text or a small number to a short text. False if the whole is no short text. */
-RT_INLINE _Bool rt_extend_text(rt_value *text, rt_value piece) {
-    if (piece & 1) {
-        if (piece >= RT_INT(100)) return 0;
-        const unsigned n = (unsigned)piece >> 2;
-        piece = (n < 10 ? '0' + n : '0' + n / 10 + (('0' + n % 10) << 8)) << 8 | RT_TEXT;
-    } else if (!rt_is_text(piece) || !(piece & 0xFF00)) {
-        return piece == RT_TEXT;
-    }
-    const int used = (63 ^ __builtin_clzll(*text)) & ~7;
-    *text |= (piece ^ RT_TEXT) << used;
-    return piece << used >> used == piece;
+RT_INLINE rt_value rt_recall_of(rt_vm *vm, rt_library_code *function, int given, rt_value a,
+                                rt_value b, rt_value c, int line) {
+    const rt_value call = rt_memo_call(function, given, RT_SIMPLE), arguments[] = {a, b, c};
+    const rt_memo *memo = rt_memo_place(vm, call, given, arguments);
+    if (RT_LIKELY(rt_memo_fits(memo, call, given, arguments))) return rt_repeat(vm, memo, line);
+    vm->arguments[0] = a, vm->arguments[1] = b, vm->arguments[2] = c;
+    vm->given = given;
+    vm->line = line;
+    return vm->host.remember(vm, function);
 }
 
 #endif

@@ -216,7 +216,7 @@ rt_value rt_bridge_operate(rt_machine *m, int operation, rt_value a, rt_value b)
     const rt_value result = rt_import_plain(m, lua, -1);
     lua_pop(lua, 1);
     /* Bytecode has x + 0 for x - 0 too, which differs for the text "-0.0". */
-    if (b == RT_INT(0) && result == RT_SMALL_REAL)
+    if (b == RT_INT(0) && rt_is_small_real(result) && rt_small_real(result) == 0)
         rt_give_up(m, "it passes a text where a number belongs");
     return result;
 }

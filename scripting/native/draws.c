@@ -52,14 +52,14 @@ static inline void read_block(rt_dice *dice, const po_address *address, uint16_t
 }
 
 static __attribute__((noinline)) uint32_t settled(const rt_dice *dice, po_address address,
-                                                  uint32_t n) {
-    return po_address_below(&dice->key, &address, n);
+                                                  uint16_t bits, uint32_t n) {
+    return po_scale(bits, po_address_rest(&dice->key, &address, n), n);
 }
 
 static inline uint32_t scaled(const rt_dice *dice, const po_address *address, uint16_t bits,
                               uint32_t n) {
     const uint32_t least = po_scale(bits, 0, n);
-    return least == po_scale(bits, n - 1, n) ? least : settled(dice, *address, n);
+    return least == po_scale(bits, n - 1, n) ? least : settled(dice, *address, bits, n);
 }
 
 uint32_t rt_draw_for_seat(rt_game *g, int seat, int decision, int slot, uint32_t n) {
@@ -138,7 +138,7 @@ static uint32_t draw(void *machine, uint32_t n, const double *weights) {
     if (RT_LIKELY(outcome >= 0)) return (uint32_t)outcome;
     po_address address = next_address(m->game);
     address.slot--;
-    const uint32_t even = settled(&m->game->dice, address, weighting.span);
+    const uint32_t even = po_address_below(&m->game->dice.key, &address, weighting.span);
     return (uint32_t)po_weighted_outcome(weighting, weights, n, even, even);
 }
 
@@ -147,7 +147,7 @@ static uint32_t below(rt_machine *m, rt_integer n) {
     return rt_below(&m->vm, (unsigned)n, m->vm.line);
 }
 
-static uint32_t draw_die(void *machine, uint32_t n, const double *weights) {
+static inline uint32_t draw_die(void *machine, uint32_t n, const double *weights) {
     rt_vm *vm = machine;
     (void)weights;
     return rt_below(vm, n, vm->line);

@@ -263,19 +263,20 @@ static rt_value unpack(rt_vm *vm) {
     const uint64_t count = last < first ? 0 : (uint64_t)last - (uint64_t)first + 1;
     rt_require(vm, last < first || count - 1 < RT_MOST_VALUES, RT_TOO_MANY, vm->line);
     rt_charge(m, count);
+    const rt_table *table = rt_table_at(list);
+    if (!table->unusual && first >= 1 && first <= last && last <= rt_size(table))
+        return rt_return_values(vm, table->items + first, (int)count);
     /* An __index has results of its own. */
-    rt_value *items = rt_is_object(rt_table_at(list)) ? rt_words(m, count) : vm->results;
+    rt_value *items = rt_is_object(table) ? rt_words(m, count) : vm->results;
     for (uint64_t i = 0; i < count; i++)
         items[i] = rt_get(vm, list, rt_integer_value(m, first + (rt_integer)i), vm->line);
-    if (items != vm->results) return rt_return_values(vm, items, (int)count);
-    vm->returned = (int)count;
-    return count ? vm->results[0] : RT_NIL;
+    return rt_return_values(vm, items, (int)count);
 }
 
 static rt_value pack(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     rt_table *list = rt_list_new(m, 0);
-    vm->host.fill_list(vm, rt_table_value(list), 0);
+    vm->host.fill_list(vm, rt_table_value(list), 0, vm->arguments, vm->given);
     rt_table_set(m, list, rt_name(m, "n"), RT_INT(vm->given));
     return rt_table_value(list);
 }
@@ -296,9 +297,14 @@ static rt_value concatenate(rt_vm *vm) {
 
 /* Numbers and texts. */
 
-static rt_value extreme(rt_vm *vm, bool highest) {
+RT_INLINE rt_value extreme(rt_vm *vm, bool highest) {
     rt_value found = first_argument(vm);
-    for (int i = 0; i < vm->given; i++) {
+    int i = 0;
+    for (; i < vm->given && vm->arguments[i] & 1; i++) {
+        const rt_integer a = (rt_integer)found, b = (rt_integer)vm->arguments[i];
+        found = (rt_value)(highest ? MAX(a, b) : MIN(a, b));
+    }
+    for (; i < vm->given; i++) {
         const rt_value v = vm->arguments[i];
         if (rt_is_table(v)) return rt_extreme_object(rt_machine_of(vm), highest);
         rt_check_real(rt_machine_of(vm), v);

@@ -85,14 +85,20 @@ static rt_value concatenate(rt_vm *vm) {
     return rt_join(rt_machine_of(vm), vm->arguments, (size_t)vm->given, RT_NIL);
 }
 
-static void fill_list(rt_vm *vm, rt_value of, unsigned before) {
+static rt_value power(rt_vm *vm) {
+    return rt_operate_slowly(vm, vm->arguments[0], vm->arguments[1],
+                             vm->line * RT_OPERATIONS + RT_POW);
+}
+
+static void fill_list(rt_vm *vm, rt_value of, unsigned before, const rt_value *items, int count) {
     rt_table *table = rt_table_at(of);
-    rt_table_reserve(rt_machine_of(vm), table, before + (unsigned)vm->given);
+    const unsigned last = before + (unsigned)count;
+    if (last >= rt_capacity(table)) rt_table_reserve(rt_machine_of(vm), table, last);
     for (unsigned i = rt_size(table) + 1; i <= before; i++) table->items[i] = RT_NIL;
     bool plain = true;
-    for (int i = 0; i < vm->given; i++)
-        plain &= rt_is_plain(table->items[before + (unsigned)i + 1] = vm->arguments[i]);
-    if (vm->given) rt_end_list(vm, of, before, before + (unsigned)vm->given, plain);
+    rt_value *into = table->items + before + 1;
+    for (int i = 0; i < count; i++) plain &= rt_is_plain(into[i] = items[i]);
+    if (count) rt_end_list(vm, of, before, last, plain);
 }
 
 static const rt_key *list_keys(rt_vm *vm) {
@@ -152,6 +158,7 @@ bool rt_machine_open(rt_machine *m) {
                            .draw = rt_draw_slowly,
                            .ask = rt_ask_seat,
                            .concatenate = concatenate,
+                           .power = power,
                            .remember = rt_remember,
                            .fill_list = fill_list,
                            .prepare_loop = rt_prepare_loop,

@@ -178,7 +178,7 @@ rt_integer rt_check_other_integer(rt_machine *m, rt_value value);
 double rt_check_other_real(rt_machine *m, rt_value value);
 static inline double rt_check_real(rt_machine *m, rt_value value) {
     if (value & 1) return (double)rt_int(value);
-    return (value & 7) == RT_SMALL_REAL ? rt_small_real(value) : rt_check_other_real(m, value);
+    return rt_is_small_real(value) ? rt_small_real(value) : rt_check_other_real(m, value);
 }
 
 static inline rt_integer rt_check_integer(rt_machine *m, rt_value value) {

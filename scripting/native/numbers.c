@@ -34,7 +34,7 @@ inline bool rt_read_number(rt_value value, rt_number *number) {
     }
     number->integer = (rt_integer)bits;
     memcpy(&number->real, &bits, sizeof bits);
-    if ((value & 7) == RT_SMALL_REAL) number->real = rt_small_real(value);
+    if (rt_is_small_real(value)) number->real = rt_small_real(value);
     if (number->whole) number->real = (double)number->integer;
     return value & (1 | RT_SMALL_REAL);
 }
