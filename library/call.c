@@ -1,6 +1,7 @@
 /* The commands are in a module beside the library, so that a program which only plays loads neither
  * them nor HDF5. */
 #include "catalog/sized.h"
+#include "engine/c_locale.h"
 #include "library/answer.h"
 #include "library/guest.h"
 #include <dlfcn.h>
@@ -21,6 +22,7 @@ static po_status find_entry(po_commands_entry **entry, po_error *error) {
 }
 
 po_status po_command_run(const po_call *call, po_answer **answer, po_error *error) {
+    PO_IN_C_LOCALE;
     *answer = NULL;
     po_call own;
     PO_TRY(po_copy_sized(&own, sizeof own, call, "po_call", error));
@@ -47,6 +49,7 @@ int po_answer_status(const po_answer *answer) {
 
 po_status po_answer_render(const po_answer *answer, const char *form, char **text,
                            po_error *error) {
+    PO_IN_C_LOCALE;
     *text = NULL;
     return answer->render(answer, form, text, error);
 }

@@ -1,4 +1,5 @@
 #include "catalog/sized.h"
+#include "engine/c_locale.h"
 #include "library/turns.h"
 #include <inttypes.h>
 #include <math.h>
@@ -45,6 +46,7 @@ static po_status begin(po_episodes *own, int row, po_error *error) {
 
 po_status po_episodes_open(const po_scenario *scenario, const po_episodes_options *options,
                            po_episodes **episodes, po_error *error) {
+    PO_IN_C_LOCALE;
     *episodes = NULL;
     po_episodes_options asked;
     PO_TRY(po_copy_sized(&asked, sizeof asked, options, "po_episodes_options", error));
@@ -104,6 +106,7 @@ static po_status check_move(const po_state *state, const int32_t *move, po_error
 }
 
 po_status po_episodes_apply(po_episodes *episodes, const int64_t *moves, po_error *error) {
+    PO_IN_C_LOCALE;
     const int count = episodes->options.count;
     for (int row = 0; row < count; row++) {
         take_move(episodes, moves, row);
@@ -123,6 +126,7 @@ po_status po_episodes_apply(po_episodes *episodes, const int64_t *moves, po_erro
 }
 
 po_status po_episodes_restart(po_episodes *episodes, po_error *error) {
+    PO_IN_C_LOCALE;
     for (int row = 0; row < episodes->options.count; row++)
         if (episodes->states[row]->turn == PO_AT_END) PO_TRY(begin(episodes, row, error));
     return PO_OK;
@@ -151,6 +155,7 @@ static po_status check_row(const po_episodes *own, int row, po_error *error) {
 
 po_status po_episodes_moves(po_episodes *episodes, int row, size_t most, const int32_t **moves,
                             size_t *count, po_error *error) {
+    PO_IN_C_LOCALE;
     PO_TRY(check_row(episodes, row, error));
     PO_TRY(po_state_legal_moves(episodes->states[row], most, &episodes->legal, error));
     *moves = episodes->legal.at;
@@ -159,6 +164,7 @@ po_status po_episodes_moves(po_episodes *episodes, int row, size_t most, const i
 }
 
 int po_episodes_chances(const po_episodes *episodes, int row, int capacity, double *chances) {
+    PO_IN_C_LOCALE;
     if (check_row(episodes, row, &(po_error){0}) != PO_OK) return 0;
     const int count = po_state_chance_outcomes(episodes->states[row]);
     for (int outcome = 0; outcome < MIN(count, capacity); outcome++)
@@ -168,6 +174,7 @@ int po_episodes_chances(const po_episodes *episodes, int row, int capacity, doub
 
 po_status po_episodes_key(const po_episodes *episodes, int row, int seat, char key[25],
                           po_error *error) {
+    PO_IN_C_LOCALE;
     po_fingerprint print;
     PO_TRY(check_row(episodes, row, error));
     PO_TRY(po_state_information_key(episodes->states[row], seat, &print, error));
@@ -177,6 +184,7 @@ po_status po_episodes_key(const po_episodes *episodes, int row, int seat, char k
 
 po_status po_episodes_save(po_episodes *episodes, int row, const void **bytes, size_t *size,
                            po_error *error) {
+    PO_IN_C_LOCALE;
     PO_TRY(check_row(episodes, row, error));
     episodes->saved.count = 0;
     PO_TRY(po_state_save(episodes->states[row], &episodes->saved, error));
@@ -187,6 +195,7 @@ po_status po_episodes_save(po_episodes *episodes, int row, const void **bytes, s
 
 po_status po_episodes_restore(po_episodes *episodes, int row, const void *bytes, size_t size,
                               po_error *error) {
+    PO_IN_C_LOCALE;
     PO_TRY(check_row(episodes, row, error));
     g_autofree po_snapshot *aligned = g_memdup2(bytes, size);
     if (!aligned || size < sizeof *aligned || aligned->size != size)

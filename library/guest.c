@@ -1,6 +1,7 @@
 #include "library/guest.h"
 
 #include "catalog/sized.h"
+#include "engine/c_locale.h"
 #include "library/turns.h"
 
 /* A slot holds 16 bits, and a draw takes two. */
@@ -36,6 +37,7 @@ static po_status configure(void *plan, po_agent_setup *setup, po_error *error) {
 }
 
 static po_status open_worker(const void *shared, void **worker, po_error *error) {
+    PO_IN_HOSTS_LOCALE;
     const guest_plan *plan = shared;
     g_autofree char *game = po_scenario_describe(plan->scenario);
     const guest_worker made = {plan->callers, plan->callers->open(plan->callers->context, game)};
@@ -45,6 +47,7 @@ static po_status open_worker(const void *shared, void **worker, po_error *error)
 }
 
 static void close_worker(void *worker) {
+    PO_IN_HOSTS_LOCALE;
     const guest_worker *own = worker;
     if (own) own->callers->close(own->worker);
     g_free(worker);
@@ -82,6 +85,7 @@ static po_status put_moves(const po_turn *turn, const po_turn_group *group, cons
 }
 
 static po_status decide(const void *plan, const po_turn *turn) {
+    PO_IN_HOSTS_LOCALE;
     (void)plan;
     const guest_worker *own = turn->worker;
     int *lanes = g_newa(int, (size_t)(turn->vectors * turn->stage->kernels->vector_lanes));

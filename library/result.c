@@ -1,4 +1,5 @@
 #include "analysis/quantities/quantity.h"
+#include "engine/c_locale.h"
 #include "engine/play/play.h"
 #include "engine/play/scheduler.h"
 #include "engine/pool.h"
@@ -13,6 +14,7 @@ struct po_result {
 
 po_status po_play(const po_scenario *scenario, uint64_t seed, uint64_t first, uint64_t count,
                   int threads, po_result **result, po_error *error) {
+    PO_IN_C_LOCALE;
     *result = NULL;
     if (count == 0) return PO_REFUSE(error, "there must be at least one game to play");
     po_result *made = calloc(1, sizeof *made);
@@ -64,6 +66,7 @@ static po_status estimate_chance(const po_result *result, const po_quantity *cha
 
 po_status po_result_estimate(const po_result *result, const char *quantity, double confidence,
                              po_estimate *estimate, po_error *error) {
+    PO_IN_C_LOCALE;
     if (!(confidence >= 0.5 && confidence <= 0.999999))
         return PO_REFUSE(error, "the confidence must be from 0.5 to 0.999999, not %g", confidence);
     g_autoptr(po_quantity) parsed = NULL;

@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 #include "catalog/sized.h"
+#include "engine/c_locale.h"
 #include "engine/pool.h"
 #include "scripting/compile/compiling.h"
 #include <glib.h>
@@ -63,6 +64,7 @@ static po_status build(const po_scenario_words *words, po_pool *pool, po_scenari
 
 po_status po_scenario_open(const po_scenario_words *words, po_scenario **scenario,
                            po_error *error) {
+    PO_IN_C_LOCALE;
     *scenario = NULL;
     po_scenario_words own;
     PO_TRY(po_copy_sized(&own, sizeof own, words, "po_scenario_words", error));

@@ -1,5 +1,6 @@
 #include "library/turns.h"
 
+#include "engine/c_locale.h"
 #include "engine/play/legal.h"
 
 #define FOR_GROUPS(group, turns)                         \
@@ -48,6 +49,7 @@ static bool observe_item(const po_turn_group *group, int observation, int item, 
 }
 
 bool po_turns_observe(const po_turns *turns, int observation, int32_t *values) {
+    PO_IN_C_LOCALE;
     if (observation < 0 || observation >= turns->schema->observation_count) return false;
     bool shown = false;
     for (int item = 0; item < MAX(turns->schema->observations[observation].count, 1); item++)
@@ -105,6 +107,7 @@ static void list_group(lister *own) {
 
 void po_turns_legal(const po_turns *turns, int field, const int64_t *moves, int32_t *bounds,
                     int columns, bool *legal) {
+    PO_IN_C_LOCALE;
     const size_t width = po_move_width(turns->schema);
     lister own = {{.visit = list_field}, NULL, field, columns, width, moves, bounds, legal};
     FOR_GROUPS(group, turns) {
@@ -135,6 +138,7 @@ static bool borrow_row(const po_turns *turns, int row, po_state *state) {
 }
 
 char *po_turns_view(const po_turns *turns, int row) {
+    PO_IN_C_LOCALE;
     po_state state;
     if (!borrow_row(turns, row, &state)) return NULL;
     GString *text = g_string_new(NULL);
@@ -142,6 +146,7 @@ char *po_turns_view(const po_turns *turns, int row) {
 }
 
 char *po_turns_move_name(const po_turns *turns, int row, const int32_t *move) {
+    PO_IN_C_LOCALE;
     po_state state;
     if (!borrow_row(turns, row, &state)) return NULL;
     char *listed = po_state_listed_move(&state, move[0]);

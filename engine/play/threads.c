@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glib.h>
 #include <limits.h>
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -76,12 +77,14 @@ typedef struct {
     void (*work)(void *data, int thread); /* NULL once the thread is dismissed */
     void *data;
     int number;
+    locale_t locale; /* the caller's; see engine/c_locale.h */
     sem_t may_begin;
     pthread_t id;
 } thread;
 
 static void *wait_and_work(void *data) {
     thread *self = data;
+    uselocale(self->locale);
     TEMP_FAILURE_RETRY(sem_wait(&self->may_begin));
     if (self->work) self->work(self->data, self->number);
     return NULL;
@@ -96,7 +99,7 @@ void po_threads_run(int count, void (*work)(void *data, int thread), void *data)
     thread *others = g_new(thread, (size_t)count - 1);
     int started = 0;
     for (; started < count - 1; started++) {
-        others[started] = (thread){work, data, started + 1};
+        others[started] = (thread){work, data, started + 1, uselocale(NULL)};
         if (!start(&others[started])) break;
     }
     /* If their stacks have used up the memory, the work would find none. So most make room. */

@@ -1,4 +1,5 @@
 /* Runs a command for the library's caller, as cli/main.c does for a terminal. */
+#include "engine/c_locale.h"
 #include "experiments/commands.h"
 #include "library/commands/answers.h"
 #include "runner/experiment.h"
@@ -7,12 +8,14 @@
 static _Thread_local const po_call *present;
 
 static void pass_progress(const po_progress *progress) {
+    PO_IN_HOSTS_LOCALE;
     if (present && present->progress)
         present->progress(present->context, progress->activity ? progress->activity : "Playing",
                           progress->unit, progress->done, progress->total);
 }
 
 static void pass_notice(const char *line) {
+    PO_IN_HOSTS_LOCALE;
     if (present && present->notice) present->notice(present->context, line);
 }
 

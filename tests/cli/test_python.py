@@ -152,3 +152,39 @@ def test_what_only_left_out_is_explained():
         result.answer["values"]["rounds"]
     with pytest.raises(KeyError, match="only=True"):
         result.tables["choices"]
+
+
+IN_GERMAN = """
+import locale, playout
+locale.setlocale(locale.LC_ALL, "de_DE.UTF-8")
+assert locale.strcoll("a", "B") < 0
+points = set()
+
+def agent(turn):
+    points.add(locale.localeconv()["decimal_point"])
+    return turn.legal.argmax(1)
+
+for more in [{"compile": "never"}, {"compile": "always"}, {"agent": agent}]:
+    result = playout.run("game.lua", games=3000, threads=2, **more)
+    assert result.answer["values"]["as_in_c"]["mean"] == 1, more
+    assert "0.25" in str(result) and "0,25" not in str(result)
+assert points == {","} == {locale.localeconv()["decimal_point"]}
+games = playout.Games("game.lua", 2, seed=1)
+games.step(0)
+assert games.metrics["as_in_c"].all()
+"""
+
+
+def test_the_hosts_locale_changes_no_game(tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"],
+                   check=True)
+    pathlib.Path("game.lua").write_text("""
+        game{seats = 1}; decision("act", {moves = {"go"}})
+        metric("as_in_c"); metric("quarter", {step = 0.25})
+        function play()
+          ask(1, "act", {})
+          record("as_in_c", assert("B" < "a" and tostring(roll(1) / 4) == "0.25") and 1)
+          record("quarter", 0.25)
+        end""")
+    subprocess.run([sys.executable, "-c", IN_GERMAN], check=True,
+                   env={**os.environ, "LOCPATH": str(tmp_path), "PYTHONPATH": str(FOLDER)})
