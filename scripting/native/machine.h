@@ -204,7 +204,7 @@ rt_value rt_text(rt_machine *m, const char *bytes, size_t size);
 /* Nil for NULL. */
 rt_value rt_name(rt_machine *m, const char *name);
 void rt_view_text(const rt_machine *m, rt_value text, rt_text_view *view);
-/* By their bytes, as `pairs` orders them. */
+/* By their bytes, as `<` and `pairs` order them. */
 int rt_compare_texts(const rt_machine *m, rt_value a, rt_value b);
 /* Joins texts and numbers, with `separator` between them unless that is nil. */
 rt_value rt_join(rt_machine *m, const rt_value *pieces, size_t count, rt_value separator);

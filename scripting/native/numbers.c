@@ -138,30 +138,21 @@ static bool is_exact_as_real(rt_number number) {
     return !number.whole || (number.integer > -EXACT_LIMIT && number.integer < EXACT_LIMIT);
 }
 
-static rt_value on_other_values(rt_machine *m, int operation, rt_value a, rt_value b) {
-    if (operation >= RT_LT && rt_is_text(a) && rt_is_text(b)) {
-        rt_text_view x, y;
-        rt_view_text(m, a, &x);
-        rt_view_text(m, b, &y);
-        if (strlen(x.bytes) == x.size && strlen(y.bytes) == y.size)
-            return rt_boolean(strcoll(x.bytes, y.bytes) < (operation == RT_LE));
-    }
-    return rt_bridge_operate(m, operation, a, b);
-}
-
 rt_value rt_operate_slowly(rt_vm *vm, rt_value a, rt_value b, int line_and_operation) {
     rt_machine *m = rt_machine_of(vm);
     const int operation = line_and_operation % RT_OPERATIONS;
     vm->line = line_and_operation / RT_OPERATIONS;
+    if (operation >= RT_LT && rt_is_text(a) && rt_is_text(b))
+        return rt_boolean(rt_compare_texts(m, a, b) < (operation == RT_LE));
     rt_number x, y;
     if (!rt_read_number(a, &x) || !rt_read_number(b, &y))
-        return on_other_values(m, operation, a, b);
+        return rt_bridge_operate(m, operation, a, b);
     const bool whole = x.whole && y.whole;
     if (operation >= RT_LT) {
         if (whole)
             return rt_boolean(operation == RT_LT ? x.integer < y.integer : x.integer <= y.integer);
         if (!is_exact_as_real(x) || !is_exact_as_real(y))
-            return on_other_values(m, operation, a, b);
+            return rt_bridge_operate(m, operation, a, b);
         return rt_boolean(operation == RT_LT ? x.real < y.real : x.real <= y.real);
     }
     if (operation >= RT_BAND && operation != RT_UNM)

@@ -53,6 +53,9 @@ inline void rt_view_text(const rt_machine *m, rt_value text, rt_text_view *view)
 }
 
 int rt_compare_texts(const rt_machine *m, rt_value a, rt_value b) {
+    if (!is_long(a) && !is_long(b))
+        return (__builtin_bswap64(a) > __builtin_bswap64(b)) -
+               (__builtin_bswap64(a) < __builtin_bswap64(b));
     rt_text_view x, y;
     rt_view_text(m, a, &x);
     rt_view_text(m, b, &y);

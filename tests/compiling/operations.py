@@ -9,6 +9,7 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     -x, x + 1, x - 1, 1 - x, x * 2, x // 2, x % 2, x - 0
     x * 0.5, x / 2, x ^ 2, x % -2.5, x ~= 0.0, x == 1.5, x <= 2.0
     ~x, x & 255, x << 1, x >> 1, 1 << x, x << 61, x >> -3
+    x / 1 < y, y <= x / 1, -(x * 1.0), x * 0.5 + y, y - x / 1, (x / 1) * y, x ^ y == x ^ y
     x < 1, x >= -1, x == 1, x == math.maxinteger
     s < u, s <= u, s == u, s .. u .. x, #s
     s + x, -s, s - 0
@@ -58,6 +59,7 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     range(i, j), range(x, x)
     table.concat(t), table.concat(t, s, i, j)
     table.unpack(t)
+    {table.unpack(t)}, {v, table.unpack(r)}
     table.unpack(t, i, j)
     table.pack(v, w, table.unpack(t))
     table.insert(t, v)
@@ -87,6 +89,8 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
       return n end)()
     {[i] = v, w, [j] = x, nil, table.unpack(r)}
     (function() local n = {}; for k = x, y, i do n[#n + 1] = k;
+      if n[4] then break end end return n end)()
+    (function() local n = {}; for k = x, y do n[#n + 1] = k;
       if n[4] then break end end return n end)()
     (function() local n = {}; for k = i, y, x do n[#n + 1] = k;
       if n[4] then break end end return n end)()
@@ -155,8 +159,8 @@ local cases = {}
 
 REALS = '''1 << 61, -(1 << 61) - 1, math.maxinteger, math.mininteger, 0.0, -0.0,
   1.0, 2.0, -3.0, 0.5,
-  0.1, -2.5, 2 ^ 53, 2 ^ 60, 2 ^ 61, 2 ^ 63, -2 ^ 63, 2 ^ -127, 2 ^ -126, 2 ^ 128, 2 ^ 129, 1e15,
-  1e308, 5e-324, math.huge, -math.huge, 0 / 0'''
+  0.1, -2.5, 2 ^ 53, 2 ^ 60, 2 ^ 61, 2 ^ 63, -2 ^ 63, 2 ^ -64, 2 ^ -63, 2 ^ 64, 2 ^ 65, 1e15,
+  2 ^ -960, 2 ^ -959, 2 ^ 960, -2 ^ 961, 1e308, 5e-324, math.huge, -math.huge, 0 / 0'''
 OBJECTS = '''setmetatable({5, 6}, {__index = {7, 8, 9, hp = 3, name = "pass"}}),
   setmetatable({1}, {__index = function(_, k) return k == 2 and 2 or nil end,
                      __len = function() return 2 end}),
