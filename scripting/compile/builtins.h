@@ -61,7 +61,7 @@ typedef struct {
     X("select", select_arguments, -1) \
     X("tonumber", to_number, 1, RT_RECALLED(0)) \
     X("tostring", to_text, 1) \
-    X("type", type_name, 1) \
+    X("type", type_name, 1, RT_READS, "rt_type", 1) \
     X("math.abs", absolute, 1, RT_READS | RT_OF_INTEGERS, "rt_abs", 1) \
     X("math.ceil", round_up, 1, RT_READS, "rt_ceil", 1) \
     X("math.exp", math_exp, 1, RT_GIVES_REALS) \

@@ -94,6 +94,12 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
         po_emit(e, "v = RT_NIL;");
         return 0;
     }
+    if (number == rt_builtin_number("assert") && e->i->op == OP_CALL && e->i->c == 1 &&
+        arguments.count) {
+        po_emit(e, "rt_require(vm, rt_truth(%s), RT_AN_ERROR, %d);", REG(arguments.first),
+                e->i->line);
+        return 0;
+    }
     if (number == rt_builtin_number("table.sort")) emit_quick_sort(e, arguments);
     if (builtin->traits & RT_ONLY_FOR_SEARCHES)
         po_emit(e, "v = RT_NIL; if (vm->scope != vm->quick_scope)");

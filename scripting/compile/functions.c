@@ -4,7 +4,7 @@
 #include <string.h>
 
 extern const char po_script_values_h[], po_script_operators_h[], po_script_tables_h[],
-    po_script_runtime_h[], po_script_objects_h[];
+    po_script_pairs_h[], po_script_runtime_h[], po_script_objects_h[];
 
 static void emit_boxes(const po_emitter *e) {
     for (int number = 0; number < e->function->constant_count; number++) {
@@ -149,8 +149,8 @@ char *po_program_in_c(const po_program *program, unsigned variant) {
     GString *out = g_string_new("#define RT_IN_SCRIPT\n");
     if (!(variant & PO_GENERAL)) g_string_append(out, "#define RT_SIMPLE 1\n");
     if (program->has_objects) name_metamethods(out, program);
-    g_string_append_printf(out, "%s%s%s%s%s", po_script_values_h, po_script_operators_h,
-                           po_script_tables_h, po_script_runtime_h,
+    g_string_append_printf(out, "%s%s%s%s%s%s", po_script_values_h, po_script_operators_h,
+                           po_script_tables_h, po_script_pairs_h, po_script_runtime_h,
                            program->has_objects ? po_script_objects_h : "");
     const int count = (int)program->bytecode->functions->len;
     for (int number = 1; number < count; number++) {

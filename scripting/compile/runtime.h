@@ -1,13 +1,13 @@
 /* The quick paths of every operation. Here are those of functions and of the library.
  *
- * The texts of values.h, operators.h, tables.h and this file head each script's C, which includes
+ * The texts of this file and of its four parts head each script's C, which includes
  * nothing. Whatever is not quick goes to the host, through the pointers in rt_vm. The host may hand
  * the game back, and then does not return. */
 #ifndef SCRIPTING_COMPILE_RUNTIME_H
 #define SCRIPTING_COMPILE_RUNTIME_H
 
-#ifndef SCRIPTING_COMPILE_TABLES_H
-#include "scripting/compile/tables.h"
+#ifndef SCRIPTING_COMPILE_PAIRS_H
+#include "scripting/compile/pairs.h"
 #endif
 
 /* Functions and their variables. */
@@ -377,7 +377,16 @@ RT_INLINE rt_value rt_abs(rt_vm *vm, int builtin, rt_value a, int line) {
     if (rt_are_integers(a, a) && RT_LIKELY(rt_operate_quickly(RT_UNM, a, a, &negated)))
         return (rt_integer)a < 0 ? (rt_value)negated : a;
     rt_need_host(vm, line);
+    rt_value real = RT_NIL;
+    if (rt_is_small_real(a) && rt_real_word(__builtin_fabs(rt_small_real(a)), &real)) return real;
     return rt_call_builtin(vm, builtin, 1, a, RT_NIL, line);
+}
+
+RT_INLINE rt_value rt_type(rt_vm *vm, int builtin, rt_value a, int line) {
+    return a & (1 | RT_SMALL_REAL)                   ? RT_SHORT("number")
+           : rt_is_table(a) && !rt_table_at(a)->rest ? RT_SHORT("table")
+           : rt_is_text(a)                           ? RT_SHORT("string")
+                           : rt_call_builtin(vm, builtin, 1, a, RT_NIL, line);
 }
 
 #endif

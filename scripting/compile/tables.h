@@ -60,6 +60,10 @@ RT_INLINE rt_pair *rt_find_pair(const rt_rest *rest, rt_value key) {
     }
 }
 
+RT_INLINE _Bool rt_is_crowded(const rt_rest *rest) {
+    return 4 * rest->used >= 3 * rest->size;
+}
+
 /* What a table itself holds for such a key. */
 RT_INLINE rt_value rt_find(const rt_table *table, rt_value key) {
     const rt_integer slot = rt_shape_find(table->shape, key);
@@ -164,8 +168,6 @@ RT_INLINE rt_value rt_get_field(rt_vm *vm, rt_value from, rt_integer slot, rt_va
     return rt_settle(vm, rt_table_at(from)->fields[slot], from, name, type, line);
 }
 
-#define RT_SEAT ((rt_value)0x7461657300 | RT_TEXT) /* "seat" */
-
 /* For a global, and for what `see` may have besides the view: even simple code asks the host. */
 RT_INLINE rt_value rt_get_special(rt_vm *vm, rt_value from, rt_integer slot, rt_value name,
                                   int type, int line) {
@@ -173,9 +175,9 @@ RT_INLINE rt_value rt_get_special(rt_vm *vm, rt_value from, rt_integer slot, rt_
     if (RT_LIKELY(rt_is_plainly(value, type)) || (!type && value && from == vm->scope->globals))
         return value;
     /* The view that is lent has no `seat` of its own. */
-    if (name == RT_SEAT && !value && vm->asking && from == rt_table_value(vm->asking->see) &&
-        vm->view && rt_table_at(from)->fields == rt_table_at(vm->view)->fields &&
-        !rt_table_at(vm->view)->rest)
+    if (name == RT_SHORT("seat") && !value && vm->asking &&
+        from == rt_table_value(vm->asking->see) && vm->view &&
+        rt_table_at(from)->fields == rt_table_at(vm->view)->fields && !rt_table_at(vm->view)->rest)
         return rt_as(vm, RT_INT(vm->asking->seat + 1), type, line);
     return rt_as(vm, vm->host.get(vm, from, name, line), type, line);
 }
@@ -237,15 +239,12 @@ RT_INLINE unsigned rt_gap_bit(rt_value index) {
     return index < RT_MARKED_GAPS ? 1U << RT_GAP_SHIFT << index : 0;
 }
 
-RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line) {
-    rt_table *table = rt_table_at(in);
+/* These three are false if they leave the work to the host. */
+RT_INLINE _Bool rt_fill_gap(rt_table *table, rt_value key, rt_value value) {
     const rt_value index = key >> 2;
-    if (!rt_may_change(vm, in) || rt_traps_new_keys(table) || !(key & 1) || !rt_is_plain(value) ||
-        index >= rt_capacity(table) ||
-        (index <= rt_size(table) && (table->holes < 2 || !index || table->items[index]))) {
-        vm->host.set(vm, in, key, value, line);
-        return;
-    }
+    if (!rt_is_plain(value) ||
+        (index <= rt_size(table) && (table->holes < 2 || !index || table->items[index])))
+        return 0;
     if (index <= rt_size(table)) {
         table->holes--;
         table->unusual &= ~rt_gap_bit(index);
@@ -259,6 +258,40 @@ RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value va
     }
     if (key > table->last) table->last = key;
     table->items[index] = value;
+    return 1;
+}
+
+RT_INLINE _Bool rt_clear_item(rt_table *table, rt_value key) {
+    if (!rt_is_listed(table, key) || !*rt_item(table, key)) return 1;
+    if (key == RT_INT(0) || (key == table->last && table->holes)) return 0;
+    if (key == table->last) {
+        rt_pop(table);
+        return 1;
+    }
+    *rt_item(table, key) = RT_NIL;
+    table->holes++;
+    table->unusual |= RT_HAS_GAPS | rt_gap_bit(key >> 2);
+    return 1;
+}
+
+/* Only a table may be a new key here, since any other might belong in the list or the shape. */
+RT_INLINE _Bool rt_set_pair(rt_rest *rest, rt_value key, rt_value value) {
+    if (!rest || !rest->size || !value) return 0;
+    rt_pair *pair = rt_find_pair(rest, key);
+    if (!pair->value && (!rt_is_table(key) || rt_is_crowded(rest))) return 0;
+    rest->used += !pair->key;
+    *pair = (rt_pair){key, value};
+    return 1;
+}
+
+RT_APART void rt_set_otherwise(rt_vm *vm, rt_value in, rt_value key, rt_value value, int line) {
+    rt_table *table = rt_table_at(in);
+    const _Bool is_set = rt_may_change(vm, in) && !rt_traps_new_keys(table) &&
+                         (!(key & 1) || key >> 2 >= rt_capacity(table)
+                              ? !(key & RT_SMALL_REAL) && rt_set_pair(table->rest, key, value)
+                          : value ? rt_fill_gap(table, key, value)
+                                  : rt_clear_item(table, key));
+    if (!is_set) vm->host.set(vm, in, key, value, line);
 }
 
 /* False unless the value goes quickly into the list. */
@@ -366,119 +399,6 @@ RT_APART rt_value rt_new_record(rt_vm *vm, const rt_site *site, int line) {
 RT_INLINE rt_value rt_new_empty_table(rt_vm *vm, const rt_site *site, int line) {
     return site->latest == site->first ? rt_new_list(vm, site, 3, line)
                                        : rt_new_record(vm, site, line);
-}
-
-/* Its keys as `pairs` goes through them, unless it has any in its hash. */
-RT_APART const rt_key *rt_list_keys(rt_vm *vm, const rt_table *table, int line) {
-    const rt_shape *shape = table->shape;
-    const unsigned most = rt_size(table) + (unsigned)shape->count + 2;
-    rt_key *const keys = rt_allocate(vm, 2 * (__SIZE_TYPE__)most, line), *end = keys;
-    for (unsigned index = 0; index <= rt_size(table); index++)
-        if (table->items[index]) *end++ = (rt_key){RT_INT(index), -1};
-    for (int place = 0; place < shape->count; place++) {
-        const int slot = shape->sorted[place];
-        if (table->fields[slot]) *end++ = (rt_key){shape->names[slot], slot};
-    }
-    end->key = RT_NIL;
-    vm->top = (char *)(end + 1);
-    rt_spend(vm, RT_KEY_COST * (rt_integer)most, line);
-    return keys;
-}
-
-/* Begins a loop over pairs. It may put another table in the place of `of`. */
-RT_INLINE rt_value rt_begin_pairs(rt_vm *vm, rt_value *of, int line) {
-    if (RT_LIKELY(rt_is_table(*of) && rt_is_in_order(rt_table_at(*of))))
-        return (rt_value)rt_list_keys(vm, rt_table_at(*of), line);
-    vm->arguments[0] = *of;
-    vm->line = line;
-    const rt_key *keys = vm->host.list_keys(vm);
-    *of = vm->results[0];
-    return (rt_value)keys;
-}
-
-/* The next key that still has a value, or nil. */
-RT_INLINE rt_value rt_next_pair(rt_vm *vm, rt_value *keys, rt_value of, rt_value *value, int line) {
-    for (;;) {
-        const rt_key *next = (const rt_key *)*keys;
-        if (!next->key) return RT_NIL;
-        *keys += sizeof *next;
-        const rt_table *table = rt_table_at(of);
-        *value = next->slot >= 0                                   ? table->fields[next->slot]
-                 : next->key & 1 && rt_is_listed(table, next->key) ? *rt_item(table, next->key)
-                                                                   : RT_NIL;
-        if (RT_LIKELY(rt_is_plain(*value)) || (*value = rt_get_own(vm, of, next->key, line)))
-            return next->key;
-    }
-}
-
-/* What the body of a loop may do to any table. */
-enum { RT_SETS_NOTHING, RT_SETS_ITEMS, RT_SETS_ANYTHING };
-
-/* A loop over pairs. For most tables a bit for each key does, in place of a list. */
-typedef struct {
-    rt_value items, names;            /* the second only if the body may set anything */
-    const unsigned char *slot, *last; /* in the shape's `sorted` */
-    const rt_shape *shape;
-    rt_value keys; /* 0 unless there is a list */
-} rt_visit;
-
-RT_INLINE void rt_begin_visit(rt_vm *vm, rt_visit *visit, rt_value *of, int sets, int line) {
-    const rt_table *table = rt_table_at(*of);
-    *visit = (rt_visit){0};
-    if (!RT_LIKELY(rt_is_in_order(table) && !(table->unusual & RT_LISTS_FUNCTIONS) &&
-                   (RT_LIKELY(rt_size(table) < RT_MARKED_GAPS) ||
-                    (rt_size(table) < 64 && !table->holes)))) {
-        visit->keys = rt_begin_pairs(vm, of, line);
-        return;
-    }
-    const rt_shape *shape = visit->shape = table->shape;
-    const rt_value gaps = table->unusual >> RT_GAP_SHIFT, count = (unsigned)shape->count;
-    visit->items = ((((rt_value)2 << rt_size(table)) - 2) ^ gaps) | (table->items[0] != RT_NIL);
-    visit->slot = shape->sorted;
-    visit->last = shape->sorted + count;
-    for (rt_value place = count; sets == RT_SETS_ANYTHING && place-- > 0;)
-        visit->names = 2 * visit->names + (table->fields[shape->sorted[place]] != RT_NIL);
-    rt_spend(vm, (RT_KEY_COST + RT_BURN_COST) * (rt_integer)(rt_size(table) + count + 2), line);
-}
-
-RT_APART rt_value rt_next_listed_pair(rt_vm *vm, rt_value keys, rt_value of, int line) {
-    rt_spend(vm, RT_BURN_COST, line);
-    vm->results[0] = rt_next_pair(vm, &keys, of, &vm->results[1], line);
-    return keys;
-}
-
-RT_INLINE rt_value rt_visit_listed(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value,
-                                   int type, int line) {
-    if (RT_LIKELY(!visit->keys)) return RT_NIL;
-    visit->keys = rt_next_listed_pair(vm, visit->keys, of, line);
-    if (vm->results[0]) *value = rt_as(vm, vm->results[1], type, line);
-    return vm->results[0];
-}
-
-RT_INLINE rt_value rt_visit_next(rt_vm *vm, rt_visit *visit, rt_value of, rt_value *value, int sets,
-                                 int type, int line) {
-    for (const rt_table *table = rt_table_at(of);;) {
-        rt_value key = RT_NIL;
-        if (visit->items) {
-            const rt_value index = (unsigned)__builtin_ctzll(visit->items);
-            visit->items &= visit->items - 1;
-            key = RT_INT(index);
-            *value = !sets || RT_LIKELY(rt_is_listed(table, key)) ? table->items[index] : RT_NIL;
-            if (!sets && !type) return key;
-        } else if (visit->slot != visit->last) {
-            const rt_value slot = *visit->slot++, had = visit->names & 1;
-            visit->names >>= 1;
-            if (sets == RT_SETS_ANYTHING && !had) continue;
-            if (!(key = visit->shape->names[slot])) __builtin_unreachable();
-            *value = table->fields[slot];
-        } else {
-            return rt_visit_listed(vm, visit, of, value, type, line);
-        }
-        if (__builtin_expect(rt_is_plainly(*value, type), 1)) return key;
-        if (RT_LIKELY(!*value) || !(*value = rt_get_own(vm, of, key, line))) continue;
-        rt_as(vm, *value, type, line);
-        return key;
-    }
 }
 
 /* Ends a constructor's list, whose items up to `last` are in place. */

@@ -271,6 +271,14 @@ RT_INLINE _Bool rt_is_function(rt_value v) {
     return (v & 0xFF) == RT_FUNCTION;
 }
 
+/* For a literal of up to seven letters. */
+#define RT_SHORT(name) (rt_short_text((const char[8]){name}))
+RT_INLINE rt_value rt_short_text(const char *bytes) {
+    rt_value word = 0;
+    __builtin_memcpy(&word, bytes, sizeof word);
+    return word << 8 | RT_TEXT;
+}
+
 RT_INLINE rt_integer rt_int(rt_value v) {
     return (rt_integer)v >> 2;
 }

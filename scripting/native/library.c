@@ -2,7 +2,6 @@
  * rest is the interpreter's, by way of bridge.c. */
 #include "scripting/native/play.h"
 
-#include "engine/text_word.h"
 #include <math.h>
 #include <string.h>
 
@@ -50,25 +49,23 @@ static rt_value assert_truth(rt_vm *vm) {
     return rt_return_values(vm, vm->arguments, vm->given);
 }
 
-#define WORD(short_text) po_text_word(short_text, sizeof(short_text) - 1)
-
 static rt_value type_name(rt_vm *vm) {
     const rt_value v = first_argument(vm);
     const bool is_see =
         rt_is_table(v) && rt_table_at(v)->rest && rt_table_at(v)->rest->kind == RT_SEE;
-    return v & (1 | RT_SMALL_REAL) ? WORD("number")
+    return v & (1 | RT_SMALL_REAL) ? RT_SHORT("number")
            : is_see                ? rt_name(rt_machine_of(vm), "userdata")
-           : rt_is_table(v)        ? WORD("table")
-           : rt_is_text(v)         ? WORD("string")
+           : rt_is_table(v)        ? RT_SHORT("table")
+           : rt_is_text(v)         ? RT_SHORT("string")
            : rt_is_function(v)     ? rt_name(rt_machine_of(vm), "function")
-           : v                     ? WORD("boolean")
-                                   : WORD("nil");
+           : v                     ? RT_SHORT("boolean")
+                                   : RT_SHORT("nil");
 }
 
 static rt_value select_arguments(rt_vm *vm) {
     rt_machine *m = rt_machine_of(vm);
     const int count = vm->given - 1;
-    if (first_argument(vm) == ((rt_value)'#' << 8 | RT_TEXT))
+    if (first_argument(vm) == RT_SHORT("#"))
         return rt_return_values(vm, (rt_value[]){RT_INT(count)}, 1);
     rt_integer first = rt_check_integer(m, vm->arguments[0]);
     first = first < 0 ? count + 1 + first : MIN(first, count + 1);

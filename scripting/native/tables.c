@@ -38,7 +38,7 @@ static void rehash(rt_machine *m, rt_rest *rest) {
     const rt_rest old = *rest;
     rest->used = 0;
     for (unsigned i = 0; i < old.size; i++) rest->used += old.pairs[i].value != RT_NIL;
-    for (rest->size = 4; rest->size < 2 * rest->used + 2;) rest->size *= 2;
+    for (rest->size = 8; rest->size < 2 * rest->used + 2;) rest->size *= 2;
     rest->pairs = memset(rt_words(m, 2 * (size_t)rest->size), 0, rest->size * sizeof(rt_pair));
     for (unsigned i = 0; i < old.size; i++)
         if (old.pairs[i].value) *rt_find_pair(rest, old.pairs[i].key) = old.pairs[i];
@@ -47,7 +47,7 @@ static void rehash(rt_machine *m, rt_rest *rest) {
 static void set_pair(rt_machine *m, rt_table *table, rt_value key, rt_value value) {
     if (!value && !(table->rest && table->rest->size)) return;
     rt_rest *rest = rt_table_rest(m, table);
-    if (value && 4 * rest->used >= 3 * rest->size) rehash(m, rest);
+    if (value && rt_is_crowded(rest)) rehash(m, rest);
     rt_pair *pair = rt_find_pair(rest, key);
     if (!value && !pair->key) return;
     rest->used += !pair->key;

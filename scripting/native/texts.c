@@ -75,8 +75,9 @@ static rt_value spelled(rt_machine *m, rt_value number) {
     return (whole < 0 ? word << 8 | '-' : word) << 8 | RT_TEXT;
 }
 
-static rt_value as_text(rt_machine *m, rt_value piece) {
-    return rt_is_text(piece) ? piece : spelled(m, piece);
+static inline rt_value as_text(rt_machine *m, rt_value piece) {
+    rt_value text = RT_TEXT;
+    return rt_is_text(piece) ? piece : rt_extend_text(&text, piece) ? text : spelled(m, piece);
 }
 
 /* False if the whole is too long for one word. */
@@ -103,11 +104,14 @@ rt_value rt_join(rt_machine *m, const rt_value *pieces, size_t count, rt_value s
     for (size_t i = 0; i + 1 < 2 * count; i += separator ? 1 : 2) {
         rt_text_view piece;
         rt_view_text(m, as_text(m, i % 2 ? separator : pieces[i / 2]), &piece);
-        if (size + piece.size > room) {
-            room = 2 * (size + piece.size);
+        if (size + piece.size + sizeof piece.held > room) {
+            room = 2 * (size + piece.size + sizeof piece.held);
             bytes = memcpy(rt_words(m, room / sizeof(rt_value) + 1), bytes, size);
         }
-        memcpy(bytes + size, piece.bytes, piece.size);
+        if (piece.bytes == (const char *)&piece.held)
+            memcpy(bytes + size, &piece.held, sizeof piece.held); /* one store, and no call */
+        else
+            memcpy(bytes + size, piece.bytes, piece.size);
         size += piece.size;
     }
     rt_charge(m, size / 16);

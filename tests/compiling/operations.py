@@ -80,6 +80,11 @@ OPERATIONS = [f"x {sign} y" for sign in "+ - * / // % ^ & | ~ << >> < <= == ..".
     (function() for _ = 1, 30 do t[pick{roll(9) - 2, roll(99),
       s}] = roll(3) > 1 and 1 or nil end end)()
     (function() for k = 1, 40 do t[roll(45)] = k % 4 > 0 and k or nil end; return t[i] end)()
+    (function() t[#t] = nil; t[i] = nil; t[j] = nil; t[2] = v; return t[i], t[j] end)()
+    (function() local n = 0; for _ = 1, 40 do local k = pick{t, r, -1, 999, true, s};
+      r[k] = roll(4) > 1 and (r[k] and 2 or 1) or nil; n = n * 3 % 997 + (r[k] or 0) end
+      return n end)()
+    (function() assert(v); assert(w, s); assert(table.unpack(t)) end)()
     (function() for k in pairs(t) do t[k], t[i] = nil, v end end)()
     (function() local n = 0; for _ in pairs(t) do n = n + 1 end return n end)()
     (function() local n; for k, u in pairs(t) do if u ~= v then n = k end end return n end)()
