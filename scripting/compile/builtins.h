@@ -14,9 +14,10 @@ enum {
     RT_PADS = 32,         /* a missing argument is the same as nil */
     RT_COUNTS = 64,       /* the quick path takes fewer arguments too, after their number */
     RT_READS = 128,       /* it changes no table, unless through a metamethod */
-    RT_OF_INTEGERS = 256, /* in simple code its quick path takes and gives only those */
+    RT_OF_INTEGERS = 256, /* in simple code it takes and gives only those, unless it meets a real */
     RT_OF_A_TABLE = 512,  /* its first argument must be one, and simple code tests that */
     RT_REMEMBERED = 1024, /* numbers and texts as its arguments decide its results */
+    RT_GIVES_INTEGERS = 2048, /* whatever it is given */
 };
 
 typedef struct {
@@ -48,13 +49,13 @@ typedef struct {
     X("require", loaded_module, 1) \
     X("utf8.codes", rt_builtin_codes, 3) \
     X("assert", assert_truth, -1) \
-    X("best", best, 1) \
+    X("best", best, 1, RT_GIVES_INTEGERS) \
     X("copy", copy_table, 1) \
     X("error", raise_error, 0) \
     X("ipairs", items_of, -1, RT_READS) \
     X("pairs", pairs_of, 1, RT_READS) \
     X("print", do_nothing, 0, RT_NARRATES) \
-    X("range", range, 1) \
+    X("range", range, 1, RT_GIVES_INTEGERS) \
     X("say", do_nothing, 0, RT_NARRATES) \
     X("say_all", do_nothing, 0, RT_NARRATES) \
     X("say_to", do_nothing, 0, RT_NARRATES) \
@@ -63,9 +64,9 @@ typedef struct {
     X("tostring", to_text, 1) \
     X("type", type_name, 1, RT_READS, "rt_type", 1) \
     X("math.abs", absolute, 1, RT_READS | RT_OF_INTEGERS, "rt_abs", 1) \
-    X("math.ceil", round_up, 1, RT_READS, "rt_ceil", 1) \
+    X("math.ceil", round_up, 1, RT_READS | RT_GIVES_INTEGERS, "rt_ceil", 1) \
     X("math.exp", math_exp, 1, RT_GIVES_REALS) \
-    X("math.floor", round_down, 1, RT_READS, "rt_floor", 1) \
+    X("math.floor", round_down, 1, RT_READS | RT_GIVES_INTEGERS, "rt_floor", 1) \
     X("math.log", math_log, 1, RT_GIVES_REALS) \
     X("math.max", maximum, 1, RT_READS | RT_OF_INTEGERS, "rt_max", 2) \
     X("math.min", minimum, 1, RT_READS | RT_OF_INTEGERS, "rt_min", 2) \

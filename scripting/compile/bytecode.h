@@ -41,6 +41,10 @@ static inline bool po_is_call(const po_instruction *i) {
     return i->op == OP_CALL || i->op == OP_TAILCALL || i->op == OP_TFORCALL;
 }
 
+static inline bool po_is_arithmetic(po_opcode op) {
+    return (op >= OP_ADDI && op <= OP_SHR) || op == OP_UNM || op == OP_BNOT;
+}
+
 static inline bool po_takes_one_result(const po_instruction *call) {
     return call->op == OP_CALL && (call->c == 1 || call->c == 2);
 }
@@ -102,6 +106,8 @@ typedef struct {
     int first, last;
 } po_registers;
 po_registers po_registers_written(const po_function *function, int pc);
+/* The nearest instruction above `pc` that writes the register, or NULL. */
+const po_instruction *po_last_write(const po_function *function, int pc, int reg);
 typedef struct {
     uint64_t words[PO_MOST_REGISTERS / 64];
 } po_register_set;

@@ -88,9 +88,8 @@ static void count_uses(const po_program *program, const po_routine *routine, int
     const po_instruction *i = &function->code[pc];
     if (i->op == OP_CLOSURE) {
         po_routine *made = &program->routines[function->children[i->b]->number];
-        const po_local *local = po_local_at(function, pc + 1, i->a);
         const po_known kept = po_known_at(routine, pc + 1, i->a);
-        made->escapes |= !local || local->assigned || kept.kind != PO_A_FUNCTION;
+        made->escapes |= !made->has_variable || kept.kind != PO_A_FUNCTION;
         return;
     }
     if (i->op == OP_GETUPVAL && routine->upvalues[i->b].kind == PO_A_FUNCTION)

@@ -108,7 +108,8 @@ static int emit_builtin_call(const po_emitter *e, int number, value_list argumen
     /* A live state has the call's arguments, which a quick path keeps to itself. */
     const bool is_keyed = e->live && builtin->traits & RT_MAY_STOP && po_has_live_state(e->program);
     /* The types of its arguments are known only if their number is. */
-    const bool lacks_types = builtin->traits & (RT_OF_INTEGERS | RT_OF_A_TABLE) && e->i->b < 2;
+    const unsigned assumed = RT_OF_A_TABLE | (e->program->has_reals ? 0 : RT_OF_INTEGERS);
+    const bool lacks_types = builtin->traits & assumed && e->i->b < 2;
     for (int n = 0; lacks_types && builtin->quick && !arguments.open && n < arguments.count; n++)
         if (n == 0 || builtin->traits & RT_OF_INTEGERS)
             po_emit(e, "rt_as(vm, %s, %d, %d);", REG(arguments.first + n),
@@ -167,7 +168,7 @@ static void emit_guessed_calls(const po_emitter *e, value_list arguments) {
 
 /* As in `card:sub(1, 1)`. */
 static void emit_guessed_string_call(const po_emitter *e, value_list arguments) {
-    const po_instruction *fetch = po_fetch_for(e->function, e->pc);
+    const po_instruction *fetch = po_last_write(e->function, e->pc, e->i->a);
     const int number = fetch && !e->live ? po_string_method(e->function, fetch) : -1;
     if (number < 0) return;
     po_emit(e, "if (r%d == vm->builtin_value[%d]) {", e->i->a, number);

@@ -232,32 +232,18 @@ static void emit_closure(const po_emitter *e) {
     po_emit(e, "%s = rt_closure_value(made);", REG(e->i->a));
 }
 
-/* A guess at whether the instruction works on a real, or gives one. */
-static bool is_likely_real(const po_emitter *e) {
-    const po_instruction *i = e->i;
-    if (e->is_simple) return false;
-    if (po_makes_real(e->program, e->routine, e->pc)) return true;
-    if (i->op == OP_CALL) return e->reals[i->a];
-    const bool has_constant = i->op == OP_LOADK || (i->op >= OP_ADDK && i->op <= OP_IDIVK);
-    if (has_constant && e->function->constants[i->op == OP_LOADK ? i->b : i->c].kind == PO_K_REAL)
-        return true;
-    const po_register_set read = po_registers_read(e->function, e->pc);
-    for (int reg = 0; reg < e->function->registers; reg++)
-        if (e->reals[reg] && po_has_register(&read, reg)) return true;
-    return false;
+static bool meets_real(const po_emitter *e) {
+    return e->routine->meets_real[e->pc];
 }
 
-static void note_reals(const po_emitter *e) {
-    const bool is_real = is_likely_real(e);
-    const po_registers written = po_registers_written(e->function, e->pc);
-    for (int reg = written.first; reg <= written.last; reg++)
-        e->reals[reg] = is_real && reg == written.first;
+/* Whether an operand may turn out to be an object. */
+static bool meets_object(const po_emitter *e) {
+    return e->program->has_objects && (!e->is_simple || meets_real(e));
 }
 
 static void emit_operation(const po_emitter *e, int operation, const char *a, const char *b) {
-    const bool is_quick = operation <= RT_MUL || operation == RT_DIV || operation == RT_UNM;
-    po_emit(e, "%s = rt_operate%s(vm, %d, %s, %s, %d);", REG(e->i->a),
-            is_quick && is_likely_real(e) ? "_real" : "", operation, a, b, e->i->line);
+    po_emit(e, "%s = rt_operate%s(vm, %d, %s, %s, %d);", REG(e->i->a), meets_real(e) ? "_real" : "",
+            operation, a, b, e->i->line);
 }
 
 /* With a constant, the next instruction tells what the script wrote, which a metamethod gets. */
@@ -276,8 +262,7 @@ static void emit_as_written(const po_emitter *e) {
 
 static void emit_arithmetic(const po_emitter *e) {
     const po_instruction *i = e->i;
-    if (e->program->has_objects && !e->is_simple && (i[1].op == OP_MMBINI || i[1].op == OP_MMBINK))
-        emit_as_written(e);
+    if (meets_object(e) && (i[1].op == OP_MMBINI || i[1].op == OP_MMBINK)) emit_as_written(e);
     if (i->op == OP_SHRI && i->c < 0) /* as Lua writes x << 2 */
         emit_operation(e, RT_SHL, REG(i->b), WHOLE(-i->c));
     else if (i->op == OP_ADDI || i->op == OP_SHRI)
@@ -300,8 +285,7 @@ static void emit_condition(const po_emitter *e) {
         return;
     }
     rt_value number = RT_INT(i->b);
-    if (e->program->has_objects && !e->is_simple && i->op > OP_EQI && i->c)
-        rt_real_word(i->b, &number); /* for __lt */
+    if (meets_object(e) && i->op > OP_EQI && i->c) rt_real_word(i->b, &number); /* for __lt */
     const po_operand a = po_register_operand(e, i->a),
                      b = i->op == OP_EQK ? constant_operand(e, i->b)
                          : immediate     ? po_word_operand(number)
@@ -314,7 +298,7 @@ static void emit_condition(const po_emitter *e) {
     else if (i->op == OP_EQ || i->op == OP_EQK || i->op == OP_EQI)
         po_emit(e, "rt_equal(vm, %s, %s)", a.text, b.text);
     else
-        po_emit(e, "rt_less%s(vm, %d, %s, %s, %d)", is_likely_real(e) ? "_real" : "",
+        po_emit(e, "rt_less%s(vm, %d, %s, %s, %d)", meets_real(e) ? "_real" : "",
                 i->op == OP_LT || i->op == OP_LTI || i->op == OP_GTI ? RT_LT : RT_LE,
                 reversed ? b.text : a.text, reversed ? a.text : b.text, i->line);
 }
@@ -333,7 +317,7 @@ static void emit_counting(const po_emitter *e) {
     const int a = e->i->a, line = e->i->line;
     if (e->i->op == OP_FORPREP) {
         po_emit(e, "if (!RT_LIKELY(rt_is_simple_loop(r%d, r%d, r%d))) {", a, a + 1, a + 2);
-        po_emit(e, "rt_need_host(vm, %d);", line);
+        if (!meets_real(e)) po_emit(e, "rt_need_host(vm, %d);", line);
         for (int n = 0; n < 3; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, a + n);
         po_emit(e, "vm->line = %d; vm->host.prepare_loop(vm);", line);
         /* The C compiler gains by knowing what stays. Only a live state tells a step of 1 from 1.0.
@@ -444,7 +428,7 @@ void po_emit_instruction(po_emitter *e) {
         emit_get(e);
     else if (op >= OP_SETTABUP && op <= OP_SETFIELD)
         emit_set(e);
-    else if ((op >= OP_ADDI && op <= OP_SHR) || op == OP_UNM || op == OP_BNOT)
+    else if (po_is_arithmetic(op))
         emit_arithmetic(e);
     else if (op >= OP_EQ && op <= OP_TESTSET)
         emit_test(e);
@@ -460,6 +444,5 @@ void po_emit_instruction(po_emitter *e) {
                 e->constant_site);
         e->constant_site = -1;
     }
-    note_reals(e);
     po_emit_cells(e, e->pc + 1);
 }

@@ -20,7 +20,6 @@ typedef struct {
     int constant_site; /* whose table is being made; else -1 */
     int *copies;       /* by place: which copy of the unrolled loops around it is being written */
     int stride;        /* from one copy of the innermost of those to the next */
-    bool *reals;       /* by register: whether the last write above is likely to have left a real */
 } po_emitter;
 
 typedef struct {

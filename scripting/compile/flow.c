@@ -48,6 +48,14 @@ po_registers po_registers_written(const po_function *function, int pc) {
     return (po_registers){i->a, i->op <= OP_CONCAT && !stores && !only_informs ? i->a : -1};
 }
 
+const po_instruction *po_last_write(const po_function *function, int pc, int reg) {
+    while (pc-- > 0) {
+        const po_registers written = po_registers_written(function, pc);
+        if (written.first <= reg && reg <= written.last) return &function->code[pc];
+    }
+    return NULL;
+}
+
 static void add_registers(po_register_set *set, int first, int last) {
     for (int reg = first; reg <= last; reg++) set->words[reg / 64] |= UINT64_C(1) << (reg % 64);
 }

@@ -104,7 +104,6 @@ static void emit_function(GString *out, const po_program *program, int number, u
     const po_function *function = routine->function;
     g_autofree po_register_set *live = variant & PO_TRACED ? po_live_registers(function) : NULL;
     g_autofree int *copies = g_new0(int, (size_t)function->size + 1);
-    bool reals[PO_MOST_REGISTERS] = {false};
     po_emitter e = {out,
                     program,
                     routine,
@@ -114,8 +113,7 @@ static void emit_function(GString *out, const po_program *program, int number, u
                     .pc = -1,
                     .i = function->code,
                     .constant_site = -1,
-                    .copies = copies,
-                    .reals = reals};
+                    .copies = copies};
     emit_prologue(&e);
     emit_places(&e, 0, function->size - 1, 1, 0);
     po_emit(&e, "}");
@@ -147,7 +145,9 @@ static void name_metamethods(GString *out, const po_program *program) {
 
 char *po_program_in_c(const po_program *program, unsigned variant) {
     GString *out = g_string_new("#define RT_IN_SCRIPT\n");
-    if (!(variant & PO_GENERAL)) g_string_append(out, "#define RT_SIMPLE 1\n");
+    if (!(variant & PO_GENERAL))
+        g_string_append_printf(out, "#define RT_SIMPLE 1\n#define RT_REALS %d\n",
+                               program->has_reals);
     if (program->has_objects) name_metamethods(out, program);
     g_string_append_printf(out, "%s%s%s%s%s%s", po_script_values_h, po_script_operators_h,
                            po_script_tables_h, po_script_pairs_h, po_script_runtime_h,

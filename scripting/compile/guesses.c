@@ -4,15 +4,6 @@
 
 #include <string.h>
 
-const po_instruction *po_fetch_for(const po_function *function, int call) {
-    const int callee = function->code[call].a;
-    for (int pc = call; pc-- > 0;) {
-        const po_registers written = po_registers_written(function, pc);
-        if (written.first <= callee && callee <= written.last) return &function->code[pc];
-    }
-    return NULL;
-}
-
 int po_string_method(const po_function *function, const po_instruction *fetch) {
     if (fetch->op != OP_SELF || !fetch->k) return -1;
     const po_constant *method = &function->constants[fetch->c];
@@ -46,7 +37,7 @@ static int supplier(const po_routine *from, int pc, const po_function *to,
 
 int po_guess_callees(const po_program *program, const po_function *function, int call,
                      int guesses[PO_MOST_GUESSES]) {
-    const po_instruction *fetch = po_fetch_for(function, call);
+    const po_instruction *fetch = po_last_write(function, call, function->code[call].a);
     int count = 0;
     for (unsigned number = 0; fetch && number < program->bytecode->functions->len; number++) {
         const po_routine *from = &program->routines[number];

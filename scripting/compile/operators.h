@@ -38,6 +38,8 @@ RT_INLINE _Bool rt_read_ordinary(rt_value value, double *real) {
 /* False unless the operation is on reals, and quickly done. */
 RT_INLINE _Bool rt_operate_on_reals(int operation, rt_value a, rt_value b, rt_value *result) {
     double x = 0, y = 0;
+    if (operation > RT_MUL && operation != RT_DIV && operation != RT_UNM && operation < RT_LT)
+        return 0;
     if ((operation != RT_DIV && a & b & 1) || !rt_read_ordinary(a, &x) || !rt_read_ordinary(b, &y))
         return 0;
     if (operation >= RT_LT) {
@@ -124,42 +126,58 @@ RT_INLINE _Bool rt_are_integers(rt_value a, rt_value b) {
     return RT_SIMPLE || (RT_LIKELY(a & 1) && RT_LIKELY(b & 1));
 }
 
-RT_INLINE rt_value rt_operate(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
-    rt_integer z = 0;
-    if (rt_are_integers(a, b) && RT_LIKELY(rt_operate_quickly(operation, a, b, &z)))
-        return (rt_value)z | !RT_SIMPLE; /* the bit is set, and the C compiler gains by knowing */
-    rt_need_host(vm, line);
+RT_INLINE rt_value rt_operate_otherwise(rt_vm *vm, int operation, rt_value a, rt_value b,
+                                        int line) {
     return operation == RT_ADD   ? rt_reals_RT_ADD(vm, a, b, line)
            : operation == RT_SUB ? rt_reals_RT_SUB(vm, a, b, line)
            : operation == RT_MUL ? rt_reals_RT_MUL(vm, a, b, line)
            : operation == RT_DIV ? rt_reals_RT_DIV(vm, a, b, line)
            : operation == RT_UNM ? rt_reals_RT_UNM(vm, a, b, line)
+           : operation == RT_LT  ? rt_reals_RT_LT(vm, a, b, line)
+           : operation == RT_LE  ? rt_reals_RT_LE(vm, a, b, line)
            : operation == RT_POW ? rt_power(vm, a, b, line)
                                  : vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
 }
 
-RT_INLINE _Bool rt_less(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
-    if (rt_are_integers(a, b))
-        return operation == RT_LT ? (rt_integer)a < (rt_integer)b : (rt_integer)a <= (rt_integer)b;
-    return (operation == RT_LT ? rt_reals_RT_LT : rt_reals_RT_LE)(vm, a, b, line) == RT_TRUE;
+RT_INLINE rt_value rt_operate(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    rt_integer z = 0;
+    if (rt_are_integers(a, b) && RT_LIKELY(rt_operate_quickly(operation, a, b, &z)))
+        return (rt_value)z | !RT_SIMPLE; /* the bit is set, and the C compiler gains by knowing */
+    rt_need_host(vm, line);
+    return rt_operate_otherwise(vm, operation, a, b, line);
 }
 
-/* These two are for where a real is likely. */
+RT_INLINE _Bool rt_less_quickly(int operation, rt_value a, rt_value b) {
+    return operation == RT_LT ? (rt_integer)a < (rt_integer)b : (rt_integer)a <= (rt_integer)b;
+}
+
+RT_INLINE _Bool rt_less(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    return rt_are_integers(a, b) ? rt_less_quickly(operation, a, b)
+                                 : rt_operate_otherwise(vm, operation, a, b, line) == RT_TRUE;
+}
+
+/* These two are for where a real is expected. Even in simple code they take any value. */
 RT_INLINE rt_value rt_operate_real(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
+    rt_integer z = 0;
     rt_value result = RT_NIL;
-    return rt_operate_on_reals(operation, a, b, &result) ? result
-                                                         : rt_operate(vm, operation, a, b, line);
+    if (operation != RT_DIV && a & b & 1) {
+        if (RT_LIKELY(rt_operate_quickly(operation, a, b, &z))) return (rt_value)z | 1;
+    } else if (rt_operate_on_reals(operation, a, b, &result)) {
+        return result;
+    }
+    return rt_operate_otherwise(vm, operation, a, b, line);
 }
 
 RT_INLINE _Bool rt_less_real(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {
     rt_value result = RT_NIL;
-    return rt_operate_on_reals(operation, a, b, &result) ? result == RT_TRUE
-                                                         : rt_less(vm, operation, a, b, line);
+    if (a & b & 1) return rt_less_quickly(operation, a, b);
+    if (rt_operate_on_reals(operation, a, b, &result)) return result == RT_TRUE;
+    return rt_operate_otherwise(vm, operation, a, b, line) == RT_TRUE;
 }
 
 /* Only numbers can be equal without being the same word. */
 RT_INLINE _Bool rt_equal(rt_vm *vm, rt_value a, rt_value b) {
-    return RT_SIMPLE || RT_LIKELY(!((a | b) & RT_SMALL_REAL)) ? a == b : vm->host.equal(a, b);
+    return !RT_REALS || RT_LIKELY(!((a | b) & RT_SMALL_REAL)) ? a == b : vm->host.equal(a, b);
 }
 
 /* Adds a short text or a small number to a short text. False if the whole is no short text. */

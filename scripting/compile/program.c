@@ -107,6 +107,8 @@ static void pass_facts_to_child(const po_program *program, const po_routine *par
     const po_function *function = parent->function->children[parent->function->code[pc].b];
     po_routine *child = &program->routines[function->number];
     child->exists = true;
+    const po_local *local = po_local_at(parent->function, pc + 1, parent->function->code[pc].a);
+    child->has_variable = local && !local->assigned;
     for (int i = 0; i < function->upvalue_count; i++) {
         const po_upvalue *upvalue = &function->upvalues[i];
         po_known fact = !upvalue->in_parent         ? parent->upvalues[upvalue->index]
@@ -145,17 +147,6 @@ static void number_field(const po_program *program, const po_function *function,
         add_name(program->fields, RT_NUMBERED_FIELDS, &function->constants[gets ? i->c : i->b]);
 }
 
-bool po_makes_real(const po_program *program, const po_routine *routine, int pc) {
-    const po_function *function = routine->function;
-    const po_instruction *i = &function->code[pc];
-    const po_known result = result_of(program, routine, pc);
-    if (result.kind == PO_A_BUILTIN) return rt_builtins[result.number].traits & RT_GIVES_REALS;
-    return i->op == OP_LOADF || i->op == OP_DIV || i->op == OP_DIVK || i->op == OP_POW ||
-           i->op == OP_POWK ||
-           (i->op == OP_GETFIELD && function->constants[i->c].size == strlen("huge") &&
-            memcmp(function->constants[i->c].text, "huge", strlen("huge")) == 0);
-}
-
 static void note_object(const po_program *program, const po_routine *routine, int pc) {
     const po_instruction *i = &routine->function->code[pc];
     if ((i->op != OP_CALL && i->op != OP_TAILCALL) || i->b != 3) return;
@@ -169,9 +160,10 @@ static void note_object(const po_program *program, const po_routine *routine, in
 static void draw_conclusions(po_program *program, po_routine *routine) {
     const po_function *function = routine->function;
     bool returns = false;
-    for (int n = 0; !routine->is_top_level && n < function->constant_count; n++)
-        program->is_general |=
-            function->constants[n].kind == PO_K_REAL || !rt_fits_word(function->constants[n].whole);
+    for (int n = 0; !routine->is_top_level && n < function->constant_count; n++) {
+        program->has_reals |= function->constants[n].kind == PO_K_REAL;
+        program->is_general |= !rt_fits_word(function->constants[n].whole);
+    }
     for (int pc = 0; pc < function->size; pc++) {
         const po_instruction *i = &function->code[pc];
         if (!po_is_reached(routine, pc)) continue;
@@ -183,7 +175,6 @@ static void draw_conclusions(po_program *program, po_routine *routine) {
         note_object(program, routine, pc);
         const po_known result = result_of(program, routine, pc);
         if (result.kind != PO_A_BUILTIN) number_field(program, function, pc);
-        program->is_general |= po_makes_real(program, routine, pc);
         program->names_position |=
             result.kind == PO_A_BUILTIN && result.number == rt_builtin_number("position");
         if (i->op != OP_RETURN && i->op != OP_TAILCALL) continue;
@@ -221,7 +212,8 @@ static void begin_routine(po_program *program, po_routine *routine, const po_fun
         .facts = po_bytecode_take(bytecode, function->size * function->registers, sizeof(po_known)),
         .upvalues = po_bytecode_take(bytecode, function->upvalue_count, sizeof(po_known)),
         .slots = po_bytecode_take(bytecode, function->upvalue_count, sizeof(int)),
-        .sites = po_bytecode_take(bytecode, function->size, sizeof(int))};
+        .sites = po_bytecode_take(bytecode, function->size, sizeof(int)),
+        .meets_real = po_bytecode_take(bytecode, function->size, sizeof(bool))};
     routine->is_top_level =
         function->number == 0 ||
         (function->parameters == 1 && strcmp(function->locals->name, PO_LUA_FILE_NAME) == 0);
@@ -259,6 +251,7 @@ po_program *po_program_of(const char *text, const char *chunk_name) {
         draw_conclusions(program, routine);
         if (!routine->is_top_level) po_find_constant_tables(program, routine);
     }
+    po_find_reals(program);
     po_find_callers(program);
     return program;
 }

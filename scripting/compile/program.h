@@ -58,8 +58,10 @@ typedef struct po_routine {
     po_known *upvalues; /* what each is sure to hold */
     int *slots;         /* where a closure keeps each upvalue; -1 if it need not */
     int slot_count;
-    int *sites;  /* by the place of a constructor */
-    int results; /* how many it always returns, or -1 */
+    int *sites;        /* by the place of a constructor */
+    int results;       /* how many it always returns, or -1 */
+    bool has_variable; /* it is made for a local one, which is never assigned */
+    bool *meets_real;  /* reals.c, by place: whether the instruction may work on one */
 
     /* callers.c. The top level has none of the rest. */
     const struct po_routine **direct; /* by place: whose body a call goes straight to, or NULL */
@@ -87,8 +89,8 @@ typedef struct po_program {
     bool has_concat;     /* it may define that metamethod */
     bool has_objects;    /* the script may call setmetatable */
     bool names_position; /* the script calls position() somewhere */
-    bool is_general; /* it is an agent's file, or likely to make reals, so simple code is not tried
-                      */
+    bool has_reals;      /* in play, as far as its text tells */
+    bool is_general; /* it is an agent's file, or has huge integers, so simple code is not tried */
     const char *obstacle; /* why it cannot be compiled, or NULL */
 } po_program;
 
@@ -122,8 +124,8 @@ po_loop_kind po_loop_kind_at(const po_routine *routine, int pc);
 /* Whether a read of a table may be of a global, or of what `see` has besides the view. */
 bool po_reads_special(const po_routine *routine, int pc);
 
-/* Whether the instruction fetches or computes a real, or fetches a function that gives them. */
-bool po_makes_real(const po_program *program, const po_routine *routine, int pc);
+/* reals.c: sets `has_reals`, and each routine's `meets_real`. */
+void po_find_reals(po_program *program);
 
 /* constants.c: sets `constant_until` for the routine's sites. */
 void po_find_constant_tables(const po_program *program, const po_routine *routine);
@@ -139,8 +141,8 @@ static inline bool po_is_small_leaf(const po_routine *routine) {
     return routine->inlined_weight && !routine->calls_script;
 }
 
-/* guesses.c: the instruction that fetched a call's function, unless that took more than one. */
-const po_instruction *po_fetch_for(const po_function *function, int call);
+/* guesses.c */
+
 /* The builtin that it fetches, if it looks up a method and its object is a text; else -1. */
 int po_string_method(const po_function *function, const po_instruction *fetch);
 /* The numbers of the functions that the call at that place is likely to reach. */

@@ -55,7 +55,7 @@ RT_APART rt_value rt_return_values(rt_vm *vm, const rt_value *values, int count)
 /* Whether a loop of integers can count to `limit` without passing 62 bits. */
 RT_INLINE _Bool rt_is_simple_loop(rt_value start, rt_value limit, rt_value step) {
     const rt_value quarter = (rt_value)1 << 62;
-    return rt_are_integers(start, limit & step) && step != RT_INT(0) &&
+    return rt_are_integers(start, step) && (!RT_REALS || limit & 1) && step != RT_INT(0) &&
            limit + quarter < 2 * quarter && step + quarter < 2 * quarter;
 }
 
@@ -346,19 +346,17 @@ RT_INLINE rt_value rt_ask(rt_vm *vm, int builtin, rt_value seat, rt_value name, 
     return answer;
 }
 
-RT_INLINE _Bool rt_are_numbers(rt_value a, rt_value b) {
-    return rt_are_integers(a, b) || (a & (1 | RT_SMALL_REAL) && b & (1 | RT_SMALL_REAL));
-}
-
-RT_INLINE rt_value rt_min(rt_vm *vm, int builtin, rt_value a, rt_value b, int line) {
-    if (rt_are_numbers(a, b)) return rt_less(vm, RT_LT, b, a, line) ? b : a;
+RT_INLINE rt_value rt_extreme(rt_vm *vm, int builtin, _Bool highest, rt_value a, rt_value b,
+                              int line) {
+    const rt_value low = highest ? a : b, high = highest ? b : a;
+    if (!RT_REALS || RT_OFTEN(a & b & 1)) return rt_less_quickly(RT_LT, low, high) ? b : a;
+    if (a & (1 | RT_SMALL_REAL) && b & (1 | RT_SMALL_REAL))
+        return rt_reals_RT_LT(vm, low, high, line) == RT_TRUE ? b : a;
     return rt_call_builtin(vm, builtin, 2, a, b, line);
 }
 
-RT_INLINE rt_value rt_max(rt_vm *vm, int builtin, rt_value a, rt_value b, int line) {
-    if (rt_are_numbers(a, b)) return rt_less(vm, RT_LT, a, b, line) ? b : a;
-    return rt_call_builtin(vm, builtin, 2, a, b, line);
-}
+#define rt_min(vm, builtin, ...) rt_extreme(vm, builtin, 0, __VA_ARGS__)
+#define rt_max(vm, builtin, ...) rt_extreme(vm, builtin, 1, __VA_ARGS__)
 
 RT_INLINE rt_value rt_round(rt_vm *vm, int builtin, _Bool up, rt_value a, int line) {
     if (a & 1) return a;
@@ -374,9 +372,11 @@ RT_INLINE rt_value rt_round(rt_vm *vm, int builtin, _Bool up, rt_value a, int li
 
 RT_INLINE rt_value rt_abs(rt_vm *vm, int builtin, rt_value a, int line) {
     rt_integer negated = 0;
-    if (rt_are_integers(a, a) && RT_LIKELY(rt_operate_quickly(RT_UNM, a, a, &negated)))
-        return (rt_integer)a < 0 ? (rt_value)negated : a;
-    rt_need_host(vm, line);
+    if (!RT_REALS || RT_OFTEN(a & 1)) {
+        if (RT_LIKELY(rt_operate_quickly(RT_UNM, a, a, &negated)))
+            return (rt_integer)a < 0 ? (rt_value)negated : a;
+        rt_need_host(vm, line);
+    }
     rt_value real = RT_NIL;
     if (rt_is_small_real(a) && rt_real_word(__builtin_fabs(rt_small_real(a)), &real)) return real;
     return rt_call_builtin(vm, builtin, 1, a, RT_NIL, line);

@@ -190,10 +190,12 @@ RT_INLINE rt_value rt_get_as(rt_vm *vm, rt_value from, rt_value key, int key_typ
     if (!rt_is_indexed(from) || (key_type == RT_PERHAPS_AN_INTEGER && !RT_LIKELY(key & 1)) ||
         (!RT_SIMPLE && !key_type && !RT_LIKELY(!(key & RT_SMALL_REAL))))
         return rt_get_otherwise(vm, from, key, line);
-    if (key_type != RT_AN_INTEGER && !(key & 1))
+    if (key_type != RT_AN_INTEGER && !(key & 1)) {
+        if (RT_SIMPLE && RT_REALS) rt_require(vm, !(key & RT_SMALL_REAL), RT_NOT_SIMPLE, line);
         value = table->fields[rt_shape_find(table->shape, key)];
-    else if (is_sure ? RT_LIKELY(rt_is_listed(table, key)) : RT_OFTEN(rt_is_listed(table, key)))
+    } else if (is_sure ? RT_LIKELY(rt_is_listed(table, key)) : RT_OFTEN(rt_is_listed(table, key))) {
         value = *rt_item(table, key);
+    }
     return rt_settle(vm, value, from, key, type, line);
 }
 

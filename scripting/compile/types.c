@@ -53,10 +53,6 @@ static void forget_written(const po_function *function, int pc, uint8_t *types) 
     for (int reg = written.first; reg <= written.last; reg++) types[reg] = RT_ANY_TYPE;
 }
 
-static bool is_arithmetic(po_opcode op) {
-    return (op >= OP_ADDI && op <= OP_SHR) || op == OP_UNM || op == OP_BNOT;
-}
-
 /* The traits of the library's function that is called there with a known number of arguments. */
 static unsigned traits_called(const po_routine *routine, int pc) {
     const po_instruction *i = &routine->function->code[pc];
@@ -64,16 +60,23 @@ static unsigned traits_called(const po_routine *routine, int pc) {
     const po_known callee = po_known_at(routine, pc, i->a);
     if (callee.kind != PO_A_BUILTIN || i->b < 2) return 0;
     const rt_builtin *builtin = &rt_builtins[callee.number];
-    return builtin->traits & ~(i->b - 1 == builtin->quick_arguments ? 0U : RT_OF_INTEGERS);
+    const bool is_quick = i->b - 1 == builtin->quick_arguments && !routine->meets_real[pc];
+    return builtin->traits & ~(is_quick ? 0U : RT_OF_INTEGERS);
+}
+
+static void want_integers(const po_instruction *i, uint8_t *wanted) {
+    const po_opcode op = i->op;
+    if (po_is_arithmetic(op) || op == OP_LT || op == OP_LE) wanted[i->b] = RT_AN_INTEGER;
+    if (op >= OP_ADD && op <= OP_SHR) wanted[i->c] = RT_AN_INTEGER;
+    if (op == OP_LT || op == OP_LE || (op >= OP_LTI && op <= OP_GEI)) wanted[i->a] = RT_AN_INTEGER;
+    if (op == OP_FORPREP) wanted[i->a + 1] = RT_AN_INTEGER;
 }
 
 static void want_operands(const po_routine *routine, int pc, uint8_t *wanted) {
     const po_instruction *i = &routine->function->code[pc];
     const po_opcode op = i->op;
-    if (is_arithmetic(op) || op == OP_LT || op == OP_LE) wanted[i->b] = RT_AN_INTEGER;
-    if (op >= OP_ADD && op <= OP_SHR) wanted[i->c] = RT_AN_INTEGER;
-    if (op == OP_LT || op == OP_LE || (op >= OP_LTI && op <= OP_GEI)) wanted[i->a] = RT_AN_INTEGER;
-    if (op == OP_FORPREP) memset(wanted + i->a, RT_AN_INTEGER, 3);
+    if (!routine->meets_real[pc]) want_integers(i, wanted);
+    if (op == OP_FORPREP) wanted[i->a] = wanted[i->a + 2] = RT_AN_INTEGER;
     if (op >= OP_GETTABLE && op <= OP_GETFIELD &&
         po_known_at(routine, pc + 1, i->a).kind != PO_A_BUILTIN)
         wanted[i->b] = RT_A_TABLE;
@@ -179,7 +182,8 @@ static int type_made(const po_routine *routine, int pc, const uint8_t *before) {
     if (i->op == OP_MOVE) return before[i->b];
     if (i->op == OP_GETUPVAL) return routine->upvalue_types[i->b];
     if (i->op == OP_NEWTABLE) return RT_A_TABLE;
-    if (i->op == OP_LOADI || i->op == OP_LEN || is_arithmetic(i->op)) return RT_AN_INTEGER;
+    if (po_is_arithmetic(i->op)) return routine->meets_real[pc] ? RT_ANY_TYPE : RT_AN_INTEGER;
+    if (i->op == OP_LOADI || i->op == OP_LEN) return RT_AN_INTEGER;
     if (i->op >= OP_GETTABUP && i->op <= OP_GETFIELD)
         return po_known_at(routine, pc + 1, i->a).kind == PO_A_BUILTIN
                    ? RT_ANY_TYPE

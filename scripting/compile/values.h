@@ -14,6 +14,11 @@
 #define RT_SIMPLE 0
 #endif
 
+/* Simple code for a script with reals takes any number where reals.c expects one. */
+#ifndef RT_REALS
+#define RT_REALS 1
+#endif
+
 /* 1 for a script that may call setmetatable; see objects.h. */
 #ifndef RT_OBJECTS
 #define RT_OBJECTS 0
@@ -331,9 +336,9 @@ RT_INLINE void *rt_allocate(rt_vm *vm, __SIZE_TYPE__ words, int line) {
     return memory;
 }
 
-/* Simple code has memos of its own, since it must not get a real. */
-RT_INLINE rt_value rt_memo_call(rt_library_code *function, int given, _Bool is_simple) {
-    return ((rt_value)function << 3 | (unsigned)given) << 1 | is_simple;
+/* Code without reals has memos of its own, so that it gets none. */
+RT_INLINE rt_value rt_memo_call(rt_library_code *function, int given, _Bool has_reals) {
+    return ((rt_value)function << 3 | (unsigned)given) << 1 | has_reals;
 }
 
 /* An older call may have moved to the next place. */
@@ -361,7 +366,7 @@ RT_INLINE rt_value rt_repeat(rt_vm *vm, const rt_memo *memo, int line) {
 
 RT_INLINE rt_value rt_recall_of(rt_vm *vm, rt_library_code *function, int given, rt_value a,
                                 rt_value b, rt_value c, int line) {
-    const rt_value call = rt_memo_call(function, given, RT_SIMPLE), arguments[] = {a, b, c};
+    const rt_value call = rt_memo_call(function, given, RT_REALS), arguments[] = {a, b, c};
     const rt_memo *memo = rt_memo_place(vm, call, given, arguments);
     if (RT_LIKELY(rt_memo_fits(memo, call, given, arguments))) return rt_repeat(vm, memo, line);
     vm->arguments[0] = a, vm->arguments[1] = b, vm->arguments[2] = c;

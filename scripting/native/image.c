@@ -126,9 +126,9 @@ static void fill_table(rt_machine *m, importer *in, rt_table *table) {
     const bool is_constant = (char *)table < m->vm.heap,
                is_globals = rt_table_value(table) == in->script->scope.globals;
     /* The four numbers of `math` equal no small integer, so any code can tell that it has one. */
-    const bool is_simple = in->script->is_simple;
+    const bool has_reals = in->script->has_reals;
     if (rt_table_value(table) == m->vm.builtin_value[rt_builtin_number("math")])
-        in->script->is_simple = false;
+        in->script->has_reals = true;
     po_lua_push_contents(lua, -1);
     for (lua_pushnil(lua); lua_next(lua, -2);) {
         const rt_value value = pop_value(m, in, is_globals);
@@ -137,7 +137,7 @@ static void fill_table(rt_machine *m, importer *in, rt_table *table) {
         allocate_in(m, in, is_constant);
         rt_table_set(m, table, key, value);
     }
-    in->script->is_simple = is_simple;
+    in->script->has_reals = has_reals;
     if (po_lua_push_metatable(lua, -2)) {
         const rt_value metatable = pop_value(m, in, true);
         allocate_in(m, in, is_constant);
@@ -262,6 +262,7 @@ bool rt_script_load(rt_machine *m, rt_script *script, po_sandbox *sandbox, bool 
     lua_State *lua = sandbox->main;
     const int top = lua_gettop(lua);
     script->source = sandbox->source;
+    script->has_reals = !script->is_simple || script->source->program->has_reals;
     importer in = {script, lua, changes, g_hash_table_new(NULL, NULL),
                    g_hash_table_new(NULL, NULL)};
     bool loaded = lua_checkstack(lua, LUA_MINSTACK);

@@ -20,6 +20,7 @@ typedef struct {
     const po_lua_source *source;
     rt_code *const *functions;
     bool is_simple;         /* its code is; see runtime.h */
+    bool has_reals;         /* its code takes them, and huge integers */
     struct rt_agent *agent; /* NULL for a game */
     rt_value entry;         /* `play` or `decide` */
     size_t room;            /* for what one game, or one decision, allocates */
@@ -142,7 +143,7 @@ _Noreturn void rt_refuse_loan(rt_machine *m);
 _Noreturn void rt_refuse_simple_code(rt_machine *m);
 /* Before the script gets a number that is no integer of 62 bits. */
 static inline void rt_allow_any_number(rt_machine *m) {
-    if (rt_script_of(m)->is_simple) rt_refuse_simple_code(m);
+    if (!rt_script_of(m)->has_reals) rt_refuse_simple_code(m);
 }
 /* Calls the script from the library. Any arguments after the first two are in rt_vm. */
 rt_value rt_call_back(rt_machine *m, rt_value function, int given, rt_value a, rt_value b);

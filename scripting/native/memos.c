@@ -31,7 +31,7 @@ rt_value rt_remember(rt_vm *vm, rt_library_code *function) {
     const int given = vm->given;
     vm->returned = 1;
     if (given > RT_MEMO_ARGUMENTS) return function(vm);
-    const rt_value call = rt_memo_call(function, given, rt_script_of(rt_machine_of(vm))->is_simple);
+    const rt_value call = rt_memo_call(function, given, rt_script_of(rt_machine_of(vm))->has_reals);
     rt_memo *place = rt_memo_place(vm, call, given, vm->arguments);
     for (const rt_memo *memo = place; memo <= place + 1; memo++)
         if (rt_memo_fits(memo, call, given, vm->arguments)) return rt_repeat(vm, memo, vm->line);
