@@ -101,16 +101,21 @@ static void pass(search *s, po_known callee, int place, depths argument) {
     }
 }
 
+static bool declares_parameter(const search *s, const po_function *function, int call) {
+    const po_instruction *fetch = po_last_write(function, call, function->code[call].a);
+    return fetch && fetch->op == OP_GETTABUP &&
+           strcmp(field(s, &function->constants[fetch->c]), "parameter") == 0;
+}
+
 /* Gives its results. The library's may be any argument, or any item of one. */
 static depths follow_call(search *s, const po_routine *routine, int pc, depths *registers) {
     const po_instruction *i = &routine->function->code[pc];
     const po_known callee = po_known_at(routine, pc, i->a);
     const int count = i->b ? i->b - 1 : i[-1].a - i->a;
     depths *const arguments = registers + i->a + 1, any = 0;
-    for (int place = 0; place < count; place++) {
-        pass(s, callee, place, arguments[place]);
-        any |= arguments[place];
-    }
+    for (int place = 0; place < count; place++) any |= arguments[place];
+    if (declares_parameter(s, routine->function, pc)) return any ? A_REAL : 0;
+    for (int place = 0; place < count; place++) pass(s, callee, place, arguments[place]);
     if (callee.kind != PO_A_BUILTIN) return item_of(registers[i->a]);
     if (po_loop_kind_at(routine, pc) != PO_OVER_ANYTHING) return any;
     if (callee.number == rt_builtin_number("table.insert") && count > 1)

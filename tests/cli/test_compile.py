@@ -123,6 +123,27 @@ def test_an_agent_in_a_file_is_compiled_once(playout, builds):
     assert builds() == 1
 
 
+def test_reals_that_the_text_shows_need_no_second_build(playout, builds):
+    pathlib.Path("reals.lua").write_text("""
+        game{seats = 1, contest = "none"}; metric("m", {step = 0.01})
+        local rate, weights = parameter("rate", 1, {step = 0.5}), {{gold = 0.5}}
+        local function half(k) return k / 2 end
+        function twice(k) return k * 2 end
+        function play()
+          local state, scores, least = {cash = 1, past = {}}, {}, math.huge
+          state.cash = state.cash * rate + half(roll(6))
+          for _, weight in pairs(weights[1]) do scores[#scores + 1] = weight * 3 end
+          table.insert(state.past, math.random() + math.sqrt(2))
+          state.past[2] = twice(scores[1])
+          table.sort(state.past, function(a, b) return a - b > 0 end)
+          for k = 1, half(5) do least = math.min(least, state.past[k] - 1) end
+          record("m", least + (roll(2) == 1 and 0.25 or 1) + math.abs(-state.cash))
+        end""")
+    line = "run reals.lua --games 100 --seed 1"
+    assert counts(playout.json(f"{line} --compile always")) == interpreted(playout, line)
+    assert builds() == 1
+
+
 def test_the_option_is_not_stored_and_serves_resume_and_studies(playout):
     playout(f"{RUN} --compile never --out a.h5")
     assert "--compile" not in playout("show a.h5").stdout

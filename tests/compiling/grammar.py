@@ -4,10 +4,11 @@ A name tells its type, and is always declared at the top, so any statement may u
 capture it. `$KIND` stands for a random piece of that kind, and `#N` for a number that no other
 piece has. A piece that begins with marks is used only where all of them are allowed:
 
-    R  it needs general code, as reals do      G  only the rules may do it
+    R  it has reals                            G  only the rules may do it
     W  it changes a table                      H  only with hidden = true
     F  it calls f, which may call g            K  it calls g, which calls neither
     E  it is likely to be an error             O  it has metatables, which change the code
+    B  it is beyond simple code
 """
 import re
 import textwrap
@@ -28,8 +29,8 @@ LEAVES = {
     "int": ["$i", "$i", "$i", "$small", "$constant", "roll(6)"],
     "small": ["0", "1", "2", "3", "4"],
     "constant": ["7", "127", "128", "129", "255", "256", "1000", "65535", "65536", "70001", "(-1)",
-                 "(-128)", "(-65537)", "R: math.maxinteger", "R: 2305843009213693951",
-                 "R: (-2305843009213693952)", "R: 9007199254740993", "R: math.mininteger"],
+                 "(-128)", "(-65537)", "B: math.maxinteger", "B: 2305843009213693951",
+                 "B: (-2305843009213693952)", "B: 9007199254740993", "B: math.mininteger"],
     "real": ["$x", "$x", "0.5", "2.0", "(-0.0)", "0.1", "(-7.25)", "1e15", "1e-40", "1e300",
              "math.pi"],
     "text": ["$s", "$s", "$key", '""', '"12"', '"Ace of Cups"', r'"a\0b"', r'"\xff\"\n"', '"é"'],
@@ -58,11 +59,11 @@ BRANCHES = {
         ($int - $int)
         ($int * $small)
         ($int % 97 * $i)
-        R: ($int * $int)
+        B: ($int * $int)
         ($int // ($int % 5 + 1))
         ($int % ($int % 5 + 2))
-        R: ($int // -3)
-        R: ($int % -4)
+        B: ($int // -3)
+        B: ($int % -4)
         (- $int)
         (~$int)
         ($int & $int)
@@ -71,11 +72,11 @@ BRANCHES = {
         (1 << $int % 9)
         ($int % 99 << $small)
         ($int % 999 >> $small)
-        R: ($int << $int % 140 - 70)
-        R: ($int >> $small)
+        B: ($int << $int % 140 - 70)
+        B: ($int >> $small)
         ($bool and $int or $int)
         #$l
-        R: #$text
+        #$text
         ($text):len()
         #$list
         (($list)[$small] or $int)
@@ -137,7 +138,7 @@ BRANCHES = {
         (2 ^ $number)
         (- $real)
         ($int + 0.0)
-        ("1.5" + $int)
+        B: ("1.5" + $int)
         math.sqrt($number)
         math.abs($real)
         math.exp($number)
@@ -193,8 +194,8 @@ BRANCHES = {
         ($small $compare $int)
         R: ($number $compare $number)
         R: ($number $compare 2.0)
-        R: ($text < $text)
-        R: ($text >= $text)
+        B: ($text < $text)
+        B: ($text >= $text)
         ($any == $any)
         ($any ~= $key)
         ($l == $list)
@@ -232,7 +233,7 @@ BRANCHES = {
         {[$key] = $int, hp = $int}
         {[$text] = $int}
         {$int, [$int] = $int, [$bool] = $int, $field = $int}
-        R: {[$int % 9 / 2] = $int, $int}
+        B: {[$int % 9 / 2] = $int, $int}
         copy($dict)
         O: setmetatable(copy($dict), {__index = {hp = 5, gold = $int}})
         O: setmetatable({}, {__index = function(_, k) note(k); return tick() end})
@@ -283,7 +284,7 @@ BRANCHES = {
         note($text)
         R: note($real)
         $i = $int % 1009
-        R: $i = $int
+        B: $i = $int
         $s = short($text)
         R: $x = $real
         $l = $list
@@ -327,7 +328,7 @@ BRANCHES = {
         do $block end
         for $i = 1, $small do $block end
         for $i = $int % 5, 0, -2 do $block; if $bool then break end end
-        R: for $x = 0.5, $small, 0.75 do $block end
+        B: for $x = 0.5, $small, 0.75 do $block end
         R: for $i = $small, 2.5 do $block end
         for _, $i in ipairs(few($list)) do $block end
         for $i, $i in ipairs{5, 7} do $block end

@@ -172,7 +172,7 @@ def random_game(seed: int, cases: int, marks: str) -> str:
 def random_agent(seed: int, cases: int, marks: str, has_notes: bool) -> str:
     """For game_of([AGENTS_RULES])."""
     writer = Writer(seed)
-    bodies = [fill(AGENT_CASE, variables=VARIABLES, body=writer.body(marks + "RHFK", "WE"))
+    bodies = [fill(AGENT_CASE, variables=VARIABLES, body=writer.body(marks + "RBHFK", "WE"))
               for _ in range(cases)]
     return fill(AGENT, helpers=helpers_for(marks), notes=", notes" if has_notes else "",
                 memory="notes" if has_notes else "{}", cases=numbered(bodies))
