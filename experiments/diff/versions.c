@@ -119,8 +119,8 @@ po_status po_diff_from_words(const po_command *const *commands, const po_command
                              po_error *error) {
     g_autoptr(po_request) made = po_request_new(command);
     PO_TRY(po_request_add_words(made, count, words, error));
-    const char *old = po_given_text(made, "game"), *new = po_given_item(made, "new", 0),
-               *source = old &&po_names_result(old) ? old : new;
+    const char *source = po_given_text(made, "game");
+    if (!source || !po_names_result(source)) source = po_given_item(made, "new", 0);
     if (source && po_names_result(source)) PO_TRY(take_dice(commands, source, made, error));
     *request = g_steal_pointer(&made);
     return PO_OK;
