@@ -89,11 +89,10 @@ static int sure_type(const po_emitter *e, int reg) {
 }
 
 static int key_type(const po_emitter *e, int reg) {
-    return e->is_simple ? sure_type(e, reg)
-           : po_wanted_type(e->routine, e->pc, reg) == RT_AN_INTEGER ||
-                   po_held_type(e->routine, e->pc, reg) == RT_AN_INTEGER
-               ? RT_PERHAPS_AN_INTEGER
-               : RT_ANY_TYPE;
+    if (e->is_simple) return sure_type(e, reg);
+    const bool is_likely = po_wanted_type(e->routine, e->pc, reg) == RT_AN_INTEGER ||
+                           po_held_type(e->routine, e->pc, reg) == RT_AN_INTEGER;
+    return is_likely ? RT_PERHAPS_AN_INTEGER : RT_ANY_TYPE;
 }
 
 static void emit_type_tests(const po_emitter *e) {
@@ -320,8 +319,7 @@ static void emit_counting(const po_emitter *e) {
         if (!meets_real(e)) po_emit(e, "rt_need_host(vm, %d);", line);
         for (int n = 0; n < 3; n++) po_emit(e, "vm->arguments[%d] = r%d;", n, a + n);
         po_emit(e, "vm->line = %d; vm->host.prepare_loop(vm);", line);
-        /* The C compiler gains by knowing what stays. Only a live state tells a step of 1 from 1.0.
-         */
+        /* The C compiler gains if the step stays. Only a live state tells 1 from 1.0 there. */
         po_emit(e, "if (!(r%d & r%d & 1)) r%d = vm->arguments[0];", a, a + 2, a);
         if (e->live) po_emit(e, "r%d = vm->arguments[2];", a + 2);
         po_emit(e, "r%d = vm->arguments[1]; }", a + 1);

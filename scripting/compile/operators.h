@@ -128,15 +128,15 @@ RT_INLINE _Bool rt_are_integers(rt_value a, rt_value b) {
 
 RT_INLINE rt_value rt_operate_otherwise(rt_vm *vm, int operation, rt_value a, rt_value b,
                                         int line) {
-    return operation == RT_ADD   ? rt_reals_RT_ADD(vm, a, b, line)
-           : operation == RT_SUB ? rt_reals_RT_SUB(vm, a, b, line)
-           : operation == RT_MUL ? rt_reals_RT_MUL(vm, a, b, line)
-           : operation == RT_DIV ? rt_reals_RT_DIV(vm, a, b, line)
-           : operation == RT_UNM ? rt_reals_RT_UNM(vm, a, b, line)
-           : operation == RT_LT  ? rt_reals_RT_LT(vm, a, b, line)
-           : operation == RT_LE  ? rt_reals_RT_LE(vm, a, b, line)
-           : operation == RT_POW ? rt_power(vm, a, b, line)
-                                 : vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
+    if (operation == RT_ADD) return rt_reals_RT_ADD(vm, a, b, line);
+    if (operation == RT_SUB) return rt_reals_RT_SUB(vm, a, b, line);
+    if (operation == RT_MUL) return rt_reals_RT_MUL(vm, a, b, line);
+    if (operation == RT_DIV) return rt_reals_RT_DIV(vm, a, b, line);
+    if (operation == RT_UNM) return rt_reals_RT_UNM(vm, a, b, line);
+    if (operation == RT_LT) return rt_reals_RT_LT(vm, a, b, line);
+    if (operation == RT_LE) return rt_reals_RT_LE(vm, a, b, line);
+    if (operation == RT_POW) return rt_power(vm, a, b, line);
+    return vm->host.operate(vm, a, b, line * RT_OPERATIONS + operation);
 }
 
 RT_INLINE rt_value rt_operate(rt_vm *vm, int operation, rt_value a, rt_value b, int line) {

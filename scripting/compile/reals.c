@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* Bit n stands for a real n tables deep in a value. A function holds its results as a table would.
- */
+/* Bit n stands for a real n tables deep in a value. A function holds its results like a table. */
 typedef uint8_t depths;
 enum { A_REAL = 1 };
 
@@ -112,7 +111,8 @@ static depths follow_call(search *s, const po_routine *routine, int pc, depths *
     const po_instruction *i = &routine->function->code[pc];
     const po_known callee = po_known_at(routine, pc, i->a);
     const int count = i->b ? i->b - 1 : i[-1].a - i->a;
-    depths *const arguments = registers + i->a + 1, any = 0;
+    const depths *arguments = registers + i->a + 1;
+    depths any = 0;
     for (int place = 0; place < count; place++) any |= arguments[place];
     if (declares_parameter(s, routine->function, pc)) return any ? A_REAL : 0;
     for (int place = 0; place < count; place++) pass(s, callee, place, arguments[place]);

@@ -1,8 +1,8 @@
 /* The quick paths of every operation. Here are those of functions and of the library.
  *
- * The texts of this file and of its four parts head each script's C, which includes
- * nothing. Whatever is not quick goes to the host, through the pointers in rt_vm. The host may hand
- * the game back, and then does not return. */
+ * This file and its four parts head each script's C, which includes nothing. Whatever is not quick
+ * goes to the host, through the pointers in rt_vm. The host may hand the game back, and then does
+ * not return. */
 #ifndef SCRIPTING_COMPILE_RUNTIME_H
 #define SCRIPTING_COMPILE_RUNTIME_H
 
