@@ -155,3 +155,39 @@ def test_a_function_takes_its_maker_s_number_for_a_table(tmp_path, use):
           slip()
         end''')
     assert len(found.errors) == 5 and "number" in found.errors[0]
+
+
+def test_a_list_knows_its_end_after_items_are_cleared(tmp_path):
+    agreement(tmp_path, '''
+        function play()
+          local t, n = range(1, 5), 0
+          t[4] = nil; t[2] = nil; t[5] = nil; t[2] = 7
+          for _, item in pairs(t) do n = n + item end
+          assert(n == 11 and #t == 3 and table.remove(t) == 3)
+        end''').assert_all_compiled()
+
+
+def test_a_set_of_tables_grows(tmp_path):
+    agreement(tmp_path, '''
+        function play()
+          local seen, all = {}, {}
+          for k = 1, 100 do all[k] = {}; seen[all[k]] = k end
+          for k = 1, 100 do assert(seen[all[k]] == k and not seen[{}]) end
+        end''').assert_all_compiled()
+
+
+def test_simple_code_meets_reals_where_it_has_integers(tmp_path):
+    (tmp_path / "game.lua").write_text(HEAD + '''
+        local case = parameter("case", 1)
+        local cases = {
+          function(two) return ({5, 6})[two] == 6 end,
+          function(two) return two == roll(1) + 1 end,
+          function(two)
+            local n = 0
+            for quarters = 1, 40 do for _ = 1, quarters / two / two do n = n + 1 end end
+            return n == 190
+          end,
+          function(two) return two ^ 53 < (roll(1) << 53) + 1 end}
+        function play() assert(cases[case](roll(1) * 4 / 2)) end''')
+    for found in compare(tmp_path, 2, [f"game.lua case={case}" for case in (1, 2, 3, 4)]):
+        found.assert_all_compiled()
