@@ -184,8 +184,8 @@ def test_simple_code_meets_reals_where_it_has_integers(tmp_path):
           function(two) return two == roll(1) + 1 end,
           function(two)
             local n = 0
-            for quarters = 1, 40 do for _ = 1, quarters / two / two do n = n + 1 end end
-            return n == 190
+            for _, limit in ipairs{two + 0.5, two / 1e12} do for k = 1, limit do n = n + k end end
+            return n == 3
           end,
           function(two) return two ^ 53 < (roll(1) << 53) + 1 end}
         function play() assert(cases[case](roll(1) * 4 / 2)) end''')
