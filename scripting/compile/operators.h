@@ -8,7 +8,7 @@
 
 /* A real fits in a word if it is 0, not finite, or from about 1e-19 to 1e19. In just those the
  * second to the fourth bit of the exponent are 0 once 1 is added to its fifth, so these three can
- * hold the tag (Melançon, Feeley and Serrano, "Float Self-Tagging", 2024). */
+ * hold the tag. This is known as self-tagging. */
 #define RT_REAL_BIAS ((rt_value)(2 * RT_SMALL_REAL + 1) << 58)
 RT_INLINE _Bool rt_real_word(double real, rt_value *value) {
     rt_value bits = 0;
