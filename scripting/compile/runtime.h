@@ -228,8 +228,7 @@ RT_INLINE rt_value rt_roll(rt_vm *vm, int builtin, rt_value sides, int line) {
 
 RT_INLINE rt_value rt_pick(rt_vm *vm, int builtin, rt_value from, int line) {
     const rt_table *list = rt_table_at(from);
-    if (!RT_LIKELY(vm->quick_scope && rt_is_table(from) && !list->unusual && !list->rest &&
-                   !list->items[0] && rt_size(list)))
+    if (!RT_LIKELY(vm->quick_scope && rt_is_bare_list(from) && rt_size(list)))
         return rt_call_builtin(vm, builtin, 1, from, RT_NIL, line);
     const rt_value place = RT_INT(rt_below(vm, rt_size(list), line) + 1);
     vm->results[1] = place;

@@ -60,6 +60,12 @@ RT_INLINE rt_pair *rt_find_pair(const rt_rest *rest, rt_value key) {
     }
 }
 
+/* A list without gaps, functions, a metatable, an item 0 or keys in a hash. */
+RT_INLINE _Bool rt_is_bare_list(rt_value value) {
+    const rt_table *list = rt_table_at(value);
+    return rt_is_table(value) && !list->unusual && !list->rest && !list->items[0];
+}
+
 RT_INLINE _Bool rt_is_crowded(const rt_rest *rest) {
     return 4 * rest->used >= 3 * rest->size;
 }

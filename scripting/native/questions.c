@@ -359,9 +359,7 @@ rt_value rt_put_to_anyone(rt_vm *vm, const rt_asking *asking, rt_value view, rt_
 }
 
 static inline bool is_plain_pile(rt_value moves) {
-    const rt_table *list = rt_table_at(moves);
-    return rt_is_table(moves) && !list->unusual && !list->rest && !list->items[0] &&
-           rt_size(list) - 1 < PO_LUA_MOST_MOVES;
+    return rt_is_bare_list(moves) && rt_size(rt_table_at(moves)) - 1 < PO_LUA_MOST_MOVES;
 }
 
 /* As rt_put_to_anyone, with fewer cases to tell apart. */
