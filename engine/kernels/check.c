@@ -67,15 +67,6 @@ PO_INLINE bool range_is_suspect(const po_field *field, const po_domain *domain, 
     return po_any(outside);
 }
 
-/* Often nobody uses a field. Its 0 needs no clearing, and is quickly found in the domain. */
-PO_INLINE bool is_unused(const po_wide *move, int vectors) {
-    po_wide bits = move[0];
-    if (po_any(bits)) return false;
-#pragma GCC unroll 8
-    for (long v = 0; v < vectors; v++) bits |= move[v];
-    return !po_any(bits);
-}
-
 PO_INLINE bool all_allow_0(const po_field *field, const po_domain *domain, const po_mask *who,
                            int vectors) {
     po_wide refused = {0};
@@ -115,7 +106,8 @@ __attribute__((nonnull)) int check(const po_field *shared, const po_domain *doma
                                    int vectors, void *move) {
     const po_field field = {.low = shared->low, .high = shared->high};
     if (PO_LANES == 1) vectors = 1;
-    if (PO_LANES > 1 && is_unused(move, vectors) && all_allow_0(&field, domain, who, vectors))
+    /* Often nobody uses a field. Its 0 needs no clearing, and is quickly found in the domain. */
+    if (PO_LANES > 1 && !po_any_nonzero(move, vectors) && all_allow_0(&field, domain, who, vectors))
         return -1;
     if (all_true(who, vectors) ? !is_suspect(&field, domain, NULL, vectors, move)
                                : !is_suspect(&field, domain, who, vectors, move))

@@ -388,7 +388,8 @@ static unsigned find_actives_cast(table t) {
     unsigned found = 0;
     for (int active = 0; active < t.rules->actives; active++)
         for (int seat = 0; seat < t.rules->players && !(found >> active & 1); seat++)
-            found |= (unsigned)any_in(t.s->sealed[seat][t.rules->field.cast + active], t.batch)
+            found |= (unsigned)po_any_nonzero(t.s->sealed[seat][t.rules->field.cast + active],
+                                              t.batch->vectors)
                      << active;
     return found;
 }

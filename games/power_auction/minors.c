@@ -61,7 +61,7 @@ void purge_minors(table t) {
         PO_EACH (v, t.batch) purged[v] = po_all(0);
         for (int bad = 0; bad < t.rules->pool_size[BAD]; bad++) {
             const po_wide *copies = t.s->sealed[seat][t.rules->field.purge + bad];
-            if (!any_in(copies, t.batch)) continue;
+            if (!po_any_nonzero(copies, t.batch->vectors)) continue;
             const holding from = holding_of(t, BAD, bad, seat);
             PO_EACH (v, t.batch) {
                 const po_wide count = copies[v];

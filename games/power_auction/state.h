@@ -4,6 +4,8 @@
 
 #include "view.h"
 
+#include <playout/wide/across.h>
+
 enum { MOST_FIELDS = 2 * MOST_IN_POOL + MOST_PLAYERS + 5 };
 enum { PAGE_HALVES = 2, COUNT_COLUMNS = 2 * PAGE_HALVES }; /* see minors.c */
 enum { FIRST_OFFER_SLOT = 0, FIRST_TIE_SLOT = MOST_IN_POOL, FIRST_MINOR_SLOT = 2 * MOST_IN_POOL };
@@ -57,15 +59,6 @@ static inline int sealed_columns(const auction_rules *rules) {
 /* A seat's column for power 0 of a minor pool; the next power's is `players` columns on. */
 PO_INLINE po_column *minors_of(state *s, int pool, int seat) {
     return (pool == GOOD ? s->good : s->bad) + seat;
-}
-
-/* Whether any lane is not 0. Where the answer is often no, this is faster than po_any_in. */
-PO_INLINE bool any_in(const po_wide *column, const po_batch *batch) {
-    if (po_any(column[0])) return true;
-    po_wide bits = {0};
-#pragma GCC unroll 4
-    PO_EACH (v, batch) bits |= column[v];
-    return po_any(bits);
 }
 
 /* powers.c */

@@ -5,6 +5,15 @@
 
 #include <playout/wide.h>
 
+/* Whether any lane is not 0. Where the answer is often no, this is faster than po_any_in. */
+PO_INLINE bool po_any_nonzero(const po_wide *column, int vectors) {
+    po_wide bits = column[0];
+    if (po_any(bits)) return true;
+#pragma GCC unroll 8
+    for (long v = 0; PO_LANES > 1 && v < vectors; v++) bits |= column[v];
+    return po_any(bits);
+}
+
 /* Lists the true lanes of `vectors` masks, each as its vector times PO_LANES plus its lane, and
  * returns how many. It may stop as soon as it has over `most`. */
 PO_INLINE int po_list_lanes(const po_mask *masks, int vectors, int most, uint16_t *lanes) {
