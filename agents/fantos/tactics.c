@@ -8,12 +8,8 @@ void defend_with_all(const fantos_rules *rules, bool defend, const po_turn *turn
 }
 
 static void attack_with_all(const fantos_rules *rules, const po_turn *turn) {
-    const int places = rules->places;
-    const po_wide *ready = po_seen(turn, SEE_READY, 0);
-    PO_EACH (v, turn) {
-        turn->move[FIELD_ACTION][v] = po_all(ACT_WAR);
-        task(turn->move + FIELD_FIRST_TASK, places, v, ready[v]);
-    }
+    PO_EACH (v, turn) turn->move[FIELD_ACTION][v] = po_all(ACT_WAR);
+    task_each(turn, turn->move + FIELD_FIRST_TASK, rules->places, po_seen(turn, SEE_READY, 0));
 }
 
 void hire_no_one(const po_turn *turn) {

@@ -167,10 +167,12 @@ static void roll_scores(const table *t) {
     for (int side = ATTACKER; side < (po_any(any_defenders) ? SIDES : DEFENDER); side++)
         add_stats_and_dice(t, side, s->army[side], state_of_seat(t, seat_of(t, side)).war,
                            t->rules->war_dice, s->score[side]);
-    if (po_any(any_undefended) && t->rules->faces <= FEW_FACES)
-        roll_for_undefended(t, FEW_FACES);
-    else if (po_any(any_undefended))
-        roll_for_undefended(t, MOST_FACES);
+    if (po_any(any_undefended)) {
+        if (t->rules->faces <= FEW_FACES)
+            roll_for_undefended(t, FEW_FACES);
+        else
+            roll_for_undefended(t, MOST_FACES);
+    }
     PO_EACH (v, t->batch) {
         s->lead[v] = s->score[ATTACKER][v] - s->score[DEFENDER][v];
         s->passes[v] = po_only_if(po_all(PASSES_TO_END), s->army[ATTACKER][v] != 0);
