@@ -233,6 +233,9 @@ po_status po_usage_play(const po_scenario *scenario, uint64_t seed, uint64_t gam
     return status;
 }
 
+/* The words from `options` to the end of po_usage are saved as one array. */
+enum { TOTALS_AT = offsetof(po_usage, options), TOTALS_SIZE = sizeof(po_usage) - TOTALS_AT };
+
 static GVariant *pack(const void *words, size_t size) {
     return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, words, size / sizeof(uint64_t),
                                      sizeof(uint64_t));
@@ -248,13 +251,12 @@ GArray *po_usage_write(const po_usage *usage) {
     g_autoptr(GVariant) saved = g_variant_ref_sink(
         g_variant_new("(a" SAVED_MOVE "@at@at)", &moves,
                       pack(usage->decisions->data, usage->decisions->len * sizeof(uint64_t)),
-                      pack(usage->options, sizeof usage->options)));
+                      pack((const char *)usage + TOTALS_AT, TOTALS_SIZE)));
     const uint64_t size = g_variant_get_size(saved);
     GArray *words = g_array_new(false, true, sizeof(uint64_t));
     g_array_append_val(words, size);
     g_array_set_size(words, (unsigned)(2 + size / sizeof size));
     g_variant_store(saved, &g_array_index(words, uint64_t, 1));
-    g_array_append_val(words, usage->unnamed);
     return words;
 }
 
@@ -271,8 +273,8 @@ po_usage *po_usage_read(const GArray *words) {
         g_variant_new_from_data(G_VARIANT_TYPE(SAVED_USAGE), all + 1,
                                 MIN(all[0], (words->len - 1) * sizeof *all), false, NULL, NULL));
     g_autoptr(GVariantIter) moves = NULL;
-    g_autoptr(GVariant) decisions = NULL, options = NULL;
-    g_variant_get(saved, "(a" SAVED_MOVE "@at@at)", &moves, &decisions, &options);
+    g_autoptr(GVariant) decisions = NULL, totals = NULL;
+    g_variant_get(saved, "(a" SAVED_MOVE "@at@at)", &moves, &decisions, &totals);
     po_move_usage own = {0};
     GVariant *counts = NULL;
     gboolean is_listed = false;
@@ -286,7 +288,6 @@ po_usage *po_usage_read(const GArray *words) {
     size_t games = 0;
     const void *each = g_variant_get_fixed_array(decisions, &games, sizeof(uint64_t));
     g_array_append_vals(usage->decisions, each, (unsigned)games);
-    unpack(options, usage->options, sizeof usage->options);
-    if (words->len - 2 > all[0] / sizeof *all) usage->unnamed = all[words->len - 1];
+    unpack(totals, (char *)usage + TOTALS_AT, TOTALS_SIZE);
     return usage;
 }
