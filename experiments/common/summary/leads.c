@@ -128,6 +128,14 @@ static int middle_round(const po_leads *leads) {
     return round;
 }
 
+static const char *say_why_no_snowball(prospect found, double excess, bool is_confounded) {
+    if (is_confounded) return ", but seats drop out of this game, which may be the only reason";
+    if (excess > 0) return ", which hints at a snowball but proves none";
+    if (found.wins.high < found.without_feedback - FRAGILE_BY)
+        return ", so a lead is less safe here";
+    return ", so this shows no snowball";
+}
+
 static void judge_lead(const po_summary *summary, const po_sample *sample, int round,
                        json_t *answer) {
     const prospect found = prospect_after(summary, sample, round);
@@ -147,14 +155,9 @@ static void judge_lead(const po_summary *summary, const po_sample *sample, int r
         summary->scenario->schema.layout.round_name, round + 1,
         po_say_estimate(found.wins, PO_HINT_PERCENT).text);
     if (!isnan(race))
-        g_string_append_printf(
-            text, " In a race with no feedback it would be about %s%s.",
-            po_say_fixed(race, 0, PO_HINT_PERCENT).text,
-            runs_away       ? ""
-            : is_confounded ? ", but seats drop out of this game, which may be the only reason"
-            : excess > 0    ? ", which hints at a snowball but proves none"
-            : found.wins.high < race - FRAGILE_BY ? ", so a lead is less safe here"
-                                                  : ", so this shows no snowball");
+        g_string_append_printf(text, " In a race with no feedback it would be about %s%s.",
+                               po_say_fixed(race, 0, PO_HINT_PERCENT).text,
+                               runs_away ? "" : say_why_no_snowball(found, excess, is_confounded));
     po_record_finding(summary->record, runs_away ? PO_TONE_WARNING : PO_TONE_NEUTRAL, "%s",
                       text->str);
 }
